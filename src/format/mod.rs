@@ -1,0 +1,1 @@
+//! The input language: one description that reads, writes, samples and shrinks inputs.

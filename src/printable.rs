@@ -1,0 +1,96 @@
+//! Makes other people's bytes safe to show: no escape codes, no invalid UTF-8, no reordered text.
+
+use std::fmt::Write;
+
+/// `bytes` on one line: line feeds and tabs are escaped too.
+pub(crate) fn line(bytes: &[u8]) -> String {
+    escape(bytes, &[])
+}
+
+/// `bytes` with its line feeds and tabs kept.
+pub(crate) fn text(bytes: &[u8]) -> String {
+    escape(bytes, &['\n', '\t'])
+}
+
+/// At most `limit` bytes from the start, as [`text`], with `…` where the rest was cut.
+pub(crate) fn head(bytes: &[u8], limit: usize) -> String {
+    if bytes.len() <= limit {
+        return text(bytes);
+    }
+    let cut = (limit.saturating_sub(3)..=limit).rev().find(|&at| starts_character(bytes[at]));
+    text(&bytes[..cut.unwrap_or(limit)]) + "…"
+}
+
+/// At most `limit` bytes from the end, as [`text`], with `…` where the rest was cut.
+pub(crate) fn tail(bytes: &[u8], limit: usize) -> String {
+    if bytes.len() <= limit {
+        return text(bytes);
+    }
+    let from = bytes.len() - limit;
+    let cut = (from..bytes.len().min(from + 4)).find(|&at| starts_character(bytes[at]));
+    format!("…{}", text(&bytes[cut.unwrap_or(from)..]))
+}
+
+pub(crate) fn starts_character(byte: u8) -> bool {
+    byte & 0xC0 != 0x80
+}
+
+/// `word` as a shell needs it to stay one argument.
+pub(crate) fn shell_word(word: &str) -> String {
+    let plain = |c: char| c.is_alphanumeric() || "_-+./:=,@%".contains(c);
+    if !word.is_empty() && word.chars().all(plain) {
+        word.to_owned()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}
+
+fn escape(bytes: &[u8], kept: &[char]) -> String {
+    let mut shown = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        for c in chunk.valid().chars() {
+            // Writing to a string cannot fail.
+            let _ = match c {
+                _ if kept.contains(&c) => shown.write_char(c),
+                '\n' => shown.write_str("\\n"),
+                '\r' => shown.write_str("\\r"),
+                '\t' => shown.write_str("\\t"),
+                _ if c.is_ascii_control() => write!(shown, "\\x{:02X}", u32::from(c)),
+                _ if c.is_control() || is_invisible(c) => write!(shown, "\\u{{{:X}}}", u32::from(c)),
+                _ => shown.write_char(c),
+            };
+        }
+        for byte in chunk.invalid() {
+            let _ = write!(shown, "\\x{byte:02X}");
+        }
+    }
+    shown
+}
+
+/// No-break and zero-width spaces, direction marks, the BOM, and the two characters that XML forbids.
+fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{A0}' | '\u{200B}'..='\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2060}'..='\u{2069}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_and_invalid_bytes_become_text() {
+        assert_eq!(text(b"ok\n\0\xFE\x1b[31m\r"), "ok\n\\x00\\xFE\\x1B[31m\\r");
+        assert_eq!(line("a\n\u{202E}九".as_bytes()), "a\\n\\u{202E}九");
+    }
+
+    #[test]
+    fn cuts_fall_between_characters() {
+        assert_eq!(head("九宫格".as_bytes(), 4), "九…");
+        assert_eq!(tail("九宫格".as_bytes(), 4), "…格");
+    }
+
+    #[test]
+    fn shell_words_are_quoted_only_when_needed() {
+        assert_eq!(shell_word("a/b.cpp"), "a/b.cpp");
+        assert_eq!(shell_word("it's $x"), r"'it'\''s $x'");
+    }
+}

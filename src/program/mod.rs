@@ -1,0 +1,1 @@
+//! Languages, toolchains and the build cache.

@@ -1,0 +1,1 @@
+//! Optimal solutions to sliding puzzles.

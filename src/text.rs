@@ -1,0 +1,71 @@
+//! Reads the text files that people save, whatever editor they used.
+
+use std::borrow::Cow;
+use std::io::Read;
+use std::path::Path;
+
+use crate::diagnostic::Diagnostic;
+use crate::units;
+
+/// UTF-8 with no BOM and no CR before LF. UTF-16 is known by its BOM; other bytes stay as they are.
+pub(crate) fn normalise(bytes: &[u8]) -> Cow<'_, [u8]> {
+    let bytes = match encoding_rs::Encoding::for_bom(bytes) {
+        Some((encoding, bom)) if encoding == encoding_rs::UTF_8 => Cow::Borrowed(&bytes[bom..]),
+        Some((encoding, _)) => Cow::Owned(encoding.decode(bytes).0.into_owned().into_bytes()),
+        None => Cow::Borrowed(bytes),
+    };
+    if memchr::memmem::find(&bytes, b"\r\n").is_none() {
+        return bytes;
+    }
+    let (mut clean, mut from) = (Vec::with_capacity(bytes.len()), 0);
+    for at in memchr::memmem::find_iter(&bytes, b"\r\n") {
+        clean.extend_from_slice(&bytes[from..at]);
+        from = at + 1;
+    }
+    clean.extend_from_slice(&bytes[from..]);
+    Cow::Owned(clean)
+}
+
+/// All of `reader`, which the user knows as `name`, unless it holds more than `limit` bytes.
+pub(crate) fn read_bounded(reader: impl Read, name: &Path, limit: u64) -> Result<Vec<u8>, Diagnostic> {
+    let mut bytes = Vec::new();
+    reader.take(limit + 1).read_to_end(&mut bytes).map_err(|error| Diagnostic::io("read", name, &error))?;
+    if bytes.len() as u64 > limit {
+        let limit = units::show_size(limit);
+        return Err(Diagnostic::new(format!("{} is larger than {limit}, the limit for such a file", name.display())));
+    }
+    Ok(bytes)
+}
+
+pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Diagnostic> {
+    let file = std::fs::File::open(path).map_err(|error| Diagnostic::io("read", path, &error))?;
+    read_bounded(file, path, limit)
+}
+
+/// A file that must be text, normalised.
+pub(crate) fn read(path: &Path, limit: u64) -> Result<String, Diagnostic> {
+    String::from_utf8(normalise(&read_bytes(path, limit)?).into_owned()).map_err(|error| {
+        Diagnostic::new("this is not UTF-8 text")
+            .at(&path.display().to_string(), error.as_bytes(), error.utf8_error().valid_up_to(), 1)
+            .help("save the file as UTF-8")
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn saved_forms_give_the_clean_bytes() {
+        for saved in
+            [&b"1\r\n2\r\n"[..], b"\xEF\xBB\xBF1\n2\n", b"\xFF\xFE1\0\r\0\n\x002\0\n\0", b"\xFE\xFF\x001\0\n\x002\0\n"]
+        {
+            assert_eq!(&*normalise(saved), b"1\n2\n");
+        }
+    }
+
+    #[test]
+    fn other_bytes_are_left_alone() {
+        assert!(matches!(normalise(b"\xD6\xD0\r1\n"), Cow::Borrowed(b"\xD6\xD0\r1\n")));
+    }
+}
