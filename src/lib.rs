@@ -12,9 +12,11 @@ mod parallel;
 mod printable;
 mod program;
 mod progress;
+mod rng;
 mod sandbox;
 pub mod solver;
 mod text;
 mod units;
+mod yaml;
 
 pub use cli::main;
