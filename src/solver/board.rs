@@ -1,0 +1,228 @@
+//! Boards and moves, and whether one board can become another.
+
+use std::fmt;
+
+/// Enough for 1000x1000.
+const MAX_CELLS: usize = 1_000_000;
+
+/// Why some numbers do not make a size or a board.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BoardError {
+    /// A side is 0, or there are over a million cells.
+    #[error("a board cannot be {rows}x{cols}: it needs from 1 to {MAX_CELLS} cells")]
+    Size {
+        /// The rows asked for.
+        rows: usize,
+        /// The columns asked for.
+        cols: usize,
+    },
+    /// There is not one tile for each cell.
+    #[error("the board has the wrong length: {found} cells where {expected} are needed")]
+    Length {
+        /// The cells of the size.
+        expected: usize,
+        /// The tiles given, the blank included.
+        found: usize,
+    },
+    /// A tile, or the blank (0), is there twice.
+    #[error("{} is repeated", if *.tile == 0 { "the blank".to_owned() } else { format!("tile {}", .tile) })]
+    Repeated {
+        /// The tile.
+        tile: u32,
+        /// Its second cell, in reading order from 0.
+        cell: usize,
+    },
+    /// No tile is 0.
+    #[error("the board has no blank")]
+    NoBlank,
+    /// A tile is not below the number of cells.
+    #[error("tile {tile} is out of range: the largest on this board is {largest}")]
+    OutOfRange {
+        /// The tile.
+        tile: u32,
+        /// Its cell, in reading order from 0.
+        cell: usize,
+        /// The largest tile of the size.
+        largest: u32,
+    },
+}
+
+/// The rows and columns of a board. It is displayed as `3x4`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Size {
+    rows: u32,
+    cols: u32,
+}
+
+impl Size {
+    /// Any size of 1 to 1,000,000 cells.
+    pub fn new(rows: usize, cols: usize) -> Result<Size, BoardError> {
+        match rows.checked_mul(cols) {
+            Some(1..=MAX_CELLS) => Ok(Size { rows: rows as u32, cols: cols as u32 }),
+            _ => Err(BoardError::Size { rows, cols }),
+        }
+    }
+
+    /// The height.
+    pub fn rows(self) -> usize {
+        self.rows as usize
+    }
+
+    /// The width.
+    pub fn cols(self) -> usize {
+        self.cols as usize
+    }
+
+    /// Rows times columns.
+    pub fn cells(self) -> usize {
+        self.rows() * self.cols()
+    }
+
+    /// On a single row or column no tile can pass another.
+    pub(super) fn is_line(self) -> bool {
+        self.rows == 1 || self.cols == 1
+    }
+
+    /// Where the blank goes from `cell`, unless that is off the board.
+    pub(super) fn step(self, cell: usize, way: Move) -> Option<usize> {
+        let cols = self.cols();
+        match way {
+            Move::Up => cell.checked_sub(cols),
+            Move::Down => Some(cell + cols).filter(|&to| to < self.cells()),
+            Move::Left => (!cell.is_multiple_of(cols)).then(|| cell - 1),
+            Move::Right => Some(cell + 1).filter(|to| !to.is_multiple_of(cols)),
+        }
+    }
+
+    pub(super) fn taxicab(self, a: usize, b: usize) -> usize {
+        let cols = self.cols();
+        (a / cols).abs_diff(b / cols) + (a % cols).abs_diff(b % cols)
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}x{}", self.rows, self.cols)
+    }
+}
+
+/// The way the blank goes. It is displayed as its [letter](Move::letter).
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Move {
+    /// The tile above the blank slides down.
+    Up,
+    /// The tile below the blank slides up.
+    Down,
+    /// The tile left of the blank slides right.
+    Left,
+    /// The tile right of the blank slides left.
+    Right,
+}
+
+impl Move {
+    /// The four moves, in their order.
+    pub const ALL: [Move; 4] = [Move::Up, Move::Down, Move::Left, Move::Right];
+
+    /// `U`, `D`, `L` or `R`.
+    pub fn letter(self) -> char {
+        ['U', 'D', 'L', 'R'][self as usize]
+    }
+
+    /// The move that undoes this one.
+    pub fn opposite(self) -> Move {
+        Move::ALL[self as usize ^ 1]
+    }
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.letter().fmt(f)
+    }
+}
+
+/// The tiles 1, 2, ... and one blank, each in a cell.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Board {
+    size: Size,
+    tiles: Vec<u32>,
+    blank: usize,
+}
+
+impl Board {
+    /// `tiles` holds each number below `size.cells()` once, in reading order. 0 is the blank.
+    pub fn new(size: Size, tiles: Vec<u32>) -> Result<Board, BoardError> {
+        if tiles.len() != size.cells() {
+            return Err(BoardError::Length { expected: size.cells(), found: tiles.len() });
+        }
+        let blank = tiles.iter().position(|&tile| tile == 0).ok_or(BoardError::NoBlank)?;
+        let mut seen = vec![false; tiles.len()];
+        for (cell, &tile) in tiles.iter().enumerate() {
+            match seen.get_mut(tile as usize) {
+                None => return Err(BoardError::OutOfRange { tile, cell, largest: tiles.len() as u32 - 1 }),
+                Some(true) => return Err(BoardError::Repeated { tile, cell }),
+                Some(seen) => *seen = true,
+            }
+        }
+        Ok(Board { size, tiles, blank })
+    }
+
+    /// The usual goal: 1, 2, ... with the blank last.
+    pub fn ordered(size: Size) -> Board {
+        Board { size, tiles: (1..size.cells() as u32).chain([0]).collect(), blank: size.cells() - 1 }
+    }
+
+    /// The rows and columns.
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// The tiles in reading order, 0 being the blank.
+    pub fn tiles(&self) -> &[u32] {
+        &self.tiles
+    }
+
+    /// The blank's place in [`tiles`](Board::tiles).
+    pub fn blank(&self) -> usize {
+        self.blank
+    }
+
+    /// The board after one move, unless the blank would leave it.
+    pub fn apply(&self, way: Move) -> Option<Board> {
+        let to = self.size.step(self.blank, way)?;
+        let mut next = self.clone();
+        next.swap(self.blank, to);
+        Some(next)
+    }
+
+    /// Exchanges the contents of two cells, whether or not that is a move.
+    pub(super) fn swap(&mut self, a: usize, b: usize) {
+        self.tiles.swap(a, b);
+        self.blank = [a, b].into_iter().find(|&cell| self.tiles[cell] == 0).unwrap_or(self.blank);
+    }
+}
+
+/// Whether some moves turn `start` into `goal`, at any size and in linear time. Boards of different sizes never do.
+pub fn reachable(start: &Board, goal: &Board) -> bool {
+    if start.size != goal.size {
+        return false;
+    }
+    if start.size.is_line() {
+        return start.tiles.iter().filter(|&&tile| tile != 0).eq(goal.tiles.iter().filter(|&&tile| tile != 0));
+    }
+    let mut home = vec![0; goal.tiles.len()];
+    for (cell, &tile) in (0u32..).zip(&goal.tiles) {
+        home[tile as usize] = cell;
+    }
+    // A move is one exchange and one step of the blank, so the two parities stay equal.
+    let mut bound_for: Vec<u32> = start.tiles.iter().map(|&tile| home[tile as usize]).collect();
+    let mut exchanges = 0;
+    for cell in 0..bound_for.len() {
+        while bound_for[cell] as usize != cell {
+            let other = bound_for[cell] as usize;
+            bound_for.swap(cell, other);
+            exchanges += 1;
+        }
+    }
+    (exchanges + start.size.taxicab(start.blank, goal.blank)).is_multiple_of(2)
+}
