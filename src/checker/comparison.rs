@@ -1,0 +1,167 @@
+//! The built-in ways to compare an output with its answer, and their names.
+
+use std::fmt;
+use std::str::FromStr;
+
+#[derive(Debug, Clone, PartialEq, Default)]
+pub(crate) enum Comparison {
+    /// Ignores blanks at line ends, CR before LF, and blank lines at the end.
+    #[default]
+    Lines,
+    /// Ignores the kind and amount of white space.
+    Tokens,
+    Exact,
+    /// As `Tokens`, with this absolute or relative error allowed in numbers.
+    Float(f64),
+    /// Kattis's default output validator.
+    Kattis(KattisFlags),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub(crate) struct KattisFlags {
+    pub case_sensitive: bool,
+    pub space_change_sensitive: bool,
+    pub absolute_tolerance: Option<f64>,
+    pub relative_tolerance: Option<f64>,
+}
+
+impl Comparison {
+    /// The same comparison with white space ignored, unless it already is.
+    pub(super) fn without_spacing(&self) -> Option<Self> {
+        match self {
+            Self::Lines | Self::Exact => Some(Self::Tokens),
+            Self::Kattis(flags) if flags.space_change_sensitive => {
+                Some(Self::Kattis(KattisFlags { space_change_sensitive: false, ..*flags }))
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether blanks at line ends and the last line feed count.
+    pub(super) fn minds_line_ends(&self) -> bool {
+        matches!(self, Self::Exact | Self::Kattis(KattisFlags { space_change_sensitive: true, .. }))
+    }
+}
+
+impl FromStr for Comparison {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let lower = text.trim().to_ascii_lowercase();
+        match lower.split_once(':').map_or((&*lower, None), |(name, rest)| (name.trim(), Some(rest.trim()))) {
+            ("lines", None) => Ok(Self::Lines),
+            ("tokens", None) => Ok(Self::Tokens),
+            ("exact", None) => Ok(Self::Exact),
+            ("float", None | Some("")) => Err("`float` needs the error that it allows; write float:1e-6".to_owned()),
+            ("float", Some(error)) => tolerance(error).map(Self::Float),
+            ("kattis", flags) => flags.unwrap_or("").parse().map(Self::Kattis),
+            _ => Err(format!("`{text}` is not a comparison; use lines, tokens, exact, float:1e-6 or kattis")),
+        }
+    }
+}
+
+impl fmt::Display for Comparison {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Lines => f.write_str("lines"),
+            Self::Tokens => f.write_str("tokens"),
+            Self::Exact => f.write_str("exact"),
+            Self::Float(error) => write!(f, "float:{error:e}"),
+            Self::Kattis(flags) if *flags == KattisFlags::default() => f.write_str("kattis"),
+            Self::Kattis(flags) => write!(f, "kattis:{flags}"),
+        }
+    }
+}
+
+/// Reads the validator's own arguments. As in the validator, a later tolerance replaces an earlier one.
+impl FromStr for KattisFlags {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let mut flags = Self::default();
+        let mut words = text.split_whitespace();
+        while let Some(flag) = words.next() {
+            let mut value = || match words.next() {
+                Some(word) => tolerance(word).map(Some),
+                None => Err(format!("`{flag}` needs a number after it, such as 1e-6")),
+            };
+            match &*flag.to_ascii_lowercase() {
+                "case_sensitive" => flags.case_sensitive = true,
+                "space_change_sensitive" => flags.space_change_sensitive = true,
+                "float_absolute_tolerance" => flags.absolute_tolerance = value()?,
+                "float_relative_tolerance" => flags.relative_tolerance = value()?,
+                "float_tolerance" => {
+                    flags.absolute_tolerance = value()?;
+                    flags.relative_tolerance = flags.absolute_tolerance;
+                }
+                _ => {
+                    return Err(format!(
+                        "`{flag}` is not a flag of Kattis's default validator; use case_sensitive, \
+                         space_change_sensitive, float_tolerance, float_absolute_tolerance or float_relative_tolerance"
+                    ));
+                }
+            }
+        }
+        Ok(flags)
+    }
+}
+
+/// The validator's own arguments, with spaces between.
+impl fmt::Display for KattisFlags {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut words = Vec::new();
+        words.extend(self.case_sensitive.then(|| "case_sensitive".to_owned()));
+        words.extend(self.space_change_sensitive.then(|| "space_change_sensitive".to_owned()));
+        if self.absolute_tolerance == self.relative_tolerance {
+            words.extend(self.absolute_tolerance.map(|error| format!("float_tolerance {error:e}")));
+        } else {
+            words.extend(self.absolute_tolerance.map(|error| format!("float_absolute_tolerance {error:e}")));
+            words.extend(self.relative_tolerance.map(|error| format!("float_relative_tolerance {error:e}")));
+        }
+        f.write_str(&words.join(" "))
+    }
+}
+
+fn tolerance(text: &str) -> Result<f64, String> {
+    let error = text.parse().ok().filter(|error: &f64| error.is_finite() && error.is_sign_positive());
+    error.ok_or_else(|| format!("`{text}` is not a tolerance; write a number that is not negative, such as 1e-6"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_read_back() {
+        for name in [
+            "lines",
+            "tokens",
+            "exact",
+            "float:1e-6",
+            "float:2.5e-3",
+            "kattis",
+            "kattis:case_sensitive space_change_sensitive float_tolerance 1e-9",
+            "kattis:float_absolute_tolerance 5e-1 float_relative_tolerance 1e-2",
+        ] {
+            assert_eq!(name.parse::<Comparison>().unwrap().to_string(), name);
+            assert_eq!(name.to_uppercase().parse::<Comparison>().unwrap().to_string(), name);
+        }
+        assert_eq!(" Float: 0.000001 ".parse(), Ok(Comparison::Float(1e-6)));
+    }
+
+    #[test]
+    fn bad_names_say_what_to_write() {
+        for (name, cure) in [
+            ("diff", "use lines, tokens"),
+            ("lines:1", "use lines, tokens"),
+            ("float", "float:1e-6"),
+            ("float:-1", "not negative"),
+            ("float:nan", "not negative"),
+            ("kattis:float_tolerance", "needs a number"),
+            ("kattis:ignore_case", "use case_sensitive"),
+        ] {
+            let error = name.parse::<Comparison>().unwrap_err();
+            assert!(error.contains(cure), "{name}: {error}");
+        }
+    }
+}
