@@ -24,3 +24,17 @@ pub(crate) fn write_with(path: &Path, fill: impl FnOnce(&mut std::fs::File) -> i
     fill(file.as_file_mut())?;
     file.persist(&path).map(drop).map_err(|error| error.error)
 }
+
+/// Makes the folder `path`, which must be new, with all of `files` in it or not at all.
+pub(crate) fn create_folder(path: &Path, files: &[(impl AsRef<Path>, impl AsRef<[u8]>)]) -> io::Result<()> {
+    let parent = Path::new(".").join(path.parent().unwrap_or(path));
+    std::fs::create_dir_all(&parent)?;
+    let scratch = tempfile::Builder::new().prefix(".judge-").tempdir_in(parent)?;
+    let staged = scratch.path().join("new");
+    for (name, bytes) in files {
+        let file = staged.join(name);
+        std::fs::create_dir_all(file.parent().unwrap_or(&staged))?;
+        std::fs::write(file, bytes)?;
+    }
+    std::fs::rename(staged, path)
+}

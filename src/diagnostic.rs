@@ -7,6 +7,8 @@ use crate::printable;
 
 /// Characters of a long line that are kept on each side of the caret.
 const CONTEXT: usize = 60;
+/// The most choices that a suggestion lists.
+const LISTED: usize = 24;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Diagnostic {
@@ -37,6 +39,16 @@ impl Diagnostic {
         Self::new(format!("cannot {verb} {}: {error}", path.display()))
     }
 
+    /// Refuses a stored format that this release does not know.
+    pub fn check_format(found: u32, newest: u32) -> Result<(), Self> {
+        match found {
+            0 => Err(Self::new("there is no format 0").help(format!("use {newest}"))),
+            _ if found <= newest => Ok(()),
+            _ => Err(Self::new(format!("format {found} is newer than this judge reads, which is {newest}"))
+                .help("upgrade gridjudge")),
+        }
+    }
+
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
         self
@@ -56,20 +68,26 @@ impl Diagnostic {
 
     /// Suggests the nearest of `known` for a misspelt `word`, or lists them all.
     pub fn suggest(self, word: &str, known: &[impl AsRef<str>]) -> Self {
-        let word = word.to_lowercase();
-        let nearest = known
-            .iter()
-            .map(|name| (strsim::damerau_levenshtein(&word, &name.as_ref().to_lowercase()), name))
-            .min_by_key(|(distance, _)| *distance)
-            .filter(|(distance, _)| *distance <= word.len().div_ceil(3).min(word.len() - word.len().min(1)));
-        match nearest {
-            Some((_, name)) => self.help(format!("did you mean `{}`?", name.as_ref())),
+        match Self::nearest(word, known) {
+            Some(name) => self.help(format!("did you mean `{name}`?")),
             None if known.is_empty() => self,
             None => {
-                let names: Vec<_> = known.iter().map(|name| format!("`{}`", name.as_ref())).collect();
-                self.help(format!("use one of {}", names.join(", ")))
+                let names: Vec<_> = known.iter().take(LISTED).map(|name| format!("`{}`", name.as_ref())).collect();
+                self.help(format!("use one of {}{}", names.join(", "), if known.len() > LISTED { ", …" } else { "" }))
             }
         }
+    }
+
+    /// The one of `known` that `word` is most likely a slip for.
+    pub fn nearest<'a>(word: &str, known: &'a [impl AsRef<str>]) -> Option<&'a str> {
+        let word: String = word.to_lowercase().chars().take(200).collect();
+        let most_slips = word.len().div_ceil(3).min(word.len().saturating_sub(1)).min(3);
+        known
+            .iter()
+            .map(|name| (strsim::damerau_levenshtein(&word, &name.as_ref().to_lowercase()), name.as_ref()))
+            .filter(|(slips, _)| *slips <= most_slips)
+            .min_by_key(|(slips, _)| *slips)
+            .map(|(_, name)| name)
     }
 }
 

@@ -1,0 +1,3 @@
+//! Benchmarks of contest.
+
+pub fn run() {}

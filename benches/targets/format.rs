@@ -1,0 +1,3 @@
+//! Benchmarks of format.
+
+pub fn run() {}

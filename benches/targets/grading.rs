@@ -1,0 +1,3 @@
+//! Benchmarks of grading.
+
+pub fn run() {}

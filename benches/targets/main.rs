@@ -1,0 +1,33 @@
+//! Measures `judge` beside its yardsticks. `cargo bench -- NAME...` runs only those named.
+
+mod contest;
+mod format;
+mod grading;
+mod measure;
+mod service;
+mod solver;
+mod stress;
+
+const BENCHMARKS: [(&str, fn()); 6] = [
+    ("grading", grading::run),
+    ("solver", solver::run),
+    ("format", format::run),
+    ("stress", stress::run),
+    ("contest", contest::run),
+    ("service", service::run),
+];
+
+fn main() {
+    let named: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with("--")).collect();
+    let known = BENCHMARKS.map(|(name, _)| name);
+    if let Some(unknown) = named.iter().find(|name| !known.contains(&name.as_str())) {
+        eprintln!("there is no benchmark `{unknown}`; use {}", known.join(", "));
+        std::process::exit(2);
+    }
+    for (name, run) in
+        BENCHMARKS.into_iter().filter(|(name, _)| named.is_empty() || named.iter().any(|wanted| wanted == name))
+    {
+        println!("\n# {name}");
+        run();
+    }
+}

@@ -1,0 +1,3 @@
+//! Benchmarks of service.
+
+pub fn run() {}

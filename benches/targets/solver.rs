@@ -1,0 +1,3 @@
+//! Benchmarks of solver.
+
+pub fn run() {}

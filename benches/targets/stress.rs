@@ -1,0 +1,3 @@
+//! Benchmarks of stress.
+
+pub fn run() {}

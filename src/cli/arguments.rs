@@ -1,0 +1,102 @@
+//! Arguments that several commands share.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use crate::checker::Comparison;
+use crate::context::Context;
+use crate::diagnostic::Diagnostic;
+use crate::error::Failure;
+use crate::generator::Tools;
+use crate::grader::{Submission, Work};
+use crate::problem::{Overrides, Problem};
+use crate::progress::Event;
+use crate::{package, units};
+
+#[derive(clap::Args, Clone, Default)]
+#[command(next_help_heading = "In place of the problem's own settings")]
+pub(super) struct RuleArgs {
+    /// CPU time for one test, such as 500ms
+    #[arg(long, value_name = "TIME", value_parser = units::parse_time)]
+    time_limit: Option<Duration>,
+    /// Resident memory, such as 64MiB
+    #[arg(long, value_name = "SIZE", value_parser = units::parse_size)]
+    memory_limit: Option<u64>,
+    /// The most output, such as 8MiB
+    #[arg(long, value_name = "SIZE", value_parser = units::parse_size)]
+    output_limit: Option<u64>,
+    /// lines, tokens, exact, float:1e-6 or kattis
+    #[arg(long, value_name = "HOW")]
+    compare: Option<Comparison>,
+    /// Use stdin and stdout where the problem names files
+    #[arg(long)]
+    stdio: bool,
+}
+
+impl RuleArgs {
+    /// Generate the data from the problem as it was opened, and grade with what this returns: the flags must not
+    /// change what is stored.
+    pub fn applied(&self, problem: &Problem) -> Result<Problem, Diagnostic> {
+        if self.compare.is_some() && (problem.interactor.is_some() || problem.passes > 1) {
+            let no_output = Diagnostic::new(format!("{} has no single output to compare", problem.name));
+            return Err(no_output.help("leave out --compare"));
+        }
+        let Self { time_limit: time, memory_limit: memory, output_limit: output, compare, stdio } = self.clone();
+        let mut problem = problem.clone();
+        problem.apply(&Overrides { time, memory, output, compare, stdio });
+        Ok(problem)
+    }
+
+    /// The flags as they would be typed again.
+    pub fn words(&self) -> Vec<String> {
+        let values = [
+            ("--time-limit", self.time_limit.map(units::show_time)),
+            ("--memory-limit", self.memory_limit.map(units::show_size)),
+            ("--output-limit", self.output_limit.map(units::show_size)),
+            ("--compare", self.compare.as_ref().map(Comparison::to_string)),
+        ];
+        let pairs = values.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), value?]));
+        pairs.flatten().chain(self.stdio.then(|| "--stdio".to_owned())).collect()
+    }
+}
+
+/// Reads a submission, in `language` if one is named. A file in no known language is a usage error.
+pub(super) fn submission(
+    context: &Context,
+    problem: &Problem,
+    path: &Path,
+    language: Option<&str>,
+) -> Result<Submission, Failure> {
+    let mut submission = Submission::read(context, problem, path)?;
+    if let (Work::Source(source), Some(name)) = (&mut submission.work, language) {
+        let known: Vec<_> = context.languages.iter().map(|language| &language.name).collect();
+        let unknown = || Diagnostic::new(format!("unknown language `{name}`")).suggest(name, &known);
+        source.language = Some(context.languages.by_name(name).ok_or_else(unknown)?.name.clone());
+    }
+    Ok(submission)
+}
+
+/// Opens the problems that are named, or else all of the workspace's that this machine has the toolchains for.
+pub(super) fn problems(context: &Context, named: &[PathBuf]) -> Result<Vec<Problem>, Failure> {
+    if !named.is_empty() {
+        return named.iter().map(|name| package::open(context, name)).collect();
+    }
+    let names = context.config.problem_names()?;
+    if names.is_empty() {
+        return Err(Diagnostic::new("the workspace has no problems").help("`judge new NAME` starts one").into());
+    }
+    let all: Vec<Problem> =
+        names.iter().map(|name| package::open(context, Path::new(name))).collect::<Result<_, _>>()?;
+    let mut usable = Vec::new();
+    for problem in all {
+        match Tools::new(context, &problem)?.missing_language()? {
+            Some(language) => {
+                let why =
+                    format!("{} is left out: its own programs need {language} (see `judge doctor`)", problem.name);
+                context.progress.send(Event::Warning(&why));
+            }
+            None => usable.push(problem),
+        }
+    }
+    Ok(usable)
+}

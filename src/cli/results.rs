@@ -1,0 +1,139 @@
+//! One submission's result, as the terminal shows it.
+
+use super::style::{self, Table, paint};
+use crate::checker::{DiffLine, Side};
+use crate::grader::{GroupResult, SubmissionResult, TestResult};
+use crate::sandbox::Data;
+use crate::score::Score;
+use crate::testdata::{self, Test};
+use crate::verdict::Verdict;
+use crate::{printable, text, units};
+
+const LINES_SHOWN: usize = 8;
+const LINE_WIDTH: usize = 100;
+const HEAD: u64 = 64 * units::KIB;
+
+#[derive(Clone, Copy)]
+pub(super) struct View {
+    pub every_test: bool,
+    /// Only some tests were asked for, so there is no score to show.
+    pub partial: bool,
+}
+
+/// `rerun` gives the command that runs one test again.
+pub(super) fn show(result: &SubmissionResult, tests: &[Test], view: View, rerun: impl Fn(&str) -> String) -> String {
+    let about = format!("({}, isolation: {})", result.language, result.isolation);
+    let mut parts = vec![format!(
+        "{} on {} {}",
+        paint(style::BOLD, &result.submission),
+        paint(style::PLAIN, &result.problem),
+        paint(style::DIM, about)
+    )];
+    if view.every_test && !result.warnings.is_empty() {
+        parts.push(style::indent(&result.warnings, 2));
+    }
+    match result.first_failure() {
+        None if !result.message.is_empty() => parts.push(style::indent(&result.message, 2)),
+        failure => {
+            parts.push(table(result, view).to_string());
+            parts.extend(failure.map(|(place, test)| explain(test, &tests[place], rerun(&test.name))));
+        }
+    }
+    let meaning = if result.not_run { Verdict::Skip.meaning() } else { result.verdict.meaning() };
+    let points = match &result.score {
+        Some(score) if !view.partial => format!(", {score}/{} points", result.max_score),
+        _ => String::new(),
+    };
+    parts.push(format!("{} {meaning}{points}", style::verdict(result.verdict)));
+    parts.join("\n")
+}
+
+fn table(result: &SubmissionResult, view: View) -> Table {
+    let mut table = Table::new("><>>>>");
+    for group in &result.groups {
+        let tests = &result.tests[group.tests.clone()];
+        if !view.partial {
+            table.row(group_row(group, tests));
+        }
+        for test in tests.iter().filter(|test| view.every_test && test.verdict != Verdict::Skip) {
+            let share =
+                if test.share.is_zero() || test.share == Score::one() { String::new() } else { test.share.to_string() };
+            let name = paint(style::PLAIN, format_args!("{}{}", if view.partial { "" } else { "  " }, test.name));
+            table.row(
+                [style::verdict(test.verdict), name, share, String::new()]
+                    .into_iter()
+                    .chain(figures(std::slice::from_ref(test))),
+            );
+        }
+    }
+    table
+}
+
+fn group_row(group: &GroupResult, tests: &[TestResult]) -> Vec<String> {
+    let points = match &group.score {
+        _ if group.max_score.is_zero() => String::new(),
+        Some(score) => format!("{score}/{}", group.max_score),
+        None => format!("?/{}", group.max_score),
+    };
+    let mut row = vec![style::verdict(group.verdict), paint(style::PLAIN, &group.name), points];
+    if group.verdict == Verdict::Skip {
+        row.extend(tests.first().map(|test| paint(style::DIM, &test.message)));
+    } else {
+        let passed = tests.iter().filter(|test| test.verdict == Verdict::Ac).count();
+        row.push(format!("{passed} of {} passed", tests.len()));
+        row.extend(figures(tests));
+    }
+    row
+}
+
+fn figures(tests: &[TestResult]) -> [String; 2] {
+    let memory = tests.iter().map(|test| test.memory_kib).max().unwrap_or(0);
+    [
+        style::seconds(tests.iter().map(|test| test.cpu_ms).fold(0.0, f64::max)),
+        units::show_rounded_size(memory * units::KIB),
+    ]
+}
+
+fn explain(result: &TestResult, test: &Test, rerun: String) -> String {
+    let (first, rest) = result.message.split_once('\n').unwrap_or((&result.message, ""));
+    let first = if first.is_empty() { result.verdict.meaning() } else { first };
+    let mut parts = vec![
+        format!("\n  {}: {}", paint(style::BOLD, &result.name), paint(style::PLAIN, first)),
+        style::indent(rest, 4),
+    ];
+    if let Ok(input) = testdata::head(Data::File(&test.input), HEAD) {
+        parts.push(format!("  {}", paint(style::DIM, format_args!("input, from {}:", test.input.display()))));
+        parts.push(excerpt(&text::normalise(&input)));
+    }
+    parts.push(diff(&result.diff));
+    parts.push(format!("  {} {}\n", paint(style::DIM, "to run it again:"), paint(style::PLAIN, rerun)));
+    parts.retain(|part| !part.is_empty());
+    parts.join("\n")
+}
+
+/// The start of some data, indented.
+pub(super) fn excerpt(bytes: &[u8]) -> String {
+    let mut lines = bytes.strip_suffix(b"\n").unwrap_or(bytes).split(|&byte| byte == b'\n');
+    let mut shown: Vec<_> =
+        lines.by_ref().take(LINES_SHOWN).map(|line| format!("    {}", printable::head(line, LINE_WIDTH))).collect();
+    shown.extend(lines.next().map(|_| "    …".to_owned()));
+    shown.join("\n")
+}
+
+/// The lines round the first difference, under a heading; nothing if there are none.
+pub(super) fn diff(lines: &[DiffLine]) -> String {
+    let Some(widest) = lines.iter().map(|line| line.line.to_string().len()).max() else { return String::new() };
+    let draw = |DiffLine { side, line, text }: &DiffLine| {
+        let (sign, look) = match side {
+            Side::Same => (' ', style::PLAIN),
+            Side::Expected => ('-', style::GOOD),
+            Side::Actual => ('+', style::BAD),
+        };
+        format!(
+            "\n    {} {}",
+            paint(style::DIM, format_args!("{line:>widest$}")),
+            paint(look, format_args!("{sign} {text}"))
+        )
+    };
+    format!("  {}{}", paint(style::DIM, "expected (-) and printed (+):"), lines.iter().map(draw).collect::<String>())
+}

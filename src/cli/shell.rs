@@ -1,0 +1,150 @@
+//! What a command works with: the global flags, the context, stdout, and its exit code.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+use std::sync::{Arc, OnceLock};
+
+use serde_json::json;
+
+use super::terminal::Terminal;
+use crate::config::{self, Config};
+use crate::context::Context;
+use crate::diagnostic::Diagnostic;
+use crate::error::{Error, Failure};
+use crate::grader::SCHEMA;
+use crate::sandbox::Isolation;
+use crate::verdict::Verdict;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Options of every command")]
+pub(super) struct GlobalArgs {
+    /// Print one JSON document on stdout
+    #[arg(long, global = true)]
+    json: bool,
+    /// How many programs run at once [default: the number of cores]
+    #[arg(long, short, global = true, value_name = "N", value_parser = config::parse_jobs)]
+    jobs: Option<usize>,
+    /// How programs are confined [default: auto]
+    #[arg(long, global = true, value_name = "TIER", ignore_case = true)]
+    isolation: Option<Isolation>,
+}
+
+/// The exit code. Where several apply, the highest stands.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Status {
+    Passed = 0,
+    Failed = 1,
+    BadInput = 2,
+    JudgeFailed = 3,
+}
+
+impl From<Verdict> for Status {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Ac => Self::Passed,
+            Verdict::Je => Self::JudgeFailed,
+            _ => Self::Failed,
+        }
+    }
+}
+
+impl From<&Failure> for Status {
+    fn from(failure: &Failure) -> Self {
+        match failure {
+            Failure::Author(_) => Self::BadInput,
+            Failure::Judge(_) => Self::JudgeFailed,
+        }
+    }
+}
+
+pub(super) struct Shell {
+    global: GlobalArgs,
+    pub terminal: Arc<Terminal>,
+    context: OnceLock<Result<Arc<Context>, Diagnostic>>,
+    printed_json: OnceLock<()>,
+    write_error: OnceLock<io::Error>,
+}
+
+impl Shell {
+    pub fn new(global: GlobalArgs) -> Self {
+        let terminal = Arc::new(Terminal::default());
+        Self { global, terminal, context: OnceLock::new(), printed_json: OnceLock::new(), write_error: OnceLock::new() }
+    }
+
+    /// The workspace is read on first use, so that a command which needs none is not stopped by a broken one.
+    pub fn context(&self) -> Result<&Arc<Context>, Diagnostic> {
+        let open = || {
+            let mut config = Config::find()?;
+            config.jobs = self.global.jobs.or(config.jobs);
+            config.isolation = self.global.isolation.or(config.isolation);
+            Context::new(config, self.terminal.clone()).map(Arc::new)
+        };
+        self.context.get_or_init(open).as_ref().map_err(Diagnostic::clone)
+    }
+
+    pub fn is_json(&self) -> bool {
+        self.global.json
+    }
+
+    /// Lines for people, which may be styled. Under `--json` they are left out.
+    pub fn say(&self, lines: impl Display) {
+        if !self.global.json {
+            self.put(|| writeln!(anstream::stdout().lock(), "{lines}"));
+        }
+    }
+
+    /// Under `--json`, prints the fields of `document` after `"schema"`.
+    pub fn json(&self, document: impl serde::Serialize) {
+        #[derive(serde::Serialize)]
+        struct Versioned<T> {
+            schema: u32,
+            #[serde(flatten)]
+            document: T,
+        }
+        if self.global.json && self.printed_json.set(()).is_ok() {
+            self.put(|| {
+                let mut stdout = io::BufWriter::new(io::stdout().lock());
+                serde_json::to_writer(&mut stdout, &Versioned { schema: SCHEMA, document })?;
+                stdout.write_all(b"\n").and_then(|()| stdout.flush())
+            });
+        }
+    }
+
+    /// Bytes for stdout, as they are.
+    pub fn write(&self, bytes: &[u8]) {
+        self.put(|| io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()));
+    }
+
+    fn put(&self, write: impl FnOnce() -> io::Result<()>) {
+        // A reader that has seen enough, such as `head`, is no failure.
+        if let Some(error) =
+            self.terminal.above_bars(write).err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe)
+        {
+            self.write_error.get_or_init(|| error);
+        }
+    }
+
+    pub fn finish(&self, outcome: Result<Status, Failure>) -> ExitCode {
+        self.terminal.clear();
+        let lost_output = self.write_error.get().map(|error| Error::new(format!("cannot write to stdout: {error}")));
+        let status = outcome.and_then(|status| lost_output.map_or(Ok(status), |error| Err(error.into())));
+        let status = status.unwrap_or_else(|failure| {
+            self.terminal.error(&failure);
+            self.json(json!({"error": describe(&failure)}));
+            Status::from(&failure)
+        });
+        ExitCode::from(status as u8)
+    }
+}
+
+/// A failure as JSON.
+pub(super) fn describe(failure: &Failure) -> serde_json::Value {
+    match failure {
+        Failure::Judge(error) => json!({"message": error.to_string()}),
+        Failure::Author(Diagnostic { message, help, place: None }) => json!({"message": message, "help": help}),
+        Failure::Author(Diagnostic { message, help, place: Some(place) }) => {
+            json!({"message": message, "help": help, "file": place.file, "line": place.line, "column": place.column})
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! Colours and aligned columns. The streams drop the colours when piped or under `NO_COLOR`.
+
+use std::fmt::{self, Display};
+
+use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
+
+use crate::printable;
+use crate::verdict::Verdict;
+
+pub(super) const PLAIN: Style = Style::new();
+pub(super) const BOLD: Style = Style::new().bold();
+pub(super) const DIM: Style = Style::new().dimmed();
+pub(super) const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub(super) const BAD: Style = AnsiColor::Red.on_default().bold();
+pub(super) const WARNING: Style = AnsiColor::Yellow.on_default().bold();
+
+/// `text` on one line in `style`, with any escape codes of its own made harmless.
+pub(super) fn paint(style: Style, text: impl Display) -> String {
+    format!("{style}{}{style:#}", printable::line(text.to_string().as_bytes()))
+}
+
+pub(super) fn of_verdict(verdict: Verdict) -> Style {
+    match verdict {
+        Verdict::Ac => GOOD,
+        Verdict::Skip => DIM,
+        Verdict::Tle | Verdict::Mle | Verdict::Ole => WARNING,
+        Verdict::Je => AnsiColor::Magenta.on_default().bold(),
+        Verdict::Wa | Verdict::Re | Verdict::Ce => BAD,
+    }
+}
+
+pub(super) fn verdict(verdict: Verdict) -> String {
+    paint(of_verdict(verdict), verdict)
+}
+
+pub(super) fn seconds(millis: f64) -> String {
+    format!("{:.3}s", millis / 1e3)
+}
+
+/// Each line of `text` moved right by `depth` blanks, and made printable.
+pub(super) fn indent(text: &str, depth: usize) -> String {
+    let text = printable::text(text.trim_end().as_bytes());
+    text.lines().map(|line| format!("{:depth$}{line}", "")).collect::<Vec<_>>().join("\n")
+}
+
+/// Rows in aligned columns. Users' text in a cell must have been through [`paint`].
+pub(super) struct Table {
+    /// `<` or `>` for each column; those past the end are `<`.
+    alignment: &'static str,
+    rows: Vec<Vec<String>>,
+}
+
+impl Table {
+    pub fn new(alignment: &'static str) -> Self {
+        Self { alignment, rows: Vec::new() }
+    }
+
+    pub fn row(&mut self, cells: impl IntoIterator<Item = String>) {
+        self.rows.push(cells.into_iter().collect());
+    }
+
+    pub fn header<T: Display>(&mut self, titles: impl IntoIterator<Item = T>) {
+        self.row(titles.into_iter().map(|title| paint(DIM, title)));
+    }
+}
+
+impl Display for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let width = |cell: &str| anstream::adapter::strip_str(cell).map(str::width).sum::<usize>();
+        let mut widths = vec![0; self.rows.iter().map(Vec::len).max().unwrap_or(0)];
+        for (column, cell) in self.rows.iter().flat_map(|row| row.iter().enumerate()) {
+            widths[column] = widths[column].max(width(cell));
+        }
+        for (place, row) in self.rows.iter().enumerate() {
+            let mut line = String::new();
+            for (column, cell) in row.iter().enumerate() {
+                let gap = " ".repeat(widths[column] - width(cell));
+                let to_right = self.alignment.as_bytes().get(column) == Some(&b'>');
+                line += &if to_right { format!("  {gap}{cell}") } else { format!("  {cell}{gap}") };
+            }
+            write!(f, "{}{}", if place == 0 { "" } else { "\n" }, line.trim_end())?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_line_up_whatever_the_colour_or_script() {
+        let mut table = Table::new("<>");
+        table.row([paint(GOOD, "九宫"), "1".into()]);
+        table.row([paint(PLAIN, "a\x1b"), "100".into()]);
+        assert_eq!(anstream::adapter::strip_str(&table.to_string()).to_string(), "  九宫     1\n  a\\x1B  100");
+    }
+}

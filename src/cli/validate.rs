@@ -1,0 +1,90 @@
+//! `judge validate`.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::arguments::{self, RuleArgs};
+use super::reports::ReportArgs;
+use super::style::{self, paint};
+use super::{Shell, Status, audit, shell, terminal};
+use crate::diagnostic::Diagnostic;
+use crate::error::Failure;
+use crate::generator::Tools;
+use crate::validate::{self, Audit};
+use crate::{package, units};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// [default: all of the workspace's]
+    #[arg(value_name = "PROBLEM")]
+    problems: Vec<PathBuf>,
+    /// Check these input files, and nothing else
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["html", "junit"])]
+    input: Vec<PathBuf>,
+    /// With --input: hold them to this group's constraints
+    #[arg(long, value_name = "NAME", requires = "input")]
+    group: Option<String>,
+    /// Fail on warnings too
+    #[arg(long)]
+    strict: bool,
+    #[command(flatten)]
+    reports: ReportArgs,
+    #[command(flatten)]
+    rules: RuleArgs,
+}
+
+pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
+    if !args.input.is_empty() {
+        return check_inputs(&args, shell);
+    }
+    let context = shell.context()?;
+    let mut audits = Vec::new();
+    for opened in arguments::problems(context, &args.problems)? {
+        let problem = args.rules.applied(&opened)?;
+        let audit = validate::audit(context, &opened, &problem, args.strict)?;
+        shell.say(format_args!("{}{}", if audits.is_empty() { "" } else { "\n" }, audit::show(&problem, &audit)));
+        audits.push((problem, audit));
+    }
+    let all: Vec<&Audit> = audits.iter().map(|(_, audit)| audit).collect();
+    let sound = all.iter().filter(|audit| audit.ok).count();
+    if all.len() > 1 {
+        shell.say(format_args!("\n{sound} of {} passed", units::counted(all.len(), "problem")));
+    }
+    shell.json(json!({"ok": sound == all.len(), "problems": all}));
+    args.reports.write_audits(&audits)?;
+    Ok(match sound == all.len() {
+        true => Status::Passed,
+        false if all.iter().any(|audit| audit.has_judge_error()) => Status::JudgeFailed,
+        false => Status::Failed,
+    })
+}
+
+fn check_inputs(args: &Args, shell: &Shell) -> Result<Status, Failure> {
+    let context = shell.context()?;
+    let [name] = &args.problems[..] else {
+        return Err(Diagnostic::new("--input needs one problem")
+            .help("write `judge validate PROBLEM --input FILE...`")
+            .into());
+    };
+    let problem = package::open(context, name)?;
+    let group = args.group.as_deref().map(|name| problem.group_named(name)).transpose()?;
+    let tools = Tools::new(context, &problem)?;
+    let (mut listed, mut ok) = (Vec::new(), true);
+    for path in &args.input {
+        let (file, checked) = (path.display().to_string(), validate::check_file(&tools, group, path)?);
+        let valid = checked.mistake.is_none() || checked.only_layout && !args.strict;
+        ok &= valid;
+        let word = if valid { paint(style::GOOD, "  valid") } else { paint(style::BAD, "invalid") };
+        shell.say(format_args!("{word} {}", paint(style::PLAIN, &file)));
+        match &checked.mistake {
+            Some(mistake) if valid => shell.terminal.warn(&format!("only its layout differs from a test's: {mistake}")),
+            Some(mistake) => shell.terminal.note(terminal::render(mistake)),
+            None => {}
+        }
+        let mistake = checked.mistake.map(|mistake| shell::describe(&mistake.into()));
+        listed.push(json!({"file": file, "ok": valid, (if valid { "warning" } else { "error" }): mistake}));
+    }
+    shell.json(json!({"ok": ok, "problem": problem.name, "inputs": listed}));
+    Ok(if ok { Status::Passed } else { Status::Failed })
+}

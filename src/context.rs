@@ -1,0 +1,125 @@
+//! What every workflow needs: the workspace, the threads, the sandbox, the solver and someone to tell.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
+use std::time::Duration;
+
+use crate::config::{self, Config};
+use crate::diagnostic::Diagnostic;
+use crate::error::{Error, Failure};
+use crate::program::{Build, Languages, Program, Runner, Setup, Source};
+use crate::progress::{Event, Progress};
+use crate::sandbox::{Isolation, Limits};
+use crate::solver::Solver;
+use crate::units::GIB;
+
+/// The most bytes in one test's input or answer.
+pub(crate) const LARGEST_TEST: u64 = GIB;
+
+pub(crate) struct Context {
+    pub config: Config,
+    pub jobs: usize,
+    pub isolation: Isolation,
+    pub cache_dir: PathBuf,
+    pub languages: Languages,
+    pub solver: Arc<Solver>,
+    pub progress: Arc<dyn Progress + Send>,
+    hidden: Mutex<Vec<PathBuf>>,
+    runner: OnceLock<Result<Runner, Error>>,
+    cores: RwLock<()>,
+    started: AtomicU64,
+    finished: AtomicU64,
+}
+
+impl Context {
+    pub fn new(config: Config, progress: Arc<dyn Progress + Send>) -> Result<Self, Diagnostic> {
+        let jobs = config.jobs.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+        let cache_dir = config::cache_dir();
+        let watcher = progress.clone();
+        let solver = Solver::new()
+            .cache_dir(cache_dir.join("solver"))
+            .threads(jobs)
+            .on_progress(move |label, done, total| watcher.send(Event::Aside { label, done, total }));
+        let folders = config.root.iter().flat_map(|root| [root, &config.folders.problems, &config.folders.testdata]);
+        Ok(Self {
+            jobs,
+            isolation: config.isolation.unwrap_or(Isolation::Auto),
+            cache_dir,
+            languages: Languages::new(&config.languages)?,
+            solver: Arc::new(solver),
+            progress,
+            hidden: Mutex::new(folders.map(|folder| folder.join(".")).collect()),
+            runner: OnceLock::new(),
+            cores: RwLock::new(()),
+            started: AtomicU64::new(0),
+            finished: AtomicU64::new(0),
+            config,
+        })
+    }
+
+    /// Keeps `path` from sandboxed programs even where it lies inside a toolchain's folder. The sandbox is set up
+    /// once, so name every problem and submission before anything runs.
+    pub fn hide(&self, path: &Path) {
+        self.hidden.lock().unwrap_or_else(PoisonError::into_inner).push(path.to_owned());
+    }
+
+    /// The sandbox, set up on first use: work that runs no program needs none.
+    pub fn runner(&self) -> Result<&Runner, Error> {
+        let start = || {
+            let hidden = self.hidden.lock().unwrap_or_else(PoisonError::into_inner);
+            Runner::new(Setup {
+                isolation: self.isolation,
+                cache_dir: self.cache_dir.clone(),
+                cache_cap: self.config.cache.size,
+                hidden: hidden.iter().filter_map(|path| path.canonicalize().ok()).collect(),
+                languages: self.languages.clone(),
+            })
+        };
+        self.runner.get_or_init(start).as_ref().map_err(Error::clone)
+    }
+
+    /// Does `work` beside whatever else is running, and says whether anything else was.
+    pub fn together<T>(&self, work: impl FnOnce() -> T) -> (T, bool) {
+        let _shared = self.cores.read().unwrap_or_else(PoisonError::into_inner);
+        let finished_before = self.finished.load(SeqCst);
+        self.started.fetch_add(1, SeqCst);
+        let result = work();
+        let crowded = self.started.load(SeqCst) > finished_before + 1;
+        self.finished.fetch_add(1, SeqCst);
+        (result, crowded)
+    }
+
+    /// Does `work` while nothing runs under [`Self::together`]. Neither may be called inside the other.
+    pub fn alone<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _exclusive = self.cores.write().unwrap_or_else(PoisonError::into_inner);
+        work()
+    }
+
+    /// One of the setter's programs, with the headers that it includes.
+    pub fn setter_source(&self, path: &Path) -> Result<Source, Diagnostic> {
+        Source::trusted(path, &self.config.folders.include)
+    }
+
+    /// Builds a program that the problem cannot do without.
+    pub fn build_setter(&self, path: &Path, source: &Source) -> Result<Program, Failure> {
+        let runner = self.runner()?;
+        match self.together(|| runner.build(source)).0? {
+            Build::Ready(program) => Ok(program),
+            Build::Failed(message) => {
+                Err(Diagnostic::new(format!("{} does not compile:\n{message}", path.display())).into())
+            }
+            Build::NoToolchain(cure) => Err(Error::new(format!("{} was not run: {cure}", path.display())).into()),
+        }
+    }
+
+    /// Roomy limits for one of the setter's programs.
+    pub fn setter_limits(&self, cpu: Duration) -> Limits {
+        Limits {
+            cpu,
+            wall: 2 * cpu + Duration::from_secs(1),
+            memory: self.config.limits.setter_memory,
+            output: LARGEST_TEST,
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Measures what the test data would miss.

@@ -1,0 +1,3 @@
+//! Results and statements as files for people.
+
+pub(crate) mod statement;

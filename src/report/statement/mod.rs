@@ -1,0 +1,1 @@
+//! The statement as one page.

@@ -1,0 +1,112 @@
+//! Tests on disk.
+
+mod manifest;
+mod staging;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+pub(crate) use manifest::{Entry, FileState, Manifest};
+pub(crate) use staging::{Lock, Staging};
+
+use crate::error::{Doing, Error};
+use crate::sandbox::Data;
+use crate::text;
+
+/// A file up to this size is read whole; a larger one is passed on by its path.
+const SMALL: usize = 64 << 10;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Test {
+    /// `GROUP/TEST`.
+    pub name: String,
+    /// The group's place in the problem.
+    pub group: usize,
+    pub input: PathBuf,
+    /// `None` where a checker or an interactor needs no answer.
+    pub answer: Option<PathBuf>,
+    /// The files are as someone saved them, so they may have CRLF or a BOM.
+    pub as_saved: bool,
+}
+
+impl Test {
+    /// The name without its group.
+    pub fn short_name(&self) -> &str {
+        self.name.split_once('/').map_or(&self.name, |(_, name)| name)
+    }
+}
+
+/// A test's file as a program should see it.
+pub(crate) enum Content<'a> {
+    Bytes(Vec<u8>),
+    File(&'a Path),
+}
+
+impl<'a> Content<'a> {
+    pub fn load(path: &'a Path, normalise: bool) -> Result<Self, Error> {
+        if normalise {
+            Self::normalised(path).doing(|| format!("read {}", path.display()))
+        } else {
+            Ok(Self::File(path))
+        }
+    }
+
+    fn normalised(path: &'a Path) -> io::Result<Self> {
+        let mut file = File::open(path)?;
+        let mut bytes = Vec::with_capacity(SMALL);
+        file.by_ref().take(SMALL as u64).read_to_end(&mut bytes)?;
+        if bytes.len() == SMALL {
+            let mut clean = encoding_rs::Encoding::for_bom(&bytes).is_none();
+            while clean && !bytes.is_empty() {
+                clean = memchr::memchr(b'\r', &bytes).is_none();
+                bytes.clear();
+                file.by_ref().take(SMALL as u64).read_to_end(&mut bytes)?;
+            }
+            if clean {
+                return Ok(Self::File(path));
+            }
+            bytes = std::fs::read(path)?;
+        }
+        Ok(Self::Bytes(text::normalise(&bytes).into_owned()))
+    }
+
+    pub fn data(&self) -> Data<'_> {
+        match self {
+            Self::Bytes(bytes) => Data::Bytes(bytes),
+            Self::File(path) => Data::File(path),
+        }
+    }
+}
+
+pub(crate) fn open(data: Data<'_>) -> io::Result<Box<dyn Read + '_>> {
+    Ok(match data {
+        Data::Bytes(bytes) => Box::new(bytes),
+        Data::File(path) => Box::new(File::open(path)?),
+        Data::Captured(captured) => Box::new(captured.reader()),
+    })
+}
+
+/// The first `limit` bytes.
+pub(crate) fn head(data: Data<'_>, limit: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    open(data)?.take(limit).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+pub(crate) fn hash(bytes: &[u8]) -> String {
+    blake3::hash(bytes).to_hex().to_string()
+}
+
+pub(crate) fn hash_file(path: &Path) -> io::Result<String> {
+    Ok(blake3::Hasher::new().update_reader(File::open(path)?)?.finalize().to_hex().to_string())
+}
+
+/// One hash of several texts, which cannot be confused by where each ends.
+pub(crate) fn key(parts: &[&str]) -> String {
+    let mut hasher = blake3::Hasher::new();
+    for part in parts {
+        hasher.update(&(part.len() as u64).to_le_bytes()).update(part.as_bytes());
+    }
+    hasher.finalize().to_hex()[..32].to_owned()
+}

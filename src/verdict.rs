@@ -1,0 +1,75 @@
+//! What is said of a test, a group or a submission.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub(crate) enum Verdict {
+    Ac,
+    Wa,
+    Tle,
+    Mle,
+    Ole,
+    Re,
+    Ce,
+    /// The judge's or the problem's fault, never the contestant's.
+    Je,
+    Skip,
+}
+
+impl Verdict {
+    /// Those that a solution can be declared to get.
+    pub const DECLARABLE: [Self; 7] = [Self::Ac, Self::Wa, Self::Tle, Self::Mle, Self::Ole, Self::Re, Self::Ce];
+
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::Ac => "AC",
+            Self::Wa => "WA",
+            Self::Tle => "TLE",
+            Self::Mle => "MLE",
+            Self::Ole => "OLE",
+            Self::Re => "RE",
+            Self::Ce => "CE",
+            Self::Je => "JE",
+            Self::Skip => "SKIP",
+        }
+    }
+
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::Ac => "accepted",
+            Self::Wa => "wrong answer",
+            Self::Tle => "time limit exceeded",
+            Self::Mle => "memory limit exceeded",
+            Self::Ole => "output limit exceeded",
+            Self::Re => "runtime error",
+            Self::Ce => "compile error",
+            Self::Je => "judge error",
+            Self::Skip => "not run",
+        }
+    }
+
+    pub fn is_failure(self) -> bool {
+        !matches!(self, Self::Ac | Self::Skip)
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.code())
+    }
+}
+
+impl FromStr for Verdict {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        Self::DECLARABLE
+            .into_iter()
+            .find(|verdict| verdict.code().eq_ignore_ascii_case(text))
+            .ok_or_else(|| format!("`{text}` is not a verdict; use {}", Self::DECLARABLE.map(Self::code).join(", ")))
+    }
+}
