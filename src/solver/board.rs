@@ -84,6 +84,10 @@ impl Size {
         self.rows == 1 || self.cols == 1
     }
 
+    pub(super) fn transposed(self) -> Size {
+        Size { rows: self.cols, cols: self.rows }
+    }
+
     /// Where the blank goes from `cell`, unless that is off the board.
     pub(super) fn step(self, cell: usize, way: Move) -> Option<usize> {
         let cols = self.cols();

@@ -1,0 +1,107 @@
+//! The inner loops, in a portable form and in vector instructions that are chosen at run time. Both give the same bits.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod portable;
+
+use super::orders::{LANES, Orders, Slot};
+
+/// Brings a chunk's bits back to the lanes that they had before a move.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Twist {
+    /// The source of each byte. 0x80 stands for none.
+    bytes: [u8; 16],
+    /// What the low and the high nibble of a byte become.
+    nibbles: [[u8; 16]; 2],
+}
+
+/// All the twists of some [`Orders`].
+pub(super) struct Twists {
+    chunk_bytes: usize,
+    list: [Twist; LANES],
+}
+
+impl Twists {
+    pub fn new(orders: &Orders) -> Twists {
+        let list = orders.twisted.map(|lanes| {
+            let permute = |byte: usize| {
+                (0..orders.lanes.min(8)).fold(0, |bits, bit| bits | ((byte >> (lanes[bit] % 8) & 1) as u8) << bit)
+            };
+            Twist {
+                bytes: std::array::from_fn(|byte| if byte < orders.chunk_bytes { lanes[byte * 8] / 8 } else { 0x80 }),
+                nibbles: [0, 4].map(|shift| std::array::from_fn(|nibble| permute(nibble << shift))),
+            }
+        });
+        Twists { chunk_bytes: orders.chunk_bytes, list }
+    }
+}
+
+/// The bits of one table, or of one stretch of it.
+pub(super) type Vector = [u8; 32];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kernel {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Detected),
+}
+
+/// Calls the function of that name in the kernel's module.
+macro_rules! dispatch {
+    ($kernel:expr, $name:ident($($argument:expr),*)) => {
+        match $kernel {
+            Kernel::Portable => portable::$name($($argument),*),
+            // SAFETY: a `Detected` exists only where the processor has the features that the module enables.
+            #[cfg(target_arch = "x86_64")]
+            Kernel::Avx2(_) => unsafe { avx2::$name($($argument),*) },
+        }
+    };
+}
+
+impl Kernel {
+    pub fn best() -> Kernel {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(detected) = avx2::Detected::new() {
+            return Kernel::Avx2(detected);
+        }
+        Kernel::Portable
+    }
+
+    /// Fills `out` with a chunk of `block` for each of `outcomes`, untwisted. It may zero 15 more bytes, and both
+    /// slices must have room for 16 bytes at their last chunk.
+    #[inline]
+    pub fn gather(self, out: &mut [u8], block: &[u8], outcomes: &[Slot], twists: &Twists) {
+        dispatch!(self, gather(out, block, outcomes, twists))
+    }
+
+    #[inline]
+    pub fn unite(self, into: &mut [Vector], from: &[Vector]) {
+        dispatch!(self, unite(into, from))
+    }
+
+    /// Adds `reached` to `seen`, leaves in `reached` only what is new, and says whether anything is.
+    #[inline]
+    pub fn settle(self, seen: &mut [Vector], reached: &mut [Vector]) -> bool {
+        dispatch!(self, settle(seen, reached))
+    }
+
+    /// Runs `work`, compiled with the kernel's instructions as far as it is inlined.
+    #[inline(always)]
+    pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        dispatch!(self, run(work))
+    }
+}
+
+/// Starts to bring a byte into the processor's cache.
+#[inline(always)]
+pub(super) fn prefetch(byte: &u8) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: SSE is part of x86-64, and a prefetch changes nothing that a program can see.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(std::ptr::from_ref(byte).cast());
+    }
+    // A load that nothing waits for has nearly the same effect.
+    #[cfg(not(target_arch = "x86_64"))]
+    std::hint::black_box(*byte);
+}
