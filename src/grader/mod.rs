@@ -16,9 +16,10 @@ pub(crate) use running::{Execution, execute, exit_code, stderr_end};
 pub(crate) use submission::{Prepared, Refusal, Submission, Work, with_extra};
 
 use crate::context::Context;
+use crate::diagnostic::Diagnostic;
 use crate::error::{Doing, Error, Failure};
 use crate::problem::{Compare, Judge, Problem};
-use crate::program::Program;
+use crate::program::{Program, Source};
 use crate::sandbox::{Data, Facts};
 use crate::testdata::{self, Content, Test};
 use crate::verdict::Verdict;
@@ -52,8 +53,18 @@ pub(crate) struct Judged {
 impl<'a> Grader<'a> {
     /// Builds the problem's checkers. If one fails, every submission gets JE.
     pub fn new(context: &'a Context, problem: &'a Problem, tests: &'a [Test]) -> Self {
+        Self::with_sources(context, problem, tests, |path| context.setter_source(path))
+    }
+
+    /// As [`Self::new`], for checkers whose sources were gathered elsewhere.
+    pub fn with_sources(
+        context: &'a Context,
+        problem: &'a Problem,
+        tests: &'a [Test],
+        source_of: impl Fn(&Path) -> Result<Source, Diagnostic>,
+    ) -> Self {
         let build = |judge: &'a Judge| -> Result<_, Failure> {
-            Ok((judge, context.build_setter(&judge.program, &context.setter_source(&judge.program)?)?))
+            Ok((judge, context.build_setter(&judge.program, &source_of(&judge.program)?)?))
         };
         let judges = problem.judges().into_iter().map(build).collect::<Result<_, _>>().map_err(|why| why.to_string());
         Self { context, problem, tests, judges }

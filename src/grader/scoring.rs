@@ -19,7 +19,7 @@ pub(super) fn settles(scoring: Scoring, result: &TestResult) -> bool {
     match scoring {
         Scoring::All => result.verdict.is_failure(),
         Scoring::Min => result.verdict.is_failure() && result.share.is_zero(),
-        Scoring::Sum => false,
+        Scoring::Sum | Scoring::Max => false,
     }
 }
 
@@ -50,6 +50,7 @@ pub(super) fn score(
             Scoring::All if tests.iter().all(|test| test.verdict == Verdict::Ac) => Score::one(),
             Scoring::All => Score::zero(),
             Scoring::Min => tests.iter().map(|test| &test.share).min().cloned().unwrap_or_default(),
+            Scoring::Max => tests.iter().map(|test| &test.share).max().cloned().unwrap_or_default(),
             Scoring::Sum => &tests.iter().map(|test| &test.share).sum::<Score>() / tests.len(),
         };
         let unknown = verdict == Verdict::Je || group.needs.iter().any(|&needed| results[needed].score.is_none());
@@ -98,8 +99,9 @@ mod tests {
     #[test]
     fn each_scoring_gives_its_own_share() {
         let shares: &[&str] = &["0.5", "1"];
-        let spec = [Scoring::All, Scoring::Min, Scoring::Sum].map(|scoring| ("40", scoring, &[][..], shares));
-        assert_eq!(scored(&spec, false).0, ["0", "20", "30"]);
+        let spec =
+            [Scoring::All, Scoring::Min, Scoring::Sum, Scoring::Max].map(|scoring| ("40", scoring, &[][..], shares));
+        assert_eq!(scored(&spec, false).0, ["0", "20", "30", "40"]);
     }
 
     #[test]

@@ -37,6 +37,8 @@ pub(crate) enum Scoring {
     Sum,
     /// The lowest share that any test earned.
     Min,
+    /// The highest share that any test earned.
+    Max,
 }
 
 impl Scoring {
@@ -45,6 +47,7 @@ impl Scoring {
             Self::All => "all",
             Self::Sum => "sum",
             Self::Min => "min",
+            Self::Max => "max",
         }
     }
 }
@@ -143,7 +146,7 @@ fn group(node: &Node, problem: &Problem, equal_share: Option<&Score>) -> Result<
 }
 
 fn scoring(node: &Node) -> Result<Scoring, Diagnostic> {
-    let (text, all) = (node.text()?, [Scoring::All, Scoring::Sum, Scoring::Min]);
+    let (text, all) = (node.text()?, [Scoring::All, Scoring::Sum, Scoring::Min, Scoring::Max]);
     all.into_iter()
         .find(|scoring| scoring.name().eq_ignore_ascii_case(text))
         .ok_or_else(|| node.error(format!("unknown scoring `{text}`")).suggest(text, &all.map(Scoring::name)))

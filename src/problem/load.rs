@@ -41,7 +41,18 @@ pub(crate) fn load(
     defaults: &DefaultLimits,
     solver: &Arc<Solver>,
 ) -> Result<Problem, Diagnostic> {
-    let root = Node::read(&dir.join(FILE_NAME))?;
+    load_node(&Node::read(&dir.join(FILE_NAME))?, name, dir, data_dir, defaults, solver)
+}
+
+/// As [`load`], from text that need not be on disk yet.
+pub(crate) fn load_node(
+    root: &Node,
+    name: &str,
+    dir: &Path,
+    data_dir: &Path,
+    defaults: &DefaultLimits,
+    solver: &Arc<Solver>,
+) -> Result<Problem, Diagnostic> {
     if matches!(root.shape(), Shape::Null) {
         return Err(root.error("the file is empty").help("`judge new NAME` writes one to start from"));
     }
@@ -65,7 +76,7 @@ pub(crate) fn load(
     }
     problem.answer = fields.optional("answer", |node| task::answer(node, dir, problem.format.as_ref()))?;
     read_task(fields, &mut problem)?;
-    read_groups(&root, fields, &mut problem)?;
+    read_groups(root, fields, &mut problem)?;
     if let Some(solutions) = fields.get("solutions").filter(|node| !matches!(node.shape(), Shape::Null)) {
         problem.solutions = expectation::solutions(solutions, dir, &problem.groups)?;
     }
@@ -120,11 +131,14 @@ fn read_groups(root: &Node, fields: Fields<'_>, problem: &mut Problem) -> Result
     if let Some(samples) = fields.get("samples").filter(|node| !node.items().is_empty()) {
         problem.groups.push(group::samples(samples, problem)?);
     }
-    match (fields.get("groups"), fields.get("tests")) {
+    match (fields.get("groups"), fields.get("tests").filter(|node| !node.items().is_empty())) {
         (Some(groups), None) => group::add_all(groups, problem)?,
         (None, Some(tests)) => problem.groups.push(group::main(tests, problem)?),
         (Some(_), Some(tests)) => {
             return Err(tests.error("there are both `tests` and `groups`").help("move these tests into a group"));
+        }
+        (None, None) if !problem.groups.is_empty() => {
+            problem.warnings.push(format!("{} has no tests but its samples, which earn no points", problem.name));
         }
         (None, None) => return Err(root.error("the problem has no tests").help("add `tests: [edge, random: 10]`")),
     }

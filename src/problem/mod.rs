@@ -13,7 +13,7 @@ use std::time::Duration;
 
 pub(crate) use expectation::{Expectation, Solution};
 pub(crate) use group::{Group, SAMPLES, Scoring};
-pub(crate) use load::{FILE_NAME, check_name, load};
+pub(crate) use load::{FILE_NAME, check_name, load, load_node};
 pub(crate) use recipe::{MOST_TESTS, Recipe, RecipeKind, StoredTest};
 pub(crate) use task::{Answer, Compare, Files, Judge, Question, Validator};
 

@@ -110,7 +110,7 @@ fn group() -> Value {
     let properties = json!({
         "name": text("The group's name"),
         "points": text("Its worth: 30, 12.5 or 100/3"),
-        "scoring": {"description": "All or nothing, a part per test, or the worst test's share", "enum": ["all", "sum", "min"]},
+        "scoring": {"description": "All or nothing, a part per test, the worst test's share, or the best", "enum": ["all", "sum", "min", "max"]},
         "needs": one_or_more(text("An earlier group that must pass")),
         "where": format::where_schema(),
         "tests": recipes(),
