@@ -3,10 +3,20 @@
 #[macro_use]
 mod harness;
 
+mod bundled;
+mod checkers;
+mod commands;
 mod contest;
+mod generating;
+mod grading;
+mod interaction;
 mod language;
+mod mistakes;
 mod packages;
 mod puzzle;
 mod sandbox;
 mod service;
+mod statement;
 mod stress;
+mod tasks;
+mod validating;
