@@ -10,8 +10,11 @@ const OTHERS: [&str; 4] = ["nine-grid-moves", "guess-number", "max-subarray", "s
 /// The input and the answer of each committed test.
 fn tests_of(problem: &str) -> Vec<(String, String)> {
     let folder = Folder::bundled(&[problem]);
-    let manifest: serde_json::Value = serde_json::from_str(&folder.read(format!("testdata/{problem}/manifest.json"))).unwrap();
-    let read = |test: &serde_json::Value, end| folder.read(format!("testdata/{problem}/{}.{end}", test["name"].as_str().unwrap()));
+    let manifest: serde_json::Value =
+        serde_json::from_str(&folder.read(format!("testdata/{problem}/manifest.json"))).unwrap();
+    let read = |test: &serde_json::Value, end| {
+        folder.read(format!("testdata/{problem}/{}.{end}", test["name"].as_str().unwrap()))
+    };
     manifest["tests"].as_array().unwrap().iter().map(|test| (read(test, "in"), read(test, "ans"))).collect()
 }
 
@@ -21,7 +24,9 @@ fn distances(goal: &str, width: usize, blank: u8) -> HashMap<Vec<u8>, i32> {
     let mut queue = VecDeque::from([goal.as_bytes().to_vec()]);
     while let Some(board) = queue.pop_front() {
         let (at, depth) = (board.iter().position(|&tile| tile == blank).unwrap(), seen[&board]);
-        for to in (0..board.len()).filter(|to| (to / width).abs_diff(at / width) + (to % width).abs_diff(at % width) == 1) {
+        for to in
+            (0..board.len()).filter(|to| (to / width).abs_diff(at / width) + (to % width).abs_diff(at % width) == 1)
+        {
             let mut next = board.clone();
             next.swap(at, to);
             seen.entry(next.clone()).or_insert_with(|| {
@@ -49,7 +54,12 @@ fn every_solution_gets_its_declared_verdict() {
     needs!("g++", "python3");
     let folder = Folder::bundled(&[&PUZZLES[..], &OTHERS].concat());
     let report = folder.judge("validate --json").exits(0).json();
-    let solutions: Vec<_> = report["problems"].as_array().unwrap().iter().flat_map(|problem| problem["solutions"].as_array().unwrap()).collect();
+    let solutions: Vec<_> = report["problems"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .flat_map(|problem| problem["solutions"].as_array().unwrap())
+        .collect();
     assert!(solutions.len() > 30 && solutions.iter().all(|solution| solution["verdict"] != "SKIP"));
 }
 
@@ -58,7 +68,8 @@ fn letter_slide_holds_every_board_with_its_right_answer() {
     let (reachable, mut boards) = (distances("ABCDE*", 3, b'*'), BTreeSet::new());
     assert_eq!(reachable.len(), 360);
     for (input, answer) in tests_of("letter-slide") {
-        let right = input.lines().skip(1).map(|board| format!("{}\n", u8::from(reachable.contains_key(board.as_bytes()))));
+        let right =
+            input.lines().skip(1).map(|board| format!("{}\n", u8::from(reachable.contains_key(board.as_bytes()))));
         assert_eq!(answer, right.collect::<String>());
         boards.extend(input.lines().skip(1).map(str::to_owned));
     }
@@ -71,7 +82,12 @@ fn nine_grid_holds_the_telling_cases_with_their_right_answers() {
     for (input, answer) in tests_of("nine-grid") {
         let (start, goal) = input.trim_end().split_once('\n').unwrap();
         // Tiles are renamed for their cells in the goal, so one search serves each place of the blank.
-        let rename = |board: &str| -> String { board.chars().map(|tile| if tile == '.' { '.' } else { char::from(b'a' + goal.find(tile).unwrap() as u8) }).collect() };
+        let rename = |board: &str| -> String {
+            board
+                .chars()
+                .map(|tile| if tile == '.' { '.' } else { char::from(b'a' + goal.find(tile).unwrap() as u8) })
+                .collect()
+        };
         let table = tables.entry(goal.find('.')).or_insert_with(|| distances(&rename(goal), 3, b'.'));
         let right = table.get(rename(start).as_bytes()).copied().unwrap_or(-1);
         assert_eq!(answer, format!("{right}\n"), "{input}");
@@ -84,6 +100,7 @@ fn nine_grid_holds_the_telling_cases_with_their_right_answers() {
 #[test]
 fn the_search_that_never_returns_passes_the_sample() {
     needs!("g++");
-    let result = Folder::bundled(&["letter-slide"]).grade("letter-slide problems/letter-slide/solutions/blank-never-returns.cpp");
+    let result = Folder::bundled(&["letter-slide"])
+        .grade("letter-slide problems/letter-slide/solutions/blank-never-returns.cpp");
     assert_eq!([&result["groups"][0]["verdict"], &result["verdict"]], ["AC", "WA"]);
 }

@@ -12,7 +12,10 @@ fn checked(protocol: &str, scoring: &str, inputs: &[&str], checker: &str) -> Fol
         folder.write(format!("data/{place}.in"), input).write(format!("data/{place}.ans"), "answer");
     }
     let group = format!("{{ name: g, points: 40, scoring: {scoring}, tests: [files: '*.in'] }}");
-    folder.write("data/problem.yaml", format!("compare: {{ program: check.py, protocol: {protocol} }}\ngroups: [{group}]"));
+    folder.write(
+        "data/problem.yaml",
+        format!("compare: {{ program: check.py, protocol: {protocol} }}\ngroups: [{group}]"),
+    );
     folder.write("data/check.py", format!("import sys\nargs = sys.argv[1:]\n{checker}\n"));
     folder
 }
@@ -21,7 +24,13 @@ fn checked(protocol: &str, scoring: &str, inputs: &[&str], checker: &str) -> Fol
 fn testlib_codes_and_points() {
     needs!("gcc", "python3");
     let checker = "assert open(args[2]).read() == 'answer'\ncode, said = open(args[1]).read().split(' ', 1)\nprint(said, file=sys.stderr)\nexit(int(code))";
-    let inputs = ["0 ok fine", "1 wrong answer too small", "2 wrong output format x", "7 points 0.5 half", "3 partially correct (3) a bit"];
+    let inputs = [
+        "0 ok fine",
+        "1 wrong answer too small",
+        "2 wrong output format x",
+        "7 points 0.5 half",
+        "3 partially correct (3) a bit",
+    ];
     let result = checked("testlib", "sum", &inputs, checker).grade("data echo.c");
     assert_eq!(column(&result, "tests", "verdict"), "AC WA WA WA WA");
     assert_eq!(column(&result, "tests", "share"), "1 0 0 1/2 3/100");
@@ -41,7 +50,8 @@ fn kattis_codes_and_scores() {
 #[test]
 fn lemon_scores_out_of_the_full_points() {
     needs!("gcc", "python3");
-    let checker = "open(args[4], 'w').write(str(int(args[3]) * float(open(args[1]).read())))\nopen(args[5], 'w').write('seen')";
+    let checker =
+        "open(args[4], 'w').write(str(int(args[3]) * float(open(args[1]).read())))\nopen(args[5], 'w').write('seen')";
     let result = checked("lemon", "sum", &["1", "0.5", "0"], checker).grade("data echo.c");
     assert_eq!((column(&result, "tests", "share").as_str(), &result["score"]), ("1 1/2 0", &json!(20)));
     assert_eq!(checked("lemon", "min", &["0.5", "1"], checker).grade("data echo.c")["score"], 20);
@@ -70,7 +80,9 @@ fn a_faulty_checker_is_the_judges_error() {
 fn a_checker_that_no_longer_compiles_is_never_the_old_one() {
     needs!("gcc");
     let folder = checked("testlib", "sum", &["1"], "");
-    folder.edit("data/problem.yaml", "check.py", "check.c").write("data/check.c", "#include \"code.h\"\nint main() { return CODE; }");
+    folder
+        .edit("data/problem.yaml", "check.py", "check.c")
+        .write("data/check.c", "#include \"code.h\"\nint main() { return CODE; }");
     for (header, verdict) in [("#define CODE 0", "AC"), ("#define CODE 1", "WA"), ("#error broken", "JE")] {
         assert_eq!(folder.write("data/code.h", header).grade("data echo.c")["verdict"], verdict);
     }
@@ -79,7 +91,8 @@ fn a_checker_that_no_longer_compiles_is_never_the_old_one() {
 #[test]
 fn a_checkers_bytes_are_escaped() {
     needs!("gcc", "python3");
-    let result = checked("testlib", "sum", &["1"], "sys.stderr.buffer.write(b'wrong answer \\xfe\\x1b[0m'); exit(1)").grade("data echo.c");
+    let result = checked("testlib", "sum", &["1"], "sys.stderr.buffer.write(b'wrong answer \\xfe\\x1b[0m'); exit(1)")
+        .grade("data echo.c");
     assert_eq!(result["tests"][0]["message"], r"\xFE\x1B[0m");
 }
 
@@ -92,5 +105,9 @@ fn passes_share_only_what_the_checker_hands_on() {
     let folder = checked("kattis", "sum", &["3"], checker);
     folder.edit("data/problem.yaml", "groups", "passes: 3\ngroups").write("three.py", "print(3)");
     assert_eq!(column(&folder.judge("grade data echo.c three.py --json").json(), "results", "verdict"), "AC WA");
-    folder.edit("data/problem.yaml", "passes: 3", "passes: 2").judge("grade data echo.c").exits(3).says("more than the 2 passes");
+    folder
+        .edit("data/problem.yaml", "passes: 3", "passes: 2")
+        .judge("grade data echo.c")
+        .exits(3)
+        .says("more than the 2 passes");
 }

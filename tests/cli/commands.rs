@@ -93,7 +93,12 @@ fn lost_output_is_a_failure_but_a_closed_pipe_is_not() {
     Ran::from(folder.command().arg("schema").stdout(full).output().unwrap()).exits(3).says("cannot write to stdout");
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    assert_eq!(Ran::from(folder.command().arg("schema").stdout(writer).stderr(Stdio::piped()).output().unwrap()).exits(0).stderr, "");
+    assert_eq!(
+        Ran::from(folder.command().arg("schema").stdout(writer).stderr(Stdio::piped()).output().unwrap())
+            .exits(0)
+            .stderr,
+        ""
+    );
 }
 
 #[test]

@@ -11,14 +11,22 @@ const SUM: &str = "#include <stdio.h>\n#include \"bias.h\"\nint main() { int a, 
 /// A workspace whose problem `sum` adds two numbers, with this YAML after its `input` and `answer`.
 pub fn sum_problem(rest: &str) -> Folder {
     let folder = Folder::workspace();
-    folder.write(YAML, format!("input:\n  lines: [a b]\n  vars: {{ a: 0..1000, b: 0..1000 }}\nanswer: {{ program: sum.c }}\n{rest}\n"));
+    folder.write(
+        YAML,
+        format!("input:\n  lines: [a b]\n  vars: {{ a: 0..1000, b: 0..1000 }}\nanswer: {{ program: sum.c }}\n{rest}\n"),
+    );
     folder.write("problems/sum/sum.c", SUM).write("problems/sum/bias.h", "#define BIAS 0\n");
     folder
 }
 
 fn files(folder: &Folder, under: &str) -> BTreeMap<String, String> {
-    let entries = walkdir::WalkDir::new(folder.path(under)).into_iter().flatten().filter(|entry| entry.file_type().is_file());
-    entries.map(|entry| (entry.path().strip_prefix(folder.path(under)).unwrap().display().to_string(), folder.read(entry.path()))).collect()
+    let entries =
+        walkdir::WalkDir::new(folder.path(under)).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+    entries
+        .map(|entry| {
+            (entry.path().strip_prefix(folder.path(under)).unwrap().display().to_string(), folder.read(entry.path()))
+        })
+        .collect()
 }
 
 fn made(folder: &Folder) -> u64 {
@@ -90,7 +98,9 @@ fn a_killed_or_failed_run_leaves_the_old_data_whole() {
     let folder = sum_problem("tests: [random: 3]");
     made(&folder);
     let before = files(&folder, "testdata/sum");
-    folder.edit(YAML, "[random: 3]", "[random: 3, program: slow.py]\nseed: 9").write("problems/sum/slow.py", "import time\ntime.sleep(20)\n");
+    folder
+        .edit(YAML, "[random: 3]", "[random: 3, program: slow.py]\nseed: 9")
+        .write("problems/sum/slow.py", "import time\ntime.sleep(20)\n");
     let mut child = folder.command().arg("generate").spawn().unwrap();
     let deadline = Instant::now() + Duration::from_secs(60);
     while !folder.path("testdata/.sum.judge-new/main/random-3.in").exists() && Instant::now() < deadline {
@@ -126,7 +136,9 @@ fn validators_follow_either_convention() {
     for (protocol, valid, invalid) in [("testlib", 0, 42), ("kattis", 42, 0)] {
         let folder = sum_problem("tests: [input: 1 2]");
         folder.edit(YAML, "answer:", &format!("  validator: {{ program: v.py, protocol: {protocol} }}\nanswer:"));
-        let check = format!("a, b = map(int, input().split())\nif a > b: print('a is above b')\nexit({invalid} if a > b else {valid})\n");
+        let check = format!(
+            "a, b = map(int, input().split())\nif a > b: print('a is above b')\nexit({invalid} if a > b else {valid})\n"
+        );
         folder.write("problems/sum/v.py", check).judge("generate").exits(0);
         folder.edit(YAML, "1 2", "2 1").judge("generate").exits(2).says("v.py rejects").says("a is above b");
     }

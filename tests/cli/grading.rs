@@ -39,7 +39,13 @@ fn a_plain_folder_needs_no_set_up() {
     assert_eq!(ran.json()["schema"], 1);
     assert_eq!(column(result, "tests", "name"), "main/1 main/2 main/3 main/10");
     assert_eq!(column(result, "tests", "verdict"), "AC WA AC AC");
-    for (field, value) in [("problem", json!("data")), ("submission", json!("echo.c")), ("language", json!("c")), ("score", json!(75)), ("max_score", json!(100))] {
+    for (field, value) in [
+        ("problem", json!("data")),
+        ("submission", json!("echo.c")),
+        ("language", json!("c")),
+        ("score", json!(75)),
+        ("max_score", json!(100)),
+    ] {
         assert_eq!(result[field], value);
     }
 }
@@ -53,7 +59,10 @@ fn a_wrong_answer_shows_input_diff_and_a_command_that_works() {
     let command = ran.stdout.split_once("to run it again: judge ").unwrap().1.lines().next().unwrap();
     let script = format!("exec \"$0\" {command} --json");
     let mut again = std::process::Command::new("sh");
-    again.args(["-c", &script, crate::harness::JUDGE]).current_dir(folder.root()).env("JUDGE_CACHE_DIR", folder.path("cache"));
+    again
+        .args(["-c", &script, crate::harness::JUDGE])
+        .current_dir(folder.root())
+        .env("JUDGE_CACHE_DIR", folder.path("cache"));
     let result = crate::harness::Ran::from(again.output().unwrap()).exits(1).json();
     assert_eq!(column(&result["results"][0], "tests", "verdict"), "SKIP WA");
 }
@@ -66,7 +75,10 @@ fn the_result_does_not_depend_on_jobs() {
     folder.write("late.c", source);
     for jobs in [1, 2, 8] {
         let result = folder.grade(&format!("data late.c --jobs {jobs}"));
-        assert_eq!((column(&result, "tests", "verdict").as_str(), &result["verdict"]), ("AC WA SKIP SKIP", &json!("WA")));
+        assert_eq!(
+            (column(&result, "tests", "verdict").as_str(), &result["verdict"]),
+            ("AC WA SKIP SKIP", &json!("WA"))
+        );
     }
     assert_eq!(column(&folder.grade("data late.c --all"), "tests", "verdict"), "AC WA RE AC");
 }
@@ -76,7 +88,14 @@ fn results_keep_the_order_of_the_arguments() {
     needs!("gcc");
     let folder = plain(&[("1", "1\n", "1\n")]);
     folder.write("broken.c", "int main( {").write("silent.c", "int main() {}");
-    assert!(std::process::Command::new("gcc").args(["echo.c", "-o", "ready"]).current_dir(folder.root()).status().unwrap().success());
+    assert!(
+        std::process::Command::new("gcc")
+            .args(["echo.c", "-o", "ready"])
+            .current_dir(folder.root())
+            .status()
+            .unwrap()
+            .success()
+    );
     let results = folder.judge("grade data silent.c broken.c ready echo.c --json").exits(1).json();
     assert_eq!(column(&results, "results", "verdict"), "WA CE AC AC");
     assert_eq!(column(&results, "results", "score"), "0 0 100 100");
@@ -86,7 +105,9 @@ fn results_keep_the_order_of_the_arguments() {
 #[test]
 fn points_are_exact_and_rounded_once() {
     needs!("gcc");
-    let folder = with_groups("- { name: a, tests: [files: ok1.in] }\n- { name: b, tests: [files: ok1.in] }\n- { name: c, tests: [files: ok2.in] }");
+    let folder = with_groups(
+        "- { name: a, tests: [files: ok1.in] }\n- { name: b, tests: [files: ok1.in] }\n- { name: c, tests: [files: ok2.in] }",
+    );
     assert_eq!(folder.grade("data echo.c")["score"], json!(100));
     folder.edit("data/problem.yaml", "ok2", "no");
     assert_eq!(folder.grade("data echo.c")["score"], json!(66.666667));
@@ -95,7 +116,10 @@ fn points_are_exact_and_rounded_once() {
 #[test]
 fn a_failing_group_worth_nothing_is_not_accepted() {
     needs!("gcc");
-    let result = with_groups("- { name: a, points: 0, tests: [files: no.in] }\n- { name: b, points: 100, tests: [files: ok1.in] }").grade("data echo.c");
+    let result = with_groups(
+        "- { name: a, points: 0, tests: [files: no.in] }\n- { name: b, points: 100, tests: [files: ok1.in] }",
+    )
+    .grade("data echo.c");
     assert_eq!((&result["verdict"], &result["score"]), (&json!("WA"), &json!(100)));
 }
 
@@ -138,8 +162,12 @@ fn hostile_output_stays_text() {
 fn endless_or_huge_output_gives_a_short_report() {
     needs!("gcc");
     let folder = plain(&[("1", "", "ok\n")]);
-    folder.write("endless.c", "#include <stdio.h>\nint main() { for (;;) puts(\"yyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyy\"); }");
-    folder.write("long.c", "#include <stdio.h>\nint main() { for (int i = 0; i < 1000000; i++) printf(\"%050d\", 0); }");
+    folder.write(
+        "endless.c",
+        "#include <stdio.h>\nint main() { for (;;) puts(\"yyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyy\"); }",
+    );
+    folder
+        .write("long.c", "#include <stdio.h>\nint main() { for (int i = 0; i < 1000000; i++) printf(\"%050d\", 0); }");
     assert_eq!(folder.grade("data endless.c --time-limit 5s")["verdict"], "OLE");
     assert!(folder.judge("grade data long.c --time-limit 5s").exits(1).says("WA").stdout.len() < 2000);
 }

@@ -17,7 +17,10 @@ fn program(body: &str) -> String {
 fn task(tests: usize, interactor: &str, solution: &str) -> Folder {
     let folder = Folder::empty();
     let group = "groups: [{ name: g, scoring: sum, tests: [files: '*.in'] }]";
-    folder.write("task/problem.yaml", format!("limits: {{ time: 300ms }}\ninteractor: {{ program: talk.c, protocol: kattis }}\n{group}"));
+    folder.write(
+        "task/problem.yaml",
+        format!("limits: {{ time: 300ms }}\ninteractor: {{ program: talk.c, protocol: kattis }}\n{group}"),
+    );
     folder.write("task/talk.c", program(interactor)).write("a.c", program(solution));
     (0..tests).for_each(|test| _ = folder.write(format!("task/{test}.in"), test.to_string()));
     folder
@@ -67,7 +70,8 @@ fn each_side_has_its_own_budget() {
     needs!("gcc");
     always("AC", 1, &format!("while (clock() < 2 * CLOCKS_PER_SEC); {DOUBLER} {RULING}"), RIGHT);
     always("TLE", 1, &format!("{DOUBLER} {RULING}"), "for (;;);");
-    let result = task(1, "for (;;) { if (getchar() == EOF) return 43; puts(\"more\"); }", "for (;;) puts(\"1\");").grade("task a.c");
+    let result = task(1, "for (;;) { if (getchar() == EOF) return 43; puts(\"more\"); }", "for (;;) puts(\"1\");")
+        .grade("task a.c");
     assert!(["TLE", "OLE"].contains(&result["verdict"].as_str().unwrap()), "{result}");
 }
 
@@ -80,7 +84,9 @@ fn a_crashed_interactor_is_the_judges_error() {
 #[test]
 fn a_testlib_interactor_leaves_its_output_to_the_checker() {
     needs!("gcc");
-    let interactor = format!("{DOUBLER} if (scanf(\"%d\", &got) != 1) return 1; fprintf(fopen(argv[2], \"w\"), \"%d\", got - 2 * n);");
+    let interactor = format!(
+        "{DOUBLER} if (scanf(\"%d\", &got) != 1) return 1; fprintf(fopen(argv[2], \"w\"), \"%d\", got - 2 * n);"
+    );
     let folder = task(2, &interactor, RIGHT);
     folder.edit("task/problem.yaml", "kattis }", "testlib }\ncompare: { program: check.c, protocol: testlib }");
     folder.write("task/check.c", program("return fgetc(fopen(argv[2], \"r\")) != '0';"));

@@ -11,6 +11,7 @@ mod generating;
 mod grading;
 mod interaction;
 mod language;
+mod layers;
 mod mistakes;
 mod packages;
 mod puzzle;

@@ -49,7 +49,13 @@ fn each_mistake_has_a_place_and_a_cure() {
 #[test]
 fn the_settings_get_the_same_care() {
     let folder = Folder::bundled(&["nine-grid"]);
-    folder.write("judge.toml", "[limits]\ntime = \"soon\"\n").judge("list").exits(2).says("judge.toml:2:8").says("^^^^^^").says("500ms");
+    folder
+        .write("judge.toml", "[limits]\ntime = \"soon\"\n")
+        .judge("list")
+        .exits(2)
+        .says("judge.toml:2:8")
+        .says("^^^^^^")
+        .says("500ms");
     folder.judge("schema").exits(0);
 }
 
@@ -71,6 +77,9 @@ fn a_wrong_argument_names_the_right_one() {
     folder.judge(&format!("grade nine-gird {solution}")).exits(2).says("did you mean `nine-grid`?");
     folder.judge("grade nine-grid absent.cpp").exits(2).says("cannot read absent.cpp");
     folder.write("a.xyz", "?").judge("grade nine-grid a.xyz").exits(2).says("--language");
-    folder.judge(&format!("grade nine-grid {solution} --test full/farthest")).exits(2).says("did you mean `full/farthest-1`?");
+    folder
+        .judge(&format!("grade nine-grid {solution} --test full/farthest"))
+        .exits(2)
+        .says("did you mean `full/farthest-1`?");
     folder.judge(&format!("grade nine-grid {solution} --language rsut")).exits(2).says("did you mean `rust`?");
 }

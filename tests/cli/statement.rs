@@ -9,12 +9,23 @@ fn the_page_holds_what_the_yaml_knows() {
     let folder = Folder::bundled(&["nine-grid", "max-subarray"]);
     folder.judge("statement nine-grid --out page/a.html").exits(0);
     let page = folder.read("page/a.html");
-    for part in ["<h1>Nine Grid</h1>", "<b>256MiB</b>", "<math", "12345678.\n123.46758", "<td>near</td>", "<tr><td></td><td>4</td><td>6</td></tr>"] {
+    for part in [
+        "<h1>Nine Grid</h1>",
+        "<b>256MiB</b>",
+        "<math",
+        "12345678.\n123.46758",
+        "<td>near</td>",
+        "<tr><td></td><td>4</td><td>6</td></tr>",
+    ] {
         assert!(page.contains(part), "{part}");
     }
     assert!(!page.contains("src=") && !page.contains("<link"));
     folder.judge("statement nine-grid --lang zh").exits(0).says("九宫重排").says("时间限制");
-    folder.edit("problems/max-subarray/problem.yaml", "n: ..100", "n: ..123").judge("statement max-subarray").exits(0).says("<mn>123</mn>");
+    folder
+        .edit("problems/max-subarray/problem.yaml", "n: ..100", "n: ..123")
+        .judge("statement max-subarray")
+        .exits(0)
+        .says("<mn>123</mn>");
     folder.judge("statement nine-grid --lang fr").exits(2).says("statement.fr.md");
 }
 
@@ -33,7 +44,16 @@ fn the_authors_text_stays_text() {
 fn pictures_are_carried_and_mistakes_are_placed() {
     let folder = Folder::bundled(&["nine-grid"]);
     folder.write("problems/nine-grid/a b.svg", "<svg/>").write("problems/secret.svg", "<svg/>");
-    folder.write(STATEMENT, "![x](a%20b.svg)").judge("statement nine-grid").exits(0).says("src=\"data:image/svg+xml;base64,PHN2Zy8+\"");
+    folder
+        .write(STATEMENT, "![x](a%20b.svg)")
+        .judge("statement nine-grid")
+        .exits(0)
+        .says("src=\"data:image/svg+xml;base64,PHN2Zy8+\"");
     folder.write(STATEMENT, "\n![x](../secret.svg)").judge("statement nine-grid").exits(2).says("statement.md:2:1");
-    folder.write(STATEMENT, "so $\\nosuch{1}$").judge("statement nine-grid").exits(2).says("statement.md:1:4").says("bad maths");
+    folder
+        .write(STATEMENT, "so $\\nosuch{1}$")
+        .judge("statement nine-grid")
+        .exits(2)
+        .says("statement.md:1:4")
+        .says("bad maths");
 }

@@ -12,7 +12,8 @@ const YAML: &str = "problems/sum/problem.yaml";
 fn findings(folder: &Folder, code: i32) -> String {
     let report = folder.judge("validate --json").exits(code).json();
     assert_eq!(report["ok"], code == 0);
-    let line = |finding: &Value| format!("{}: {}\n", finding["level"].as_str().unwrap(), finding["message"].as_str().unwrap());
+    let line =
+        |finding: &Value| format!("{}: {}\n", finding["level"].as_str().unwrap(), finding["message"].as_str().unwrap());
     report["problems"][0]["findings"].as_array().unwrap().iter().map(line).collect()
 }
 
@@ -24,7 +25,9 @@ fn finds(folder: &Folder, code: i32, finding: &str) {
 
 /// A C solution that first spends so many milliseconds of CPU.
 fn slow(millis: u32) -> String {
-    format!("#include <stdio.h>\n#include <time.h>\nint main() {{ int a, b; while (clock() < {millis} * (CLOCKS_PER_SEC / 1000)); scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }}")
+    format!(
+        "#include <stdio.h>\n#include <time.h>\nint main() {{ int a, b; while (clock() < {millis} * (CLOCKS_PER_SEC / 1000)); scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }}"
+    )
 }
 
 #[test]
@@ -79,10 +82,18 @@ fn weak_data_is_warned_of() {
     needs!("gcc");
     let folder = sum_problem("tests: [{ name: p, input: 0 3 }, { name: q, input: 1 2 }, { name: r, input: 1 2 }]");
     let found = findings(&folder, 0);
-    for expected in ["warning: group main: `a` never", "warning: duplicate tests: main/r = main/q", "every test has the same answer", "no solution is declared AC"] {
+    for expected in [
+        "warning: group main: `a` never",
+        "warning: duplicate tests: main/r = main/q",
+        "every test has the same answer",
+        "no solution is declared AC",
+    ] {
         assert!(found.contains(expected), "{found}");
     }
-    assert_eq!(folder.judge("validate --json --strict").exits(1).json()["problems"][0]["answers"], serde_json::json!([{"answer": "3", "count": 3}]));
+    assert_eq!(
+        folder.judge("validate --json --strict").exits(1).json()["problems"][0]["answers"],
+        serde_json::json!([{"answer": "3", "count": 3}])
+    );
 }
 
 #[test]
@@ -103,7 +114,10 @@ fn the_time_limit_is_weighed_against_both_sides() {
     let folder = sum_problem("limits: { time: 500ms }\ntests: [input: 1 2]\nsolutions: { near.c: AC, slow.c: TLE }");
     folder.write("problems/sum/near.c", slow(300)).write("problems/sum/slow.c", slow(5000));
     let found = findings(&folder, 0);
-    assert!(found.contains("over half the time limit of 500ms") && found.contains("suggested time limit: 1s"), "{found}");
+    assert!(
+        found.contains("over half the time limit of 500ms") && found.contains("suggested time limit: 1s"),
+        "{found}"
+    );
     folder.write("problems/sum/slow.c", slow(700));
     finds(&folder, 0, "warning: no time limit parts the solutions safely");
 }
@@ -112,10 +126,15 @@ fn the_time_limit_is_weighed_against_both_sides() {
 fn a_missing_toolchain_is_not_a_compile_error() {
     needs!("gcc");
     let folder = sum_problem("tests: [input: 1 2]\nsolutions: { sum.c: AC, sum.pas: AC }");
-    folder.write("problems/sum/sum.pas", "begin end.").write("judge.toml", "[languages.pascal]\nprogram = \"no-such-compiler\"\n");
+    folder
+        .write("problems/sum/sum.pas", "begin end.")
+        .write("judge.toml", "[languages.pascal]\nprogram = \"no-such-compiler\"\n");
     finds(&folder, 0, "warning: sum.pas was not run");
     let ran = folder.judge("grade sum problems/sum/sum.pas --json").exits(3).says("not run");
-    assert_eq!((&ran.json()["results"][0]["verdict"], &ran.json()["results"][0]["score"]), (&"JE".into(), &Value::Null));
+    assert_eq!(
+        (&ran.json()["results"][0]["verdict"], &ran.json()["results"][0]["score"]),
+        (&"JE".into(), &Value::Null)
+    );
 }
 
 #[test]
@@ -123,7 +142,9 @@ fn a_checker_is_probed() {
     needs!("gcc", "python3");
     let folder = sum_problem("compare: { program: check.py, protocol: kattis }\ntests: [input: 1 2]");
     let checker = |test: &str| {
-        let source = format!("import sys\nwant, got = open(sys.argv[2], 'rb').read().split(), sys.stdin.buffer.read().split()\nexit(42 if {test} else 43)");
+        let source = format!(
+            "import sys\nwant, got = open(sys.argv[2], 'rb').read().split(), sys.stdin.buffer.read().split()\nexit(42 if {test} else 43)"
+        );
         folder.write("problems/sum/check.py", source)
     };
     folder.edit("problems/sum/sum.c", "%d\\n", "sum %d\\n");
@@ -132,7 +153,10 @@ fn a_checker_is_probed() {
     finds(checker("len(got) > 0"), 1, "error: the checker accepts junk");
     finds(checker("int(got[1]) == 3"), 1, "error: the checker fails on junk");
     let found = findings(checker("all(a == b for a, b in zip(want, got))"), 1);
-    assert!(found.contains("error: the checker accepts empty output") && found.contains("accepts truncated output"), "{found}");
+    assert!(
+        found.contains("error: the checker accepts empty output") && found.contains("accepts truncated output"),
+        "{found}"
+    );
 }
 
 #[test]
