@@ -1,11 +1,42 @@
 //! `judge import`.
 
+use std::path::PathBuf;
+
+use serde_json::json;
+
 use super::{Shell, Status};
-use crate::error::{Error, Failure};
+use crate::error::Failure;
+use crate::units::counted;
+use crate::{package, printable};
 
 #[derive(clap::Args)]
-pub(super) struct Args {}
+pub(super) struct Args {
+    /// A folder or zip: plain tests, a Kattis, Polygon, Hydro or Luogu package, or a Lemon contest
+    path: PathBuf,
+    /// The new problem's name [default: the package's]
+    #[arg(long)]
+    name: Option<String>,
+}
 
-pub(super) fn run(_: Args, _: &Shell) -> Result<Status, Failure> {
-    Err(Error::new("this build has no `import` command").into())
+pub(super) fn run(Args { path, name }: Args, shell: &Shell) -> Result<Status, Failure> {
+    let context = shell.context()?;
+    context.config.require_workspace()?;
+    let imported = package::import(context, &path, name.as_deref())?;
+    let mut problems = Vec::new();
+    for problem in &imported {
+        let dir = problem.dir.display().to_string();
+        let (tests, solutions) = (counted(problem.tests, "test"), counted(problem.solutions, "solution"));
+        shell.say(format_args!("wrote {}: {tests}, {solutions}", printable::line(dir.as_bytes())));
+        problems.push(json!({
+            "problem": problem.name,
+            "dir": dir,
+            "tests": problem.tests,
+            "solutions": problem.solutions,
+            "warnings": problem.warnings,
+        }));
+    }
+    let names: Vec<&str> = imported.iter().map(|problem| problem.name.as_str()).collect();
+    shell.say(format_args!("next: judge validate {}", names.join(" ")));
+    shell.json(json!({"problems": problems}));
+    Ok(Status::Passed)
 }

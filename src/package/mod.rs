@@ -1,8 +1,25 @@
-//! Finds the problem that an argument names, in whatever form it is kept.
+//! Finds the problem that an argument names, in whatever form it is kept, and converts between the forms.
 
+pub(crate) mod archive;
+mod bundle;
+mod folder;
+mod hydro;
+mod import;
+mod judges;
+mod kattis;
+pub(crate) mod lemon;
+mod luogu;
+mod pairing;
 mod plain;
+mod polygon;
+mod standalone;
+mod statement;
+mod subtask;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub(crate) use import::import;
 
 use crate::context::Context;
 use crate::diagnostic::Diagnostic;
@@ -10,42 +27,131 @@ use crate::error::Failure;
 use crate::problem::{self, Problem};
 use crate::progress::Event;
 use crate::testdata;
+use crate::yaml::Node;
 
 /// `argument` is a name in the workspace or a path. A name wins, so write `./NAME` for a folder of the same name.
+/// `CONTEST/TASK` is a task of a Lemon contest.
 pub(crate) fn open(context: &Context, argument: &Path) -> Result<Problem, Failure> {
     let config = &context.config;
     let names = if config.root.is_some() { config.problem_names()? } else { Vec::new() };
     if let Some(name) = names.iter().find(|name| Path::new(name) == argument) {
-        return open_path(context, &config.folders.problems.join(name));
+        return open_path(context, &config.folders.problems.join(name), None);
     }
-    if !argument.exists() {
-        let shown = argument.display().to_string();
-        let missing = Diagnostic::new(format!("there is no problem `{shown}`"));
-        return Err(match config.root {
-            Some(_) => missing.help("`judge new NAME` starts one").suggest(&shown, &names),
-            None => missing.help("give the path of a problem, or work in a folder made by `judge init`"),
+    let (name, parent) = (folder::name(argument), Path::new(".").join(argument.parent().unwrap_or(argument)));
+    if argument.exists() {
+        let is_descriptor =
+            [problem::FILE_NAME, polygon::DESCRIPTOR, "config.yaml", luogu::CONFIG].contains(&name.as_str());
+        return open_path(context, if is_descriptor { &parent } else { argument }, None);
+    }
+    if archive::is_zip(&parent) || lemon::contest_file(&parent)?.is_some() {
+        return open_path(context, &parent, Some(&name));
+    }
+    let shown = argument.display().to_string();
+    let missing = Diagnostic::new(format!("there is no problem `{shown}`"));
+    Err(match config.root {
+        Some(_) => missing.help("`judge new NAME` starts one").suggest(&shown, &names),
+        None => missing.help("give the path of a problem, or work in a folder made by `judge init`"),
+    }
+    .into())
+}
+
+fn open_path(context: &Context, path: &Path, task: Option<&str>) -> Result<Problem, Failure> {
+    let place = Place::open(context, path)?;
+    place.report(context, place.load(context, task))
+}
+
+/// A folder or a contest file, or a zip that has been unpacked.
+struct Place<'a> {
+    given: &'a Path,
+    real: PathBuf,
+    name: String,
+    dir: PathBuf,
+    unpacked: Option<Arc<tempfile::TempDir>>,
+}
+
+impl<'a> Place<'a> {
+    fn open(context: &Context, given: &'a Path) -> Result<Self, Diagnostic> {
+        context.hide(given);
+        let real = given.canonicalize().map_err(|error| Diagnostic::io("read", given, &error))?;
+        let named = if given.file_name().is_some() { given } else { &real };
+        if given.is_dir() || folder::has_ending(given, &["cdf"]) {
+            return Ok(Self { given, name: folder::name(named), dir: given.to_owned(), unpacked: None, real });
         }
-        .into());
+        if !archive::is_zip(given) && !folder::has_ending(given, &["zip", "kpp"]) {
+            let neither = Diagnostic::new(format!("{} is not a problem", given.display()));
+            return Err(neither.help("a problem is a folder or a zip; unpack any other kind of archive first"));
+        }
+        let archive::Unpacked { dir, root } = archive::unpack(given)?;
+        context.hide(dir.path());
+        Ok(Self { given, name: folder::stem(named), dir: root, unpacked: Some(Arc::new(dir)), real })
     }
-    match argument.parent().filter(|_| argument.file_name().is_some_and(|name| name == problem::FILE_NAME)) {
-        Some(dir) => open_path(context, &Path::new(".").join(dir)),
-        None => open_path(context, argument),
+
+    fn load(&self, context: &Context, task: Option<&str>) -> Result<Problem, Failure> {
+        let Self { name, dir, .. } = self;
+        let defaults = &context.config.limits;
+        let blank = |dir: &Path| Problem { unpacked: self.unpacked.clone(), ..Problem::new(name, dir, defaults) };
+        let is_described = dir.join(problem::FILE_NAME).is_file();
+        // Kattis and Hydro have a problem.yaml too, beside these folders.
+        let may_be_foreign = is_described && ["data", "testdata"].iter().any(|data| dir.join(data).is_dir());
+        let description = may_be_foreign.then(|| Node::read(&dir.join(problem::FILE_NAME))).transpose()?;
+        let is_hydro = |root: &&Node| {
+            dir.join("testdata").is_dir() && ["tests", "groups"].iter().all(|key| root.get(key).is_none())
+        };
+        let contest = if is_described { None } else { lemon::contest_file(dir)? };
+        Ok(match contest {
+            Some(file) => lemon::task(context, &file, task)?,
+            None if task.is_some() => {
+                let lone = Diagnostic::new(format!("{} is not a Lemon contest", self.given.display()));
+                return Err(lone.help("give its path with nothing after it").into());
+            }
+            None if kattis::is_package(dir, description.as_ref()) => kattis::load(context, blank(dir))?,
+            None if description.as_ref().filter(is_hydro).is_some() => {
+                let title = description.as_ref().and_then(|root| root.get("title")?.text().ok()).unwrap_or(name);
+                let problem = Problem { title: title.to_owned(), ..blank(&dir.join("testdata")) };
+                hydro::load(problem, settings(&dir.join("testdata"))?.as_ref())?
+            }
+            None if is_described => {
+                problem::load(name, dir, &data_dir(context, name, &self.real), defaults, &context.solver)?
+            }
+            None if polygon::is_package(dir) => polygon::load(blank(dir))?,
+            None => match settings(dir)? {
+                Some(config) if luogu::is_config(&config) => luogu::load(blank(dir), Some(&config))?,
+                Some(config) => hydro::load(blank(dir), Some(&config))?,
+                None if luogu::has_programs(dir) => luogu::load(blank(dir), None)?,
+                None => plain::load(name, dir, defaults)?,
+            },
+        })
+    }
+
+    /// Shows the problem's warnings. Messages name the zip, since its scratch folder will soon be gone.
+    fn report(&self, context: &Context, loaded: Result<Problem, Failure>) -> Result<Problem, Failure> {
+        let rename = |text: &mut String| {
+            if self.unpacked.is_some() {
+                *text = text.replace(&*self.dir.to_string_lossy().trim_end_matches('/'), &self.given.to_string_lossy());
+            }
+        };
+        let mut problem = loaded.map_err(|mut failure| {
+            if let Failure::Author(Diagnostic { message, place, help }) = &mut failure {
+                [Some(message), place.as_mut().map(|place| &mut place.file), help.as_mut()]
+                    .into_iter()
+                    .flatten()
+                    .for_each(rename);
+            }
+            failure
+        })?;
+        problem.unpacked = problem.unpacked.take().or_else(|| self.unpacked.clone());
+        for warning in &mut problem.warnings {
+            rename(warning);
+            context.progress.send(Event::Warning(warning));
+        }
+        Ok(problem)
     }
 }
 
-fn open_path(context: &Context, path: &Path) -> Result<Problem, Failure> {
-    context.hide(path);
-    let real = path.canonicalize().map_err(|error| Diagnostic::io("read", path, &error))?;
-    let name = path.file_name().or(real.file_name()).unwrap_or_default().to_string_lossy();
-    let problem = if path.join(problem::FILE_NAME).is_file() {
-        problem::load(&name, path, &data_dir(context, &name, &real), &context.config.limits, &context.solver)?
-    } else {
-        plain::load(&name, path, &context.config.limits)?
-    };
-    for warning in &problem.warnings {
-        context.progress.send(Event::Warning(warning));
-    }
-    Ok(problem)
+/// Hydro's or Luogu's.
+fn settings(dir: &Path) -> Result<Option<Node>, Diagnostic> {
+    let file = ["config.yaml", luogu::CONFIG].into_iter().find_map(|name| folder::find(dir, name).ok());
+    file.map(|file| Node::read(&file)).transpose()
 }
 
 /// Under `testdata` for a problem of the workspace. Any other gets a place in the cache, so its folder is only read.
