@@ -2,27 +2,58 @@
 
 use std::path::PathBuf;
 
+use crate::atomic;
+use crate::diagnostic::Diagnostic;
 use crate::error::Failure;
 use crate::grader::{Submission, SubmissionResult};
 use crate::problem::Problem;
+use crate::report::{self, Review};
 use crate::validate::Audit;
 
 #[derive(clap::Args)]
 pub(super) struct ReportArgs {
     /// Write the results as one HTML page
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = not_a_source)]
     html: Option<PathBuf>,
     /// Write the results as JUnit XML
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = not_a_source)]
     junit: Option<PathBuf>,
 }
 
+/// `--html a.cpp b.cpp`, typed as if the flag took no value, must not overwrite a submission.
+fn not_a_source(text: &str) -> Result<PathBuf, String> {
+    let path = PathBuf::from(text);
+    let languages = crate::program::Languages::new(&Default::default()).map_err(|mistake| mistake.to_string())?;
+    match languages.by_path(&path) {
+        Some(language) => {
+            Err(format!("that is a name for {} source; name the file to write the report to", language.name))
+        }
+        None => Ok(path),
+    }
+}
+
 impl ReportArgs {
-    pub fn write_graded(&self, _: &Problem, _: &[Submission], _: &[SubmissionResult]) -> Result<(), Failure> {
-        Ok(())
+    pub fn write_graded(
+        &self,
+        problem: &Problem,
+        submissions: &[Submission],
+        results: &[SubmissionResult],
+    ) -> Result<(), Failure> {
+        self.write(&[Review::of_grading(problem, submissions, results)])
     }
 
-    pub fn write_audits(&self, _: &[(Problem, Audit)]) -> Result<(), Failure> {
+    pub fn write_audits(&self, audits: &[(Problem, Audit)]) -> Result<(), Failure> {
+        self.write(&audits.iter().map(|(problem, audit)| Review::of_audit(problem, audit)).collect::<Vec<_>>())
+    }
+
+    fn write(&self, reviews: &[Review<'_>]) -> Result<(), Failure> {
+        let html = self.html.as_ref().map(|path| (path, report::html(reviews)));
+        let junit = self.junit.as_ref().map(|path| (path, report::junit(reviews)));
+        for (path, bytes) in html.into_iter().chain(junit) {
+            bytes
+                .and_then(|bytes| atomic::write(path, &bytes))
+                .map_err(|error| Diagnostic::io("write", path, &error))?;
+        }
         Ok(())
     }
 }

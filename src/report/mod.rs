@@ -1,3 +1,18 @@
-//! Results and statements as files for people.
+//! Results and statements as files: pages, spreadsheets, JSON and JUnit.
 
+mod csv;
+mod folder;
+mod html;
+mod json;
+mod junit;
+mod names;
+mod review;
 pub(crate) mod statement;
+mod table;
+mod xlsx;
+
+pub(crate) use folder::write_folder;
+pub(crate) use html::review as html;
+pub(crate) use json::Document;
+pub(crate) use junit::render as junit;
+pub(crate) use review::Review;

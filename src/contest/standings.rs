@@ -1,0 +1,147 @@
+//! A graded class: who got what, and in which order.
+
+use crate::grader::{Submission, SubmissionResult};
+use crate::problem::Problem;
+use crate::score::Score;
+use crate::verdict::Verdict;
+
+pub(crate) struct Standings<'a> {
+    pub title: String,
+    pub problems: &'a [Problem],
+    /// Best first, and in natural order within a tie.
+    pub rows: Vec<Row>,
+    /// About files that are nobody's.
+    pub notes: Vec<String>,
+    /// How many submissions needed judging in this run. The others' results were stored.
+    pub judged: usize,
+}
+
+pub(crate) struct Row {
+    pub rank: usize,
+    pub contestant: String,
+    /// The points that are known: a lower bound unless the row is complete.
+    pub points: Score,
+    /// One for each problem.
+    pub entries: Vec<Entry>,
+    pub notes: Vec<String>,
+}
+
+pub(crate) struct Entry {
+    pub outcome: Outcome,
+    pub notes: Vec<String>,
+}
+
+pub(crate) enum Outcome {
+    Graded(Box<(Submission, SubmissionResult)>),
+    Missing,
+    /// Several files could be the submission.
+    Ambiguous,
+    Unreadable,
+}
+
+impl Entry {
+    pub fn result(&self) -> Option<&SubmissionResult> {
+        match &self.outcome {
+            Outcome::Graded(graded) => Some(&graded.1),
+            _ => None,
+        }
+    }
+
+    /// `None` where it is not known, which must never pass for a zero.
+    pub fn score(&self) -> Option<Score> {
+        match &self.outcome {
+            Outcome::Graded(graded) => graded.1.score.clone(),
+            Outcome::Missing => Some(Score::zero()),
+            Outcome::Ambiguous | Outcome::Unreadable => None,
+        }
+    }
+
+    pub fn status(&self) -> &'static str {
+        match self.outcome {
+            Outcome::Graded(_) => "graded",
+            Outcome::Missing => "missing",
+            Outcome::Ambiguous => "ambiguous",
+            Outcome::Unreadable => "unreadable",
+        }
+    }
+
+    /// The verdict, or why there is none.
+    pub fn word(&self) -> &'static str {
+        self.result().map_or(self.status(), |result| result.verdict.code())
+    }
+
+    /// The points earned by a submission that was judged to the end.
+    pub fn earned(&self) -> Option<&Score> {
+        self.result()?.score.as_ref()
+    }
+}
+
+impl Row {
+    pub fn new(contestant: String, entries: Vec<Entry>, notes: Vec<String>) -> Self {
+        Self { rank: 0, contestant, points: entries.iter().filter_map(Entry::earned).sum(), entries, notes }
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.entries.iter().all(|entry| entry.score().is_some())
+    }
+
+    /// `130`, or `≥ 130` while a score is unknown.
+    pub fn total(&self) -> String {
+        format!("{}{}", if self.is_complete() { "" } else { "≥ " }, self.points)
+    }
+}
+
+impl Standings<'_> {
+    pub fn max_score(&self) -> Score {
+        self.problems.iter().fold(Score::zero(), |total, problem| &total + &problem.max_score())
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.rows.iter().flat_map(|row| &row.entries)
+    }
+
+    /// Every note, with the contestant that it is about.
+    pub fn all_notes(&self) -> Vec<(Option<&str>, String)> {
+        let on_rows =
+            self.rows.iter().flat_map(|row| self.notes_on(row).into_iter().map(|note| (Some(&*row.contestant), note)));
+        on_rows.chain(self.notes.iter().map(|note| (None, note.clone()))).collect()
+    }
+
+    /// All that the teacher should know about `row`, judge errors included.
+    pub fn notes_on(&self, row: &Row) -> Vec<String> {
+        let on_entries = self.problems.iter().zip(&row.entries).flat_map(|(problem, entry)| {
+            let fault = entry.result().filter(|result| result.verdict == Verdict::Je);
+            let fault =
+                fault.map(|result| format!("judge error: {}", result.message.lines().next().unwrap_or_default()));
+            fault.into_iter().chain(entry.notes.iter().cloned()).map(|note| format!("{}: {note}", problem.name))
+        });
+        on_entries.chain(row.notes.iter().cloned()).collect()
+    }
+}
+
+/// Orders by exact points. Ties share a rank, and the next ranks are left out: 1, 2, 2, 4.
+pub(super) fn rank(rows: &mut [Row]) {
+    rows.sort_by(|a, b| b.points.cmp(&a.points));
+    let mut rank = 1;
+    for tied in rows.chunk_by_mut(|a, b| a.points == b.points) {
+        tied.iter_mut().for_each(|row| row.rank = rank);
+        rank += tied.len();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_exact_ties_share_a_rank() {
+        let row = |(name, points): (&str, &str)| Row {
+            points: points.parse().unwrap(),
+            ..Row::new(name.into(), vec![], vec![])
+        };
+        let mut rows = [("a", "33.33"), ("b", "100/3"), ("c", "50"), ("d", "200/6"), ("e", "0")].map(row);
+        rank(&mut rows);
+        let order = rows.each_ref().map(|row| (row.rank, row.contestant.as_str()));
+        assert_eq!(order, [(1, "c"), (2, "b"), (2, "d"), (4, "a"), (5, "e")]);
+    }
+}
