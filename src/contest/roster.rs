@@ -82,7 +82,9 @@ impl Roster {
                 }
             }
             deeper.unpacked.append(&mut roster.unpacked);
-            let only_wraps = wraps_all && deeper.folders.len() > 1;
+            let is_problem =
+                |folder: &Folder| search.problems.iter().any(|name| name.eq_ignore_ascii_case(&folder.name));
+            let only_wraps = wraps_all && deeper.folders.len() > 1 && !deeper.folders.iter().any(is_problem);
             let level = std::mem::replace(&mut roster, deeper);
             first_level = first_level.or((!only_wraps).then_some(level));
         }

@@ -164,7 +164,7 @@ impl<'a> Site<'a> {
         let parts = entries.map(|(place, (problem, entry))| part(problem, entry, &format!("p{place}"), self.reveal));
         Ok(Sheet {
             title: row.contestant.clone(),
-            subtitle: self.subtitle(row),
+            subtitle: self.subtitle(row) + if self.reveal { "" } else { " · the data of secret tests is left out" },
             links: Vec::new(),
             notes: row.notes.clone(),
             parts: parts.collect::<Result<_, _>>()?,

@@ -62,6 +62,31 @@ fn a_handout_holds_no_one_else_and_no_secret_unless_asked() {
 }
 
 #[test]
+fn a_source_as_editors_save_it_is_shown_like_a_clean_one() {
+    needs!("gcc");
+    let folder = class(&[("clean/sum.c", RIGHT), ("saved/sum.c", &format!("\u{FEFF}{}", RIGHT.replace('\n', "\r\n")))]);
+    run(&folder, "", 0);
+    let listing = |name| {
+        folder.read(format!("out/pages/sum/{name}.html")).split_once("<pre class=\"source\"").unwrap().1.to_owned()
+    };
+    assert_eq!(listing("saved"), listing("clean"));
+}
+
+#[test]
+fn past_sixty_tests_a_column_of_the_heat_map_shows_its_first_failure() {
+    needs!("gcc");
+    let folder = Folder::empty();
+    for test in 1..=61 {
+        folder.write(format!("class/data/sum/{test}.in"), "1 2");
+        folder.write(format!("class/data/sum/{test}.ans"), if test == 8 { "4" } else { "3" });
+    }
+    run(folder.write("class/ann/sum.c", RIGHT), "", 0);
+    let page = folder.read("out/pages/sum.html");
+    assert_eq!(["AC", "WA"].map(|verdict| page.matches(&format!("<td class=\"{verdict}\">")).count()), [30, 1]);
+    assert!(page.contains(">7 +1<") && page.contains("ann.html#t7\" title=\"main/8: wrong answer"));
+}
+
+#[test]
 fn pages_of_those_who_left_are_removed_and_other_files_stay() {
     needs!("gcc");
     let folder = class(&[("ann/sum.c", RIGHT), ("bob/sum.c", RIGHT)]);

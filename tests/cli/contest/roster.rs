@@ -91,6 +91,14 @@ fn what_is_doubtful_is_named_and_never_guessed() {
 }
 
 #[test]
+fn the_contestants_are_found_even_if_no_file_is_rightly_named() {
+    let alone = class(&[("ann/sum/main.c", RIGHT), ("ann/plus/main.c", RIGHT)]);
+    assert_eq!(standings(&run(&alone, "", 0)), ["1 ann 0 missing missing"]);
+    let wrapped = class(&[("week 7/ann/1.c", RIGHT), ("week 7/bob/1.c", RIGHT)]);
+    assert_eq!(standings(&run(&wrapped, "", 0)), ["1 ann 0 missing missing", "1 bob 0 missing missing"]);
+}
+
+#[test]
 fn zips_and_folders_of_classes_are_read() {
     needs!("gcc");
     let folder = Folder::empty();
