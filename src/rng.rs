@@ -26,4 +26,31 @@ impl Rng {
             }
         }
     }
+
+    /// Uniform in `lo..=hi`, which must hold from 1 to 2^64 numbers.
+    #[inline]
+    pub fn between(&mut self, lo: i128, hi: i128) -> i128 {
+        lo + i128::from(match u64::try_from(hi - lo + 1) {
+            Ok(1) => 0,
+            Ok(count) => self.below(count),
+            Err(_) => self.0.next_u64(),
+        })
+    }
+
+    /// Uniform in `0..length`.
+    #[inline]
+    pub fn index(&mut self, length: usize) -> usize {
+        self.below(length as u64) as usize
+    }
+
+    pub fn one_in(&mut self, times: u64) -> bool {
+        self.below(times) == 0
+    }
+
+    /// Every order is as likely as any other.
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.index(last + 1));
+        }
+    }
 }

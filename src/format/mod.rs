@@ -1,22 +1,53 @@
 //! The input language: one description gives the validator, the generator and the statement's constraints.
+//!
+//! [`model`] is the description and [`value`] one input. Each type in [`types`] reads, writes, checks and samples
+//! itself. Integers are chosen first, from intervals that [`propagate`] keeps consistent; the rest follows from them.
 
-use std::sync::Arc;
+mod check;
+mod coverage;
+mod cursor;
+mod derive;
+mod describe;
+mod draw;
+mod edges;
+mod exhaustive;
+pub(crate) mod expr;
+mod interval;
+mod latex;
+mod layout;
+pub(crate) mod model;
+mod narrow;
+mod parse;
+mod propagate;
+pub(crate) mod range;
+mod read;
+mod sample;
+mod sample_rows;
+mod schema;
+mod seen;
+mod shrink;
+mod syntax;
+#[cfg(test)]
+mod tests;
+pub(crate) mod types;
+pub(crate) mod value;
+mod write;
 
-use crate::diagnostic::Diagnostic;
-use crate::rng::Rng;
+pub(crate) use coverage::Coverage;
+pub(crate) use model::Format;
+pub(crate) use schema::{input_schema, where_schema};
+pub(crate) use value::Input;
+
 use crate::solver::{Board, Solver};
-use crate::yaml::Node;
+use types::Kind;
+use value::{Env, Value};
 
-#[derive(Clone)]
-pub(crate) struct Format;
-
-/// The values of one whole input.
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Input;
+/// The most numbers and characters in a generated input, and the largest size in any.
+pub(crate) const LARGEST_INPUT: usize = 50_000_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Reading {
-    /// Byte for byte what [`Format::write`] gives.
+    /// One blank between words, a line feed after every line, and nothing else.
     Strict,
     /// As a person types it.
     Lenient,
@@ -24,7 +55,7 @@ pub(crate) enum Reading {
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Scale {
-    /// Tiny, log-uniform and near-maximum sizes in turn, by the number of the repetition.
+    /// Near-maximum, tiny and log-uniform sizes in turn, by the number of the repetition.
     Mixed(u64),
     /// Sizes of about this much at most.
     Upto(u64),
@@ -39,90 +70,51 @@ pub(crate) struct Drawing {
     pub labels: Vec<String>,
 }
 
-/// Which bounds a set of inputs has reached.
-pub(crate) struct Coverage;
-
-impl Coverage {
-    pub fn add(&mut self, _input: &Input) {}
-
-    /// Such as "`n` never reaches its maximum 100 (the largest is 97)".
-    pub fn unreached(&self) -> Vec<String> {
-        Vec::new()
-    }
-}
-
-fn unbuilt<T>() -> Result<T, Diagnostic> {
-    Err(Diagnostic::new("this build has no input language"))
-}
-
 impl Format {
-    /// Reads the `input` node, passing over its `validator` key.
-    pub fn parse(_input: &Node, _solver: Arc<Solver>) -> Result<Self, Diagnostic> {
-        unbuilt()
-    }
-
-    /// Applies a `where` node, passing over its `answer` key.
-    pub fn narrow(&self, _narrowing: &Node) -> Result<Self, Diagnostic> {
-        unbuilt()
-    }
-
-    /// `file` is what messages call `text`.
-    pub fn read(&self, _text: &[u8], _file: &str, _reading: Reading) -> Result<Input, Diagnostic> {
-        unbuilt()
-    }
-
-    pub fn write(&self, _input: &Input) -> Vec<u8> {
-        Vec::new()
-    }
-
-    pub fn sample(&self, _rng: &mut Rng, _scale: Scale) -> Result<Input, Diagnostic> {
-        unbuilt()
-    }
-
-    /// Each with a label that is unique and fit for a file name.
-    pub fn edges(&self, _rng: &mut Rng) -> Result<Vec<(String, Input)>, Diagnostic> {
-        unbuilt()
-    }
-
-    pub fn exhaustive(&self) -> Result<Vec<Input>, Diagnostic> {
-        unbuilt()
-    }
-
     /// Whether `name` is a board, and with `needs_distance` one of a size that the solver can answer.
-    pub fn check_board_variable(&self, _name: &str, _needs_distance: bool) -> Result<(), String> {
-        Ok(())
+    pub fn check_board_variable(&self, name: &str, needs_distance: bool) -> Result<(), String> {
+        let boards = self.vars.iter().enumerate().filter_map(|(id, var)| match &var.kind {
+            Kind::Board(puzzle) => Some((id, var.name.as_str(), puzzle)),
+            _ => None,
+        });
+        let Some((id, _, puzzle)) = boards.clone().find(|(_, known, _)| *known == name) else {
+            let known: Vec<_> = boards.map(|(_, known, _)| format!("`{known}`")).collect();
+            let known =
+                if known.is_empty() { "it has none".to_owned() } else { format!("it has {}", known.join(", ")) };
+            return Err(format!("`{name}` is not a board of the input; {known}"));
+        };
+        let smallest = puzzle.smallest(&self.intervals_round(id).map_err(|refusal| refusal.message)?);
+        match smallest.filter(|&size| needs_distance && !Solver::supports(size)) {
+            Some(size) => Err(crate::solver::SolveError::Unsupported(size).to_string()),
+            None => Ok(()),
+        }
     }
 
     /// Each value of the board `name` with its goal, in input order.
-    pub fn boards(&self, _input: &Input, _name: &str) -> Vec<(Board, Board)> {
-        Vec::new()
+    pub fn boards(&self, input: &Input, name: &str) -> Vec<(Board, Board)> {
+        let mut boards = Vec::new();
+        self.visit(input, &mut |id, value, env| {
+            if let (Kind::Board(puzzle), true) = (&self.vars[id].kind, self.vars[id].name == name) {
+                boards.push((value.board().clone(), puzzle.goal_of(value.board().size(), env)));
+            }
+        });
+        boards
     }
 
     /// Every board, in input order.
-    pub fn drawings(&self, _input: &Input) -> Vec<Drawing> {
-        Vec::new()
+    pub fn drawings(&self, input: &Input) -> Vec<Drawing> {
+        let mut drawings = Vec::new();
+        self.visit(input, &mut |id, value: &Value, env: &Env| {
+            if let Kind::Board(puzzle) = &self.vars[id].kind {
+                let board = value.board().clone();
+                drawings.push(Drawing {
+                    variable: self.vars[id].name.clone(),
+                    goal: puzzle.goal_of(board.size(), env),
+                    labels: (0..board.tiles().len() as u32).map(|tile| puzzle.tiles.label(tile)).collect(),
+                    board,
+                });
+            }
+        });
+        drawings
     }
-
-    /// A line of Markdown with `$maths$` for each constraint.
-    pub fn constraints(&self) -> Vec<String> {
-        Vec::new()
-    }
-
-    /// As [`Self::constraints`], for what `where` has added.
-    pub fn narrowing(&self) -> Vec<String> {
-        Vec::new()
-    }
-
-    pub fn coverage(&self) -> Coverage {
-        Coverage
-    }
-}
-
-/// The JSON Schema of `input`: an object with `properties`.
-pub(crate) fn input_schema() -> serde_json::Value {
-    serde_json::json!({"type": "object", "properties": {}})
-}
-
-pub(crate) fn where_schema() -> serde_json::Value {
-    serde_json::json!({"type": "object"})
 }

@@ -1,0 +1,45 @@
+//! The language as a whole, through [`Format`]'s own methods.
+
+mod bundled;
+
+use std::sync::{Arc, LazyLock};
+
+use super::{Format, Input, Reading};
+use crate::diagnostic::Diagnostic;
+use crate::rng::Rng;
+use crate::solver::Solver;
+use crate::yaml::Node;
+
+static SOLVER: LazyLock<Arc<Solver>> = LazyLock::new(|| Arc::new(Solver::new()));
+
+fn try_format(input: &str) -> Result<Format, Diagnostic> {
+    Format::parse(&Node::parse("p.yaml", input)?, SOLVER.clone())
+}
+
+fn format(input: &str) -> Format {
+    try_format(input).unwrap_or_else(|refusal| panic!("{input}: {refusal}"))
+}
+
+fn try_narrow(format: &Format, narrowing: &str) -> Result<Format, Diagnostic> {
+    format.narrow(&Node::parse("w.yaml", narrowing)?)
+}
+
+fn narrow(format: &Format, narrowing: &str) -> Format {
+    try_narrow(format, narrowing).unwrap_or_else(|refusal| panic!("{narrowing}: {refusal}"))
+}
+
+fn rng(seed: u64) -> Rng {
+    Rng::new(seed, &["format"])
+}
+
+/// `input` as written, once it has passed both readers and the checker.
+fn proven(format: &Format, input: &Input) -> String {
+    let text = String::from_utf8(format.write(input)).unwrap();
+    let shown = crate::printable::head(text.as_bytes(), 300);
+    assert_eq!(format.check(input), Ok(()), "{shown}");
+    for reading in [Reading::Strict, Reading::Lenient] {
+        let read = format.read(text.as_bytes(), "in", reading).unwrap_or_else(|refusal| panic!("{refusal}\n{shown}"));
+        assert!(read == *input, "{reading:?} reads another value from\n{shown}");
+    }
+    text
+}
