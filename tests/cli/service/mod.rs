@@ -1,1 +1,9 @@
-//! Tests of service.
+//! `judge serve` and `judge worker`, as real processes on loopback.
+
+mod api;
+mod chaos;
+mod client;
+mod fixtures;
+mod lifecycle;
+mod processes;
+mod workers;
