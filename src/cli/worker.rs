@@ -54,10 +54,15 @@ impl NatsArgs {
 pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
     let Args { nats, name, languages, cache_size, access } = args;
     let name = name.unwrap_or_else(|| format!("{}-{}", service::host_name(), std::process::id()));
-    let options = WorkerOptions { address: access.address(nats), name: printable::line(name.as_bytes()), languages, cache_size };
+    let options =
+        WorkerOptions { address: access.address(nats), name: printable::line(name.as_bytes()), languages, cache_size };
     let (context, name) = (shell.context()?, &options.name);
     service::work(context, &options, |languages| {
-        shell.say(format_args!("Worker {name} takes {} at a time: {}", units::counted(context.jobs, "job"), languages.join(", ")));
+        shell.say(format_args!(
+            "Worker {name} takes {} at a time: {}",
+            units::counted(context.jobs, "job"),
+            languages.join(", ")
+        ));
         shell.json(json!({"worker": name, "languages": languages}));
     })?;
     Ok(Status::Passed)

@@ -122,7 +122,11 @@ impl<'a> Contents<'a> {
             self.0.insert(hash.clone(), (hash.clone(), Content::Bytes(bytes)));
             (name.clone(), hash)
         };
-        PackedProgram { main: source.main.clone(), language: source.language.clone(), files: source.files.iter().map(add).collect() }
+        PackedProgram {
+            main: source.main.clone(),
+            language: source.language.clone(),
+            files: source.files.iter().map(add).collect(),
+        }
     }
 }
 
@@ -141,7 +145,8 @@ impl<'a> Bundle<'a> {
             contents.add_file(path, |hash| format!("extra/{hash}/{}", path.file_name().unwrap_or_default().display()))
         };
         let extra = problem.extra.iter().map(pack_extra).collect::<Result<_, _>>()?;
-        let programs = sources.iter().map(|(path, source)| (problem.relative(path), contents.add_program(source))).collect();
+        let programs =
+            sources.iter().map(|(path, source)| (problem.relative(path), contents.add_program(source))).collect();
         let Files { input, output, stdio } = problem.files.clone();
         let manifest = Manifest {
             format: FORMAT,
@@ -165,7 +170,8 @@ impl<'a> Bundle<'a> {
     /// As a zip, in a nameless file that is rewound.
     pub fn write(&self) -> io::Result<File> {
         let mut zip = zip::ZipWriter::new(io::BufWriter::new(tempfile::tempfile()?));
-        let options = SimpleFileOptions::default().compression_level(Some(1)).last_modified_time(zip::DateTime::DEFAULT);
+        let options =
+            SimpleFileOptions::default().compression_level(Some(1)).last_modified_time(zip::DateTime::DEFAULT);
         zip.start_file(MANIFEST, options)?;
         zip.write_all(&self.manifest)?;
         for (name, (_, content)) in &self.contents.0 {
@@ -250,7 +256,8 @@ impl PackedGroup {
 
     fn unpack(self) -> Result<Group, String> {
         let Self { name, points, scoring, needs, time, memory, output, compare } = self;
-        let known = [Scoring::All, Scoring::Sum, Scoring::Min].into_iter().find(|known| known.name() == scoring);
+        let known =
+            [Scoring::All, Scoring::Sum, Scoring::Min, Scoring::Max].into_iter().find(|known| known.name() == scoring);
         let compare = match compare {
             PackedCompare::Builtin(comparison) => Compare::Builtin(comparison.parse()?),
             PackedCompare::Program(judge) => Compare::Program(judge.unpack()?),

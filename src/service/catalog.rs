@@ -82,7 +82,9 @@ impl Catalog {
             });
             if roots.len() == watched && stamp.holds() {
                 if let Err(failure) = &value {
-                    self.context.progress.send(Event::Warning(&format!("the problem {name} cannot be used: {failure}")));
+                    self.context
+                        .progress
+                        .send(Event::Warning(&format!("the problem {name} cannot be used: {failure}")));
                 }
                 // The judge's own failure, such as a full disk, can pass with no file being edited.
                 let lasting = !matches!(value, Err(Failure::Judge(_)));
@@ -112,7 +114,9 @@ fn watch_outside_files(problem: &Problem, roots: &mut Vec<PathBuf>) {
     }
     for recipe in problem.groups.iter().flat_map(|group| &group.recipes) {
         match &recipe.kind {
-            RecipeKind::Files(tests) => named.extend(tests.iter().flat_map(|test| test.answer.iter().chain([&test.input]))),
+            RecipeKind::Files(tests) => {
+                named.extend(tests.iter().flat_map(|test| test.answer.iter().chain([&test.input])))
+            }
             RecipeKind::Program { program, .. } => named.push(program),
             _ => {}
         }

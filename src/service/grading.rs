@@ -29,7 +29,8 @@ pub(super) fn grade(
 ) -> Result<Outcome, Error> {
     let Edition { problem, tests, sources } = edition;
     let outputs = problem.output_only.then(|| write_outputs(entry).doing(|| "store the outputs")).transpose()?;
-    let work = outputs.as_ref().map_or_else(|| Work::Source(source_of(entry)), |folder| Work::Outputs(folder.path().into()));
+    let work =
+        outputs.as_ref().map_or_else(|| Work::Source(source_of(entry)), |folder| Work::Outputs(folder.path().into()));
     let grader = Grader::with_sources(context, problem, tests, |path| {
         sources.get(path).cloned().ok_or_else(|| Diagnostic::new(format!("{} was not gathered", path.display())))
     });

@@ -75,7 +75,13 @@ impl Outcome {
             "verdict": Verdict::Je, "score": null, "max_score": null, "message": message, "time_factor": 1.0,
             "groups": [], "tests": [],
         });
-        Self { verdict: Verdict::Je, result, worker: worker.to_owned(), toolchain: None, fault: Some(fault.to_string()) }
+        Self {
+            verdict: Verdict::Je,
+            result,
+            worker: worker.to_owned(),
+            toolchain: None,
+            fault: Some(fault.to_string()),
+        }
     }
 
     pub fn unusable_problem(entry: &Entry, worker: &str, fault: impl ToString) -> Self {

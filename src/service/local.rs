@@ -57,7 +57,9 @@ async fn grade(desk: Arc<Desk>, job: Job) {
         move || {
             let loaded = desk.catalog.edition(&entry.problem)?;
             let outcome = match &loaded.value {
-                Ok(edition) => grading::grade(&desk.context, edition, &entry, &desk.name, &|step| desk.step(&id, step))?,
+                Ok(edition) => {
+                    grading::grade(&desk.context, edition, &entry, &desk.name, &|step| desk.step(&id, step))?
+                }
                 Err(failure) => Outcome::unusable_problem(&entry, &desk.name, failure),
             };
             Ok(loaded.stamp.holds().then_some(outcome))

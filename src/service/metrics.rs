@@ -38,10 +38,17 @@ impl Metrics {
             text.extend(samples.iter().map(|(suffix, value)| format!("judge_{name}{suffix} {value}\n")));
         };
         let plain = |value: u64| vec![(String::new(), value as f64)];
-        let by_language = |value: fn(&Backlog) -> f64| backlog.iter().map(|row| (label("language", &row.language), value(row))).collect();
+        let by_language = |value: fn(&Backlog) -> f64| {
+            backlog.iter().map(|row| (label("language", &row.language), value(row))).collect()
+        };
         family("jobs_queued", "gauge", "Jobs that wait for a worker.", by_language(|row| row.queued.into()));
         family("jobs_running", "gauge", "Jobs that are being graded.", by_language(|row| row.running.into()));
-        family("oldest_job_seconds", "gauge", "Age of the oldest unfinished job.", by_language(|row| row.oldest.as_secs_f64()));
+        family(
+            "oldest_job_seconds",
+            "gauge",
+            "Age of the oldest unfinished job.",
+            by_language(|row| row.oldest.as_secs_f64()),
+        );
         family("submissions_total", "counter", "Submissions accepted.", plain(self.accepted));
         let refused = self.refused.iter().map(|(code, count)| (label("code", code), *count as f64));
         family("errors_total", "counter", "Requests answered with an error.", refused.collect());
@@ -53,7 +60,8 @@ impl Metrics {
 
         let count = self.verdicts.values().sum::<u64>() as f64;
         let bucket = |bound: &str| format!("_bucket{}", label("le", bound));
-        let mut samples: Vec<_> = BUCKETS.iter().zip(self.within).map(|(bound, count)| (bucket(&bound.to_string()), count as f64)).collect();
+        let mut samples: Vec<_> =
+            BUCKETS.iter().zip(self.within).map(|(bound, count)| (bucket(&bound.to_string()), count as f64)).collect();
         samples.extend([(bucket("+Inf"), count), ("_sum".into(), self.waited.as_secs_f64()), ("_count".into(), count)]);
         family("result_seconds", "histogram", "Time from joining the queue to the result.", samples);
         if let Some(up) = self.broker_up {

@@ -58,8 +58,10 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 fn require_isolation(config: &Config) -> Result<(), Diagnostic> {
     match config.isolation {
-        Some(Isolation::None) => Err(Diagnostic::new("a service runs strangers' code, so it refuses the isolation `none`")
-            .help("leave out `--isolation none`, and `isolation = \"none\"` in judge.toml")),
+        Some(Isolation::None) => {
+            Err(Diagnostic::new("a service runs strangers' code, so it refuses the isolation `none`")
+                .help("leave out `--isolation none`, and `isolation = \"none\"` in judge.toml"))
+        }
         _ => Ok(()),
     }
 }

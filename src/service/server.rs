@@ -35,7 +35,11 @@ pub(crate) struct Remote {
 }
 
 /// Serves until SIGTERM or SIGINT. `ready` is told the address once requests are taken.
-pub(crate) fn serve(context: Arc<Context>, options: ServerOptions, ready: impl FnOnce(SocketAddr)) -> Result<(), Failure> {
+pub(crate) fn serve(
+    context: Arc<Context>,
+    options: ServerOptions,
+    ready: impl FnOnce(SocketAddr),
+) -> Result<(), Failure> {
     let ServerOptions { listen, database, token, largest_source, longest_queue, remote } = options;
     require_isolation(&context.config)?;
     let root = context.config.require_workspace()?;
@@ -56,7 +60,12 @@ pub(crate) fn serve(context: Arc<Context>, options: ServerOptions, ready: impl F
         store.recover(remote.is_some()).await?;
         ready(listener.local_addr().doing(|| "read the address")?);
         let desk = Arc::new(Desk::new(context, store, stop.clone()));
-        let router = api::router(Api { desk: desk.clone(), token: blake3::hash(token.as_bytes()), largest_source, longest_queue });
+        let router = api::router(Api {
+            desk: desk.clone(),
+            token: blake3::hash(token.as_bytes()),
+            largest_source,
+            longest_queue,
+        });
         // Events are small, and must not wait for the next one.
         let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
         let asked = stop.clone();

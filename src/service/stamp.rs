@@ -32,9 +32,10 @@ fn survey(roots: &[PathBuf]) -> (u128, SystemTime) {
     let (mut digest, mut last_change) = (0u128, Duration::ZERO);
     for root in roots {
         let walk = walkdir::WalkDir::new(root).follow_links(true).into_iter();
-        let visible = walk.filter_entry(|entry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b"."));
+        let visible =
+            walk.filter_entry(|entry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b"."));
         for entry in visible.flatten().filter(|entry| entry.file_type().is_file()) {
-            let Ok(about) = entry.metadata() else { continue };
+            let Ok(about) = entry.path().metadata() else { continue };
             // Unlike the time of modification, the time of change cannot be set back.
             let changed = Duration::new(about.ctime().unsigned_abs(), about.ctime_nsec() as u32);
             let mut hasher = blake3::Hasher::new();

@@ -15,7 +15,10 @@ use crate::service::store::Status;
 /// A worker that dies tells no one: its job merely stops counting as running.
 const LOOK_AGAIN: Duration = Duration::from_secs(5);
 
-pub(super) async fn follow(State(api): Shared, id: Result<Path<String>, PathRejection>) -> Result<impl IntoResponse, Refusal> {
+pub(super) async fn follow(
+    State(api): Shared,
+    id: Result<Path<String>, PathRejection>,
+) -> Result<impl IntoResponse, Refusal> {
     let Path(id) = id?;
     submissions::find(&api.desk, &id).await?;
     let follower = Follower { listener: api.desk.listen(&id), shown: None, changes: None, step: None };

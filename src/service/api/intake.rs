@@ -40,7 +40,8 @@ struct Form {
 
 pub(super) async fn submit(State(api): Shared, headers: HeaderMap, body: Body) -> Result<impl IntoResponse, Refusal> {
     let body = tokio::time::timeout(LONGEST_UPLOAD, read(body, api.largest_source)).await;
-    let too_slow = |_| Refusal::new(Code::TooSlow, format!("the body took more than {}", units::show_time(LONGEST_UPLOAD)));
+    let too_slow =
+        |_| Refusal::new(Code::TooSlow, format!("the body took more than {}", units::show_time(LONGEST_UPLOAD)));
     let form = parse(&body.map_err(too_slow)??)?;
     let key = idempotency_key(&headers)?;
     if form.files.values().chain([&form.source]).map(|text| text.len() as u64).sum::<u64>() > api.largest_source {
@@ -56,7 +57,10 @@ pub(super) async fn submit(State(api): Shared, headers: HeaderMap, body: Body) -
         }
         Admission::Repeated(id) => id,
         Admission::Conflict => {
-            return Err(Refusal::new(Code::KeyReused, "this Idempotency-Key came with another submission; use a new key"));
+            return Err(Refusal::new(
+                Code::KeyReused,
+                "this Idempotency-Key came with another submission; use a new key",
+            ));
         }
         Admission::QueueFull => {
             let full = format!("the queue is at its limit of {}; try again later", api.longest_queue);
@@ -96,7 +100,8 @@ fn parse(body: &[u8]) -> Result<Form, Refusal> {
 fn idempotency_key(headers: &HeaderMap) -> Result<Option<String>, Refusal> {
     let Some(value) = headers.get("idempotency-key") else { return Ok(None) };
     let key = value.to_str().ok().filter(|key| (1..=LONGEST_KEY).contains(&key.len()));
-    let malformed = || Refusal::new(Code::Malformed, format!("an Idempotency-Key is 1 to {LONGEST_KEY} ASCII characters"));
+    let malformed =
+        || Refusal::new(Code::Malformed, format!("an Idempotency-Key is 1 to {LONGEST_KEY} ASCII characters"));
     key.map(|key| Some(key.to_owned())).ok_or_else(malformed)
 }
 
@@ -116,7 +121,9 @@ fn check(desk: &Desk, form: Form) -> Result<Entry, Refusal> {
         if !is_file_name(name) {
             return Err(unusable(format!("`{name}` cannot be a file's name; use one such as main.cpp")));
         }
-        if let Some(folder) = name.match_indices('/').map(|(end, _)| &name[..end]).find(|folder| files.contains_key(*folder)) {
+        if let Some(folder) =
+            name.match_indices('/').map(|(end, _)| &name[..end]).find(|folder| files.contains_key(*folder))
+        {
             return Err(unusable(format!("`{folder}` is both a file and a folder")));
         }
     }

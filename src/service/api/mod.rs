@@ -46,17 +46,22 @@ pub(super) fn router(api: Api) -> Router {
         .route("/v1/submissions/{id}/events", get(events::follow))
         .route("/v1/submissions/{id}/rejudge", post(submissions::rejudge))
         .fallback(async || Refusal::new(Code::NotFound, "there is no such path; /openapi.json lists them"))
-        .method_not_allowed_fallback(async || Refusal::new(Code::WrongMethod, "the Allow header lists this path's methods"));
+        .method_not_allowed_fallback(async || {
+            Refusal::new(Code::WrongMethod, "the Allow header lists this path's methods")
+        });
     routes.layer(middleware::from_fn_with_state(api.clone(), guard)).with_state(api)
 }
 
 /// Checks the token before anything else is read, and keeps count of errors.
 async fn guard(State(api): Shared, request: Request, next: Next) -> Response {
     let allowed = request.uri().path() == HEALTH
-        || bearer(request.headers()).is_some_and(|token| blake3::hash(token).as_bytes().ct_eq(api.token.as_bytes()).into());
+        || bearer(request.headers())
+            .is_some_and(|token| blake3::hash(token).as_bytes().ct_eq(api.token.as_bytes()).into());
     let response = match allowed {
         true => next.run(request).await,
-        false => Refusal::new(Code::Unauthorized, "send the server's token as `Authorization: Bearer TOKEN`").into_response(),
+        false => {
+            Refusal::new(Code::Unauthorized, "send the server's token as `Authorization: Bearer TOKEN`").into_response()
+        }
     };
     if let Some(refusal) = response.extensions().get::<Refusal>() {
         *locked(&api.desk.metrics).refused.entry(refusal.code.parts().1).or_default() += 1;

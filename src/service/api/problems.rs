@@ -35,13 +35,16 @@ pub(super) async fn list(State(api): Shared) -> Result<Json<Value>, Refusal> {
                 None => unusable.push(name),
             }
         }
-        Ok(json!({"problems": problems, "unusable": unusable, "languages": source_languages(&api.desk.context.languages)}))
+        Ok(
+            json!({"problems": problems, "unusable": unusable, "languages": source_languages(&api.desk.context.languages)}),
+        )
     });
     Ok(Json(listing.await?))
 }
 
 fn describe(name: &str, problem: &Problem) -> Value {
-    let groups: Vec<_> = problem.groups.iter().map(|group| json!({"name": group.name, "max_score": group.points})).collect();
+    let groups: Vec<_> =
+        problem.groups.iter().map(|group| json!({"name": group.name, "max_score": group.points})).collect();
     json!({
         "name": name,
         "title": problem.title,

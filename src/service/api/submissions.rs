@@ -21,7 +21,10 @@ pub(super) async fn show(State(api): Shared, id: Result<Path<String>, PathReject
     find(&api.desk, &id?).await.map(Json)
 }
 
-pub(super) async fn list(State(api): Shared, filter: Result<Query<Filter>, QueryRejection>) -> Result<Json<Value>, Refusal> {
+pub(super) async fn list(
+    State(api): Shared,
+    filter: Result<Query<Filter>, QueryRejection>,
+) -> Result<Json<Value>, Refusal> {
     let Query(filter) = filter?;
     let (limit, after) = (filter.limit.unwrap_or(USUAL_PAGE), filter.after.clone().unwrap_or_default());
     if !(1..=LARGEST_PAGE).contains(&limit) {

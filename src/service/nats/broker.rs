@@ -1,8 +1,8 @@
 //! The connection to NATS, and the calls that both sides make on it.
 
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::time::Duration;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use async_nats::jetstream::consumer::PullConsumer;
 use async_nats::jetstream::object_store::{GetErrorKind, ObjectMetadata, ObjectStore};
@@ -12,13 +12,14 @@ use futures_util::StreamExt;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
+use tokio::sync::Notify;
 
 use super::wire::{self, Parcel};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Doing, Error};
 use crate::progress::{Event, Progress};
-use crate::service::RETRY;
 use crate::service::stop::Stop;
+use crate::service::{RETRY, locked};
 use crate::testdata;
 use crate::units::KIB;
 
@@ -42,16 +43,20 @@ pub(crate) struct Address {
 impl Address {
     /// No message quotes the URL, which may hold a password.
     async fn resolve(&self) -> Result<(Vec<ServerAddr>, ConnectOptions), Diagnostic> {
-        let servers: Vec<ServerAddr> = self.urls.split(',').map(|url| url.trim().parse()).collect::<Result<_, _>>().map_err(|_| {
-            Diagnostic::new("--nats is not the address of a NATS server").help("write nats://HOST:4222 or tls://HOST:4222")
-        })?;
+        let servers: Vec<ServerAddr> =
+            self.urls.split(',').map(|url| url.trim().parse()).collect::<Result<_, _>>().map_err(|_| {
+                Diagnostic::new("--nats is not the address of a NATS server")
+                    .help("write nats://HOST:4222 or tls://HOST:4222")
+            })?;
         let mut options = ConnectOptions::new().reconnect_delay_callback(|tries| RETRY * tries.min(5) as u32 / 5);
         options = match servers.first().map(|server| (server.username(), server.password())) {
             Some((Some(user), Some(password))) => options.user_and_password(decoded(user), decoded(password)),
             Some((Some(token), None)) => options.token(decoded(token)),
             _ => options,
         };
-        let readable = |path: &PathBuf| std::fs::File::open(path).map(|_| path.clone()).map_err(|error| Diagnostic::io("read", path, &error));
+        let readable = |path: &PathBuf| {
+            std::fs::File::open(path).map(|_| path.clone()).map_err(|error| Diagnostic::io("read", path, &error))
+        };
         if let Some(path) = &self.credentials {
             options = options.credentials_file(path).await.map_err(|error| Diagnostic::io("read", path, &error))?;
         }
@@ -74,23 +79,31 @@ fn decoded(text: &str) -> String {
 pub(super) struct Broker {
     pub client: Client,
     pub jetstream: jetstream::Context,
+    broken: Arc<Notify>,
 }
 
 impl Broker {
     /// Waits for a broker that is not there yet, but not for one that says no. `None` if told to stop meanwhile.
-    pub async fn connect(address: &Address, log: &Arc<dyn Progress + Send>, stop: &Stop) -> Result<Option<Self>, Diagnostic> {
+    pub async fn connect(
+        address: &Address,
+        log: &Arc<dyn Progress + Send>,
+        stop: &Stop,
+    ) -> Result<Option<Self>, Diagnostic> {
         let mut warned = false;
         loop {
             let (servers, options) = address.resolve().await?;
-            let listener = log.clone();
+            let broken = Arc::new(Notify::new());
+            let (listener, alarm) = (log.clone(), broken.clone());
             let options = options.event_callback(move |event| {
-                if let async_nats::Event::Disconnected | async_nats::Event::ServerError(_) = event {
-                    listener.send(Event::Warning(&format!("NATS: {event}")));
+                match event {
+                    async_nats::Event::Disconnected => alarm.notify_waiters(),
+                    async_nats::Event::ServerError(error) => listener.send(Event::Warning(&error.to_string())),
+                    _ => {}
                 }
                 async {}
             });
             let error = match options.connect(servers).await {
-                Ok(client) => return Ok(Some(Self { jetstream: jetstream::new(client.clone()), client })),
+                Ok(client) => return Ok(Some(Self { jetstream: jetstream::new(client.clone()), client, broken })),
                 Err(error) => error,
             };
             if !matches!(error.kind(), ConnectErrorKind::Io | ConnectErrorKind::TimedOut | ConnectErrorKind::Dns) {
@@ -108,6 +121,18 @@ impl Broker {
 
     pub fn is_up(&self) -> bool {
         self.client.connection_state() == async_nats::connection::State::Connected
+    }
+
+    /// Fails as soon as the connection does: an answer to what was asked before will never come.
+    pub async fn while_up<T>(&self, call: impl Future<Output = Result<T, Error>>) -> Result<T, Error> {
+        let broken = self.broken.notified();
+        if self.is_up() {
+            tokio::select! {
+                outcome = call => return outcome,
+                () = broken => {}
+            }
+        }
+        Err(Error::new("the connection to NATS is lost; trying until it is back"))
     }
 
     /// Returns when the stream has stored the message.
@@ -175,6 +200,22 @@ impl Broker {
             Parcel::Inline(value) => Ok(Some(value.clone())),
             Parcel::Object(name) if self.download(name, &mut bytes).await? => Ok(serde_json::from_slice(&bytes).ok()),
             Parcel::Object(_) => Ok(None),
+        }
+    }
+}
+
+/// Keeps a failure that lasts from filling the log.
+#[derive(Default)]
+pub(super) struct Complaints(Mutex<Option<(String, Instant)>>);
+
+impl Complaints {
+    const QUIET: Duration = Duration::from_secs(60);
+
+    pub fn tell(&self, log: &dyn Progress, error: &Error) {
+        let (mut last, text) = (locked(&self.0), error.to_string());
+        if last.as_ref().is_none_or(|(said, when)| *said != text || when.elapsed() > Self::QUIET) {
+            log.send(Event::Warning(&text));
+            *last = Some((text, Instant::now()));
         }
     }
 }

@@ -101,7 +101,8 @@ impl Cache {
     /// Problems in use stay, even where they alone pass the cap.
     fn evict(&self) {
         let entries = std::fs::read_dir(&self.folder).into_iter().flatten().flatten();
-        let mut folders: Vec<_> = entries.filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry))).collect();
+        let mut folders: Vec<_> =
+            entries.filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry))).collect();
         folders.sort_by_key(|(used, _)| std::cmp::Reverse(*used));
         let mut total = 0;
         for (used, entry) in folders {
@@ -124,5 +125,10 @@ impl Cache {
 }
 
 fn size_of_folder(folder: &Path) -> u64 {
-    walkdir::WalkDir::new(folder).into_iter().flatten().filter_map(|entry| entry.metadata().ok()).map(|about| about.len()).sum()
+    walkdir::WalkDir::new(folder)
+        .into_iter()
+        .flatten()
+        .filter_map(|entry| entry.metadata().ok())
+        .map(|about| about.len())
+        .sum()
 }

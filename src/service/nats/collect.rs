@@ -18,7 +18,8 @@ const REQUEST_LIFE: Duration = Duration::from_secs(1);
 /// A report is acknowledged only when the store has it.
 pub(super) async fn reports(link: &Link) -> Result<Never, Error> {
     let what = || "collect results";
-    let consumer: PullConsumer = link.broker.jetstream.get_consumer_from_stream(COLLECTOR, wire::REPORTS).await.doing(what)?;
+    let consumer: PullConsumer =
+        link.broker.jetstream.get_consumer_from_stream(COLLECTOR, wire::REPORTS).await.doing(what)?;
     loop {
         let mut batch = consumer.batch().max_messages(BATCH).expires(REQUEST_LIFE).messages().await.doing(what)?;
         while let Some(message) = batch.next().await {

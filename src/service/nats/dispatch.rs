@@ -8,7 +8,7 @@ use async_nats::jetstream::consumer::{AckPolicy, pull};
 use async_nats::jetstream::object_store;
 use async_nats::jetstream::stream::{self, RetentionPolicy};
 
-use super::broker::{Broker, encode, fingerprint};
+use super::broker::{Broker, Complaints, encode, fingerprint};
 use super::collect;
 use super::wire::{self, Order, Settings};
 use crate::error::{Doing, Error, Failure};
@@ -31,6 +31,8 @@ pub(super) struct Link {
     settings: Vec<u8>,
     /// By problem.
     uploaded: Mutex<HashMap<String, Upload>>,
+    is_set_up: tokio::sync::watch::Sender<bool>,
+    complaints: Complaints,
 }
 
 struct Upload {
@@ -42,28 +44,27 @@ struct Upload {
 
 pub(in crate::service) async fn dispatch(desk: Arc<Desk>, remote: Remote) -> Result<(), Failure> {
     locked(&desk.metrics).broker_up = Some(false);
-    let Some(broker) = Broker::connect(&remote.address, &desk.context.progress, &desk.stop).await? else { return Ok(()) };
-    let settings = encode(&Settings::of(&desk.context.config, remote.deadline))?;
-    let link = Link { desk, broker, deadline: remote.deadline, settings, uploaded: Mutex::default() };
-    let work = async {
-        // Any failure starts from the top, which also mends a broker that has come back empty.
-        let mut last_warning = String::new();
-        loop {
-            let Err(error) = link.run().await;
-            if std::mem::replace(&mut last_warning, error.to_string()) != last_warning {
-                link.desk.warn(&error);
-            }
-            tokio::time::sleep(RETRY).await;
-        }
+    let Some(broker) = Broker::connect(&remote.address, &desk.context.progress, &desk.stop).await? else {
+        return Ok(());
     };
+    let settings = encode(&Settings::of(&desk.context.config, remote.deadline))?;
+    let (uploaded, is_set_up, complaints) = Default::default();
+    let link = Link { desk, broker, deadline: remote.deadline, settings, uploaded, is_set_up, complaints };
     let watch = async {
         while link.desk.stop.sleep(RETRY).await {
             locked(&link.desk.metrics).broker_up = Some(link.broker.is_up());
         }
     };
-    // Every step can be cut short and taken again, so there is nothing to wait for.
+    // Results are collected even while no job can be sent, which is what frees a full broker.
+    let collect = async {
+        drop(link.is_set_up.subscribe().wait_for(|is_set_up| *is_set_up).await);
+        link.keep_up(|| collect::reports(&link)).await
+    };
     tokio::select! {
-        () = work => Ok(()),
+        never = link.keep_up(|| collect::notices(&link)) => match never {},
+        never = link.keep_up(|| link.feed()) => match never {},
+        never = collect => match never {},
+        // Every step can be cut short and taken again, so there is nothing to wait for.
         () = watch => Ok(()),
     }
 }
@@ -71,12 +72,20 @@ pub(in crate::service) async fn dispatch(desk: Arc<Desk>, remote: Remote) -> Res
 pub(super) type Never = std::convert::Infallible;
 
 impl Link {
-    async fn run(&self) -> Result<Never, Error> {
+    async fn keep_up<F: Future<Output = Result<Never, Error>>>(&self, duty: impl Fn() -> F) -> Never {
+        loop {
+            let Err(error) = self.broker.while_up(duty()).await;
+            self.complaints.tell(&*self.desk.context.progress, &error);
+            tokio::time::sleep(RETRY).await;
+        }
+    }
+
+    /// Any failure starts this from the top, which also mends a broker that has come back empty.
+    async fn feed(&self) -> Result<Never, Error> {
         self.set_up().await?;
+        self.is_set_up.send_replace(true);
         tokio::select! {
             failed = self.send_jobs() => failed,
-            failed = collect::reports(self) => failed,
-            failed = collect::notices(self) => failed,
             failed = self.audit() => failed,
         }
     }
@@ -108,7 +117,8 @@ impl Link {
             jobs.create_consumer(config).await.doing(what)?;
         }
         if self.broker.objects().await.is_err() {
-            let bucket = object_store::Config { bucket: wire::OBJECTS.to_owned(), max_age: OBJECT_LIFE, ..Default::default() };
+            let bucket =
+                object_store::Config { bucket: wire::OBJECTS.to_owned(), max_age: OBJECT_LIFE, ..Default::default() };
             jetstream.create_object_store(bucket).await.doing(what)?;
             locked(&self.uploaded).clear();
         }
@@ -142,7 +152,13 @@ impl Link {
             Err(failure) => return desk.record(id, Outcome::unusable_problem(&entry, &desk.name, failure)).await,
         };
         let route = wire::route(&entry.language);
-        let order = Order { job: id.clone(), settings: fingerprint(&self.settings), bundle, copy, entry: self.broker.wrap(entry).await? };
+        let order = Order {
+            job: id.clone(),
+            settings: fingerprint(&self.settings),
+            bundle,
+            copy,
+            entry: self.broker.wrap(entry).await?,
+        };
         self.broker.send(format!("{}{route}", wire::JOB_SUBJECT), &order).await?;
         self.broker.mention(format!("{}{route}", wire::BELL_SUBJECT), &()).await;
         desk.store.mark_sent(id, attempts).await
@@ -155,7 +171,9 @@ impl Link {
             Ok(loaded) => loaded,
             Err(error) => return Ok(Err(error.into())),
         };
-        if let Some(sent) = locked(&self.uploaded).get(name).filter(|sent| sent.edition.as_ptr() == Arc::as_ptr(&loaded)) {
+        if let Some(sent) =
+            locked(&self.uploaded).get(name).filter(|sent| sent.edition.as_ptr() == Arc::as_ptr(&loaded))
+        {
             return Ok(Ok((sent.hash.clone(), sent.copy.clone())));
         }
         let edition = loaded.clone();
@@ -210,7 +228,7 @@ impl Link {
             let jobs = self.broker.jetstream.get_stream(wire::JOBS).await.doing(what)?;
             let mut suspects = Vec::new();
             for (language, sent) in by_language {
-                // A language that `judge.toml` no longer has may have no consumer; its jobs stay queued.
+                // Jobs in a language that `judge.toml` no longer has may have no consumer, and stay queued.
                 let Ok(info) = jobs.consumer_info(wire::route(&language)).await else { continue };
                 if info.num_pending == 0 && info.num_ack_pending == 0 {
                     suspects.extend(sent);
@@ -224,7 +242,8 @@ impl Link {
                     lost += usize::from(self.send_again(job).await?);
                 }
                 if lost > 0 {
-                    self.desk.warn(&format!("the broker has lost {}; sending again", crate::units::counted(lost, "job")));
+                    self.desk
+                        .warn(&format!("the broker has lost {}; sending again", crate::units::counted(lost, "job")));
                 }
             }
         }

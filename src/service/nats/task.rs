@@ -37,12 +37,12 @@ impl Shift {
     /// Waits out an absence of the broker, which costs none of the tries.
     async fn persist<T, F: Future<Output = Result<T, Error>>>(&self, call: impl Fn() -> F) -> Result<T, Error> {
         for _ in 1..MOST_CALLS {
-            match call().await {
+            match self.broker.while_up(call()).await {
                 Err(_) if !self.stop.is_asked() => while self.stop.sleep(RETRY).await && !self.broker.is_up() {},
                 outcome => return outcome,
             }
         }
-        call().await
+        self.broker.while_up(call()).await
     }
 }
 
@@ -81,7 +81,8 @@ pub(super) async fn hand_back(message: &Message) {
 
 async fn report(shift: &Arc<Shift>, order: &Order) -> Result<Report, Error> {
     let Order { job, bundle, copy, entry, .. } = order;
-    let returned = |copy: &str, why| Ok(Report::Returned { job: job.clone(), bundle: bundle.clone(), copy: copy.to_owned(), why });
+    let returned =
+        |copy: &str, why| Ok(Report::Returned { job: job.clone(), bundle: bundle.clone(), copy: copy.to_owned(), why });
     let Some(entry) = shift.persist(|| shift.broker.unwrap(entry)).await? else {
         return returned("", "the broker does not have its source".to_owned());
     };

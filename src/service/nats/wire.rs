@@ -28,7 +28,8 @@ pub(super) const EXHAUSTED_SUBJECT: &str = "$JS.EVENT.ADVISORY.CONSUMER.MAX_DELI
 
 /// A language's name as part of a subject, and as its consumer's name.
 pub(super) fn route(language: &str) -> String {
-    let escape = |byte: u8| if byte.is_ascii_alphanumeric() { char::from(byte).to_string() } else { format!("_{byte:02x}") };
+    let escape =
+        |byte: u8| if byte.is_ascii_alphanumeric() { char::from(byte).to_string() } else { format!("_{byte:02x}") };
     language.bytes().map(escape).collect()
 }
 
@@ -79,9 +80,17 @@ pub(super) struct Order {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Report {
-    Graded { job: JobId, outcome: Parcel<Outcome> },
+    Graded {
+        job: JobId,
+        outcome: Parcel<Outcome>,
+    },
     /// An object that the job needs is missing or damaged, so the server should send it all again.
-    Returned { job: JobId, bundle: String, copy: String, why: String },
+    Returned {
+        job: JobId,
+        bundle: String,
+        copy: String,
+        why: String,
+    },
 }
 
 /// May be lost with no harm.

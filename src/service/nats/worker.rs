@@ -11,7 +11,7 @@ use serde::Deserialize;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, MissedTickBehavior};
 
-use super::broker::{self, Address, Broker, fingerprint};
+use super::broker::{self, Address, Broker, Complaints, fingerprint};
 use super::cache::Cache;
 use super::task::{self, Shift};
 use super::wire::{self, Order, Settings};
@@ -52,11 +52,9 @@ pub(crate) fn work(own: &Context, options: &WorkerOptions, ready: impl Fn(&[Stri
             let (broker, cache, stop, name) = (broker.clone(), cache.clone(), stop.clone(), options.name.clone());
             let shift = Arc::new(Shift { context, broker, cache, stop, name, deadline: settings.deadline });
             let mut running = JoinSet::new();
-            let mut last_warning = String::new();
+            let complaints = Complaints::default();
             while let Err(error) = take_jobs(&shift, &languages, &fingerprint(&posted), &mut running).await {
-                if std::mem::replace(&mut last_warning, error.to_string()) != last_warning {
-                    shift.warn(&error);
-                }
+                complaints.tell(&*own.progress, &error);
                 if !shift.stop.sleep(RETRY).await {
                     break;
                 }
@@ -71,7 +69,7 @@ pub(crate) fn work(own: &Context, options: &WorkerOptions, ready: impl Fn(&[Stri
 
 async fn posted_settings(broker: &Broker) -> Option<Vec<u8>> {
     let mut posted = Vec::new();
-    broker.download(wire::SETTINGS_OBJECT, &mut posted).await.ok()?.then_some(posted)
+    broker.while_up(broker.download(wire::SETTINGS_OBJECT, &mut posted)).await.ok()?.then_some(posted)
 }
 
 /// `None` when told to stop.
@@ -120,20 +118,28 @@ fn languages(context: &Context, wanted: &[String]) -> Result<Vec<String>, Failur
     }
     let find = |name: &String| match known.iter().find(|known| known.eq_ignore_ascii_case(name.trim())) {
         Some(name) if is_installed(name) => Ok(name.clone()),
-        Some(_) => Err(Diagnostic::new(format!("this machine has no toolchain for {name}")).help("`judge doctor` says what to install")),
+        Some(_) => Err(Diagnostic::new(format!("this machine has no toolchain for {name}"))
+            .help("`judge doctor` says what to install")),
         None => Err(Diagnostic::new(format!("unknown language `{name}`")).suggest(name, &known)),
     };
     Ok(wanted.iter().map(find).collect::<Result<_, _>>()?)
 }
 
 /// Returns when told to stop, or when the server's settings are no longer those with the hash `settings`.
-async fn take_jobs(shift: &Arc<Shift>, languages: &[String], settings: &str, running: &mut JoinSet<()>) -> Result<(), Error> {
+async fn take_jobs(
+    shift: &Arc<Shift>,
+    languages: &[String],
+    settings: &str,
+    running: &mut JoinSet<()>,
+) -> Result<(), Error> {
     let Shift { broker, stop, context, .. } = &**shift;
     let mut bell = broker.client.subscribe(format!("{}*", wire::BELL_SUBJECT)).await.doing(|| "listen for jobs")?;
     let routes: Vec<String> = languages.iter().map(|language| wire::route(language)).collect();
     let mut queues: Vec<PullConsumer> = Vec::new();
     for route in &routes {
-        queues.push(broker.jetstream.get_consumer_from_stream(route, wire::JOBS).await.doing(|| "find the queues")?);
+        let find =
+            async { broker.jetstream.get_consumer_from_stream(route, wire::JOBS).await.doing(|| "find the queues") };
+        queues.push(broker.while_up(find).await?);
     }
     let is_outdated = async || posted_settings(broker).await.is_some_and(|posted| fingerprint(&posted) != settings);
     // The queues that may have work, in turn.
@@ -153,9 +159,7 @@ async fn take_jobs(shift: &Arc<Shift>, languages: &[String], settings: &str, run
                 routes.iter().position(|own| Some(own.as_str()) == route).into_iter().for_each(&mut give_turn);
             }
             _ = ask_all.tick() => {
-                if broker.is_up() {
-                    (0..queues.len()).for_each(give_turn);
-                }
+                (0..queues.len()).for_each(give_turn);
                 if settings_checked.elapsed() > CHECK_SETTINGS {
                     settings_checked = Instant::now();
                     if is_outdated().await {
@@ -165,7 +169,7 @@ async fn take_jobs(shift: &Arc<Shift>, languages: &[String], settings: &str, run
             }
             () = async {}, if has_turn => {
                 let Some(queue) = turns.pop_front() else { continue };
-                let Some(message) = broker::take(&queues[queue]).await? else { continue };
+                let Some(message) = broker.while_up(broker::take(&queues[queue])).await? else { continue };
                 let (is_first_delivery, waiting) = message.info().map_or((true, 1), |info| (info.delivered == 1, info.pending));
                 turns.extend((waiting > 0 || !is_first_delivery).then_some(queue));
                 let order = serde_json::from_slice::<Order>(&message.payload);

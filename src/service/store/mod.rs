@@ -55,10 +55,11 @@ impl Store {
     ) -> Result<T, Error> {
         self.with(move |connection| {
             connection.pragma_update(None, "synchronous", "FULL")?;
-            let outcome = connection.transaction_with_behavior(TransactionBehavior::Immediate).and_then(|transaction| {
-                let value = work(&transaction)?;
-                transaction.commit().map(|()| value)
-            });
+            let outcome =
+                connection.transaction_with_behavior(TransactionBehavior::Immediate).and_then(|transaction| {
+                    let value = work(&transaction)?;
+                    transaction.commit().map(|()| value)
+                });
             connection.pragma_update(None, "synchronous", "NORMAL")?;
             outcome
         })
@@ -94,7 +95,10 @@ fn connect(path: &Path) -> Result<Connection, Diagnostic> {
     }
     connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL").map_err(failed)?;
     if is_new {
-        let (tables, marks) = (include_str!("schema.sql"), format!("PRAGMA application_id = {APPLICATION}; PRAGMA user_version = {SCHEMA}"));
+        let (tables, marks) = (
+            include_str!("schema.sql"),
+            format!("PRAGMA application_id = {APPLICATION}; PRAGMA user_version = {SCHEMA}"),
+        );
         connection.execute_batch(&format!("BEGIN; {tables} {marks}; COMMIT")).map_err(failed)?;
     }
     connection.set_prepared_statement_cache_capacity(64);

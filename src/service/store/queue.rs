@@ -54,8 +54,11 @@ impl Store {
     pub async fn begin(&self, job: JobId, worker: String, lease: Option<Duration>) -> Result<(), Error> {
         self.with(move |db| {
             let until = lease.map_or(i64::MAX, |lease| now() + lease.as_millis() as i64);
-            let update = format!("UPDATE queue SET worker = ?3, running_until = ?4, attempts = attempts + ?5 WHERE {THIS_JOB}");
-            db.prepare_cached(&update)?.execute(params![job.submission, job.round, worker, until, lease.is_none()]).map(drop)
+            let update =
+                format!("UPDATE queue SET worker = ?3, running_until = ?4, attempts = attempts + ?5 WHERE {THIS_JOB}");
+            db.prepare_cached(&update)?
+                .execute(params![job.submission, job.round, worker, until, lease.is_none()])
+                .map(drop)
         })
         .await
     }
@@ -72,7 +75,8 @@ impl Store {
     /// Has the job sent to the broker again, if it is still unfinished.
     pub async fn mark_lost(&self, job: JobId) -> Result<bool, Error> {
         self.with(move |db| {
-            let update = format!("UPDATE queue SET is_sent = 0, running_until = 0, attempts = attempts + 1 WHERE {THIS_JOB}");
+            let update =
+                format!("UPDATE queue SET is_sent = 0, running_until = 0, attempts = attempts + 1 WHERE {THIS_JOB}");
             Ok(db.prepare_cached(&update)?.execute(params![job.submission, job.round])? > 0)
         })
         .await
@@ -91,13 +95,23 @@ impl Store {
     /// How long the job took from joining the queue, or `None` if it was already settled.
     pub async fn finish(&self, job: JobId, outcome: Outcome) -> Result<Option<Duration>, Error> {
         self.durably(move |db| {
-            let mut take = db.prepare_cached(&format!("DELETE FROM queue WHERE {THIS_JOB} RETURNING number, joined"))?;
-            let taken = take.query_row(params![job.submission, job.round], |row| Ok((row.get::<_, i64>(0)?, row.get(1)?)));
+            let mut take =
+                db.prepare_cached(&format!("DELETE FROM queue WHERE {THIS_JOB} RETURNING number, joined"))?;
+            let taken =
+                take.query_row(params![job.submission, job.round], |row| Ok((row.get::<_, i64>(0)?, row.get(1)?)));
             let Some((number, joined)) = taken.optional()? else { return Ok(None) };
             let Outcome { verdict, result, worker, toolchain, .. } = outcome;
             let (score, result) = (result["score"].as_f64(), result.to_string());
-            db.prepare_cached("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?)")?
-                .execute(params![number, job.round, now(), worker, toolchain, verdict.code(), score, result])?;
+            db.prepare_cached("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?)")?.execute(params![
+                number,
+                job.round,
+                now(),
+                worker,
+                toolchain,
+                verdict.code(),
+                score,
+                result
+            ])?;
             Ok(Some(since(joined)))
         })
         .await
@@ -125,7 +139,12 @@ impl Store {
             let counts = "SELECT language, sum(running_until <= ?1), sum(running_until > ?1), min(joined)
                 FROM queue CROSS JOIN submissions USING (number) GROUP BY language";
             let backlog = |row: &Row<'_>| {
-                Ok(Backlog { language: row.get(0)?, queued: row.get(1)?, running: row.get(2)?, oldest: since(row.get(3)?) })
+                Ok(Backlog {
+                    language: row.get(0)?,
+                    queued: row.get(1)?,
+                    running: row.get(2)?,
+                    oldest: since(row.get(3)?),
+                })
             };
             db.prepare_cached(counts)?.query_map([now()], backlog)?.collect()
         })

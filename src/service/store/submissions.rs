@@ -80,8 +80,10 @@ impl Store {
                 VALUES (?, ?, ?, ?, ?, ?)";
             let Entry { problem, filename, language, files } = entry;
             let number = db.prepare_cached(insert)?.insert(params![id, problem, filename, language, now(), key])?;
-            db.prepare_cached("INSERT INTO sources VALUES (?, ?)")?.execute(params![number, json!(files).to_string()])?;
-            db.prepare_cached("INSERT INTO queue (number, is_rejudging, joined) VALUES (?, 0, ?)")?.execute([number, now()])?;
+            db.prepare_cached("INSERT INTO sources VALUES (?, ?)")?
+                .execute(params![number, json!(files).to_string()])?;
+            db.prepare_cached("INSERT INTO queue (number, is_rejudging, joined) VALUES (?, 0, ?)")?
+                .execute([number, now()])?;
             Ok(Admission::Stored(id))
         })
         .await
@@ -90,7 +92,9 @@ impl Store {
     pub async fn find(&self, id: String) -> Result<Option<Record>, Error> {
         self.with(move |db| {
             let mut query = db.prepare_cached(&format!("SELECT {COLUMNS}, r.result FROM {TABLES} WHERE s.id = ?"))?;
-            query.query_row([id], |row| Ok(Record { result: Some(json_in(row, 13)?), ..record_in(row, now())? })).optional()
+            query
+                .query_row([id], |row| Ok(Record { result: Some(json_in(row, 13)?), ..record_in(row, now())? }))
+                .optional()
         })
         .await
     }

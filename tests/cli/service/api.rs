@@ -58,7 +58,15 @@ fn bad_requests_are_told_the_cure() {
         api.send(&form)
     };
     with("problem", json!("duoble")).refuses(404, "did you mean `double`?");
-    for path in ["outside", "../outside", "problems/double", "./double", "double/", "", folder.path("outside").to_str().unwrap()] {
+    for path in [
+        "outside",
+        "../outside",
+        "problems/double",
+        "./double",
+        "double/",
+        "",
+        folder.path("outside").to_str().unwrap(),
+    ] {
         with("problem", json!(path)).refuses(404, "there is no problem");
     }
     with("filename", json!("main.txt")).refuses(422, "set `language`");
@@ -127,7 +135,9 @@ fn pages_hold_each_submission_once_while_more_arrive() {
     while let Some(query) = after {
         let page = api.get(&format!("/v1/submissions?problem=double&limit=3{query}")).is(200);
         assert_eq!(page["submissions"].as_array().unwrap().len(), 3);
-        listed.extend(page["submissions"].as_array().unwrap().iter().map(|record| record["id"].as_str().unwrap().to_owned()));
+        listed.extend(
+            page["submissions"].as_array().unwrap().iter().map(|record| record["id"].as_str().unwrap().to_owned()),
+        );
         after = page["next"].as_str().map(|next| format!("&after={next}"));
         api.submit("double", RIGHT);
     }

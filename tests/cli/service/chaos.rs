@@ -56,7 +56,8 @@ impl Site {
 fn prove(folder: &Folder, api: Client, blows: usize, mut deal: impl FnMut(usize, &Site)) {
     let site = Site { api: Mutex::new(Some(api)), allowed: AtomicUsize::new(0) };
     let database = rusqlite::Connection::open(folder.path("judge.db")).unwrap();
-    let count = |rows: &str| database.query_row(&format!("SELECT count(*) FROM {rows}"), [], |row| row.get::<_, u32>(0));
+    let count =
+        |rows: &str| database.query_row(&format!("SELECT count(*) FROM {rows}"), [], |row| row.get::<_, u32>(0));
     let wait_for_results = |wanted: usize| {
         eventually(&format!("{wanted} results"), || {
             let results = count("results").ok()? as usize;
@@ -66,7 +67,9 @@ fn prove(folder: &Folder, api: Client, blows: usize, mut deal: impl FnMut(usize,
     };
     let ids: BTreeMap<String, usize> = std::thread::scope(|scope| {
         let site = &site;
-        let sender = |first| move || (first..SUBMISSIONS).step_by(SENDERS).map(|number| (site.send(number), number)).collect::<Vec<_>>();
+        let sender = |first| {
+            move || (first..SUBMISSIONS).step_by(SENDERS).map(|number| (site.send(number), number)).collect::<Vec<_>>()
+        };
         let senders: Vec<_> = (0..SENDERS).map(|first| scope.spawn(sender(first))).collect();
         for blow in 0..blows {
             wait_for_results((blow + 1) * SUBMISSIONS / (blows + 2));
@@ -78,7 +81,10 @@ fn prove(folder: &Folder, api: Client, blows: usize, mut deal: impl FnMut(usize,
         senders.into_iter().flat_map(|sender| sender.join().unwrap()).collect()
     });
     let page = site.api().unwrap().get("/v1/submissions?limit=1000").is(200);
-    assert_eq!((ids.len(), page["submissions"].as_array().unwrap().len(), page["next"].is_null()), (SUBMISSIONS, SUBMISSIONS, true));
+    assert_eq!(
+        (ids.len(), page["submissions"].as_array().unwrap().len(), page["next"].is_null()),
+        (SUBMISSIONS, SUBMISSIONS, true)
+    );
     for record in page["submissions"].as_array().unwrap() {
         assert_eq!(record["verdict"], case(ids[record["id"].as_str().unwrap()]).1, "{record}");
     }
@@ -111,6 +117,7 @@ fn server_broker_and_workers_are_killed_and_a_worker_is_frozen() {
         }
     });
     let database = rusqlite::Connection::open(folder.path("judge.db")).unwrap();
-    let graders = "SELECT count(DISTINCT worker) FROM results WHERE worker IN ('0', '1', '2') AND toolchain IS NOT NULL";
+    let graders =
+        "SELECT count(DISTINCT worker) FROM results WHERE worker IN ('0', '1', '2') AND toolchain IS NOT NULL";
     assert_eq!(database.query_row(graders, [], |row| row.get(0)), Ok(3));
 }

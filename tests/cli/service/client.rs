@@ -49,11 +49,18 @@ pub fn form(problem: &str, source: &str) -> Value {
 
 impl Client {
     pub fn new(url: &str) -> Self {
-        let config = ureq::Agent::config_builder().http_status_as_error(false).proxy(None).timeout_global(Some(PATIENCE));
+        let config =
+            ureq::Agent::config_builder().http_status_as_error(false).proxy(None).timeout_global(Some(PATIENCE));
         Self { url: url.to_owned(), token: TOKEN.to_owned(), agent: config.build().into() }
     }
 
-    fn open(&self, method: &str, path: &str, key: Option<&str>, body: &str) -> Result<ureq::http::Response<ureq::Body>, ureq::Error> {
+    fn open(
+        &self,
+        method: &str,
+        path: &str,
+        key: Option<&str>,
+        body: &str,
+    ) -> Result<ureq::http::Response<ureq::Body>, ureq::Error> {
         let mut request = Request::builder().method(method).uri(format!("{}{path}", self.url));
         request = request.header("authorization", format!("Bearer {}", self.token));
         if let Some(key) = key {
@@ -124,6 +131,9 @@ impl Client {
     /// The sum of the samples whose name and labels start with `name`.
     pub fn metric(&self, name: &str) -> f64 {
         let text = self.get("/metrics").text;
-        text.lines().filter(|line| line.starts_with(name)).map(|line| line.rsplit(' ').next().unwrap().parse::<f64>().unwrap()).sum()
+        text.lines()
+            .filter(|line| line.starts_with(name))
+            .map(|line| line.rsplit(' ').next().unwrap().parse::<f64>().unwrap())
+            .sum()
     }
 }

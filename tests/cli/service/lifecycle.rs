@@ -42,13 +42,17 @@ fn a_database_that_is_busy_newer_or_foreign_is_left_alone() {
     let folder = workspace();
     let (server, api) = serve(&folder, "");
     refusal(&folder, "serve --listen 0").says("another `judge serve` is using");
-    refusal(&folder, &format!("serve --database other.db --listen {}", &api.url["http://".len()..])).says("cannot listen");
+    refusal(&folder, &format!("serve --database other.db --listen {}", &api.url["http://".len()..]))
+        .says("cannot listen");
     drop(server);
-    let change = |file: &str, sql: &str| rusqlite::Connection::open(folder.path(file)).unwrap().execute_batch(sql).unwrap();
+    let change =
+        |file: &str, sql: &str| rusqlite::Connection::open(folder.path(file)).unwrap().execute_batch(sql).unwrap();
     change("judge.db", "PRAGMA user_version = 2");
     change("shop.db", "CREATE TABLE orders (id)");
     folder.write("notes.txt", "not a database");
-    for (file, why) in [("judge.db", "upgrade"), ("shop.db", "not a database of `judge serve`"), ("notes.txt", "not a database")] {
+    for (file, why) in
+        [("judge.db", "upgrade"), ("shop.db", "not a database of `judge serve`"), ("notes.txt", "not a database")]
+    {
         let before = std::fs::read(folder.path(file)).unwrap();
         refusal(&folder, &format!("serve --listen 0 --database {file}")).says(file).says(why);
         assert_eq!(std::fs::read(folder.path(file)).unwrap(), before);

@@ -84,7 +84,9 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.kill();
         if std::thread::panicking() {
-            eprintln!("--- {:?}\n{}", self.command, self.log());
+            let log = self.log();
+            let complaints: Vec<_> = log.lines().filter(|line| !line.contains("[INF]")).take(30).collect();
+            eprintln!("--- {:?}\n{}", self.command.get_args(), complaints.join("\n"));
         }
     }
 }
@@ -128,7 +130,10 @@ impl Broker {
         let host = format!("127.42.{}.{}", std::process::id() % 256, STARTED.fetch_add(1, Relaxed));
         let home = Folder::empty();
         let configure = |port: &str| {
-            home.write("nats.conf", format!("host: \"{host}\"\nport: {port}\njetstream {{ store_dir: store }}\n{config}"));
+            home.write(
+                "nats.conf",
+                format!("host: \"{host}\"\nport: {port}\njetstream {{ store_dir: store }}\n{config}"),
+            );
         };
         configure("-1");
         let mut command = Command::new("nats-server");

@@ -23,7 +23,10 @@ fn a_job_waits_in_sight_until_a_worker_with_its_language_comes() {
     assert!(events.iter().any(|(_, data)| data["status"] == "running" && data["worker"] == "able"), "{events:?}");
     assert!(events.iter().any(|(name, _)| name == "progress"), "{events:?}");
     let done = &events.last().unwrap().1;
-    assert_eq!((&done["verdict"], &done["worker"], done["toolchain"].is_string()), (&json!("AC"), &json!("able"), true));
+    assert_eq!(
+        (&done["verdict"], &done["worker"], done["toolchain"].is_string()),
+        (&json!("AC"), &json!("able"), true)
+    );
 
     let last = api.submit("double", &sleepy(500));
     api.wait_for(&last, "running");
@@ -61,7 +64,9 @@ fn a_job_that_every_worker_dies_on_ends_as_je() {
     let (done, _survivor) = loop {
         let name = format!("w{killed}");
         let worker = broker.worker(&name, "--languages c --jobs 1");
-        let record = eventually("a delivery", || Some(api.show(&id)).filter(|record| record["worker"] == *name || record["status"] == "done"));
+        let record = eventually("a delivery", || {
+            Some(api.show(&id)).filter(|record| record["worker"] == *name || record["status"] == "done")
+        });
         if record["status"] == "done" {
             break (record, worker);
         }
@@ -80,7 +85,7 @@ fn a_worker_s_cache_is_checked_bounded_and_follows_edits() {
     let worker = broker.worker("w", "--languages c --cache-size 1KiB");
     assert_eq!(api.verdict("double", RIGHT), "AC");
     let [first] = <[_; 1]>::try_from(worker.problems()).unwrap();
-    let answer = first.join(blake3::hash(SECRETS[1].as_bytes()).to_hex());
+    let answer = first.join(blake3::hash(SECRETS[1].as_bytes()).to_string());
     assert_eq!(std::fs::read_to_string(&answer).unwrap(), SECRETS[1]);
     std::fs::write(&answer, "15308643").unwrap();
     assert_eq!(api.verdict("double", RIGHT), "AC");
@@ -119,7 +124,9 @@ fn sources_and_results_may_be_larger_than_a_message() {
     needs!("nats-server", "gcc");
     let (folder, broker) = (workspace(), Broker::start("max_payload: 8KB"));
     for test in 2..100 {
-        folder.write(format!("problems/double/secret/{test}.in"), "1").write(format!("problems/double/secret/{test}.ans"), "2");
+        folder
+            .write(format!("problems/double/secret/{test}.in"), "1")
+            .write(format!("problems/double/secret/{test}.ans"), "2");
     }
     let (_server, api) = serve(&folder, &broker.flag());
     let _worker = broker.worker("w", "--languages c");
@@ -147,14 +154,23 @@ fn the_broker_s_own_password_and_tls_are_used() {
         -addext basicConstraints=critical,CA:FALSE -addext";
     let plain = Broker::start("");
     let mut openssl = std::process::Command::new("openssl");
-    openssl.args(request.split_whitespace()).arg(format!("subjectAltName=IP:{}", plain.host)).current_dir(plain.home.root());
+    openssl
+        .args(request.split_whitespace())
+        .arg(format!("subjectAltName=IP:{}", plain.host))
+        .current_dir(plain.home.root());
     assert!(openssl.output().unwrap().status.success());
     let mut broker = plain;
-    let secured = "authorization { user: judge, password: \"p@ss/word\" }\ntls { cert_file: cert.pem, key_file: key.pem }";
+    let secured =
+        "authorization { user: judge, password: \"p@ss/word\" }\ntls { cert_file: cert.pem, key_file: key.pem }";
     broker.home.write("nats.conf", format!("{}\n{secured}", broker.home.read("nats.conf")));
     broker.process.restart();
     let flags = |password: &str| {
-        format!("--nats tls://judge:{password}@{}:{} --nats-ca {}", broker.host, broker.port, broker.home.path("cert.pem").display())
+        format!(
+            "--nats tls://judge:{password}@{}:{} --nats-ca {}",
+            broker.host,
+            broker.port,
+            broker.home.path("cert.pem").display()
+        )
     };
     let mut stranger = start_worker(&flags("a-guess"));
     assert_eq!(stranger.process.exit_code(), Some(2));
