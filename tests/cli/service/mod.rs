@@ -4,6 +4,7 @@ mod api;
 mod chaos;
 mod client;
 mod fixtures;
+mod kinds;
 mod lifecycle;
 mod processes;
 mod workers;
