@@ -54,12 +54,22 @@ struct Manifest {
 struct PackedGroup {
     name: String,
     points: String,
-    scoring: String,
+    #[serde(with = "PackedScoring")]
+    scoring: Scoring,
     needs: Vec<usize>,
     time: Duration,
     memory: u64,
     output: u64,
     compare: PackedCompare,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Scoring", rename_all = "lowercase")]
+enum PackedScoring {
+    All,
+    Sum,
+    Min,
+    Max,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -133,6 +143,30 @@ impl<'a> Contents<'a> {
 impl<'a> Bundle<'a> {
     pub fn of(edition: &'a Edition) -> Result<Self, Error> {
         let Edition { problem, tests, sources } = edition;
+        // Every field is named, so that a new one cannot be left out of the bundle unnoticed.
+        let Problem {
+            name,
+            interactor,
+            passes,
+            files,
+            extra,
+            output_only,
+            groups,
+            // These two go with each group.
+            limits: _,
+            compare: _,
+            title: _,
+            dir: _,
+            data_dir: _,
+            seed: _,
+            format: _,
+            description: _,
+            validators: _,
+            answer: _,
+            solutions: _,
+            warnings: _,
+            unpacked: _,
+        } = problem;
         let mut contents = Contents::default();
         let pack_test = |test: &'a Test| {
             let Test { name, group, input, answer, as_saved } = test;
@@ -144,21 +178,21 @@ impl<'a> Bundle<'a> {
         let pack_extra = |path: &'a PathBuf| {
             contents.add_file(path, |hash| format!("extra/{hash}/{}", path.file_name().unwrap_or_default().display()))
         };
-        let extra = problem.extra.iter().map(pack_extra).collect::<Result<_, _>>()?;
+        let extra = extra.iter().map(pack_extra).collect::<Result<_, _>>()?;
         let programs =
             sources.iter().map(|(path, source)| (problem.relative(path), contents.add_program(source))).collect();
-        let Files { input, output, stdio } = problem.files.clone();
+        let Files { input, output, stdio } = files.clone();
         let manifest = Manifest {
             format: FORMAT,
-            name: problem.name.clone(),
-            interactor: problem.interactor.as_ref().map(|judge| PackedJudge::of(problem, judge)),
-            passes: problem.passes,
+            name: name.clone(),
+            interactor: interactor.as_ref().map(|judge| PackedJudge::of(problem, judge)),
+            passes: *passes,
             input_file: input,
             output_file: output,
             stdio,
             extra,
-            output_only: problem.output_only,
-            groups: (0..problem.groups.len()).map(|place| PackedGroup::of(problem, place)).collect(),
+            output_only: *output_only,
+            groups: (0..groups.len()).map(|place| PackedGroup::of(problem, place)).collect(),
             tests,
             programs,
             files: contents.0.iter().map(|(name, (hash, _))| (name.clone(), hash.clone())).collect(),
@@ -250,14 +284,12 @@ impl PackedGroup {
             Compare::Builtin(comparison) => PackedCompare::Builtin(comparison.to_string()),
             Compare::Program(judge) => PackedCompare::Program(PackedJudge::of(problem, judge)),
         };
-        let (name, points, scoring) = (group.name.clone(), group.points.exact(), group.scoring.name().to_owned());
+        let (name, points, scoring) = (group.name.clone(), group.points.exact(), group.scoring);
         Self { name, points, scoring, needs: group.needs.clone(), time, memory, output, compare }
     }
 
     fn unpack(self) -> Result<Group, String> {
         let Self { name, points, scoring, needs, time, memory, output, compare } = self;
-        let known =
-            [Scoring::All, Scoring::Sum, Scoring::Min, Scoring::Max].into_iter().find(|known| known.name() == scoring);
         let compare = match compare {
             PackedCompare::Builtin(comparison) => Compare::Builtin(comparison.parse()?),
             PackedCompare::Program(judge) => Compare::Program(judge.unpack()?),
@@ -266,7 +298,7 @@ impl PackedGroup {
             needs,
             limits: Some(Limits { time, memory, output }),
             compare: Some(compare),
-            ..Group::new(&name, points.parse()?, known.ok_or(format!("unknown scoring `{scoring}`"))?, Vec::new())
+            ..Group::new(&name, points.parse()?, scoring, Vec::new())
         })
     }
 }

@@ -1,6 +1,6 @@
 //! The workspace's problems, loaded once and again whenever their files change.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
@@ -9,7 +9,7 @@ use super::locked;
 use super::stamp::Stamp;
 use crate::context::Context;
 use crate::diagnostic::Diagnostic;
-use crate::error::{Error, Failure};
+use crate::error::{Doing, Error, Failure};
 use crate::problem::{Answer, Problem, RecipeKind};
 use crate::progress::Event;
 use crate::{generator, package};
@@ -28,6 +28,8 @@ type Slots<T> = Mutex<HashMap<String, Arc<Mutex<Option<Loaded<T>>>>>>;
 
 pub(super) struct Catalog {
     context: Arc<Context>,
+    /// As last listed. An archive may have thousands, too many to list for each submission.
+    names: Mutex<HashSet<String>>,
     /// Apart from the editions, so that a listing never waits for data to be generated.
     problems: Slots<Problem>,
     editions: Slots<Edition>,
@@ -35,11 +37,23 @@ pub(super) struct Catalog {
 
 impl Catalog {
     pub fn new(context: Arc<Context>) -> Self {
-        Self { context, problems: Slots::default(), editions: Slots::default() }
+        Self { context, names: Mutex::default(), problems: Slots::default(), editions: Slots::default() }
+    }
+
+    pub fn names(&self) -> Result<Vec<String>, Error> {
+        let names = self.context.config.problem_names().doing(|| "list the problems")?;
+        *locked(&self.names) = names.iter().cloned().collect();
+        Ok(names)
+    }
+
+    pub fn has(&self, name: &str) -> Result<bool, Error> {
+        let is_still_there =
+            locked(&self.names).contains(name) && self.context.config.folders.problems.join(name).exists();
+        Ok(is_still_there || self.names()?.iter().any(|known| known == name))
     }
 
     pub fn problem(&self, name: &str) -> Result<Loaded<Problem>, Error> {
-        self.current(&self.problems, name, |problem| Ok(problem))
+        self.current(&self.problems, name, Ok)
     }
 
     /// The problem with its tests, generated first if need be.
@@ -98,7 +112,7 @@ impl Catalog {
 
     /// By name alone: `package::open` would take the name of a problem that has been removed for a path.
     fn open(&self, name: &str) -> Result<Problem, Failure> {
-        if !self.context.config.problem_names()?.iter().any(|known| known == name) {
+        if !self.has(name)? {
             return Err(Diagnostic::new(format!("there is no problem `{name}` any more")).into());
         }
         package::open(&self.context, Path::new(name))

@@ -12,6 +12,8 @@ use crate::verdict::Verdict;
 pub(super) const OUTPUTS: &str = "outputs";
 /// How often a job is begun before it is taken to be what ends the process that grades it.
 pub(super) const MOST_ATTEMPTS: u32 = 5;
+/// After so many unfinished attempts a job is graded with nothing begun beside it, lest it use up others' attempts.
+pub(super) const SUSPECT_AFTER: u32 = 2;
 
 /// What a contestant handed in.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

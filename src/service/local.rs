@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tokio::task::JoinSet;
 
 use super::desk::Desk;
-use super::job::{Job, MOST_ATTEMPTS, Outcome};
+use super::job::{Job, MOST_ATTEMPTS, Outcome, SUSPECT_AFTER};
 use super::{RETRY, grading};
 use crate::error::Error;
 use crate::verdict::Verdict;
@@ -39,12 +39,10 @@ async fn begin_next(desk: &Arc<Desk>, running: &mut JoinSet<()>) -> Result<bool,
     let Some((job, attempts)) = desk.store.next_job().await? else { return Ok(false) };
     if attempts >= MOST_ATTEMPTS {
         desk.record(job.id, Outcome::given_up(&job.entry, &desk.name)).await?;
-    } else if attempts == 0 {
+    } else if attempts < SUSPECT_AFTER {
         desk.begin(&job.id, &desk.name, None).await?;
         running.spawn(grade(desk.clone(), job));
     } else {
-        // This job may be what ended the last process, so it must not take others down with it again.
-        while running.join_next().await.is_some() {}
         desk.begin(&job.id, &desk.name, None).await?;
         grade(desk.clone(), job).await;
     }

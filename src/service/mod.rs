@@ -71,6 +71,11 @@ fn source_languages(languages: &Languages) -> Vec<String> {
     languages.iter().map(|language| language.name.clone()).filter(|name| name != "executable").collect()
 }
 
+/// Those that jobs are sorted by.
+fn routed_languages(languages: &Languages) -> Vec<String> {
+    source_languages(languages).into_iter().chain([job::OUTPUTS.to_owned()]).collect()
+}
+
 /// Whether `name` stays below a folder, and cannot pass for an option.
 fn is_file_name(name: &str) -> bool {
     let is_plain = |part: &str| !part.is_empty() && !part.starts_with(['.', '-', '@']);

@@ -8,27 +8,24 @@ use serde_json::{Value, json};
 
 use super::{Code, Refusal, Shared};
 use crate::diagnostic::Diagnostic;
-use crate::error::{Doing, Error};
 use crate::problem::Problem;
 use crate::service::desk::Desk;
 use crate::service::store::Rejudge;
 use crate::service::{blocking, source_languages};
 
-fn names(desk: &Desk) -> Result<Vec<String>, Error> {
-    desk.context.config.problem_names().doing(|| "list the problems")
-}
-
 /// Only a listed name passes, so that no request can name a path.
 pub(super) fn require(desk: &Desk, name: &str) -> Result<(), Refusal> {
-    let names = names(desk)?;
-    let unknown = || Diagnostic::new(format!("there is no problem `{name}`")).suggest(name, &names);
-    names.iter().any(|known| known == name).then_some(()).ok_or_else(|| Refusal::new(Code::UnknownProblem, unknown()))
+    if desk.catalog.has(name)? {
+        return Ok(());
+    }
+    let unknown = Diagnostic::new(format!("there is no problem `{name}`")).suggest(name, &desk.catalog.names()?);
+    Err(Refusal::new(Code::UnknownProblem, unknown))
 }
 
 pub(super) async fn list(State(api): Shared) -> Result<Json<Value>, Refusal> {
     let listing = blocking(move || {
         let (mut problems, mut unusable) = (Vec::new(), Vec::new());
-        for name in names(&api.desk)? {
+        for name in api.desk.catalog.names()? {
             let loaded = api.desk.catalog.problem(&name);
             match loaded.as_ref().ok().and_then(|loaded| loaded.value.as_ref().ok()) {
                 Some(problem) => problems.push(describe(&name, problem)),

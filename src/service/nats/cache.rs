@@ -64,7 +64,7 @@ impl Cache {
             return Ok(Err(Error::new(format!("the broker does not have the problem {hash} whole"))));
         }
         let (cache, hash, zip) = (self.clone(), hash.to_owned(), zip.into_std().await);
-        blocking(move || Ok(cache.install(&hash, zip))).await
+        blocking(move || cache.install(&hash, zip)).await
     }
 
     fn hold(&self, hash: &str) -> Result<Held, Error> {
@@ -84,16 +84,19 @@ impl Cache {
         Ok(Held { edition, _lock: lock })
     }
 
-    fn install(&self, hash: &str, zip: File) -> Result<Held, Error> {
+    fn install(&self, hash: &str, zip: File) -> Result<Result<Held, Error>, Error> {
         let what = || format!("unpack the problem {hash} in {}", self.folder.display());
         let fresh = tempfile::tempdir_in(&self.folder).doing(what)?;
-        bundle::unpack(zip, fresh.path()).doing(what)?;
+        match bundle::unpack(zip, fresh.path()) {
+            Err(error) if error.kind() == std::io::ErrorKind::InvalidData => return Ok(Err(error).doing(what)),
+            unpacked => unpacked.doing(what)?,
+        }
         let folder = self.folder.join(hash);
         // Another worker may have been quicker; otherwise what is in the way is damaged.
         if std::fs::rename(&fresh, &folder).is_err() && self.hold(hash).is_err() {
             std::fs::remove_dir_all(&folder).and_then(|()| std::fs::rename(&fresh, &folder)).doing(what)?;
         }
-        let held = self.hold(hash)?;
+        let held = self.hold(hash);
         self.evict();
         Ok(held)
     }

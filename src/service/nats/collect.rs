@@ -6,7 +6,7 @@ use async_nats::jetstream::Message;
 use async_nats::jetstream::consumer::PullConsumer;
 use futures_util::StreamExt;
 
-use super::dispatch::{COLLECTOR, Link, Never};
+use super::dispatch::{Link, Never};
 use super::wire::{self, Exhausted, Notice, Order, Report};
 use crate::error::{Doing, Error};
 use crate::service::job::Outcome;
@@ -19,7 +19,7 @@ const REQUEST_LIFE: Duration = Duration::from_secs(1);
 pub(super) async fn reports(link: &Link) -> Result<Never, Error> {
     let what = || "collect results";
     let consumer: PullConsumer =
-        link.broker.jetstream.get_consumer_from_stream(COLLECTOR, wire::REPORTS).await.doing(what)?;
+        link.broker.jetstream.get_consumer_from_stream(wire::COLLECTOR, wire::REPORTS).await.doing(what)?;
     loop {
         let mut batch = consumer.batch().max_messages(BATCH).expires(REQUEST_LIFE).messages().await.doing(what)?;
         while let Some(message) = batch.next().await {

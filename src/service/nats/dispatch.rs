@@ -4,23 +4,16 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
-use async_nats::jetstream::consumer::{AckPolicy, pull};
-use async_nats::jetstream::object_store;
-use async_nats::jetstream::stream::{self, RetentionPolicy};
-
 use super::broker::{Broker, Complaints, encode, fingerprint};
-use super::collect;
 use super::wire::{self, Order, Settings};
+use super::{collect, streams};
 use crate::error::{Doing, Error, Failure};
 use crate::service::bundle::{Bundle, Edition};
 use crate::service::catalog::Stamped;
 use crate::service::desk::Desk;
-use crate::service::job::{Job, JobId, MOST_ATTEMPTS, OUTPUTS, Outcome};
-use crate::service::{RETRY, Remote, blocking, locked, source_languages};
-
-/// An object that is wanted after this time is simply sent again.
-const OBJECT_LIFE: Duration = Duration::from_secs(30 * 24 * 3600);
-pub(super) const COLLECTOR: &str = "server";
+use crate::service::job::{Job, JobId, MOST_ATTEMPTS, Outcome};
+use crate::service::{RETRY, Remote, blocking, locked, routed_languages};
+use crate::units;
 
 type Loaded = Stamped<Result<Edition, Failure>>;
 
@@ -83,6 +76,7 @@ impl Link {
     /// Any failure starts this from the top, which also mends a broker that has come back empty.
     async fn feed(&self) -> Result<Never, Error> {
         self.set_up().await?;
+        locked(&self.uploaded).clear();
         self.is_set_up.send_replace(true);
         tokio::select! {
             failed = self.send_jobs() => failed,
@@ -91,37 +85,7 @@ impl Link {
     }
 
     async fn set_up(&self) -> Result<(), Error> {
-        let jetstream = &self.broker.jetstream;
-        let what = || "set up JetStream (is nats-server running with --jetstream?)";
-        let queue = |name: &str, subjects| {
-            let (name, retention) = (name.to_owned(), RetentionPolicy::WorkQueue);
-            jetstream.get_or_create_stream(stream::Config { name, subjects, retention, ..Default::default() })
-        };
-        let consumer = |name: String, ack_wait| pull::Config {
-            durable_name: Some(name),
-            ack_policy: AckPolicy::Explicit,
-            ack_wait,
-            ..Default::default()
-        };
-        let subjects = vec![wire::REPORT_SUBJECT.to_owned(), format!("{}*", wire::EXHAUSTED_SUBJECT)];
-        let reports = queue(wire::REPORTS, subjects).await.doing(what)?;
-        reports.create_consumer(consumer(COLLECTOR.to_owned(), super::broker::PATIENCE)).await.doing(what)?;
-        let jobs = queue(wire::JOBS, vec![format!("{}*", wire::JOB_SUBJECT)]).await.doing(what)?;
-        for language in source_languages(&self.desk.context.languages).iter().map(String::as_str).chain([OUTPUTS]) {
-            let config = pull::Config {
-                filter_subject: format!("{}{}", wire::JOB_SUBJECT, wire::route(language)),
-                max_deliver: MOST_ATTEMPTS.into(),
-                max_ack_pending: -1,
-                ..consumer(wire::route(language), self.deadline)
-            };
-            jobs.create_consumer(config).await.doing(what)?;
-        }
-        if self.broker.objects().await.is_err() {
-            let bucket =
-                object_store::Config { bucket: wire::OBJECTS.to_owned(), max_age: OBJECT_LIFE, ..Default::default() };
-            jetstream.create_object_store(bucket).await.doing(what)?;
-            locked(&self.uploaded).clear();
-        }
+        streams::set_up(&self.broker, &routed_languages(&self.desk.context.languages), self.deadline).await?;
         self.post_settings().await
     }
 
@@ -217,33 +181,26 @@ impl Link {
     /// A broker that is killed can forget a message that it had taken. A job is lost if it is unfinished although its
     /// language has no work left and no report waits. The order of these three looks matters.
     async fn audit(&self) -> Result<Never, Error> {
-        let what = || "look at the queues";
         loop {
             tokio::time::sleep(self.deadline).await;
-            self.post_settings().await?;
+            self.set_up().await?;
             let mut by_language: HashMap<String, Vec<JobId>> = HashMap::new();
             for (language, job) in self.desk.store.sent().await? {
                 by_language.entry(language).or_default().push(job);
             }
-            let jobs = self.broker.jetstream.get_stream(wire::JOBS).await.doing(what)?;
             let mut suspects = Vec::new();
             for (language, sent) in by_language {
-                // Jobs in a language that `judge.toml` no longer has may have no consumer, and stay queued.
-                let Ok(info) = jobs.consumer_info(wire::route(&language)).await else { continue };
-                if info.num_pending == 0 && info.num_ack_pending == 0 {
+                if streams::is_drained(&self.broker, wire::JOBS, &wire::route(&language)).await {
                     suspects.extend(sent);
                 }
             }
-            let reports = self.broker.jetstream.get_stream_no_info(wire::REPORTS).await.doing(what)?;
-            let waiting = reports.consumer_info(COLLECTOR).await.doing(what)?;
-            if waiting.num_pending == 0 && waiting.num_ack_pending == 0 {
+            if !suspects.is_empty() && streams::is_drained(&self.broker, wire::REPORTS, wire::COLLECTOR).await {
                 let mut lost = 0;
                 for job in suspects {
                     lost += usize::from(self.send_again(job).await?);
                 }
                 if lost > 0 {
-                    self.desk
-                        .warn(&format!("the broker has lost {}; sending again", crate::units::counted(lost, "job")));
+                    self.desk.warn(&format!("the broker has lost {}; sending again", units::counted(lost, "job")));
                 }
             }
         }

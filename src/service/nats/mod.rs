@@ -7,6 +7,7 @@ mod broker;
 mod cache;
 mod collect;
 mod dispatch;
+mod streams;
 mod task;
 mod wire;
 mod worker;

@@ -9,11 +9,13 @@ use crate::config::Config;
 use crate::program::LanguageOverride;
 use crate::service::job::{Entry, JobId, Outcome, Step};
 
-/// The version of everything here, and of bundles. A worker refuses a server that has another.
+/// The version of everything here. A worker refuses a server that has another.
 pub(super) const FORMAT: u32 = 1;
 
 pub(super) const JOBS: &str = "JUDGE_JOBS";
 pub(super) const REPORTS: &str = "JUDGE_REPORTS";
+/// The consumer of [`REPORTS`].
+pub(super) const COLLECTOR: &str = "server";
 pub(super) const OBJECTS: &str = "JUDGE";
 pub(super) const SETTINGS_OBJECT: &str = "settings";
 

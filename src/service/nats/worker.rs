@@ -20,9 +20,9 @@ use crate::context::Context;
 use crate::diagnostic::Diagnostic;
 use crate::error::{Doing, Error, Failure};
 use crate::progress::Event;
-use crate::service::job::OUTPUTS;
+use crate::service::job::{OUTPUTS, SUSPECT_AFTER};
 use crate::service::stop::Stop;
-use crate::service::{RETRY, blocking, require_isolation, source_languages};
+use crate::service::{RETRY, blocking, require_isolation, routed_languages};
 
 /// No bell rings for a job that is delivered again, so every queue is asked this often.
 const ASK_ALL: Duration = Duration::from_secs(1);
@@ -110,8 +110,7 @@ fn context_under(own: &Context, settings: &Settings) -> Result<Context, Diagnost
 
 fn languages(context: &Context, wanted: &[String]) -> Result<Vec<String>, Failure> {
     let runner = context.runner()?;
-    let mut known = source_languages(&context.languages);
-    known.push(OUTPUTS.to_owned());
+    let known = routed_languages(&context.languages);
     let is_installed = |name: &str| name == OUTPUTS || runner.toolchain(name).is_some();
     if wanted.is_empty() {
         return Ok(known.into_iter().filter(|name| is_installed(name)).collect());
@@ -170,18 +169,17 @@ async fn take_jobs(
             () = async {}, if has_turn => {
                 let Some(queue) = turns.pop_front() else { continue };
                 let Some(message) = broker.while_up(broker::take(&queues[queue])).await? else { continue };
-                let (is_first_delivery, waiting) = message.info().map_or((true, 1), |info| (info.delivered == 1, info.pending));
-                turns.extend((waiting > 0 || !is_first_delivery).then_some(queue));
+                let (attempts, waiting) = message.info().map_or((0, 1), |info| (info.delivered - 1, info.pending));
+                turns.extend((waiting > 0 || attempts > 0).then_some(queue));
                 let order = serde_json::from_slice::<Order>(&message.payload);
                 if !order.as_ref().is_ok_and(|order| order.settings == settings) && is_outdated().await {
                     task::hand_back(&message).await;
                     return Ok(());
                 }
                 let job = begin(shift.clone(), message, order);
-                if is_first_delivery {
+                if attempts < SUSPECT_AFTER.into() {
                     running.spawn(job);
                 } else {
-                    // This job may be what ended another worker. Taking nothing beside it spares other jobs' deliveries.
                     job.await;
                 }
             }

@@ -100,23 +100,32 @@ fn a_worker_s_cache_is_checked_bounded_and_follows_edits() {
     assert_eq!(worker.problems(), [first], "the same problem has the same hash");
 }
 
-#[test]
-fn a_broker_that_comes_back_empty_is_filled_again() {
-    needs!("nats-server", "gcc");
+/// A job is waiting when the broker dies and loses the folder `lost`.
+fn survives_the_loss_of(lost: &str) {
     let (folder, mut broker) = (workspace(), Broker::start(""));
-    let (_server, api) = serve(&folder, &format!("{} --deadline 2s", broker.flag()));
+    let (_server, api) = serve(&folder, &format!("{} --deadline 1s", broker.flag()));
     let first = broker.worker("first", "--languages c");
-    assert_eq!(api.verdict("double", RIGHT), "AC");
+    (0..10).for_each(|_| assert_eq!(api.verdict("double", RIGHT), "AC"));
     drop(first);
     let forgotten = api.submit("double", WRONG);
     eventually("the job to be sent", || (api.metric("judge_oldest_job_seconds") > 0.5).then_some(()));
     broker.process.kill();
     eventually("the loss to show", || (api.metric("judge_broker_up") == 0.0).then_some(()));
     let meanwhile = api.submit("double", RIGHT);
-    std::fs::remove_dir_all(broker.home.path("store")).unwrap();
+    std::fs::remove_dir_all(broker.home.path(lost)).unwrap();
     broker.process.restart();
     let _second = broker.worker("second", "--languages c");
-    assert_eq!([forgotten, meanwhile].map(|id| api.result(&id)["verdict"].take()), ["WA", "AC"]);
+    assert_eq!([forgotten, meanwhile].map(|id| api.result(&id)["verdict"].take()), ["WA", "AC"], "{lost}");
+}
+
+#[test]
+fn what_a_broker_loses_is_sent_again() {
+    needs!("nats-server", "gcc");
+    std::thread::scope(|scope| {
+        for part in ["", "OBJ_JUDGE", "JUDGE_JOBS/msgs", "JUDGE_REPORTS/msgs"] {
+            scope.spawn(move || survives_the_loss_of(&format!("store/jetstream/$G/streams/{part}")));
+        }
+    });
 }
 
 #[test]
