@@ -9,7 +9,7 @@ use crate::{printable, text};
 
 /// The most that the files of one program may hold together; ready executables are the large ones.
 pub(crate) const LARGEST_SOURCE: u64 = 64 * MIB;
-const MOST_FILES: usize = 1000;
+pub(super) const MOST_FILES: usize = 1000;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Source {
@@ -64,6 +64,7 @@ impl Source {
             let entry = entry.map_err(|error| Diagnostic::io("read", path, &error.into()))?;
             if entry.file_type().is_file() {
                 let name = entry.path().strip_prefix(path).unwrap_or(entry.path()).to_string_lossy().into_owned();
+                source.main.clone_from(&name);
                 source.files.insert(name, text::read_bytes(entry.path(), LARGEST_SOURCE)?);
                 source.check().map_err(|error| error.within(path.display()))?;
             }
@@ -105,7 +106,10 @@ impl Source {
             let limit = units::show_size(LARGEST_SOURCE);
             return Err(Diagnostic::new(format!("a program's files may hold at most {limit} together")));
         }
-        match self.files.keys().find(|name| !is_relative_name(name)) {
+        if !self.files.contains_key(&self.main) {
+            return Err(Diagnostic::new("a program's main file must be one of its files"));
+        }
+        match self.files.keys().chain(&self.extras).find(|name| !is_relative_name(name)) {
             Some(name) => {
                 let name = printable::line(name.as_bytes());
                 Err(Diagnostic::new(format!("`{name}` cannot be the name of a program's file")))

@@ -1,11 +1,11 @@
 //! Bytes on their way into and out of a run.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Seek, Write};
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 
-use rustix::fs::{MemfdFlags, memfd_create};
+use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 
 /// Output up to this size moves to the heap, so that it holds no file descriptor.
 const SMALL: u64 = 64 << 10;
@@ -18,6 +18,24 @@ pub(crate) enum Data<'a> {
 }
 
 impl Data<'_> {
+    /// A copy that a program can read, seek in and map, but not change.
+    pub(super) fn sealed(self) -> io::Result<File> {
+        let mut file = nameless_file()?;
+        self.write_to(&file)?;
+        file.rewind()?;
+        fcntl_add_seals(&file, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK)?;
+        Ok(file)
+    }
+
+    pub(super) fn len(self) -> u64 {
+        match self {
+            Self::Bytes(bytes) => bytes.len() as u64,
+            Self::Captured(captured) => captured.len(),
+            // A file that cannot be read is reported when it is copied.
+            Self::File(path) => path.metadata().map_or(0, |about| about.len()),
+        }
+    }
+
     pub(super) fn write_to(self, mut file: &File) -> io::Result<()> {
         match self {
             Self::Bytes(bytes) => file.write_all(bytes),

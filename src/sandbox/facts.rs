@@ -3,10 +3,12 @@
 use std::fmt;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Captured, Data};
 
 /// The points at which a run is killed. Sizes are in bytes.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Limits {
     pub cpu: Duration,
     pub wall: Duration,
@@ -20,12 +22,12 @@ pub(crate) struct Run<'a> {
     pub stdin: Data<'a>,
     /// Placed in the working folder. A name that ends in `/` makes an empty folder.
     pub files: &'a [(&'a str, Data<'a>)],
-    /// Regular files to bring back from the working folder.
+    /// Regular files to bring back from the working folder. A name that ends in `/` brings back a folder's.
     pub collect: &'a [&'a str],
     pub limits: Limits,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Limit {
     Cpu,
     Wall,
@@ -33,7 +35,7 @@ pub(crate) enum Limit {
     Output,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Exit {
     Code(i32),
     Signal(i32),
@@ -53,6 +55,8 @@ pub(crate) struct Facts {
     pub stderr_tail: Vec<u8>,
     /// One for each name in [`Run::collect`].
     pub collected: Vec<Option<Captured>>,
+    /// The files in each folder that [`Run::collect`] names, by their names from the working folder.
+    pub kept: Vec<(String, Captured)>,
     /// A few of the names that the program made, when something to collect is missing.
     pub created: Vec<String>,
 }
@@ -62,6 +66,7 @@ pub(crate) struct Facts {
 pub(crate) struct Conversation {
     pub solution: Facts,
     pub interactor: Facts,
+    /// False when the interactor reached its end without seeing that of the solution.
     pub solution_ended_first: bool,
 }
 

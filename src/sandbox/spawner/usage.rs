@@ -1,0 +1,136 @@
+//! What a living process is using, as the kernel tells it.
+
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+use rustix::process::Pid;
+
+use crate::units::KIB;
+
+/// What the kernel sets aside for one thread.
+const KERNEL_PER_TASK: u64 = 32 * KIB;
+
+/// Sizes are in bytes.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(super) struct Memory {
+    /// In memory or swapped out.
+    pub resident: u64,
+    pub peak: u64,
+    /// Page tables and kernel stacks, which no resident size counts.
+    pub kernel: u64,
+    pub tasks: u64,
+}
+
+impl Memory {
+    pub fn of(pid: Pid) -> Self {
+        let read = |path: String| Self::parse(&read_lossy(path));
+        // Once the first thread has left, only the others' files show the memory.
+        read(format!("/proc/{pid}/status"))
+            .or_else(|| tasks(pid).find_map(|task| read(format!("{task}/status"))))
+            .unwrap_or_default()
+    }
+
+    fn parse(status: &str) -> Option<Self> {
+        let field = |name: &str| {
+            let value = status.lines().find_map(|line| line.strip_prefix(name))?;
+            value.split_whitespace().next()?.parse::<u64>().ok()
+        };
+        let tasks = field("Threads:")?;
+        Some(Self {
+            resident: (field("VmRSS:")? + field("VmSwap:").unwrap_or(0)) * KIB,
+            peak: field("VmHWM:")? * KIB,
+            kernel: field("VmPTE:")? * KIB + tasks * KERNEL_PER_TASK,
+            tasks,
+        })
+    }
+
+    pub fn plus(self, other: Self) -> Self {
+        Self {
+            resident: self.resident + other.resident,
+            peak: self.peak.max(other.peak),
+            kernel: self.kernel + other.kernel,
+            // A process that has ended keeps its id until it is waited for.
+            tasks: self.tasks + other.tasks.max(1),
+        }
+    }
+}
+
+/// The exact CPU time of all threads of `pid`.
+pub(super) fn cpu(pid: Pid) -> Duration {
+    let (mut clock, mut time) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
+    // SAFETY: each call writes only to the variable that it is given.
+    unsafe {
+        if libc::clock_getcpuclockid(pid.as_raw_pid(), &mut clock) == 0 {
+            libc::clock_gettime(clock, &mut time);
+        }
+    }
+    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
+}
+
+/// The CPU time of the children that `pid` has waited for.
+pub(super) fn cpu_of_reaped(pid: Pid) -> Duration {
+    let stat = read_lossy(format!("/proc/{pid}/stat"));
+    let ticks: u64 = stat_fields(&stat).skip(13).take(2).filter_map(|field| field.parse::<u64>().ok()).sum();
+    Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second())
+}
+
+/// How long the threads of `pid` have been ready to run with no core free.
+pub(super) fn delay(pid: Pid) -> Duration {
+    let waited = |task| read_lossy(format!("{task}/schedstat")).split(' ').nth(1)?.parse::<u64>().ok();
+    Duration::from_nanos(tasks(pid).filter_map(waited).sum())
+}
+
+pub(super) fn is_asleep(pid: Pid) -> bool {
+    tasks(pid).all(|task| !matches!(stat_fields(&read_lossy(format!("{task}/stat"))).next(), Some("R" | "D")))
+}
+
+pub(super) fn group(leader: Pid) -> Vec<Pid> {
+    processes().filter(|pid| raw_group(*pid) == leader.as_raw_pid()).collect()
+}
+
+/// Kernel threads have the group 0, which a [`Pid`] cannot hold.
+fn raw_group(pid: Pid) -> i32 {
+    // SAFETY: the call touches no memory.
+    unsafe { libc::getpgid(pid.as_raw_pid()) }
+}
+
+pub(super) fn children_of(parent: Pid) -> Vec<Pid> {
+    let parent = parent.to_string();
+    processes().filter(|pid| stat_fields(&read_lossy(format!("/proc/{pid}/stat"))).nth(1) == Some(&parent)).collect()
+}
+
+fn processes() -> impl Iterator<Item = Pid> {
+    numbered_entries("/proc").filter_map(Pid::from_raw)
+}
+
+fn tasks(pid: Pid) -> impl Iterator<Item = String> {
+    numbered_entries(format!("/proc/{pid}/task")).map(move |task| format!("/proc/{pid}/task/{task}"))
+}
+
+pub(super) fn numbered_entries(folder: impl AsRef<Path>) -> impl Iterator<Item = i32> {
+    fs::read_dir(folder).into_iter().flatten().flatten().filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+}
+
+/// The fields after the name, which the program chooses and may hold anything.
+fn stat_fields(stat: &str) -> impl Iterator<Item = &str> {
+    stat.rsplit(')').next().unwrap_or("").split_whitespace()
+}
+
+/// Empty when the process is gone.
+fn read_lossy(path: String) -> String {
+    String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_process_name_cannot_pose_as_a_field() {
+        let status = "Name:\tVmRSS: 1\nVmHWM:\t 900 kB\nVmRSS:\t 800 kB\nVmPTE:\t 64 kB\nVmSwap:\t 8 kB\nThreads:\t2\n";
+        let expected = Memory { resident: 808 * KIB, peak: 900 * KIB, kernel: 128 * KIB, tasks: 2 };
+        assert_eq!(Memory::parse(status), Some(expected));
+        assert_eq!(stat_fields("7 (a) S 1) R 2 3").collect::<Vec<_>>(), ["R", "2", "3"]);
+    }
+}

@@ -1,0 +1,90 @@
+//! The files that a program may read.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::Profile;
+
+/// Installed software. `/usr/src`, `/opt` and the rest of `/etc` are left out: people keep their own files there.
+const SYSTEM: &[&str] = &[
+    "/bin",
+    "/lib",
+    "/lib64",
+    "/usr/bin",
+    "/usr/include",
+    "/usr/lib",
+    "/usr/lib64",
+    "/usr/libexec",
+    "/usr/share",
+    "/usr/local/bin",
+    "/usr/local/include",
+    "/usr/local/lib",
+    "/usr/local/lib64",
+    "/usr/local/libexec",
+    "/nix/store",
+    "/etc/alternatives",
+    "/etc/ld.so.cache",
+];
+
+pub(super) const NULL_DEVICE: &str = "/dev/null";
+/// `/dev/zero` is not among them: a shared map of it is memory that no resident size shows.
+const RANDOM_DEVICES: &[&str] = &["/dev/random", "/dev/urandom"];
+
+/// What a program may read beside the system's software.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct View {
+    pub paths: Vec<PathBuf>,
+    /// Differs once one of the paths has been removed and made again.
+    pub stamp: u64,
+}
+
+impl View {
+    /// Every readable path that exists, as it is named and as it really is.
+    pub(super) fn resolve(&self, profile: Profile) -> Vec<(PathBuf, PathBuf)> {
+        let devices = if profile == Profile::Compiler { &[] } else { RANDOM_DEVICES };
+        let fixed = SYSTEM.iter().chain(devices).chain(&[NULL_DEVICE]).map(PathBuf::from);
+        let named = fixed.chain(self.paths.iter().cloned());
+        named.filter_map(|path| path.canonicalize().ok().map(|real| (path, real))).collect()
+    }
+}
+
+/// Whether every program may read `path`.
+pub(crate) fn is_system_path(path: &Path) -> bool {
+    SYSTEM.iter().any(|folder| path.starts_with(folder))
+}
+
+/// The real paths of `resolved` in order, without those that lie in another and in nothing `hidden` within it.
+pub(super) fn outermost(resolved: &[(PathBuf, PathBuf)], hidden: &[PathBuf]) -> Vec<PathBuf> {
+    let mut real: Vec<&PathBuf> = resolved.iter().map(|(_, real)| real).collect();
+    real.sort();
+    real.dedup();
+    let mut kept: Vec<PathBuf> = Vec::new();
+    for path in real {
+        let shows = |outer: &PathBuf| {
+            path.starts_with(outer) && !hidden_in(outer, hidden).any(|secret| path.starts_with(secret))
+        };
+        if !kept.iter().any(shows) {
+            kept.push(path.clone());
+        }
+    }
+    kept
+}
+
+/// Those of `hidden` that lie strictly inside `folder`.
+pub(super) fn hidden_in<'a>(folder: &'a Path, hidden: &'a [PathBuf]) -> impl Iterator<Item = &'a PathBuf> {
+    hidden.iter().filter(move |secret| secret.starts_with(folder) && *secret != folder)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_inside_a_hidden_folder_is_kept_apart() {
+        let paths = ["/opt/lib/cache/program", "/opt/lib", "/opt/lib/python", "/opt/library", "/opt/lib"];
+        let resolved = paths.map(|path| (PathBuf::new(), PathBuf::from(path)));
+        let kept = outermost(&resolved, &["/opt/lib/cache".into(), "/opt".into()]);
+        assert_eq!(kept, ["/opt/lib", "/opt/lib/cache/program", "/opt/library"].map(PathBuf::from));
+    }
+}
