@@ -58,6 +58,8 @@ pub(super) fn inherited(tier: Tier) -> Vec<sock_filter> {
     let kinds = [libc::SOCK_STREAM, libc::SOCK_SEQPACKET].map(|kind| kind as u32);
     let local = [argument(0), jump(BPF_JEQ, libc::AF_UNIX as u32, 1, 0), give(REFUSE)];
     on(libc::SYS_socketpair, local.into_iter().chain(choose(1, 0xF, &kinds, ALLOW, REFUSE)).collect());
+    // It can take disk space past the limit on a file's size. This answer makes linkers do without it.
+    on(libc::SYS_fallocate, vec![give(fail_with(libc::EOPNOTSUPP))]);
     on(libc::SYS_socket, vec![give(fail_with(libc::EACCES))]);
     let namespaces = libc::CLONE_NEWUSER | libc::CLONE_NEWNS | libc::CLONE_NEWPID | libc::CLONE_NEWNET;
     let others = libc::CLONE_NEWIPC | libc::CLONE_NEWUTS | libc::CLONE_NEWCGROUP | libc::CLONE_PARENT;

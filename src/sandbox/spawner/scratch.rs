@@ -66,9 +66,9 @@ impl Scratch {
         }
         let (mut bytes, mut entries) = (0, 0);
         walkdir::WalkDir::new(&self.path).into_iter().any(|entry| {
-            match entry.and_then(|entry| entry.metadata()) {
+            match entry.and_then(|entry| entry.metadata()).map_err(io::Error::from) {
                 Ok(about) => bytes += about.len(),
-                Err(error) if io::Error::from(error).kind() != io::ErrorKind::NotFound => return true,
+                Err(error) if error.kind() != io::ErrorKind::NotFound => return true,
                 Err(_) => {}
             }
             entries += 1;
