@@ -142,7 +142,14 @@ impl Compiler<'_> {
             .sandbox
             .make(&command, &run, wanted, folder)
             .doing(|| format!("run the {} compiler", language.name))?;
-        Ok(record_of(&facts, limits))
+        let record = record_of(&facts, limits);
+        if !record.is_built && facts.limit.is_none() && is_machines_fault(facts.exit, &record.messages, inputs) {
+            return Err(Error::new(format!(
+                "the {} compiler was stopped from outside: {}",
+                language.name, record.messages
+            )));
+        }
+        Ok(record)
     }
 }
 
@@ -174,6 +181,18 @@ fn is_runnable(path: &Path) -> bool {
     is_read && &start != b"!<ar"
 }
 
+/// A full disk or a killed compiler is not the author's mistake. A source that only quotes such a message is.
+fn is_machines_fault(exit: Exit, messages: &str, inputs: &Inputs) -> bool {
+    let troubles =
+        ["No space left on device", "Disk quota exceeded", "Killed signal", "Resource temporarily unavailable"];
+    let is_quoted = |trouble: &str| {
+        let quotes = |(_, data): &(_, Data)| matches!(data, Data::Bytes(bytes) if memchr::memmem::find(bytes, trouble.as_bytes()).is_some());
+        inputs.files.iter().any(quotes)
+    };
+    matches!(exit, Exit::Signal(libc::SIGKILL | libc::SIGTERM))
+        || troubles.into_iter().any(|trouble| messages.contains(trouble) && !is_quoted(trouble))
+}
+
 fn record_of(facts: &Facts, limits: Limits) -> Record {
     let mut said = Vec::new();
     let _ = std::io::Read::read_to_end(
@@ -190,9 +209,6 @@ fn record_of(facts: &Facts, limits: Limits) -> Record {
         (Some(Limit::Memory), _) => format!("compiling needed more than {} of memory", units::show_size(limits.memory)),
         (Some(Limit::Output), _) => "the compiler wrote too much".to_owned(),
     };
-    let troubles =
-        ["No space left on device", "Killed signal", "Cannot allocate memory", "Resource temporarily unavailable"];
-    let is_passing = matches!((facts.limit, facts.exit), (Some(Limit::Cpu | Limit::Wall), _) | (None, Exit::Signal(_)))
-        || troubles.iter().any(|trouble| said.contains(trouble));
+    let is_passing = matches!(facts.limit, Some(Limit::Cpu | Limit::Wall));
     Record { messages: format!("{cause}\n{said}").trim().to_owned(), is_passing, ..Record::default() }
 }

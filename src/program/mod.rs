@@ -1,6 +1,7 @@
 //! Languages, toolchains and the build cache.
 
 mod cache;
+mod cleaning;
 mod compiler;
 mod entry;
 mod executable;
@@ -21,6 +22,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use cache::{Cache, Record};
+pub(crate) use cleaning::{clean, survey};
 use compiler::Compiler;
 use language::EXECUTABLE;
 pub(crate) use language::{Language, LanguageOverride, Languages};
@@ -84,10 +86,6 @@ impl Runner {
 
     pub fn tier(&self) -> Tier {
         self.sandbox.tier()
-    }
-
-    pub fn languages(&self) -> &Languages {
-        &self.languages
     }
 
     pub fn language_of(&self, source: &Source) -> Result<&Language, Diagnostic> {

@@ -40,6 +40,15 @@ pub(super) struct Tool {
 impl Toolchain {
     /// The error says what is missing and how to get it. Asking the tools is slow, so their answers are kept.
     pub(super) fn find(language: &Language, cache_dir: &Path) -> Result<Self, String> {
+        Self::look(language, cache_dir, true)
+    }
+
+    /// Asks the tools again, in case a version manager has changed its mind unnoticed.
+    pub fn find_afresh(language: &Language, cache_dir: &Path) -> Result<Self, String> {
+        Self::look(language, cache_dir, false)
+    }
+
+    fn look(language: &Language, cache_dir: &Path, trusts_kept: bool) -> Result<Self, String> {
         let missing = |what: String| match &language.install {
             Some(cure) => format!("{what}; {cure}"),
             None => format!("{what}; install it, or correct [languages.{}] in judge.toml", language.name),
@@ -56,7 +65,9 @@ impl Toolchain {
         let key = cache::key(format_args!("{:?}", (FORMAT, &found, choices, &language.locate, &language.version)));
         let path = cache_dir.join(TOOLCHAINS).join(key + ".json");
         let kept = std::fs::read(&path).ok().and_then(|bytes| serde_json::from_slice::<Self>(&bytes).ok());
-        if let Some(kept) = kept.filter(|kept| kept.tools.iter().all(|tool| stamp(&tool.real) == tool.stamp)) {
+        if let Some(kept) =
+            kept.filter(|kept| trusts_kept && kept.tools.iter().all(|tool| stamp(&tool.real) == tool.stamp))
+        {
             return Ok(kept);
         }
         let toolchain = Self::ask(language, found).map_err(missing)?;

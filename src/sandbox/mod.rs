@@ -9,6 +9,7 @@ mod data;
 mod facts;
 mod folder;
 mod pool;
+mod protection;
 mod protocol;
 mod session;
 mod spawner;
@@ -17,8 +18,9 @@ mod view;
 pub(crate) use data::{Captured, Data};
 pub(crate) use facts::{Conversation, Exit, Facts, Limit, Limits, Run};
 pub(crate) use pool::Sandbox;
+pub(crate) use protection::{cure, protection};
 pub(crate) use protocol::{Command, Profile};
-pub(crate) use spawner::{landlock_version, spawner_main};
+pub(crate) use spawner::spawner_main;
 pub(crate) use view::{View, is_system_path};
 
 /// The isolation that the user asks for.

@@ -59,6 +59,7 @@ fn set_up_and_serve(channel: &mut Channel) -> io::Result<()> {
 }
 
 fn serve(channel: &mut Channel, settings: &Settings, home: &Path) -> io::Result<()> {
+    process::stay_small();
     process::confine(settings.tier)?;
     let mut launcher = Launcher::new(settings.tier);
     let mut stage = Stage::new(settings, home);

@@ -56,7 +56,7 @@ impl Scratch {
             && (self.is_mounted || fs::read_dir(&self.path).is_ok_and(|mut entries| entries.next().is_none()))
     }
 
-    /// A folder that cannot be looked into counts as over the quota, since it could hold anything.
+    /// A folder too deep to be looked into counts as over the quota, since it could hold anything.
     pub fn is_over_quota(&self) -> bool {
         if self.is_mounted {
             return rustix::fs::fstatvfs(&self.handle).is_ok_and(|usage| {
@@ -64,16 +64,25 @@ impl Scratch {
                     || usage.f_files - usage.f_ffree > MOST_ENTRIES
             });
         }
-        let (mut bytes, mut entries) = (0, 0);
-        walkdir::WalkDir::new(&self.path).into_iter().any(|entry| {
-            match entry.and_then(|entry| entry.metadata()).map_err(io::Error::from) {
-                Ok(about) => bytes += about.len(),
-                Err(error) if error.kind() != io::ErrorKind::NotFound => return true,
-                Err(_) => {}
+        let (mut bytes, mut entries, mut pending) = (0, 0, vec![self.path.clone()]);
+        while let Some(folder) = pending.pop() {
+            let listing = match fs::read_dir(&folder) {
+                Ok(listing) => listing,
+                Err(error) if error.raw_os_error() == Some(libc::ENAMETOOLONG) => return true,
+                Err(_) => continue,
+            };
+            for (about, entry) in listing.flatten().filter_map(|entry| Some((entry.metadata().ok()?, entry))) {
+                (bytes, entries) = (bytes + if about.is_dir() { 0 } else { about.len() }, entries + 1);
+                if bytes > self.quota || entries > MOST_ENTRIES {
+                    return true;
+                }
+                if about.is_dir() {
+                    let _ = open_up(&entry.path());
+                    pending.push(entry.path());
+                }
             }
-            entries += 1;
-            bytes > self.quota || entries > MOST_ENTRIES
-        })
+        }
+        false
     }
 
     pub fn discard(self) -> io::Result<()> {
@@ -92,6 +101,11 @@ fn marks(folder: &File) -> io::Result<Marks> {
     folder.metadata().map(|about| [about.ctime(), about.ctime_nsec(), about.len() as i64, about.nlink() as i64])
 }
 
+/// A program may make a folder that its own user cannot list.
+fn open_up(folder: &Path) -> io::Result<()> {
+    fs::set_permissions(folder, fs::Permissions::from_mode(0o700))
+}
+
 /// Removes a tree of any depth and any permissions, by lifting each folder to the top before emptying it.
 pub(super) fn remove(top: &Path) -> io::Result<()> {
     let (mut pending, mut lifted) = (vec![top.to_owned()], 0u64);
@@ -103,7 +117,7 @@ pub(super) fn remove(top: &Path) -> io::Result<()> {
                 fs::remove_file(path)?;
                 continue;
             }
-            fs::set_permissions(&path, fs::Permissions::from_mode(0o700))?;
+            open_up(&path)?;
             if folder != top {
                 let mut names = (lifted..).map(|number| (number, top.join(number.to_string())));
                 let (number, free) = names.find(|(_, name)| name.symlink_metadata().is_err()).unwrap_or_default();

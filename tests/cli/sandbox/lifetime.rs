@@ -1,0 +1,99 @@
+//! No process and no folder outlasts its run, however the run or the judge ends.
+
+use std::fs;
+use std::process::{Child, Stdio};
+use std::time::{Duration, Instant};
+
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+
+use super::site::{Site, everywhere};
+use crate::harness::Ran;
+
+/// The programs of this site that are running: their command lines name its cache.
+fn programs(site: &Site) -> Vec<i32> {
+    let cache = site.path("cache/programs");
+    let pids = fs::read_dir("/proc").unwrap().flatten().filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+    pids.filter(|pid| fs::read_to_string(format!("/proc/{pid}/cmdline")).is_ok_and(|line| line.contains(&cache)))
+        .collect()
+}
+
+#[track_caller]
+fn eventually(what: &str, holds: impl Fn() -> bool) {
+    let start = Instant::now();
+    while !holds() {
+        assert!(start.elapsed() < Duration::from_secs(15), "never {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+fn is_tidy(site: &Site) -> bool {
+    programs(site).is_empty() && fs::read_dir(site.path("tmp")).unwrap().next().is_none()
+}
+
+/// A judge, in a process group of its own, whose first test is asleep.
+fn mid_run(site: &Site) -> Child {
+    site.with_probe().test("1", "sleep 60", "done").test("2", "idle 0", "done");
+    let mut command = site.command("grade data probe --all --json --jobs 1 --time-limit 60s");
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    let judge = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    eventually("started", || !programs(site).is_empty());
+    judge
+}
+
+#[test]
+fn a_child_in_the_background_is_not_waited_for_or_left() {
+    needs!("gcc");
+    let check = |site: &Site| {
+        site.with_probe().test("1", "linger 0", "done").folder.write("script", "#!/bin/sh\n(sleep 20; :) &\necho done");
+        let start = Instant::now();
+        site.expect("data probe", "AC");
+        site.expect("data script", "AC");
+        assert!(is_tidy(site) && start.elapsed() < Duration::from_secs(20));
+    };
+    everywhere(check);
+    check(&Site::new("none", None));
+}
+
+#[test]
+fn a_script_pays_for_its_children() {
+    everywhere(|site| {
+        site.test("1", "", "").folder.write("script", "#!/bin/sh\n(while :; do :; done) &\nwait");
+        let result = site.expect("data script --time-limit 100ms", "TLE");
+        assert!(result["tests"][0]["cpu_ms"].as_f64().unwrap() >= 120.0 && is_tidy(site), "{result}");
+    });
+}
+
+#[test]
+fn nothing_outlasts_an_interrupted_or_killed_judge() {
+    needs!("gcc");
+    everywhere(|site| {
+        for signal in [Signal::INT, Signal::KILL] {
+            let judge = mid_run(site);
+            kill_process_group(Pid::from_child(&judge), signal).unwrap();
+            assert!(!judge.wait_with_output().unwrap().status.success());
+            eventually("tidied up", || is_tidy(site));
+        }
+    });
+}
+
+#[test]
+fn a_killed_spawner_is_the_judges_error() {
+    needs!("gcc");
+    everywhere(|site| {
+        let judge = mid_run(site);
+        let status = fs::read_to_string(format!("/proc/{}/status", programs(site)[0])).unwrap();
+        let spawner = status.lines().find_map(|line| line.strip_prefix("PPid:")).unwrap().trim().parse().unwrap();
+        kill_process(Pid::from_raw(spawner).unwrap(), Signal::KILL).unwrap();
+        let result = Ran::from(judge.wait_with_output().unwrap()).exits(3).json()["results"][0].take();
+        assert!(result["verdict"] == "JE" && is_tidy(site), "{result}");
+    });
+}
+
+#[test]
+fn a_failure_to_set_up_is_never_the_contestants() {
+    everywhere(|site| {
+        site.test("1", "", "").folder.write("script", "#!/bin/sh\n");
+        let output = site.command("grade data script").env("TMPDIR", site.path("missing")).output().unwrap();
+        Ran::from(output).exits(3).says("cannot set up a sandbox").says("TMPDIR").says("--isolation none");
+    });
+}
