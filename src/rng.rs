@@ -54,3 +54,28 @@ impl Rng {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// If these change, so does everyone's test data.
+    #[test]
+    fn ranges_and_shuffles_are_pinned() {
+        let mut rng = Rng::new(7, &["group", "recipe"]);
+        let small: Vec<_> = (0..6).map(|_| rng.between(-3, 3)).collect();
+        let wide = [rng.between(1, 1_000_000_000), rng.between(i64::MIN.into(), i64::MAX.into()), rng.between(5, 5)];
+        let mut order: Vec<_> = (0..8).collect();
+        rng.shuffle(&mut order);
+        assert_eq!(
+            format!("{small:?} {wide:?} {order:?}"),
+            "[3, -3, 2, 2, -3, -2] [376342653, 4142461214106998110, 5] [1, 0, 3, 6, 2, 4, 7, 5]"
+        );
+    }
+
+    #[test]
+    fn labels_do_not_run_together() {
+        let first = |labels: &[&str]| Rng::new(0, labels).below(u64::MAX);
+        assert_ne!(first(&["ab", "c"]), first(&["a", "bc"]));
+    }
+}

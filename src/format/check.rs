@@ -24,10 +24,6 @@ impl Fault {
         Self { complaint: complaint.into(), word, byte: None }
     }
 
-    pub(super) fn repeated_row() -> Self {
-        Self::new("repeats a row, which breaks `distinct: true`")
-    }
-
     pub(super) fn about(&self, name: &str) -> String {
         if name.is_empty() { self.complaint.clone() } else { format!("`{name}` {}", self.complaint) }
     }
@@ -82,13 +78,13 @@ impl Format {
             let (var, value) = (&self.vars[id], &values[self.vars[id].slot]);
             self.check_value(var, value, env).map_err(|fault| fault.about(&var.name))?;
             if let Kind::Rows(rows) = &var.kind {
-                let mut tally = Tally::new(rows);
+                let (mut tally, mut repeats) = (Tally::new(rows), rows.repeats());
                 for (form, row) in value.table().rows() {
                     self.check_block(&rows.block, form, row, env)?;
-                    tally.add(form, env).map_err(|fault| fault.about(&var.name))?;
-                }
-                if rows.repeated_row(value.table()).is_some() {
-                    return Err(Fault::repeated_row().about(&var.name));
+                    tally
+                        .add(form, env)
+                        .and_then(|()| repeats.add(form, row))
+                        .map_err(|fault| fault.about(&var.name))?;
                 }
             }
         }

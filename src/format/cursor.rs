@@ -64,7 +64,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// `what` is the kind of word that is expected, such as "an integer".
-    pub fn word(&mut self, what: &str) -> Result<&'a [u8], Diagnostic> {
+    pub fn word(&mut self, what: impl std::fmt::Display) -> Result<&'a [u8], Diagnostic> {
         self.skip_blank_lines();
         let start = match self.text.get(self.at) {
             _ if self.lenient => self.after(self.at, is_blank),

@@ -5,7 +5,7 @@ use super::interval::Interval;
 use super::model::{Form, Format, Source, VarId};
 use super::propagate::{self, End, Rule};
 use super::range::Range;
-use super::types::{Kind, Rows};
+use super::types::{Kind, Rows, Unique};
 use crate::diagnostic::Diagnostic;
 
 impl Format {
@@ -103,6 +103,7 @@ impl Format {
                 Kind::Integer(range) => rules.extend(bounds(id, range)),
                 Kind::Rows(rows) => {
                     rules.extend(self.rules_in(id, rows));
+                    rules.extend(self.room_for_unique(id, rows));
                     let room = self.different_rows(id, rows).filter(|_| rows.distinct);
                     rules.extend(
                         room.map(|room| implied(rows.count.expr.at_most(room), "distinct rows need enough values")),
@@ -139,21 +140,35 @@ impl Format {
         rules
     }
 
-    /// How many different rows there can be at most, if they hold only integers with bounds from outside.
-    fn different_rows(&self, id: VarId, rows: &Rows) -> Option<Expr> {
-        let mut product = Expr::Number(rows.block.forms.len() as i128);
-        for &field in &rows.block.vars {
-            let Kind::Integer(range) = &self.vars[field].kind else { return None };
-            let outer = |bound: &&Expr| bound.vars().iter().all(|&var| self.vars[var].parent != Some(id));
-            let width = range
-                .end(End::Max)
-                .filter(|it| outer(&it))?
-                .with(Op::Subtract, range.end(End::Min).filter(|it| outer(&it))?);
-            let values = width.with(Op::Add, 1).with(Op::Max, 1).with(Op::Min, i128::from(u32::MAX));
-            product = product.with(Op::Multiply, values).with(Op::Min, i128::from(u32::MAX));
-        }
-        Some(product)
+    /// The bounds of an integer field of the rows `id`, if they come from outside the rows.
+    fn outer_bounds(&self, id: VarId, field: VarId) -> Option<[Expr; 2]> {
+        let Kind::Integer(range) = &self.vars[field].kind else { return None };
+        let is_outer = |bound: &Expr| bound.vars().iter().all(|&var| self.vars[var].parent != Some(id));
+        Some([range.end(End::Min).filter(is_outer)?, range.end(End::Max).filter(is_outer)?])
     }
+
+    /// How many different rows there can be at most, if they hold only such integers.
+    fn different_rows(&self, id: VarId, rows: &Rows) -> Option<Expr> {
+        rows.block.vars.iter().try_fold(Expr::Number(rows.block.forms.len() as i128), |product, &field| {
+            let values = values_between(self.outer_bounds(id, field)?).with(Op::Max, 1);
+            Some(product.with(Op::Multiply, values).with(Op::Min, i128::from(u32::MAX)))
+        })
+    }
+
+    fn room_for_unique(&self, id: VarId, rows: &Rows) -> Vec<Rule> {
+        let room = |unique: &Unique| {
+            let bounds = unique.slots.iter().map(|&slot| self.outer_bounds(id, rows.block.vars[slot]));
+            let bounds = bounds.collect::<Option<Vec<_>>>()?.into_iter();
+            let values = values_between(bounds.reduce(|[a, b], [c, d]| [a.with(Op::Min, c), b.with(Op::Max, d)])?);
+            let needed = rows.count.expr.with(Op::Multiply, unique.slots.len() as i128);
+            Some(Rule::new(needed.at_most(values.with(Op::Max, 0)), unique.source.clone()))
+        };
+        rows.unique.iter().filter(|_| rows.block.forms.len() == 1).filter_map(room).collect()
+    }
+}
+
+fn values_between([lo, hi]: [Expr; 2]) -> Expr {
+    hi.with(Op::Subtract, lo).with(Op::Add, 1)
 }
 
 fn bounds(id: VarId, range: &Range) -> Vec<Rule> {

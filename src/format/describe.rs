@@ -54,6 +54,11 @@ impl Format {
         if rows.distinct {
             lines.push(format!("The {all} are distinct"));
         }
+        for unique in &rows.unique {
+            let fields: Vec<_> =
+                unique.slots.iter().map(|&slot| format!("${}$", self.symbol(rows.block.vars[slot]))).collect();
+            lines.push(format!("No value of {} occurs twice in the {all}", fields.join(" or ")));
+        }
         if rows.only.is_some() {
             let tags: Vec<_> =
                 rows.allowed_forms().iter().filter_map(|&form| rows.block.forms[form].tag()).map(code).collect();

@@ -76,6 +76,8 @@ pub(super) enum Stuck {
     Rule(Source),
     /// The same, from a type; it goes on from the variable's name.
     Value(String),
+    /// The same, after a search too long to repeat more than a few times.
+    Search(String),
     /// No other choice will.
     ForGood(crate::diagnostic::Diagnostic),
 }

@@ -104,7 +104,7 @@ impl Format {
             }
         }
         match obstacle {
-            Some(stuck) if edges.is_empty() => Err(stuck.explain(BUDGET)),
+            Some(stuck) if edges.is_empty() => Err(stuck.explain()),
             _ => Ok(edges),
         }
     }
@@ -163,7 +163,19 @@ impl Format {
         let Ok(known) = self.intervals_round(id) else { return Vec::new() };
         let var = &self.vars[id];
         match &var.kind {
-            Kind::Integer(_) => Factor::of_number(known[id], 1),
+            Kind::Integer(_) => {
+                let is_side = |side: usize| {
+                    self.vars
+                        .iter()
+                        .any(|it| matches!(&it.kind, Kind::Grid(grid) if grid.sides[side].expr.as_var() == Some(id)))
+                };
+                let thin = ["one-row", "one-column"]
+                    .into_iter()
+                    .enumerate()
+                    .filter(|&(side, _)| is_side(side) && !is_side(1 - side) && known[id].contains(1));
+                let thin = thin.map(|(_, label)| Factor::pick(label, Pick::Exactly(1)).large());
+                thin.chain(Factor::of_number(known[id], 1)).collect()
+            }
             Kind::Rows(rows) if rows.block.forms.len() > 1 => {
                 let only =
                     |form: usize| Factor::pick(format!("form-{}", form + 1), Pick::Exactly(form as i128)).large();

@@ -111,10 +111,12 @@ impl Format {
     fn define(&mut self, id: VarId) -> Result<(), Diagnostic> {
         let scope = self.scope(self.vars[id].parent);
         let has_own_length = self.ranged_length(id).is_some();
+        // A measured length is declared just after its owner, under whose key it was written.
+        let owner = self.vars[id].name.starts_with("len(").then(|| self.vars[id - 1].kind.about()).flatten();
         let Var { name, kind, node, .. } = &mut self.vars[id];
         let node = node.clone();
         if let Kind::Integer(range) = kind {
-            return range.narrow(name, &node, &scope);
+            return range.narrow(owner.map_or(name, |about| about.name), &node, &scope);
         }
         let Some(about) = kind.about() else { return Ok(()) };
         node.fields(&about.keys())?;
@@ -140,11 +142,12 @@ impl Format {
     }
 
     pub(super) fn set_option(&mut self, id: VarId, key: &str, value: &Node, scope: &Scope) -> Result<(), Diagnostic> {
+        let inner = (key == "unique").then(|| self.scope(Some(id)));
         match (key, &mut self.vars[id].kind) {
             ("shape", _) => self.vars[id].set_shape(value),
             ("total", _) => self.add_totals(id, value),
             ("require", _) => self.add_requirements(Some(id), value),
-            (_, Kind::Rows(rows)) => rows.set(key, value, scope),
+            (_, Kind::Rows(rows)) => rows.set(key, value, inner.as_ref().unwrap_or(scope)),
             (_, kind) => kind.domain_mut().set(key, value, scope),
         }
     }

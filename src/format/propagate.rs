@@ -1,12 +1,21 @@
 //! Narrows each variable's interval to what the rules leave possible, in both directions.
 
-use super::expr::{Comparison, Condition, Expr, Relation};
+use super::expr::{Comparison, Condition, Expr, Op, Relation};
 use super::interval::Interval;
 use super::model::{Source, VarId};
 use crate::diagnostic::Diagnostic;
 
-/// Rules such as `a < b` and `b < a` gain one step a round, and would go on for ever.
 const MOST_ROUNDS: usize = 64;
+/// Rules such as `a < b` and `b < a` gain one step a round, and would go on for ever.
+const SLOW_ROUNDS: usize = 4;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Gain {
+    Nothing,
+    /// Less than a sixteenth of an interval.
+    Little,
+    Much,
+}
 
 /// Something that the integers must satisfy: a bound, a `require`, or what a type implies.
 #[derive(Debug, Clone)]
@@ -36,12 +45,16 @@ impl Rule {
         Self { vars: condition.vars(), condition, source, guards: Vec::new() }
     }
 
-    /// Whether anything changed, or `None` if the rule cannot hold.
-    fn revise(&self, known: &mut [Interval]) -> Option<bool> {
-        if self.guards.iter().any(|count| count.span(known).lo < 1) {
-            return Some(false);
+    fn is_active(&self, known: &[Interval]) -> bool {
+        self.guards.iter().all(|count| count.span(known).lo >= 1)
+    }
+
+    /// What was gained, or `None` if the rule cannot hold.
+    fn revise(&self, known: &mut [Interval]) -> Option<Gain> {
+        if !self.is_active(known) {
+            return Some(Gain::Nothing);
         }
-        let mut changed = false;
+        let mut gain = Gain::Nothing;
         for &id in &self.vars {
             let before = known[id];
             if let [all] = self.condition.alternatives.as_slice() {
@@ -58,9 +71,13 @@ impl Rule {
                     });
                 }
             }
-            changed |= known[id] != before;
+            gain = gain.max(match before.count() - known[id].count() {
+                0 => Gain::Nothing,
+                cut if cut < before.count() / 16 => Gain::Little,
+                _ => Gain::Much,
+            });
         }
-        (!self.condition.never_holds(known)).then_some(changed)
+        (!self.condition.never_holds(known)).then_some(gain)
     }
 }
 
@@ -99,12 +116,16 @@ fn shave(whole: Interval, end: End, mut refuted: impl FnMut(Interval) -> bool) -
 
 /// Fails with a rule that cannot hold, and then leaves `known` meaningless.
 pub(super) fn propagate<'a>(rules: &'a [Rule], known: &mut [Interval]) -> Result<(), &'a Rule> {
-    for _ in 0..MOST_ROUNDS {
-        let mut changed = false;
-        for rule in rules {
-            changed |= rule.revise(known).ok_or(rule)?;
+    let mut slow_rounds = 0;
+    for round in 0..MOST_ROUNDS {
+        let mut gain = Gain::Nothing;
+        for at in 0..rules.len() {
+            // To and fro, so that a chain of bounds is followed to its end in either direction within a round.
+            let rule = &rules[if round % 2 == 0 { at } else { rules.len() - 1 - at }];
+            gain = gain.max(rule.revise(known).ok_or(rule)?);
         }
-        if !changed {
+        slow_rounds += usize::from(gain == Gain::Little);
+        if gain == Gain::Nothing || slow_rounds == SLOW_ROUNDS {
             break;
         }
     }
@@ -128,11 +149,48 @@ pub(super) fn extreme(rules: &[Rule], known: &[Interval], id: VarId, end: End) -
     end.of(left)
 }
 
+/// `expr` as a variable plus a number.
+fn offset(expr: &Expr) -> Option<(VarId, i128)> {
+    match expr {
+        Expr::Var(id) => Some((*id, 0)),
+        Expr::Binary(op @ (Op::Add | Op::Subtract), a, b) => {
+            let (id, number) = offset(a)?;
+            Some((id, op.apply(number, b.constant()?)?))
+        }
+        _ => None,
+    }
+}
+
+/// Whether some rules of the kind `a + 1 <= b` lead from a variable round to more than itself.
+fn climbs_for_ever(rules: &[Rule], known: &[Interval]) -> bool {
+    let mut steps = Vec::new();
+    for rule in rules.iter().filter(|rule| rule.is_active(known) && rule.condition.alternatives.len() == 1) {
+        for Comparison { left, relation, right } in &rule.condition.alternatives[0] {
+            let (Some((low, added)), Some((high, taken))) = (offset(left), offset(right)) else { continue };
+            let rise = added.saturating_sub(taken);
+            match relation {
+                Relation::Less => steps.push((low, high, rise.saturating_add(1))),
+                Relation::AtMost => steps.push((low, high, rise)),
+                Relation::Equal => steps.extend([(low, high, rise), (high, low, rise.saturating_neg())]),
+                Relation::Unequal => {}
+            }
+        }
+    }
+    let mut heights = vec![0i128; known.len()];
+    (0..=known.len()).all(|_| {
+        let before = heights.clone();
+        steps
+            .iter()
+            .for_each(|&(low, high, rise)| heights[high] = heights[high].max(heights[low].saturating_add(rise)));
+        heights != before
+    })
+}
+
 /// The intervals of `vars` variables under `rules`, or a refusal that names the fewest rules that clash.
 pub(super) fn solve(rules: &[Rule], vars: usize) -> Result<Vec<Interval>, Diagnostic> {
     let attempt = |rules: &[Rule]| {
         let mut known = vec![Interval::WORD; vars];
-        propagate(rules, &mut known).is_ok().then_some(known)
+        (propagate(rules, &mut known).is_ok() && !climbs_for_ever(rules, &known)).then_some(known)
     };
     if let Some(known) = attempt(rules) {
         return Ok(known);

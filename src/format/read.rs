@@ -1,6 +1,6 @@
 //! Reads an input file, checking each value as soon as what it depends on is known.
 
-use super::check::{Fault, Tally};
+use super::check::Tally;
 use super::cursor::Cursor;
 use super::model::{Block, Format, Item, VarId};
 use super::types::{Kind, Rows};
@@ -74,8 +74,8 @@ impl<'a> Reader<'a> {
 
     fn fixed_word(&mut self, word: &str) -> Result<(), Diagnostic> {
         self.cursor.subject = "";
-        let quoted = format!("`{word}`");
-        if self.cursor.word(&quoted)? == word.as_bytes() { Ok(()) } else { Err(self.cursor.unexpected_word(&quoted)) }
+        let found = self.cursor.word(format_args!("`{word}`"))?;
+        if found == word.as_bytes() { Ok(()) } else { Err(self.cursor.unexpected_word(&format!("`{word}`"))) }
     }
 
     fn accept(&mut self, id: VarId, late: &[VarId], values: &[Value]) -> Result<(), Diagnostic> {
@@ -112,30 +112,27 @@ impl<'a> Reader<'a> {
             rows.count.get(&self.env.numbers).map_err(|it| self.cursor.here(it))?
         };
         let mut table = Table::new(rows.block.vars.len());
-        let mut tally = Tally::new(rows);
-        let mut starts = Vec::new();
+        let (mut tally, mut repeats) = (Tally::new(rows), rows.repeats());
         while table.count() < count && !(measured && self.cursor.at_file_end()) {
             let start = self.cursor.position();
-            if rows.distinct {
-                starts.push(start);
-            }
+
             let form = if rows.block.forms.len() > 1 { self.form(name, &rows.block)? } else { 0 };
-            let row = table.count() + 1;
-            self.block(&rows.block, form, table.push(form)).map_err(|refusal| match refusal.help {
+            let (done, row) = (table.count(), table.push(form));
+            self.block(&rows.block, form, row).map_err(|refusal| match refusal.help {
                 None if !measured
                     && refusal.message.ends_with("the end of the file")
                     && self.cursor.position() == start =>
                 {
-                    refusal.help(format!("`{name}` needs {count} rows, and has {}", row - 1))
+                    refusal.help(format!("`{name}` needs {count} rows, and has {done}"))
                 }
                 _ => refusal,
             })?;
-            tally.add(form, &self.env).map_err(|fault| self.cursor.blame(name, start, fault))?;
+            tally
+                .add(form, &self.env)
+                .and_then(|()| repeats.add(form, row))
+                .map_err(|fault| self.cursor.blame(name, start, fault))?;
         }
-        match rows.repeated_row(&table) {
-            Some(row) => Err(self.cursor.blame(name, starts[row], Fault::repeated_row())),
-            None => Ok(table),
-        }
+        Ok(table)
     }
 
     fn form(&mut self, name: &'a str, block: &Block) -> Result<usize, Diagnostic> {

@@ -11,9 +11,9 @@ use crate::diagnostic::Diagnostic;
 use crate::rng::Rng;
 
 /// Failures allowed for one input, besides a few for each row that is made.
-const BUDGET: u64 = 2_000;
+const BUDGET: u64 = 1_000;
 /// Neighbouring values tried for one integer before its whole block is begun again.
-const NEIGHBOURS: usize = 8;
+const NEIGHBOURS: usize = 4;
 
 pub(super) struct Sampler<'a> {
     pub format: &'a Format,
@@ -48,7 +48,7 @@ enum Aim {
 impl Format {
     pub fn sample(&self, rng: &mut Rng, scale: Scale) -> Result<Input, Diagnostic> {
         let plan = Plan::random(self, scale, rng);
-        self.sample_as(plan, BUDGET, rng).map_err(|stuck| stuck.explain(BUDGET))
+        self.sample_as(plan, BUDGET, rng).map_err(Stuck::explain)
     }
 
     pub(super) fn sample_as(&self, plan: Plan, budget: u64, rng: &mut Rng) -> Result<Input, Stuck> {
@@ -76,14 +76,15 @@ impl Format {
 }
 
 impl Stuck {
-    pub(super) fn explain(self, budget: u64) -> Diagnostic {
+    pub(super) fn explain(self) -> Diagnostic {
         let help = "`require` only rejects; state the rule as a bound or a type, or make these tests with a `program`";
         match self {
             Self::Rule(Source { text, node }) => {
-                let refusal = node.error(format!("no input was found within the budget of {budget} tries: {text}"));
+                let refusal =
+                    node.error(format!("no input was found before the budget of tries was used up by this: {text}"));
                 if text.starts_with("`require") { refusal.help(help) } else { refusal }
             }
-            Self::Value(why) => Diagnostic::new(why),
+            Self::Value(why) | Self::Search(why) => Diagnostic::new(why),
             Self::ForGood(refusal) => refusal,
         }
     }
@@ -152,7 +153,7 @@ impl Sampler<'_> {
         {
             return Err(unmet(rule));
         }
-        self.made += stage.integers.len();
+
         for &id in &stage.others {
             let var = &format.vars[id];
             let made = match &var.kind {
@@ -176,8 +177,13 @@ impl Sampler<'_> {
                     })
                 }
             };
+            if let Err(Stuck::Search(_)) = made {
+                self.failures_left /= 16;
+            }
             values[var.slot] = made.map_err(|stuck| match stuck {
-                Stuck::Value(why) => Stuck::Rule(Source::new(&format!("`{}` {why}", var.name), &var.node)),
+                Stuck::Value(why) | Stuck::Search(why) => {
+                    Stuck::Rule(Source::new(&format!("`{}` {why}", var.name), &var.node))
+                }
                 other => other,
             })?;
             self.env.set(id, &values[var.slot]);

@@ -1,7 +1,5 @@
 //! Makes rows and cases, sharing each total among them.
 
-use std::collections::HashSet;
-
 use super::check::Tally;
 use super::draw::{self, Pick, Size, Split, Stuck};
 use super::expr::Expr;
@@ -50,20 +48,22 @@ impl Sampler<'_> {
     }
 
     pub fn rows(&mut self, id: VarId, rows: &Rows, outer: &[Interval]) -> Result<Value, Stuck> {
+        let asked = rows.count.expr.eval(&self.env.numbers).and_then(|count| usize::try_from(count).ok());
+        self.charge(id, asked.unwrap_or(0).saturating_mul(rows.block.vars.len().max(1)))?;
         let count = rows.count.get(&self.env.numbers)?;
         let mut table = Table::new(rows.block.vars.len());
         if count == 0 {
             return Ok(Value::Rows(Box::new(table)));
         }
-        self.charge(id, count.saturating_mul(table.width.max(1)))?;
+
         table.cells.reserve(count * table.width);
         let mut stages = self.stages(id, rows, outer, count)?;
         let purses: Vec<_> = rows.totals.iter().map(|total| self.purse(total, rows, &stages, count)).collect();
         // Each case takes all that it is given, and only the giving is random.
         let size =
             if self.plan.size == Size::LogUniform && !purses.is_empty() { Size::NearMax } else { self.plan.size };
-        let (mut tally, mut seen) = (Tally::new(rows), HashSet::new());
-        let attempts = if rows.distinct { ATTEMPTS + 20 * count } else { ATTEMPTS };
+        let (mut tally, mut repeats) = (Tally::new(rows), rows.repeats());
+        let attempts = if rows.distinct || !rows.unique.is_empty() { ATTEMPTS + 20 * count } else { ATTEMPTS };
         let mut row = vec![Value::Absent; table.width];
         for at in 0..count {
             for attempt in 1.. {
@@ -79,10 +79,7 @@ impl Sampler<'_> {
                 row.fill(Value::Absent);
                 let made = self.fill(stage, if loose { Size::LogUniform } else { size }, loose, &mut row);
                 stage.rules.truncate(own_rules);
-                let stuck = match made {
-                    Ok(()) if rows.distinct && !seen.insert((*form, row.clone())) => {
-                        Stuck::Value("ran out of rows for `distinct: true`".to_owned())
-                    }
+                let stuck = match made.and_then(|()| Ok(repeats.add(*form, &row)?)) {
                     Ok(()) => {
                         tally.add(*form, &self.env)?;
                         table.push(*form).swap_with_slice(&mut row);

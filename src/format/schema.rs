@@ -104,6 +104,8 @@ fn option(key: &str, about: Option<&Type>, depth: usize) -> Value {
         "edges" => scalar("The number of edges"),
         "directed" => flag("An edge goes from its first vertex to its second"),
         "connected" => flag("All vertices are joined, whichever way the edges point"),
+        "from" => scalar("A vertex from which every other can be reached"),
+        "unique" => list("Fields among which no value occurs twice, in any rows"),
         "acyclic" => flag("There is no cycle"),
         "loops" => flag("An edge may join a vertex to itself"),
         "multi" => flag("An edge may repeat"),

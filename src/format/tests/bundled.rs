@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::*;
-use crate::format::Scale;
 
 fn bundled(name: &str) -> Format {
     let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("problems").join(name).join("problem.yaml");
@@ -16,14 +15,6 @@ fn data(format: &Format) -> Vec<String> {
     let mut inputs: Vec<_> = format.edges(&mut rng(0)).unwrap().into_iter().map(|(_, input)| input).collect();
     inputs.extend((0..3).map(|at| format.sample(&mut rng(at), Scale::Mixed(at)).unwrap()));
     inputs.iter().map(|input| proven(format, input)).collect()
-}
-
-fn rows(text: &str) -> Vec<Vec<i64>> {
-    text.strip_suffix('\n')
-        .unwrap()
-        .split('\n')
-        .map(|line| line.split(' ').map(|word| word.parse().unwrap()).collect())
-        .collect()
 }
 
 fn sorted(word: &str) -> String {

@@ -1,10 +1,17 @@
 //! The language as a whole, through [`Format`]'s own methods.
 
 mod bundled;
+mod listing;
+mod properties;
+mod reading;
+mod refusals;
+mod sampling;
+mod statement;
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
-use super::{Format, Input, Reading};
+use super::{Format, Input, Reading, Scale};
 use crate::diagnostic::Diagnostic;
 use crate::rng::Rng;
 use crate::solver::Solver;
@@ -42,4 +49,18 @@ fn proven(format: &Format, input: &Input) -> String {
         assert!(read == *input, "{reading:?} reads another value from\n{shown}");
     }
     text
+}
+
+fn texts(format: &Format, scale: impl Fn(u64) -> Scale, count: u64) -> Vec<String> {
+    (0..count).map(|seed| proven(format, &format.sample(&mut rng(seed), scale(seed)).unwrap())).collect()
+}
+
+fn edge_texts(format: &Format) -> BTreeMap<String, String> {
+    format.edges(&mut rng(0)).unwrap().into_iter().map(|(label, input)| (label, proven(format, &input))).collect()
+}
+
+/// The integers on each line, read with none of the code under test.
+fn rows(text: &str) -> Vec<Vec<i64>> {
+    let numbers = |line: &str| line.split_terminator(' ').map(|word| word.parse().unwrap()).collect();
+    text.strip_suffix('\n').unwrap().split('\n').map(numbers).collect()
 }

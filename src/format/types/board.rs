@@ -261,7 +261,8 @@ impl Domain for Puzzle {
             _ => nearest == 0 && !self.farthest,
         });
         let cells = self.volume().span(known).hi.clamp(1, 1_000_000) as usize;
-        let shown = cells.min(16);
+        // Each try at a given blank would be a search of its own.
+        let shown = if self.distance.is_some() && cells > MAPPED_CELLS { 0 } else { cells.min(16) };
         let blanks = (0..shown).map(|at| at * (cells - 1) / (shown - 1).max(1));
         let blanks = blanks.map(|cell| Factor::pick(format!("blank-{}", cell + 1), Pick::BlankAt(cell)));
         named.map(|(label, pick)| Factor::pick(label, pick)).chain(blanks).collect()

@@ -7,7 +7,7 @@ use crate::rng::Rng;
 use crate::solver::{self, Board, Move};
 
 /// Boards at a distance that are looked at for one with its blank in a given cell.
-const BLANK_TRIES: usize = 12;
+const BLANK_TRIES: usize = 24;
 
 impl Puzzle {
     pub(super) fn random_board(&self, goal: &Board, draw: &mut Draw) -> Result<Board, Stuck> {
@@ -17,14 +17,13 @@ impl Puzzle {
             return Err(Stuck::Value("is too small".to_owned()));
         }
         if let Some(allowed) = self.distances(goal, draw.env, draw.solver)? {
-            let tries = if blank.is_some() && cells <= MAPPED_CELLS { BLANK_TRIES } else { 1 };
-            for _ in 0..tries {
+            for _ in 0..if cells <= MAPPED_CELLS { BLANK_TRIES } else { 1 } {
                 let board = within(goal, allowed, draw)?;
-                if blank.is_none_or(|cell| board.blank() == cell) || cells > MAPPED_CELLS {
+                if blank.is_none_or(|cell| board.blank() == cell) {
                     return Ok(board);
                 }
             }
-            return Err(Stuck::Value("has its blank elsewhere at that distance".to_owned()));
+            return Err(Stuck::Search("has its blank elsewhere at that distance".to_owned()));
         }
         Ok(match (draw.pick, draw.spread) {
             _ if self.solvable == Some(false) || draw.pick == Pick::Unsolvable => {
@@ -61,9 +60,9 @@ fn within(goal: &Board, allowed: Interval, draw: &mut Draw) -> Result<Board, Stu
         true => None,
         false => draw.solver.sample(goal, wanted.lo as u32..=wanted.hi as u32, &mut below).map_err(unanswered)?,
     };
-    found.ok_or_else(|| {
-        let farthest = diameter.map(|moves| format!("; the farthest is {moves} moves away")).unwrap_or_default();
-        Stuck::Value(format!("has no {} board at that `distance`{farthest}", goal.size()))
+    found.ok_or_else(|| match diameter {
+        Some(moves) => Stuck::Value(format!("has no board at that `distance`: the farthest is {moves} moves away")),
+        None => Stuck::Search(format!("needs a {} board at that `distance`, and the search found none", goal.size())),
     })
 }
 

@@ -125,10 +125,11 @@ impl EdgeList {
     }
 }
 
-/// Renames the vertices from `fixed` on at random.
-pub(super) fn relabel(ends: &mut [[u32; 2]], vertices: usize, fixed: usize, rng: &mut Rng) {
+/// Renames the vertices at random, but vertex 0 to `root` if that is given.
+pub(super) fn relabel(ends: &mut [[u32; 2]], vertices: usize, root: Option<usize>, rng: &mut Rng) {
     let mut labels: Vec<_> = (0..vertices as u32).collect();
-    rng.shuffle(&mut labels[fixed.min(vertices)..]);
+    root.into_iter().for_each(|root| labels.swap(0, root));
+    rng.shuffle(&mut labels[usize::from(root.is_some())..]);
     ends.as_flattened_mut().iter_mut().for_each(|end| *end = labels[*end as usize]);
 }
 

@@ -1,13 +1,14 @@
 //! `graph`: a line for each edge.
 
 use super::edge_list::{self, Components, EdgeList};
+use super::graph_walks::{edge_on_cycle, unreached};
 use super::prelude::*;
 use crate::format::value::Edges;
 
 pub(super) static TYPE: Type = Type {
     name: "graph",
     fixed: &["edges", "base", "directed"],
-    narrowable: &["connected", "acyclic", "loops", "multi", "weight"],
+    narrowable: &["connected", "acyclic", "loops", "multi", "weight", "from"],
     needs: &["edges"],
     shapes: &[Shape::Empty, Shape::Tree, Shape::Path, Shape::Star, Shape::Cycle, Shape::Dense],
     example: "{ graph: n, edges: m }",
@@ -25,6 +26,8 @@ pub(crate) struct Graph {
     pub acyclic: bool,
     pub loops: bool,
     pub multi: bool,
+    /// A vertex, as it is written, from which every other can be reached along the edges' directions.
+    pub from: Option<Expr>,
 }
 
 impl Graph {
@@ -49,7 +52,13 @@ impl Graph {
         Ok((self.vertices.get(&env.numbers)?, self.edges.get(&env.numbers)?))
     }
 
-    /// The first edge that has come before. Edges are grouped by one end, which touches less memory than hashing.
+    /// The vertex of `from`, counted from 0.
+    pub(super) fn start(&self, env: &Env) -> Option<usize> {
+        let label = self.from.as_ref()?.eval(&env.numbers);
+        Some(label.and_then(|label| usize::try_from(label - i128::from(self.list.base)).ok()).unwrap_or(usize::MAX))
+    }
+
+    /// The first edge that has come before.
     fn repeated_edge(&self, graph: &Edges) -> Option<usize> {
         let key = |&[from, to]: &[u32; 2]| if self.directed { [from, to] } else { [from.min(to), from.max(to)] };
         crate::format::seen::first_repeat(graph.ends.iter().map(key).map(|[a, b]| u64::from(a) << 32 | u64::from(b)))
@@ -83,34 +92,6 @@ impl Graph {
     }
 }
 
-/// An edge that a depth-first search finds leading back into its own path.
-fn edge_on_cycle(graph: &Edges) -> Option<usize> {
-    const NONE: u32 = u32::MAX;
-    let (mut first, mut next) = (vec![NONE; graph.vertices], Vec::with_capacity(graph.ends.len()));
-    for (at, [from, _]) in (0..).zip(&graph.ends) {
-        next.push(std::mem::replace(&mut first[*from as usize], at));
-    }
-    let (mut on_path, mut path) = (vec![false; graph.vertices], Vec::new());
-    for start in 0..graph.vertices {
-        path.push(start);
-        while let Some(&vertex) = path.last() {
-            let edge = first[vertex];
-            on_path[vertex] = edge != NONE;
-            if edge == NONE {
-                path.pop();
-                continue;
-            }
-            first[vertex] = next[edge as usize];
-            let to = graph.ends[edge as usize][1] as usize;
-            if on_path[to] {
-                return Some(edge as usize);
-            }
-            path.push(to);
-        }
-    }
-    None
-}
-
 impl Domain for Graph {
     fn set(&mut self, key: &str, value: &Node, scope: &Scope) -> Result<(), Diagnostic> {
         match key {
@@ -121,6 +102,11 @@ impl Domain for Graph {
             "acyclic" => self.acyclic = value.flag()?,
             "loops" => self.loops = value.flag()?,
             "multi" => self.multi = value.flag()?,
+            "from" if !self.directed => {
+                return Err(value.error("`from` is for a directed graph").help("use `connected: true`"));
+            }
+            "from" if self.from.is_some() => return Err(value.error("this graph already has a `from`")),
+            "from" => self.from = Some(scope.expr(value.text()?, value)?),
             _ => self.list.set(key, value, scope)?,
         }
         Ok(())
@@ -139,6 +125,12 @@ impl Domain for Graph {
         }];
         if self.connected {
             rules.push((m.at_least(&spanning), "`connected: true` needs an edge for each vertex but one"));
+        }
+        if let Some(from) = &self.from {
+            let is_vertex =
+                [from.at_least(i128::from(self.list.base)), from.at_most(super::last_label(n, self.list.base))];
+            rules.extend(is_vertex.map(|rule| (rule, "`from` must be a vertex")));
+            rules.push((m.at_least(&spanning), "`from` needs an edge for each vertex but one"));
         }
         if self.acyclic && !self.directed {
             rules.push((m.at_most(spanning.with(Op::Max, 0)), "`acyclic: true` allows fewer edges than vertices"));
@@ -165,6 +157,10 @@ impl Domain for Graph {
         self.edges.expr.with(Op::Multiply, 2)
     }
 
+    fn bulk(&self, env: &Env) -> usize {
+        self.size(env).map_or(usize::MAX, |(vertices, edges)| vertices.max(2 * edges))
+    }
+
     fn read(&self, cursor: &mut Cursor, env: &Env) -> Result<Value, Diagnostic> {
         let (vertices, edges) = self.size(env).map_err(|fault| cursor.here(fault))?;
         self.list.read(cursor, vertices, edges)
@@ -185,7 +181,15 @@ impl Domain for Graph {
         if let Some(at) = (!self.multi).then(|| self.repeated_edge(graph)).flatten() {
             return Err(self.list.fault(at, "repeats an edge, which needs `multi: true`"));
         }
-        self.check_structure(graph)
+        self.check_structure(graph)?;
+        let Some(from) = self.start(env) else { return Ok(()) };
+        match unreached(graph, from) {
+            Some(vertex) => {
+                let [from, vertex] = [from, vertex].map(|it| self.list.base.saturating_add(it as i64));
+                Err(Fault::new(format!("has no path to vertex {vertex}, which breaks `from: {from}`")))
+            }
+            None => Ok(()),
+        }
     }
 
     fn has_shape(&self, value: &Value, shape: Shape, env: &Env) -> bool {
@@ -257,6 +261,12 @@ impl Domain for Graph {
             (!self.multi, "has no repeated edge"),
         ];
         let facts = facts.into_iter().filter(|(holds, _)| *holds).map(|(_, fact)| format!("${symbol}$ {fact}"));
-        self.list.describe(symbol, noun, &self.vertices, format).into_iter().chain(facts).collect()
+        let reach = |from| format!("Every vertex of ${symbol}$ can be reached from vertex ${}$", format.latex(from));
+        self.list
+            .describe(symbol, noun, &self.vertices, format)
+            .into_iter()
+            .chain(facts)
+            .chain(self.from.iter().map(reach))
+            .collect()
     }
 }

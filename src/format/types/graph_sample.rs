@@ -16,7 +16,7 @@ impl Graph {
         }
         self.add_edges(&mut ends, vertices, count, draw.rng);
         if has_skeleton || self.acyclic {
-            edge_list::relabel(&mut ends, vertices, 0, draw.rng);
+            edge_list::relabel(&mut ends, vertices, self.start(draw.env), draw.rng);
         }
         edge_list::shuffle(&mut ends, self.directed, draw.rng);
         ends
@@ -29,12 +29,14 @@ impl Graph {
             }
             Some(shape @ (Shape::Path | Shape::Star)) => Some(shape),
             Some(Shape::Tree) => Some(Shape::Uniform),
-            _ if self.connected || (self.acyclic && !self.directed) => {
+            _ if self.connected || self.from.is_some() || (self.acyclic && !self.directed) => {
                 tree_sample::shape_for(&Draw { shape: None, rng: draw.rng, ..*draw })
             }
             _ => return Vec::new(),
         };
-        tree_sample::shaped(vertices, shape, draw.rng).into_iter().map(|ends| self.oriented(ends)).collect()
+        // Only a tree whose edges already point upward keeps its root when they are turned that way.
+        let grow = if self.from.is_some() && self.acyclic { tree_sample::grown } else { tree_sample::shaped };
+        grow(vertices, shape, draw.rng).into_iter().map(|ends| self.oriented(ends)).collect()
     }
 
     /// Where an edge has one way only, that is from the lower vertex to the higher, which also leaves no cycle.

@@ -7,6 +7,7 @@ mod board_tiles;
 mod edge_list;
 mod graph;
 mod graph_sample;
+mod graph_walks;
 mod grid;
 mod letters;
 mod permutation;
@@ -26,7 +27,7 @@ pub(crate) use grid::{Content, Grid};
 pub(crate) use letters::Letters;
 pub(crate) use permutation::Permutation;
 pub(crate) use real::Real;
-pub(crate) use rows::{Rows, Total};
+pub(crate) use rows::{Rows, Total, Unique};
 pub(crate) use shape::Shape;
 pub(crate) use string::Text;
 pub(crate) use tree::Tree;
@@ -261,6 +262,7 @@ impl Kind {
                 exprs.extend(letters.exactly.iter().map(|(_, count)| count));
             }
             Self::Board(puzzle) => exprs.extend(puzzle.distance.iter().flat_map(Range::exprs)),
+            Self::Graph(graph) => exprs.extend(&graph.from),
             Self::Rows(rows) => exprs.extend(rows.totals.iter().map(|total| &total.most)),
             _ => {}
         }

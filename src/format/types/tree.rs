@@ -145,7 +145,7 @@ impl Domain for Tree {
             tree_sample::shaped(vertices, shape, draw.rng)
         };
         if !self.ordered {
-            edge_list::relabel(&mut ends, vertices, usize::from(self.parents), draw.rng);
+            edge_list::relabel(&mut ends, vertices, self.parents.then_some(0), draw.rng);
         }
         if self.parents {
             ends.sort_unstable_by_key(|[_, child]| *child);
