@@ -32,8 +32,11 @@ pub(super) struct Blocks {
     /// Every slide changes the parity of the covered cells' colours on a chessboard. The even blocks come first.
     pub list: Vec<Block>,
     pub even: usize,
-    /// By the covered cells: their first block in the top 16 bits, and below it 3 bits a cell for the cell's region.
-    index: Box<[u64; 1 << 16]>,
+    /// For each set of covered cells, ascending: its first block in the top 16 bits, and below that 3 bits a cell for
+    /// the cell's region.
+    index: Vec<u64>,
+    /// A set's place in `index` is the sum of these for its low and its high byte.
+    places: [[u16; 256]; 2],
     neighbours: [Cells; 16],
     cols: usize,
 }
@@ -44,34 +47,39 @@ impl Blocks {
             |keep: &dyn Fn(usize) -> bool| (0..size.cells()).filter(|&c| keep(c)).fold(0, |set, c| set | 1 << c);
         let (all, dark): (Cells, Cells) = (cells(&|_| true), cells(&|cell| size.taxicab(0, cell) % 2 == 1));
         let neighbours = std::array::from_fn(|cell| cells(&|other| size.taxicab(cell, other) == 1));
-        let mut index: Box<[u64; 1 << 16]> = vec![0; 1 << 16].try_into().expect("the length is the type's");
         let (mut list, mut even) = (Vec::new(), 0);
         let covers: Vec<Cells> = (0..=all).filter(|covered| covered.count_ones() as usize == tiles).collect();
+        let (mut index, mut places) = (vec![0; covers.len()], [[0; 256]; 2]);
+        for run in covers.chunk_by(|a, b| a >> 8 == b >> 8) {
+            places[1][usize::from(run[0] >> 8)] = covers.partition_point(|&covered| covered < run[0]) as u16;
+            (0..).zip(run).for_each(|(place, &covered)| places[0][usize::from(covered % 256)] = place);
+        }
         for parity in 0..2 {
             even = list.len();
-            for &covered in covers.iter().filter(|&covered| (covered & dark).count_ones() % 2 == parity) {
+            let sets = covers.iter().zip(&mut index);
+            for (&covered, entry) in sets.filter(|set| (set.0 & dark).count_ones() % 2 == parity) {
                 let (first, mut free) = (list.len(), all & !covered);
-                let mut entry = (first as u64) << 48;
+                *entry = (first as u64) << 48;
                 while free != 0 {
                     let (mut region, mut edge) = (0, free & free.wrapping_neg());
                     while edge != 0 {
                         let cell = edge.trailing_zeros() as usize;
                         region |= 1 << cell;
-                        entry |= ((list.len() - first) as u64) << (3 * cell);
+                        *entry |= ((list.len() - first) as u64) << (3 * cell);
                         edge = (edge | neighbours[cell] & free) & !region;
                     }
                     list.push(Block { covered, region });
                     free ^= region;
                 }
-                index[usize::from(covered)] = entry;
             }
         }
-        Blocks { list, even, index, neighbours, cols: size.cols() }
+        Blocks { list, even, index, places, neighbours, cols: size.cols() }
     }
 
     #[inline(always)]
     pub fn find(&self, covered: Cells, blank: usize) -> usize {
-        let entry = self.index[usize::from(covered)];
+        let place = self.places[0][usize::from(covered % 256)] + self.places[1][usize::from(covered >> 8)];
+        let entry = self.index[usize::from(place)];
         ((entry >> 48) + (entry >> (3 * blank) & 7)) as usize
     }
 

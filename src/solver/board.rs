@@ -146,14 +146,39 @@ impl fmt::Display for Move {
 }
 
 /// The tiles 1, 2, ... and one blank, each in a cell.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Board {
     size: Size,
     tiles: Vec<u32>,
     blank: usize,
+    pub(super) packed: Packed,
+}
+
+/// A board of up to 16 cells in the form that look-ups take. It means nothing for a larger board.
+#[derive(Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) struct Packed {
+    /// By cell.
+    pub tiles: [u8; 16],
+    /// By tile.
+    pub cells: [u8; 16],
+}
+
+impl fmt::Debug for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Board({}, {:?})", self.size, self.tiles)
+    }
 }
 
 impl Board {
+    fn of(size: Size, tiles: Vec<u32>, blank: usize) -> Board {
+        let mut packed = Packed::default();
+        for (cell, &tile) in (0..16).zip(&tiles) {
+            packed.tiles[usize::from(cell)] = tile as u8;
+            packed.cells[tile as usize % 16] = cell;
+        }
+        Board { size, tiles, blank, packed }
+    }
+
     /// `tiles` holds each number below `size.cells()` once, in reading order. 0 is the blank.
     pub fn new(size: Size, tiles: Vec<u32>) -> Result<Board, BoardError> {
         if tiles.len() != size.cells() {
@@ -168,12 +193,12 @@ impl Board {
                 Some(seen) => *seen = true,
             }
         }
-        Ok(Board { size, tiles, blank })
+        Ok(Board::of(size, tiles, blank))
     }
 
     /// The usual goal: 1, 2, ... with the blank last.
     pub fn ordered(size: Size) -> Board {
-        Board { size, tiles: (1..size.cells() as u32).chain([0]).collect(), blank: size.cells() - 1 }
+        Board::of(size, (1..size.cells() as u32).chain([0]).collect(), size.cells() - 1)
     }
 
     /// The rows and columns.
@@ -194,15 +219,9 @@ impl Board {
     /// The board after one move, unless the blank would leave it.
     pub fn apply(&self, way: Move) -> Option<Board> {
         let to = self.size.step(self.blank, way)?;
-        let mut next = self.clone();
-        next.swap(self.blank, to);
-        Some(next)
-    }
-
-    /// Exchanges the contents of two cells, whether or not that is a move.
-    pub(super) fn swap(&mut self, a: usize, b: usize) {
-        self.tiles.swap(a, b);
-        self.blank = [a, b].into_iter().find(|&cell| self.tiles[cell] == 0).unwrap_or(self.blank);
+        let mut tiles = self.tiles.clone();
+        tiles.swap(self.blank, to);
+        Some(Board::of(self.size, tiles, to))
     }
 }
 

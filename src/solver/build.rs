@@ -6,8 +6,8 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::frame::SOLVED;
+use super::kernel::memory::{self, Table};
 use super::kernel::{Kernel, Twists, Vector};
-use super::memory::{self, Table};
 use super::orders::{Shift, Slot};
 use super::pattern::Pattern;
 use super::threads;
@@ -215,6 +215,6 @@ impl Builder {
             finished(depth);
             std::mem::swap(&mut sources, &mut targets);
         }
-        table
+        table.make_read_only().expect("memory of our own can lose a permission")
     }
 }

@@ -1,6 +1,7 @@
 //! Turns and renames a question so that all goals of a size fall into a few classes, which share tables.
 
 use super::board::{Board, Move, Size};
+use super::kernel::Renaming;
 
 /// The cell of each tile. A tile is named by its cell in the goal, its home, and so is the blank.
 pub(super) type Places = [u8; 16];
@@ -40,7 +41,8 @@ impl Class {
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Frame {
     pub class: Class,
-    inward: [u8; 16],
+    pub renaming: Renaming,
+    /// The caller's cell for each cell of the class.
     outward: [u8; 16],
     ways: [Move; 4],
 }
@@ -67,17 +69,18 @@ impl Frame {
             if flip { way.opposite() } else { way }
         });
         let size = if transpose { goal.size().transposed() } else { goal.size() };
-        Frame { class: Class { size, blank: inward[goal.blank()].into() }, inward, outward, ways }
+        let class = Class { size, blank: inward[goal.blank()].into() };
+        let mut homes = [Renaming::NONE; 16];
+        for (slot, home) in homes[16 - size.cells()..].iter_mut().zip([class.blank].into_iter().chain(class.tiles())) {
+            *slot = outward[home];
+        }
+        Frame { class, renaming: Renaming { inward, homes }, outward, ways }
     }
 
-    #[inline]
     pub fn places(&self, start: &Board, goal: &Board) -> Places {
-        let (mut cell_of, mut places) = ([0; 16], SOLVED);
-        for (&tile, &cell) in start.tiles().iter().zip(&self.inward) {
-            cell_of[tile as usize % 16] = cell;
-        }
-        for (&tile, &home) in goal.tiles().iter().zip(&self.inward) {
-            places[usize::from(home) % 16] = cell_of[tile as usize % 16];
+        let mut places = SOLVED;
+        for (place, &home) in places.iter_mut().zip(&self.outward).take(self.class.size.cells()) {
+            *place = self.renaming.cell(home, &start.packed, &goal.packed);
         }
         places
     }
@@ -85,7 +88,7 @@ impl Frame {
     /// The inverse of [`places`](Frame::places).
     pub fn board(&self, places: &Places, goal: &Board) -> Board {
         let mut tiles = vec![0; goal.tiles().len()];
-        for (&tile, &home) in goal.tiles().iter().zip(&self.inward) {
+        for (&tile, &home) in goal.tiles().iter().zip(&self.renaming.inward) {
             tiles[usize::from(self.outward[usize::from(places[usize::from(home)])])] = tile;
         }
         Board::new(goal.size(), tiles).expect("places are a permutation")

@@ -6,28 +6,14 @@ pub(super) fn factorial(n: usize) -> usize {
     (1..=n).product()
 }
 
-/// Holds, a nibble for each value, how many smaller values are still unused.
-pub(super) struct Unused(u64);
-
-impl Unused {
-    pub const ALL: Unused = Unused(0xFEDC_BA98_7654_3210);
-
-    /// Uses `value` up and gives its Lehmer digit.
-    #[inline(always)]
-    pub fn take(&mut self, value: u8) -> usize {
-        let shift = value % 16 * 4;
-        let digit = self.0 >> shift & 15;
-        self.0 -= 0x1111_1111_1111_1110 << shift;
-        digit as usize
-    }
-}
-
-#[inline]
+#[inline(always)]
 pub(super) fn rank(items: &[u8]) -> usize {
-    let (mut unused, mut rank, mut radix) = (Unused::ALL, 0, items.len());
-    for &item in items {
-        rank = rank * radix + unused.take(item);
-        radix -= 1;
+    // A nibble for each value: how many smaller values have not come yet.
+    let (mut smaller, mut rank) = (0xFEDC_BA98_7654_3210_u64, 0);
+    for (at, &item) in items.iter().enumerate() {
+        let shift = item % 16 * 4;
+        rank = rank * (items.len() - at) + (smaller >> shift) as usize % 16;
+        smaller -= 0x1111_1111_1111_1110 << shift;
     }
     rank
 }

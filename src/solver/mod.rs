@@ -28,13 +28,14 @@ mod frame;
 mod kernel;
 mod lehmer;
 mod line;
-mod memory;
 mod orders;
 mod pattern;
 mod sample;
 mod search;
 mod small;
 mod store;
+#[cfg(test)]
+mod tests;
 mod threads;
 mod tiers;
 
@@ -152,15 +153,25 @@ impl Solver {
         Ok(())
     }
 
+    /// Whether the cache folder has the largest tables for `goal`. Nothing if its size stores none.
+    pub(crate) fn is_cached(&self, goal: &Board) -> Option<bool> {
+        match &*self.route(goal).ok()??.tables {
+            Tables::Small(_) => None,
+            Tables::Large(tiers) => Some(tiers.is_cached(tiers.top(), &self.store)),
+        }
+    }
+
     /// The fewest moves that turn `start` into `goal`, or `None` if no moves do.
+    #[inline]
     pub fn distance(&self, start: &Board, goal: &Board) -> Result<Option<u32>, SolveError> {
         let Some(Route { frame, tables }) = self.route_between(start, goal)? else {
             return Ok(line::distance(start, goal));
         };
-        let places = frame.places(start, goal);
         Ok(match &**tables {
-            Tables::Small(distances) => distances.distance(&places),
-            Tables::Large(tiers) => reachable(start, goal).then(|| tiers.distance(&places, &self.store)),
+            Tables::Small(distances) => distances.between(frame, start, goal),
+            Tables::Large(tiers) => {
+                reachable(start, goal).then(|| tiers.distance(&frame.places(start, goal), &self.store))
+            }
         })
     }
 

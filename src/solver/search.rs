@@ -7,8 +7,8 @@
 use super::blocks::{self, Cells};
 use super::board::Move;
 use super::frame::{Class, Places, SOLVED};
+use super::kernel::memory::Table;
 use super::kernel::{self, Kernel};
-use super::memory::Table;
 use super::orders::{LANES, Shift, Slot};
 use super::pattern::Pattern;
 

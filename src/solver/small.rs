@@ -1,24 +1,24 @@
-//! Sizes of up to 10 cells: a byte for every board, which is quicker to build than to load.
+//! Sizes of up to 10 cells: a byte for every reachable board, which is quicker to build than to load.
 
 use std::ops::RangeInclusive;
 use std::sync::{Mutex, PoisonError};
 
-use super::board::Move;
+use super::board::{Board, Move};
 use super::build::{Builder, Fresh};
-use super::frame::{Class, Places};
-use super::lehmer::{Unused, factorial};
+use super::frame::{Class, Frame, Places};
+use super::kernel::Kernel;
+use super::lehmer::{self, factorial};
 use super::pattern::{self, Pattern};
 
 pub(super) const MAX_CELLS: usize = 10;
 
-const UNREACHABLE: u8 = u8::MAX;
-
 pub(super) struct Distances {
     class: Class,
-    tiles: Vec<u8>,
-    /// By the blank's cell, then by the Lehmer rank of the tiles' order.
+    kernel: Kernel,
+    /// A board's index is its blank's cell and then the Lehmer rank of its tiles' order. Of the boards `2i` and
+    /// `2i + 1` exactly one is reachable: byte `i` holds its distance, and below that a bit for which it is.
     bytes: Vec<u8>,
-    /// The indexes into `bytes` at each distance.
+    /// The indexes of the boards at each distance.
     layers: Vec<Vec<u32>>,
 }
 
@@ -38,23 +38,28 @@ impl Distances {
         // One thread, since samples depend on the order within a layer.
         Builder { threads: 1, ..builder }.build(&pattern, &record, &|_| ());
         let layers = layers.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let mut bytes = vec![UNREACHABLE; class.size.cells() * orders];
+        let mut bytes = vec![0; class.size.cells() * orders / 2];
         for (distance, layer) in (0..).zip(&layers) {
-            layer.iter().for_each(|&index| bytes[index as usize] = distance);
+            layer.iter().for_each(|&index| bytes[index as usize / 2] = distance << 1 | (index % 2) as u8);
         }
-        Distances { class, tiles: class.tiles().map(|home| home as u8).collect(), bytes, layers }
+        Distances { class, kernel: builder.kernel, bytes, layers }
     }
 
     #[inline]
-    pub fn distance(&self, places: &Places) -> Option<u32> {
-        let (mut unused, mut radix) = (Unused::ALL, self.tiles.len());
-        let mut index = unused.take(places[self.class.blank % 16]);
-        for &home in &self.tiles {
-            index = index * radix + unused.take(places[usize::from(home % 16)]);
-            radix -= 1;
-        }
-        let distance = self.bytes[index];
-        (distance != UNREACHABLE).then_some(distance.into())
+    pub fn between(&self, frame: &Frame, start: &Board, goal: &Board) -> Option<u32> {
+        self.look_up(self.kernel.rank(&frame.renaming, &start.packed, &goal.packed))
+    }
+
+    fn distance(&self, places: &Places) -> Option<u32> {
+        let mut cells = *places;
+        cells[..=self.class.blank].rotate_right(1);
+        self.look_up(lehmer::rank(&cells[..self.class.size.cells()]))
+    }
+
+    #[inline]
+    fn look_up(&self, index: usize) -> Option<u32> {
+        let byte = u32::from(self.bytes[index / 2]);
+        (byte as usize % 2 == index % 2).then_some(byte >> 1)
     }
 
     pub fn moves(&self, places: &Places) -> Option<Vec<Move>> {
@@ -83,7 +88,7 @@ impl Distances {
         let layers = || (0..).zip(&self.layers).filter(|(depth, _)| distance.contains(depth)).map(|(_, layer)| layer);
         let total = Some(layers().map(Vec::len).sum::<usize>()).filter(|&total| total > 0)?;
         let index = *layers().flatten().nth(below(total as u64) as usize)? as usize;
-        let orders = factorial(self.tiles.len());
+        let orders = factorial(self.class.size.cells() - 1);
         Some(pattern::places_of(self.class, index / orders, index % orders))
     }
 }

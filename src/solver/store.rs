@@ -1,29 +1,27 @@
 //! Where tables come from: the cache folder if it holds a sound copy, and otherwise a build.
 //!
-//! A file is [`MAGIC`], a checksum, the table, and then any notes on it. The checksum covers the file's name too.
+//! A file is the table, any notes on it, and a seal: [`MAGIC`] and a checksum, which covers the file's name too.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 
 use super::blocks::Cells;
 use super::build::{Builder, Fresh};
 use super::frame::Class;
 use super::kernel::Kernel;
-use super::memory::{self, Table};
+use super::kernel::memory::{self, Table};
 use super::pattern::Pattern;
 use super::threads;
 
 /// Changes with the meaning of any byte. It is in the name, so that two releases can share a folder.
 const VERSION: u32 = 1;
 const MAGIC: &[u8; 32] = b"gridjudge sliding-puzzle table\n\0";
-const HEADER: usize = 64;
-const MAX_NOTES: u64 = 16 << 20;
+const SEAL: usize = 64;
+const MAX_NOTES: usize = 16 << 20;
 
-/// Pieces are read and hashed on their own, in parallel and while they are in the processor's cache.
-const PIECE: usize = 256 << 10;
+/// Pieces are hashed on their own, so that threads can share the work.
+const PIECE: usize = 1 << 20;
 
 /// Smaller tables are built before a progress bar could be read.
 const WATCHED_BYTES: usize = 8 << 20;
@@ -39,6 +37,7 @@ pub(super) struct Store {
 }
 
 pub(super) struct Stored {
+    /// What was loaded goes on past the last entry.
     pub table: Table,
     pub notes: Vec<u8>,
 }
@@ -61,7 +60,7 @@ impl Store {
     /// Loads the pattern's table, or else has `make` build it and tries to save that.
     pub fn obtain(&self, pattern: &Pattern, make: impl FnOnce() -> Stored) -> Stored {
         let Some(path) = self.path(pattern.class, pattern.homes) else { return make() };
-        let load = || load(&path, pattern.table_bytes(), self.builder().threads).ok().flatten();
+        let load = || load(&path, pattern.table_bytes(), self.builder().threads);
         if let Some(stored) = load() {
             return stored;
         }
@@ -100,46 +99,31 @@ fn lock(path: &Path) -> io::Result<File> {
     file.lock().map(|()| file)
 }
 
-/// `hash` gives a piece's hash, or nothing if the piece cannot be had.
-fn checksum<P>(
-    path: &Path,
-    pieces: impl ExactSizeIterator<Item = P> + Send,
-    notes: &[u8],
-    threads: usize,
-    hash: impl Fn(usize, P) -> Option<blake3::Hash> + Sync,
-) -> Option<blake3::Hash> {
-    let hashes = vec![OnceLock::new(); pieces.len()];
-    threads::share(pieces.enumerate(), threads.min(hashes.len() / 16), |pieces| {
-        pieces.for_each(|(index, piece)| _ = hashes[index].set(hash(index, piece)));
+fn seal(path: &Path, parts: [&[u8]; 2], threads: usize) -> Vec<u8> {
+    let pieces: Vec<_> = parts.iter().flat_map(|part| part.chunks(PIECE)).collect();
+    let mut hashes = vec![[0; 32]; pieces.len()];
+    threads::share(pieces.iter().zip(&mut hashes), threads.min(pieces.len() / 8), |pieces| {
+        pieces.for_each(|(piece, hash)| *hash = blake3::hash(piece).into());
     });
     let mut whole = blake3::Hasher::new();
-    whole.update(path.file_name()?.as_encoded_bytes());
-    for hash in hashes {
-        whole.update(hash.into_inner()??.as_bytes());
-    }
-    Some(whole.update(notes).finalize())
+    whole.update(path.file_name().unwrap_or_default().as_encoded_bytes()).update(hashes.as_flattened());
+    [&MAGIC[..], whole.finalize().as_bytes()].concat()
 }
 
-/// The table is copied, not mapped, so that what was checked cannot change afterwards.
-fn load(path: &Path, bytes: usize, threads: usize) -> io::Result<Option<Stored>> {
-    let notes_start = (HEADER + bytes) as u64;
-    let Some(notes_len @ 0..=MAX_NOTES) = fs::metadata(path)?.len().checked_sub(notes_start) else { return Ok(None) };
-    let (file, mut header, mut notes) = (File::open(path)?, [0; HEADER], vec![0; notes_len as usize]);
-    file.read_exact_at(&mut header, 0)?;
-    file.read_exact_at(&mut notes, notes_start)?;
-    let mut table = memory::zeroed(bytes);
-    let sum = checksum(path, table.chunks_mut(PIECE), &notes, threads, |index, piece| {
-        file.read_exact_at(piece, (HEADER + index * PIECE) as u64).ok().map(|()| blake3::hash(piece))
-    });
-    let sound = sum.is_some_and(|sum| header.strip_prefix(MAGIC) == Some(sum.as_bytes()));
-    Ok(sound.then_some(Stored { table, notes }))
+fn load(path: &Path, bytes: usize, threads: usize) -> Option<Stored> {
+    let likely = (bytes + SEAL) as u64..=(bytes + MAX_NOTES + SEAL) as u64;
+    fs::metadata(path).ok().filter(|file| likely.contains(&file.len()))?;
+    let table = memory::mapped(&File::open(path).ok()?).ok()?;
+    let (entries, rest) = table.split_at_checked(bytes)?;
+    let (notes, found) = rest.split_last_chunk::<SEAL>()?;
+    let notes = (seal(path, [entries, notes], threads) == found).then(|| notes.to_vec())?;
+    Some(Stored { table, notes })
 }
 
 /// There is no sync: a file that a crash leaves short or empty fails its checksum.
 fn save(stored: &Stored, path: &Path, partial: &Path, threads: usize) -> io::Result<()> {
-    let sum = checksum(path, stored.table.chunks(PIECE), &stored.notes, threads, |_, piece| Some(blake3::hash(piece)));
-    let sum = sum.ok_or(io::ErrorKind::InvalidFilename)?;
-    let mut file = File::create(partial)?;
-    [MAGIC, sum.as_bytes(), &stored.table[..], &stored.notes].into_iter().try_for_each(|part| file.write_all(part))?;
+    let (mut file, parts) = (File::create(partial)?, [&stored.table[..], &stored.notes]);
+    parts.iter().try_for_each(|part| file.write_all(part))?;
+    file.write_all(&seal(path, parts, threads))?;
     fs::rename(partial, path)
 }

@@ -72,6 +72,14 @@ impl Tiers {
         self.plans[tier].patterns.iter().map(move |&homes| if homes & blank == 0 { homes } else { homes ^ blank | 1 })
     }
 
+    pub fn top(&self) -> usize {
+        self.plans.len() - 1
+    }
+
+    pub fn is_cached(&self, tier: usize, store: &Store) -> bool {
+        self.patterns(tier).all(|homes| store.holds(self.class, homes))
+    }
+
     /// Nothing if the tier is the complete table.
     fn search(&self, tier: usize, store: &Store) -> Option<&Search> {
         let guide = |homes| {
@@ -87,7 +95,7 @@ impl Tiers {
     pub fn census(&self, store: &Store) -> Option<&Census> {
         (self.class.size.cells() == 12).then(|| {
             let census = self.census.get_or_init(|| Census::new(self.class, store));
-            self.floor.store(self.plans.len() - 1, Relaxed);
+            self.floor.store(self.top(), Relaxed);
             census
         })
     }
@@ -103,15 +111,16 @@ impl Tiers {
     /// The first tier is what answers one easy board in a later process.
     pub fn prepare(&self, store: &Store) {
         self.rise_to(0, store);
-        self.rise_to(self.plans.len() - 1, store);
+        self.rise_to(self.top(), store);
     }
 
     /// The best tier that is in use or has been paid for, after `nodes` more.
     fn earned(&self, nodes: u64, store: &Store) -> usize {
         let thresholds = self.thresholds.get_or_init(|| {
-            let cached = |tier| self.patterns(tier).all(|homes| store.holds(self.class, homes));
             let plans = self.plans.iter().enumerate();
-            plans.map(|(tier, plan)| if cached(tier) { plan.load_after } else { plan.build_after }).collect()
+            plans
+                .map(|(tier, plan)| if self.is_cached(tier, store) { plan.load_after } else { plan.build_after })
+                .collect()
         });
         let spent = self.spent.fetch_add(nodes, Relaxed) + nodes;
         thresholds.iter().rposition(|&threshold| threshold <= spent).unwrap_or(0).max(self.floor.load(Relaxed))

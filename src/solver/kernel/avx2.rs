@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{Slot, Twists, Vector};
+use super::{Packed, Renaming, Slot, Twists, Vector};
 
 /// Proof that this processor can run the module.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -59,6 +59,28 @@ pub(super) fn settle(seen: &mut [Vector], reached: &mut [Vector]) -> bool {
         any = _mm256_or_si256(any, new);
     }
     _mm256_testz_si256(any, any) == 0
+}
+
+#[target_feature(enable = "avx2")]
+pub(super) fn rank(renaming: &Renaming, start: &Packed, goal: &Packed) -> usize {
+    let arrays = [renaming.homes, goal.tiles, start.cells, renaming.inward];
+    let [homes, tiles, cells, inward] = cast!(arrays, [[u8; 16]; 4] => [__m128i; 4]);
+    let cells = _mm_shuffle_epi8(inward, _mm_shuffle_epi8(cells, _mm_shuffle_epi8(tiles, homes)));
+    // A digit counts the smaller cells after its own. With the order reversed, the zeros that shift in never count.
+    let reversed = _mm_sub_epi8(_mm_set1_epi8(16), cells);
+    let mut digits = _mm_setzero_si128();
+    macro_rules! count {
+        ($($by:literal)*) => {
+            $(digits = _mm_sub_epi8(digits, _mm_cmpgt_epi8(_mm_bsrli_si128::<$by>(reversed), reversed));)*
+        };
+    }
+    count!(1 2 3 4 5 6 7 8 9);
+    let digits = _mm_blendv_epi8(digits, _mm_setzero_si128(), homes);
+    // The radixes fall from 10 to 1. Digits join in twos, and those in fours.
+    let twos = _mm_maddubs_epi16(digits, _mm_setr_epi8(0, 0, 0, 0, 0, 0, 9, 1, 7, 1, 5, 1, 3, 1, 1, 1));
+    let fours = _mm_madd_epi16(twos, _mm_setr_epi16(0, 0, 0, 1, 30 * 24, 24, 2, 1));
+    let [_, high, middle, low] = cast!(fours, __m128i => [u32; 4]);
+    (high * 40_320 + middle + low) as usize
 }
 
 #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]

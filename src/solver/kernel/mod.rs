@@ -2,8 +2,10 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+pub(super) mod memory;
 mod portable;
 
+use super::board::Packed;
 use super::orders::{LANES, Orders, Slot};
 
 /// Brings a chunk's bits back to the lanes that they had before a move.
@@ -34,6 +36,26 @@ impl Twists {
             }
         });
         Twists { chunk_bytes: orders.chunk_bytes, list }
+    }
+}
+
+/// Turns a pair of boards into one permutation: where the start has the blank and each tile of the goal.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Renaming {
+    /// The number that each cell gets.
+    pub inward: [u8; 16],
+    /// The goal's cells in the permutation's order, after enough of [`NONE`](Renaming::NONE) to fill the array.
+    pub homes: [u8; 16],
+}
+
+impl Renaming {
+    pub const NONE: u8 = 0x80;
+
+    /// Where the start has what the goal has in the cell `home`.
+    #[inline(always)]
+    pub fn cell(&self, home: u8, start: &Packed, goal: &Packed) -> u8 {
+        let tile = goal.tiles[usize::from(home % 16)];
+        self.inward[usize::from(start.cells[usize::from(tile % 16)] % 16)]
     }
 }
 
@@ -84,6 +106,12 @@ impl Kernel {
     #[inline]
     pub fn settle(self, seen: &mut [Vector], reached: &mut [Vector]) -> bool {
         dispatch!(self, settle(seen, reached))
+    }
+
+    /// The Lehmer rank of the permutation of two boards of up to 10 cells.
+    #[inline]
+    pub fn rank(self, renaming: &Renaming, start: &Packed, goal: &Packed) -> usize {
+        dispatch!(self, rank(renaming, start, goal))
     }
 
     /// Runs `work`, compiled with the kernel's instructions as far as it is inlined.

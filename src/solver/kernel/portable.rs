@@ -1,6 +1,7 @@
 //! The kernels for any processor.
 
-use super::{Slot, Twists, Vector};
+use super::{Packed, Renaming, Slot, Twists, Vector};
+use crate::solver::lehmer;
 
 pub(super) fn gather(out: &mut [u8], block: &[u8], outcomes: &[Slot], twists: &Twists) {
     for (out, outcome) in out.chunks_exact_mut(twists.chunk_bytes).zip(outcomes) {
@@ -27,6 +28,11 @@ pub(super) fn settle(seen: &mut [Vector], reached: &mut [Vector]) -> bool {
         any |= *reached;
     }
     any != 0
+}
+
+pub(super) fn rank(renaming: &Renaming, start: &Packed, goal: &Packed) -> usize {
+    let cells: [u8; 10] = std::array::from_fn(|at| renaming.cell(renaming.homes[6 + at], start, goal));
+    lehmer::rank(&cells[renaming.homes[6..].iter().take_while(|&&home| home == Renaming::NONE).count()..])
 }
 
 #[inline(always)]

@@ -1,0 +1,58 @@
+//! Checks the solver against published counts and against simple solvers that share no code with it.
+
+mod answers;
+mod cache;
+mod counts;
+mod oracle;
+mod sampling;
+mod tables;
+
+use std::sync::LazyLock;
+
+use super::{Board, Move, Size, Solver};
+use crate::rng::Rng;
+
+/// For tests that do not care which tables exist.
+static SHARED: LazyLock<Solver> = LazyLock::new(Solver::new);
+
+fn board(rows: usize, cols: usize, tiles: &[u32]) -> Board {
+    Board::new(Size::new(rows, cols).unwrap(), tiles.to_vec()).unwrap()
+}
+
+/// The tiles in a random order, with the blank in the cell `blank`.
+fn shuffled(rows: usize, cols: usize, blank: usize, rng: &mut Rng) -> Board {
+    let mut tiles: Vec<_> = (1..(rows * cols) as u32).collect();
+    (1..tiles.len()).for_each(|last| tiles.swap(last, rng.below(last as u64 + 1) as usize));
+    tiles.insert(blank, 0);
+    board(rows, cols, &tiles)
+}
+
+fn random(rows: usize, cols: usize, rng: &mut Rng) -> Board {
+    shuffled(rows, cols, rng.below((rows * cols) as u64) as usize, rng)
+}
+
+/// After `steps` random moves, none of which undoes the last.
+fn walked(from: &Board, steps: usize, rng: &mut Rng) -> Board {
+    let mut trail = vec![from.clone()];
+    while trail.len() <= steps {
+        let next = trail[trail.len() - 1].apply(Move::ALL[rng.below(4) as usize]);
+        let next = next.filter(|next| trail.iter().nth_back(1) != Some(next));
+        trail.extend(next);
+    }
+    trail.swap_remove(steps)
+}
+
+/// The distance, the moves and the way back all agree with `expected`.
+#[track_caller]
+fn assert_solves(solver: &Solver, start: &Board, goal: &Board, expected: Option<u32>) {
+    let pair = format!("{start:?} to {goal:?}");
+    let moves = solver.moves(start, goal).unwrap();
+    assert_eq!(moves.as_ref().map(|moves| moves.len() as u32), expected, "{pair}");
+    assert_eq!(solver.distance(start, goal), Ok(expected), "{pair}");
+    assert_eq!(solver.distance(goal, start), Ok(expected), "back from {pair}");
+    assert_eq!(super::reachable(start, goal), expected.is_some(), "{pair}");
+    if let Some(moves) = moves {
+        let letters: String = moves.iter().map(|way| way.letter()).collect();
+        assert_eq!(oracle::replay(start.tiles(), start.size().cols(), &letters), goal.tiles(), "{pair}");
+    }
+}
