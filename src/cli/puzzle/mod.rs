@@ -1,0 +1,204 @@
+//! `judge puzzle`.
+
+mod notation;
+
+use std::fmt::{self, Write};
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::{Shell, Status, drawing};
+use crate::context::Context;
+use crate::diagnostic::Diagnostic;
+use crate::error::Failure;
+use crate::progress::Event;
+use crate::solver::{self, Board, Size, SolveError, Solver};
+use crate::{parallel, printable, text};
+use notation::{Notation, Source};
+
+const LARGEST_INPUT: u64 = 256 << 20;
+
+/// Boards that need no search go to the threads in groups of about so many cells.
+const GROUP_CELLS: usize = 1 << 12;
+
+/// Answers are printed after so many groups for each thread.
+const ROUND: usize = 1 << 10;
+
+/// A longer row would not fit on a screen.
+const DRAWN_CELLS: usize = 24;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+A board is one line: numbers (`1 2 3 4 5 6 7 0 8`) or one word (`1234567.8`, `ABCD*E`). Its answer is one line: the \
+fewest moves, or -1. The sizes that work are 4x4, any of up to 12 cells, and single rows and columns.
+
+Example: echo 8672543.1 | judge puzzle --size 3x3 --moves")]
+pub(super) struct Args {
+    /// The boards, one a line [default: stdin]
+    file: Option<PathBuf>,
+    /// Rows and columns, such as 3x4
+    #[arg(long, value_name = "RxC", value_parser = notation::parse_size)]
+    size: Size,
+    /// The board to reach [default: the tiles in order, then the blank]
+    #[arg(long, value_name = "BOARD", allow_hyphen_values = true)]
+    goal: Option<String>,
+    /// Also print a shortest solution: the blank's moves as U, D, L and R
+    #[arg(long)]
+    moves: bool,
+    /// Print only 1 or 0 for whether the goal can be reached, at any size up to 1000x1000
+    #[arg(long, conflicts_with_all = ["moves", "prepare"])]
+    reachable: bool,
+    /// Build the largest tables now. Boards are read only if FILE is given (`-` for stdin)
+    #[arg(long)]
+    prepare: bool,
+}
+
+#[derive(Serialize)]
+struct Answer {
+    reachable: bool,
+    /// -1 where the goal is out of reach.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    length: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moves: Option<String>,
+}
+
+impl fmt::Display for Answer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.length.unwrap_or(self.reachable.into()))?;
+        self.moves.iter().filter(|moves| !moves.is_empty()).try_for_each(|moves| write!(f, " {moves}"))
+    }
+}
+
+#[derive(Serialize)]
+struct Document {
+    size: String,
+    results: Vec<Answer>,
+}
+
+pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
+    let size = args.size;
+    if !args.reachable && !Solver::supports(size) {
+        return Err(refusal(SolveError::Unsupported(size)).into());
+    }
+    let (notation, goal) = match &args.goal {
+        Some(text) => Notation::of_goal(size, Source { name: "--goal", text })?,
+        None => (Notation::usual(size), Board::ordered(size)),
+    };
+    let context = shell.context()?;
+    let (name, text) = if args.prepare && args.file.is_none() { Default::default() } else { read(&args, shell)? };
+    let source = Source { name: &name, text: &text };
+    let lines = || text.split(['\n', '\r']).filter(|line| !notation::is_empty(line));
+    // A bad board is reported before any time goes into the others.
+    let mut tiles = Vec::new();
+    for line in lines() {
+        tiles.extend_from_slice(notation.read(line, source)?.tiles());
+    }
+    if args.prepare {
+        prepare(&args, &goal, context, shell)?;
+    } else if tiles.is_empty() {
+        shell.terminal.warn(&format!("{name} holds no boards"));
+    }
+    let results = answer_all(&args, &tiles, &goal, context, shell)?;
+    shell.json(Document { size: size.to_string(), results });
+    let drawable = args.moves && tiles.len() == size.cells() && size.cells() <= DRAWN_CELLS;
+    if let Some(line) = lines().next().filter(|_| drawable && std::io::stdout().is_terminal()) {
+        let (start, symbols) = (notation.read(line, source)?, notation.symbols(line, source)?);
+        let label =
+            |tile| start.tiles().iter().zip(&symbols).filter(|pair| *pair.0 == tile).map(|pair| *pair.1).collect();
+        let picture = match context.solver.moves(&start, &goal).map_err(refusal)? {
+            Some(moves) => drawing::steps(&start, &moves, &label, screen_width()),
+            None => format!("{}can never become\n{}", drawing::board(&start, &label), drawing::board(&goal, &label)),
+        };
+        shell.say(picture.trim_end());
+    }
+    Ok(Status::Passed)
+}
+
+fn refusal(error: SolveError) -> Diagnostic {
+    Diagnostic::new(error.to_string()).help("--reachable tells whether a board can be solved at all, at any size")
+}
+
+fn screen_width() -> usize {
+    terminal_size::terminal_size().map_or(80, |(width, _)| width.0.into())
+}
+
+/// The input's name and its text.
+fn read(args: &Args, shell: &Shell) -> Result<(String, String), Diagnostic> {
+    let (name, bytes) = match args.file.as_deref().filter(|&file| file != Path::new("-")) {
+        Some(file) => (file.display().to_string(), text::read_bytes(file, LARGEST_INPUT)?),
+        None => {
+            if std::io::stdin().is_terminal() {
+                shell.terminal.note("type one board a line, then Ctrl-D");
+            }
+            ("stdin".to_owned(), text::read_bounded(std::io::stdin(), Path::new("stdin"), LARGEST_INPUT)?)
+        }
+    };
+    // Bytes that are not text end up in the error for a bad tile.
+    Ok((name, String::from_utf8_lossy(&text::normalise(&bytes)).into_owned()))
+}
+
+fn prepare(args: &Args, goal: &Board, context: &Context, shell: &Shell) -> Result<(), Diagnostic> {
+    context.solver.prepare_for(goal).map_err(refusal)?;
+    let folder = printable::line(context.cache_dir.as_os_str().as_encoded_bytes());
+    match context.solver.is_cached(goal) {
+        Some(false) => shell.terminal.warn(&format!(
+            "the tables could not be saved in {folder}, so the next run starts without them; set JUDGE_CACHE_DIR to a \
+             folder that can be written"
+        )),
+        _ if args.file.is_some() => {}
+        Some(true) => shell.terminal.note(format!("the tables for {} are ready in {folder}", args.size)),
+        None => shell.terminal.note(format!("{} needs no stored tables", args.size)),
+    }
+    Ok(())
+}
+
+fn answer(args: &Args, start: &Board, goal: &Board, solver: &Solver) -> Result<Answer, SolveError> {
+    if args.reachable {
+        return Ok(Answer { reachable: solver::reachable(start, goal), length: None, moves: None });
+    }
+    let (length, moves) = if args.moves {
+        let moves: Option<String> =
+            solver.moves(start, goal)?.map(|moves| moves.iter().map(|way| way.letter()).collect());
+        (moves.as_ref().map(|moves| moves.len() as u32), moves)
+    } else {
+        (solver.distance(start, goal)?, None)
+    };
+    Ok(Answer { reachable: length.is_some(), length: Some(length.map_or(-1, i64::from)), moves })
+}
+
+/// Prints the answers as they come, or under `--json` returns them.
+fn answer_all(
+    args: &Args,
+    tiles: &[u32],
+    goal: &Board,
+    context: &Context,
+    shell: &Shell,
+) -> Result<Vec<Answer>, Failure> {
+    let cells = args.size.cells();
+    let group = if matches!(cells, 12 | 16) { cells } else { GROUP_CELLS.next_multiple_of(cells) };
+    let answer_group = |group: &&[u32]| {
+        let starts = group.chunks(cells).map(|tiles| Board::new(args.size, tiles.to_vec()).expect("it was a board"));
+        let answers: Result<Vec<_>, _> = starts.map(|start| answer(args, &start, goal, &context.solver)).collect();
+        context.progress.send(Event::Advance((group.len() / cells) as u64));
+        answers.map_err(refusal)
+    };
+    if tiles.len() > group {
+        context.progress.send(Event::Stage { label: "Solving", total: (tiles.len() / cells) as u64 });
+    }
+    let mut kept = Vec::new();
+    for round in tiles.chunks(group * ROUND * context.jobs) {
+        let groups: Vec<_> = round.chunks(group).collect();
+        let answers = parallel::try_map(&groups, context.jobs, answer_group)?.into_iter().flatten();
+        if shell.is_json() {
+            kept.extend(answers);
+        } else {
+            let mut lines = String::new();
+            answers.for_each(|answer| writeln!(lines, "{answer}").expect("a string takes any text"));
+            shell.write(lines.as_bytes());
+        }
+    }
+    context.progress.send(Event::Idle);
+    Ok(kept)
+}
