@@ -4,11 +4,11 @@ use std::io::Write;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+use unicode_width::UnicodeWidthStr;
 
 use super::style::{self, paint};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Place};
 use crate::error::Failure;
 use crate::printable;
 use crate::progress::{Event, Progress};
@@ -103,16 +103,19 @@ impl Progress for Terminal {
 
 /// The message, the line with its caret, and the cure.
 pub(super) fn render(mistake: &Diagnostic) -> String {
-    let message = printable::text(mistake.message.as_bytes());
-    let (title, rest) = message.split_once('\n').unwrap_or((&message, ""));
-    let mut report = Group::with_title(Level::ERROR.primary_title(title));
-    if let Some(place) = &mistake.place {
-        let origin = Origin::path(printable::line(place.file.as_bytes())).line(place.line).char_column(place.column);
-        let line = Snippet::source(&place.excerpt).line_start(place.line);
-        report = report.element(origin).element(line.annotation(AnnotationKind::Primary.span(place.mark.clone())));
+    let (title, rest) = mistake.message.split_once('\n').unwrap_or((&mistake.message, ""));
+    let mut lines = vec![format!("{}: {}", paint(style::BAD, "error"), paint(style::BOLD, title))];
+    if let Some(Place { file, line, column, excerpt, mark }) = mistake.place.as_deref() {
+        let gutter = " ".repeat(line.to_string().len());
+        let (before, carets) =
+            (" ".repeat(excerpt[..mark.start].width()), "^".repeat(excerpt[mark.clone()].width().max(1)));
+        lines.push(format!("{gutter}--> {}:{line}:{column}", paint(style::PLAIN, file)));
+        lines.push(format!("{} {excerpt}", paint(style::DIM, format_args!("{line} |"))));
+        lines.push(format!("{gutter} {} {before}{}", paint(style::DIM, "|"), paint(style::BAD, carets)));
     }
-    if let Some(help) = &mistake.help {
-        report = report.element(Level::HELP.message(printable::text(help.as_bytes())));
-    }
-    format!("{}\n{rest}", Renderer::styled().render(&[report])).trim_end().to_owned()
+    lines.extend(Some(style::indent(rest, 2)).filter(|rest| !rest.is_empty()));
+    lines.extend(
+        mistake.help.iter().map(|help| format!("{}: {}", paint(style::BOLD, "help"), printable::text(help.as_bytes()))),
+    );
+    lines.join("\n")
 }

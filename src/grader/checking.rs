@@ -138,8 +138,7 @@ impl Grader<'_> {
             }
         };
         let verdict = if share == Score::one() { Verdict::Ac } else { Verdict::Wa };
-        let mut feedback: Vec<(String, Captured)> = Vec::new();
-        drop(facts);
+        let mut feedback = facts.kept;
         feedback.retain(|(name, _)| !hearing.call.collect.contains(&name.as_str()));
         Ok(Decision {
             result: TestResult { share, ..TestResult::new(verdict, ruling.message) },

@@ -20,4 +20,5 @@ mod service;
 mod statement;
 mod stress;
 mod tasks;
+mod tutorial;
 mod validating;

@@ -11,11 +11,9 @@ fn a_slip_is_drawn_where_it_stands() {
     let expected = "\
 error: unknown key `memroy`
  --> problems/nine-grid/problem.yaml:2:21
-  |
 2 | limits: { time: 1s, memroy: 256MiB }
   |                     ^^^^^^
-  |
-  = help: did you mean `memory`?
+help: did you mean `memory`?
 ";
     assert_eq!(folder.judge("generate").exits(2).stderr, expected);
 }

@@ -128,7 +128,7 @@ fn a_missing_toolchain_is_not_a_compile_error() {
     let folder = sum_problem("tests: [input: 1 2]\nsolutions: { sum.c: AC, sum.pas: AC }");
     folder
         .write("problems/sum/sum.pas", "begin end.")
-        .write("judge.toml", "[languages.pascal]\nprogram = \"no-such-compiler\"\n");
+        .write("judge.toml", "[languages.pascal]\ncompile = \"no-such-compiler -o {program}\"\n");
     finds(&folder, 0, "warning: sum.pas was not run");
     let ran = folder.judge("grade sum problems/sum/sum.pas --json").exits(3).says("not run");
     assert_eq!(

@@ -4,8 +4,9 @@ use std::ops::Range;
 use std::path::Path;
 
 use base64::Engine;
-use pulldown_cmark::{CowStr, Event, HeadingLevel, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 use pulldown_latex::config::{DisplayMode, RenderConfig};
+use pulldown_latex::event::{Content, Event as Latex};
 
 use super::wording::NOTE_HEADINGS;
 use crate::diagnostic::Diagnostic;
@@ -153,7 +154,12 @@ fn maths<'a>(latex: &str, display_mode: DisplayMode) -> Result<Event<'a>, Diagno
     let parsed: Result<Vec<_>, _> = pulldown_latex::Parser::new(latex, &storage).collect();
     let parsed = parsed.map_err(|error| bad(error.to_string().lines().next().unwrap_or_default()))?;
     let (mut mathml, config) = (String::new(), RenderConfig { display_mode, ..RenderConfig::default() });
-    let events = parsed.into_iter().map(Ok::<_, pulldown_latex::ParserError>);
+    // The renderer escapes text, but neither a function's name nor a lone `<`.
+    let escaped = parsed.into_iter().map(|event| match event {
+        Latex::Content(Content::Function(name)) if name.contains(['<', '&']) => Latex::Content(Content::Text(name)),
+        other => other,
+    });
+    let events = escaped.map(Ok::<_, pulldown_latex::ParserError>);
     pulldown_latex::push_mathml(&mut mathml, events, config).map_err(|error| bad(&error.to_string()))?;
-    Ok(Event::InlineHtml(CowStr::from(mathml)))
+    Ok(Event::InlineHtml(mathml.replace("<</", "&lt;</").into()))
 }
