@@ -1,0 +1,134 @@
+//! Small changes to a source, of the kinds that people make by mistake.
+
+mod rules;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use tree_sitter::{Node, Parser};
+
+use crate::printable;
+
+/// A larger source is generated or pasted together, and would have more mutants than could be compiled.
+pub(crate) const LARGEST_MUTATED: usize = 256 << 10;
+/// How much of a line is shown on each side of the change, and of the change itself.
+const SHOWN: usize = 60;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Grammar {
+    C,
+    Cpp,
+    Rust,
+    Python,
+}
+
+impl Grammar {
+    pub fn of_extension(extension: &str) -> Option<Self> {
+        match extension.to_lowercase().as_str() {
+            "c" => Some(Self::C),
+            "cpp" | "cc" | "cxx" | "c++" => Some(Self::Cpp),
+            "rs" => Some(Self::Rust),
+            "py" | "py3" | "pypy" => Some(Self::Python),
+            _ => None,
+        }
+    }
+
+    fn language(self) -> tree_sitter::Language {
+        match self {
+            Self::C => tree_sitter_c::LANGUAGE,
+            Self::Cpp => tree_sitter_cpp::LANGUAGE,
+            Self::Rust => tree_sitter_rust::LANGUAGE,
+            Self::Python => tree_sitter_python::LANGUAGE,
+        }
+        .into()
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Kind {
+    Comparison,
+    Arithmetic,
+    Logic,
+    Constant,
+    NarrowerType,
+    SmallerArray,
+    MinMax,
+    DroppedStatement,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Mutation {
+    pub kind: Kind,
+    /// The bytes that are each replaced, in order. Only a Rust type has several, since one alone would not compile.
+    places: Vec<Range<usize>>,
+    replacement: String,
+}
+
+/// A mutation within its line: `before`, then `old` or `new`, then `after`. All are printable.
+#[derive(Debug, Clone)]
+pub(crate) struct Diff {
+    pub line: usize,
+    pub before: String,
+    pub old: String,
+    pub new: String,
+    pub after: String,
+    /// How many more places have the same change.
+    pub repeats: usize,
+}
+
+impl Mutation {
+    pub fn apply(&self, source: &[u8]) -> Vec<u8> {
+        let mut mutant = source.to_vec();
+        for place in self.places.iter().rev() {
+            mutant.splice(place.clone(), self.replacement.bytes());
+        }
+        mutant
+    }
+
+    pub fn diff(&self, source: &[u8]) -> Diff {
+        let Range { start, end } = self.places[0];
+        let is_line_end = |byte: &u8| b"\r\n".contains(byte);
+        let before = source[..start].rsplit(is_line_end).next().unwrap_or_default();
+        let after = source[end..].split(is_line_end).next().unwrap_or_default();
+        let on_one_line = |bytes: &[u8]| {
+            let words: Vec<_> = bytes.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).collect();
+            printable::head(&words.join(&b' '), SHOWN)
+        };
+        Diff {
+            line: 1 + memchr::memchr_iter(b'\n', &source[..start]).count(),
+            before: printable::tail(before.trim_ascii_start(), SHOWN),
+            old: on_one_line(&source[start..end]),
+            new: if self.kind == Kind::DroppedStatement {
+                String::new()
+            } else {
+                on_one_line(self.replacement.as_bytes())
+            },
+            after: printable::head(after.trim_ascii_end(), SHOWN),
+            repeats: self.places.len() - 1,
+        }
+    }
+}
+
+/// Every mutation of `source`, in the order of the text, and no two with the same result.
+pub(crate) fn mutations(grammar: Grammar, source: &[u8]) -> Vec<Mutation> {
+    let mut parser = Parser::new();
+    let Some(tree) = parser.set_language(&grammar.language()).ok().and_then(|()| parser.parse(source, None)) else {
+        return Vec::new();
+    };
+    let mut rules = rules::Rules { grammar, source, found: Vec::new() };
+    let mut pending: Vec<Node<'_>> = vec![tree.root_node()];
+    while let Some(node) = pending.pop() {
+        if !rules.is_inert(node) {
+            rules.visit(node);
+            let first_child = pending.len();
+            pending.extend(node.children(&mut node.walk()));
+            pending[first_child..].reverse();
+        }
+    }
+    let mut results = HashSet::from([blake3::hash(source)]);
+    rules.found.retain(|mutation| results.insert(blake3::hash(&mutation.apply(source))));
+    rules.found
+}
