@@ -2,7 +2,7 @@
 
 mod bundled;
 mod listing;
-mod properties;
+pub(super) mod properties;
 mod reading;
 mod refusals;
 mod sampling;

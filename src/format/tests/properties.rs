@@ -4,7 +4,7 @@ use super::*;
 use crate::format::edges::MOST_EDGES;
 use crate::format::types::TYPES;
 
-const FORMATS: &[&str] = &[
+pub(in crate::format) const FORMATS: &[&str] = &[
     "{lines: [a b], vars: {a: -2^63..2^63-1, b: 0..1e18}}",
     "{lines: [k n], vars: {k: 1..n, n: 1..50}, require: [n % 7 == 3, k != 2]}",
     "{lines: [n, u v], vars: {n: 1..9, u: 0..n, v: u+1..n-1}}",
