@@ -64,9 +64,9 @@ impl Coverage {
         for (id, var) in self.format.vars.iter().enumerate() {
             for (end, reach) in ENDS.into_iter().zip(self.ends[id]) {
                 let (Some(furthest), Some(bound)) = (reach.furthest, self.bound(id, end)) else { continue };
+                let falls_short = if end == End::Min { bound < furthest.into() } else { bound > furthest.into() };
                 // A size must be large in itself; for an index it is enough to meet its own bound.
-                if bound != furthest.into() && (!reach.met_moving_bound || (end == End::Max && self.format.is_size(id)))
-                {
+                if falls_short && (!reach.met_moving_bound || (end == End::Max && self.format.is_size(id))) {
                     let (limit, most) = if end == End::Min { ("minimum", "smallest") } else { ("maximum", "largest") };
                     let show = |number: i128| match &var.kind {
                         Kind::Real(real) => real.show(number as i64),

@@ -77,7 +77,7 @@ impl Format {
             }
         }
         for total in var.parent.and_then(|parent| self.rows(parent)).iter().flat_map(|rows| &rows.totals) {
-            if total.of.vars() == [id] && total.of.span(&known).lo < 0 {
+            if total.of.vars().contains(&id) && total.of.span(&known).lo < 0 {
                 return Err(total.source.node.error(format!("{} sums what can be negative", total.source.text)));
             }
         }

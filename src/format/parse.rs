@@ -144,7 +144,7 @@ impl Format {
     pub(super) fn set_option(&mut self, id: VarId, key: &str, value: &Node, scope: &Scope) -> Result<(), Diagnostic> {
         let inner = (key == "unique").then(|| self.scope(Some(id)));
         match (key, &mut self.vars[id].kind) {
-            ("shape", _) => self.vars[id].set_shape(value),
+            ("shape", _) => self.set_shape(id, value),
             ("total", _) => self.add_totals(id, value),
             ("require", _) => self.add_requirements(Some(id), value),
             (_, Kind::Rows(rows)) => rows.set(key, value, inner.as_ref().unwrap_or(scope)),

@@ -33,7 +33,11 @@ pub(crate) struct Count {
 
 /// Whether `node` is the word `min` or `max`.
 pub(super) fn named_end(node: &Node) -> Option<End> {
-    match node.text().ok()?.trim().to_ascii_lowercase().as_str() {
+    end_called(node.text().ok()?)
+}
+
+fn end_called(word: &str) -> Option<End> {
+    match word.trim().to_ascii_lowercase().as_str() {
         "min" => Some(End::Min),
         "max" => Some(End::Max),
         _ => None,
@@ -81,8 +85,8 @@ impl Range {
         node: &Node,
         bound: impl Fn(&str) -> Result<Expr, Diagnostic>,
     ) -> Result<(), Diagnostic> {
-        let end = named_end(node).and_then(|end| self.end(end));
-        self.add(Limit::parse(key, node, |text| end.clone().map_or_else(|| bound(text), Ok))?)
+        let end = |text: &str| end_called(text).and_then(|end| self.end(end));
+        self.add(Limit::parse(key, node, |text| end(text).map_or_else(|| bound(text), Ok))?)
     }
 
     /// Every bound at one end.

@@ -29,14 +29,14 @@ pub(crate) fn where_schema() -> Value {
         "properties": options(&["require"], None, 0),
         "additionalProperties": {"anyOf": [
             scalar("A range, one value, min or max"),
-            {"type": "object", "properties": without_enum(narrowing)},
+            {"type": "object", "properties": with_every_shape(narrowing)},
         ]},
     })
 }
 
 /// In `where`, a variable's type is not known, so any type's shape may stand.
-fn without_enum(mut options: Map<String, Value>) -> Map<String, Value> {
-    let mut shapes: Vec<_> = TYPES.iter().flat_map(|about| about.shapes).map(|shape| shape.name()).collect();
+fn with_every_shape(mut options: Map<String, Value>) -> Map<String, Value> {
+    let mut shapes: Vec<_> = TYPES.iter().flat_map(|about| about.shape_names()).collect();
     shapes.sort_unstable();
     shapes.dedup();
     options.insert("shape".to_owned(), json!({"enum": shapes}));
@@ -84,7 +84,7 @@ fn option(key: &str, about: Option<&Type>, depth: usize) -> Value {
         "vars" => vars(depth),
         "require" => list("Comparisons that must hold: [s != t]"),
         "total" => json!({"description": "The most that a field may sum to: { n: 2*10^5 }", "type": "object"}),
-        "shape" => json!({"enum": about.iter().flat_map(|it| it.shapes).map(|shape| shape.name()).collect::<Vec<_>>()}),
+        "shape" => json!({"enum": about.map(Type::shape_names)}),
         "real" => scalar("A decimal number: LO..HI"),
         "digits" => scalar("The digits after the point; 6 unless given"),
         "string" | "array" => scalar("The length: a variable, or a range if the input does not state it"),

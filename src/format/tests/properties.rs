@@ -84,7 +84,7 @@ fn every_shape_can_be_asked_for_and_is_enforced() {
         "{array: n, of: 1..99}",
         "{permutation: n}",
         "{grid: [n, n], of: abc}",
-        "{grid: [n, 3], of: 1..9}",
+        "{grid: [n, m], of: 1..9}",
         "{tree: n}",
         "{tree: n, write: parents}",
         "{tree: n, write: parents, ordered: true}",
@@ -94,7 +94,7 @@ fn every_shape_can_be_asked_for_and_is_enforced() {
     for domain in plain {
         let free = format(&format!("{{lines: [n m, v], vars: {{n: 1..30, m: 0..40, v: {domain}}}}}"));
         let about = TYPES.iter().find(|about| domain[1..].starts_with(about.name)).unwrap();
-        for shape in about.shapes.iter().map(|shape| shape.name()) {
+        for shape in about.shape_names() {
             println!("{domain} {shape}");
             let shaped = narrow(&free, &format!("v: {{shape: {shape}}}"));
             for text in texts(&shaped, scale, 24).into_iter().chain(edge_texts(&shaped).into_values()) {

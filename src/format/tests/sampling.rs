@@ -69,6 +69,7 @@ fn max_and_min_are_the_feasible_extremes() {
     assert_eq!(first_lines(&graph, "{m: max, n: ..10}"), [vec![10, 45]].into());
     assert_eq!(first_lines(&graph, "{n: max, m: min}"), [vec![20, 19]].into());
     assert_eq!(first_lines(&graph, "{m: n*n/4, n: 6}"), [vec![6, 9]].into());
+    assert_eq!(first_lines(&graph, "{n: 20..max, m: ..19}"), [vec![20, 19]].into());
     let cases = format("{cases: {t: 1..10, total: {n: 100}}, lines: [n], vars: {n: 1..100}}");
     assert_eq!(first_lines(&cases, "n: max"), [vec![1]].into());
     assert_eq!(texts(&narrow(&cases, "{t: max, n: max}"), Scale::Mixed, 1), ["10\n".repeat(11)]);

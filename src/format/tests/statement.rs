@@ -69,6 +69,14 @@ fn coverage_names_the_bounds_that_no_test_reaches() {
 }
 
 #[test]
+fn one_case_above_the_mean_is_no_shortfall() {
+    let format = format("{cases: {t: 2, total: {n: 10}}, lines: [n], vars: {n: 1..10}}");
+    let mut coverage = format.coverage();
+    coverage.add(&format.read(b"2\n9\n1\n", "in", Reading::Strict).unwrap());
+    assert_eq!(coverage.unreached(), [""; 0]);
+}
+
+#[test]
 fn the_schema_describes_each_option_in_its_own_words() {
     let schema = crate::format::input_schema();
     let domains = schema["properties"]["vars"]["additionalProperties"]["anyOf"].as_array().unwrap();

@@ -1,7 +1,10 @@
 //! The named special cases of each type.
 
+use super::{Kind, Type};
 use crate::diagnostic::Diagnostic;
-use crate::format::model::Var;
+use crate::format::model::{Format, Requirement, Source, VarId};
+use crate::format::propagate::End;
+use crate::format::range::Limit;
 use crate::yaml::Node;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -64,16 +67,42 @@ impl Shape {
     }
 }
 
-impl Var {
-    pub(in crate::format) fn set_shape(&mut self, value: &Node) -> Result<(), Diagnostic> {
-        let shapes = self.kind.about().map_or(&[][..], |about| about.shapes);
-        let name = value.text()?.trim().to_lowercase().replace([' ', '_'], "-");
-        let Some(&shape) = shapes.iter().find(|shape| shape.name() == name) else {
-            let known: Vec<_> = shapes.iter().map(|shape| shape.name()).collect();
-            return Err(value.error(format!("`{}` has no shape `{name}`", self.name)).suggest(&name, &known));
+impl Type {
+    /// Its shapes, and those that are short for a bound.
+    pub fn shape_names(&self) -> Vec<&'static str> {
+        let shorthands: &[_] = match self.name {
+            "array" => &["all-min", "all-max"],
+            "grid" => &["one-row", "one-column"],
+            _ => &[],
         };
-        match self.shape.replace(shape).filter(|&held| held != shape && held != Shape::Uniform) {
-            Some(held) => Err(value.error(format!("`{}` already has `shape: {}`", self.name, held.name()))),
+        shorthands.iter().copied().chain(self.shapes.iter().map(|shape| shape.name())).collect()
+    }
+}
+
+impl Format {
+    pub(in crate::format) fn set_shape(&mut self, id: VarId, value: &Node) -> Result<(), Diagnostic> {
+        let name = value.text()?.trim().to_lowercase().replace([' ', '_'], "-");
+        let (var, source) = (&mut self.vars[id], Source::written("shape", &name, value));
+        match (&mut var.kind, name.as_str()) {
+            (Kind::Array(array), "all-min" | "all-max") => {
+                let bound = array.of.end(if name == "all-min" { End::Min } else { End::Max });
+                return array.of.add(Limit { lo: bound.clone(), hi: bound, source });
+            }
+            (Kind::Grid(grid), "one-row" | "one-column") => {
+                let (condition, parent) = (grid.sides[usize::from(name == "one-column")].expr.equals(1), var.parent);
+                self.block_mut(parent).require.push(Requirement { condition, source });
+                return Ok(());
+            }
+            _ => {}
+        }
+        let Some(about) = var.kind.about() else { return Ok(()) };
+        let Some(&shape) = about.shapes.iter().find(|shape| shape.name() == name) else {
+            return Err(value
+                .error(format!("`{}` has no shape `{name}`", var.name))
+                .suggest(&name, &about.shape_names()));
+        };
+        match var.shape.replace(shape).filter(|&held| held != shape && held != Shape::Uniform) {
+            Some(held) => Err(value.error(format!("`{}` already has `shape: {}`", var.name, held.name()))),
             None => Ok(()),
         }
     }

@@ -8,7 +8,7 @@ use crate::harness::Folder;
 fn problem(yaml: &str) -> Folder {
     let folder = Folder::workspace();
     folder.write("problems/p/problem.yaml", format!("{yaml}\ncompare: {{ program: any.py, protocol: kattis }}\n"));
-    folder.write("problems/p/any.py", "raise SystemExit(42)\n");
+    folder.write("problems/p/any.py", "import sys\nsys.exit(43 if sys.stdin.buffer.read() else 42)\n");
     folder
 }
 
