@@ -20,7 +20,7 @@ const PROBLEMS: [(&str, &[&str], &str); 3] = [
 
 /// One source's share of the shell loop. It prints a line for each test passed.
 const SHELL_STEP: &str = r#"problem=$(basename "$1" .cpp); program=built/$(echo "$1" | tr / -)
-g++ -O2 -std=gnu++20 "$1" -o "$program" || exit
+g++ -O2 -std=gnu++2a "$1" -o "$program" || exit
 for input in class/problems/$problem/*.in; do
     timeout 1 "$program" < "$input" | cmp -s - "${input%.in}.ans" && echo AC
 done

@@ -44,7 +44,7 @@ pub(super) struct Known {
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Compiled {
-    Errors(String),
+    Failed,
     Warnings(String),
 }
 

@@ -29,15 +29,16 @@ impl<'a> Account<'a> {
 
     /// The result, if the journal holds all that it takes. Nothing is compiled or run.
     pub fn replay(&self, grader: &Grader<'_>, submission: &Submission, all: bool) -> Option<SubmissionResult> {
-        let build = &self.known.filter(|_| grader.fault().is_none())?.build;
-        if let Some(Compiled::Errors(message)) = build {
-            let nothing = vec![false; self.tests.len()];
-            let unrun = grader.grade(submission, Options { all, only: Some(&nothing), ..Options::default() });
-            return Some(SubmissionResult { verdict: Verdict::Ce, message: message.clone(), ..unrun });
-        }
+        self.known.filter(|_| grader.fault().is_none())?;
         let replay = Replay { account: self, has_gap: AtomicBool::new(false) };
         let result = grader.grade(submission, Options { all, ledger: Some(&replay), ..Options::default() });
         (!replay.has_gap.into_inner()).then(|| self.with_warnings(result))
+    }
+
+    /// A compile error is never replayed, since a full disk or a busy machine can cause one. The build cache knows
+    /// which are final, and answers for those at once.
+    pub fn fails_as_before(&self, result: &SubmissionResult) -> bool {
+        result.verdict == Verdict::Ce && matches!(self.known, Some(Known { build: Some(Compiled::Failed), .. }))
     }
 
     /// Puts back the compiler's warnings where there was no need to compile.
@@ -74,7 +75,8 @@ impl Ledger for Account<'_> {
 
     fn finish(&self, result: &SubmissionResult) {
         let outcome = match result.verdict {
-            Verdict::Ce => Compiled::Errors(result.message.clone()),
+            _ if self.fails_as_before(result) => return,
+            Verdict::Ce => Compiled::Failed,
             _ if result.warnings.is_empty() => return,
             _ => Compiled::Warnings(result.warnings.clone()),
         };

@@ -142,10 +142,12 @@ impl<'a> Contest<'a> {
         if let Some(error) = failed_write.get() {
             return Err(Error::new(format!("{error}; once that is mended, the same command carries on")).into());
         }
+        let mut judged = 0;
         for ((identity, _, account), result) in pending.iter().zip(fresh) {
+            judged += if account.fails_as_before(&result) { 0 } else { copies[*identity] };
             results.insert((*identity).clone(), account.with_warnings(result));
         }
-        Ok((results, pending.iter().map(|(identity, ..)| copies[*identity]).sum()))
+        Ok((results, judged))
     }
 
     fn journal(&self, problem: usize, tests: &[String], present: &HashMap<Identity, usize>) -> Result<Journal, Error> {

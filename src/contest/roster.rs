@@ -165,9 +165,9 @@ impl Roster {
 }
 
 impl Search<'_> {
-    /// A built program does not count: an IDE leaves one beside every source.
+    /// By its ending alone: an IDE leaves a built program beside every source.
     fn is_source(&self, path: &Path) -> bool {
-        self.languages.by_path(path).is_some_and(|language| language.name != "executable")
+        self.languages.by_path(path).is_some()
     }
 
     fn is_teachers(&self, path: &Path) -> bool {

@@ -172,3 +172,19 @@ fn a_judge_error_is_no_zero_and_is_tried_again() {
     folder.write("class/problems/sum/checker.c", "int main() { return 43; }");
     assert_eq!(standings(&run(&folder, "", 0))[0], "1 ann 100 AC WA");
 }
+
+#[test]
+fn a_compile_that_the_machine_spoilt_is_tried_again() {
+    needs!("gcc");
+    let folder = class(&[("ann/sum.c", &format!("// too large\n{RIGHT}"))]);
+    let compiler = "#!/bin/sh\nif grep -qs 'too large' \"$1\" && [ -s \"$(dirname \"$0\")/full\" ]; then\n\
+        echo 'No space left on device' >&2; exit 1\nfi\nexec gcc \"$@\"\n";
+    folder.write("tools/cc", compiler).write("tools/full", "yes");
+    std::fs::set_permissions(folder.path("tools/cc"), std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+    let command = format!("[{:?}, '{{sources}}', '-o', '{{program}}']", folder.path("tools/cc"));
+    folder.write("judge.toml", format!("[languages.c]\ncompile = {command}\n"));
+    let verdict = || folder.judge(&format!("{RUN} --json --isolation none")).json()["results"][0]["verdict"].take();
+    assert_ne!(verdict(), "AC");
+    folder.write("tools/full", "");
+    assert_eq!(verdict(), "AC");
+}
