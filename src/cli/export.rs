@@ -1,11 +1,63 @@
 //! `judge export`.
 
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::arguments::RuleArgs;
 use super::{Shell, Status};
-use crate::error::{Error, Failure};
+use crate::error::Failure;
+use crate::package::export::{self, Request, Target};
+use crate::{generator, package, printable};
 
 #[derive(clap::Args)]
-pub(super) struct Args {}
+pub(super) struct Args {
+    /// A name in the workspace, or the path of a problem or package
+    problem: PathBuf,
+    /// The judge that it is for
+    #[arg(long, ignore_case = true)]
+    format: Format,
+    /// A file ending in .zip, or a new folder
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Leave out the points: a submission is right or wrong
+    #[arg(long)]
+    pass_fail: bool,
+    #[command(flatten)]
+    rules: RuleArgs,
+}
 
-pub(super) fn run(_: Args, _: &Shell) -> Result<Status, Failure> {
-    Err(Error::new("this build has no `export` command").into())
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// Version 2025-09, as BAPCtools reads it
+    Kattis,
+    /// The legacy version, as problemtools and DOMjudge read it
+    KattisLegacy,
+    /// Test data with config.yaml
+    Hydro,
+    /// Test data with config.yml
+    Luogu,
+    /// Only the inputs and answers
+    Plain,
+}
+
+pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
+    let target = match args.format {
+        Format::Kattis => Target::Kattis,
+        Format::KattisLegacy => Target::KattisLegacy,
+        Format::Hydro => Target::Hydro,
+        Format::Luogu => Target::Luogu,
+        Format::Plain => Target::Plain,
+    };
+    let request = Request { target, pass_fail: args.pass_fail, out: &args.out };
+    request.check()?;
+    let context = shell.context()?;
+    let problem = package::open(context, &args.problem)?;
+    let tests = generator::ensure(context, &problem)?.tests;
+    let warnings = export::export(context, &args.rules.applied(&problem)?, &tests, &request)?;
+    let out = args.out.display().to_string();
+    shell.say(format_args!("wrote {}", printable::line(out.as_bytes())));
+    let warnings = [problem.warnings, warnings].concat();
+    shell.json(json!({"problem": problem.name, "format": target.name(), "out": out, "warnings": warnings}));
+    Ok(Status::Passed)
 }

@@ -2,9 +2,11 @@
 
 pub(crate) mod archive;
 mod bundle;
+pub(crate) mod export;
 mod folder;
 mod hydro;
 mod import;
+mod input_validator;
 mod judges;
 mod kattis;
 pub(crate) mod lemon;

@@ -16,10 +16,11 @@ pub(super) struct Statement {
 pub(super) fn markdown(problem: &Problem) -> Result<Vec<Statement>, Diagnostic> {
     let dir = &problem.dir;
     let hydro = dir.parent().filter(|_| dir.ends_with("testdata")).map(|package| (package.to_owned(), "problem"));
-    let places =
-        [(dir.clone(), "statement"), (dir.join("statement"), "problem"), (dir.join("problem_statement"), "problem")];
+    let kattis = ["statement", "problem_statement"]
+        .map(|folder| [(dir.join(folder), "problem"), (dir.join(folder), "statement")]);
+    let places = [(dir.clone(), "statement")].into_iter().chain(kattis.into_iter().flatten());
     let mut statements = Vec::new();
-    for (place, stem) in places.into_iter().chain(hydro) {
+    for (place, stem) in places.chain(hydro) {
         for path in folder::files(&place)?.into_iter().filter(|path| folder::has_ending(path, &["md"])) {
             let language = match folder::stem(&path).strip_prefix(stem) {
                 Some("") => "en".to_owned(),

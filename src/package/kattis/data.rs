@@ -136,7 +136,8 @@ impl Reader<'_> {
         for path in paths {
             let inner = format!("{name}/{}", folder::name(&path)).trim_start_matches('/').to_owned();
             if name.is_empty() && ![SAMPLES, SECRET].contains(&inner.as_str()) {
-                if path.is_dir() || folder::has_ending(&path, &["in"]) {
+                let is_test = |path: &PathBuf| path.is_dir() || folder::has_ending(path, &["in"]);
+                if folder::has_ending(&path, &["in"]) || folder::list(&path)?.iter().any(is_test) {
                     self.problem.warnings.push(format!("data/{inner} is left out: only sample and secret are judged"));
                 }
             } else if path.is_dir() && folder::has_ending(&path, &["files"]) {

@@ -122,7 +122,7 @@ fn is_scripted(program: &Path) -> bool {
 fn output_validator(dir: &Path) -> Result<Option<PathBuf>, Diagnostic> {
     let single = dir.join("output_validator");
     let mut programs = folder::list(&single)?;
-    if programs.len() > 1 {
+    if programs.len() > 1 || is_scripted(&single) {
         programs = vec![single];
     } else if programs.is_empty() {
         programs = folder::list(&dir.join("output_validators"))?;

@@ -65,7 +65,7 @@ pub(super) fn derive(context: &Context, metadata: &Metadata, problem: &mut Probl
     Ok(())
 }
 
-/// In seconds. It is measured once for the same programs and tests, so that the limit stays the same from run to run.
+/// In seconds. It is measured once for the same programs, toolchains and tests, so that the limit stays the same from run to run.
 fn slowest(context: &Context, problem: &Problem) -> Result<Option<f64>, Failure> {
     let mut roomy = problem.clone();
     roomy.apply(&Overrides { time: Some(ROOMY), ..Overrides::default() });
@@ -76,7 +76,11 @@ fn slowest(context: &Context, problem: &Problem) -> Result<Option<f64>, Failure>
         return Ok(None);
     }
     let tests = generator::ensure(context, &roomy)?.tests;
-    let sources = submissions.iter().filter_map(Submission::source).map(|source| source.hash().to_hex().to_string());
+    let runner = context.runner()?;
+    let sources = submissions.iter().filter_map(Submission::source).map(|source| {
+        let toolchain = runner.language_of(source).ok().and_then(|language| runner.toolchain(&language.name));
+        format!("{} {toolchain:?}", source.hash())
+    });
     let inputs = parallel::map(&tests, context.jobs, |test| testdata::hash_file(&test.input).unwrap_or_default());
     let key = testdata::key(&[&sources.chain(inputs).collect::<String>()]);
     let remembered = context.cache_dir.join("slowest-1").join(key);
