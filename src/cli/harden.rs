@@ -123,7 +123,8 @@ fn row(problem: &Problem, suspect: &Suspect) -> [String; 3] {
             if is_wrong { style::BAD } else { style::DIM },
             format_args!("passes {}", counted(runs as usize, "more input")),
         ),
-        other => paint(style::GOOD, rank(other).1),
+        Fate::Stopped => paint(style::GOOD, "stopped"),
+        Fate::Untried => paint(style::DIM, "not reached"),
     };
     match &suspect.what {
         What::Wrong { group, verdicts } => {

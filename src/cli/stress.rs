@@ -21,7 +21,6 @@ use crate::{atomic, package, printable, units};
 /// An input with more boards than this is left undrawn.
 const MOST_DRAWN: usize = 4;
 const MOST_CELLS_DRAWN: usize = 100;
-const DRAWING_WIDTH: usize = 76;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -224,6 +223,7 @@ fn boards(context: &Context, problem: &Problem, finding: &Finding) -> Vec<String
     if drawings.len() > MOST_DRAWN || drawings.iter().any(|it| it.board.size().cells() > MOST_CELLS_DRAWN) {
         return Vec::new();
     }
+    let width = terminal_size::terminal_size().map_or(80, |(width, _)| usize::from(width.0)).saturating_sub(4);
     let draw = |Drawing { variable, board, goal, labels }: &Drawing| {
         let label = |tile: u32| labels[tile as usize].clone();
         let (about, picture) = match context.solver.moves(board, goal) {
@@ -232,7 +232,7 @@ fn boards(context: &Context, problem: &Problem, finding: &Finding) -> Vec<String
                 let letters: String = moves.iter().map(|way| way.letter()).collect();
                 (
                     format!("is {} from its goal: {letters}", counted(moves.len(), "move")),
-                    drawing::steps(board, &moves, &label, DRAWING_WIDTH),
+                    drawing::steps(board, &moves, &label, width),
                 )
             }
             Ok(None) => ("cannot reach its goal:".to_owned(), drawing::board(board, &label)),

@@ -42,7 +42,7 @@ pub(super) fn upsets(referee: &Referee<'_>, tests: &[Finding]) -> Result<Vec<Ups
             |test: &Finding| solution.expected.of_group(&problem.groups[test.group].name) == Some(&[Verdict::Ac]);
         let mut upsets = Vec::new();
         if tests.iter().any(must_pass)
-            && let Some((_, program)) = suspects::build(&referee.grader, solution)?
+            && let Some(program) = suspects::build(&referee.grader, solution)?
         {
             for (test, finding) in tests.iter().enumerate().filter(|(_, test)| must_pass(test)) {
                 let verdict = referee.failure(&program, &finding.trial())?.map(|failure| failure.result.verdict);

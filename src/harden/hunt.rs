@@ -73,20 +73,36 @@ pub(super) struct Hunter<'a> {
     anywhere: Supply<'a>,
     by_group: Vec<Supply<'a>>,
     tries: u64,
+    /// After this, a survivor is taken to pass the new tests that it has not met.
+    end: Instant,
     pub found: Vec<(Finding, Trial)>,
     warned_of: Mutex<HashSet<String>>,
 }
 
 impl<'a> Hunter<'a> {
-    pub fn new(referee: &'a Referee<'a>, lenient: &'a Referee<'a>, options: &Options<'_>) -> Result<Self, Failure> {
+    pub fn new(
+        referee: &'a Referee<'a>,
+        lenient: &'a Referee<'a>,
+        options: &Options<'_>,
+        end: Instant,
+    ) -> Result<Self, Failure> {
         let problem = referee.tools.problem;
         let supply = |groups| Supply::new(referee, groups, options.seed).shared();
+        let anywhere = supply(stress::groups(problem, None)?);
+        if let Err(lack) = anywhere.check() {
+            referee
+                .tools
+                .context
+                .progress
+                .send(Event::Warning(&format!("{}, so its tests can only be measured", lack.message)));
+        }
         Ok(Self {
             referee,
             lenient,
-            anywhere: supply(stress::groups(problem, None)?),
+            anywhere,
             by_group: (0..problem.groups.len()).map(|group| supply(vec![group])).collect(),
             tries: options.tries,
+            end,
             found: Vec::new(),
             warned_of: Mutex::default(),
         })
@@ -147,7 +163,9 @@ impl<'a> Hunter<'a> {
             let unmet = if wanted(survivor) { &self.found[survivor.stopped_by.len()..] } else { &[] };
             let stops = |(_, trial): &(Finding, Trial)| -> Result<bool, Failure> {
                 let applies = survivor.group().is_none_or(|group| group == trial.group);
-                Ok(applies && matches!(self.pursue(survivor, |quarry| quarry.meet(trial))?, Outcome::Failed(_)))
+                Ok(applies
+                    && Instant::now() < self.end
+                    && matches!(self.pursue(survivor, |quarry| quarry.meet(trial))?, Outcome::Failed(_)))
             };
             unmet.iter().map(stops).collect::<Result<Vec<_>, _>>()
         })?;

@@ -27,6 +27,8 @@ const CLEARLY_SLOW: u32 = 2;
 const GRADING_SHARE: f64 = 0.6;
 /// The share of the time that the declared-wrong solutions have to themselves, before there are any mutants.
 const WRONG_SHARE: f64 = 0.4;
+/// The share of the time that is kept for the end, to see which new test stops which survivor.
+const CHOOSING_SHARE: f64 = 0.08;
 
 pub(crate) struct Options<'a> {
     pub seed: u64,
@@ -90,13 +92,14 @@ pub(crate) struct Upset {
 pub(crate) fn harden(context: &Context, problem: &Problem, options: &Options<'_>) -> Result<Report, Failure> {
     let solutions = suspects::chosen(problem, options.only)?;
     let tests = generator::ensure(context, problem)?.tests;
+    let began = Instant::now();
     let referee = Referee::new(context, problem, &tests, None)?;
     let lenient_problem = with_more_time(problem);
     let lenient = Referee::new(context, &lenient_problem, &[], None)?;
-    let mut hunter = Hunter::new(&referee, &lenient, options)?;
-    let gauntlet = Gauntlet::new(&referee.grader);
+    let mut hunter = Hunter::new(&referee, &lenient, options, began + options.duration)?;
+    let deadline = began + options.duration.mul_f64(1.0 - CHOOSING_SHARE);
+    let gauntlet = Gauntlet::new(&referee.grader, deadline);
 
-    let deadline = Instant::now() + options.duration;
     let after = |share: f64| Instant::now() + deadline.saturating_duration_since(Instant::now()).mul_f64(share);
     let mut cast = Cast::default();
     cast.add_wrong(&gauntlet, &solutions)?;

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Instant;
 
-use super::grading::Gauntlet;
+use super::grading::{Gauntlet, Showing};
 use super::hunt::Survivor;
 use super::mutation::{self, Grammar, LARGEST_MUTATED, Mutation};
 use super::{Fate, Suspect, What};
@@ -39,10 +39,11 @@ pub(super) fn chosen(problem: &Problem, only: &[String]) -> Result<Vec<Solution>
     Ok(solutions)
 }
 
-/// An accepted solution that passes every test.
+/// An accepted solution.
 struct Original {
     source: Source,
-    program: Program,
+    /// It passes every test. `None` if the time ran out before that was known.
+    program: Option<Program>,
 }
 
 struct Ungraded {
@@ -52,6 +53,7 @@ struct Ungraded {
 }
 
 enum Graded {
+    OutOfTime,
     NotCompiled,
     Stopped,
     Passed(Program),
@@ -73,17 +75,21 @@ impl Cast {
         context.progress.send(Event::Stage { label: "Grading wrong solutions", total: wrong.len() as u64 });
         let graded = parallel::try_map(&wrong, context.jobs, |solution| {
             let mut graded = Vec::new();
-            if let Some((_, program)) = build(gauntlet.grader, solution)? {
-                for (group, verdicts) in failures(problem, solution) {
-                    let passed = gauntlet.failure(&program, group)?.is_none().then(|| program.clone());
-                    graded.push((problem.relative(&solution.path), What::Wrong { group, verdicts }, passed));
-                }
+            let is_late = gauntlet.is_late();
+            let program = if is_late { None } else { build(gauntlet.grader, solution)? };
+            for (group, verdicts) in failures(problem, solution).into_iter().filter(|_| is_late || program.is_some()) {
+                let showing = program.as_ref().map(|program| gauntlet.run(program, group)).transpose()?;
+                let fate = if matches!(showing, Some(Showing::Failed(_))) { Fate::Stopped } else { Fate::Untried };
+                let passed = program.clone().filter(|_| matches!(showing, Some(Showing::Passed)));
+                graded.push((
+                    Suspect { solution: problem.relative(&solution.path), what: What::Wrong { group, verdicts }, fate },
+                    passed,
+                ));
             }
             context.progress.send(Event::Advance(1));
             Ok::<_, Failure>(graded)
         })?;
-        for (solution, what, passed) in graded.into_iter().flatten() {
-            let suspect = Suspect { solution, what, fate: Fate::Stopped };
+        for (suspect, passed) in graded.into_iter().flatten() {
             self.survivors.extend(passed.map(|program| Survivor::new(self.suspects.len(), &suspect, program, None)));
             self.suspects.push(Some(suspect));
         }
@@ -127,15 +133,15 @@ impl Cast {
         let context = gauntlet.grader.context;
         context.progress.send(Event::Stage { label: "Grading mutants", total: self.ungraded.len() as u64 });
         let results = parallel::try_map(&self.ungraded, context.jobs, |mutant| {
-            (Instant::now() < deadline).then(|| self.grade(gauntlet, mutant)).transpose()
+            if Instant::now() < deadline { self.grade(gauntlet, mutant) } else { Ok(Graded::OutOfTime) }
         })?;
         for (mutant, result) in std::mem::take(&mut self.ungraded).into_iter().zip(results) {
             match (result, &mut self.suspects[mutant.suspect]) {
-                (None, _) => self.ungraded.push(mutant),
-                (Some(Graded::Stopped), Some(suspect)) => suspect.fate = Fate::Stopped,
-                (Some(Graded::Passed(program)), Some(suspect)) => {
+                (Graded::OutOfTime, _) => self.ungraded.push(mutant),
+                (Graded::Stopped, Some(suspect)) => suspect.fate = Fate::Stopped,
+                (Graded::Passed(program), Some(suspect)) => {
                     let original = self.originals[mutant.original].program.clone();
-                    self.survivors.push(Survivor::new(mutant.suspect, suspect, program, Some(original)));
+                    self.survivors.push(Survivor::new(mutant.suspect, suspect, program, original));
                 }
                 (_, suspect) => *suspect = None,
             }
@@ -148,9 +154,10 @@ impl Cast {
         let text = mutant.mutation.apply(&source.files[&source.main]);
         source.files.insert(source.main.clone(), text);
         let graded = match gauntlet.grader.build(&source) {
-            Ok(program) => match gauntlet.failure(&program, None) {
-                Ok(None) => Graded::Passed(program),
-                Ok(Some(_)) => Graded::Stopped,
+            Ok(program) => match gauntlet.run(&program, None) {
+                Ok(Showing::Passed) => Graded::Passed(program),
+                Ok(Showing::OutOfTime) => Graded::OutOfTime,
+                Ok(Showing::Failed(_)) => Graded::Stopped,
                 Err(error) => {
                     let line = mutant.mutation.diff(&self.originals[mutant.original].source.files[&source.main]).line;
                     return Err(Error::new(format!(
@@ -196,10 +203,9 @@ fn leave_out<T>(grader: &Grader<'_>, solution: &Solution, why: &str) -> Result<O
 }
 
 /// `None`, after a warning, if this machine lacks its language.
-pub(super) fn build(grader: &Grader<'_>, solution: &Solution) -> Result<Option<(Source, Program)>, Failure> {
-    let source = grader.context.setter_source(&solution.path)?;
-    match grader.build(&source) {
-        Ok(program) => Ok(Some((source, program))),
+pub(super) fn build(grader: &Grader<'_>, solution: &Solution) -> Result<Option<Program>, Failure> {
+    match grader.build(&grader.context.setter_source(&solution.path)?) {
+        Ok(program) => Ok(Some(program)),
         Err(Refusal::NoToolchain(cure)) => leave_out(grader, solution, &cure),
         Err(refusal) => Err(stress::refused(&grader.problem.relative(&solution.path), refusal)),
     }
@@ -207,7 +213,7 @@ pub(super) fn build(grader: &Grader<'_>, solution: &Solution) -> Result<Option<(
 
 fn original(gauntlet: &Gauntlet<'_>, solution: &Solution) -> Result<Option<(Grammar, Original)>, Failure> {
     let grader = gauntlet.grader;
-    let Some((mut source, program)) = build(grader, solution)? else { return Ok(None) };
+    let mut source = grader.context.setter_source(&solution.path)?;
     let Some(grammar) = source.main.rsplit_once('.').and_then(|(_, extension)| Grammar::of_extension(extension)) else {
         return leave_out(grader, solution, "only C, C++, Rust and Python are mutated");
     };
@@ -219,10 +225,19 @@ fn original(gauntlet: &Gauntlet<'_>, solution: &Solution) -> Result<Option<(Gram
             &format!("only sources up to {} are mutated", units::show_size(LARGEST_MUTATED as u64)),
         );
     }
-    if let Some(failure) = gauntlet.failure(&program, None)? {
-        let why = format!("it is declared AC, but gets {} on {}; see `judge validate`", failure.verdict, failure.name);
-        return leave_out(grader, solution, &why);
-    }
     source.files.insert(source.main.clone(), main);
-    Ok(Some((grammar, Original { source, program })))
+    let mut original = Original { source, program: None };
+    if !gauntlet.is_late() {
+        let Some(program) = build(grader, solution)? else { return Ok(None) };
+        match gauntlet.run(&program, None)? {
+            Showing::Failed(test) => {
+                let why =
+                    format!("it is declared AC, but gets {} on {}; see `judge validate`", test.verdict, test.name);
+                return leave_out(grader, solution, &why);
+            }
+            Showing::Passed => original.program = Some(program),
+            Showing::OutOfTime => {}
+        }
+    }
+    Ok(Some((grammar, original)))
 }

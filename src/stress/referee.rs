@@ -87,7 +87,7 @@ pub(crate) struct Referee<'a> {
 }
 
 impl<'a> Referee<'a> {
-    /// `against` takes the place of the problem's reference.
+    /// `against` takes the place of the problem's reference. With neither, the first accepted solution does.
     pub fn new(
         context: &'a Context,
         problem: &'a Problem,
@@ -96,6 +96,9 @@ impl<'a> Referee<'a> {
     ) -> Result<Self, Failure> {
         let refuse = |why: &str, help| Err(Diagnostic::new(format!("{} {why}", problem.name)).help(help).into());
         let compares = |group| matches!(problem.compare_of(group), Compare::Builtin(_));
+        let accepted = problem.solutions.iter().find(|solution| solution.expected.is_accepted());
+        let stand_in = accepted.filter(|_| problem.answer.is_none() && problem.interactor.is_none());
+        let against = against.or(stand_in.map(|solution| &*solution.path));
         if problem.output_only {
             return refuse("is output-only, so there is no program to run on fresh inputs", "use `judge grade`");
         } else if problem.interactor.is_some() && against.is_some() {

@@ -152,3 +152,30 @@ fn small_domains_are_listed_and_large_ones_are_not() {
     );
     assert_eq!(listed("{cases: {t: 1..2}, lines: [a], vars: {a: 1..3}}"), Some((3 + 9, true)));
 }
+
+/// With every input failing, nothing stands in the way, so the result must be as short as the least edge case.
+/// With an arbitrary half failing, each repair meets values that no sensible fault would leave.
+#[test]
+fn every_mix_of_options_shrinks_to_its_least_input() {
+    let words = |bytes: &[u8]| bytes.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).count();
+    let mut stuck = Vec::new();
+    for input in crate::format::tests::properties::FORMATS {
+        let (format, mut rng) = (format(input), Rng::new(1, &[input]));
+        let least = format.edges(&mut rng).unwrap().iter().map(|(_, edge)| words(&format.write(edge))).min().unwrap();
+        for always in [true, false, true, false] {
+            let start = format.sample(&mut rng, Scale::Upto(9)).unwrap();
+            let mut last = format.write(&start);
+            let mut fails = |bytes: &[u8]| {
+                format.read(bytes, input, Reading::Strict)?;
+                let fails = always || blake3::hash(bytes).as_bytes()[0] < 128;
+                Ok::<_, crate::diagnostic::Diagnostic>(fails.then(|| last = bytes.to_vec()).is_some())
+            };
+            format.shrink(start, &mut fails).unwrap();
+            // A row keeps its form, even where another is shorter.
+            if always && !input.contains("forms") && words(&last) > least {
+                stuck.push(format!("{input}\n{}", String::from_utf8_lossy(&last)));
+            }
+        }
+    }
+    assert!(stuck.is_empty(), "{}", stuck.join("\n"));
+}

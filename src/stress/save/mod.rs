@@ -9,13 +9,14 @@ use crate::context::Context;
 use crate::diagnostic::Diagnostic;
 use crate::error::Failure;
 use crate::generator::Tools;
-use crate::problem::{self, FILE_NAME, Problem, RecipeKind};
+use crate::problem::{self, FILE_NAME, Problem, Recipe, RecipeKind};
 use crate::yaml::{self, Node};
 use crate::{atomic, text, units};
 
-/// A longer test goes into a file of its own in this folder.
+/// A longer test goes into a file of its own.
 const LONGEST_INLINE: usize = 80;
-const FOLDER: &str = "tests";
+/// The first of these from which no `files` pattern would take the file into some other group.
+const FOLDERS: [&str; 2] = ["tests", "found"];
 
 pub(crate) struct Saved {
     /// `GROUP/TEST`.
@@ -107,21 +108,37 @@ impl Draft<'_> {
         {
             return Ok(format!("{{ name: {name}, {} }}", inline.join(", ")));
         }
-        for (_, end, bytes) in fields {
-            let path = current.dir.join(FOLDER).join(format!("{name}.{end}"));
-            atomic::write(&path, bytes).map_err(|error| Diagnostic::io("write", &path, &error))?;
-            self.new_files.push(path);
+        let count = |problem: &Problem| {
+            problem.groups.iter().flat_map(|group| &group.recipes).map(Recipe::count).sum::<usize>()
+        };
+        let earlier = self.new_files.len();
+        for folder in FOLDERS {
+            for (_, end, bytes) in &fields {
+                let path = current.dir.join(folder).join(format!("{name}.{end}"));
+                atomic::write(&path, bytes).map_err(|error| Diagnostic::io("write", &path, &error))?;
+                self.new_files.push(path);
+            }
+            if count(&self.load()?.1) == count(current) {
+                return Ok(format!("{{ name: {name}, files: {folder}/{name}.in }}"));
+            }
+            self.remove_files(earlier);
         }
-        Ok(format!("{{ name: {name}, files: {FOLDER}/{name}.in }}"))
+        Err(Diagnostic::new(format!("a `files` pattern in {} would take in the new test's file", self.path.display()))
+            .help(format!("narrow it so that it leaves out the folder `{}`", FOLDERS[1]))
+            .into())
+    }
+
+    fn remove_files(&mut self, from: usize) {
+        for path in self.new_files.drain(from..) {
+            let _ = std::fs::remove_file(&path);
+            let _ = path.parent().map(std::fs::remove_dir);
+        }
     }
 }
 
 impl Drop for Draft<'_> {
     fn drop(&mut self) {
-        for path in &self.new_files {
-            let _ = std::fs::remove_file(path);
-            let _ = path.parent().map(std::fs::remove_dir);
-        }
+        self.remove_files(0);
     }
 }
 
@@ -147,7 +164,9 @@ fn free_name(problem: &Problem, stem: &str) -> String {
     let is_taken = |name: &str| {
         let in_files = |kind: &RecipeKind| matches!(kind, RecipeKind::Files(tests) if tests.iter().any(|test| test.name.eq_ignore_ascii_case(name)));
         recipes().any(|recipe| recipe.name.eq_ignore_ascii_case(name) || in_files(&recipe.kind))
-            || ["in", "ans", "out"].iter().any(|end| problem.dir.join(FOLDER).join(format!("{name}.{end}")).exists())
+            || ["in", "ans", "out"]
+                .iter()
+                .any(|end| FOLDERS.iter().any(|folder| problem.dir.join(format!("{folder}/{name}.{end}")).exists()))
     };
     let numbered: usize =
         recipes().filter(|recipe| recipe.name.eq_ignore_ascii_case(stem)).map(|recipe| recipe.count()).sum();

@@ -57,6 +57,18 @@ fn mutants_are_stopped_caught_or_left_and_saving_closes_the_gap() {
 }
 
 #[test]
+fn a_sample_and_an_accepted_solution_are_enough_to_start_from() {
+    needs!("gcc");
+    let folder =
+        sum_problem("samples: [{ input: \"1\\n1\", answer: 1 }]\nsolutions: { right.c: AC, wrong.c: WA }\n", "");
+    folder.edit("problems/sum/problem.yaml", "answer: { program: right.c }\n", "");
+    folder.write("problems/sum/wrong.c", summing("if (x > 3) x++;"));
+    folder.judge(&format!("harden sum --no-mutants --save {AMPLE}")).exits(0).says("Saved as main/harden-1");
+    assert_eq!(folder.grade("sum problems/sum/wrong.c")["verdict"], "WA");
+    assert_eq!(folder.grade("sum problems/sum/right.c")["score"], 100);
+}
+
+#[test]
 fn a_solution_that_nothing_stops_is_reported() {
     needs!("gcc");
     let folder = sum_problem("tests: [input: \"1\\n1\"]\nsolutions: { same.c: WA, crash.c: WA }\n", "");

@@ -35,6 +35,15 @@ fn a_long_input_goes_into_a_file_of_the_most_general_group() {
 }
 
 #[test]
+fn a_new_file_stays_clear_of_the_setters_patterns() {
+    needs!("gcc");
+    let folder = sum_problem("tests: [files: \"tests/*.in\"]\n", "if (n > 44) x++;");
+    found(folder.write("problems/sum/tests/a.in", "1\n1\n"), "sum wrong.c --save");
+    assert!(folder.read(YAML).ends_with("{ name: stress-1, files: found/stress-1.in }]\n"));
+    assert_eq!(folder.grade("sum wrong.c")["tests"].as_array().unwrap().len(), 2);
+}
+
+#[test]
 fn without_a_reference_the_brute_forces_answer_is_saved() {
     needs!("gcc");
     let folder = sum_problem("tests: [{ input: \"1\\n1\", answer: 1 }]\n", "if (x > 3) x++;");
