@@ -92,8 +92,10 @@ impl Compiler<'_> {
             sources.extend([format!("-I{}", beside_main.display()), "-I.".to_owned()]);
         }
         sources.extend(layout.units.iter().map(argument));
+        let warm = self.warm_files();
+        let own = layout.files.iter().map(|(name, bytes)| (name.as_str(), Data::Bytes(bytes)));
         let inputs = Inputs {
-            files: layout.files.iter().map(|(name, bytes)| (name.as_str(), Data::Bytes(bytes))).collect(),
+            files: warm.iter().map(|(name, file)| (name.as_str(), Data::Bytes(file))).chain(own).collect(),
             sources,
             main: argument(&layout.main),
             product: PROGRAM,
@@ -129,12 +131,10 @@ impl Compiler<'_> {
         let mut values = template::memory_values(MEMORY);
         values.extend([("{main}", inputs.main.clone()), ("{program}", inputs.product.to_owned())]);
         let mut command = command(language, self.toolchain, &language.compile, &inputs.sources, &values);
-        command.view.paths = self.toolchain.readable(language);
+        let (entry, stamp) = inputs.readable.clone().unzip();
+        command.view = self.sandbox.view(self.toolchain.readable(language).into_iter().chain(entry).collect());
+        command.view.stamp = stamp.unwrap_or(0);
         command.profile = Profile::Compiler;
-        if let Some((path, stamp)) = &inputs.readable {
-            command.view.paths.push(path.clone());
-            command.view.stamp = *stamp;
-        }
         let limits =
             Limits { cpu: language.compile_time, wall: 4 * language.compile_time, memory: MEMORY, output: OUTPUT };
         let run = Run { args: &[], stdin: Data::Bytes(b""), files: &inputs.files, collect: &[], limits };

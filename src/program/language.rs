@@ -58,6 +58,7 @@ pub(crate) struct LanguageOverride {
     locate: Option<Words>,
     version: Option<Words>,
     sample: Option<String>,
+    warm_up: Option<String>,
     install: Option<String>,
 }
 
@@ -82,6 +83,7 @@ pub(crate) struct Language {
     pub(super) locate: Words,
     pub(super) version: Words,
     sample: Option<String>,
+    pub(super) warm_up: Option<String>,
     pub(super) install: Option<String>,
 }
 
@@ -110,6 +112,7 @@ impl Language {
             locate: table.locate.unwrap_or(self.locate),
             version: table.version.unwrap_or(self.version),
             sample: table.sample.or(self.sample),
+            warm_up: table.warm_up.or(self.warm_up),
             install: table.install.or(self.install),
             ..self
         };

@@ -15,6 +15,7 @@ mod running;
 mod source;
 mod template;
 mod toolchain;
+mod warm_up;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -179,7 +180,7 @@ impl Runner {
             main: layout.main,
             class: record.class,
             renamed: layout.renamed,
-            readable,
+            view: self.sandbox.view(readable),
             profile: if forks { Profile::Forking } else { Profile::Single },
             source: source.clone(),
             _pin: pin,

@@ -27,7 +27,7 @@ pub(super) struct Built {
     pub main: String,
     pub class: String,
     pub renamed: Renamed,
-    pub readable: Vec<std::path::PathBuf>,
+    pub view: View,
     pub profile: Profile,
     /// To build it again, should the cache be emptied.
     pub source: Source,
@@ -63,8 +63,10 @@ impl Built {
             ("{folder}", self.folder.clone()),
             ("{class}", self.class.clone()),
         ]);
+        let mut view = self.view.clone();
+        view.stamp = stamp;
         let command = compiler::command(&self.language, &self.toolchain, &self.language.run, &[], &values);
-        Command { view: View { paths: self.readable.clone(), stamp }, profile: self.profile, ..command }
+        Command { view, profile: self.profile, ..command }
     }
 
     /// A runtime with a heap limit of its own is killed only when it has outgrown that heap and its headroom.

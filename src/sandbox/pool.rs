@@ -1,6 +1,7 @@
 //! The spawners, and the choice of a tier.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io;
 use std::os::unix::process::CommandExt;
@@ -25,6 +26,7 @@ const MOST_IDLE: usize = 256;
 
 pub(crate) struct Sandbox {
     settings: Settings,
+    hidden: BTreeSet<PathBuf>,
     /// The longest idle comes first.
     idle: Mutex<Vec<Spawner>>,
 }
@@ -60,7 +62,7 @@ impl Sandbox {
         let temporary = std::env::temp_dir();
         let temporary = temporary.canonicalize().unwrap_or(temporary);
         let hidden = hidden.iter().chain([&temporary]).cloned().collect();
-        let sandbox = Self { settings: Settings { tier, hidden, temporary }, idle: Mutex::default() };
+        let sandbox = Self { settings: Settings { tier, temporary }, hidden, idle: Mutex::default() };
         let nothing = Command {
             executable: PathBuf::new(),
             args: Vec::new(),
@@ -77,6 +79,11 @@ impl Sandbox {
 
     pub fn tier(&self) -> Tier {
         self.settings.tier
+    }
+
+    /// Lets a program read `paths` too.
+    pub fn view(&self, paths: Vec<PathBuf>) -> View {
+        View::new(paths, &self.hidden)
     }
 
     fn idle(&self) -> MutexGuard<'_, Vec<Spawner>> {

@@ -47,7 +47,7 @@ pub(super) enum Order<'a> {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Settings {
     pub tier: Tier,
-    pub hidden: Vec<PathBuf>,
+
     /// Where the spawner makes its own folder.
     pub temporary: PathBuf,
 }

@@ -1,5 +1,7 @@
 //! The files that a program may read.
 
+use std::collections::BTreeSet;
+use std::ops::Bound;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -34,12 +36,27 @@ const RANDOM_DEVICES: &[&str] = &["/dev/random", "/dev/urandom"];
 /// What a program may read beside the system's software.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct View {
-    pub paths: Vec<PathBuf>,
+    pub(super) paths: Vec<PathBuf>,
+    /// What must stay unreadable within them, or within the system's software.
+    pub(super) hidden: Vec<PathBuf>,
     /// Differs once one of the paths has been removed and made again.
     pub stamp: u64,
 }
 
 impl View {
+    /// Of `secrets`, which may be thousands, only those that could be read go to a spawner.
+    pub(super) fn new(paths: Vec<PathBuf>, secrets: &BTreeSet<PathBuf>) -> Self {
+        let view = Self { paths, ..Self::default() };
+        let mut hidden = BTreeSet::new();
+        for (_, folder) in view.resolve(Profile::Single) {
+            let after = secrets.range::<Path, _>((Bound::Excluded(&*folder), Bound::Unbounded));
+            let mut inside: Vec<&PathBuf> = after.take_while(|secret| secret.starts_with(&folder)).collect();
+            inside.dedup_by(|later, earlier| later.starts_with(earlier));
+            hidden.extend(inside.into_iter().cloned());
+        }
+        Self { hidden: hidden.into_iter().collect(), ..view }
+    }
+
     /// Every readable path that exists, as it is named and as it really is.
     pub(super) fn resolve(&self, profile: Profile) -> Vec<(PathBuf, PathBuf)> {
         let devices = if profile == Profile::Compiler { &[] } else { RANDOM_DEVICES };
@@ -79,6 +96,13 @@ pub(super) fn hidden_in<'a>(folder: &'a Path, hidden: &'a [PathBuf]) -> impl Ite
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_secrets_that_could_be_read_are_passed_on() {
+        let secrets =
+            ["/home/class/a.c", "/usr", "/usr/lib/task", "/usr/lib/task/1.ans", "/usr/lib-old"].map(PathBuf::from);
+        assert_eq!(View::new(Vec::new(), &secrets.into()).hidden, [Path::new("/usr/lib/task")]);
+    }
 
     #[test]
     fn a_path_inside_a_hidden_folder_is_kept_apart() {

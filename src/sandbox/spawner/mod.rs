@@ -4,6 +4,7 @@
 //! its parent. It ends, killing its program, when the judge's end of the channel closes.
 
 mod filter;
+mod footprint;
 mod jail;
 mod landlock;
 mod launch;
@@ -21,6 +22,7 @@ use std::os::fd::{AsFd, OwnedFd};
 use std::path::Path;
 use std::process::ExitCode;
 
+use self::footprint::Footprint;
 pub(crate) use self::landlock::version as landlock_version;
 use self::launch::Launcher;
 use self::stage::Stage;
@@ -59,10 +61,10 @@ fn set_up_and_serve(channel: &mut Channel) -> io::Result<()> {
 }
 
 fn serve(channel: &mut Channel, settings: &Settings, home: &Path) -> io::Result<()> {
-    process::stay_small();
+    let footprint = Footprint::new();
     process::confine(settings.tier)?;
     let mut launcher = Launcher::new(settings.tier);
-    let mut stage = Stage::new(settings, home);
+    let mut stage = Stage::new(settings, home, footprint);
     let mut is_open = false;
     loop {
         match channel.receive()? {

@@ -65,34 +65,6 @@ pub(super) fn outlive(spawner: Pid) {
     }
 }
 
-/// A child's peak memory starts from the spawner's resident size. That would be megabytes of code which never runs,
-/// since the kernel maps a file's pages many at a time. But it stops at the edge of a mapping, so this marks every
-/// other stripe of the code, with a mark that has no other effect here.
-pub(super) fn stay_small() {
-    const STRIPE: usize = 16 << 10;
-    let stripe = STRIPE.max(rustix::param::page_size());
-    for line in fs::read_to_string("/proc/self/maps").unwrap_or_default().lines() {
-        let mut addresses = line.split(['-', ' ']).map(|address| usize::from_str_radix(address, 16));
-        let (Some(Ok(start)), Some(Ok(end))) = (addresses.next(), addresses.next()) else { continue };
-        let is_code = line.contains(" r-xp ");
-        if !line.contains('/') || !(is_code || line.contains(" r--p ")) {
-            continue;
-        }
-        // SAFETY: the mark only keeps pages out of core dumps. Code is never written to, so a page of it that is
-        // dropped comes back the same from its file.
-        unsafe {
-            for at in (start..end).step_by(2 * stripe) {
-                libc::madvise(at as *mut libc::c_void, stripe.min(end - at), libc::MADV_DONTDUMP);
-            }
-            if is_code {
-                libc::madvise(start as *mut libc::c_void, end - start, libc::MADV_DONTNEED);
-            }
-        }
-    }
-    // This forgets the peak so far.
-    let _ = fs::write("/proc/self/clear_refs", "5");
-}
-
 pub(super) fn confine(tier: Tier) -> io::Result<()> {
     process::set_child_subreaper(Some(process::getpid())).step("become a subreaper")?;
     // With huge pages, the memory that a program is seen to use would depend on the machine's settings.

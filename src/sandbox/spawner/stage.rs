@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use rustix::mount::{UnmountFlags, unmount};
 
+use super::footprint::Footprint;
 use super::scratch::Scratch;
 use super::{Step, jail, landlock};
 use crate::sandbox::protocol::{Job, Settings};
@@ -16,6 +17,7 @@ use crate::sandbox::{Profile, Tier, View};
 pub(super) struct Stage<'a> {
     settings: &'a Settings,
     home: &'a Path,
+    footprint: Footprint,
     has_landlock: bool,
     shown: Option<(View, Profile)>,
     readable: Vec<PathBuf>,
@@ -28,10 +30,11 @@ pub(super) struct Stage<'a> {
 }
 
 impl<'a> Stage<'a> {
-    pub fn new(settings: &'a Settings, home: &'a Path) -> Self {
+    pub fn new(settings: &'a Settings, home: &'a Path, footprint: Footprint) -> Self {
         Self {
             settings,
             home,
+            footprint,
             has_landlock: settings.tier != Tier::None && landlock::version().is_ok(),
             shown: None,
             readable: Vec::new(),
@@ -44,7 +47,8 @@ impl<'a> Stage<'a> {
 
     pub fn prepare(&mut self, job: &Job) -> io::Result<()> {
         let (view, profile) = (&job.command.view, job.command.profile);
-        if self.shown.as_ref().is_none_or(|shown| (&shown.0, shown.1) != (view, profile)) {
+        let is_new_view = self.shown.as_ref().is_none_or(|shown| (&shown.0, shown.1) != (view, profile));
+        if is_new_view {
             self.sweep()?;
             self.show(view, profile)?;
         }
@@ -61,6 +65,9 @@ impl<'a> Stage<'a> {
             self.ruleset = Some(landlock::ruleset(&self.readable, scratch.as_fd())?);
         }
         self.scratch = Some(scratch);
+        if is_new_view {
+            self.footprint.shed();
+        }
         Ok(())
     }
 
@@ -69,7 +76,7 @@ impl<'a> Stage<'a> {
         for path in &view.paths {
             path.metadata().step(format_args!("reach {}", path.display()))?;
         }
-        let (resolved, hidden) = (view.resolve(profile), &self.settings.hidden);
+        let (resolved, hidden) = (view.resolve(profile), &view.hidden);
         self.readable.clear();
         if self.settings.tier == Tier::Namespaces {
             if self.root.take().is_some() {

@@ -7,6 +7,7 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
+use super::footprint;
 use super::launch::Child;
 use super::scratch::Scratch;
 use super::usage::{self, Memory};
@@ -43,8 +44,10 @@ pub(super) fn until_end(
     let wrote_too_much = watch.is_too_long([stdout_len, stderr_len])
         || exit == Exit::Signal(libc::SIGXFSZ)
         || (is_touched && scratch.is_over_quota());
+    let is_too_large =
+        watch.seen.memory > job.limits.memory || (peak > job.limits.memory && !footprint::explains(peak));
     let passed = [
-        (memory > job.limits.memory).then_some(Limit::Memory),
+        is_too_large.then_some(Limit::Memory),
         wrote_too_much.then_some(Limit::Output),
         stopped,
         (cpu >= job.limits.cpu).then_some(Limit::Cpu),

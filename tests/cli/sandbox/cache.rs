@@ -23,10 +23,16 @@ fn the_precompiled_header_comes_when_it_pays_and_changes_no_meaning() {
     let site = site();
     // With -H the compiler lists what it includes, and marks a precompiled header with `!`.
     site.folder.write("judge.toml", "[languages.cpp]\nflags = '-H -O0 -std=c++11'");
+    let uses = || {
+        let records =
+            files_under(&site.path("cache/programs")).into_iter().filter(|path| path.ends_with("record.json"));
+        records.filter(|path| std::fs::read_to_string(path).unwrap().contains("\"! ")).count()
+    };
     let used_header = |number: u32, start: &str, value: &str| {
+        let before = uses();
         site.folder.write("a.cpp", format!("{start}\nint main() {{ printf(\"%d\", {value}); }} // {number}"));
-        let result = site.judge("grade --json data a.cpp").exits(0).json()["results"][0].take();
-        result["message"].as_str().unwrap().contains("stdc++.h.gch")
+        site.judge("grade data a.cpp").exits(0);
+        uses() > before
     };
     let include = "#include <bits/stdc++.h>";
     assert_eq!([1, 2, 3, 4].map(|number| used_header(number, include, "42")), [false, false, false, true]);

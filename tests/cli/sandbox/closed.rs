@@ -180,6 +180,15 @@ fn a_c_compiler_cannot_take_in_an_answer() {
 }
 
 #[test]
+fn thousands_of_submissions_can_be_hidden() {
+    let site = Site::new("auto", None);
+    let names: Vec<String> = (0..1200).map(|number| format!("class/{number:0>200}")).collect();
+    site.test("1", "", "").folder.write(&names[0], "#!/opt/nowhere/lisp");
+    names[1..].iter().for_each(|name| std::fs::hard_link(site.path(&names[0]), site.path(name)).unwrap());
+    Ran::from(site.command("grade data").args(&names).output().unwrap()).says("/opt/nowhere/lisp");
+}
+
+#[test]
 fn rustc_cannot_take_in_an_answer() {
     needs!("rustc");
     // Rust is usually installed in the home folder, where another user cannot reach it.

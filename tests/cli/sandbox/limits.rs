@@ -42,8 +42,14 @@ fn memory_is_what_is_resident() {
         ];
         let tests = verdicts(site, "--memory-limit 64MiB --time-limit 10s --jobs 1", &rows);
         let mib = |place: usize| tests[place]["memory_kib"].as_u64().unwrap() / 1024;
-        assert!(mib(2) < 8 && (60..64).contains(&mib(5)), "{} and {}", mib(2), mib(5));
+        assert!(mib(2) < 12 && (60..64).contains(&mib(5)), "{} and {}", mib(2), mib(5));
     });
+}
+
+#[test]
+fn the_spawners_own_size_is_never_held_against_a_program() {
+    needs!("gcc");
+    everywhere(|site| _ = verdicts(site, "--memory-limit 3MiB", &[("idle 0", "AC"), ("heap 20", "MLE")]));
 }
 
 #[test]

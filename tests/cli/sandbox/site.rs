@@ -14,6 +14,9 @@ use crate::harness::{Folder, JUDGE, REPOSITORY, Ran, skip};
 
 const NOBODY: u32 = 65534;
 
+/// A tier, and the user to become.
+type Setting = (&'static str, Option<u32>);
+
 /// Through this the other user can start the judge, wherever the build folder lies.
 static JUDGE_FILE: LazyLock<File> = LazyLock::new(|| File::open(JUDGE).unwrap());
 
@@ -26,7 +29,7 @@ static PROBE: LazyLock<Vec<u8>> = LazyLock::new(|| {
 });
 
 /// Each tier for this user and, if that is root, for an ordinary one; with the reason if the machine lacks it.
-static SETTINGS: LazyLock<Vec<(&str, Option<u32>, Option<String>)>> = LazyLock::new(|| {
+static SETTINGS: LazyLock<Vec<(Setting, Option<String>)>> = LazyLock::new(|| {
     let is_root = fs::metadata("/proc/self").unwrap().uid() == 0;
     let users = [None].into_iter().chain(is_root.then_some(Some(NOBODY)));
     let settings = users.flat_map(|user| ["namespaces", "landlock"].map(|tier| (tier, user)));
@@ -35,7 +38,7 @@ static SETTINGS: LazyLock<Vec<(&str, Option<u32>, Option<String>)>> = LazyLock::
         site.test("1", "", "").folder.write("empty", "#!/bin/sh\n");
         let ran = site.judge("grade data empty");
         let said = ran.stdout + &ran.stderr;
-        (tier, user, said.contains("cannot set up a sandbox").then_some(said))
+        ((tier, user), said.contains("cannot set up a sandbox").then_some(said))
     };
     settings.map(try_it).collect()
 });
@@ -48,7 +51,7 @@ pub struct Site {
 
 /// Runs `check` in each tier, as each user.
 pub fn everywhere(check: impl Fn(&Site)) {
-    for (tier, user, lack) in SETTINGS.iter() {
+    for ((tier, user), lack) in SETTINGS.iter() {
         if lack.as_ref().is_none_or(|why| skip(why)) {
             println!("in the {tier} tier, as {user:?}");
             check(&Site::new(tier, *user));
