@@ -70,7 +70,7 @@ pub enum SolveError {
 /// The tables of one class of goals.
 enum Tables {
     Small(Distances),
-    Large(Tiers),
+    Large(Box<Tiers>),
 }
 
 /// How the goals of one size and blank cell are answered.
@@ -247,7 +247,7 @@ impl Solver {
             let tables = classes.entry(frame.class).or_insert_with(|| {
                 Arc::new(match size.cells() {
                     ..=small::MAX_CELLS => Tables::Small(Distances::new(frame.class, self.store.builder())),
-                    _ => Tables::Large(Tiers::new(frame.class)),
+                    _ => Tables::Large(Box::new(Tiers::new(frame.class))),
                 })
             });
             Route { frame, tables: tables.clone() }
