@@ -19,20 +19,36 @@ function sortBy(heading) {
   heading.setAttribute("aria-sort", direction);
   body.replaceChildren();
   for (const { row } of keyed) body.append(row);
+  filter();
 }
 for (const heading of headings) heading.addEventListener("click", () => sortBy(heading));
 
 const search = document.querySelector(".search");
 const input = search.querySelector("input");
 const plain = (text) => text.normalize("NFKD").replace(/[\p{M}\s]/gu, "").toLowerCase();
-const names = rows.map((row) => plain(row.querySelector(".name").textContent));
+const names = new Map(rows.map((row) => [row, plain(row.querySelector(".name").textContent)]));
+const more = document.querySelector(".more");
+// Laying out rows is what makes a long table slow, so the rest wait until they are asked for.
+let mostShown = 200;
 
 function filter() {
   const words = input.value.split(/\s+/).map(plain).filter(Boolean);
-  rows.forEach((row, at) => (row.hidden = !words.every((word) => names[at].includes(word))));
-  const shown = rows.filter((row) => !row.hidden).length;
-  search.querySelector("output").value = words.length ? `${shown} of ${rows.length}` : "";
+  let found = 0;
+  for (const row of [...body.rows]) {
+    row.hidden = !words.every((word) => names.get(row).includes(word)) || ++found > mostShown;
+  }
+  search.querySelector("output").value = words.length ? `${found} of ${rows.length}` : "";
+  more.hidden = found <= mostShown;
+  more.textContent = `Show all ${found}`;
 }
+
+function showAll() {
+  mostShown = Infinity;
+  filter();
+}
+more.addEventListener("click", showAll);
+addEventListener("beforeprint", showAll);
+filter();
 search.hidden = false;
 input.addEventListener("input", filter);
 // Going back restores the field without an input event.

@@ -30,6 +30,24 @@ fn a_teacher_can_find_their_way_round() {
     opens_a_submission(&browser, &marked_up);
     reads_the_heat_map(&browser);
     fits_a_phone_in_either_theme(&browser, &folder);
+    reaches_every_row_of_a_long_table(&browser);
+}
+
+fn reaches_every_row_of_a_long_table(browser: &Browser) {
+    let folder = class(&[]);
+    for contestant in 1..=205 {
+        std::fs::create_dir(folder.path(format!("class/s{contestant}"))).unwrap();
+    }
+    run(&folder, "", 0);
+    browser.emulate(1200, "light");
+    browser.open(&folder.path("out/index.html"));
+    assert_eq!(browser.texts(NAMES).len(), 200);
+    browser.press("/203");
+    assert_eq!(browser.texts(NAMES), ["s203"]);
+    browser.press(&format!("\u{E003}\u{E003}\u{E003}\u{E004}\u{E004}{ENTER}{ENTER}"));
+    assert_eq!(browser.texts(NAMES)[0], "s205");
+    browser.click(".more");
+    assert_eq!(browser.texts(NAMES).len(), 205);
 }
 
 fn sorts_and_searches(browser: &Browser) {
