@@ -14,6 +14,7 @@ mod luogu;
 mod pairing;
 mod plain;
 mod polygon;
+mod runnable;
 mod standalone;
 mod statement;
 mod subtask;
@@ -141,6 +142,9 @@ impl<'a> Place<'a> {
             }
             failure
         })?;
+        if problem.data_dir.is_none() {
+            runnable::keep_runnable(&context.languages, &mut problem);
+        }
         problem.unpacked = problem.unpacked.take().or_else(|| self.unpacked.clone());
         for warning in &mut problem.warnings {
             rename(warning);

@@ -34,16 +34,22 @@ fn a_legacy_package_derives_its_time_limit_and_checks_its_submissions() {
         .write("k/submissions/wrong_answer/busy.py", off_by(2, 1))
         .write("k/submissions/run_time_error/greedy.py", "x = b'x' * (200 << 20)\n")
         .write("k/submissions/odd/one.py", RIGHT)
+        .write("k/submissions/accepted/old.py", "#!/usr/bin/env python2\nprint 2 * input()\n")
+        .write("k/submissions/accepted/rare.pl", "main :- halt.\n")
         .write("k/input_validators/range.py", "exit(42 if int(input()) <= 10 else 43)\n")
         .write("k/input_validators/range.ctd", "INT(1,10) NEWLINE\n");
     let ran = folder.judge("validate k --json").exits(0).says("s is 10 times the slowest").says("range.ctd is not run");
-    let solutions = ran.says("odd/one.py is left out").json()["problems"][0]["solutions"].take();
+    let solutions = ran
+        .says("odd/one.py is left out")
+        .says("knows: submissions/accepted/old.py, submissions/accepted/rare.pl")
+        .json()["problems"][0]["solutions"]
+        .take();
     let verdicts: Vec<_> = solutions.as_array().unwrap().iter().map(|solution| solution["verdict"].clone()).collect();
     assert_eq!(verdicts, ["AC", "AC", "MLE", "WA"]);
     assert_eq!(test_names(&folder, "k"), ["sample/9", "secret/10", "secret/2"]);
 
     folder.judge("import k").exits(0).says("original/ keeps");
-    assert_eq!(test_names(&folder, "problems/k"), ["sample/9", "secret/01-10", "secret/02-2"]);
+    assert_eq!(test_names(&folder, "problems/k"), ["sample/1-9", "secret/01-10", "secret/02-2"]);
     assert!((4..=6).any(|seconds| folder.read("problems/k/problem.yaml").contains(&format!("time: {seconds}s"))));
     assert_eq!(
         folder.judge("validate k --json").exits(0).json()["problems"][0]["solutions"].as_array().unwrap().len(),
