@@ -1,6 +1,8 @@
 //! Gathers the programs that the tests ought to stop, and grades them.
 
+use std::collections::HashSet;
 use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
 use super::grading::{Gauntlet, Showing};
@@ -50,6 +52,8 @@ struct Ungraded {
     suspect: usize,
     original: usize,
     mutation: Mutation,
+    /// A slow mutant's grading is broken off when it is the survivors' turn, and taken up again after.
+    passed: Mutex<HashSet<usize>>,
 }
 
 enum Graded {
@@ -108,7 +112,12 @@ impl Cast {
             let main = &original.source.files[&original.source.main];
             for mutation in mutation::mutations(grammar, main) {
                 let what = What::Mutant { kind: mutation.kind, diff: mutation.diff(main) };
-                self.ungraded.push(Ungraded { suspect: self.suspects.len(), original: self.originals.len(), mutation });
+                self.ungraded.push(Ungraded {
+                    suspect: self.suspects.len(),
+                    original: self.originals.len(),
+                    mutation,
+                    passed: Mutex::default(),
+                });
                 self.suspects.push(Some(Suspect {
                     solution: problem.relative(&solution.path),
                     what,
@@ -133,7 +142,7 @@ impl Cast {
         let context = gauntlet.grader.context;
         context.progress.send(Event::Stage { label: "Grading mutants", total: self.ungraded.len() as u64 });
         let results = parallel::try_map(&self.ungraded, context.jobs, |mutant| {
-            if Instant::now() < deadline { self.grade(gauntlet, mutant) } else { Ok(Graded::OutOfTime) }
+            if Instant::now() < deadline { self.grade(gauntlet, mutant, deadline) } else { Ok(Graded::OutOfTime) }
         })?;
         for (mutant, result) in std::mem::take(&mut self.ungraded).into_iter().zip(results) {
             match (result, &mut self.suspects[mutant.suspect]) {
@@ -149,12 +158,13 @@ impl Cast {
         Ok(())
     }
 
-    fn grade(&self, gauntlet: &Gauntlet<'_>, mutant: &Ungraded) -> Result<Graded, Error> {
+    fn grade(&self, gauntlet: &Gauntlet<'_>, mutant: &Ungraded, until: Instant) -> Result<Graded, Error> {
         let mut source = self.originals[mutant.original].source.clone();
         let text = mutant.mutation.apply(&source.files[&source.main]);
         source.files.insert(source.main.clone(), text);
+        let passed = &mut mutant.passed.lock().unwrap_or_else(PoisonError::into_inner);
         let graded = match gauntlet.grader.build(&source) {
-            Ok(program) => match gauntlet.run(&program, None) {
+            Ok(program) => match gauntlet.resume(&program, None, passed, until) {
                 Ok(Showing::Passed) => Graded::Passed(program),
                 Ok(Showing::OutOfTime) => Graded::OutOfTime,
                 Ok(Showing::Failed(_)) => Graded::Stopped,

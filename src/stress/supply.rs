@@ -50,6 +50,13 @@ pub(crate) struct Listed {
     pub extent: Extent,
 }
 
+#[derive(Default)]
+struct Memory {
+    /// By the arguments of [`Supply::get`].
+    known: HashMap<(u64, bool), Made>,
+    bytes: usize,
+}
+
 pub(crate) struct Supply<'a> {
     referee: &'a Referee<'a>,
     pub groups: Vec<usize>,
@@ -62,7 +69,7 @@ pub(crate) struct Supply<'a> {
     constant: Makers<'a>,
     listed: OnceLock<Option<Listed>>,
     edges: OnceLock<Result<Vec<Arc<Trial>>, Failure>>,
-    memory: Option<Mutex<(HashMap<(u64, bool), Made>, usize)>>,
+    memory: Option<Mutex<Memory>>,
 }
 
 impl<'a> Supply<'a> {
@@ -167,11 +174,11 @@ impl<'a> Supply<'a> {
     pub fn get(&self, number: u64, large: bool) -> Result<Made, Failure> {
         let Some(memory) = &self.memory else { return self.make(number, large) };
         let memory = || memory.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(made) = memory().0.get(&(number, large)) {
+        if let Some(made) = memory().known.get(&(number, large)) {
             return Ok(made.clone());
         }
         let made = self.make(number, large)?;
-        let (known, bytes) = &mut *memory();
+        let Memory { known, bytes } = &mut *memory();
         if *bytes < REMEMBERED {
             *bytes += made.as_ref().map_or(0, |trial| trial.input.len()) + size_of::<Trial>();
             known.insert((number, large), made.clone());

@@ -46,7 +46,7 @@ fn numbers_go_to_their_threshold() {
         ["5 76\n"]
     );
     let real = "{lines: [x], vars: {x: {real: -1000..1000, digits: 6}}}";
-    assert_eq!(results(real, |text| text.trim().parse::<f64>().unwrap() > 2.71828), ["3.000000\n"]);
+    assert_eq!(results(real, |text| text.trim().parse::<f64>().unwrap() > 2.34567), ["3.000000\n"]);
 }
 
 #[test]
