@@ -1,5 +1,6 @@
 //! Keeps a running program to its limits, and measures it.
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::io;
 use std::time::Duration;
@@ -73,6 +74,8 @@ struct Seen {
     tasks: u64,
     swarmed: bool,
     delay: Duration,
+    /// The last that was read for each process, which still counts when that has ended.
+    delays: HashMap<i32, Duration>,
     /// How long the other side of a conversation has worked.
     extension: Duration,
 }
@@ -130,6 +133,7 @@ impl Watch<'_> {
             // With no isolation it may have left its group.
             self.members.retain(|pid| *pid != self.child.pid);
             self.members.insert(0, self.child.pid);
+            self.delay();
         }
         let (mut cpu, mut memory) = (Duration::ZERO, Memory::default());
         for &pid in &self.members {
@@ -161,8 +165,12 @@ impl Watch<'_> {
     }
 
     fn delay(&mut self) -> Duration {
-        let now: Duration = self.members.iter().map(|pid| usage::delay(*pid)).sum();
-        self.seen.delay = self.seen.delay.max(now).min(MOST_STRETCH * self.job.limits.wall);
+        for &pid in &self.members {
+            let known = self.seen.delays.entry(pid.as_raw_pid()).or_default();
+            let now = usage::delay(pid).max(*known);
+            self.seen.delay += now - std::mem::replace(known, now);
+        }
+        self.seen.delay = self.seen.delay.min(MOST_STRETCH * self.job.limits.wall);
         self.seen.delay
     }
 

@@ -85,7 +85,8 @@ fn a_killed_spawner_is_the_judges_error() {
         let spawner = status.lines().find_map(|line| line.strip_prefix("PPid:")).unwrap().trim().parse().unwrap();
         kill_process(Pid::from_raw(spawner).unwrap(), Signal::KILL).unwrap();
         let result = Ran::from(judge.wait_with_output().unwrap()).exits(3).json()["results"][0].take();
-        assert!(result["verdict"] == "JE" && is_tidy(site), "{result}");
+        // The second test got a new spawner.
+        assert!(crate::grading::column(&result, "tests", "verdict") == "JE AC" && is_tidy(site), "{result}");
     });
 }
 
