@@ -14,7 +14,8 @@ use crate::program::Source;
 use crate::testdata::Test;
 use crate::verdict::Verdict;
 
-const BETWEEN_STEPS: Duration = Duration::from_millis(100);
+/// Nobody is told of what is over sooner than this.
+pub(super) const BETWEEN_STEPS: Duration = Duration::from_millis(100);
 const PULSE: Duration = Duration::from_millis(200);
 /// Every wall limit leaves at least this much slack.
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
@@ -34,7 +35,7 @@ pub(super) fn grade(
     let grader = Grader::with_sources(context, problem, tests, |path| {
         sources.get(path).cloned().ok_or_else(|| Diagnostic::new(format!("{} was not gathered", path.display())))
     });
-    let steps = Steps { tests, tell, last: Mutex::new(None) };
+    let steps = Steps { tests, tell, last: Mutex::new(Instant::now()) };
     let submission = Submission { name: entry.filename.clone(), work };
     let result = grader.grade(&submission, Options { ledger: Some(&steps), ..Options::default() });
     Ok(Outcome::graded(&result, worker, context.runner()?.toolchain(&result.language)))
@@ -59,14 +60,14 @@ fn write_outputs(entry: &Entry) -> std::io::Result<tempfile::TempDir> {
 struct Steps<'a> {
     tests: &'a [Test],
     tell: &'a (dyn Fn(Step) + Sync),
-    last: Mutex<Option<Instant>>,
+    last: Mutex<Instant>,
 }
 
 impl Ledger for Steps<'_> {
     fn record(&self, test: usize, result: &TestResult) {
         let mut last = locked(&self.last);
-        if last.is_none_or(|last| last.elapsed() >= BETWEEN_STEPS) {
-            *last = Some(Instant::now());
+        if last.elapsed() >= BETWEEN_STEPS {
+            *last = Instant::now();
             let (name, total) = (self.tests[test].name.clone(), self.tests.len());
             (self.tell)(Step { test: name, verdict: result.verdict, number: test + 1, total });
         }

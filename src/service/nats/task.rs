@@ -49,6 +49,7 @@ impl Shift {
 pub(super) async fn carry_out(shift: Arc<Shift>, message: Message, order: Order) {
     // However long a grading takes, only silence loses the job.
     let heartbeat = async {
+        tokio::time::sleep(grading::BETWEEN_STEPS).await;
         loop {
             let notice = Notice::Running { job: order.job.clone(), worker: shift.name.clone() };
             shift.broker.mention(wire::NOTICE_SUBJECT.to_owned(), &notice).await;
