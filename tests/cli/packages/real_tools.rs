@@ -19,6 +19,8 @@ fn exported(problem: &str, flags: &str) -> (Folder, Vec<String>) {
 fn run(folder: &Folder, dir: &str, program: &str, args: &str) -> Ran {
     let mut command = Command::new(program);
     command.args(args.split(' ')).current_dir(folder.path(dir)).env("TMPDIR", folder.root());
+    // BAPCtools remembers each uuid there, and objects to another folder that has the same.
+    command.env("XDG_CONFIG_HOME", folder.path("config"));
     Ran::from(command.output().unwrap()).exits(0)
 }
 
