@@ -2,7 +2,7 @@
 
 use super::model::{Block, Format, Requirement, Var};
 use super::types::{Kind, Rows};
-use super::value::{Env, Input, Value};
+use super::value::{Env, Value};
 
 /// What is wrong with one variable's value, and where in it.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -61,7 +61,8 @@ impl<'a> Tally<'a> {
 
 impl Format {
     /// Whether `input`, whose values have the right types, would be read back once written. If not, why.
-    pub fn check(&self, input: &Input) -> Result<(), String> {
+    #[cfg(test)]
+    pub fn check(&self, input: &super::Input) -> Result<(), String> {
         self.check_block(&self.root, 0, &input.values, &mut Env::new(self))
     }
 

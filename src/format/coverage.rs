@@ -9,9 +9,12 @@ pub(crate) struct Coverage {
     format: Format,
     /// By variable, its minimum and its maximum.
     ends: Vec<[Reach; 2]>,
-    /// The rows, the index of their total, the largest sum so far and the total that it was under.
-    totals: Vec<(VarId, usize, Option<(i128, i128)>)>,
+    /// The rows, the index of their total, and the most that they have come to.
+    totals: Vec<(VarId, usize, Option<Sum>)>,
 }
+
+/// A sum, and the total that it was under.
+type Sum = (i128, i128);
 
 #[derive(Clone, Copy, Default)]
 struct Reach {
@@ -101,7 +104,7 @@ impl Coverage {
 }
 
 /// What the rows `id` come to for their total number `at`, and that total.
-fn sum(format: &Format, id: VarId, at: usize, value: &Value, outer: &Env) -> Option<(i128, i128)> {
+fn sum(format: &Format, id: VarId, at: usize, value: &Value, outer: &Env) -> Option<Sum> {
     let (rows, mut env) = (format.rows(id)?, outer.clone());
     let mut tally = super::check::Tally::new(rows);
     for (form, row) in value.table().rows() {

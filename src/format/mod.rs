@@ -33,7 +33,6 @@ pub(crate) mod types;
 pub(crate) mod value;
 mod write;
 
-pub(crate) use coverage::Coverage;
 pub(crate) use model::Format;
 pub(crate) use schema::{input_schema, where_schema};
 pub(crate) use value::Input;

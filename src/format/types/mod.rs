@@ -21,7 +21,6 @@ mod tree_sample;
 pub(crate) use array::Array;
 pub(crate) use board::{Goal, Puzzle};
 pub(crate) use board_tiles::Tiles;
-pub(crate) use edge_list::EdgeList;
 pub(crate) use graph::Graph;
 pub(crate) use grid::{Content, Grid};
 pub(crate) use letters::Letters;
