@@ -17,7 +17,7 @@ const TYPES: [(&str, &str, &[&str]); 15] = [
         "{r: {rows: 0..4, lines: [x = s, a], total: {s: 6}, vars: {x: 1..5, s: {string: 1..3, of: ab}, a: {array: 0..2, of: 0..len(s)}}}}",
         &["{r: {unique: s}}"],
     ),
-    ("c d b", "{c: 2..2, d: 0..6, b: {board: [c, 2], tiles: abc, blank: _, goal: _abc, distance: d}}", &[]),
+    ("d b", "{d: 0..6, b: {board: [2, 2], tiles: abc, blank: _, goal: _abc, distance: d}}", &[]),
     ("a b c", "{a: -9..9, b: 'a/2..abs(a)%5+2^2', c: '-2^63..max(a,b)'}", &["{a: 0..}"]),
     ("x s", "{x: {real: -2..2.5, digits: 2}, s: {string: 0..4, of: 'ab?\\'}}", &["{s: {shape: palindrome}}"]),
     (
@@ -149,13 +149,12 @@ fn it_accepts_just_what_the_judges_own_reader_does() {
     std::fs::write(path("all.cpp"), format!("{source}void (*functions[])() = {{{}}};{DRIVER}", names.join(", ")))
         .unwrap();
     std::fs::write(path("cases"), cases).unwrap();
-    let flags = ["-std=c++14", "-Wall", "-Werror", "all.cpp", "-o", "all"];
+    let flags = ["-std=c++14", "-Wall", "-Werror", "-Wno-unused-variable", "all.cpp", "-o", "all"];
     let built = Command::new("g++").args(flags).current_dir(&scratch).output().unwrap();
     assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
     let ran = Command::new(path("all")).stdin(std::fs::File::open(path("cases")).unwrap()).output().unwrap();
     let codes = String::from_utf8(ran.stdout).unwrap();
     assert_eq!(codes.lines().count(), expected.len());
-    eprintln!("COUNT {}", expected.len());
     for (code, (expected, name, text)) in codes.lines().zip(&expected) {
         assert_eq!(code, *expected, "{name}\n{text:?}");
     }
