@@ -14,7 +14,6 @@ mod window;
 use std::io::{self, Read};
 
 pub(crate) use comparison::{Comparison, KattisFlags};
-pub(crate) use decimal::parse_decimal;
 pub(crate) use explain::{DiffLine, Mismatch, Side};
 pub(crate) use protocol::{Call, Ended, Outcome, Protocol, Ruling};
 use stream::Stream;

@@ -155,7 +155,7 @@ impl<'a> Grader<'a> {
                     peak.measure(&execution.facts);
                     let decision = match execution.output() {
                         Ok(output) => self.check(case, Data::Captured(output), feedback)?,
-                        Err(failure) => Decision::from(failure),
+                        Err(failure) => Decision::from(*failure),
                     };
                     (decision, Some(execution))
                 }

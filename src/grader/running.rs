@@ -38,9 +38,9 @@ pub(crate) fn execute(
 
 impl Execution {
     /// The output to judge, or the failure that stands in its place.
-    pub fn output(&self) -> Result<&Captured, TestResult> {
+    pub fn output(&self) -> Result<&Captured, Box<TestResult>> {
         if let Some(failure) = failure(&self.facts, self.allowed) {
-            return Err(failure);
+            return Err(failure.into());
         }
         let Some(name) = &self.output_file else { return Ok(&self.facts.stdout) };
         self.facts.collected.first().and_then(Option::as_ref).ok_or_else(|| {
@@ -50,7 +50,7 @@ impl Execution {
                 (true, _) => "; the program printed to stdout instead (--stdio judges that)".to_owned(),
                 (false, _) => format!("; the program wrote {} instead", others.join(", ")),
             };
-            TestResult::new(Verdict::Wa, format!("the output file {name} is missing{instead}"))
+            TestResult::new(Verdict::Wa, format!("the output file {name} is missing{instead}")).into()
         })
     }
 }

@@ -48,7 +48,7 @@ pub(super) fn suggest(grader: &Grader<'_>, audit: &mut Audit) {
     let too_slow = audit.solutions.iter().filter(|check| check.ok && check.verdict == Verdict::Tle);
     let fastest =
         too_slow.map(|check| (at_least(grader, check, wanted), &check.submission)).min_by(|a, b| a.0.total_cmp(&b.0));
-    let mut basis = format!("the slowest accepted, {name}, takes {accepted:.0}ms");
+    let mut basis = format!("the slowest run that must pass, by {name}, takes {accepted:.0}ms");
     if let Some((millis, name)) = fastest {
         basis += &format!("; the fastest too-slow, {name}, takes at least {millis:.0}ms");
         if millis < wanted {

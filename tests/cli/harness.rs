@@ -31,7 +31,8 @@ pub fn installed(program: &str) -> bool {
 pub fn skip(why: &str) -> bool {
     assert!(std::env::var_os("CI").is_none(), "{why}");
     // Straight to stderr, since the test runner hides what a passing test prints.
-    writeln!(std::io::stderr(), "skipped {}: {why}", std::thread::current().name().unwrap_or("a test")).unwrap();
+    let line = format!("skipped {}: {why}\n", std::thread::current().name().unwrap_or("a test"));
+    std::io::stderr().write_all(line.as_bytes()).unwrap();
     false
 }
 

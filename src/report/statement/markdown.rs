@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use base64::Engine;
-use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd};
 use pulldown_latex::config::{DisplayMode, RenderConfig};
 use pulldown_latex::event::{Content, Event as Latex};
 
@@ -75,19 +75,12 @@ impl<'a> Renderer<'a> {
             Event::InlineMath(latex) => return maths(latex, DisplayMode::Inline).map_err(here),
             Event::DisplayMath(latex) => return maths(latex, DisplayMode::Block).map_err(here),
             Event::Start(Tag::Image { dest_url, .. }) => *dest_url = self.picture(dest_url).map_err(here)?.into(),
-            Event::Start(Tag::Link { dest_url, link_type, .. }) if *link_type != pulldown_cmark::LinkType::Email => {
-                if !["http://", "https://", "mailto:", "#"]
-                    .iter()
-                    .any(|start| dest_url.to_lowercase().starts_with(start))
-                {
-                    self.warnings.push(
-                        here(Diagnostic::new(format!(
-                            "the link to `{dest_url}` is left out; a page can link only to the web"
-                        )))
-                        .to_string(),
-                    );
-                    *dest_url = "#".into();
-                }
+            Event::Start(Tag::Link { dest_url, link_type, .. })
+                if *link_type != LinkType::Email && !is_web(dest_url) =>
+            {
+                let why = format!("the link to `{dest_url}` is left out; a page can link only to the web");
+                self.warnings.push(here(Diagnostic::new(why)).to_string());
+                *dest_url = "#".into();
             }
             _ => {}
         }
@@ -110,6 +103,10 @@ impl<'a> Renderer<'a> {
         let bytes = text::read_bytes(&path, LARGEST_PICTURE)?;
         Ok(format!("data:image/{kind};base64,{}", base64::engine::general_purpose::STANDARD.encode(bytes)))
     }
+}
+
+fn is_web(address: &str) -> bool {
+    ["http://", "https://", "mailto:", "#"].iter().any(|start| address.to_lowercase().starts_with(start))
 }
 
 /// One line of Markdown that the judge wrote. Maths that it cannot set is shown as it is.
