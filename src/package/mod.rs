@@ -130,7 +130,7 @@ impl<'a> Place<'a> {
     fn report(&self, context: &Context, loaded: Result<Problem, Failure>) -> Result<Problem, Failure> {
         let rename = |text: &mut String| {
             if self.unpacked.is_some() {
-                *text = text.replace(&*self.dir.to_string_lossy().trim_end_matches('/'), &self.given.to_string_lossy());
+                *text = text.replace(self.dir.to_string_lossy().trim_end_matches('/'), &self.given.to_string_lossy());
             }
         };
         let mut problem = loaded.map_err(|mut failure| {

@@ -1,4 +1,5 @@
 // Breadth-first search over the 181,440 boards that the start can reach.
+use std::convert::TryInto;
 use std::io;
 
 type Board = [u8; 9];
