@@ -130,7 +130,11 @@ impl Config {
         if let Ok(Version { format }) = toml::from_str(text) {
             Diagnostic::check_format(*format.get_ref(), FORMAT).map_err(|newer| place(newer, format.span()))?;
         }
-        toml::from_str(text).map_err(|error| place(explain(error.message()), error.span().unwrap_or(0..0)))
+        toml::from_str(text).map_err(|error| {
+            let (mistake, span) = (explain(error.message()), error.span().unwrap_or(0..0));
+            let help = text::unseen_cause(text, span.start).map(str::to_owned).or(mistake.help);
+            place(Diagnostic { help, ..mistake }, span)
+        })
     }
 
     /// The workspace's problems, in natural order.
@@ -181,6 +185,7 @@ fn explain(message: &str) -> Diagnostic {
             Diagnostic::new(format!("unknown choice `{word}`")).suggest(word, known)
         }
         _ if message.contains("duplicate") => Diagnostic::new(message).help("keep one of them"),
+        _ if message.starts_with("invalid type: string") => Diagnostic::new(message).help("write it without quotes"),
         _ if message.contains(';') => Diagnostic::new(message),
         _ => Diagnostic::new(message).help("write `key = value`, with text, times and sizes in quotes: time = \"1s\""),
     }
@@ -231,6 +236,7 @@ mod tests {
         assert_eq!(complaint("[limits]\ntme = \"1s\""), "judge.toml:2:1: unknown key `tme` (did you mean `time`?)");
         assert!(complaint("[limits]\ntime = \"fast\"").starts_with("judge.toml:2:8: `fast` is not a time"));
         assert!(complaint("[limits]\ntime = 1s").contains("in quotes"));
+        assert!(complaint("jobs\u{A0}= 1").contains("no-break"));
         assert!(complaint("jobs = 0").contains("use 1 to"));
         assert!(complaint("format = 2\nnovelty = 1").contains("newer"));
     }

@@ -51,6 +51,21 @@ pub(crate) fn read(path: &Path, limit: u64) -> Result<String, Diagnostic> {
     })
 }
 
+/// The cure, where a syntax error at `offset` comes from how the text was pasted or typed and is hard to see.
+pub(crate) fn unseen_cause(text: &str, offset: usize) -> Option<&'static str> {
+    // A parser often notices only on the next line.
+    let end = text.get(offset..)?.find('\n').map_or(text.len(), |at| offset + at);
+    text[..end].rsplit('\n').take(2).find_map(|line| match line {
+        _ if line.starts_with("```") => Some("remove the ``` lines, which belong to Markdown"),
+        _ if line.contains(['\u{A0}', '\u{3000}']) => Some("replace the no-break or wide space with a plain blank"),
+        _ if line.contains(['：', '，', '“', '”']) => {
+            Some("replace the wide or curly punctuation with plain : , or \"")
+        }
+        _ if line.contains('\r') => Some("save the file with LF or CRLF line ends, not CR alone"),
+        _ => None,
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,7 +1,7 @@
 //! Grading through the API and through NATS beside `judge contest`, and memory over many submissions.
 //!
-//! `SERVICE_SUBMISSIONS` (200) sizes the race, `SERVICE_ROUNDS` (3) repeats it, and `SERVICE_SOAK` (10000) sizes the
-//! memory run.
+//! `JUDGE_BENCH_SUBMISSIONS` (200) sizes the race, `JUDGE_BENCH_ROUNDS` (3) repeats it, and `JUDGE_BENCH_SOAK` (10000)
+//! sizes the memory run.
 
 use std::io::{BufRead, BufReader, Read};
 use std::process::{Child, Command, Stdio};
@@ -17,7 +17,7 @@ const SENDERS: usize = 4;
 
 pub fn run() {
     let setting = |name, usual| std::env::var(name).map_or(usual, |text| text.parse().expect("a whole number"));
-    let (count, rounds) = (setting("SERVICE_SUBMISSIONS", 200), setting("SERVICE_ROUNDS", 3));
+    let (count, rounds) = (setting("JUDGE_BENCH_SUBMISSIONS", 200), setting("JUDGE_BENCH_ROUNDS", 3));
     let rounds: Vec<_> = (0..rounds).map(|_| [contest(count), served(count, false), served(count, true)]).collect();
     for (phase, label) in ["each one compiled", "builds cached"].into_iter().enumerate() {
         let [contest, api, nats] = [0, 1, 2].map(|rival| {
@@ -35,7 +35,7 @@ pub fn run() {
         report("  throughput through NATS", 100.0 * contest / nats, "%", Target::AtLeast(70.0));
     }
     for with_nats in [false, true] {
-        soak(setting("SERVICE_SOAK", 10_000), with_nats);
+        soak(setting("JUDGE_BENCH_SOAK", 10_000), with_nats);
     }
 }
 

@@ -229,6 +229,13 @@ mod tests {
     }
 
     #[test]
+    fn slips_of_pasting_and_typing_are_named() {
+        assert!(complaint("```yaml\na: 1\n```\n").contains("Markdown"));
+        assert!(complaint("a:\u{A0}1\nb: 2\n").contains("no-break"));
+        assert!(complaint("a: 1\nb：2\nc: 3\n").contains("wide"));
+    }
+
+    #[test]
     fn a_repeated_key_is_refused_where_it_stands() {
         assert!(complaint("a: 1\nb: 2\na: 3\n").starts_with("p.yaml:3:1: `a` appears twice"));
     }

@@ -86,6 +86,7 @@ fn explain(document: &Document, error: &serde_yaml::Error) -> Diagnostic {
         _ if message.contains("expected ':'") => "write `key: value`, with a blank after the colon",
         _ => QUOTE_IT,
     };
+    let help = crate::text::unseen_cause(&document.text, offset).unwrap_or(help);
     Diagnostic::new(format!("bad YAML: {message}")).at(&document.name, document.text.as_bytes(), offset, 1).help(help)
 }
 

@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use super::{Graph, edge_list, tree_sample};
-use crate::format::seen::Seen;
+use crate::format::seen::{BATCH, Seen};
 use crate::rng::Rng;
 
 impl Graph {
@@ -59,8 +59,9 @@ impl Graph {
         } else {
             count
         });
-        for &edge in ends.iter().filter(|_| !self.multi) {
-            seen.insert(key(edge));
+        for batch in ends.chunks(BATCH).filter(|_| !self.multi) {
+            seen.expect(batch.iter().copied().map(key));
+            batch.iter().for_each(|&edge| _ = seen.insert(key(edge)));
         }
         if is_dense {
             let all = (0..vertices as u32).flat_map(|from| (0..vertices as u32).map(move |to| [from, to]));
@@ -69,11 +70,12 @@ impl Graph {
             rng.shuffle(&mut free);
             ends.extend(&free[..count - ends.len()]);
         }
+        let mut batch = Vec::with_capacity(BATCH);
         while ends.len() < count {
-            let edge = self.oriented([rng.index(vertices) as u32, rng.index(vertices) as u32]);
-            if allowed(edge) && (self.multi || seen.insert(key(edge))) {
-                ends.push(edge);
-            }
+            let draw = |_| self.oriented([rng.index(vertices) as u32, rng.index(vertices) as u32]);
+            batch.extend((0..BATCH.min(count - ends.len())).map(draw));
+            seen.expect(batch.iter().copied().map(key));
+            ends.extend(batch.drain(..).filter(|&edge| allowed(edge) && (self.multi || seen.insert(key(edge)))));
         }
     }
 }

@@ -21,6 +21,8 @@ fn run(folder: &Folder, dir: &str, program: &str, args: &str) -> Ran {
     command.args(args.split(' ')).current_dir(folder.path(dir)).env("TMPDIR", folder.root());
     // BAPCtools remembers each uuid there, and objects to another folder that has the same.
     command.env("XDG_CONFIG_HOME", folder.path("config"));
+    // Under CI it colours its output even in a pipe.
+    command.env_remove("CI").env_remove("GITLAB_CI");
     Ran::from(command.output().unwrap()).exits(0)
 }
 
