@@ -1,6 +1,7 @@
 //! No process and no folder outlasts its run, however the run or the judge ends.
 
 use std::fs;
+use std::os::unix::process::CommandExt;
 use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
@@ -34,7 +35,14 @@ fn is_tidy(site: &Site) -> bool {
 fn mid_run(site: &Site) -> Child {
     site.with_probe().test("1", "sleep 60", "done").test("2", "idle 0", "done");
     let mut command = site.command("grade data probe --all --json --jobs 1 --time-limit 60s");
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    // A shell's background jobs inherit an ignored SIGINT, and the tests may be one.
+    let heed_interrupts = || {
+        // SAFETY: the default action runs no code of ours.
+        unsafe { libc::signal(libc::SIGINT, libc::SIG_DFL) };
+        Ok(())
+    };
+    // SAFETY: `signal` may be called between fork and exec.
+    unsafe { command.process_group(0).pre_exec(heed_interrupts) };
     let judge = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     eventually("started", || !programs(site).is_empty());
     judge
