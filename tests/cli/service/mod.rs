@@ -2,9 +2,9 @@
 
 mod api;
 mod chaos;
-mod client;
+pub mod client;
 mod fixtures;
 mod kinds;
 mod lifecycle;
-mod processes;
+pub mod processes;
 mod workers;
