@@ -74,7 +74,11 @@ pub(crate) struct Cache {
 
 impl Default for Folders {
     fn default() -> Self {
-        Self { problems: "problems".into(), testdata: "testdata".into(), include: Vec::new() }
+        Self {
+            problems: "problems".into(),
+            testdata: "testdata".into(),
+            include: Vec::new(),
+        }
     }
 }
 
@@ -101,16 +105,26 @@ impl Default for Cache {
 impl Config {
     /// The workspace round the current folder, or the defaults where there is none.
     pub fn find() -> Result<Self, Diagnostic> {
-        let here = std::env::current_dir().map_err(|error| Diagnostic::io("find", Path::new("."), &error))?;
+        let here = std::env::current_dir()
+            .map_err(|error| Diagnostic::io("find", Path::new("."), &error))?;
         // Relative paths keep messages short and free of this machine's names.
-        let depth = here.ancestors().position(|folder| folder.join(FILE_NAME).is_file());
-        depth.map_or_else(|| Ok(Self::default()), |depth| Self::read(&PathBuf::from_iter(vec![".."; depth])))
+        let depth = here
+            .ancestors()
+            .position(|folder| folder.join(FILE_NAME).is_file());
+        depth.map_or_else(
+            || Ok(Self::default()),
+            |depth| Self::read(&PathBuf::from_iter(vec![".."; depth])),
+        )
     }
 
     pub fn read(root: &Path) -> Result<Self, Diagnostic> {
         let path = root.join(FILE_NAME);
         let mut config = Self::parse(&path.display().to_string(), &text::read(&path, MIB)?)?;
-        let Folders { problems, testdata, include } = &mut config.folders;
+        let Folders {
+            problems,
+            testdata,
+            include,
+        } = &mut config.folders;
         for folder in [problems, testdata].into_iter().chain(include) {
             *folder = root.join(&*folder);
         }
@@ -128,11 +142,14 @@ impl Config {
         };
         // A newer file may have keys that this release would only call unknown.
         if let Ok(Version { format }) = toml::from_str(text) {
-            Diagnostic::check_format(*format.get_ref(), FORMAT).map_err(|newer| place(newer, format.span()))?;
+            Diagnostic::check_format(*format.get_ref(), FORMAT)
+                .map_err(|newer| place(newer, format.span()))?;
         }
         toml::from_str(text).map_err(|error| {
             let (mistake, span) = (explain(error.message()), error.span().unwrap_or(0..0));
-            let help = text::unseen_cause(text, span.start).map(str::to_owned).or(mistake.help);
+            let help = text::unseen_cause(text, span.start)
+                .map(str::to_owned)
+                .or(mistake.help);
             place(Diagnostic { help, ..mistake }, span)
         })
     }
@@ -145,8 +162,12 @@ impl Config {
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(Vec::new()),
             entries => entries.map_err(|error| Diagnostic::io("read", folder, &error))?,
         };
-        let is_problem =
-            |path: &Path| path.is_dir() || path.extension().is_some_and(|end| end.eq_ignore_ascii_case("zip"));
+        let is_problem = |path: &Path| {
+            path.is_dir()
+                || path
+                    .extension()
+                    .is_some_and(|end| end.eq_ignore_ascii_case("zip"))
+        };
         let mut names: Vec<String> = entries
             .flatten()
             .filter(|entry| is_problem(&entry.path()))
@@ -159,15 +180,21 @@ impl Config {
 
     pub fn require_workspace(&self) -> Result<&Path, Diagnostic> {
         self.root.as_deref().ok_or_else(|| {
-            Diagnostic::new(format!("there is no {FILE_NAME} in this folder or above it"))
-                .help("run `judge init` to make a workspace, or give the path of a problem")
+            Diagnostic::new(format!(
+                "there is no {FILE_NAME} in this folder or above it"
+            ))
+            .help("run `judge init` to make a workspace, or give the path of a problem")
         })
     }
 }
 
 /// `JUDGE_CACHE_DIR`, or the user's cache folder.
 pub(crate) fn cache_dir() -> PathBuf {
-    let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    let variable = |name| {
+        std::env::var_os(name)
+            .filter(|value| !value.is_empty())
+            .map(PathBuf::from)
+    };
     let folder = variable("JUDGE_CACHE_DIR")
         .or_else(|| variable("XDG_CACHE_HOME").map(|cache| cache.join("gridjudge")))
         .or_else(|| std::env::home_dir().map(|home| home.join(".cache/gridjudge")))
@@ -185,9 +212,12 @@ fn explain(message: &str) -> Diagnostic {
             Diagnostic::new(format!("unknown choice `{word}`")).suggest(word, known)
         }
         _ if message.contains("duplicate") => Diagnostic::new(message).help("keep one of them"),
-        _ if message.starts_with("invalid type: string") => Diagnostic::new(message).help("write it without quotes"),
+        _ if message.starts_with("invalid type: string") => {
+            Diagnostic::new(message).help("write it without quotes")
+        }
         _ if message.contains(';') => Diagnostic::new(message),
-        _ => Diagnostic::new(message).help("write `key = value`, with text, times and sizes in quotes: time = \"1s\""),
+        _ => Diagnostic::new(message)
+            .help("write `key = value`, with text, times and sizes in quotes: time = \"1s\""),
     }
 }
 
@@ -202,15 +232,23 @@ fn size<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
 fn margin<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
     let margin = f64::deserialize(deserializer)?;
     let refusal = || D::Error::custom("the margin is out of range; use 1.0 to 10.0");
-    (1.0..=10.0).contains(&margin).then_some(margin).ok_or_else(refusal)
+    (1.0..=10.0)
+        .contains(&margin)
+        .then_some(margin)
+        .ok_or_else(refusal)
 }
 
 fn jobs<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<usize>, D::Error> {
-    parse_jobs(&i64::deserialize(deserializer)?.to_string()).map(Some).map_err(D::Error::custom)
+    parse_jobs(&i64::deserialize(deserializer)?.to_string())
+        .map(Some)
+        .map_err(D::Error::custom)
 }
 
 pub(crate) fn parse_jobs(text: &str) -> Result<usize, String> {
-    let jobs = text.parse().ok().filter(|jobs| (1..=MOST_JOBS).contains(jobs));
+    let jobs = text
+        .parse()
+        .ok()
+        .filter(|jobs| (1..=MOST_JOBS).contains(jobs));
     jobs.ok_or_else(|| format!("`{text}` is not a number of jobs; use 1 to {MOST_JOBS}"))
 }
 
@@ -233,8 +271,14 @@ mod tests {
 
     #[test]
     fn mistakes_are_placed_and_cured() {
-        assert_eq!(complaint("[limits]\ntme = \"1s\""), "judge.toml:2:1: unknown key `tme` (did you mean `time`?)");
-        assert!(complaint("[limits]\ntime = \"fast\"").starts_with("judge.toml:2:8: `fast` is not a time"));
+        assert_eq!(
+            complaint("[limits]\ntme = \"1s\""),
+            "judge.toml:2:1: unknown key `tme` (did you mean `time`?)"
+        );
+        assert!(
+            complaint("[limits]\ntime = \"fast\"")
+                .starts_with("judge.toml:2:8: `fast` is not a time")
+        );
         assert!(complaint("[limits]\ntime = 1s").contains("in quotes"));
         assert!(complaint("jobs\u{A0}= 1").contains("no-break"));
         assert!(complaint("jobs = 0").contains("use 1 to"));

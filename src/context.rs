@@ -34,14 +34,21 @@ pub(crate) struct Context {
 
 impl Context {
     pub fn new(config: Config, progress: Arc<dyn Progress + Send>) -> Result<Self, Diagnostic> {
-        let jobs = config.jobs.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+        let jobs = config
+            .jobs
+            .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
         let cache_dir = config::cache_dir();
         let watcher = progress.clone();
         let solver = Solver::new()
             .cache_dir(cache_dir.join("solver"))
             .threads(jobs)
-            .on_progress(move |label, done, total| watcher.send(Event::Aside { label, done, total }));
-        let folders = config.root.iter().flat_map(|root| [root, &config.folders.problems, &config.folders.testdata]);
+            .on_progress(move |label, done, total| {
+                watcher.send(Event::Aside { label, done, total })
+            });
+        let folders = config
+            .root
+            .iter()
+            .flat_map(|root| [root, &config.folders.problems, &config.folders.testdata]);
         Ok(Self {
             jobs,
             isolation: config.isolation.unwrap_or(Isolation::Auto),
@@ -61,7 +68,10 @@ impl Context {
     /// Keeps `path` from sandboxed programs even where it lies inside a toolchain's folder. The sandbox is set up
     /// once, so name every problem and submission before anything runs.
     pub fn hide(&self, path: &Path) {
-        self.hidden.lock().unwrap_or_else(PoisonError::into_inner).push(path.to_owned());
+        self.hidden
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .push(path.to_owned());
     }
 
     /// The sandbox, set up on first use: work that runs no program needs none.
@@ -72,11 +82,17 @@ impl Context {
                 isolation: self.isolation,
                 cache_dir: self.cache_dir.clone(),
                 cache_cap: self.config.cache.size,
-                hidden: hidden.iter().filter_map(|path| path.canonicalize().ok()).collect(),
+                hidden: hidden
+                    .iter()
+                    .filter_map(|path| path.canonicalize().ok())
+                    .collect(),
                 languages: self.languages.clone(),
             })
         };
-        self.runner.get_or_init(start).as_ref().map_err(Error::clone)
+        self.runner
+            .get_or_init(start)
+            .as_ref()
+            .map_err(Error::clone)
     }
 
     /// Does `work` beside whatever else is running, and says whether anything else was.
@@ -106,10 +122,14 @@ impl Context {
         let runner = self.runner()?;
         match self.together(|| runner.build(source)).0? {
             Build::Ready(program) => Ok(program),
-            Build::Failed(message) => {
-                Err(Diagnostic::new(format!("{} does not compile:\n{message}", path.display())).into())
+            Build::Failed(message) => Err(Diagnostic::new(format!(
+                "{} does not compile:\n{message}",
+                path.display()
+            ))
+            .into()),
+            Build::NoToolchain(cure) => {
+                Err(Error::new(format!("{} was not run: {cure}", path.display())).into())
             }
-            Build::NoToolchain(cure) => Err(Error::new(format!("{} was not run: {cure}", path.display())).into()),
         }
     }
 

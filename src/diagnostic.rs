@@ -31,7 +31,11 @@ pub(crate) struct Place {
 
 impl Diagnostic {
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), place: None, help: None }
+        Self {
+            message: message.into(),
+            place: None,
+            help: None,
+        }
     }
 
     /// A file that the user named could not be read or written.
@@ -44,8 +48,10 @@ impl Diagnostic {
         match found {
             0 => Err(Self::new("there is no format 0").help(format!("use {newest}"))),
             _ if found <= newest => Ok(()),
-            _ => Err(Self::new(format!("format {found} is newer than this judge reads, which is {newest}"))
-                .help("upgrade gridjudge")),
+            _ => Err(Self::new(format!(
+                "format {found} is newer than this judge reads, which is {newest}"
+            ))
+            .help("upgrade gridjudge")),
         }
     }
 
@@ -72,8 +78,16 @@ impl Diagnostic {
             Some(name) => self.help(format!("did you mean `{name}`?")),
             None if known.is_empty() => self,
             None => {
-                let names: Vec<_> = known.iter().take(LISTED).map(|name| format!("`{}`", name.as_ref())).collect();
-                self.help(format!("use one of {}{}", names.join(", "), if known.len() > LISTED { ", …" } else { "" }))
+                let names: Vec<_> = known
+                    .iter()
+                    .take(LISTED)
+                    .map(|name| format!("`{}`", name.as_ref()))
+                    .collect();
+                self.help(format!(
+                    "use one of {}{}",
+                    names.join(", "),
+                    if known.len() > LISTED { ", …" } else { "" }
+                ))
             }
         }
     }
@@ -81,10 +95,19 @@ impl Diagnostic {
     /// The one of `known` that `word` is most likely a slip for.
     pub fn nearest<'a>(word: &str, known: &'a [impl AsRef<str>]) -> Option<&'a str> {
         let word: String = word.to_lowercase().chars().take(200).collect();
-        let most_slips = word.len().div_ceil(3).min(word.len().saturating_sub(1)).min(3);
+        let most_slips = word
+            .len()
+            .div_ceil(3)
+            .min(word.len().saturating_sub(1))
+            .min(3);
         known
             .iter()
-            .map(|name| (strsim::damerau_levenshtein(&word, &name.as_ref().to_lowercase()), name.as_ref()))
+            .map(|name| {
+                (
+                    strsim::damerau_levenshtein(&word, &name.as_ref().to_lowercase()),
+                    name.as_ref(),
+                )
+            })
             .filter(|(slips, _)| *slips <= most_slips)
             .min_by_key(|(slips, _)| *slips)
             .map(|(_, name)| name)
@@ -109,7 +132,11 @@ impl Place {
         Self {
             file: file.to_owned(),
             line: memchr::memchr_iter(b'\n', &text[..start]).count() + 1,
-            column: text[start..offset].iter().filter(|&&byte| byte & 0xC0 != 0x80).count() + 1,
+            column: text[start..offset]
+                .iter()
+                .filter(|&&byte| byte & 0xC0 != 0x80)
+                .count()
+                + 1,
             excerpt,
             mark,
         }
@@ -147,14 +174,22 @@ mod tests {
     #[test]
     fn a_long_line_is_cut_round_the_caret() {
         let text = format!("{}X{}", "1".repeat(10_000), "2".repeat(10_000));
-        let place = Diagnostic::new("bad").at("f", text.as_bytes(), 10_000, 1).place.unwrap();
+        let place = Diagnostic::new("bad")
+            .at("f", text.as_bytes(), 10_000, 1)
+            .place
+            .unwrap();
         assert!(place.excerpt.len() < 200);
         assert_eq!((place.column, &place.excerpt[place.mark]), (10_001, "X"));
     }
 
     #[test]
     fn suggests_only_near_names() {
-        let help = |word| Diagnostic::new("").suggest(word, &["limits", "title"]).help.unwrap();
+        let help = |word| {
+            Diagnostic::new("")
+                .suggest(word, &["limits", "title"])
+                .help
+                .unwrap()
+        };
         assert_eq!(help("Limit"), "did you mean `limits`?");
         assert_eq!(help("author"), "use one of `limits`, `title`");
     }

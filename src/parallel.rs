@@ -25,10 +25,16 @@ pub(crate) fn try_map<T: Sync, R: Send, E: Send>(
         done
     };
     let mut done = std::thread::scope(|scope| {
-        let others: Vec<_> = (1..jobs.min(items.len())).map(|_| scope.spawn(take_items)).collect();
+        let others: Vec<_> = (1..jobs.min(items.len()))
+            .map(|_| scope.spawn(take_items))
+            .collect();
         let mut done = take_items();
         for thread in others {
-            done.extend(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            done.extend(
+                thread
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            );
         }
         done
     });
@@ -36,8 +42,14 @@ pub(crate) fn try_map<T: Sync, R: Send, E: Send>(
     done.into_iter().map(|(_, result)| result).collect()
 }
 
-pub(crate) fn map<T: Sync, R: Send>(items: &[T], jobs: usize, work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    let Ok(results) = try_map(items, jobs, |item| Ok::<_, std::convert::Infallible>(work(item)));
+pub(crate) fn map<T: Sync, R: Send>(
+    items: &[T],
+    jobs: usize,
+    work: impl Fn(&T) -> R + Sync,
+) -> Vec<R> {
+    let Ok(results) = try_map(items, jobs, |item| {
+        Ok::<_, std::convert::Infallible>(work(item))
+    });
     results
 }
 
@@ -50,7 +62,14 @@ mod tests {
         let items: Vec<u32> = (0..500).collect();
         for jobs in [1, 2, 7] {
             assert_eq!(map(&items, jobs, |n| *n), items);
-            assert_eq!(try_map(&items, jobs, |&n| if n % 100 == 99 { Err(n) } else { Ok(n) }), Err(99));
+            assert_eq!(
+                try_map(&items, jobs, |&n| if n % 100 == 99 {
+                    Err(n)
+                } else {
+                    Ok(n)
+                }),
+                Err(99)
+            );
         }
     }
 }

@@ -17,7 +17,9 @@ pub(crate) fn head(bytes: &[u8], limit: usize) -> String {
     if bytes.len() <= limit {
         return text(bytes);
     }
-    let cut = (limit.saturating_sub(3)..=limit).rev().find(|&at| starts_character(bytes[at]));
+    let cut = (limit.saturating_sub(3)..=limit)
+        .rev()
+        .find(|&at| starts_character(bytes[at]));
     text(&bytes[..cut.unwrap_or(limit)]) + "…"
 }
 
@@ -56,7 +58,9 @@ fn escape(bytes: &[u8], kept: &[char]) -> String {
                 '\r' => shown.write_str("\\r"),
                 '\t' => shown.write_str("\\t"),
                 _ if c.is_ascii_control() => write!(shown, "\\x{:02X}", u32::from(c)),
-                _ if c.is_control() || is_invisible(c) => write!(shown, "\\u{{{:X}}}", u32::from(c)),
+                _ if c.is_control() || is_invisible(c) => {
+                    write!(shown, "\\u{{{:X}}}", u32::from(c))
+                }
                 _ => shown.write_char(c),
             };
         }

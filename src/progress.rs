@@ -6,7 +6,11 @@ pub(crate) enum Event<'a> {
     /// So many more steps of the stage are done.
     Advance(u64),
     /// A piece of work inside a stage, such as a solver table. It is over when `done` reaches `total`.
-    Aside { label: &'a str, done: u64, total: u64 },
+    Aside {
+        label: &'a str,
+        done: u64,
+        total: u64,
+    },
     /// Something that the user should read, which does not stop the work.
     Warning(&'a str),
     /// The stage is over.

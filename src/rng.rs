@@ -12,7 +12,9 @@ impl Rng {
         let mut hasher = blake3::Hasher::new();
         hasher.update(&seed.to_le_bytes());
         for label in labels {
-            hasher.update(&(label.len() as u64).to_le_bytes()).update(label.as_bytes());
+            hasher
+                .update(&(label.len() as u64).to_le_bytes())
+                .update(label.as_bytes());
         }
         Self(ChaCha8Rng::from_seed(hasher.finalize().into()))
     }
@@ -64,7 +66,11 @@ mod tests {
     fn ranges_and_shuffles_are_pinned() {
         let mut rng = Rng::new(7, &["group", "recipe"]);
         let small: Vec<_> = (0..6).map(|_| rng.between(-3, 3)).collect();
-        let wide = [rng.between(1, 1_000_000_000), rng.between(i64::MIN.into(), i64::MAX.into()), rng.between(5, 5)];
+        let wide = [
+            rng.between(1, 1_000_000_000),
+            rng.between(i64::MIN.into(), i64::MAX.into()),
+            rng.between(5, 5),
+        ];
         let mut order: Vec<_> = (0..8).collect();
         rng.shuffle(&mut order);
         assert_eq!(

@@ -30,13 +30,19 @@ impl Score {
 
     pub fn rounded(&self, decimals: u32) -> f64 {
         let scale = Self::whole(10usize.pow(decimals)).0;
-        ((&self.0 * &scale).round() / scale).to_f64().unwrap_or(f64::MAX)
+        ((&self.0 * &scale).round() / scale)
+            .to_f64()
+            .unwrap_or(f64::MAX)
     }
 
     /// Text that reads back as exactly this value: `30`, `12.5` or `100/3`.
     pub fn exact(&self) -> String {
         let decimal = self.rounded(6).to_string();
-        if decimal.parse().as_ref() == Ok(self) { decimal } else { self.0.to_string() }
+        if decimal.parse().as_ref() == Ok(self) {
+            decimal
+        } else {
+            self.0.to_string()
+        }
     }
 }
 
@@ -47,13 +53,20 @@ impl FromStr for Score {
         let decimal = |text: &str| {
             let (whole, fraction) = text.trim().split_once('.').unwrap_or((text.trim(), ""));
             let digits = format!("{whole}{fraction}");
-            let plain = (1..=400).contains(&digits.len()) && digits.bytes().all(|byte| byte.is_ascii_digit());
-            plain.then(|| format!("{digits}/1{}", "0".repeat(fraction.len())).parse::<BigRational>().ok())?
+            let plain = (1..=400).contains(&digits.len())
+                && digits.bytes().all(|byte| byte.is_ascii_digit());
+            plain.then(|| {
+                format!("{digits}/1{}", "0".repeat(fraction.len()))
+                    .parse::<BigRational>()
+                    .ok()
+            })?
         };
         let (top, bottom) = text.split_once('/').unwrap_or((text, "1"));
         match (decimal(top), decimal(bottom)) {
             (Some(top), Some(bottom)) if bottom.is_positive() => Ok(Self(top / bottom)),
-            _ => Err(format!("`{text}` is not a number of points; write 30, 12.5 or 100/3")),
+            _ => Err(format!(
+                "`{text}` is not a number of points; write 30, 12.5 or 100/3"
+            )),
         }
     }
 }
@@ -86,7 +99,10 @@ pub(crate) mod exactly {
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Score, D::Error> {
-        String::deserialize(deserializer)?.parse().map(Score).map_err(D::Error::custom)
+        String::deserialize(deserializer)?
+            .parse()
+            .map(Score)
+            .map_err(D::Error::custom)
     }
 }
 
@@ -128,9 +144,18 @@ mod tests {
     #[test]
     fn thirds_add_up_to_the_whole() {
         let third: Score = "100/3".parse().unwrap();
-        assert_eq!((third.to_string(), third.exact()), ("33.33".into(), "100/3".into()));
-        assert_eq!(serde_json::to_string(&[&third; 3].into_iter().sum::<Score>()).unwrap(), "100");
-        assert_eq!(serde_json::to_string(&(&third + &third)).unwrap(), "66.666667");
+        assert_eq!(
+            (third.to_string(), third.exact()),
+            ("33.33".into(), "100/3".into())
+        );
+        assert_eq!(
+            serde_json::to_string(&[&third; 3].into_iter().sum::<Score>()).unwrap(),
+            "100"
+        );
+        assert_eq!(
+            serde_json::to_string(&(&third + &third)).unwrap(),
+            "66.666667"
+        );
         assert_eq!("12.50".parse::<Score>().unwrap().exact(), "12.5");
     }
 

@@ -27,12 +27,22 @@ pub(crate) fn normalise(bytes: &[u8]) -> Cow<'_, [u8]> {
 }
 
 /// All of `reader`, which the user knows as `name`, unless it holds more than `limit` bytes.
-pub(crate) fn read_bounded(reader: impl Read, name: &Path, limit: u64) -> Result<Vec<u8>, Diagnostic> {
+pub(crate) fn read_bounded(
+    reader: impl Read,
+    name: &Path,
+    limit: u64,
+) -> Result<Vec<u8>, Diagnostic> {
     let mut bytes = Vec::new();
-    reader.take(limit + 1).read_to_end(&mut bytes).map_err(|error| Diagnostic::io("read", name, &error))?;
+    reader
+        .take(limit + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|error| Diagnostic::io("read", name, &error))?;
     if bytes.len() as u64 > limit {
         let limit = units::show_size(limit);
-        return Err(Diagnostic::new(format!("{} is larger than {limit}, the limit for such a file", name.display())));
+        return Err(Diagnostic::new(format!(
+            "{} is larger than {limit}, the limit for such a file",
+            name.display()
+        )));
     }
     Ok(bytes)
 }
@@ -46,7 +56,12 @@ pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Diagnostic>
 pub(crate) fn read(path: &Path, limit: u64) -> Result<String, Diagnostic> {
     String::from_utf8(normalise(&read_bytes(path, limit)?).into_owned()).map_err(|error| {
         Diagnostic::new("this is not UTF-8 text")
-            .at(&path.display().to_string(), error.as_bytes(), error.utf8_error().valid_up_to(), 1)
+            .at(
+                &path.display().to_string(),
+                error.as_bytes(),
+                error.utf8_error().valid_up_to(),
+                1,
+            )
             .help("save the file as UTF-8")
     })
 }
@@ -54,16 +69,26 @@ pub(crate) fn read(path: &Path, limit: u64) -> Result<String, Diagnostic> {
 /// The cure, where a syntax error at `offset` comes from how the text was pasted or typed and is hard to see.
 pub(crate) fn unseen_cause(text: &str, offset: usize) -> Option<&'static str> {
     // A parser often notices only on the next line.
-    let end = text.get(offset..)?.find('\n').map_or(text.len(), |at| offset + at);
-    text[..end].rsplit('\n').take(2).find_map(|line| match line {
-        _ if line.starts_with("```") => Some("remove the ``` lines, which belong to Markdown"),
-        _ if line.contains(['\u{A0}', '\u{3000}']) => Some("replace the no-break or wide space with a plain blank"),
-        _ if line.contains(['：', '，', '“', '”']) => {
-            Some("replace the wide or curly punctuation with plain : , or \"")
-        }
-        _ if line.contains('\r') => Some("save the file with LF or CRLF line ends, not CR alone"),
-        _ => None,
-    })
+    let end = text
+        .get(offset..)?
+        .find('\n')
+        .map_or(text.len(), |at| offset + at);
+    text[..end]
+        .rsplit('\n')
+        .take(2)
+        .find_map(|line| match line {
+            _ if line.starts_with("```") => Some("remove the ``` lines, which belong to Markdown"),
+            _ if line.contains(['\u{A0}', '\u{3000}']) => {
+                Some("replace the no-break or wide space with a plain blank")
+            }
+            _ if line.contains(['：', '，', '“', '”']) => {
+                Some("replace the wide or curly punctuation with plain : , or \"")
+            }
+            _ if line.contains('\r') => {
+                Some("save the file with LF or CRLF line ends, not CR alone")
+            }
+            _ => None,
+        })
 }
 
 #[cfg(test)]
@@ -72,15 +97,21 @@ mod tests {
 
     #[test]
     fn saved_forms_give_the_clean_bytes() {
-        for saved in
-            [&b"1\r\n2\r\n"[..], b"\xEF\xBB\xBF1\n2\n", b"\xFF\xFE1\0\r\0\n\x002\0\n\0", b"\xFE\xFF\x001\0\n\x002\0\n"]
-        {
+        for saved in [
+            &b"1\r\n2\r\n"[..],
+            b"\xEF\xBB\xBF1\n2\n",
+            b"\xFF\xFE1\0\r\0\n\x002\0\n\0",
+            b"\xFE\xFF\x001\0\n\x002\0\n",
+        ] {
             assert_eq!(&*normalise(saved), b"1\n2\n");
         }
     }
 
     #[test]
     fn other_bytes_are_left_alone() {
-        assert!(matches!(normalise(b"\xD6\xD0\r1\n"), Cow::Borrowed(b"\xD6\xD0\r1\n")));
+        assert!(matches!(
+            normalise(b"\xD6\xD0\r1\n"),
+            Cow::Borrowed(b"\xD6\xD0\r1\n")
+        ));
     }
 }

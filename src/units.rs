@@ -21,7 +21,9 @@ pub(crate) fn parse_time(text: &str) -> Result<Duration, String> {
     match quantity(text, micros_in).map(Duration::from_micros) {
         Some(time) if !time.is_zero() && time <= LONGEST => Ok(time),
         Some(_) => Err(format!("`{text}` must be more than 0 and at most a week")),
-        None => Err(format!("`{text}` is not a time; write a number and a unit, such as 500ms or 1.5s")),
+        None => Err(format!(
+            "`{text}` is not a time; write a number and a unit, such as 500ms or 1.5s"
+        )),
     }
 }
 
@@ -37,7 +39,9 @@ pub(crate) fn parse_size(text: &str) -> Result<u64, String> {
     match quantity(text, bytes_in) {
         Some(size @ 1..=LARGEST) => Ok(size),
         Some(_) => Err(format!("`{text}` must be more than 0 and at most 1024GiB")),
-        None => Err(format!("`{text}` is not a size; write a number and a unit, such as 256MiB")),
+        None => Err(format!(
+            "`{text}` is not a size; write a number and a unit, such as 256MiB"
+        )),
     }
 }
 
@@ -50,7 +54,11 @@ fn quantity(text: &str, scale: impl Fn(&str) -> Option<u64>) -> Option<u64> {
 /// The shortest text that [`parse_time`] reads back as `time`.
 pub(crate) fn show_time(time: Duration) -> String {
     let micros = time.as_micros() as f64;
-    if micros >= 1e6 { format!("{}s", micros / 1e6) } else { format!("{}ms", micros / 1e3) }
+    if micros >= 1e6 {
+        format!("{}s", micros / 1e6)
+    } else {
+        format!("{}ms", micros / 1e3)
+    }
 }
 
 /// The shortest text that [`parse_size`] reads back as `bytes`.
@@ -58,7 +66,10 @@ pub(crate) fn show_size(bytes: u64) -> String {
     [(GIB, "GiB"), (MIB, "MiB"), (KIB, "KiB")]
         .into_iter()
         .find(|(unit, _)| bytes > 0 && bytes.is_multiple_of(*unit))
-        .map_or_else(|| format!("{bytes}B"), |(unit, name)| format!("{}{name}", bytes / unit))
+        .map_or_else(
+            || format!("{bytes}B"),
+            |(unit, name)| format!("{}{name}", bytes / unit),
+        )
 }
 
 /// A measured size, rounded for reading.
@@ -66,7 +77,10 @@ pub(crate) fn show_rounded_size(bytes: u64) -> String {
     [(GIB, "GiB"), (MIB, "MiB"), (KIB, "KiB")]
         .into_iter()
         .find(|(unit, _)| bytes >= *unit)
-        .map_or_else(|| format!("{bytes} B"), |(unit, name)| format!("{:.1} {name}", bytes as f64 / unit as f64))
+        .map_or_else(
+            || format!("{bytes} B"),
+            |(unit, name)| format!("{:.1} {name}", bytes as f64 / unit as f64),
+        )
 }
 
 /// `1 test`, `2 tests`.
@@ -88,7 +102,16 @@ mod tests {
 
     #[test]
     fn refuses_what_is_ambiguous_or_absurd() {
-        for text in ["1", "", "s", "-1s", "0s", "1e9s", "1,5s", "99999999999999999999999h"] {
+        for text in [
+            "1",
+            "",
+            "s",
+            "-1s",
+            "0s",
+            "1e9s",
+            "1,5s",
+            "99999999999999999999999h",
+        ] {
             assert!(parse_time(text).is_err(), "{text}");
         }
         for text in ["256", "0MiB", "9999GiB", "1 MiB 2"] {

@@ -22,7 +22,15 @@ pub(crate) enum Verdict {
 
 impl Verdict {
     /// Those that a solution can be declared to get.
-    pub const DECLARABLE: [Self; 7] = [Self::Ac, Self::Wa, Self::Tle, Self::Mle, Self::Ole, Self::Re, Self::Ce];
+    pub const DECLARABLE: [Self; 7] = [
+        Self::Ac,
+        Self::Wa,
+        Self::Tle,
+        Self::Mle,
+        Self::Ole,
+        Self::Re,
+        Self::Ce,
+    ];
 
     pub fn code(self) -> &'static str {
         match self {
@@ -70,6 +78,11 @@ impl FromStr for Verdict {
         Self::DECLARABLE
             .into_iter()
             .find(|verdict| verdict.code().eq_ignore_ascii_case(text))
-            .ok_or_else(|| format!("`{text}` is not a verdict; use {}", Self::DECLARABLE.map(Self::code).join(", ")))
+            .ok_or_else(|| {
+                format!(
+                    "`{text}` is not a verdict; use {}",
+                    Self::DECLARABLE.map(Self::code).join(", ")
+                )
+            })
     }
 }

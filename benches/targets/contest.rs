@@ -13,9 +13,21 @@ const CONTEST: &str = "contest class --out out";
 /// Each problem's name, its headers, and C++ that turns the numbers `v` into `answer`. Two in three use the
 /// catch-all header, which is slow to compile and is what most contestants write.
 const PROBLEMS: [(&str, &[&str], &str); 3] = [
-    ("sum", &["iostream", "numeric", "vector"], "answer = accumulate(v.begin(), v.end(), 0LL);"),
-    ("median", &["bits/stdc++.h"], "sort(v.begin(), v.end()); answer = v[n / 2];"),
-    ("distinct", &["bits/stdc++.h"], "answer = set<long long>(v.begin(), v.end()).size();"),
+    (
+        "sum",
+        &["iostream", "numeric", "vector"],
+        "answer = accumulate(v.begin(), v.end(), 0LL);",
+    ),
+    (
+        "median",
+        &["bits/stdc++.h"],
+        "sort(v.begin(), v.end()); answer = v[n / 2];",
+    ),
+    (
+        "distinct",
+        &["bits/stdc++.h"],
+        "answer = set<long long>(v.begin(), v.end()).size();",
+    ),
 ];
 
 /// One source's share of the shell loop. It prints a line for each test passed.
@@ -36,7 +48,9 @@ document.body.textContent = "<laps " + laps.join(" ") + " laps>";
 
 pub fn run() {
     let size = std::env::var("JUDGE_BENCH_CONTESTANTS");
-    let size = size.map_or(100, |size| size.parse().expect("JUDGE_BENCH_CONTESTANTS is a number"));
+    let size = size.map_or(100, |size| {
+        size.parse().expect("JUDGE_BENCH_CONTESTANTS is a number")
+    });
     against_a_shell_loop(size);
     at_ten_times_the_size(size);
 }
@@ -44,7 +58,10 @@ pub fn run() {
 fn against_a_shell_loop(size: usize) {
     let bench = class(size, "cpp", |contestant, problem| {
         let (_, headers, body) = PROBLEMS[problem];
-        let includes: String = headers.iter().map(|header| format!("#include <{header}>\n")).collect();
+        let includes: String = headers
+            .iter()
+            .map(|header| format!("#include <{header}>\n"))
+            .collect();
         format!(
             "{includes}using namespace std;\nint owner = {contestant};\nint main() {{\n    int n; cin >> n;\n    \
              vector<long long> v(n);\n    for (auto& x : v) cin >> x;\n    long long answer;\n    {body}\n    \
@@ -52,11 +69,17 @@ fn against_a_shell_loop(size: usize) {
         )
     });
     bench.write("step.sh", SHELL_STEP);
-    bench.write("loop.sh", "mkdir built; ls class/*/*.cpp | xargs -P \"$1\" -n 1 sh step.sh\n");
+    bench.write(
+        "loop.sh",
+        "mkdir built; ls class/*/*.cpp | xargs -P \"$1\" -n 1 sh step.sh\n",
+    );
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let shell = seconds(|| {
         let passed = succeed(&mut bench.command("sh", &format!("loop.sh {cores}"))).stdout;
-        assert_eq!(passed.len(), "AC\n".len() * size * PROBLEMS.len() * TESTS as usize);
+        assert_eq!(
+            passed.len(),
+            "AC\n".len() * size * PROBLEMS.len() * TESTS as usize
+        );
     });
     let (first, _) = grade(&bench, size);
     let (again, _) = grade(&bench, size);
@@ -66,9 +89,19 @@ fn against_a_shell_loop(size: usize) {
         " s",
         Target::None,
     );
-    report("  judge contest, from an empty cache", first, " s", Target::None);
+    report(
+        "  judge contest, from an empty cache",
+        first,
+        " s",
+        Target::None,
+    );
     report("  faster by", shell / first, "x", Target::AtLeast(2.0));
-    report("  an unchanged rerun, as a part of the first run", 100.0 * again / first, "%", Target::AtMost(2.0));
+    report(
+        "  an unchanged rerun, as a part of the first run",
+        100.0 * again / first,
+        "%",
+        Target::AtMost(2.0),
+    );
 }
 
 /// In C, whose quick compiles hide less of the judge's own work.
@@ -88,9 +121,16 @@ fn at_ten_times_the_size(size: usize) {
         )
     };
     let large = class(10 * size, "c", source);
-    let ((small_time, small_memory), (time, memory)) =
-        (grade(&class(size, "c", source), size), grade(&large, 10 * size));
-    report(&format!("{} contestants, 3 C sources each", 10 * size), time, " s", Target::None);
+    let ((small_time, small_memory), (time, memory)) = (
+        grade(&class(size, "c", source), size),
+        grade(&large, 10 * size),
+    );
+    report(
+        &format!("{} contestants, 3 C sources each", 10 * size),
+        time,
+        " s",
+        Target::None,
+    );
     report(
         &format!("  time, against {size} contestants (linear, with a tenth for noise)"),
         time / small_time,
@@ -98,8 +138,18 @@ fn at_ten_times_the_size(size: usize) {
         Target::AtMost(11.0),
     );
     report("  the judge's peak memory", memory, " MiB", Target::None);
-    report(&format!("  memory, against {size} contestants"), memory / small_memory, "x", Target::AtMost(10.0));
-    report("  an unchanged rerun", grade(&large, 10 * size).0, " s", Target::None);
+    report(
+        &format!("  memory, against {size} contestants"),
+        memory / small_memory,
+        "x",
+        Target::AtMost(10.0),
+    );
+    report(
+        "  an unchanged rerun",
+        grade(&large, 10 * size).0,
+        " s",
+        Target::None,
+    );
     standings_page(&large);
 }
 
@@ -107,20 +157,38 @@ fn at_ten_times_the_size(size: usize) {
 fn class(size: usize, ending: &str, source: impl Fn(usize, usize) -> String) -> Bench {
     let bench = Bench::new();
     for test in 1..=TESTS {
-        let mut numbers: Vec<i64> = (0..100 * test).map(|at| (at * at * 7919 + test) % 1009).collect();
-        let input =
-            format!("{}\n{}\n", numbers.len(), numbers.iter().map(i64::to_string).collect::<Vec<_>>().join(" "));
+        let mut numbers: Vec<i64> = (0..100 * test)
+            .map(|at| (at * at * 7919 + test) % 1009)
+            .collect();
+        let input = format!(
+            "{}\n{}\n",
+            numbers.len(),
+            numbers
+                .iter()
+                .map(i64::to_string)
+                .collect::<Vec<_>>()
+                .join(" ")
+        );
         numbers.sort_unstable();
-        let answers =
-            [numbers.iter().sum(), numbers[numbers.len() / 2], numbers.chunk_by(|a, b| a == b).count() as i64];
+        let answers = [
+            numbers.iter().sum(),
+            numbers[numbers.len() / 2],
+            numbers.chunk_by(|a, b| a == b).count() as i64,
+        ];
         for ((name, ..), answer) in PROBLEMS.iter().zip(answers) {
             bench.write(format!("class/problems/{name}/{test}.in"), &input);
-            bench.write(format!("class/problems/{name}/{test}.ans"), format!("{answer}\n"));
+            bench.write(
+                format!("class/problems/{name}/{test}.ans"),
+                format!("{answer}\n"),
+            );
         }
     }
     for contestant in 0..size {
         for (problem, (name, ..)) in PROBLEMS.iter().enumerate() {
-            bench.write(format!("class/s{contestant}/{name}.{ending}"), source(contestant, problem));
+            bench.write(
+                format!("class/s{contestant}/{name}.{ending}"),
+                source(contestant, problem),
+            );
         }
     }
     bench
@@ -130,35 +198,71 @@ fn class(size: usize, ending: &str, source: impl Fn(usize, usize) -> String) -> 
 fn grade(bench: &Bench, size: usize) -> (f64, f64) {
     let mut peak_kib = 0.0;
     let time = seconds(|| {
-        let mut judge = bench.judge(CONTEST).stdout(Stdio::null()).spawn().expect("judge starts");
+        let mut judge = bench
+            .judge(CONTEST)
+            .stdout(Stdio::null())
+            .spawn()
+            .expect("judge starts");
         while judge.try_wait().expect("judge can be waited for").is_none() {
-            let status = std::fs::read_to_string(format!("/proc/{}/status", judge.id())).unwrap_or_default();
-            let peak =
-                status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse().ok());
+            let status =
+                std::fs::read_to_string(format!("/proc/{}/status", judge.id())).unwrap_or_default();
+            let peak = status.lines().find_map(|line| {
+                line.strip_prefix("VmHWM:")?
+                    .split_whitespace()
+                    .next()?
+                    .parse()
+                    .ok()
+            });
             peak_kib = peak.unwrap_or(peak_kib);
             std::thread::sleep(Duration::from_millis(10));
         }
         assert!(judge.wait().expect("judge has ended").success());
     });
     let standings = std::fs::read_to_string(bench.path("out/results.csv")).expect("the standings");
-    assert_eq!(standings.matches(",300,100,100,100,AC,AC,AC,").count(), size);
+    assert_eq!(
+        standings.matches(",300,100,100,100,AC,AC,AC,").count(),
+        size
+    );
     (time, peak_kib / 1024.0)
 }
 
 fn standings_page(bench: &Bench) {
     let page = std::fs::read_to_string(bench.path("out/index.html")).expect("the standings page");
-    report("  the standings page", page.len() as f64 / 1024.0, " KiB", Target::None);
+    report(
+        "  the standings page",
+        page.len() as f64 / 1024.0,
+        " KiB",
+        Target::None,
+    );
     bench.write("probe.html", page + PAGE_PROBE);
     let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
         --disable-component-update --disable-sync --user-data-dir=profile --dump-dom";
     let mut chromium = bench.command("chromium", flags);
-    chromium.args(rustix::process::geteuid().is_root().then_some("--no-sandbox")).arg(bench.path("probe.html"));
+    chromium
+        .args(
+            rustix::process::geteuid()
+                .is_root()
+                .then_some("--no-sandbox"),
+        )
+        .arg(bench.path("probe.html"));
     let Ok(output) = chromium.output() else {
         return println!("  its speed is not measured: chromium is not installed");
     };
     let shown = String::from_utf8_lossy(&output.stdout);
-    let laps = shown.split_once("&lt;laps ").expect("the probe ran").1.split(' ');
-    for ((step, most), lap) in [("loads", 1000.0), ("sorts", 500.0), ("searches", 200.0)].into_iter().zip(laps) {
-        report(&format!("    {step} in"), lap.parse().expect("milliseconds"), " ms", Target::AtMost(most));
+    let laps = shown
+        .split_once("&lt;laps ")
+        .expect("the probe ran")
+        .1
+        .split(' ');
+    for ((step, most), lap) in [("loads", 1000.0), ("sorts", 500.0), ("searches", 200.0)]
+        .into_iter()
+        .zip(laps)
+    {
+        report(
+            &format!("    {step} in"),
+            lap.parse().expect("milliseconds"),
+            " ms",
+            Target::AtMost(most),
+        );
     }
 }

@@ -77,21 +77,33 @@ pub fn run() {
         format!("{{ lines: [n, a], vars: {{ n: {n}, a: {{ array: n, of: -10^9..10^9 }} }} }}")
     });
     compare("a connected graph of 10^6 edges", "GRAPH", |m| {
-        format!("{{ lines: [n m, g], vars: {{ n: m/2, m: {m}, g: {{ graph: n, edges: m, connected: true }} }} }}")
+        format!(
+            "{{ lines: [n m, g], vars: {{ n: m/2, m: {m}, g: {{ graph: n, edges: m, connected: true }} }} }}"
+        )
     });
 }
 
 fn compare(title: &str, kind: &str, input: fn(usize) -> String) {
     let bench = Bench::new();
     bench.write("judge.toml", "");
-    for (name, size) in [("tenth", SIZE / 10), ("whole", SIZE), ("tenfold", SIZE * 10)] {
+    for (name, size) in [
+        ("tenth", SIZE / 10),
+        ("whole", SIZE),
+        ("tenfold", SIZE * 10),
+    ] {
         // With a checker there is no reference to run, so only the input costs time.
         let rest = "compare: { program: any.py, protocol: kattis }\ntests: [random: 1]\n";
-        bench.write(format!("problems/{name}/problem.yaml"), format!("input: {}\n{rest}", input(size)));
+        bench.write(
+            format!("problems/{name}/problem.yaml"),
+            format!("input: {}\n{rest}", input(size)),
+        );
         bench.write(format!("problems/{name}/any.py"), "raise SystemExit(42)\n");
     }
     bench.write("plain.cpp", PLAIN);
-    succeed(&mut bench.command("g++", &format!("-O2 -std=c++17 -D{kind} plain.cpp -o plain")));
+    succeed(&mut bench.command(
+        "g++",
+        &format!("-O2 -std=c++17 -D{kind} plain.cpp -o plain"),
+    ));
     let plain = |words: &str| drop(succeed(&mut bench.command(bench.path("plain"), words)));
     // `generate` reads back and validates what it writes. With its last output gone, it has nothing to reuse.
     let generate = |name: &str| {
@@ -100,18 +112,50 @@ fn compare(title: &str, kind: &str, input: fn(usize) -> String) {
     };
     let [by_hand, tenth, whole, tenfold] = side_by_side(
         ROUNDS,
-        [&mut || plain(&SIZE.to_string()), &mut || generate("tenth"), &mut || generate("whole"), &mut || {
-            generate("tenfold")
-        }],
+        [
+            &mut || plain(&SIZE.to_string()),
+            &mut || generate("tenth"),
+            &mut || generate("whole"),
+            &mut || generate("tenfold"),
+        ],
     );
-    let mut validate = || drop(succeed(&mut bench.judge("validate whole --strict --input plain.in")));
+    let mut validate = || {
+        drop(succeed(
+            &mut bench.judge("validate whole --strict --input plain.in"),
+        ))
+    };
     let [scanned, validated] = side_by_side(ROUNDS, [&mut || plain(""), &mut validate]);
-    report(&format!("Write and validate {title}: C++"), 1e3 * by_hand, " ms", Target::None);
+    report(
+        &format!("Write and validate {title}: C++"),
+        1e3 * by_hand,
+        " ms",
+        Target::None,
+    );
     report("  judge generate", 1e3 * whole, " ms", Target::None);
     report("  faster by", by_hand / whole, "x", Target::AtLeast(1.0));
-    report("  the cost of 10^6 against 10^5", whole / tenth, "x", Target::AtMost(12.0));
-    report("  the cost of 10^7 against 10^6", tenfold / whole, "x", Target::AtMost(12.0));
+    report(
+        "  the cost of 10^6 against 10^5",
+        whole / tenth,
+        "x",
+        Target::AtMost(12.0),
+    );
+    report(
+        "  the cost of 10^7 against 10^6",
+        tenfold / whole,
+        "x",
+        Target::AtMost(12.0),
+    );
     report("Validate only: C++", 1e3 * scanned, " ms", Target::None);
-    report("  judge validate --input", 1e3 * validated, " ms", Target::None);
-    report("  faster by", scanned / validated, "x", Target::AtLeast(1.0));
+    report(
+        "  judge validate --input",
+        1e3 * validated,
+        " ms",
+        Target::None,
+    );
+    report(
+        "  faster by",
+        scanned / validated,
+        "x",
+        Target::AtLeast(1.0),
+    );
 }

@@ -47,7 +47,11 @@ int main() {
 pub fn run() {
     let bench = Bench::new();
     compile(&bench, "add", ADD);
-    compile(&bench, "spawn_loop", include_str!("../baselines/spawn_loop.c"));
+    compile(
+        &bench,
+        "spawn_loop",
+        include_str!("../baselines/spawn_loop.c"),
+    );
     for (folder, count) in [("one", 1), ("small", TESTS), ("large", 10 * TESTS)] {
         for test in 0..count {
             bench.write(format!("{folder}/{test}.in"), format!("{test} 1\n"));
@@ -55,15 +59,28 @@ pub fn run() {
         }
     }
     let works = |tier: &&str| {
-        bench.judge(&format!("grade one add --isolation {tier}")).output().is_ok_and(|ran| ran.status.success())
+        bench
+            .judge(&format!("grade one add --isolation {tier}"))
+            .output()
+            .is_ok_and(|ran| ran.status.success())
     };
     for tier in TIERS.into_iter().filter(works) {
         trivial_tests(&bench, tier);
     }
     bubblewrap(&bench);
-    let [small, large] =
-        side_by_side(3, [&mut grading(&bench, "small add --jobs 1"), &mut grading(&bench, "large add --jobs 1")]);
-    report("grade: 20,000 tests against 2,000", large / small, "x", Target::AtMost(11.0));
+    let [small, large] = side_by_side(
+        3,
+        [
+            &mut grading(&bench, "small add --jobs 1"),
+            &mut grading(&bench, "large add --jobs 1"),
+        ],
+    );
+    report(
+        "grade: 20,000 tests against 2,000",
+        large / small,
+        "x",
+        Target::AtMost(11.0),
+    );
     new_source(&bench);
     kill_point(&bench);
     peak_memory(&bench);
@@ -82,41 +99,92 @@ fn grading<'a>(bench: &'a Bench, words: &str) -> impl FnMut() + use<'a> {
 
 fn spawning<'a>(bench: &'a Bench, count: usize, command: &str) -> impl FnMut() + use<'a> {
     let words = format!("{count} small {command}");
-    move || drop(succeed(&mut bench.command(bench.path("spawn_loop"), &words)))
+    move || {
+        drop(succeed(
+            &mut bench.command(bench.path("spawn_loop"), &words),
+        ))
+    }
 }
 
 /// One field of each test's result.
 fn figures(bench: &Bench, words: &str, verdict: &str, field: &str) -> Vec<f64> {
-    let output = bench.judge(&format!("grade --json --all --jobs 1 {words}")).output().expect("judge starts");
+    let output = bench
+        .judge(&format!("grade --json --all --jobs 1 {words}"))
+        .output()
+        .expect("judge starts");
     let document: Value = serde_json::from_slice(&output.stdout).expect("judge prints JSON");
-    let tests = document["results"][0]["tests"].as_array().expect("a result with tests");
-    assert!(!tests.is_empty() && tests.iter().all(|test| test["verdict"] == verdict), "{document:#}");
-    tests.iter().filter_map(|test| test[field].as_f64()).collect()
+    let tests = document["results"][0]["tests"]
+        .as_array()
+        .expect("a result with tests");
+    assert!(
+        !tests.is_empty() && tests.iter().all(|test| test["verdict"] == verdict),
+        "{document:#}"
+    );
+    tests
+        .iter()
+        .filter_map(|test| test[field].as_f64())
+        .collect()
 }
 
 fn trivial_tests(bench: &Bench, tier: &str) {
-    let with_jobs = |jobs| grading(bench, &format!("small add --isolation {tier} --jobs {jobs}"));
-    let [bare, one, two] =
-        side_by_side(7, [&mut spawning(bench, TESTS, "./add"), &mut with_jobs(1), &mut with_jobs(2)]);
-    report(&format!("grade, {tier}: one trivial test"), one / TESTS as f64 * 1e3, " ms", Target::None);
+    let with_jobs = |jobs| {
+        grading(
+            bench,
+            &format!("small add --isolation {tier} --jobs {jobs}"),
+        )
+    };
+    let [bare, one, two] = side_by_side(
+        7,
+        [
+            &mut spawning(bench, TESTS, "./add"),
+            &mut with_jobs(1),
+            &mut with_jobs(2),
+        ],
+    );
+    report(
+        &format!("grade, {tier}: one trivial test"),
+        one / TESTS as f64 * 1e3,
+        " ms",
+        Target::None,
+    );
     report(
         &format!("grade, {tier}: 2,000 trivial tests against a bare spawn loop"),
         one / bare,
         "x",
         Target::AtMost(1.75),
     );
-    report(&format!("grade, {tier}: two jobs against one"), one / two, "x", Target::AtLeast(1.6));
+    report(
+        &format!("grade, {tier}: two jobs against one"),
+        one / two,
+        "x",
+        Target::AtLeast(1.6),
+    );
 }
 
 fn bubblewrap(bench: &Bench) {
     let confined = "/usr/bin/bwrap --unshare-all --ro-bind /usr /usr --ro-bind /lib /lib --ro-bind-try /lib64 /lib64 \
                     --ro-bind add /add --tmpfs /box --chdir /box /add";
     let mut trial = bench.command(bench.path("spawn_loop"), &format!("1 small {confined}"));
-    if !trial.stderr(Stdio::null()).status().is_ok_and(|status| status.success()) {
+    if !trial
+        .stderr(Stdio::null())
+        .status()
+        .is_ok_and(|status| status.success())
+    {
         return println!("bubblewrap is left out: it does not run here");
     }
-    let [bare, wrapped] = side_by_side(3, [&mut spawning(bench, 500, "./add"), &mut spawning(bench, 500, confined)]);
-    report("bubblewrap, with no limits or comparison, against a bare spawn loop", wrapped / bare, "x", Target::None);
+    let [bare, wrapped] = side_by_side(
+        3,
+        [
+            &mut spawning(bench, 500, "./add"),
+            &mut spawning(bench, 500, confined),
+        ],
+    );
+    report(
+        "bubblewrap, with no limits or comparison, against a bare spawn loop",
+        wrapped / bare,
+        "x",
+        Target::None,
+    );
 }
 
 fn new_source(bench: &Bench) {
@@ -130,11 +198,20 @@ fn new_source(bench: &Bench) {
     (0..4).for_each(|_| grade_new());
     let mut plain = || drop(succeed(&mut bench.command("g++", "-O2 new.cpp -o new")));
     let [judged, compiled] = side_by_side(7, [&mut grade_new, &mut plain]);
-    report("plain g++ -O2 against grading a new bits/stdc++.h source", compiled / judged, "x", Target::AtLeast(2.5));
+    report(
+        "plain g++ -O2 against grading a new bits/stdc++.h source",
+        compiled / judged,
+        "x",
+        Target::AtLeast(2.5),
+    );
 }
 
 fn kill_point(bench: &Bench) {
-    compile(bench, "spin", "int main() { for (volatile unsigned n = 0;; n++); }");
+    compile(
+        bench,
+        "spin",
+        "int main() { for (volatile unsigned n = 0;; n++); }",
+    );
     for test in 0..60 {
         bench.write(format!("spins/{test}.in"), "");
         bench.write(format!("spins/{test}.ans"), "");
@@ -142,7 +219,12 @@ fn kill_point(bench: &Bench) {
     // The kill point is 1.2 times the limit.
     let mut cpu = figures(bench, "spins spin --time-limit 50ms", "TLE", "cpu_ms");
     cpu.sort_by(f64::total_cmp);
-    report("CPU time used past the kill point, p95", cpu[cpu.len() * 95 / 100] - 60.0, " ms", Target::AtMost(5.0));
+    report(
+        "CPU time used past the kill point, p95",
+        cpu[cpu.len() * 95 / 100] - 60.0,
+        " ms",
+        Target::AtMost(5.0),
+    );
 }
 
 fn peak_memory(bench: &Bench) {
@@ -153,12 +235,23 @@ fn peak_memory(bench: &Bench) {
         bench.write(format!("fills/{megabytes}.ans"), "");
         let input = std::fs::File::open(bench.path(input)).expect("it was just written");
         let said = succeed(bench.command(bench.path("fill"), "").stdin(input)).stderr;
-        String::from_utf8_lossy(&said).parse::<f64>().expect("a number of KiB")
+        String::from_utf8_lossy(&said)
+            .parse::<f64>()
+            .expect("a number of KiB")
     };
     let truth = [0, 1, 10, 100, 200].map(own_peak);
     let measured = figures(bench, "fills fill", "AC", "memory_kib");
-    let worst = truth.iter().zip(measured).map(|(truth, measured)| (measured - truth).abs()).fold(0.0, f64::max);
-    report("error in peak memory, the worst from 0 to 200 MB", worst * 1024.0 / MB, " MB", Target::AtMost(2.0));
+    let worst = truth
+        .iter()
+        .zip(measured)
+        .map(|(truth, measured)| (measured - truth).abs())
+        .fold(0.0, f64::max);
+    report(
+        "error in peak memory, the worst from 0 to 200 MB",
+        worst * 1024.0 / MB,
+        " MB",
+        Target::AtMost(2.0),
+    );
 }
 
 /// An output-only task runs no program, so that the comparison is all that is timed.
@@ -170,15 +263,25 @@ fn large_output(bench: &Bench) {
     bench.write("wide/1.in", "");
     bench.write("outputs/1.out", "");
     for name in ["wide/1.ans", "outputs/1.out"] {
-        let mut file = BufWriter::new(std::fs::File::create(bench.path(name)).expect("a writable folder"));
+        let mut file =
+            BufWriter::new(std::fs::File::create(bench.path(name)).expect("a writable folder"));
         (0..10_000_000u64)
             .try_for_each(|line| writeln!(file, "{:09}", line * 7919 % 1_000_000_007))
             .expect("room on disk");
     }
-    let mut cmp = || drop(succeed(&mut bench.command("cmp", "wide/1.ans outputs/1.out")));
+    let mut cmp = || {
+        drop(succeed(
+            &mut bench.command("cmp", "wide/1.ans outputs/1.out"),
+        ))
+    };
     grading(bench, "wide outputs")();
     let [judged, compared] = side_by_side(9, [&mut grading(bench, "wide outputs"), &mut cmp]);
-    report("comparing a 100 MB output, against cmp", judged / compared, "x", Target::AtMost(2.0));
+    report(
+        "comparing a 100 MB output, against cmp",
+        judged / compared,
+        "x",
+        Target::AtMost(2.0),
+    );
 
     compile(bench, "peak", PEAK);
     compile(
@@ -190,8 +293,13 @@ fn large_output(bench: &Bench) {
     for name in ["echo/1.in", "echo/1.ans"] {
         std::fs::copy(bench.path("wide/1.ans"), bench.path(name)).expect("room on disk");
     }
-    let words = format!("{} grade echo copy --output-limit 256MiB --time-limit 10s", env!("CARGO_BIN_EXE_judge"));
-    let peak = String::from_utf8_lossy(&succeed(&mut bench.command(bench.path("peak"), &words)).stderr).parse::<f64>();
+    let words = format!(
+        "{} grade echo copy --output-limit 256MiB --time-limit 10s",
+        env!("CARGO_BIN_EXE_judge")
+    );
+    let peak =
+        String::from_utf8_lossy(&succeed(&mut bench.command(bench.path("peak"), &words)).stderr)
+            .parse::<f64>();
     report(
         "the judge's peak memory while grading a 100 MB output",
         peak.expect("a number of KiB") * 1024.0 / MB,

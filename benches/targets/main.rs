@@ -18,14 +18,21 @@ const BENCHMARKS: [(&str, fn()); 6] = [
 ];
 
 fn main() {
-    let named: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with("--")).collect();
+    let named: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|word| !word.starts_with("--"))
+        .collect();
     let known = BENCHMARKS.map(|(name, _)| name);
     if let Some(unknown) = named.iter().find(|name| !known.contains(&name.as_str())) {
-        eprintln!("there is no benchmark `{unknown}`; use {}", known.join(", "));
+        eprintln!(
+            "there is no benchmark `{unknown}`; use {}",
+            known.join(", ")
+        );
         std::process::exit(2);
     }
-    for (name, run) in
-        BENCHMARKS.into_iter().filter(|(name, _)| named.is_empty() || named.iter().any(|wanted| wanted == name))
+    for (name, run) in BENCHMARKS
+        .into_iter()
+        .filter(|(name, _)| named.is_empty() || named.iter().any(|wanted| wanted == name))
     {
         println!("\n# {name}");
         run();

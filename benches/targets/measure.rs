@@ -18,14 +18,18 @@ impl Bench {
 
     pub fn write(&self, name: impl AsRef<Path>, content: impl AsRef<[u8]>) {
         let path = self.path(name);
-        std::fs::create_dir_all(path.parent().expect("a file has a folder")).expect("a writable folder");
+        std::fs::create_dir_all(path.parent().expect("a file has a folder"))
+            .expect("a writable folder");
         std::fs::write(path, content).expect("a writable folder");
     }
 
     /// `program` with the blank-separated `words`, in the folder.
     pub fn command(&self, program: impl AsRef<Path>, words: &str) -> Command {
         let mut command = Command::new(program.as_ref());
-        command.args(words.split_whitespace()).current_dir(self.0.path()).env("JUDGE_CACHE_DIR", self.path("cache"));
+        command
+            .args(words.split_whitespace())
+            .current_dir(self.0.path())
+            .env("JUDGE_CACHE_DIR", self.path("cache"));
         command
     }
 
@@ -36,8 +40,15 @@ impl Bench {
 
 /// Runs `command`, which must succeed: a failure is quick, and would pass for speed.
 pub fn succeed(command: &mut Command) -> Output {
-    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
-    assert!(output.status.success(), "{command:?}: {}\n{}", output.status, String::from_utf8_lossy(&output.stderr));
+    let output = command
+        .output()
+        .unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    assert!(
+        output.status.success(),
+        "{command:?}: {}\n{}",
+        output.status,
+        String::from_utf8_lossy(&output.stderr)
+    );
     output
 }
 
@@ -49,7 +60,9 @@ pub fn seconds(work: impl FnOnce()) -> f64 {
 
 /// The median seconds of each of `rivals`. They take turns, so a slow spell of the machine falls on all.
 pub fn side_by_side<const N: usize>(rounds: usize, mut rivals: [&mut dyn FnMut(); N]) -> [f64; N] {
-    let rounds: Vec<[f64; N]> = (0..rounds).map(|_| rivals.each_mut().map(seconds)).collect();
+    let rounds: Vec<[f64; N]> = (0..rounds)
+        .map(|_| rivals.each_mut().map(seconds))
+        .collect();
     std::array::from_fn(|rival| {
         let mut times: Vec<f64> = rounds.iter().map(|round| round[rival]).collect();
         times.sort_by(f64::total_cmp);
@@ -66,8 +79,12 @@ pub enum Target {
 }
 
 pub fn report(measure: &str, value: f64, unit: &str, target: Target) {
-    let against =
-        |words: &str, bound: f64, met: bool| format!("{} {words} {bound}{unit}", if met { "met:" } else { "MISSED:" });
+    let against = |words: &str, bound: f64, met: bool| {
+        format!(
+            "{} {words} {bound}{unit}",
+            if met { "met:" } else { "MISSED:" }
+        )
+    };
     let outcome = match target {
         Target::AtMost(bound) => against("at most", bound, value <= bound),
         Target::AtLeast(bound) => against("at least", bound, value >= bound),

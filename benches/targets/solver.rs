@@ -24,13 +24,29 @@ pub fn run() {
     two_threads(&bench);
     if let Some((boards, lengths)) = listed("JUDGE_BENCH_HARD") {
         bench.write("hard", boards);
-        let time = seconds(|| assert_eq!(printed(&mut bench.judge(&format!("{PUZZLE} hard"))), lengths));
-        report(&format!("{} hard boards on all cores, all right", lengths.lines().count()), time, " s", Target::None);
+        let time = seconds(|| {
+            assert_eq!(
+                printed(&mut bench.judge(&format!("{PUZZLE} hard"))),
+                lengths
+            )
+        });
+        report(
+            &format!(
+                "{} hard boards on all cores, all right",
+                lengths.lines().count()
+            ),
+            time,
+            " s",
+            Target::None,
+        );
     }
 }
 
 fn shuffles(side: usize) -> impl Iterator<Item = Board> {
-    let (size, mut rng) = (Size::new(side, side).expect("a small size"), ChaCha8Rng::from_seed([1; 32]));
+    let (size, mut rng) = (
+        Size::new(side, side).expect("a small size"),
+        ChaCha8Rng::from_seed([1; 32]),
+    );
     std::iter::repeat_with(move || {
         let mut tiles: Vec<_> = (0..size.cells() as u32).collect();
         (1..tiles.len()).for_each(|last| tiles.swap(last, rng.next_u32() as usize % (last + 1)));
@@ -40,17 +56,32 @@ fn shuffles(side: usize) -> impl Iterator<Item = Board> {
 
 /// Solvable 4x4 boards, a line each.
 fn seeded(count: usize) -> String {
-    let goal = Board::new(Size::new(4, 4).expect("a small size"), (0..16).collect()).expect("a permutation");
-    let line = |board: Board| board.tiles().iter().map(|tile| format!("{tile} ")).collect::<String>() + "\n";
-    shuffles(4).filter(|board| reachable(board, &goal)).take(count).map(line).collect()
+    let goal = Board::new(Size::new(4, 4).expect("a small size"), (0..16).collect())
+        .expect("a permutation");
+    let line = |board: Board| {
+        board
+            .tiles()
+            .iter()
+            .map(|tile| format!("{tile} "))
+            .collect::<String>()
+            + "\n"
+    };
+    shuffles(4)
+        .filter(|board| reachable(board, &goal))
+        .take(count)
+        .map(line)
+        .collect()
 }
 
 /// The boards and the lengths in the file that `variable` names, a line each.
 fn listed(variable: &str) -> Option<(String, String)> {
-    let text =
-        std::fs::read_to_string(std::env::var_os(variable)?).unwrap_or_else(|error| panic!("{variable}: {error}"));
-    let column =
-        |at| text.lines().map(|line| line.split('\t').nth(at).expect("three columns").to_owned() + "\n").collect();
+    let text = std::fs::read_to_string(std::env::var_os(variable)?)
+        .unwrap_or_else(|error| panic!("{variable}: {error}"));
+    let column = |at| {
+        text.lines()
+            .map(|line| line.split('\t').nth(at).expect("three columns").to_owned() + "\n")
+            .collect()
+    };
     Some((column(1), column(2)))
 }
 
@@ -60,14 +91,26 @@ fn printed(command: &mut Command) -> String {
 
 /// The most resident memory, in MB, watched until the process ends.
 fn peak_memory(command: &mut Command) -> f64 {
-    let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().expect("judge starts");
+    let mut child = command
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()
+        .expect("judge starts");
     let status = format!("/proc/{}/status", child.id());
     let high_water = || {
         let status = std::fs::read_to_string(&status).ok()?;
         std::thread::sleep(Duration::from_millis(1));
-        status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse::<f64>().ok()
+        status
+            .split_once("VmHWM:")?
+            .1
+            .split_whitespace()
+            .next()?
+            .parse::<f64>()
+            .ok()
     };
-    let kib = std::iter::from_fn(high_water).last().expect("judge runs long enough to be watched");
+    let kib = std::iter::from_fn(high_water)
+        .last()
+        .expect("judge runs long enough to be watched");
     assert!(child.wait().expect("judge ends").success());
     kib * 1024.0 / 1e6
 }
@@ -91,7 +134,12 @@ fn fifteen_puzzle(bench: &Bench) {
     let [textbook, cold, warm, textbook_build, prepare] = side_by_side(
         3,
         [
-            &mut || check(baseline().stdin(std::fs::File::open(bench.path("boards")).expect("just written"))),
+            &mut || {
+                check(
+                    baseline()
+                        .stdin(std::fs::File::open(bench.path("boards")).expect("just written")),
+                )
+            },
             &mut || uncached("boards", &mut |command| check(command)),
             &mut || check(&mut judge("boards")),
             &mut || drop(succeed(&mut baseline())),
@@ -99,40 +147,92 @@ fn fifteen_puzzle(bench: &Bench) {
         ],
     );
     report(
-        &format!("pdb663 on {} boards, with which every answer agrees", boards.lines().count()),
+        &format!(
+            "pdb663 on {} boards, with which every answer agrees",
+            boards.lines().count()
+        ),
         textbook,
         " s",
         Target::None,
     );
-    report(&format!("Speed with an empty cache ({cold:.2} s)"), textbook / cold, "x", Target::AtLeast(5.0));
-    report(&format!("Speed after --prepare ({warm:.2} s)"), textbook / warm, "x", Target::AtLeast(20.0));
-    report("Memory after --prepare", peak_memory(&mut judge("boards")), " MB", Target::AtMost(300.0));
-    let measure = format!("--prepare ({prepare:.2} s) over pdb663's table build ({textbook_build:.2} s)");
+    report(
+        &format!("Speed with an empty cache ({cold:.2} s)"),
+        textbook / cold,
+        "x",
+        Target::AtLeast(5.0),
+    );
+    report(
+        &format!("Speed after --prepare ({warm:.2} s)"),
+        textbook / warm,
+        "x",
+        Target::AtLeast(20.0),
+    );
+    report(
+        "Memory after --prepare",
+        peak_memory(&mut judge("boards")),
+        " MB",
+        Target::AtMost(300.0),
+    );
+    let measure =
+        format!("--prepare ({prepare:.2} s) over pdb663's table build ({textbook_build:.2} s)");
     report(&measure, prepare / textbook_build, "x", Target::AtMost(1.5));
-    report("Memory of --prepare", prepare_memory, " MB", Target::AtMost(1000.0));
+    report(
+        "Memory of --prepare",
+        prepare_memory,
+        " MB",
+        Target::AtMost(1000.0),
+    );
 
     bench.write("easy", "4 1 2 3 8 5 6 7 0 9 10 11 12 13 14 15");
     let mut easy = || uncached("easy", &mut |command| assert_eq!(printed(command), "2\n"));
-    report("One easy board with an empty cache", side_by_side(5, [&mut easy])[0] * 1e3, " ms", Target::None);
+    report(
+        "One easy board with an empty cache",
+        side_by_side(5, [&mut easy])[0] * 1e3,
+        " ms",
+        Target::None,
+    );
 }
 
 fn two_threads(bench: &Bench) {
     bench.write("thousand", seeded(1000));
-    let solve = |jobs: usize| printed(&mut bench.judge(&format!("{PUZZLE} --jobs {jobs} thousand")));
+    let solve =
+        |jobs: usize| printed(&mut bench.judge(&format!("{PUZZLE} --jobs {jobs} thousand")));
     let lengths = solve(1);
-    let [one, two] = side_by_side(5, [&mut || assert_eq!(solve(1), lengths), &mut || assert_eq!(solve(2), lengths)]);
-    report(&format!("Two threads on 1,000 boards ({two:.2} s) beside one"), one / two, "x", Target::AtLeast(1.7));
+    let [one, two] = side_by_side(
+        5,
+        [&mut || assert_eq!(solve(1), lengths), &mut || {
+            assert_eq!(solve(2), lengths)
+        }],
+    );
+    report(
+        &format!("Two threads on 1,000 boards ({two:.2} s) beside one"),
+        one / two,
+        "x",
+        Target::AtLeast(1.7),
+    );
 }
 
 fn breadth_first(start: &Board, goal: &Board) -> Option<u32> {
-    let key = |board: &Board| board.tiles().iter().fold(0, |key, &tile| key << 4 | u64::from(tile));
-    let (mut seen, mut queue) = (HashSet::from([key(start)]), VecDeque::from([(start.clone(), 0)]));
+    let key = |board: &Board| {
+        board
+            .tiles()
+            .iter()
+            .fold(0, |key, &tile| key << 4 | u64::from(tile))
+    };
+    let (mut seen, mut queue) = (
+        HashSet::from([key(start)]),
+        VecDeque::from([(start.clone(), 0)]),
+    );
     while let Some((board, depth)) = queue.pop_front() {
         if board == *goal {
             return Some(depth);
         }
         let neighbours = Move::ALL.into_iter().filter_map(|way| board.apply(way));
-        queue.extend(neighbours.filter(|next| seen.insert(key(next))).map(|next| (next, depth + 1)));
+        queue.extend(
+            neighbours
+                .filter(|next| seen.insert(key(next)))
+                .map(|next| (next, depth + 1)),
+        );
     }
     None
 }
@@ -142,20 +242,44 @@ fn pair_queries() {
     let boards: Vec<_> = shuffles(3).take(3000).collect();
     let ask_all = |solver: &Solver, starts: &[Board]| {
         for start in starts {
-            boards.iter().for_each(|goal| _ = black_box(solver.distance(start, goal)));
+            boards
+                .iter()
+                .for_each(|goal| _ = black_box(solver.distance(start, goal)));
         }
     };
     let solver = Solver::new().threads(1);
     let [tables, queries, searches] = side_by_side(
         5,
-        [&mut || ask_all(&Solver::new().threads(1), &boards[..1]), &mut || ask_all(&solver, &boards), &mut || {
-            for pair in boards.windows(2).take(SEARCHED) {
-                assert_eq!(Ok(breadth_first(&pair[0], &pair[1])), solver.distance(&pair[0], &pair[1]));
-            }
-        }],
+        [
+            &mut || ask_all(&Solver::new().threads(1), &boards[..1]),
+            &mut || ask_all(&solver, &boards),
+            &mut || {
+                for pair in boards.windows(2).take(SEARCHED) {
+                    assert_eq!(
+                        Ok(breadth_first(&pair[0], &pair[1])),
+                        solver.distance(&pair[0], &pair[1])
+                    );
+                }
+            },
+        ],
     );
     let rate = (boards.len() * boards.len()) as f64 / queries;
-    report("3x3 tables for every goal", tables * 1e3, " ms", Target::AtMost(25.0));
-    report("3x3 pair queries a second", rate / 1e6, " M", Target::AtLeast(30.0));
-    report("The same by a breadth-first search for each", SEARCHED as f64 / searches, "", Target::None);
+    report(
+        "3x3 tables for every goal",
+        tables * 1e3,
+        " ms",
+        Target::AtMost(25.0),
+    );
+    report(
+        "3x3 pair queries a second",
+        rate / 1e6,
+        " M",
+        Target::AtLeast(30.0),
+    );
+    report(
+        "The same by a breadth-first search for each",
+        SEARCHED as f64 / searches,
+        "",
+        Target::None,
+    );
 }

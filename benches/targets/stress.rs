@@ -51,27 +51,55 @@ pub fn run() {
         ("generator.c", GENERATOR),
         ("loop.sh", LOOP),
     ];
-    files.into_iter().for_each(|(name, content)| bench.write(name, content));
-    for words in ["generator.c -o generator", "sum/right.c -o right", "mine.c -o mine"] {
+    files
+        .into_iter()
+        .for_each(|(name, content)| bench.write(name, content));
+    for words in [
+        "generator.c -o generator",
+        "sum/right.c -o right",
+        "mine.c -o mine",
+    ] {
         succeed(&mut bench.command("gcc", &format!("-O2 {words}")));
     }
     // Inputs that come up twice are run once, so only those that were run are counted.
     let stress = |tries: u32| {
-        let output =
-            succeed(&mut bench.judge(&format!("stress sum mine.c --jobs 1 --tries {tries} --duration 10m --json")));
-        let report: serde_json::Value = serde_json::from_slice(&output.stdout).expect("a JSON report");
-        assert_ne!(report["isolation"], "none", "the target is for sandboxed runs");
+        let output = succeed(&mut bench.judge(&format!(
+            "stress sum mine.c --jobs 1 --tries {tries} --duration 10m --json"
+        )));
+        let report: serde_json::Value =
+            serde_json::from_slice(&output.stdout).expect("a JSON report");
+        assert_ne!(
+            report["isolation"], "none",
+            "the target is for sandboxed runs"
+        );
         report["runs"].as_f64().expect("a count of runs")
     };
     let mut runs = stress(1);
     let [ours, shell] = side_by_side(
         5,
         [&mut || runs = stress(INPUTS), &mut || {
-            drop(succeed(&mut bench.command("bash", &format!("loop.sh {INPUTS}"))))
+            drop(succeed(
+                &mut bench.command("bash", &format!("loop.sh {INPUTS}")),
+            ))
         }],
     );
     let (ours, shell) = (runs / ours, f64::from(INPUTS) / shell);
-    report("stress: inputs a second, sandboxed, one job", ours, "", Target::None);
-    report("stress: inputs a second in a shell loop", shell, "", Target::None);
-    report("stress: inputs a second, against the shell loop", ours / shell, "x", Target::AtLeast(2.0));
+    report(
+        "stress: inputs a second, sandboxed, one job",
+        ours,
+        "",
+        Target::None,
+    );
+    report(
+        "stress: inputs a second in a shell loop",
+        shell,
+        "",
+        Target::None,
+    );
+    report(
+        "stress: inputs a second, against the shell loop",
+        ours / shell,
+        "x",
+        Target::AtLeast(2.0),
+    );
 }

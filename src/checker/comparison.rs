@@ -31,7 +31,10 @@ impl Comparison {
         match self {
             Self::Lines | Self::Exact => Some(Self::Tokens),
             Self::Kattis(flags) if flags.space_change_sensitive => {
-                Some(Self::Kattis(KattisFlags { space_change_sensitive: false, ..*flags }))
+                Some(Self::Kattis(KattisFlags {
+                    space_change_sensitive: false,
+                    ..*flags
+                }))
             }
             _ => None,
         }
@@ -39,7 +42,14 @@ impl Comparison {
 
     /// Whether blanks at line ends and the last line feed count.
     pub(super) fn minds_line_ends(&self) -> bool {
-        matches!(self, Self::Exact | Self::Kattis(KattisFlags { space_change_sensitive: true, .. }))
+        matches!(
+            self,
+            Self::Exact
+                | Self::Kattis(KattisFlags {
+                    space_change_sensitive: true,
+                    ..
+                })
+        )
     }
 }
 
@@ -48,14 +58,22 @@ impl FromStr for Comparison {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let lower = text.trim().to_ascii_lowercase();
-        match lower.split_once(':').map_or((&*lower, None), |(name, rest)| (name.trim(), Some(rest.trim()))) {
+        match lower
+            .split_once(':')
+            .map_or((&*lower, None), |(name, rest)| {
+                (name.trim(), Some(rest.trim()))
+            }) {
             ("lines", None) => Ok(Self::Lines),
             ("tokens", None) => Ok(Self::Tokens),
             ("exact", None) => Ok(Self::Exact),
-            ("float", None | Some("")) => Err("`float` needs the error that it allows; write float:1e-6".to_owned()),
+            ("float", None | Some("")) => {
+                Err("`float` needs the error that it allows; write float:1e-6".to_owned())
+            }
             ("float", Some(error)) => tolerance(error).map(Self::Float),
             ("kattis", flags) => flags.unwrap_or("").parse().map(Self::Kattis),
-            _ => Err(format!("`{text}` is not a comparison; use lines, tokens, exact, float:1e-6 or kattis")),
+            _ => Err(format!(
+                "`{text}` is not a comparison; use lines, tokens, exact, float:1e-6 or kattis"
+            )),
         }
     }
 }
@@ -111,20 +129,37 @@ impl fmt::Display for KattisFlags {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut words = Vec::new();
         words.extend(self.case_sensitive.then(|| "case_sensitive".to_owned()));
-        words.extend(self.space_change_sensitive.then(|| "space_change_sensitive".to_owned()));
+        words.extend(
+            self.space_change_sensitive
+                .then(|| "space_change_sensitive".to_owned()),
+        );
         if self.absolute_tolerance == self.relative_tolerance {
-            words.extend(self.absolute_tolerance.map(|error| format!("float_tolerance {error:e}")));
+            words.extend(
+                self.absolute_tolerance
+                    .map(|error| format!("float_tolerance {error:e}")),
+            );
         } else {
-            words.extend(self.absolute_tolerance.map(|error| format!("float_absolute_tolerance {error:e}")));
-            words.extend(self.relative_tolerance.map(|error| format!("float_relative_tolerance {error:e}")));
+            words.extend(
+                self.absolute_tolerance
+                    .map(|error| format!("float_absolute_tolerance {error:e}")),
+            );
+            words.extend(
+                self.relative_tolerance
+                    .map(|error| format!("float_relative_tolerance {error:e}")),
+            );
         }
         f.write_str(&words.join(" "))
     }
 }
 
 fn tolerance(text: &str) -> Result<f64, String> {
-    let error = text.parse().ok().filter(|error: &f64| error.is_finite() && error.is_sign_positive());
-    error.ok_or_else(|| format!("`{text}` is not a tolerance; write a number that is not negative, such as 1e-6"))
+    let error = text
+        .parse()
+        .ok()
+        .filter(|error: &f64| error.is_finite() && error.is_sign_positive());
+    error.ok_or_else(|| {
+        format!("`{text}` is not a tolerance; write a number that is not negative, such as 1e-6")
+    })
 }
 
 #[cfg(test)]
@@ -144,7 +179,13 @@ mod tests {
             "kattis:float_absolute_tolerance 5e-1 float_relative_tolerance 1e-2",
         ] {
             assert_eq!(name.parse::<Comparison>().unwrap().to_string(), name);
-            assert_eq!(name.to_uppercase().parse::<Comparison>().unwrap().to_string(), name);
+            assert_eq!(
+                name.to_uppercase()
+                    .parse::<Comparison>()
+                    .unwrap()
+                    .to_string(),
+                name
+            );
         }
         assert_eq!(" Float: 0.000001 ".parse(), Ok(Comparison::Float(1e-6)));
     }

@@ -33,9 +33,14 @@ mod tests {
 
     #[test]
     fn reads_exactly() {
-        for (text, value) in
-            [("30", "30"), ("0.1", "1/10"), (" -.25\r\n", "-1/4"), ("+5.", "5"), ("1E-3", "1/1000"), ("2.5e+2", "250")]
-        {
+        for (text, value) in [
+            ("30", "30"),
+            ("0.1", "1/10"),
+            (" -.25\r\n", "-1/4"),
+            ("+5.", "5"),
+            ("1E-3", "1/1000"),
+            ("2.5e+2", "250"),
+        ] {
             assert_eq!(parse_decimal(text).unwrap().to_string(), value);
         }
     }
@@ -43,8 +48,22 @@ mod tests {
     #[test]
     fn refuses_junk_and_absurd_sizes() {
         let long = "1".repeat(5000);
-        for text in ["", ".", "-", "--1", "1e", "e1", "1.2.3", "1_0", "1 2", "nan", "inf", "0x1", "1e999999999", &long]
-        {
+        for text in [
+            "",
+            ".",
+            "-",
+            "--1",
+            "1e",
+            "e1",
+            "1.2.3",
+            "1_0",
+            "1 2",
+            "nan",
+            "inf",
+            "0x1",
+            "1e999999999",
+            &long,
+        ] {
             assert_eq!(parse_decimal(text), None, "{text}");
         }
     }

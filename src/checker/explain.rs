@@ -40,34 +40,69 @@ pub(crate) enum Side {
     Actual,
 }
 
-pub(super) fn mismatch(comparison: &Comparison, expected: &Window, actual: &Window, only_spacing: bool) -> Mismatch {
+pub(super) fn mismatch(
+    comparison: &Comparison,
+    expected: &Window,
+    actual: &Window,
+    only_spacing: bool,
+) -> Mismatch {
     Mismatch {
         message: message(comparison, expected, actual, only_spacing),
         diff: diff(comparison, expected, actual, only_spacing),
     }
 }
 
-fn message(comparison: &Comparison, expected: &Window, actual: &Window, only_spacing: bool) -> String {
+fn message(
+    comparison: &Comparison,
+    expected: &Window,
+    actual: &Window,
+    only_spacing: bool,
+) -> String {
     let solid = |byte: Option<&u8>| byte.is_some_and(|&byte| !is_space(byte));
     let within_token = solid(expected.before().last())
         && solid(actual.before().last())
         && (solid(expected.after().first()) || solid(actual.after().first()));
-    let line_is_over = |window: &Window| matches!(window.after().iter().find(|&&b| !is_blank(b)), None | Some(b'\n'));
-    let skip_blanks = !comparison.minds_line_ends() && (line_is_over(expected) || line_is_over(actual));
+    let line_is_over = |window: &Window| {
+        matches!(
+            window.after().iter().find(|&&b| !is_blank(b)),
+            None | Some(b'\n')
+        )
+    };
+    let skip_blanks =
+        !comparison.minds_line_ends() && (line_is_over(expected) || line_is_over(actual));
     let describe = |window: &Window| {
-        let blanks = window.after().iter().take_while(|&&byte| skip_blanks && !within_token && is_blank(byte)).count();
+        let blanks = window
+            .after()
+            .iter()
+            .take_while(|&&byte| skip_blanks && !within_token && is_blank(byte))
+            .count();
         describe(&window.bytes, window.at + blanks, within_token)
     };
     let (wanted, found) = (describe(expected), describe(actual));
-    let found = if actual.bytes.is_empty() { "no output" } else { &found };
+    let found = if actual.bytes.is_empty() {
+        "no output"
+    } else {
+        &found
+    };
     let hint = match () {
         () if only_spacing => " (only the spacing differs)",
         () if wanted != found && wanted.eq_ignore_ascii_case(found) => " (letter case matters)",
         () => "",
     };
-    let place = if actual.after().is_empty() { expected } else { actual };
-    let column = if place.column > 2 * LINE_REACH as u64 { format!(", byte {}", place.column) } else { String::new() };
-    format!("line {}{column}: expected {wanted}, got {found}{hint}", place.line)
+    let place = if actual.after().is_empty() {
+        expected
+    } else {
+        actual
+    };
+    let column = if place.column > 2 * LINE_REACH as u64 {
+        format!(", byte {}", place.column)
+    } else {
+        String::new()
+    };
+    format!(
+        "line {}{column}: expected {wanted}, got {found}{hint}",
+        place.line
+    )
 }
 
 /// The token round `at`, or else the name of what stands there.
@@ -83,8 +118,14 @@ fn describe(bytes: &[u8], at: usize, within_token: bool) -> String {
         Some(_) => None,
     };
     name.map(str::to_owned).unwrap_or_else(|| {
-        let start = bytes[..at].iter().rposition(|&byte| is_space(byte)).map_or(0, |space| space + 1);
-        let end = bytes[at..].iter().position(|&byte| is_space(byte)).map_or(bytes.len(), |length| at + length);
+        let start = bytes[..at]
+            .iter()
+            .rposition(|&byte| is_space(byte))
+            .map_or(0, |space| space + 1);
+        let end = bytes[at..]
+            .iter()
+            .position(|&byte| is_space(byte))
+            .map_or(bytes.len(), |length| at + length);
         excerpt(&bytes[start..end], at - start, TOKEN_REACH)
     })
 }
@@ -92,34 +133,82 @@ fn describe(bytes: &[u8], at: usize, within_token: bool) -> String {
 /// About twice `reach` bytes round `at`, cut between characters, with `…` for the rest.
 fn excerpt(bytes: &[u8], at: usize, reach: usize) -> String {
     let boundary = |at: usize| {
-        let starts = |at: &usize| bytes.get(*at).is_none_or(|&byte| printable::starts_character(byte));
+        let starts = |at: &usize| {
+            bytes
+                .get(*at)
+                .is_none_or(|&byte| printable::starts_character(byte))
+        };
         (at..at + 4).find(starts).unwrap_or(at)
     };
-    let from = if at <= reach || bytes.len() <= 2 * reach { 0 } else { boundary((at - reach).min(bytes.len())) };
+    let from = if at <= reach || bytes.len() <= 2 * reach {
+        0
+    } else {
+        boundary((at - reach).min(bytes.len()))
+    };
     let to = boundary((from + 2 * reach).min(bytes.len()));
     let dots = |cut: bool| if cut { "…" } else { "" };
-    format!("{}{}{}", dots(from > 0), printable::line(&bytes[from..to]), dots(to < bytes.len()))
+    format!(
+        "{}{}{}",
+        dots(from > 0),
+        printable::line(&bytes[from..to]),
+        dots(to < bytes.len())
+    )
 }
 
-fn diff(comparison: &Comparison, expected: &Window, actual: &Window, only_spacing: bool) -> Vec<DiffLine> {
+fn diff(
+    comparison: &Comparison,
+    expected: &Window,
+    actual: &Window,
+    only_spacing: bool,
+) -> Vec<DiffLine> {
     let draw = |side: Side, line: u64, bytes: &[u8], at: usize| {
         let strict = comparison.minds_line_ends() && side != Side::Same;
         let body = bytes.strip_suffix(b"\n").unwrap_or(bytes);
-        let solid = body.iter().rposition(|&byte| !is_blank(byte)).map_or(0, |last| last + 1);
+        let solid = body
+            .iter()
+            .rposition(|&byte| !is_blank(byte))
+            .map_or(0, |last| last + 1);
         let mut text = excerpt(if strict { body } else { &body[..solid] }, at, LINE_REACH);
-        let plain = if only_spacing && side != Side::Same { 0 } else { text.trim_end_matches(' ').len() };
+        let plain = if only_spacing && side != Side::Same {
+            0
+        } else {
+            text.trim_end_matches(' ').len()
+        };
         let drawn = text.split_off(plain).replace(' ', "·");
-        DiffLine { side, line, text: text + &drawn + if strict && body.len() < bytes.len() { "↵" } else { "" } }
+        DiffLine {
+            side,
+            line,
+            text: text
+                + &drawn
+                + if strict && body.len() < bytes.len() {
+                    "↵"
+                } else {
+                    ""
+                },
+        }
     };
     let earlier = actual.earlier_lines().take(LINES_BEFORE).zip(1..);
-    let mut shown: Vec<_> = earlier.map(|(bytes, back)| draw(Side::Same, actual.line - back, bytes, 0)).collect();
+    let mut shown: Vec<_> = earlier
+        .map(|(bytes, back)| draw(Side::Same, actual.line - back, bytes, 0))
+        .collect();
     shown.reverse();
 
     let old: Vec<_> = expected.lines().take(LINES_ALIGNED).collect();
     let new: Vec<_> = actual.lines().take(LINES_ALIGNED).collect();
-    for (side, index) in align(comparison, &old, &new).into_iter().filter(|&(_, index)| index < LINES_SHOWN) {
-        let (window, lines) = if side == Side::Expected { (expected, &old) } else { (actual, &new) };
-        let at = if index == 0 { window.at - window.line_start() } else { 0 };
+    for (side, index) in align(comparison, &old, &new)
+        .into_iter()
+        .filter(|&(_, index)| index < LINES_SHOWN)
+    {
+        let (window, lines) = if side == Side::Expected {
+            (expected, &old)
+        } else {
+            (actual, &new)
+        };
+        let at = if index == 0 {
+            window.at - window.line_start()
+        } else {
+            0
+        };
         shown.push(draw(side, window.line + index as u64, lines[index], at));
     }
     shown
@@ -129,18 +218,35 @@ fn diff(comparison: &Comparison, expected: &Window, actual: &Window, only_spacin
 fn align(comparison: &Comparison, old: &[&[u8]], new: &[&[u8]]) -> Vec<(Side, usize)> {
     // An output line takes the number of an answer line that accepts it, so that allowed differences are not marked.
     let accepts = |answer: &[u8], output: &[u8]| {
-        matches!(scan::first_difference(comparison, Stream::bytes(answer), Stream::bytes(output)), Ok(None))
+        matches!(
+            scan::first_difference(comparison, Stream::bytes(answer), Stream::bytes(output)),
+            Ok(None)
+        )
     };
     let number = |line: &&[u8]| old.iter().position(|answer| accepts(answer, line));
-    let (old, new): (Vec<_>, Vec<_>) = (old.iter().map(number).collect(), new.iter().map(number).collect());
-    let steps = |skip: usize| similar::capture_diff_slices(Algorithm::Myers, &old[skip..], &new[skip..]);
+    let (old, new): (Vec<_>, Vec<_>) = (
+        old.iter().map(number).collect(),
+        new.iter().map(number).collect(),
+    );
+    let steps =
+        |skip: usize| similar::capture_diff_slices(Algorithm::Myers, &old[skip..], &new[skip..]);
     let kept = |steps: &[DiffOp]| -> usize {
-        steps.iter().filter(|step| step.tag() == DiffTag::Equal).map(|step| step.old_range().len()).sum()
+        steps
+            .iter()
+            .filter(|step| step.tag() == DiffTag::Equal)
+            .map(|step| step.old_range().len())
+            .sum()
     };
     // The two lines that the message speaks of stay a pair, unless a line was plainly added or left out.
-    let paired = !old.is_empty() && !new.is_empty() && (old[0] == new[0] || kept(&steps(1)) >= kept(&steps(0)));
+    let paired = !old.is_empty()
+        && !new.is_empty()
+        && (old[0] == new[0] || kept(&steps(1)) >= kept(&steps(0)));
     let skip = usize::from(paired);
-    let mut order = if paired { vec![(Side::Expected, 0), (Side::Actual, 0)] } else { Vec::new() };
+    let mut order = if paired {
+        vec![(Side::Expected, 0), (Side::Actual, 0)]
+    } else {
+        Vec::new()
+    };
     for step in steps(skip) {
         if step.tag() == DiffTag::Equal {
             order.extend(step.new_range().map(|index| (Side::Same, index + skip)));

@@ -39,6 +39,14 @@ pub(crate) fn compare<A: Read, O: Read>(
         Some(looser) => scan::first_difference(&looser, answer()?, output()?)?.is_none(),
         None => false,
     };
-    let (expected, actual) = (Window::read(answer()?, at.answer)?, Window::read(output()?, at.output)?);
-    Ok(Some(explain::mismatch(comparison, &expected, &actual, only_spacing)))
+    let (expected, actual) = (
+        Window::read(answer()?, at.answer)?,
+        Window::read(output()?, at.output)?,
+    );
+    Ok(Some(explain::mismatch(
+        comparison,
+        &expected,
+        &actual,
+        only_spacing,
+    )))
 }

@@ -31,18 +31,27 @@ pub(super) fn first_difference(
     output: Stream<'_>,
 ) -> io::Result<Option<Difference>> {
     let mut pair = Pair { answer, output };
-    let plain = TokenRules { ignore_case: false, keep_spacing: false, tolerance: None };
+    let plain = TokenRules {
+        ignore_case: false,
+        keep_spacing: false,
+        tolerance: None,
+    };
     match *comparison {
         Comparison::Exact => Ok((pair.skip_equal(|_| {})? != (None, None)).then(|| pair.here())),
         Comparison::Lines => pair.by_lines(),
         Comparison::Tokens => pair.by_tokens(&plain),
-        Comparison::Float(error) => pair.by_tokens(&TokenRules { tolerance: Some(Tolerance::Decimal(error)), ..plain }),
+        Comparison::Float(error) => pair.by_tokens(&TokenRules {
+            tolerance: Some(Tolerance::Decimal(error)),
+            ..plain
+        }),
         Comparison::Kattis(flags) => {
             let (absolute, relative) = (flags.absolute_tolerance, flags.relative_tolerance);
             pair.by_tokens(&TokenRules {
                 ignore_case: !flags.case_sensitive,
                 keep_spacing: flags.space_change_sensitive,
-                tolerance: absolute.or(relative).map(|_| Tolerance::Double { absolute, relative }),
+                tolerance: absolute
+                    .or(relative)
+                    .map(|_| Tolerance::Double { absolute, relative }),
             })
         }
     }
@@ -61,7 +70,10 @@ struct Pair<'a, 'o> {
 
 impl Pair<'_, '_> {
     fn here(&self) -> Difference {
-        Difference { answer: self.answer.offset(), output: self.output.offset() }
+        Difference {
+            answer: self.answer.offset(),
+            output: self.output.offset(),
+        }
     }
 
     fn consume(&mut self, count: usize) {
@@ -96,7 +108,10 @@ impl Pair<'_, '_> {
                 (Some(b'\n'), Some(b'\n')) => self.consume(1),
                 (None | Some(b'\n'), None | Some(b'\n')) => {
                     let in_blank_lines = |byte| is_blank(byte) || byte == b'\n';
-                    let rest = (self.answer.skip(in_blank_lines)?, self.output.skip(in_blank_lines)?);
+                    let rest = (
+                        self.answer.skip(in_blank_lines)?,
+                        self.output.skip(in_blank_lines)?,
+                    );
                     return Ok((rest != (None, None)).then(|| self.here()));
                 }
                 _ => return Ok(Some(difference)),
@@ -107,11 +122,16 @@ impl Pair<'_, '_> {
     fn by_tokens(&mut self, rules: &TokenRules) -> io::Result<Option<Difference>> {
         // How the current token begins in both streams. Without numbers, it matters only whether it has begun.
         let mut begun = Vec::new();
-        let kept = if rules.tolerance.is_some() { LONGEST_NUMBER + 1 } else { 1 };
+        let kept = if rules.tolerance.is_some() {
+            LONGEST_NUMBER + 1
+        } else {
+            1
+        };
         let mut actual = Vec::new();
         let in_token = |byte: Option<u8>| byte.is_some_and(|byte| !is_space(byte));
         loop {
-            let (answer, output) = self.skip_equal(|equal| follow_token(&mut begun, equal, kept))?;
+            let (answer, output) =
+                self.skip_equal(|equal| follow_token(&mut begun, equal, kept))?;
             let difference = self.here();
             let between_tokens = match (in_token(answer), in_token(output)) {
                 (true, true) => false,
@@ -145,8 +165,11 @@ impl Pair<'_, '_> {
                 };
                 actual.clone_from(&begun);
                 self.answer.take(&mut begun, kept, |byte| !is_space(byte))?;
-                self.output.take(&mut actual, kept, |byte| !is_space(byte))?;
-                if begun.len().max(actual.len()) > LONGEST_NUMBER || !tolerance.accepts(&begun, &actual) {
+                self.output
+                    .take(&mut actual, kept, |byte| !is_space(byte))?;
+                if begun.len().max(actual.len()) > LONGEST_NUMBER
+                    || !tolerance.accepts(&begun, &actual)
+                {
                     return Ok(Some(difference));
                 }
                 begun.clear();
@@ -167,7 +190,12 @@ impl Pair<'_, '_> {
 /// Updates `begun`, the token that is open after `bytes`. Once it holds `kept` bytes, only its length has meaning.
 #[inline]
 fn follow_token(begun: &mut Vec<u8>, bytes: &[u8], kept: usize) {
-    let length = bytes.iter().rev().take(kept).take_while(|&&byte| !is_space(byte)).count();
+    let length = bytes
+        .iter()
+        .rev()
+        .take(kept)
+        .take_while(|&&byte| !is_space(byte))
+        .count();
     if length < bytes.len() {
         begun.clear();
     }
@@ -192,5 +220,9 @@ fn common_prefix(left: &[u8], right: &[u8]) -> usize {
             }
         }
     }
-    at + left[at..].iter().zip(&right[at..]).take_while(|(a, b)| a == b).count()
+    at + left[at..]
+        .iter()
+        .zip(&right[at..])
+        .take_while(|(a, b)| a == b)
+        .count()
 }

@@ -22,7 +22,14 @@ pub(super) struct Stream<'a> {
 
 impl<'a> Stream<'a> {
     pub fn bytes(reader: impl Read + 'a) -> Self {
-        Self { reader: Box::new(reader), buffer: vec![0; FIRST_BUFFER], next: 0, end: 0, base: 0, ended: false }
+        Self {
+            reader: Box::new(reader),
+            buffer: vec![0; FIRST_BUFFER],
+            next: 0,
+            end: 0,
+            base: 0,
+            ended: false,
+        }
     }
 
     /// As an editor may have saved it: a BOM is dropped, and UTF-16 becomes UTF-8.
@@ -39,7 +46,10 @@ impl<'a> Stream<'a> {
             Self::bytes(rest)
         } else {
             let decoder = Some(encoding.new_decoder_without_bom_handling());
-            Self::bytes(Decoded { source: BufReader::new(rest), decoder })
+            Self::bytes(Decoded {
+                source: BufReader::new(rest),
+                decoder,
+            })
         })
     }
 
@@ -79,10 +89,19 @@ impl<'a> Stream<'a> {
 
     /// Moves bytes to `into` while they are `wanted` and it holds fewer than `limit`.
     #[inline]
-    pub fn take(&mut self, into: &mut Vec<u8>, limit: usize, wanted: impl Fn(u8) -> bool) -> io::Result<()> {
+    pub fn take(
+        &mut self,
+        into: &mut Vec<u8>,
+        limit: usize,
+        wanted: impl Fn(u8) -> bool,
+    ) -> io::Result<()> {
         loop {
             let chunk = self.chunk()?;
-            let count = chunk.iter().take(limit.saturating_sub(into.len())).take_while(|&&byte| wanted(byte)).count();
+            let count = chunk
+                .iter()
+                .take(limit.saturating_sub(into.len()))
+                .take_while(|&&byte| wanted(byte))
+                .count();
             into.extend_from_slice(&chunk[..count]);
             let stopped = count < chunk.len() || chunk.is_empty();
             self.consume(count);

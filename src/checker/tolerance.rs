@@ -10,13 +10,17 @@ pub(super) enum Tolerance {
     /// Absolute or relative, on the numbers as written: 0.100001 is within 1e-6 of 0.1.
     Decimal(f64),
     /// On the nearest doubles, so that verdicts at the edge are Kattis's.
-    Double { absolute: Option<f64>, relative: Option<f64> },
+    Double {
+        absolute: Option<f64>,
+        relative: Option<f64>,
+    },
 }
 
 impl Tolerance {
     /// Whether both tokens are finite numbers, and near enough.
     pub fn accepts(self, answer: &[u8], output: &[u8]) -> bool {
-        let (Some((answer, expected)), Some((output, actual))) = (number(answer), number(output)) else {
+        let (Some((answer, expected)), Some((output, actual))) = (number(answer), number(output))
+        else {
             return false;
         };
         let error = (expected - actual).abs();
@@ -29,7 +33,10 @@ impl Tolerance {
                 let allowed = tolerance * expected.abs().max(1.0);
                 let rounding = 4.0 * f64::EPSILON * expected.abs().max(actual.abs()).max(allowed);
                 let too_close_to_call = (error - allowed).abs() <= rounding;
-                too_close_to_call.then(|| exactly(answer, output, tolerance)).flatten().unwrap_or(error <= allowed)
+                too_close_to_call
+                    .then(|| exactly(answer, output, tolerance))
+                    .flatten()
+                    .unwrap_or(error <= allowed)
             }
         }
     }
@@ -37,11 +44,15 @@ impl Tolerance {
 
 fn number(token: &[u8]) -> Option<(&str, f64)> {
     let text = str::from_utf8(token).ok()?;
-    text.parse().ok().filter(|value: &f64| value.is_finite()).map(|value| (text, value))
+    text.parse()
+        .ok()
+        .filter(|value: &f64| value.is_finite())
+        .map(|value| (text, value))
 }
 
 fn exactly(answer: &str, output: &str, tolerance: f64) -> Option<bool> {
     let (expected, actual) = (parse_decimal(answer)?, parse_decimal(output)?);
-    let allowed = parse_decimal(&format!("{tolerance:e}"))? * expected.abs().max(BigRational::one());
+    let allowed =
+        parse_decimal(&format!("{tolerance:e}"))? * expected.abs().max(BigRational::one());
     Some((expected - actual).abs() <= allowed)
 }

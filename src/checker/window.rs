@@ -24,7 +24,8 @@ impl Window {
         let (mut line, mut line_start) = (1, 0);
         let mut count_lines = |bytes: &[u8], base: u64| {
             line += memchr::memchr_iter(b'\n', bytes).count() as u64;
-            line_start = memchr::memrchr(b'\n', bytes).map_or(line_start, |at| base + at as u64 + 1);
+            line_start =
+                memchr::memrchr(b'\n', bytes).map_or(line_start, |at| base + at as u64 + 1);
         };
         while stream.offset() < start && stream.peek()?.is_some() {
             let base = stream.offset();
@@ -37,7 +38,13 @@ impl Window {
         stream.take(&mut bytes, (offset - start) as usize + AFTER, |_| true)?;
         let at = bytes.len().min((offset - start) as usize);
         count_lines(&bytes[..at], start);
-        Ok(Self { bytes, at, line, column: offset - line_start + 1, from_start: start == 0 })
+        Ok(Self {
+            bytes,
+            at,
+            line,
+            column: offset - line_start + 1,
+            from_start: start == 0,
+        })
     }
 
     pub fn before(&self) -> &[u8] {

@@ -38,12 +38,25 @@ impl RuleArgs {
     /// change what is stored.
     pub fn applied(&self, problem: &Problem) -> Result<Problem, Diagnostic> {
         if self.compare.is_some() && (problem.interactor.is_some() || problem.passes > 1) {
-            let no_output = Diagnostic::new(format!("{} has no single output to compare", problem.name));
+            let no_output =
+                Diagnostic::new(format!("{} has no single output to compare", problem.name));
             return Err(no_output.help("leave out --compare"));
         }
-        let Self { time_limit: time, memory_limit: memory, output_limit: output, compare, stdio } = self.clone();
+        let Self {
+            time_limit: time,
+            memory_limit: memory,
+            output_limit: output,
+            compare,
+            stdio,
+        } = self.clone();
         let mut problem = problem.clone();
-        problem.apply(&Overrides { time, memory, output, compare, stdio });
+        problem.apply(&Overrides {
+            time,
+            memory,
+            output,
+            compare,
+            stdio,
+        });
         Ok(problem)
     }
 
@@ -53,10 +66,18 @@ impl RuleArgs {
             ("--time-limit", self.time_limit.map(units::show_time)),
             ("--memory-limit", self.memory_limit.map(units::show_size)),
             ("--output-limit", self.output_limit.map(units::show_size)),
-            ("--compare", self.compare.as_ref().map(Comparison::to_string)),
+            (
+                "--compare",
+                self.compare.as_ref().map(Comparison::to_string),
+            ),
         ];
-        let pairs = values.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), value?]));
-        pairs.flatten().chain(self.stdio.then(|| "--stdio".to_owned())).collect()
+        let pairs = values
+            .into_iter()
+            .filter_map(|(flag, value)| Some([flag.to_owned(), value?]));
+        pairs
+            .flatten()
+            .chain(self.stdio.then(|| "--stdio".to_owned()))
+            .collect()
     }
 }
 
@@ -69,9 +90,21 @@ pub(super) fn submission(
 ) -> Result<Submission, Failure> {
     let mut submission = Submission::read(context, problem, path)?;
     if let (Work::Source(source), Some(name)) = (&mut submission.work, language) {
-        let known: Vec<_> = context.languages.iter().map(|language| &language.name).collect();
-        let unknown = || Diagnostic::new(format!("unknown language `{name}`")).suggest(name, &known);
-        source.language = Some(context.languages.by_name(name).ok_or_else(unknown)?.name.clone());
+        let known: Vec<_> = context
+            .languages
+            .iter()
+            .map(|language| &language.name)
+            .collect();
+        let unknown =
+            || Diagnostic::new(format!("unknown language `{name}`")).suggest(name, &known);
+        source.language = Some(
+            context
+                .languages
+                .by_name(name)
+                .ok_or_else(unknown)?
+                .name
+                .clone(),
+        );
     }
     Ok(submission)
 }
@@ -79,20 +112,29 @@ pub(super) fn submission(
 /// Opens the problems that are named, or else all of the workspace's that this machine has the toolchains for.
 pub(super) fn problems(context: &Context, named: &[PathBuf]) -> Result<Vec<Problem>, Failure> {
     if !named.is_empty() {
-        return named.iter().map(|name| package::open(context, name)).collect();
+        return named
+            .iter()
+            .map(|name| package::open(context, name))
+            .collect();
     }
     let names = context.config.problem_names()?;
     if names.is_empty() {
-        return Err(Diagnostic::new("the workspace has no problems").help("`judge new NAME` starts one").into());
+        return Err(Diagnostic::new("the workspace has no problems")
+            .help("`judge new NAME` starts one")
+            .into());
     }
-    let all: Vec<Problem> =
-        names.iter().map(|name| package::open(context, Path::new(name))).collect::<Result<_, _>>()?;
+    let all: Vec<Problem> = names
+        .iter()
+        .map(|name| package::open(context, Path::new(name)))
+        .collect::<Result<_, _>>()?;
     let mut usable = Vec::new();
     for problem in all {
         match Tools::new(context, &problem)?.missing_language()? {
             Some(language) => {
-                let why =
-                    format!("{} is left out: its own programs need {language} (see `judge doctor`)", problem.name);
+                let why = format!(
+                    "{} is left out: its own programs need {language} (see `judge doctor`)",
+                    problem.name
+                );
                 context.progress.send(Event::Warning(&why));
             }
             None => usable.push(problem),

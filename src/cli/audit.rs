@@ -11,13 +11,24 @@ const BAR_WIDTH: u64 = 30;
 
 pub(super) fn show(problem: &Problem, audit: &Audit) -> String {
     let name = paint(style::BOLD, &problem.name);
-    let mut parts =
-        vec![format!("{name}: {} in {}", counted(audit.tests, "test"), counted(problem.groups.len(), "group"))];
+    let mut parts = vec![format!(
+        "{name}: {} in {}",
+        counted(audit.tests, "test"),
+        counted(problem.groups.len(), "group")
+    )];
     if !audit.solutions.is_empty() {
         let mut table = Table::new("");
         let groups = problem.groups.iter().map(|group| group.name.as_str());
-        table.header(["", "solution"].into_iter().chain(groups).chain(["score", "declared"]));
-        audit.solutions.iter().for_each(|solution| table.row(solution_row(solution)));
+        table.header(
+            ["", "solution"]
+                .into_iter()
+                .chain(groups)
+                .chain(["score", "declared"]),
+        );
+        audit
+            .solutions
+            .iter()
+            .for_each(|solution| table.row(solution_row(solution)));
         parts.push(table.to_string());
     }
     if let Some(most) = audit.answers.iter().map(|bar| bar.count).max() {
@@ -35,8 +46,18 @@ pub(super) fn show(problem: &Problem, audit: &Audit) -> String {
         parts.push(table.to_string());
     }
     parts.extend(audit.findings.iter().map(finding));
-    let count = |level| audit.findings.iter().filter(|finding| finding.level == level).count();
-    let outcome = if audit.ok { paint(style::GOOD, "passed") } else { paint(style::BAD, "failed") };
+    let count = |level| {
+        audit
+            .findings
+            .iter()
+            .filter(|finding| finding.level == level)
+            .count()
+    };
+    let outcome = if audit.ok {
+        paint(style::GOOD, "passed")
+    } else {
+        paint(style::BAD, "failed")
+    };
     parts.push(format!(
         "{outcome} {name}: {}, {}",
         counted(count(Level::Error), "error"),
@@ -54,9 +75,16 @@ fn solution_row(solution: &SolutionCheck) -> Vec<String> {
     };
     let mut row = vec![mark, paint(style::PLAIN, &solution.submission)];
     row.extend(result.groups.iter().map(|group| {
-        let slowest = result.tests[group.tests.clone()].iter().map(|test| test.cpu_ms).fold(0.0, f64::max);
+        let slowest = result.tests[group.tests.clone()]
+            .iter()
+            .map(|test| test.cpu_ms)
+            .fold(0.0, f64::max);
         match group.verdict {
-            Verdict::Skip => style::verdict(if result.verdict == Verdict::Ce { Verdict::Ce } else { Verdict::Skip }),
+            Verdict::Skip => style::verdict(if result.verdict == Verdict::Ce {
+                Verdict::Ce
+            } else {
+                Verdict::Skip
+            }),
             verdict => format!(
                 "{} {}",
                 paint(style::of_verdict(verdict), format_args!("{verdict:<3}")),
@@ -64,7 +92,12 @@ fn solution_row(solution: &SolutionCheck) -> Vec<String> {
             ),
         }
     }));
-    row.push(result.score.as_ref().map_or("?".to_owned(), ToString::to_string));
+    row.push(
+        result
+            .score
+            .as_ref()
+            .map_or("?".to_owned(), ToString::to_string),
+    );
     row.push(paint(style::PLAIN, &solution.expected));
     row
 }
@@ -76,5 +109,8 @@ fn finding(finding: &Finding) -> String {
         (Level::Warning, _) => paint(style::WARNING, "warning"),
         (Level::Note, _) => paint(style::DIM, "note"),
     };
-    format!("{label}: {}", style::indent(&finding.message, 2).trim_start())
+    format!(
+        "{label}: {}",
+        style::indent(&finding.message, 2).trim_start()
+    )
 }

@@ -52,24 +52,46 @@ enum Health {
 pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
     let context = shell.context()?;
     let runner = context.runner().ok();
-    let (tier, trials) = (runner.map(Runner::tier), [Tier::Namespaces, Tier::Landlock].map(try_tier));
+    let (tier, trials) = (
+        runner.map(Runner::tier),
+        [Tier::Namespaces, Tier::Landlock].map(try_tier),
+    );
     let (protects, leaves_open) = tier.map(sandbox::protection).unwrap_or_default();
     show_isolation(shell, tier, &trials, &protects, &leaves_open);
 
     let languages: Vec<&Language> = context.languages.iter().collect();
     let tester = runner.filter(|_| !args.quick);
-    let findings = parallel::map(&languages, context.jobs, |language| examine(context, tester, language));
+    let findings = parallel::map(&languages, context.jobs, |language| {
+        examine(context, tester, language)
+    });
     show_toolchains(shell, &findings);
 
-    let (bytes, cap) =
-        (program::survey(&context.cache_dir).iter().map(|part| part.bytes).sum(), context.config.cache.size);
-    let (place, size) = (paint(PLAIN, context.cache_dir.display()), units::show_rounded_size(bytes));
+    let (bytes, cap) = (
+        program::survey(&context.cache_dir)
+            .iter()
+            .map(|part| part.bytes)
+            .sum(),
+        context.config.cache.size,
+    );
+    let (place, size) = (
+        paint(PLAIN, context.cache_dir.display()),
+        units::show_rounded_size(bytes),
+    );
     let heading = paint(BOLD, "Cache:");
-    shell.say(format_args!("\n{heading} {size} in {place}; built programs are kept under {}", units::show_size(cap)));
+    shell.say(format_args!(
+        "\n{heading} {size} in {place}; built programs are kept under {}",
+        units::show_size(cap)
+    ));
 
     let status = match tier {
         None => Status::JudgeFailed,
-        Some(_) if findings.iter().any(|finding| finding.status == Health::Broken) => Status::Failed,
+        Some(_)
+            if findings
+                .iter()
+                .any(|finding| finding.status == Health::Broken) =>
+        {
+            Status::Failed
+        }
         Some(_) => Status::Passed,
     };
     shell.json(json!({
@@ -85,7 +107,9 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
 }
 
 fn try_tier(tier: Tier) -> Trial {
-    let problem = Sandbox::try_tier(tier, &[]).err().map(|error| error.to_string());
+    let problem = Sandbox::try_tier(tier, &[])
+        .err()
+        .map(|error| error.to_string());
     Trial {
         tier,
         available: problem.is_none(),
@@ -105,21 +129,52 @@ fn examine(context: &Context, runner: Option<&Runner>, language: &Language) -> F
         },
     };
     let toolchain = toolchain.ok();
-    let path = toolchain.as_ref().and_then(Toolchain::path).map(|path| path.display().to_string());
+    let path = toolchain
+        .as_ref()
+        .and_then(Toolchain::path)
+        .map(|path| path.display().to_string());
     let version = toolchain.map(|toolchain| toolchain.version);
-    Finding { language: language.name.clone(), status, version, path, time_factor: language.time_factor, problem }
+    Finding {
+        language: language.name.clone(),
+        status,
+        version,
+        path,
+        time_factor: language.time_factor,
+        problem,
+    }
 }
 
 fn run_sample(runner: &Runner, sample: &program::Source) -> Result<(), String> {
-    let program = match runner.build(sample).map_err(|failure| failure.to_string())? {
+    let program = match runner
+        .build(sample)
+        .map_err(|failure| failure.to_string())?
+    {
         Build::Ready(program) => program,
         Build::Failed(why) | Build::NoToolchain(why) => return Err(why),
     };
     let time = Duration::from_secs(10);
-    let limits = Limits { cpu: time, wall: time, memory: 256 * units::MIB, output: units::MIB };
-    let run = Run { args: &[], stdin: Data::Bytes(b""), files: &[], collect: &[], limits };
-    let facts = runner.run(&program, &run).map_err(|error| error.to_string())?;
-    if facts.exit == Exit::Code(0) && facts.stdout.to_vec().is_ok_and(|said| said.trim_ascii() == b"ok") {
+    let limits = Limits {
+        cpu: time,
+        wall: time,
+        memory: 256 * units::MIB,
+        output: units::MIB,
+    };
+    let run = Run {
+        args: &[],
+        stdin: Data::Bytes(b""),
+        files: &[],
+        collect: &[],
+        limits,
+    };
+    let facts = runner
+        .run(&program, &run)
+        .map_err(|error| error.to_string())?;
+    if facts.exit == Exit::Code(0)
+        && facts
+            .stdout
+            .to_vec()
+            .is_ok_and(|said| said.trim_ascii() == b"ok")
+    {
         return Ok(());
     }
     Err(format!(
@@ -130,7 +185,13 @@ fn run_sample(runner: &Runner, sample: &program::Source) -> Result<(), String> {
     ))
 }
 
-fn show_isolation(shell: &Shell, tier: Option<Tier>, trials: &[Trial], protects: &[&str], leaves_open: &[&str]) {
+fn show_isolation(
+    shell: &Shell,
+    tier: Option<Tier>,
+    trials: &[Trial],
+    protects: &[&str],
+    leaves_open: &[&str],
+) {
     let name = match tier {
         Some(Tier::None) => paint(WARNING, "none"),
         Some(tier) => paint(GOOD, tier.name()),
@@ -138,13 +199,23 @@ fn show_isolation(shell: &Shell, tier: Option<Tier>, trials: &[Trial], protects:
     };
     shell.say(format_args!("{} {name}", paint(BOLD, "Isolation:")));
     for trial in trials {
-        let state = trial.problem.as_ref().map_or(paint(GOOD, "available"), |why| paint(WARNING, why));
+        let state = trial
+            .problem
+            .as_ref()
+            .map_or(paint(GOOD, "available"), |why| paint(WARNING, why));
         shell.say(format_args!("  {:<10}  {state}", trial.tier.name()));
         trial.cure.inspect(|cure| shell.say(indent(cure, 14)));
     }
-    for (heading, lines) in [("A submission cannot", protects), ("A submission can still", leaves_open)] {
+    for (heading, lines) in [
+        ("A submission cannot", protects),
+        ("A submission can still", leaves_open),
+    ] {
         if !lines.is_empty() {
-            shell.say(format_args!("\n{}\n{}", paint(BOLD, heading), indent(&lines.join("\n"), 2)));
+            shell.say(format_args!(
+                "\n{}\n{}",
+                paint(BOLD, heading),
+                indent(&lines.join("\n"), 2)
+            ));
         }
     }
 }
@@ -158,14 +229,28 @@ fn show_toolchains(shell: &Shell, findings: &[Finding]) {
             Health::Missing => paint(WARNING, "missing"),
             Health::Broken => paint(BAD, "broken"),
         };
-        let about = finding.version.as_ref().or(finding.problem.as_ref()).map_or("", String::as_str);
-        let factor =
-            if finding.time_factor == 1.0 { String::new() } else { format!(" (time x{})", finding.time_factor) };
+        let about = finding
+            .version
+            .as_ref()
+            .or(finding.problem.as_ref())
+            .map_or("", String::as_str);
+        let factor = if finding.time_factor == 1.0 {
+            String::new()
+        } else {
+            format!(" (time x{})", finding.time_factor)
+        };
         let path = paint(DIM, finding.path.as_deref().unwrap_or(""));
-        table.row([paint(PLAIN, &finding.language) + &factor, status, format!("{}  {path}", paint(PLAIN, about))]);
+        table.row([
+            paint(PLAIN, &finding.language) + &factor,
+            status,
+            format!("{}  {path}", paint(PLAIN, about)),
+        ]);
     }
     shell.say(format_args!("\n{}\n{table}", paint(BOLD, "Toolchains")));
-    for finding in findings.iter().filter(|finding| finding.status == Health::Broken) {
+    for finding in findings
+        .iter()
+        .filter(|finding| finding.status == Health::Broken)
+    {
         let why = indent(finding.problem.as_deref().unwrap_or(""), 2);
         shell.say(format_args!("\n{}\n{why}", paint(BAD, &finding.language)));
     }

@@ -21,20 +21,42 @@ impl Faces {
         let tiles = 1..board.size().cells() as u32;
         let labels = tiles.map(|tile| printable::line(label(tile).as_bytes()));
         let labels: Vec<_> = std::iter::once(String::new()).chain(labels).collect();
-        let widest = labels.iter().map(|label| label.width()).max().unwrap_or(0).max(1);
-        let by_tile = labels.iter().map(|label| " ".repeat(widest - label.width()) + label).collect();
-        Faces { by_tile, width: board.size().cols() * (widest + 1) + 3 }
+        let widest = labels
+            .iter()
+            .map(|label| label.width())
+            .max()
+            .unwrap_or(0)
+            .max(1);
+        let by_tile = labels
+            .iter()
+            .map(|label| " ".repeat(widest - label.width()) + label)
+            .collect();
+        Faces {
+            by_tile,
+            width: board.size().cols() * (widest + 1) + 3,
+        }
     }
 
     /// The lines of a framed board, with the tile in the cell `moved` standing out.
     fn draw(&self, board: &Board, moved: Option<usize>) -> Vec<String> {
         let (edge, side) = ("─".repeat(self.width - 2), paint(style::DIM, "│"));
         let face = |(cell, &tile): (usize, &u32)| {
-            paint(if moved == Some(cell) { style::GOOD } else { style::PLAIN }, &self.by_tile[tile as usize])
+            paint(
+                if moved == Some(cell) {
+                    style::GOOD
+                } else {
+                    style::PLAIN
+                },
+                &self.by_tile[tile as usize],
+            )
         };
         let faces: Vec<_> = board.tiles().iter().enumerate().map(face).collect();
         let mut lines = vec![paint(style::DIM, format!("┌{edge}┐"))];
-        lines.extend(faces.chunks(board.size().cols()).map(|row| format!("{side} {} {side}", row.join(" "))));
+        lines.extend(
+            faces
+                .chunks(board.size().cols())
+                .map(|row| format!("{side} {} {side}", row.join(" "))),
+        );
         lines.push(paint(style::DIM, format!("└{edge}┘")));
         lines
     }
@@ -46,21 +68,40 @@ pub(super) fn board(board: &Board, label: &dyn Fn(u32) -> String) -> String {
 }
 
 /// The start and the board after each move, side by side as far as `width` columns allow.
-pub(super) fn steps(start: &Board, moves: &[Move], label: &dyn Fn(u32) -> String, width: usize) -> String {
+pub(super) fn steps(
+    start: &Board,
+    moves: &[Move],
+    label: &dyn Fn(u32) -> String,
+    width: usize,
+) -> String {
     let faces = Faces::new(start, label);
-    let (mut board, mut panels) = (start.clone(), vec![("start".to_owned(), faces.draw(start, None))]);
+    let (mut board, mut panels) = (
+        start.clone(),
+        vec![("start".to_owned(), faces.draw(start, None))],
+    );
     for (step, &way) in (1..).zip(moves) {
         let Some(next) = board.apply(way) else { break };
-        panels.push((format!("{step}: {way}"), faces.draw(&next, Some(board.blank()))));
+        panels.push((
+            format!("{step}: {way}"),
+            faces.draw(&next, Some(board.blank())),
+        ));
         board = next;
     }
     let (gap, pitch) = (" ".repeat(GAP), faces.width + GAP);
     let mut text = String::new();
     for row in panels.chunks(((width + GAP) / pitch).max(1)) {
-        text += row.iter().map(|(caption, _)| format!("{caption:pitch$}")).collect::<String>().trim_end();
+        text += row
+            .iter()
+            .map(|(caption, _)| format!("{caption:pitch$}"))
+            .collect::<String>()
+            .trim_end();
         text.push('\n');
         for line in 0..start.size().rows() + 2 {
-            text += &row.iter().map(|(_, lines)| lines[line].as_str()).collect::<Vec<_>>().join(&gap);
+            text += &row
+                .iter()
+                .map(|(_, lines)| lines[line].as_str())
+                .collect::<Vec<_>>()
+                .join(&gap);
             text.push('\n');
         }
     }
@@ -79,7 +120,12 @@ mod tests {
     #[test]
     fn steps_wrap_and_mark_the_tile_that_moved() {
         let start = Board::new(Size::new(2, 2).unwrap(), vec![0, 1, 3, 2]).unwrap();
-        let drawn = steps(&start, &[Move::Right, Move::Down], &|tile| tile.to_string(), 16);
+        let drawn = steps(
+            &start,
+            &[Move::Right, Move::Down],
+            &|tile| tile.to_string(),
+            16,
+        );
         let expected = "\
 start    1: R
 ┌─────┐  ┌─────┐
@@ -93,13 +139,20 @@ start    1: R
 └─────┘
 ";
         assert_eq!(plain(&drawn), expected);
-        assert_eq!([1, 2, 3].map(|tile| drawn.matches(&paint(style::GOOD, tile)).count()), [1, 1, 0]);
+        assert_eq!(
+            [1, 2, 3].map(|tile| drawn.matches(&paint(style::GOOD, tile)).count()),
+            [1, 1, 0]
+        );
     }
 
     #[test]
     fn wide_and_hostile_labels_stay_in_their_cells() {
-        let drawn =
-            board(&Board::ordered(Size::new(2, 2).unwrap()), &|tile| ["九", "\x1b", "c"][tile as usize - 1].into());
-        assert_eq!(plain(&drawn), "┌───────────┐\n│   九 \\x1B │\n│    c      │\n└───────────┘\n");
+        let drawn = board(&Board::ordered(Size::new(2, 2).unwrap()), &|tile| {
+            ["九", "\x1b", "c"][tile as usize - 1].into()
+        });
+        assert_eq!(
+            plain(&drawn),
+            "┌───────────┐\n│   九 \\x1B │\n│    c      │\n└───────────┘\n"
+        );
     }
 }

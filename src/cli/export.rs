@@ -49,7 +49,11 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
         Format::Luogu => Target::Luogu,
         Format::Plain => Target::Plain,
     };
-    let request = Request { target, pass_fail: args.pass_fail, out: &args.out };
+    let request = Request {
+        target,
+        pass_fail: args.pass_fail,
+        out: &args.out,
+    };
     request.check()?;
     let context = shell.context()?;
     let problem = package::open(context, &args.problem)?;
@@ -58,6 +62,8 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
     let out = args.out.display().to_string();
     shell.say(format_args!("wrote {}", printable::line(out.as_bytes())));
     let warnings = [problem.warnings, warnings].concat();
-    shell.json(json!({"problem": problem.name, "format": target.name(), "out": out, "warnings": warnings}));
+    shell.json(
+        json!({"problem": problem.name, "format": target.name(), "out": out, "warnings": warnings}),
+    );
     Ok(Status::Passed)
 }

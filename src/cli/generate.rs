@@ -33,20 +33,37 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
     let (mut listed, mut status) = (Vec::new(), Status::Passed);
     for problem in arguments::problems(context, &args.problems)? {
         let name = paint(style::BOLD, &problem.name);
-        let Some(dir) = args.out.as_ref().map(|out| out.join(&problem.name)).or(problem.data_dir.clone()) else {
+        let Some(dir) = args
+            .out
+            .as_ref()
+            .map(|out| out.join(&problem.name))
+            .or(problem.data_dir.clone())
+        else {
             let tests = generator::ensure(context, &problem)?.tests.len();
-            shell.say(format_args!("{:>9} {name}: {} in its own files", "in place", counted(tests, "test")));
+            shell.say(format_args!(
+                "{:>9} {name}: {} in its own files",
+                "in place",
+                counted(tests, "test")
+            ));
             listed.push(json!({"problem": problem.name, "ok": true, "dir": null, "tests": tests, "made": 0}));
             continue;
         };
         let (seed, shown) = (args.seed.unwrap_or(problem.seed), dir.display().to_string());
         let status_line = |look, word: &str, rest: String| {
-            shell.say(format_args!("{} {name}: {}", paint(look, format_args!("{word:>9}")), paint(style::PLAIN, rest)));
+            shell.say(format_args!(
+                "{} {name}: {}",
+                paint(look, format_args!("{word:>9}")),
+                paint(style::PLAIN, rest)
+            ));
         };
         if !args.check {
             let generated = generator::generate(context, &problem, &dir, seed)?;
             let (tests, made) = (generated.tests.len(), generated.made);
-            let redone = if made > 0 && made < tests { format!(", {made} of them new") } else { String::new() };
+            let redone = if made > 0 && made < tests {
+                format!(", {made} of them new")
+            } else {
+                String::new()
+            };
             status_line(
                 style::GOOD,
                 if made == 0 { "fresh" } else { "generated" },
@@ -59,11 +76,22 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
         }
         let differences = generator::differences(context, &problem, &dir, seed)?;
         if differences.is_empty() {
-            status_line(style::GOOD, "same", format!("{shown} is what the generator makes"));
+            status_line(
+                style::GOOD,
+                "same",
+                format!("{shown} is what the generator makes"),
+            );
         } else {
             status = Status::Failed;
-            status_line(style::BAD, "differs", format!("{} in {shown}", counted(differences.len(), "difference")));
-            differences.iter().take(DIFFERENCES_SHOWN).for_each(|difference| shell.say(style::indent(difference, 10)));
+            status_line(
+                style::BAD,
+                "differs",
+                format!("{} in {shown}", counted(differences.len(), "difference")),
+            );
+            differences
+                .iter()
+                .take(DIFFERENCES_SHOWN)
+                .for_each(|difference| shell.say(style::indent(difference, 10)));
         }
         listed.push(json!({"problem": problem.name, "ok": differences.is_empty(), "dir": shown, "seed": seed, "differences": differences}));
     }

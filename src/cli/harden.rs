@@ -54,24 +54,37 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
         only: &args.solutions,
     };
     let report = harden::harden(context, &problem, &options)?;
-    let (wrong, mutants): (Vec<_>, Vec<_>) =
-        report.suspects.iter().partition(|it| matches!(it.what, What::Wrong { .. }));
+    let (wrong, mutants): (Vec<_>, Vec<_>) = report
+        .suspects
+        .iter()
+        .partition(|it| matches!(it.what, What::Wrong { .. }));
     show_suspects(shell, &problem, &wrong, &mutants, args.all);
     show_tests(shell, &problem, &report);
     shell.say(summary(&wrong, &mutants, report.not_compiled));
 
     let tests: Vec<_> = report.tests.iter().collect();
-    let saved =
-        if args.save && !tests.is_empty() { stress::save(context, &problem, "harden", &tests)? } else { Vec::new() };
+    let saved = if args.save && !tests.is_empty() {
+        stress::save(context, &problem, "harden", &tests)?
+    } else {
+        Vec::new()
+    };
     saved.iter().for_each(|saved| shell.say(saved_line(saved)));
     if !args.save && !tests.is_empty() {
-        shell.say(format!("--save adds {} to problem.yaml", counted(tests.len(), "test")));
+        shell.say(format!(
+            "--save adds {} to problem.yaml",
+            counted(tests.len(), "test")
+        ));
     }
-    let at_large = wrong.iter().any(|suspect| matches!(suspect.fate, Fate::Survived(_)));
+    let at_large = wrong
+        .iter()
+        .any(|suspect| matches!(suspect.fate, Fate::Survived(_)));
     let ok = !at_large && report.upsets.is_empty() && saved.len() == tests.len();
     let test = |(place, finding)| {
         let mut test = describe(&problem, finding);
-        merge(&mut test, [json!({"saved": saved.get(place).map(|saved: &stress::Saved| &saved.name)})]);
+        merge(
+            &mut test,
+            [json!({"saved": saved.get(place).map(|saved: &stress::Saved| &saved.name)})],
+        );
         test
     };
     let [stopped, caught, survived, untried] = tally(&mutants);
@@ -97,20 +110,45 @@ fn rank(fate: Fate) -> (usize, &'static str) {
 }
 
 fn tally(suspects: &[&Suspect]) -> [usize; 4] {
-    std::array::from_fn(|place| suspects.iter().filter(|suspect| rank(suspect.fate).0 == place).count())
+    std::array::from_fn(|place| {
+        suspects
+            .iter()
+            .filter(|suspect| rank(suspect.fate).0 == place)
+            .count()
+    })
 }
 
-fn show_suspects(shell: &Shell, problem: &Problem, wrong: &[&Suspect], mutants: &[&Suspect], all: bool) {
-    let of_rank = |place| mutants.iter().copied().filter(|suspect| rank(suspect.fate).0 == place).collect::<Vec<_>>();
+fn show_suspects(
+    shell: &Shell,
+    problem: &Problem,
+    wrong: &[&Suspect],
+    mutants: &[&Suspect],
+    all: bool,
+) {
+    let of_rank = |place| {
+        mutants
+            .iter()
+            .copied()
+            .filter(|suspect| rank(suspect.fate).0 == place)
+            .collect::<Vec<_>>()
+    };
     let sections = [
         ("Solutions declared wrong", wrong.to_vec()),
-        ("Mutants that the tests stop", if all { of_rank(0) } else { Vec::new() }),
+        (
+            "Mutants that the tests stop",
+            if all { of_rank(0) } else { Vec::new() },
+        ),
         ("Mutants with no known difference", of_rank(2)),
         ("Mutants that pass the tests and fail a new one", of_rank(1)),
     ];
-    for (title, suspects) in sections.into_iter().filter(|(_, suspects)| !suspects.is_empty()) {
+    for (title, suspects) in sections
+        .into_iter()
+        .filter(|(_, suspects)| !suspects.is_empty())
+    {
         let mut table = style::Table::new("");
-        suspects.into_iter().for_each(|suspect| table.row(row(problem, suspect)));
+        suspects
+            .into_iter()
+            .for_each(|suspect| table.row(row(problem, suspect)));
         shell.say(format_args!("{}\n{table}\n", paint(style::BOLD, title)));
     }
 }
@@ -128,24 +166,57 @@ fn row(problem: &Problem, suspect: &Suspect) -> [String; 3] {
     };
     match &suspect.what {
         What::Wrong { group, verdicts } => {
-            let declared = verdicts.iter().map(|verdict| verdict.code()).collect::<Vec<_>>().join(" or ");
-            let place = group.map(|group| format!(" in {}", problem.groups[group].name)).unwrap_or_default();
-            [fate, paint(style::PLAIN, &suspect.solution), paint(style::PLAIN, declared + &place)]
+            let declared = verdicts
+                .iter()
+                .map(|verdict| verdict.code())
+                .collect::<Vec<_>>()
+                .join(" or ");
+            let place = group
+                .map(|group| format!(" in {}", problem.groups[group].name))
+                .unwrap_or_default();
+            [
+                fate,
+                paint(style::PLAIN, &suspect.solution),
+                paint(style::PLAIN, declared + &place),
+            ]
         }
-        What::Mutant { diff, .. } => {
-            [fate, paint(style::PLAIN, format_args!("{}:{}", suspect.solution, diff.line)), one_line(diff)]
-        }
+        What::Mutant { diff, .. } => [
+            fate,
+            paint(
+                style::PLAIN,
+                format_args!("{}:{}", suspect.solution, diff.line),
+            ),
+            one_line(diff),
+        ],
     }
 }
 
 /// As `git diff --word-diff` marks a change, so that it reads without colour too.
 fn one_line(diff: &Diff) -> String {
-    let Diff { before, old, new, after, repeats, .. } = diff;
-    let added = if new.is_empty() { String::new() } else { paint(style::GOOD, format_args!("{{+{new}+}}")) };
-    let elsewhere =
-        if *repeats == 0 { String::new() } else { format!("  (and in {})", counted(*repeats, "more place")) };
+    let Diff {
+        before,
+        old,
+        new,
+        after,
+        repeats,
+        ..
+    } = diff;
+    let added = if new.is_empty() {
+        String::new()
+    } else {
+        paint(style::GOOD, format_args!("{{+{new}+}}"))
+    };
+    let elsewhere = if *repeats == 0 {
+        String::new()
+    } else {
+        format!("  (and in {})", counted(*repeats, "more place"))
+    };
     let removed = paint(style::BAD, format_args!("[-{old}-]"));
-    format!("{}{removed}{added}{}{elsewhere}", paint(style::PLAIN, before), paint(style::PLAIN, after))
+    format!(
+        "{}{removed}{added}{}{elsewhere}",
+        paint(style::PLAIN, before),
+        paint(style::PLAIN, after)
+    )
 }
 
 fn show_tests(shell: &Shell, problem: &Problem, report: &Report) {
@@ -153,7 +224,9 @@ fn show_tests(shell: &Shell, problem: &Problem, report: &Report) {
         let title = paint(style::BOLD, format_args!("New test {}", place + 1));
         let about = format!("{} from {}", counted(test.input.len(), "byte"), test.origin);
         let group = Some(&problem.groups[test.group]).filter(|group| !group.is_samples());
-        let group = group.map(|group| format!(", for the group {}", group.name)).unwrap_or_default();
+        let group = group
+            .map(|group| format!(", for the group {}", group.name))
+            .unwrap_or_default();
         shell.say(format_args!(
             "{title}{}\n{}\n",
             paint(style::PLAIN, format_args!("{group}: {about}")),
@@ -162,24 +235,52 @@ fn show_tests(shell: &Shell, problem: &Problem, report: &Report) {
     }
     for upset in &report.upsets {
         let (solution, verdict, test) = (&upset.solution, upset.verdict, upset.test + 1);
-        shell.terminal.warn(&format!("{solution} is declared to pass, but gets {verdict} on new test {test}"));
+        shell.terminal.warn(&format!(
+            "{solution} is declared to pass, but gets {verdict} on new test {test}"
+        ));
     }
 }
 
 fn summary(wrong: &[&Suspect], mutants: &[&Suspect], not_compiled: usize) -> String {
     let line = |total: String, counts: [usize; 4], survived: &str| {
-        let words = ["stopped", "with a new failing test", survived, "not reached within --duration"];
-        let shown = counts.iter().zip(words).enumerate().filter(|(place, (count, _))| *place == 0 || **count > 0);
+        let words = [
+            "stopped",
+            "with a new failing test",
+            survived,
+            "not reached within --duration",
+        ];
+        let shown = counts
+            .iter()
+            .zip(words)
+            .enumerate()
+            .filter(|(place, (count, _))| *place == 0 || **count > 0);
         format!(
             "{}: {}",
             paint(style::BOLD, total),
-            shown.map(|(_, (count, word))| format!("{count} {word}")).collect::<Vec<_>>().join(", ")
+            shown
+                .map(|(_, (count, word))| format!("{count} {word}"))
+                .collect::<Vec<_>>()
+                .join(", ")
         )
     };
-    let mut lines = vec![line(counted(wrong.len(), "declared failure"), tally(wrong), "with no test found")];
+    let mut lines = vec![line(
+        counted(wrong.len(), "declared failure"),
+        tally(wrong),
+        "with no test found",
+    )];
     if !mutants.is_empty() {
-        let broken = if not_compiled == 0 { String::new() } else { format!(" ({not_compiled} more did not compile)") };
-        lines.push(line(counted(mutants.len(), "mutant"), tally(mutants), "with no known difference") + &broken);
+        let broken = if not_compiled == 0 {
+            String::new()
+        } else {
+            format!(" ({not_compiled} more did not compile)")
+        };
+        lines.push(
+            line(
+                counted(mutants.len(), "mutant"),
+                tally(mutants),
+                "with no known difference",
+            ) + &broken,
+        );
     }
     lines.join("\n")
 }

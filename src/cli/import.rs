@@ -25,8 +25,14 @@ pub(super) fn run(Args { path, name }: Args, shell: &Shell) -> Result<Status, Fa
     let mut problems = Vec::new();
     for problem in &imported {
         let dir = problem.dir.display().to_string();
-        let (tests, solutions) = (counted(problem.tests, "test"), counted(problem.solutions, "solution"));
-        shell.say(format_args!("wrote {}: {tests}, {solutions}", printable::line(dir.as_bytes())));
+        let (tests, solutions) = (
+            counted(problem.tests, "test"),
+            counted(problem.solutions, "solution"),
+        );
+        shell.say(format_args!(
+            "wrote {}: {tests}, {solutions}",
+            printable::line(dir.as_bytes())
+        ));
         problems.push(json!({
             "problem": problem.name,
             "dir": dir,
@@ -35,7 +41,10 @@ pub(super) fn run(Args { path, name }: Args, shell: &Shell) -> Result<Status, Fa
             "warnings": problem.warnings,
         }));
     }
-    let names: Vec<&str> = imported.iter().map(|problem| problem.name.as_str()).collect();
+    let names: Vec<&str> = imported
+        .iter()
+        .map(|problem| problem.name.as_str())
+        .collect();
     shell.say(format_args!("next: judge validate {}", names.join(" ")));
     shell.json(json!({"problems": problems}));
     Ok(Status::Passed)

@@ -28,15 +28,20 @@ pub(super) struct Args {
 pub(super) fn run(Args { dir, empty }: Args, shell: &Shell) -> Result<Status, Failure> {
     let settings = dir.join(config::FILE_NAME);
     if !settings.exists() {
-        atomic::write(&settings, SETTINGS.as_bytes()).map_err(|error| Diagnostic::io("write", &settings, &error))?;
+        atomic::write(&settings, SETTINGS.as_bytes())
+            .map_err(|error| Diagnostic::io("write", &settings, &error))?;
     }
     let folders = config::Config::read(&dir)?.folders;
     for folder in [&folders.problems, &folders.testdata] {
-        std::fs::create_dir_all(folder).map_err(|error| Diagnostic::io("create", folder, &error))?;
+        std::fs::create_dir_all(folder)
+            .map_err(|error| Diagnostic::io("create", folder, &error))?;
     }
     let (mut added, mut kept) = (Vec::new(), Vec::new());
     for problem in PROBLEMS.dirs().filter(|_| !empty) {
-        let (name, target) = (problem.path().display().to_string(), folders.problems.join(problem.path()));
+        let (name, target) = (
+            problem.path().display().to_string(),
+            folders.problems.join(problem.path()),
+        );
         if target.exists() {
             kept.push(name);
         } else {
@@ -46,12 +51,26 @@ pub(super) fn run(Args { dir, empty }: Args, shell: &Shell) -> Result<Status, Fa
         }
     }
     let shown = printable::shell_word(&printable::line(dir.as_os_str().as_encoded_bytes()));
-    shell.say(format_args!("{shown} is a workspace; added {}", counted(added.len(), "problem")));
+    shell.say(format_args!(
+        "{shown} is a workspace; added {}",
+        counted(added.len(), "problem")
+    ));
     if !kept.is_empty() {
         shell.say(format_args!("left as they were: {}", kept.join(", ")));
     }
-    let enter = if dir == Path::new(".") { String::new() } else { format!("cd {shown} && ") };
-    shell.say(format_args!("next: {enter}judge {}", if empty { "new NAME" } else { "validate nine-grid" }));
+    let enter = if dir == Path::new(".") {
+        String::new()
+    } else {
+        format!("cd {shown} && ")
+    };
+    shell.say(format_args!(
+        "next: {enter}judge {}",
+        if empty {
+            "new NAME"
+        } else {
+            "validate nine-grid"
+        }
+    ));
     shell.json(json!({"workspace": dir.display().to_string(), "added": added, "kept": kept}));
     Ok(Status::Passed)
 }
@@ -59,7 +78,10 @@ pub(super) fn run(Args { dir, empty }: Args, shell: &Shell) -> Result<Status, Fa
 fn files<'a>(folder: &'a Dir<'a>, root: &Path) -> Vec<(&'a Path, &'a [u8])> {
     let below = |entry: &'a DirEntry<'a>| match entry {
         DirEntry::Dir(folder) => files(folder, root),
-        DirEntry::File(file) => vec![(file.path().strip_prefix(root).unwrap_or(file.path()), file.contents())],
+        DirEntry::File(file) => vec![(
+            file.path().strip_prefix(root).unwrap_or(file.path()),
+            file.contents(),
+        )],
     };
     folder.entries().iter().flat_map(below).collect()
 }

@@ -14,7 +14,9 @@ use crate::{package, units};
 pub(super) fn run(shell: &Shell) -> Result<Status, Failure> {
     let context = shell.context()?;
     let (mut table, mut listed, mut status) = (Table::new("<<>>>><"), Vec::new(), Status::Passed);
-    table.header(["problem", "title", "time", "memory", "points", "tests", "data"]);
+    table.header([
+        "problem", "title", "time", "memory", "points", "tests", "data",
+    ]);
     for name in context.config.problem_names()? {
         let opened = package::open(context, Path::new(&name));
         match opened.and_then(|problem| Ok((generator::freshness(context, &problem)?, problem))) {
@@ -32,10 +34,13 @@ pub(super) fn run(shell: &Shell) -> Result<Status, Failure> {
                     tests.to_string(),
                 ];
                 table.row(
-                    [paint(style::BOLD, &name), paint(style::PLAIN, &problem.title)]
-                        .into_iter()
-                        .chain(figures)
-                        .chain([paint(look, data)]),
+                    [
+                        paint(style::BOLD, &name),
+                        paint(style::PLAIN, &problem.title),
+                    ]
+                    .into_iter()
+                    .chain(figures)
+                    .chain([paint(look, data)]),
                 );
                 listed.push(json!({
                     "problem": name, "title": problem.title, "time_limit_ms": limits.time.as_millis(),
@@ -51,7 +56,9 @@ pub(super) fn run(shell: &Shell) -> Result<Status, Failure> {
                         .chain(vec![String::new(); 5])
                         .chain([paint(style::BAD, "broken")]),
                 );
-                listed.push(json!({"problem": name, "data": "broken", "error": shell::describe(&failure)}));
+                listed.push(
+                    json!({"problem": name, "data": "broken", "error": shell::describe(&failure)}),
+                );
             }
         }
     }

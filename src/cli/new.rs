@@ -30,16 +30,39 @@ impl Language {
     /// The extension, a right solution and a wrong one.
     fn templates(self) -> [&'static str; 3] {
         match self {
-            Self::Cpp => ["cpp", include_str!("template/right.cpp"), include_str!("template/wrong.cpp")],
-            Self::Python => ["py", include_str!("template/right.py"), include_str!("template/wrong.py")],
-            Self::Rust => ["rs", include_str!("template/right.rs"), include_str!("template/wrong.rs")],
+            Self::Cpp => [
+                "cpp",
+                include_str!("template/right.cpp"),
+                include_str!("template/wrong.cpp"),
+            ],
+            Self::Python => [
+                "py",
+                include_str!("template/right.py"),
+                include_str!("template/wrong.py"),
+            ],
+            Self::Rust => [
+                "rs",
+                include_str!("template/right.rs"),
+                include_str!("template/wrong.rs"),
+            ],
         }
     }
 
     fn installed(context: &Context) -> Self {
-        let works = |name| context.runner().is_ok_and(|runner| runner.toolchain(name).is_some());
-        let choices = [("cpp", Self::Cpp), ("python", Self::Python), ("rust", Self::Rust)];
-        choices.into_iter().find(|(name, _)| works(name)).map_or(Self::Cpp, |(_, language)| language)
+        let works = |name| {
+            context
+                .runner()
+                .is_ok_and(|runner| runner.toolchain(name).is_some())
+        };
+        let choices = [
+            ("cpp", Self::Cpp),
+            ("python", Self::Python),
+            ("rust", Self::Rust),
+        ];
+        choices
+            .into_iter()
+            .find(|(name, _)| works(name))
+            .map_or(Self::Cpp, |(_, language)| language)
     }
 }
 
@@ -50,23 +73,38 @@ pub(super) fn run(Args { name, language }: Args, shell: &Shell) -> Result<Status
     let problems = &context.config.folders.problems;
     let dir = problems.join(&name);
     if dir.exists() {
-        return Err(Diagnostic::new(format!("{} is already there", dir.display())).help("choose another name").into());
+        return Err(
+            Diagnostic::new(format!("{} is already there", dir.display()))
+                .help("choose another name")
+                .into(),
+        );
     }
-    let [extension, right, wrong] = language.unwrap_or_else(|| Language::installed(context)).templates();
+    let [extension, right, wrong] = language
+        .unwrap_or_else(|| Language::installed(context))
+        .templates();
     let description = include_str!("template/problem.yaml")
         .replace(".EXT", &format!(".{extension}"))
         .replace("TITLE", &yaml::quote(&name));
     let files = [
         (problem::FILE_NAME.to_owned(), description.as_str()),
-        ("statement.md".to_owned(), include_str!("template/statement.md")),
+        (
+            "statement.md".to_owned(),
+            include_str!("template/statement.md"),
+        ),
         (format!("solutions/right.{extension}"), right),
         (format!("solutions/wrong.{extension}"), wrong),
     ];
     let schema = problems.join(SCHEMA_FILE);
-    atomic::write(&schema, format!("{:#}\n", problem::schema::schema()).as_bytes())
-        .map_err(|error| Diagnostic::io("write", &schema, &error))?;
+    atomic::write(
+        &schema,
+        format!("{:#}\n", problem::schema::schema()).as_bytes(),
+    )
+    .map_err(|error| Diagnostic::io("write", &schema, &error))?;
     atomic::create_folder(&dir, &files).map_err(|error| Diagnostic::io("write", &dir, &error))?;
-    shell.say(format_args!("wrote {}\nnext: judge validate {name}", dir.join(problem::FILE_NAME).display()));
+    shell.say(format_args!(
+        "wrote {}\nnext: judge validate {name}",
+        dir.join(problem::FILE_NAME).display()
+    ));
     shell.json(json!({"problem": name, "dir": dir.display().to_string()}));
     Ok(Status::Passed)
 }

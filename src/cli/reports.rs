@@ -23,11 +23,13 @@ pub(super) struct ReportArgs {
 /// `--html a.cpp b.cpp`, typed as if the flag took no value, must not overwrite a submission.
 fn not_a_source(text: &str) -> Result<PathBuf, String> {
     let path = PathBuf::from(text);
-    let languages = crate::program::Languages::new(&Default::default()).map_err(|mistake| mistake.to_string())?;
+    let languages = crate::program::Languages::new(&Default::default())
+        .map_err(|mistake| mistake.to_string())?;
     match languages.by_path(&path) {
-        Some(language) => {
-            Err(format!("that is a name for {} source; name the file to write the report to", language.name))
-        }
+        Some(language) => Err(format!(
+            "that is a name for {} source; name the file to write the report to",
+            language.name
+        )),
         None => Ok(path),
     }
 }
@@ -43,12 +45,20 @@ impl ReportArgs {
     }
 
     pub fn write_audits(&self, audits: &[(Problem, Audit)]) -> Result<(), Failure> {
-        self.write(&audits.iter().map(|(problem, audit)| Review::of_audit(problem, audit)).collect::<Vec<_>>())
+        self.write(
+            &audits
+                .iter()
+                .map(|(problem, audit)| Review::of_audit(problem, audit))
+                .collect::<Vec<_>>(),
+        )
     }
 
     fn write(&self, reviews: &[Review<'_>]) -> Result<(), Failure> {
         let html = self.html.as_ref().map(|path| (path, report::html(reviews)));
-        let junit = self.junit.as_ref().map(|path| (path, report::junit(reviews)));
+        let junit = self
+            .junit
+            .as_ref()
+            .map(|path| (path, report::junit(reviews)));
         for (path, bytes) in html.into_iter().chain(junit) {
             bytes
                 .and_then(|bytes| atomic::write(path, &bytes))

@@ -21,7 +21,12 @@ pub(super) struct View {
 }
 
 /// `rerun` gives the command that runs one test again.
-pub(super) fn show(result: &SubmissionResult, tests: &[Test], view: View, rerun: impl Fn(&str) -> String) -> String {
+pub(super) fn show(
+    result: &SubmissionResult,
+    tests: &[Test],
+    view: View,
+    rerun: impl Fn(&str) -> String,
+) -> String {
     let about = format!("({}, isolation: {})", result.language, result.isolation);
     let mut parts = vec![format!(
         "{} on {} {}",
@@ -36,15 +41,24 @@ pub(super) fn show(result: &SubmissionResult, tests: &[Test], view: View, rerun:
         None if !result.message.is_empty() => parts.push(style::indent(&result.message, 2)),
         failure => {
             parts.push(table(result, view).to_string());
-            parts.extend(failure.map(|(place, test)| explain(test, &tests[place], rerun(&test.name))));
+            parts.extend(
+                failure.map(|(place, test)| explain(test, &tests[place], rerun(&test.name))),
+            );
         }
     }
-    let meaning = if result.not_run { Verdict::Skip.meaning() } else { result.verdict.meaning() };
+    let meaning = if result.not_run {
+        Verdict::Skip.meaning()
+    } else {
+        result.verdict.meaning()
+    };
     let points = match &result.score {
         Some(score) if !view.partial => format!(", {score}/{} points", result.max_score),
         _ => String::new(),
     };
-    parts.push(format!("{} {meaning}{points}", style::verdict(result.verdict)));
+    parts.push(format!(
+        "{} {meaning}{points}",
+        style::verdict(result.verdict)
+    ));
     parts.join("\n")
 }
 
@@ -55,10 +69,19 @@ fn table(result: &SubmissionResult, view: View) -> Table {
         if !view.partial {
             table.row(group_row(group, tests));
         }
-        for test in tests.iter().filter(|test| view.every_test && test.verdict != Verdict::Skip) {
-            let share =
-                if test.share.is_zero() || test.share == Score::one() { String::new() } else { test.share.to_string() };
-            let name = paint(style::PLAIN, format_args!("{}{}", if view.partial { "" } else { "  " }, test.name));
+        for test in tests
+            .iter()
+            .filter(|test| view.every_test && test.verdict != Verdict::Skip)
+        {
+            let share = if test.share.is_zero() || test.share == Score::one() {
+                String::new()
+            } else {
+                test.share.to_string()
+            };
+            let name = paint(
+                style::PLAIN,
+                format_args!("{}{}", if view.partial { "" } else { "  " }, test.name),
+            );
             table.row(
                 [style::verdict(test.verdict), name, share, String::new()]
                     .into_iter()
@@ -75,11 +98,18 @@ fn group_row(group: &GroupResult, tests: &[TestResult]) -> Vec<String> {
         Some(score) => format!("{score}/{}", group.max_score),
         None => format!("?/{}", group.max_score),
     };
-    let mut row = vec![style::verdict(group.verdict), paint(style::PLAIN, &group.name), points];
+    let mut row = vec![
+        style::verdict(group.verdict),
+        paint(style::PLAIN, &group.name),
+        points,
+    ];
     if group.verdict == Verdict::Skip {
         row.extend(tests.first().map(|test| paint(style::DIM, &test.message)));
     } else {
-        let passed = tests.iter().filter(|test| test.verdict == Verdict::Ac).count();
+        let passed = tests
+            .iter()
+            .filter(|test| test.verdict == Verdict::Ac)
+            .count();
         row.push(format!("{passed} of {} passed", tests.len()));
         row.extend(figures(tests));
     }
@@ -95,34 +125,63 @@ fn figures(tests: &[TestResult]) -> [String; 2] {
 }
 
 fn explain(result: &TestResult, test: &Test, rerun: String) -> String {
-    let (first, rest) = result.message.split_once('\n').unwrap_or((&result.message, ""));
-    let first = if first.is_empty() { result.verdict.meaning() } else { first };
+    let (first, rest) = result
+        .message
+        .split_once('\n')
+        .unwrap_or((&result.message, ""));
+    let first = if first.is_empty() {
+        result.verdict.meaning()
+    } else {
+        first
+    };
     let mut parts = vec![
-        format!("\n  {}: {}", paint(style::BOLD, &result.name), paint(style::PLAIN, first)),
+        format!(
+            "\n  {}: {}",
+            paint(style::BOLD, &result.name),
+            paint(style::PLAIN, first)
+        ),
         style::indent(rest, 4),
     ];
     if let Ok(input) = testdata::head(Data::File(&test.input), HEAD) {
-        parts.push(format!("  {}", paint(style::DIM, format_args!("input, from {}:", test.input.display()))));
+        parts.push(format!(
+            "  {}",
+            paint(
+                style::DIM,
+                format_args!("input, from {}:", test.input.display())
+            )
+        ));
         parts.push(excerpt(&text::normalise(&input)));
     }
     parts.push(diff(&result.diff));
-    parts.push(format!("  {} {}\n", paint(style::DIM, "to run it again:"), paint(style::PLAIN, rerun)));
+    parts.push(format!(
+        "  {} {}\n",
+        paint(style::DIM, "to run it again:"),
+        paint(style::PLAIN, rerun)
+    ));
     parts.retain(|part| !part.is_empty());
     parts.join("\n")
 }
 
 /// The start of some data, indented.
 pub(super) fn excerpt(bytes: &[u8]) -> String {
-    let mut lines = bytes.strip_suffix(b"\n").unwrap_or(bytes).split(|&byte| byte == b'\n');
-    let mut shown: Vec<_> =
-        lines.by_ref().take(LINES_SHOWN).map(|line| format!("    {}", printable::head(line, LINE_WIDTH))).collect();
+    let mut lines = bytes
+        .strip_suffix(b"\n")
+        .unwrap_or(bytes)
+        .split(|&byte| byte == b'\n');
+    let mut shown: Vec<_> = lines
+        .by_ref()
+        .take(LINES_SHOWN)
+        .map(|line| format!("    {}", printable::head(line, LINE_WIDTH)))
+        .collect();
     shown.extend(lines.next().map(|_| "    …".to_owned()));
     shown.join("\n")
 }
 
 /// The lines round the first difference, under a heading; nothing if there are none.
 pub(super) fn diff(lines: &[DiffLine]) -> String {
-    let Some(widest) = lines.iter().map(|line| line.line.to_string().len()).max() else { return String::new() };
+    let Some(widest) = lines.iter().map(|line| line.line.to_string().len()).max() else {
+        return String::new();
+    };
     let draw = |DiffLine { side, line, text }: &DiffLine| {
         let (sign, look) = match side {
             Side::Same => (' ', style::PLAIN),
@@ -135,5 +194,9 @@ pub(super) fn diff(lines: &[DiffLine]) -> String {
             paint(look, format_args!("{sign} {text}"))
         )
     };
-    format!("  {}{}", paint(style::DIM, "expected (-) and printed (+):"), lines.iter().map(draw).collect::<String>())
+    format!(
+        "  {}{}",
+        paint(style::DIM, "expected (-) and printed (+):"),
+        lines.iter().map(draw).collect::<String>()
+    )
 }

@@ -17,7 +17,9 @@ const TOKEN: &str = "JUDGE_TOKEN";
 const LARGEST_MAX_SOURCE: u64 = 16 * MIB;
 
 #[derive(clap::Args)]
-#[command(after_help = "Requests need the bearer token in JUDGE_TOKEN. If that is not set, one is made and printed.")]
+#[command(
+    after_help = "Requests need the bearer token in JUDGE_TOKEN. If that is not set, one is made and printed."
+)]
 pub(super) struct Args {
     /// The address to listen on; a port alone is on loopback, and port 0 is any free one
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:8080", value_parser = parse_address)]
@@ -42,21 +44,37 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
-    let Args { listen, database, max_source, max_queue, nats, deadline, access } = args;
+    let Args {
+        listen,
+        database,
+        max_source,
+        max_queue,
+        nats,
+        deadline,
+        access,
+    } = args;
     let given = given_token()?;
-    let made = given.is_none().then(service::random_hex::<24>).transpose()?;
+    let made = given
+        .is_none()
+        .then(service::random_hex::<24>)
+        .transpose()?;
     let options = ServerOptions {
         listen,
         database,
         token: given.or(made.clone()).unwrap_or_default(),
         largest_source: max_source,
         longest_queue: max_queue,
-        remote: nats.map(|urls| Remote { address: access.address(urls), deadline }),
+        remote: nats.map(|urls| Remote {
+            address: access.address(urls),
+            deadline,
+        }),
     };
     service::serve(shell.context()?.clone(), options, |address| {
         shell.say(format_args!("Listening on http://{address}"));
         if let Some(token) = &made {
-            shell.say(format_args!("{TOKEN} is not set, so the token until this server stops is {token}"));
+            shell.say(format_args!(
+                "{TOKEN} is not set, so the token until this server stops is {token}"
+            ));
         }
         shell.json(json!({"url": format!("http://{address}"), "token": made}));
     })?;
@@ -68,14 +86,21 @@ fn given_token() -> Result<Option<String>, Diagnostic> {
     match value.to_string_lossy().trim() {
         "" => Ok(None),
         token if token.bytes().all(|byte| byte.is_ascii_graphic()) => Ok(Some(token.to_owned())),
-        _ => Err(Diagnostic::new(format!("{TOKEN} cannot be sent in a header")).help("use ASCII with no blanks")),
+        _ => Err(
+            Diagnostic::new(format!("{TOKEN} cannot be sent in a header"))
+                .help("use ASCII with no blanks"),
+        ),
     }
 }
 
 fn parse_address(text: &str) -> Result<SocketAddr, String> {
     let port = text.strip_prefix("localhost:").unwrap_or(text).parse().ok();
-    let address = port.map(|port| SocketAddr::from(([127, 0, 0, 1], port))).or_else(|| text.parse().ok());
-    address.ok_or_else(|| format!("`{text}` is not an address; write 8080, 0.0.0.0:8080 or [::1]:8080"))
+    let address = port
+        .map(|port| SocketAddr::from(([127, 0, 0, 1], port)))
+        .or_else(|| text.parse().ok());
+    address.ok_or_else(|| {
+        format!("`{text}` is not an address; write 8080, 0.0.0.0:8080 or [::1]:8080")
+    })
 }
 
 fn parse_max_source(text: &str) -> Result<u64, String> {
@@ -84,5 +109,7 @@ fn parse_max_source(text: &str) -> Result<u64, String> {
 }
 
 fn parse_deadline(text: &str) -> Result<Duration, String> {
-    Some(units::parse_time(text)?).filter(|time| time.as_secs() >= 1).ok_or_else(|| "use at least 1s".to_owned())
+    Some(units::parse_time(text)?)
+        .filter(|time| time.as_secs() >= 1)
+        .ok_or_else(|| "use at least 1s".to_owned())
 }

@@ -69,7 +69,13 @@ pub(super) struct Shell {
 impl Shell {
     pub fn new(global: GlobalArgs) -> Self {
         let terminal = Arc::new(Terminal::default());
-        Self { global, terminal, context: OnceLock::new(), printed_json: OnceLock::new(), write_error: OnceLock::new() }
+        Self {
+            global,
+            terminal,
+            context: OnceLock::new(),
+            printed_json: OnceLock::new(),
+            write_error: OnceLock::new(),
+        }
     }
 
     /// The workspace is read on first use, so that a command which needs none is not stopped by a broken one.
@@ -80,7 +86,10 @@ impl Shell {
             config.isolation = self.global.isolation.or(config.isolation);
             Context::new(config, self.terminal.clone()).map(Arc::new)
         };
-        self.context.get_or_init(open).as_ref().map_err(Diagnostic::clone)
+        self.context
+            .get_or_init(open)
+            .as_ref()
+            .map_err(Diagnostic::clone)
     }
 
     pub fn is_json(&self) -> bool {
@@ -105,7 +114,13 @@ impl Shell {
         if self.global.json && self.printed_json.set(()).is_ok() {
             self.put(|| {
                 let mut stdout = io::BufWriter::new(io::stdout().lock());
-                serde_json::to_writer(&mut stdout, &Versioned { schema: SCHEMA, document })?;
+                serde_json::to_writer(
+                    &mut stdout,
+                    &Versioned {
+                        schema: SCHEMA,
+                        document,
+                    },
+                )?;
                 stdout.write_all(b"\n").and_then(|()| stdout.flush())
             });
         }
@@ -113,13 +128,20 @@ impl Shell {
 
     /// Bytes for stdout, as they are.
     pub fn write(&self, bytes: &[u8]) {
-        self.put(|| io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()));
+        self.put(|| {
+            io::stdout()
+                .write_all(bytes)
+                .and_then(|()| io::stdout().flush())
+        });
     }
 
     fn put(&self, write: impl FnOnce() -> io::Result<()>) {
         // A reader that has seen enough, such as `head`, is no failure.
-        if let Some(error) =
-            self.terminal.above_bars(write).err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe)
+        if let Some(error) = self
+            .terminal
+            .above_bars(write)
+            .err()
+            .filter(|error| error.kind() != io::ErrorKind::BrokenPipe)
         {
             self.write_error.get_or_init(|| error);
         }
@@ -127,8 +149,12 @@ impl Shell {
 
     pub fn finish(&self, outcome: Result<Status, Failure>) -> ExitCode {
         self.terminal.clear();
-        let lost_output = self.write_error.get().map(|error| Error::new(format!("cannot write to stdout: {error}")));
-        let status = outcome.and_then(|status| lost_output.map_or(Ok(status), |error| Err(error.into())));
+        let lost_output = self
+            .write_error
+            .get()
+            .map(|error| Error::new(format!("cannot write to stdout: {error}")));
+        let status =
+            outcome.and_then(|status| lost_output.map_or(Ok(status), |error| Err(error.into())));
         let status = status.unwrap_or_else(|failure| {
             self.terminal.error(&failure);
             self.json(json!({"error": describe(&failure)}));
@@ -142,8 +168,16 @@ impl Shell {
 pub(super) fn describe(failure: &Failure) -> serde_json::Value {
     match failure {
         Failure::Judge(error) => json!({"message": error.to_string()}),
-        Failure::Author(Diagnostic { message, help, place: None }) => json!({"message": message, "help": help}),
-        Failure::Author(Diagnostic { message, help, place: Some(place) }) => {
+        Failure::Author(Diagnostic {
+            message,
+            help,
+            place: None,
+        }) => json!({"message": message, "help": help}),
+        Failure::Author(Diagnostic {
+            message,
+            help,
+            place: Some(place),
+        }) => {
             json!({"message": message, "help": help, "file": place.file, "line": place.line, "column": place.column})
         }
     }

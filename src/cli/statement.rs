@@ -28,24 +28,31 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
     let context = shell.context()?;
     let problem = package::open(context, &args.problem)?;
     let page = statement::render(&Tools::new(context, &problem)?, args.lang.as_deref())?;
-    page.warnings.iter().for_each(|warning| shell.terminal.warn(warning));
+    page.warnings
+        .iter()
+        .for_each(|warning| shell.terminal.warn(warning));
     match &args.out {
         Some(out)
-            if out
-                .extension()
-                .is_some_and(|ending| ending.eq_ignore_ascii_case("pdf") || ending.eq_ignore_ascii_case("md")) =>
+            if out.extension().is_some_and(|ending| {
+                ending.eq_ignore_ascii_case("pdf") || ending.eq_ignore_ascii_case("md")
+            }) =>
         {
-            let other_kind = Diagnostic::new(format!("the statement is HTML, which {} is not", out.display()));
-            return Err(other_kind.help("name a .html file; a browser prints it to PDF").into());
+            let other_kind = Diagnostic::new(format!(
+                "the statement is HTML, which {} is not",
+                out.display()
+            ));
+            return Err(other_kind
+                .help("name a .html file; a browser prints it to PDF")
+                .into());
         }
         Some(out) => {
-            atomic::write(out, page.html.as_bytes()).map_err(|error| Diagnostic::io("write", out, &error))?;
+            atomic::write(out, page.html.as_bytes())
+                .map_err(|error| Diagnostic::io("write", out, &error))?;
             shell.say(format_args!("wrote {}", paint(style::PLAIN, out.display())));
             shell.json(json!({"problem": problem.name, "file": out.display().to_string(), "warnings": page.warnings}));
         }
-        None if shell.is_json() => {
-            shell.json(json!({"problem": problem.name, "html": page.html, "warnings": page.warnings}))
-        }
+        None if shell.is_json() => shell
+            .json(json!({"problem": problem.name, "html": page.html, "warnings": page.warnings})),
         None => shell.write(page.html.as_bytes()),
     }
     Ok(Status::Passed)

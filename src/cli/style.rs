@@ -17,7 +17,10 @@ pub(super) const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 
 /// `text` on one line in `style`, with any escape codes of its own made harmless.
 pub(super) fn paint(style: Style, text: impl Display) -> String {
-    format!("{style}{}{style:#}", printable::line(text.to_string().as_bytes()))
+    format!(
+        "{style}{}{style:#}",
+        printable::line(text.to_string().as_bytes())
+    )
 }
 
 pub(super) fn of_verdict(verdict: Verdict) -> Style {
@@ -41,7 +44,10 @@ pub(super) fn seconds(millis: f64) -> String {
 /// Each line of `text` moved right by `depth` blanks, and made printable.
 pub(super) fn indent(text: &str, depth: usize) -> String {
     let text = printable::text(text.trim_end().as_bytes());
-    text.lines().map(|line| format!("{:depth$}{line}", "")).collect::<Vec<_>>().join("\n")
+    text.lines()
+        .map(|line| format!("{:depth$}{line}", ""))
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// Rows in aligned columns. Users' text in a cell must have been through [`paint`].
@@ -53,7 +59,10 @@ pub(super) struct Table {
 
 impl Table {
     pub fn new(alignment: &'static str) -> Self {
-        Self { alignment, rows: Vec::new() }
+        Self {
+            alignment,
+            rows: Vec::new(),
+        }
     }
 
     pub fn row(&mut self, cells: impl IntoIterator<Item = String>) {
@@ -67,7 +76,11 @@ impl Table {
 
 impl Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let width = |cell: &str| anstream::adapter::strip_str(cell).map(str::width).sum::<usize>();
+        let width = |cell: &str| {
+            anstream::adapter::strip_str(cell)
+                .map(str::width)
+                .sum::<usize>()
+        };
         let mut widths = vec![0; self.rows.iter().map(Vec::len).max().unwrap_or(0)];
         for (column, cell) in self.rows.iter().flat_map(|row| row.iter().enumerate()) {
             widths[column] = widths[column].max(width(cell));
@@ -77,9 +90,18 @@ impl Display for Table {
             for (column, cell) in row.iter().enumerate() {
                 let gap = " ".repeat(widths[column] - width(cell));
                 let to_right = self.alignment.as_bytes().get(column) == Some(&b'>');
-                line += &if to_right { format!("  {gap}{cell}") } else { format!("  {cell}{gap}") };
+                line += &if to_right {
+                    format!("  {gap}{cell}")
+                } else {
+                    format!("  {cell}{gap}")
+                };
             }
-            write!(f, "{}{}", if place == 0 { "" } else { "\n" }, line.trim_end())?;
+            write!(
+                f,
+                "{}{}",
+                if place == 0 { "" } else { "\n" },
+                line.trim_end()
+            )?;
         }
         Ok(())
     }
@@ -94,6 +116,9 @@ mod tests {
         let mut table = Table::new("<>");
         table.row([paint(GOOD, "九宫"), "1".into()]);
         table.row([paint(PLAIN, "a\x1b"), "100".into()]);
-        assert_eq!(anstream::adapter::strip_str(&table.to_string()).to_string(), "  九宫     1\n  a\\x1B  100");
+        assert_eq!(
+            anstream::adapter::strip_str(&table.to_string()).to_string(),
+            "  九宫     1\n  a\\x1B  100"
+        );
     }
 }

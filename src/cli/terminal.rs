@@ -42,7 +42,11 @@ impl Terminal {
     }
 
     pub fn warn(&self, warning: &str) {
-        self.note(format_args!("{}: {}", paint(style::WARNING, "warning"), printable::text(warning.as_bytes())));
+        self.note(format_args!(
+            "{}: {}",
+            paint(style::WARNING, "warning"),
+            printable::text(warning.as_bytes())
+        ));
     }
 
     pub fn error(&self, failure: &Failure) {
@@ -54,7 +58,10 @@ impl Terminal {
 
     pub fn clear(&self) {
         let Bars { stage, aside } = std::mem::take(&mut *self.bars());
-        stage.into_iter().chain(aside).for_each(|bar| self.remove(bar));
+        stage
+            .into_iter()
+            .chain(aside)
+            .for_each(|bar| self.remove(bar));
     }
 
     fn bars(&self) -> MutexGuard<'_, Bars> {
@@ -62,9 +69,14 @@ impl Terminal {
     }
 
     fn add(&self, template: &str, label: &str, total: u64) -> ProgressBar {
-        let look = ProgressStyle::with_template(template).expect("the templates are constants").progress_chars("=> ");
-        let bar =
-            self.screen.add(ProgressBar::new(total).with_style(look).with_prefix(printable::line(label.as_bytes())));
+        let look = ProgressStyle::with_template(template)
+            .expect("the templates are constants")
+            .progress_chars("=> ");
+        let bar = self.screen.add(
+            ProgressBar::new(total)
+                .with_style(look)
+                .with_prefix(printable::line(label.as_bytes())),
+        );
         if !bar.is_hidden() {
             bar.enable_steady_tick(Duration::from_millis(100));
         }
@@ -82,15 +94,21 @@ impl Progress for Terminal {
         match event {
             Event::Stage { label, total } => {
                 self.clear();
-                self.bars().stage = Some(self.add(if total == 0 { ENDLESS } else { COUNTED }, label, total));
+                self.bars().stage =
+                    Some(self.add(if total == 0 { ENDLESS } else { COUNTED }, label, total));
             }
             Event::Advance(steps) => self.bars().stage.iter().for_each(|bar| bar.inc(steps)),
-            Event::Aside { done, total, .. } if done >= total => {
-                self.bars().aside.take().into_iter().for_each(|bar| self.remove(bar))
-            }
+            Event::Aside { done, total, .. } if done >= total => self
+                .bars()
+                .aside
+                .take()
+                .into_iter()
+                .for_each(|bar| self.remove(bar)),
             Event::Aside { label, done, total } => {
                 let mut bars = self.bars();
-                let bar = bars.aside.get_or_insert_with(|| self.add(ASIDE, label, total));
+                let bar = bars
+                    .aside
+                    .get_or_insert_with(|| self.add(ASIDE, label, total));
                 bar.set_prefix(label.to_owned());
                 bar.set_length(total);
                 bar.set_position(done);
@@ -103,19 +121,49 @@ impl Progress for Terminal {
 
 /// The message, the line with its caret, and the cure.
 pub(super) fn render(mistake: &Diagnostic) -> String {
-    let (title, rest) = mistake.message.split_once('\n').unwrap_or((&mistake.message, ""));
-    let mut lines = vec![format!("{}: {}", paint(style::BAD, "error"), paint(style::BOLD, title))];
-    if let Some(Place { file, line, column, excerpt, mark }) = mistake.place.as_deref() {
+    let (title, rest) = mistake
+        .message
+        .split_once('\n')
+        .unwrap_or((&mistake.message, ""));
+    let mut lines = vec![format!(
+        "{}: {}",
+        paint(style::BAD, "error"),
+        paint(style::BOLD, title)
+    )];
+    if let Some(Place {
+        file,
+        line,
+        column,
+        excerpt,
+        mark,
+    }) = mistake.place.as_deref()
+    {
         let gutter = " ".repeat(line.to_string().len());
-        let (before, carets) =
-            (" ".repeat(excerpt[..mark.start].width()), "^".repeat(excerpt[mark.clone()].width().max(1)));
-        lines.push(format!("{gutter}--> {}:{line}:{column}", paint(style::PLAIN, file)));
-        lines.push(format!("{} {excerpt}", paint(style::DIM, format_args!("{line} |"))));
-        lines.push(format!("{gutter} {} {before}{}", paint(style::DIM, "|"), paint(style::BAD, carets)));
+        let (before, carets) = (
+            " ".repeat(excerpt[..mark.start].width()),
+            "^".repeat(excerpt[mark.clone()].width().max(1)),
+        );
+        lines.push(format!(
+            "{gutter}--> {}:{line}:{column}",
+            paint(style::PLAIN, file)
+        ));
+        lines.push(format!(
+            "{} {excerpt}",
+            paint(style::DIM, format_args!("{line} |"))
+        ));
+        lines.push(format!(
+            "{gutter} {} {before}{}",
+            paint(style::DIM, "|"),
+            paint(style::BAD, carets)
+        ));
     }
     lines.extend(Some(style::indent(rest, 2)).filter(|rest| !rest.is_empty()));
-    lines.extend(
-        mistake.help.iter().map(|help| format!("{}: {}", paint(style::BOLD, "help"), printable::text(help.as_bytes()))),
-    );
+    lines.extend(mistake.help.iter().map(|help| {
+        format!(
+            "{}: {}",
+            paint(style::BOLD, "help"),
+            printable::text(help.as_bytes())
+        )
+    }));
     lines.join("\n")
 }

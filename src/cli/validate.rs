@@ -43,13 +43,20 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
     for opened in arguments::problems(context, &args.problems)? {
         let problem = args.rules.applied(&opened)?;
         let audit = validate::audit(context, &opened, &problem, args.strict)?;
-        shell.say(format_args!("{}{}", if audits.is_empty() { "" } else { "\n" }, audit::show(&problem, &audit)));
+        shell.say(format_args!(
+            "{}{}",
+            if audits.is_empty() { "" } else { "\n" },
+            audit::show(&problem, &audit)
+        ));
         audits.push((problem, audit));
     }
     let all: Vec<&Audit> = audits.iter().map(|(_, audit)| audit).collect();
     let sound = all.iter().filter(|audit| audit.ok).count();
     if all.len() > 1 {
-        shell.say(format_args!("\n{sound} of {} passed", units::counted(all.len(), "problem")));
+        shell.say(format_args!(
+            "\n{sound} of {} passed",
+            units::counted(all.len(), "problem")
+        ));
     }
     shell.json(json!({"ok": sound == all.len(), "problems": all}));
     args.reports.write_audits(&audits)?;
@@ -68,22 +75,39 @@ fn check_inputs(args: &Args, shell: &Shell) -> Result<Status, Failure> {
             .into());
     };
     let problem = package::open(context, name)?;
-    let group = args.group.as_deref().map(|name| problem.group_named(name)).transpose()?;
+    let group = args
+        .group
+        .as_deref()
+        .map(|name| problem.group_named(name))
+        .transpose()?;
     let tools = Tools::new(context, &problem)?;
     let (mut listed, mut ok) = (Vec::new(), true);
     for path in &args.input {
-        let (file, checked) = (path.display().to_string(), validate::check_file(&tools, group, path)?);
+        let (file, checked) = (
+            path.display().to_string(),
+            validate::check_file(&tools, group, path)?,
+        );
         let valid = checked.mistake.is_none() || checked.only_layout && !args.strict;
         ok &= valid;
-        let word = if valid { paint(style::GOOD, "  valid") } else { paint(style::BAD, "invalid") };
+        let word = if valid {
+            paint(style::GOOD, "  valid")
+        } else {
+            paint(style::BAD, "invalid")
+        };
         shell.say(format_args!("{word} {}", paint(style::PLAIN, &file)));
         match &checked.mistake {
-            Some(mistake) if valid => shell.terminal.warn(&format!("only its layout differs from a test's: {mistake}")),
+            Some(mistake) if valid => shell
+                .terminal
+                .warn(&format!("only its layout differs from a test's: {mistake}")),
             Some(mistake) => shell.terminal.note(terminal::render(mistake)),
             None => {}
         }
-        let mistake = checked.mistake.map(|mistake| shell::describe(&mistake.into()));
-        listed.push(json!({"file": file, "ok": valid, (if valid { "warning" } else { "error" }): mistake}));
+        let mistake = checked
+            .mistake
+            .map(|mistake| shell::describe(&mistake.into()));
+        listed.push(
+            json!({"file": file, "ok": valid, (if valid { "warning" } else { "error" }): mistake}),
+        );
     }
     shell.json(json!({"ok": ok, "problem": problem.name, "inputs": listed}));
     Ok(if ok { Status::Passed } else { Status::Failed })

@@ -28,7 +28,9 @@ pub(super) struct Args {
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Access to NATS, beside nats://USER:PASSWORD@HOST and nats://TOKEN@HOST")]
+#[command(
+    next_help_heading = "Access to NATS, beside nats://USER:PASSWORD@HOST and nats://TOKEN@HOST"
+)]
 pub(super) struct NatsArgs {
     /// A .creds file
     #[arg(long, value_name = "FILE", requires = "nats")]
@@ -47,15 +49,30 @@ pub(super) struct NatsArgs {
 impl NatsArgs {
     pub fn address(self, urls: String) -> Address {
         let identity = self.nats_cert.zip(self.nats_key);
-        Address { urls, credentials: self.nats_credentials, authority: self.nats_ca, identity }
+        Address {
+            urls,
+            credentials: self.nats_credentials,
+            authority: self.nats_ca,
+            identity,
+        }
     }
 }
 
 pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
-    let Args { nats, name, languages, cache_size, access } = args;
+    let Args {
+        nats,
+        name,
+        languages,
+        cache_size,
+        access,
+    } = args;
     let name = name.unwrap_or_else(|| format!("{}-{}", service::host_name(), std::process::id()));
-    let options =
-        WorkerOptions { address: access.address(nats), name: printable::line(name.as_bytes()), languages, cache_size };
+    let options = WorkerOptions {
+        address: access.address(nats),
+        name: printable::line(name.as_bytes()),
+        languages,
+        cache_size,
+    };
     let (context, name) = (shell.context()?, &options.name);
     service::work(context, &options, |languages| {
         shell.say(format_args!(

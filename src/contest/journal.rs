@@ -51,45 +51,78 @@ pub(super) enum Compiled {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Record {
-    Build { submission: String, outcome: Compiled },
-    Test { submission: String, test: String, result: TestResult },
+    Build {
+        submission: String,
+        outcome: Compiled,
+    },
+    Test {
+        submission: String,
+        test: String,
+        result: TestResult,
+    },
 }
 
 impl Store {
     pub fn open(out: &Path) -> Result<Self, Failure> {
         let folder = out.join(FOLDER);
-        let lock = std::fs::create_dir_all(&folder).and_then(|()| File::create(folder.join("lock")));
+        let lock =
+            std::fs::create_dir_all(&folder).and_then(|()| File::create(folder.join("lock")));
         let lock = lock.map_err(|error| Diagnostic::io("write to", out, &error))?;
         match lock.try_lock() {
-            Err(TryLockError::WouldBlock) => {
-                Err(Diagnostic::new(format!("another `judge contest` is writing to {}", out.display()))
-                    .help("wait for it, or give another --out")
-                    .into())
-            }
+            Err(TryLockError::WouldBlock) => Err(Diagnostic::new(format!(
+                "another `judge contest` is writing to {}",
+                out.display()
+            ))
+            .help("wait for it, or give another --out")
+            .into()),
             // Some shared drives have no locks. Appended lines are safe there all the same.
-            Ok(()) | Err(TryLockError::Error(_)) => Ok(Self { folder, _lock: lock }),
+            Ok(()) | Err(TryLockError::Error(_)) => Ok(Self {
+                folder,
+                _lock: lock,
+            }),
         }
     }
 
     fn path_of(&self, problem: &str) -> PathBuf {
-        self.folder.join(format!("{}.v{FORMAT}.jsonl", testdata::key(&[problem])))
+        self.folder
+            .join(format!("{}.v{FORMAT}.jsonl", testdata::key(&[problem])))
     }
 
     pub(super) fn forget(&self, problem: &str) -> Result<(), Error> {
         let path = self.path_of(problem);
-        File::create(&path).map(drop).doing(|| format!("empty {}", path.display()))
+        File::create(&path)
+            .map(drop)
+            .doing(|| format!("empty {}", path.display()))
     }
 
     /// Reads the records for which `applies` holds.
-    pub(super) fn journal(&self, problem: &str, applies: impl Fn(&Record) -> bool) -> Result<Journal, Error> {
+    pub(super) fn journal(
+        &self,
+        problem: &str,
+        applies: impl Fn(&Record) -> bool,
+    ) -> Result<Journal, Error> {
         let path = self.path_of(problem);
-        let (known, file) = read(&path, applies).doing(|| format!("open the stored results in {}", path.display()))?;
-        Ok(Journal { path, file: Mutex::new(file), known })
+        let (known, file) = read(&path, applies)
+            .doing(|| format!("open the stored results in {}", path.display()))?;
+        Ok(Journal {
+            path,
+            file: Mutex::new(file),
+            known,
+        })
     }
 }
 
-fn read(path: &Path, applies: impl Fn(&Record) -> bool) -> io::Result<(HashMap<String, Known>, File)> {
-    let open = || File::options().read(true).append(true).create(true).open(path);
+fn read(
+    path: &Path,
+    applies: impl Fn(&Record) -> bool,
+) -> io::Result<(HashMap<String, Known>, File)> {
+    let open = || {
+        File::options()
+            .read(true)
+            .append(true)
+            .create(true)
+            .open(path)
+    };
     let (mut records, mut spare) = (Vec::new(), 0);
     for line in BufReader::new(open()?).split(b'\n') {
         // A line that was cut short does not parse, and its test is simply run again.
@@ -110,9 +143,20 @@ fn read(path: &Path, applies: impl Fn(&Record) -> bool) -> io::Result<(HashMap<S
     let mut known: HashMap<String, Known> = HashMap::new();
     for record in records {
         match record {
-            Record::Build { submission, outcome } => known.entry(submission).or_default().build = Some(outcome),
-            Record::Test { submission, test, result } => {
-                known.entry(submission).or_default().tests.insert(test, result);
+            Record::Build {
+                submission,
+                outcome,
+            } => known.entry(submission).or_default().build = Some(outcome),
+            Record::Test {
+                submission,
+                test,
+                result,
+            } => {
+                known
+                    .entry(submission)
+                    .or_default()
+                    .tests
+                    .insert(test, result);
             }
         }
     }
@@ -132,7 +176,11 @@ impl Journal {
 
     pub fn append(&self, record: &Record) -> Result<(), Error> {
         let line = line(record);
-        let written = self.file.lock().unwrap_or_else(PoisonError::into_inner).write_all(&line);
+        let written = self
+            .file
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .write_all(&line);
         written.doing(|| format!("store a result in {}", self.path.display()))
     }
 }
@@ -143,12 +191,21 @@ mod tests {
     use crate::verdict::Verdict;
 
     fn record(test: &str) -> Record {
-        Record::Test { submission: "s".into(), test: test.into(), result: TestResult::new(Verdict::Wa, "第1行\n") }
+        Record::Test {
+            submission: "s".into(),
+            test: test.into(),
+            result: TestResult::new(Verdict::Wa, "第1行\n"),
+        }
     }
 
     fn tests_in(store: &Store) -> Vec<String> {
         let journal = store.journal("p", |_| true).unwrap();
-        let mut tests = Vec::from_iter(journal.known("s").into_iter().flat_map(|known| known.tests.keys().cloned()));
+        let mut tests = Vec::from_iter(
+            journal
+                .known("s")
+                .into_iter()
+                .flat_map(|known| known.tests.keys().cloned()),
+        );
         tests.sort();
         tests
     }
@@ -160,7 +217,11 @@ mod tests {
         let (first, second) = (line(&record("1")), line(&record("2")));
         for cut in 0..second.len() - 1 {
             std::fs::write(store.path_of("p"), [&first, &second[..cut]].concat()).unwrap();
-            store.journal("p", |_| true).unwrap().append(&record("3")).unwrap();
+            store
+                .journal("p", |_| true)
+                .unwrap()
+                .append(&record("3"))
+                .unwrap();
             assert_eq!(tests_in(&store), ["1", "3"], "cut at {cut}");
         }
     }
@@ -170,9 +231,17 @@ mod tests {
         let out = tempfile::tempdir().unwrap();
         let store = Store::open(out.path()).unwrap();
         for (old, left) in [(10, vec!["new", "old"]), (SPARE_LINES + 1, vec!["new"])] {
-            std::fs::write(store.path_of("p"), [line(&record("old")).repeat(old), line(&record("new"))].concat())
+            std::fs::write(
+                store.path_of("p"),
+                [line(&record("old")).repeat(old), line(&record("new"))].concat(),
+            )
+            .unwrap();
+            store
+                .journal(
+                    "p",
+                    |record| matches!(record, Record::Test { test, .. } if test == "new"),
+                )
                 .unwrap();
-            store.journal("p", |record| matches!(record, Record::Test { test, .. } if test == "new")).unwrap();
             assert_eq!(tests_in(&store), left);
         }
     }
@@ -181,6 +250,12 @@ mod tests {
     fn a_second_run_is_refused() {
         let out = tempfile::tempdir().unwrap();
         let _first = Store::open(out.path()).unwrap();
-        assert!(Store::open(out.path()).err().unwrap().to_string().contains("another `judge contest`"));
+        assert!(
+            Store::open(out.path())
+                .err()
+                .unwrap()
+                .to_string()
+                .contains("another `judge contest`")
+        );
     }
 }

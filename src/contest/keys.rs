@@ -20,8 +20,15 @@ pub(super) struct Submissions<'a> {
 
 impl<'a> Submissions<'a> {
     pub fn new(context: &'a Context, problem: &Problem) -> Result<Self, Failure> {
-        let extra = with_extra(problem, Source::from_bytes("", Vec::new()))?.hash().to_string();
-        Ok(Self { runner: (!problem.output_only).then(|| context.runner()).transpose()?, extra })
+        let extra = with_extra(problem, Source::from_bytes("", Vec::new()))?
+            .hash()
+            .to_string();
+        Ok(Self {
+            runner: (!problem.output_only)
+                .then(|| context.runner())
+                .transpose()?,
+            extra,
+        })
     }
 
     pub fn of(&self, submission: &Submission) -> Result<String, Diagnostic> {
@@ -31,9 +38,17 @@ impl<'a> Submissions<'a> {
         };
         let tools = self.runner.map(|runner| {
             let language = runner.language_of(source).ok();
-            (runner.tier().name(), language, language.and_then(|language| runner.toolchain(&language.name)))
+            (
+                runner.tier().name(),
+                language,
+                language.and_then(|language| runner.toolchain(&language.name)),
+            )
         });
-        Ok(testdata::key(&[&source.hash().to_hex(), &self.extra, &format!("{tools:?}")]))
+        Ok(testdata::key(&[
+            &source.hash().to_hex(),
+            &self.extra,
+            &format!("{tools:?}"),
+        ]))
     }
 }
 
@@ -43,19 +58,41 @@ fn of_outputs(folder: &Path) -> Result<String, Diagnostic> {
         let entry = entry.map_err(|error| Diagnostic::io("read", folder, &error.into()))?;
         let path = entry.path();
         if entry.file_type().is_file() {
-            parts.push(path.strip_prefix(folder).unwrap_or(path).to_string_lossy().into_owned());
-            parts.push(testdata::hash_file(path).map_err(|error| Diagnostic::io("read", path, &error))?);
+            parts.push(
+                path.strip_prefix(folder)
+                    .unwrap_or(path)
+                    .to_string_lossy()
+                    .into_owned(),
+            );
+            parts.push(
+                testdata::hash_file(path).map_err(|error| Diagnostic::io("read", path, &error))?,
+            );
         }
     }
-    Ok(testdata::key(&parts.iter().map(String::as_str).collect::<Vec<_>>()))
+    Ok(testdata::key(
+        &parts.iter().map(String::as_str).collect::<Vec<_>>(),
+    ))
 }
 
 /// One for each of the grader's tests.
 pub(super) fn of_tests(grader: &Grader<'_>) -> Result<Vec<String>, Error> {
-    let rules: Vec<_> = (0..grader.problem.groups.len()).map(|group| grader.rules_key(group)).collect();
+    let rules: Vec<_> = (0..grader.problem.groups.len())
+        .map(|group| grader.rules_key(group))
+        .collect();
     let hash = |path: &Path| testdata::hash_file(path).doing(|| format!("read {}", path.display()));
     parallel::try_map(grader.tests, grader.context.jobs, |test| {
-        let answer = test.answer.as_deref().map(hash).transpose()?.unwrap_or_default();
-        Ok(testdata::key(&[env!("CARGO_PKG_VERSION"), &rules[test.group], &test.name, &hash(&test.input)?, &answer]))
+        let answer = test
+            .answer
+            .as_deref()
+            .map(hash)
+            .transpose()?
+            .unwrap_or_default();
+        Ok(testdata::key(&[
+            env!("CARGO_PKG_VERSION"),
+            &rules[test.group],
+            &test.name,
+            &hash(&test.input)?,
+            &answer,
+        ]))
     })
 }

@@ -24,26 +24,58 @@ impl<'a> Account<'a> {
         tests: &'a [String],
         failed_write: &'a OnceLock<Error>,
     ) -> Self {
-        Self { journal, submission, tests, known: journal.known(submission), failed_write }
+        Self {
+            journal,
+            submission,
+            tests,
+            known: journal.known(submission),
+            failed_write,
+        }
     }
 
     /// The result, if the journal holds all that it takes. Nothing is compiled or run.
-    pub fn replay(&self, grader: &Grader<'_>, submission: &Submission, all: bool) -> Option<SubmissionResult> {
+    pub fn replay(
+        &self,
+        grader: &Grader<'_>,
+        submission: &Submission,
+        all: bool,
+    ) -> Option<SubmissionResult> {
         self.known.filter(|_| grader.fault().is_none())?;
-        let replay = Replay { account: self, has_gap: AtomicBool::new(false) };
-        let result = grader.grade(submission, Options { all, ledger: Some(&replay), ..Options::default() });
+        let replay = Replay {
+            account: self,
+            has_gap: AtomicBool::new(false),
+        };
+        let result = grader.grade(
+            submission,
+            Options {
+                all,
+                ledger: Some(&replay),
+                ..Options::default()
+            },
+        );
         (!replay.has_gap.into_inner()).then(|| self.with_warnings(result))
     }
 
     /// A compile error is never replayed, since a full disk or a busy machine can cause one. The build cache knows
     /// which are final, and answers for those at once.
     pub fn fails_as_before(&self, result: &SubmissionResult) -> bool {
-        result.verdict == Verdict::Ce && matches!(self.known, Some(Known { build: Some(Compiled::Failed), .. }))
+        result.verdict == Verdict::Ce
+            && matches!(
+                self.known,
+                Some(Known {
+                    build: Some(Compiled::Failed),
+                    ..
+                })
+            )
     }
 
     /// Puts back the compiler's warnings where there was no need to compile.
     pub fn with_warnings(&self, mut result: SubmissionResult) -> SubmissionResult {
-        if let Some(Known { build: Some(Compiled::Warnings(warnings)), .. }) = self.known {
+        if let Some(Known {
+            build: Some(Compiled::Warnings(warnings)),
+            ..
+        }) = self.known
+        {
             result.warnings.clone_from(warnings);
         }
         result
@@ -65,7 +97,11 @@ impl Ledger for Account<'_> {
         // A judge error says nothing of the submission, so the next run tries again.
         if result.verdict != Verdict::Je {
             let (submission, test) = (self.submission.to_owned(), self.tests[test].clone());
-            self.store(&Record::Test { submission, test, result: result.clone() });
+            self.store(&Record::Test {
+                submission,
+                test,
+                result: result.clone(),
+            });
         }
     }
 
@@ -80,7 +116,10 @@ impl Ledger for Account<'_> {
             _ if result.warnings.is_empty() => return,
             _ => Compiled::Warnings(result.warnings.clone()),
         };
-        self.store(&Record::Build { submission: self.submission.to_owned(), outcome });
+        self.store(&Record::Build {
+            submission: self.submission.to_owned(),
+            outcome,
+        });
     }
 }
 

@@ -53,37 +53,74 @@ type Identity = (usize, String);
 
 impl<'a> Contest<'a> {
     pub fn grade(self, context: &Context) -> Result<Standings<'a>, Failure> {
-        let graders: Vec<_> =
-            self.problems.iter().zip(self.tests).map(|(problem, tests)| Grader::new(context, problem, tests)).collect();
-        let keys = self.problems.iter().map(|problem| keys::Submissions::new(context, problem));
+        let graders: Vec<_> = self
+            .problems
+            .iter()
+            .zip(self.tests)
+            .map(|(problem, tests)| Grader::new(context, problem, tests))
+            .collect();
+        let keys = self
+            .problems
+            .iter()
+            .map(|problem| keys::Submissions::new(context, problem));
         let keys = keys.collect::<Result<Vec<_>, _>>()?;
-        let desks = parallel::map(&self.roster.folders, context.jobs, |folder| self.collect(context, folder, &keys));
+        let desks = parallel::map(&self.roster.folders, context.jobs, |folder| {
+            self.collect(context, folder, &keys)
+        });
         let (results, judged) = self.judge(context, &graders, &desks)?;
 
         let row = |(folder, (slots, notes)): (&roster::Folder, Desk)| {
             let entry = |(problem, Slot { handed, notes }): (usize, Slot)| {
                 let graded = |(submission, key): (Submission, String)| {
-                    let result =
-                        SubmissionResult { submission: submission.name.clone(), ..results[&(problem, key)].clone() };
+                    let result = SubmissionResult {
+                        submission: submission.name.clone(),
+                        ..results[&(problem, key)].clone()
+                    };
                     Outcome::Graded(Box::new((submission, result)))
                 };
-                Entry { outcome: handed.map_or_else(|outcome| outcome, graded), notes }
+                Entry {
+                    outcome: handed.map_or_else(|outcome| outcome, graded),
+                    notes,
+                }
             };
-            Row::new(folder.name.clone(), slots.into_iter().enumerate().map(entry).collect(), notes)
+            Row::new(
+                folder.name.clone(),
+                slots.into_iter().enumerate().map(entry).collect(),
+                notes,
+            )
         };
         let mut rows: Vec<_> = self.roster.folders.iter().zip(desks).map(row).collect();
         standings::rank(&mut rows);
-        Ok(Standings { title: self.title, problems: self.problems, rows, notes: self.roster.strays.clone(), judged })
+        Ok(Standings {
+            title: self.title,
+            problems: self.problems,
+            rows,
+            notes: self.roster.strays.clone(),
+            judged,
+        })
     }
 
-    fn collect(&self, context: &Context, folder: &roster::Folder, keys: &[keys::Submissions<'_>]) -> Desk {
+    fn collect(
+        &self,
+        context: &Context,
+        folder: &roster::Folder,
+        keys: &[keys::Submissions<'_>],
+    ) -> Desk {
         let matched = matching::match_files(folder, self.problems);
         let slot = |(problem, (choice, mut notes)): (usize, (Choice, Vec<String>))| {
             let mut read = |path: PathBuf, name: String| {
-                let read = Submission::read(context, &self.problems[problem], &path).and_then(|submission| {
-                    let key = keys[problem].of(&submission)?;
-                    Ok((Submission { name: format!("{}/{name}", folder.name), ..submission }, key))
-                });
+                let read = Submission::read(context, &self.problems[problem], &path).and_then(
+                    |submission| {
+                        let key = keys[problem].of(&submission)?;
+                        Ok((
+                            Submission {
+                                name: format!("{}/{name}", folder.name),
+                                ..submission
+                            },
+                            key,
+                        ))
+                    },
+                );
                 read.map_err(|why| {
                     notes.push(printable::line(why.to_string().as_bytes()));
                     Outcome::Unreadable
@@ -97,7 +134,10 @@ impl<'a> Contest<'a> {
             };
             Slot { handed, notes }
         };
-        (matched.choices.into_iter().enumerate().map(slot).collect(), matched.notes)
+        (
+            matched.choices.into_iter().enumerate().map(slot).collect(),
+            matched.notes,
+        )
     }
 
     /// Every distinct submission's result, and the number of submissions that needed judging. Copies of one file are
@@ -111,15 +151,21 @@ impl<'a> Contest<'a> {
         let mut copies: HashMap<Identity, usize> = HashMap::new();
         let mut distinct: Vec<(Identity, &Submission)> = Vec::new();
         for (problem, slot) in desks.iter().flat_map(|(slots, _)| slots.iter().enumerate()) {
-            let Ok((submission, key)) = &slot.handed else { continue };
+            let Ok((submission, key)) = &slot.handed else {
+                continue;
+            };
             let count = copies.entry((problem, key.clone())).or_default();
             *count += 1;
             if *count == 1 {
                 distinct.push(((problem, key.clone()), submission));
             }
         }
-        let tests = graders.iter().map(keys::of_tests).collect::<Result<Vec<_>, _>>()?;
-        let journals = (0..graders.len()).map(|problem| self.journal(problem, &tests[problem], &copies));
+        let tests = graders
+            .iter()
+            .map(keys::of_tests)
+            .collect::<Result<Vec<_>, _>>()?;
+        let journals =
+            (0..graders.len()).map(|problem| self.journal(problem, &tests[problem], &copies));
         let journals = journals.collect::<Result<Vec<_>, _>>()?;
 
         let failed_write = OnceLock::new();
@@ -134,23 +180,43 @@ impl<'a> Contest<'a> {
         let jobs: Vec<_> = pending
             .iter()
             .map(|((problem, _), submission, account)| {
-                let options = Options { all: self.all, ledger: Some(account), ..Options::default() };
-                Job { grader: &graders[*problem], submission, options }
+                let options = Options {
+                    all: self.all,
+                    ledger: Some(account),
+                    ..Options::default()
+                };
+                Job {
+                    grader: &graders[*problem],
+                    submission,
+                    options,
+                }
             })
             .collect();
         let fresh = run(context, &jobs);
         if let Some(error) = failed_write.get() {
-            return Err(Error::new(format!("{error}; once that is mended, the same command carries on")).into());
+            return Err(Error::new(format!(
+                "{error}; once that is mended, the same command carries on"
+            ))
+            .into());
         }
         let mut judged = 0;
         for ((identity, _, account), result) in pending.iter().zip(fresh) {
-            judged += if account.fails_as_before(&result) { 0 } else { copies[*identity] };
+            judged += if account.fails_as_before(&result) {
+                0
+            } else {
+                copies[*identity]
+            };
             results.insert((*identity).clone(), account.with_warnings(result));
         }
         Ok((results, judged))
     }
 
-    fn journal(&self, problem: usize, tests: &[String], present: &HashMap<Identity, usize>) -> Result<Journal, Error> {
+    fn journal(
+        &self,
+        problem: usize,
+        tests: &[String],
+        present: &HashMap<Identity, usize>,
+    ) -> Result<Journal, Error> {
         let name = &self.problems[problem].name;
         if self.rejudge {
             self.store.forget(name)?;
@@ -159,19 +225,30 @@ impl<'a> Contest<'a> {
         let is_present = |submission: &String| present.contains_key(&(problem, submission.clone()));
         self.store.journal(name, |record| match record {
             Record::Build { submission, .. } => is_present(submission),
-            Record::Test { submission, test, .. } => is_present(submission) && tests.contains(test),
+            Record::Test {
+                submission, test, ..
+            } => is_present(submission) && tests.contains(test),
         })
     }
 }
 
 fn run(context: &Context, jobs: &[Job<'_>]) -> Vec<SubmissionResult> {
-    let sources: Vec<_> = jobs.iter().filter_map(|job| job.submission.source()).collect();
+    let sources: Vec<_> = jobs
+        .iter()
+        .filter_map(|job| job.submission.source())
+        .collect();
     if let Some(runner) = sources.first().and_then(|_| context.runner().ok()) {
         runner.expect_builds(&sources);
     }
     let total = jobs.iter().map(|job| job.grader.tests.len() as u64).sum();
-    let label = format!("judging {}", crate::units::counted(jobs.len(), "submission"));
-    context.progress.send(Event::Stage { label: &label, total });
+    let label = format!(
+        "judging {}",
+        crate::units::counted(jobs.len(), "submission")
+    );
+    context.progress.send(Event::Stage {
+        label: &label,
+        total,
+    });
     let results = grader::grade_all(context, jobs, &*context.progress);
     context.progress.send(Event::Idle);
     results

@@ -65,26 +65,44 @@ pub(crate) struct Unpacked {
 impl Roster {
     /// The contestants are the folders at the first depth where any holds a file named for a problem.
     pub fn read(root: &Path, search: &Search<'_>) -> Result<Self, Diagnostic> {
-        let mut roster = Self { folders: Vec::new(), strays: Vec::new(), unpacked: Vec::new() };
+        let mut roster = Self {
+            folders: Vec::new(),
+            strays: Vec::new(),
+            unpacked: Vec::new(),
+        };
         roster.descend("", root, search)?;
         let mut first_level = None;
         for _ in 1..DEEPEST_CONTESTANT {
             if roster.has_work(search) {
                 break;
             }
-            let mut deeper = Self { folders: Vec::new(), strays: roster.strays.clone(), unpacked: Vec::new() };
+            let mut deeper = Self {
+                folders: Vec::new(),
+                strays: roster.strays.clone(),
+                unpacked: Vec::new(),
+            };
             let wraps_all = roster.folders.len() == 1 && !roster.folders[0].name.contains('/');
             for folder in &roster.folders {
                 let (before, prefix) = (deeper.folders.len(), format!("{}/", folder.name));
-                let read = deeper.descend(if wraps_all { "" } else { &prefix }, &folder.path, search);
+                let read =
+                    deeper.descend(if wraps_all { "" } else { &prefix }, &folder.path, search);
                 if read.is_err() || deeper.folders.len() == before {
-                    deeper.folders.push(Folder::read(folder.name.clone(), folder.path.clone(), search));
+                    deeper.folders.push(Folder::read(
+                        folder.name.clone(),
+                        folder.path.clone(),
+                        search,
+                    ));
                 }
             }
             deeper.unpacked.append(&mut roster.unpacked);
-            let is_problem =
-                |folder: &Folder| search.problems.iter().any(|name| name.eq_ignore_ascii_case(&folder.name));
-            let only_wraps = wraps_all && deeper.folders.len() > 1 && !deeper.folders.iter().any(is_problem);
+            let is_problem = |folder: &Folder| {
+                search
+                    .problems
+                    .iter()
+                    .any(|name| name.eq_ignore_ascii_case(&folder.name))
+            };
+            let only_wraps =
+                wraps_all && deeper.folders.len() > 1 && !deeper.folders.iter().any(is_problem);
             let level = std::mem::replace(&mut roster, deeper);
             first_level = first_level.or((!only_wraps).then_some(level));
         }
@@ -95,15 +113,23 @@ impl Roster {
             return Err(Diagnostic::new("there are no contestants here")
                 .help("give a folder that holds one folder for each: CONTESTANT/PROBLEM.cpp"));
         }
-        roster.folders.sort_by(|a, b| natural::compare(&a.name, &b.name));
+        roster
+            .folders
+            .sort_by(|a, b| natural::compare(&a.name, &b.name));
         Ok(roster)
     }
 
     /// Whether anyone has a file or a folder named for `problem`.
     pub fn mentions(&self, problem: &str) -> bool {
         let problem = problem.to_lowercase();
-        let names = self.folders.iter().flat_map(|folder| &folder.files).flat_map(|file| file.name.split('/'));
-        names.map(str::to_lowercase).any(|name| name == problem || stem(&name) == problem)
+        let names = self
+            .folders
+            .iter()
+            .flat_map(|folder| &folder.files)
+            .flat_map(|file| file.name.split('/'));
+        names
+            .map(str::to_lowercase)
+            .any(|name| name == problem || stem(&name) == problem)
     }
 
     fn has_work(&self, search: &Search<'_>) -> bool {
@@ -111,10 +137,20 @@ impl Roster {
     }
 
     /// Takes each folder in `parent` as a contestant, and each zip that holds someone's work.
-    fn descend(&mut self, prefix: &str, parent: &Path, search: &Search<'_>) -> Result<(), Diagnostic> {
+    fn descend(
+        &mut self,
+        prefix: &str,
+        parent: &Path,
+        search: &Search<'_>,
+    ) -> Result<(), Diagnostic> {
         let unreadable = |error| Diagnostic::io("read", parent, &error);
-        let entries = std::fs::read_dir(parent).map_err(unreadable)?.take(2 * MOST_CONTESTANTS + 1);
-        let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>, _>>().map_err(unreadable)?;
+        let entries = std::fs::read_dir(parent)
+            .map_err(unreadable)?
+            .take(2 * MOST_CONTESTANTS + 1);
+        let mut paths = entries
+            .map(|entry| Ok(entry?.path()))
+            .collect::<Result<Vec<_>, _>>()
+            .map_err(unreadable)?;
         paths.sort();
         for path in paths {
             let own_name = path.file_name().unwrap_or_default();
@@ -127,14 +163,22 @@ impl Roster {
                 self.folders.push(Folder::read(name, path, search));
             } else if ending == "zip" && path.is_file() {
                 self.add_zip(&name, &path, search);
-            } else if ["rar", "7z", "tar", "gz", "tgz"].iter().any(|packed| ending == *packed) {
-                self.strays.push(format!("{name} was not read: unpack it first"));
+            } else if ["rar", "7z", "tar", "gz", "tgz"]
+                .iter()
+                .any(|packed| ending == *packed)
+            {
+                self.strays
+                    .push(format!("{name} was not read: unpack it first"));
             } else if search.is_source(&path) {
-                self.strays.push(format!("{name} was not judged: it is in no contestant's folder"));
+                self.strays.push(format!(
+                    "{name} was not judged: it is in no contestant's folder"
+                ));
             }
             if self.folders.len() > MOST_CONTESTANTS {
-                return Err(Diagnostic::new(format!("there are more than {MOST_CONTESTANTS} contestants, the limit"))
-                    .help("grade them in parts"));
+                return Err(Diagnostic::new(format!(
+                    "there are more than {MOST_CONTESTANTS} contestants, the limit"
+                ))
+                .help("grade them in parts"));
             }
         }
         Ok(())
@@ -142,23 +186,40 @@ impl Roster {
 
     fn add_zip(&mut self, name: &str, path: &Path, search: &Search<'_>) {
         let owner = stem(name).to_owned();
-        if path.with_extension("").is_dir() || self.folders.last().is_some_and(|last| last.name == owner) {
-            return self.strays.push(format!("{name} was not read: {owner} is judged instead"));
+        if path.with_extension("").is_dir()
+            || self.folders.last().is_some_and(|last| last.name == owner)
+        {
+            return self
+                .strays
+                .push(format!("{name} was not read: {owner} is judged instead"));
         }
         match (search.unpack)(path) {
             Ok(unpacked) => {
                 let whole = Folder::read(owner.clone(), unpacked.top, search);
-                let folder = if whole.has_work(search) { whole } else { Folder::read(owner, unpacked.root, search) };
+                let folder = if whole.has_work(search) {
+                    whole
+                } else {
+                    Folder::read(owner, unpacked.root, search)
+                };
                 if folder.has_work(search) || folder.files.iter().any(|file| file.is_source) {
                     self.folders.push(folder);
                     self.unpacked.push(unpacked.dir);
                 } else {
-                    self.strays.push(format!("{name} was not judged: it holds no source file"));
+                    self.strays
+                        .push(format!("{name} was not judged: it holds no source file"));
                 }
             }
             Err(why) => {
-                let trouble = Some(format!("{name} cannot be unpacked: {}", printable::line(why.message.as_bytes())));
-                self.folders.push(Folder { name: owner, path: path.to_owned(), files: Vec::new(), trouble });
+                let trouble = Some(format!(
+                    "{name} cannot be unpacked: {}",
+                    printable::line(why.message.as_bytes())
+                ));
+                self.folders.push(Folder {
+                    name: owner,
+                    path: path.to_owned(),
+                    files: Vec::new(),
+                    trouble,
+                });
             }
         }
     }
@@ -171,42 +232,78 @@ impl Search<'_> {
     }
 
     fn is_teachers(&self, path: &Path) -> bool {
-        path.join(journal::FOLDER).is_dir() || path.canonicalize().is_ok_and(|real| self.excluded.contains(&real))
+        path.join(journal::FOLDER).is_dir()
+            || path
+                .canonicalize()
+                .is_ok_and(|real| self.excluded.contains(&real))
     }
 }
 
 impl Folder {
     fn read(name: String, path: PathBuf, search: &Search<'_>) -> Self {
         let (mut files, mut trouble) = (Vec::new(), None);
-        let walk = walkdir::WalkDir::new(&path).min_depth(1).max_depth(DEEPEST_FILE).into_iter();
-        for (count, entry) in walk.filter_entry(|entry| !is_litter(entry.file_name())).enumerate() {
-            let inside = |file: &Path| printable::line(file.strip_prefix(&path).unwrap_or(file).as_os_str().as_bytes());
+        let walk = walkdir::WalkDir::new(&path)
+            .min_depth(1)
+            .max_depth(DEEPEST_FILE)
+            .into_iter();
+        for (count, entry) in walk
+            .filter_entry(|entry| !is_litter(entry.file_name()))
+            .enumerate()
+        {
+            let inside = |file: &Path| {
+                printable::line(
+                    file.strip_prefix(&path)
+                        .unwrap_or(file)
+                        .as_os_str()
+                        .as_bytes(),
+                )
+            };
             match entry {
                 _ if count == MOST_FILES => {
-                    trouble = Some(format!("{name} holds more than {MOST_FILES} files, the limit"));
+                    trouble = Some(format!(
+                        "{name} holds more than {MOST_FILES} files, the limit"
+                    ));
                     break;
                 }
-                Ok(entry) if entry.file_type().is_file() || entry.file_type().is_symlink() => files.push(File {
-                    name: inside(entry.path()),
-                    is_link: entry.file_type().is_symlink(),
-                    is_source: search.is_source(entry.path()),
-                    path: entry.into_path(),
-                }),
+                Ok(entry) if entry.file_type().is_file() || entry.file_type().is_symlink() => files
+                    .push(File {
+                        name: inside(entry.path()),
+                        is_link: entry.file_type().is_symlink(),
+                        is_source: search.is_source(entry.path()),
+                        path: entry.into_path(),
+                    }),
                 Ok(_) => {}
                 Err(error) => {
-                    let cause = error.io_error().map(ToString::to_string).unwrap_or_default();
-                    trouble = Some(format!("cannot read {name}/{}: {cause}", inside(error.path().unwrap_or(&path))));
+                    let cause = error
+                        .io_error()
+                        .map(ToString::to_string)
+                        .unwrap_or_default();
+                    trouble = Some(format!(
+                        "cannot read {name}/{}: {cause}",
+                        inside(error.path().unwrap_or(&path))
+                    ));
                 }
             }
         }
         files.sort_by(|a, b| natural::compare(&a.name, &b.name));
-        Self { name, path, files, trouble }
+        Self {
+            name,
+            path,
+            files,
+            trouble,
+        }
     }
 
     fn has_work(&self, search: &Search<'_>) -> bool {
         self.files.iter().any(|file| {
-            search.problems.iter().any(|problem| file.is_source_for(problem))
-                || search.output_only.iter().any(|problem| file.is_output_for(problem))
+            search
+                .problems
+                .iter()
+                .any(|problem| file.is_source_for(problem))
+                || search
+                    .output_only
+                    .iter()
+                    .any(|problem| file.is_output_for(problem))
         })
     }
 }
@@ -221,19 +318,33 @@ impl File {
     /// `PROBLEM/ANY.out`, or `PROBLEM7.out` as Lemon has it.
     pub fn is_output_for(&self, problem: &str) -> bool {
         let name = self.name.to_lowercase();
-        let is_output = [".out", ".ans", ".txt"].iter().any(|ending| name.ends_with(ending));
-        let rest = stem(&name).strip_prefix(&problem.to_lowercase()).filter(|_| is_output);
-        rest.is_some_and(|rest| rest.starts_with('/') || rest.trim_start_matches(['_', '-']).parse::<u32>().is_ok())
+        let is_output = [".out", ".ans", ".txt"]
+            .iter()
+            .any(|ending| name.ends_with(ending));
+        let rest = stem(&name)
+            .strip_prefix(&problem.to_lowercase())
+            .filter(|_| is_output);
+        rest.is_some_and(|rest| {
+            rest.starts_with('/') || rest.trim_start_matches(['_', '-']).parse::<u32>().is_ok()
+        })
     }
 }
 
 /// `name` without its last ending.
 pub(super) fn stem(name: &str) -> &str {
-    name.rsplit_once('.').filter(|(_, ending)| !ending.contains('/')).map_or(name, |(stem, _)| stem)
+    name.rsplit_once('.')
+        .filter(|(_, ending)| !ending.contains('/'))
+        .map_or(name, |(stem, _)| stem)
 }
 
 /// What systems and editors leave behind.
 fn is_litter(name: &OsStr) -> bool {
-    let known = ["__MACOSX", "__pycache__", "$RECYCLE.BIN", "System Volume Information"];
-    name.as_bytes().starts_with(b".") || known.iter().any(|litter| name.eq_ignore_ascii_case(litter))
+    let known = [
+        "__MACOSX",
+        "__pycache__",
+        "$RECYCLE.BIN",
+        "System Volume Information",
+    ];
+    name.as_bytes().starts_with(b".")
+        || known.iter().any(|litter| name.eq_ignore_ascii_case(litter))
 }

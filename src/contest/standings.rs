@@ -67,7 +67,8 @@ impl Entry {
 
     /// The verdict, or why there is none.
     pub fn word(&self) -> &'static str {
-        self.result().map_or(self.status(), |result| result.verdict.code())
+        self.result()
+            .map_or(self.status(), |result| result.verdict.code())
     }
 
     /// The points earned by a submission that was judged to the end.
@@ -78,7 +79,13 @@ impl Entry {
 
 impl Row {
     pub fn new(contestant: String, entries: Vec<Entry>, notes: Vec<String>) -> Self {
-        Self { rank: 0, contestant, points: entries.iter().filter_map(Entry::earned).sum(), entries, notes }
+        Self {
+            rank: 0,
+            contestant,
+            points: entries.iter().filter_map(Entry::earned).sum(),
+            entries,
+            notes,
+        }
     }
 
     pub fn is_complete(&self) -> bool {
@@ -87,13 +94,19 @@ impl Row {
 
     /// `130`, or `≥ 130` while a score is unknown.
     pub fn total(&self) -> String {
-        format!("{}{}", if self.is_complete() { "" } else { "≥ " }, self.points)
+        format!(
+            "{}{}",
+            if self.is_complete() { "" } else { "≥ " },
+            self.points
+        )
     }
 }
 
 impl Standings<'_> {
     pub fn max_score(&self) -> Score {
-        self.problems.iter().fold(Score::zero(), |total, problem| &total + &problem.max_score())
+        self.problems.iter().fold(Score::zero(), |total, problem| {
+            &total + &problem.max_score()
+        })
     }
 
     pub fn entries(&self) -> impl Iterator<Item = &Entry> {
@@ -102,19 +115,37 @@ impl Standings<'_> {
 
     /// Every note, with the contestant that it is about.
     pub fn all_notes(&self) -> Vec<(Option<&str>, String)> {
-        let on_rows =
-            self.rows.iter().flat_map(|row| self.notes_on(row).into_iter().map(|note| (Some(&*row.contestant), note)));
-        on_rows.chain(self.notes.iter().map(|note| (None, note.clone()))).collect()
+        let on_rows = self.rows.iter().flat_map(|row| {
+            self.notes_on(row)
+                .into_iter()
+                .map(|note| (Some(&*row.contestant), note))
+        });
+        on_rows
+            .chain(self.notes.iter().map(|note| (None, note.clone())))
+            .collect()
     }
 
     /// All that the teacher should know about `row`, judge errors included.
     pub fn notes_on(&self, row: &Row) -> Vec<String> {
-        let on_entries = self.problems.iter().zip(&row.entries).flat_map(|(problem, entry)| {
-            let fault = entry.result().filter(|result| result.verdict == Verdict::Je);
-            let fault =
-                fault.map(|result| format!("judge error: {}", result.message.lines().next().unwrap_or_default()));
-            fault.into_iter().chain(entry.notes.iter().cloned()).map(|note| format!("{}: {note}", problem.name))
-        });
+        let on_entries = self
+            .problems
+            .iter()
+            .zip(&row.entries)
+            .flat_map(|(problem, entry)| {
+                let fault = entry
+                    .result()
+                    .filter(|result| result.verdict == Verdict::Je);
+                let fault = fault.map(|result| {
+                    format!(
+                        "judge error: {}",
+                        result.message.lines().next().unwrap_or_default()
+                    )
+                });
+                fault
+                    .into_iter()
+                    .chain(entry.notes.iter().cloned())
+                    .map(|note| format!("{}: {note}", problem.name))
+            });
         on_entries.chain(row.notes.iter().cloned()).collect()
     }
 }
@@ -139,9 +170,18 @@ mod tests {
             points: points.parse().unwrap(),
             ..Row::new(name.into(), vec![], vec![])
         };
-        let mut rows = [("a", "33.33"), ("b", "100/3"), ("c", "50"), ("d", "200/6"), ("e", "0")].map(row);
+        let mut rows = [
+            ("a", "33.33"),
+            ("b", "100/3"),
+            ("c", "50"),
+            ("d", "200/6"),
+            ("e", "0"),
+        ]
+        .map(row);
         rank(&mut rows);
-        let order = rows.each_ref().map(|row| (row.rank, row.contestant.as_str()));
+        let order = rows
+            .each_ref()
+            .map(|row| (row.rank, row.contestant.as_str()));
         assert_eq!(order, [(1, "c"), (2, "b"), (2, "d"), (4, "a"), (5, "e")]);
     }
 }

@@ -21,11 +21,19 @@ impl Fault {
     }
 
     pub(super) fn at(word: usize, complaint: impl Into<String>) -> Self {
-        Self { complaint: complaint.into(), word, byte: None }
+        Self {
+            complaint: complaint.into(),
+            word,
+            byte: None,
+        }
     }
 
     pub(super) fn about(&self, name: &str) -> String {
-        if name.is_empty() { self.complaint.clone() } else { format!("`{name}` {}", self.complaint) }
+        if name.is_empty() {
+            self.complaint.clone()
+        } else {
+            format!("`{name}` {}", self.complaint)
+        }
     }
 }
 
@@ -37,21 +45,35 @@ pub(super) struct Tally<'a> {
 
 impl<'a> Tally<'a> {
     pub fn new(rows: &'a Rows) -> Self {
-        Self { rows, sums: vec![0; rows.totals.len()] }
+        Self {
+            rows,
+            sums: vec![0; rows.totals.len()],
+        }
     }
 
     /// Counts the row whose values are in `env`.
     pub fn add(&mut self, form: usize, env: &Env) -> Result<(), Fault> {
         let block = &self.rows.block;
-        if let Some((_, source)) = self.rows.only.as_ref().filter(|(allowed, _)| !allowed.contains(&form)) {
+        if let Some((_, source)) = self
+            .rows
+            .only
+            .as_ref()
+            .filter(|(allowed, _)| !allowed.contains(&form))
+        {
             let tag = block.forms[form].tag().unwrap_or_default();
-            return Err(Fault::new(format!("has a row of the form `{tag}`, which breaks {}", source.text)));
+            return Err(Fault::new(format!(
+                "has a row of the form `{tag}`, which breaks {}",
+                source.text
+            )));
         }
         for (total, sum) in self.rows.totals.iter().zip(&mut self.sums) {
             if total.counts_in(&block.forms[form], block) {
                 *sum = sum.saturating_add(total.of.eval(&env.numbers).unwrap_or(i128::MAX));
                 if total.most.eval(&env.numbers).is_none_or(|most| *sum > most) {
-                    return Err(Fault::new(format!("reach a sum of {sum} here, which breaks {}", total.source.text)));
+                    return Err(Fault::new(format!(
+                        "reach a sum of {sum} here, which breaks {}",
+                        total.source.text
+                    )));
                 }
             }
         }
@@ -77,7 +99,8 @@ impl Format {
         let form = &block.forms[form];
         for &id in &form.vars {
             let (var, value) = (&self.vars[id], &values[self.vars[id].slot]);
-            self.check_value(var, value, env).map_err(|fault| fault.about(&var.name))?;
+            self.check_value(var, value, env)
+                .map_err(|fault| fault.about(&var.name))?;
             if let Kind::Rows(rows) = &var.kind {
                 let (mut tally, mut repeats) = (Tally::new(rows), rows.repeats());
                 for (form, row) in value.table().rows() {
@@ -99,13 +122,19 @@ impl Format {
     pub(super) fn check_value(&self, var: &Var, value: &Value, env: &Env) -> Result<(), Fault> {
         match &var.kind {
             Kind::Integer(range) => match range.broken_by(*value.int(), &env.numbers) {
-                Some(broken) => Err(Fault::new(format!("is {}, which breaks {broken}", value.int()))),
+                Some(broken) => Err(Fault::new(format!(
+                    "is {}, which breaks {broken}",
+                    value.int()
+                ))),
                 None => Ok(()),
             },
             Kind::Rows(rows) => rows.count.check(value.length(), "rows", &env.numbers),
             kind => {
                 kind.domain().check(value, env, &self.solver)?;
-                match var.shape.filter(|&shape| !kind.domain().has_shape(value, shape, env)) {
+                match var
+                    .shape
+                    .filter(|&shape| !kind.domain().has_shape(value, shape, env))
+                {
                     Some(shape) => Err(Fault::new(format!("breaks `shape: {}`", shape.name()))),
                     None => Ok(()),
                 }
@@ -119,6 +148,10 @@ impl Format {
         }
         let shown = |id: usize| format!("{} = {}", self.vars[id].name, env.numbers[id]);
         let values: Vec<_> = rule.condition.vars().into_iter().map(shown).collect();
-        Err(Fault::new(format!("{} breaks {}", values.join(", "), rule.source.text)))
+        Err(Fault::new(format!(
+            "{} breaks {}",
+            values.join(", "),
+            rule.source.text
+        )))
     }
 }

@@ -27,7 +27,9 @@ const ENDS: [End; 2] = [End::Min, End::Max];
 
 impl Format {
     pub fn coverage(&self) -> Coverage {
-        let totals = |id| (0..self.rows(id).map_or(0, |rows| rows.totals.len())).map(move |at| (id, at, None));
+        let totals = |id| {
+            (0..self.rows(id).map_or(0, |rows| rows.totals.len())).map(move |at| (id, at, None))
+        };
         Coverage {
             format: self.clone(),
             ends: vec![Default::default(); self.vars.len()],
@@ -38,12 +40,18 @@ impl Format {
 
 impl Coverage {
     pub fn add(&mut self, input: &Input) {
-        let Self { format, ends, totals } = self;
+        let Self {
+            format,
+            ends,
+            totals,
+        } = self;
         format.visit(input, &mut |id, value, env| {
             for (_, at, best) in totals.iter_mut().filter(|(rows, ..)| *rows == id) {
                 *best = sum(format, id, *at, value, env).max(*best);
             }
-            let Some(range) = format.vars[id].kind.range() else { return };
+            let Some(range) = format.vars[id].kind.range() else {
+                return;
+            };
             let numbers = match value {
                 Value::Int(number) => std::slice::from_ref(number),
                 Value::Numbers(numbers) => numbers,
@@ -53,10 +61,13 @@ impl Coverage {
             };
             for (end, reach) in ENDS.into_iter().zip(&mut ends[id]) {
                 let further = if end == End::Min { i64::min } else { i64::max };
-                let Some(number) = numbers.iter().copied().reduce(further) else { continue };
+                let Some(number) = numbers.iter().copied().reduce(further) else {
+                    continue;
+                };
                 reach.furthest = Some(further(number, reach.furthest.unwrap_or(number)));
-                reach.met_moving_bound |=
-                    range.bounds(end).any(|it| it.eval(&env.numbers) == Some(number.into()) && it.constant().is_none());
+                reach.met_moving_bound |= range.bounds(end).any(|it| {
+                    it.eval(&env.numbers) == Some(number.into()) && it.constant().is_none()
+                });
             }
         });
     }
@@ -66,30 +77,58 @@ impl Coverage {
         let mut findings = Vec::new();
         for (id, var) in self.format.vars.iter().enumerate() {
             for (end, reach) in ENDS.into_iter().zip(self.ends[id]) {
-                let (Some(furthest), Some(bound)) = (reach.furthest, self.bound(id, end)) else { continue };
-                let falls_short = if end == End::Min { bound < furthest.into() } else { bound > furthest.into() };
+                let (Some(furthest), Some(bound)) = (reach.furthest, self.bound(id, end)) else {
+                    continue;
+                };
+                let falls_short = if end == End::Min {
+                    bound < furthest.into()
+                } else {
+                    bound > furthest.into()
+                };
                 // A size must be large in itself; for an index it is enough to meet its own bound.
-                if falls_short && (!reach.met_moving_bound || (end == End::Max && self.format.is_size(id))) {
-                    let (limit, most) = if end == End::Min { ("minimum", "smallest") } else { ("maximum", "largest") };
+                if falls_short
+                    && (!reach.met_moving_bound || (end == End::Max && self.format.is_size(id)))
+                {
+                    let (limit, most) = if end == End::Min {
+                        ("minimum", "smallest")
+                    } else {
+                        ("maximum", "largest")
+                    };
                     let show = |number: i128| match &var.kind {
                         Kind::Real(real) => real.show(number as i64),
                         _ => number.to_string(),
                     };
                     let (name, bound, furthest) = (&var.name, show(bound), show(furthest.into()));
-                    let weight = if matches!(var.kind, Kind::Tree(_) | Kind::Graph(_)) { "a weight of " } else { "" };
+                    let weight = if matches!(var.kind, Kind::Tree(_) | Kind::Graph(_)) {
+                        "a weight of "
+                    } else {
+                        ""
+                    };
                     findings
                         .push(format!("{weight}`{name}` never reaches its {limit} {bound} (the {most} is {furthest})"));
                 }
             }
         }
         for &(id, at, best) in &self.totals {
-            let (Some(rows), Some((sum, most)), Ok(known)) = (self.format.rows(id), best, self.format.intervals())
+            let (Some(rows), Some((sum, most)), Ok(known)) =
+                (self.format.rows(id), best, self.format.intervals())
             else {
                 continue;
             };
             let total = &rows.totals[at];
-            if sum < most.min(total.of.span(&known).hi.saturating_mul(rows.count.expr.span(&known).hi)) {
-                findings.push(format!("{} is never reached (the largest sum is {sum})", total.source.text));
+            if sum
+                < most.min(
+                    total
+                        .of
+                        .span(&known)
+                        .hi
+                        .saturating_mul(rows.count.expr.span(&known).hi),
+                )
+            {
+                findings.push(format!(
+                    "{} is never reached (the largest sum is {sum})",
+                    total.source.text
+                ));
             }
         }
         findings

@@ -28,7 +28,15 @@ fn ends_word(byte: u8) -> bool {
 
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a [u8], file: &'a str, reading: Reading) -> Self {
-        Self { text, file, lenient: reading == Reading::Lenient, at: 0, begun: false, word_start: 0, subject: "" }
+        Self {
+            text,
+            file,
+            lenient: reading == Reading::Lenient,
+            at: 0,
+            begun: false,
+            word_start: 0,
+            subject: "",
+        }
     }
 
     pub fn position(&self) -> usize {
@@ -45,15 +53,21 @@ impl<'a> Cursor<'a> {
     }
 
     fn after(&self, from: usize, skipped: impl Fn(u8) -> bool) -> usize {
-        self.text[from..].iter().position(|&byte| !skipped(byte)).map_or(self.text.len(), |length| from + length)
+        self.text[from..]
+            .iter()
+            .position(|&byte| !skipped(byte))
+            .map_or(self.text.len(), |length| from + length)
     }
 
     pub fn at_line_end(&self) -> bool {
-        self.text.get(self.after(self.at, is_blank)).is_none_or(|&byte| byte == b'\n')
+        self.text
+            .get(self.after(self.at, is_blank))
+            .is_none_or(|&byte| byte == b'\n')
     }
 
     pub fn at_file_end(&self) -> bool {
-        self.after(self.at, ends_word) == self.text.len() && (self.lenient || self.at == self.text.len())
+        self.after(self.at, ends_word) == self.text.len()
+            && (self.lenient || self.at == self.text.len())
     }
 
     /// Passes over the blank lines that a person may have left before a line that cannot be empty.
@@ -73,7 +87,11 @@ impl<'a> Cursor<'a> {
         };
         let end = self.after(start, |byte| !ends_word(byte));
         if end == start {
-            let of = if self.subject.is_empty() { String::new() } else { format!(" for `{}`", self.subject) };
+            let of = if self.subject.is_empty() {
+                String::new()
+            } else {
+                format!(" for `{}`", self.subject)
+            };
             return Err(self.unexpected(start, &format!("{what}{of}")));
         }
         (self.at, self.word_start, self.begun) = (end, start, true);
@@ -117,21 +135,38 @@ impl<'a> Cursor<'a> {
         let text = String::from_utf8_lossy(word);
         match text.parse::<i64>() {
             Ok(number) if self.lenient || number.to_string() == text => Ok(number),
-            Ok(number) => Err(self.bad_word(&format!("has `{text}`, which must be written `{number}`"))),
-            Err(_) if text.strip_prefix('-').unwrap_or(&text).parse::<u128>().is_ok() => {
+            Ok(number) => {
+                Err(self.bad_word(&format!("has `{text}`, which must be written `{number}`")))
+            }
+            Err(_)
+                if text
+                    .strip_prefix('-')
+                    .unwrap_or(&text)
+                    .parse::<u128>()
+                    .is_ok() =>
+            {
                 Err(self.bad_word(&format!("has {text}, which does not fit in 64 bits")))
             }
-            Err(_) => Err(self.unexpected(self.word_start, &format!("an integer for `{}`", self.subject))),
+            Err(_) => Err(self.unexpected(
+                self.word_start,
+                &format!("an integer for `{}`", self.subject),
+            )),
         }
     }
 
     pub fn integers(&mut self, count: usize, into: &mut Vec<i64>) -> Result<(), Diagnostic> {
         into.reserve(self.room_for(count));
         for read in 0..count {
-            let short = |cut: Diagnostic| cut.help(format!("this line needs {count} numbers for it, and has {read}"));
+            let short = |cut: Diagnostic| {
+                cut.help(format!(
+                    "this line needs {count} numbers for it, and has {read}"
+                ))
+            };
             match self.integer() {
                 Ok(number) => into.push(number),
-                Err(refusal) if read > 0 && self.at_line_end() && refusal.message.contains("the end of") => {
+                Err(refusal)
+                    if read > 0 && self.at_line_end() && refusal.message.contains("the end of") =>
+                {
                     return Err(short(refusal));
                 }
                 Err(refusal) => return Err(refusal),
@@ -142,7 +177,11 @@ impl<'a> Cursor<'a> {
 
     #[inline]
     pub fn end_line(&mut self) -> Result<(), Diagnostic> {
-        let end = if self.lenient { self.after(self.at, is_blank) } else { self.at };
+        let end = if self.lenient {
+            self.after(self.at, is_blank)
+        } else {
+            self.at
+        };
         match self.text.get(end) {
             Some(b'\n') => self.at = end + 1,
             // An empty line looks like none, so a person may leave it out.
@@ -155,7 +194,11 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn end_file(&self) -> Result<(), Diagnostic> {
-        if self.at_file_end() { Ok(()) } else { Err(self.surplus(self.at, "the end of the file")) }
+        if self.at_file_end() {
+            Ok(())
+        } else {
+            Err(self.surplus(self.at, "the end of the file"))
+        }
     }
 
     #[cold]
@@ -181,7 +224,12 @@ impl<'a> Cursor<'a> {
             Some(b'\r') => "a carriage return (Windows line ends)".to_owned(),
             Some(_) => format!("`{}`", printable::head(&self.text[at..end], 40)),
         };
-        Diagnostic::new(format!("expected {expected}, found {found}")).at(self.file, self.text, at, (end - at).max(1))
+        Diagnostic::new(format!("expected {expected}, found {found}")).at(
+            self.file,
+            self.text,
+            at,
+            (end - at).max(1),
+        )
     }
 
     /// `complaint` goes on from the subject's name.

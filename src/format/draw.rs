@@ -110,11 +110,26 @@ impl Plan {
     }
 
     pub fn random(format: &Format, scale: Scale, rng: &mut Rng) -> Self {
-        let splits = [Split::Fewest, Split::Most, Split::Equal, Split::LargeThenSmall, Split::Uneven];
+        let splits = [
+            Split::Fewest,
+            Split::Most,
+            Split::Equal,
+            Split::LargeThenSmall,
+            Split::Uneven,
+        ];
         let (size, spread, split) = match scale {
             Scale::Upto(most) => {
-                let spreads = [Spread::Wide, Spread::Narrow, Spread::Small(most), Spread::Small(most)];
-                (Size::Upto(most), spreads[rng.index(spreads.len())], Split::Uneven)
+                let spreads = [
+                    Spread::Wide,
+                    Spread::Narrow,
+                    Spread::Small(most),
+                    Spread::Small(most),
+                ];
+                (
+                    Size::Upto(most),
+                    spreads[rng.index(spreads.len())],
+                    Split::Uneven,
+                )
             }
             Scale::Mixed(repetition) => {
                 let round = (repetition / 3) as usize;
@@ -125,12 +140,24 @@ impl Plan {
                 };
                 match repetition % 3 {
                     0 => (Size::NearMax, spread, splits[round % splits.len()]),
-                    1 => (Size::Upto(8), if other == Spread::Wide { other } else { Spread::Small(10) }, Split::Uneven),
+                    1 => (
+                        Size::Upto(8),
+                        if other == Spread::Wide {
+                            other
+                        } else {
+                            Spread::Small(10)
+                        },
+                        Split::Uneven,
+                    ),
                     _ => (Size::LogUniform, other, Split::Uneven),
                 }
             }
         };
-        Self { spread, split, ..Self::new(format, size) }
+        Self {
+            spread,
+            split,
+            ..Self::new(format, size)
+        }
     }
 }
 
@@ -140,7 +167,10 @@ impl Size {
         match self {
             Self::Min => lo,
             // A size that cannot be small still varies a little.
-            Self::Upto(most) => rng.between(lo, allowed.nearest(i128::from(most).max(lo + i128::from(most / 4)))),
+            Self::Upto(most) => rng.between(
+                lo,
+                allowed.nearest(i128::from(most).max(lo + i128::from(most / 4))),
+            ),
             Self::Modest => allowed.nearest(rng.between(8, 12)),
             Self::LogUniform => log_uniform(allowed, rng),
             Self::NearMax => hi - rng.between(0, (hi - lo) / 50),
@@ -153,17 +183,33 @@ impl Size {
 pub(super) fn log_uniform(allowed: Interval, rng: &mut Rng) -> i128 {
     let origin = allowed.nearest(0);
     let downward = origin == allowed.hi || (origin > allowed.lo && rng.one_in(2));
-    let room = if downward { origin - allowed.lo } else { allowed.hi - origin };
+    let room = if downward {
+        origin - allowed.lo
+    } else {
+        allowed.hi - origin
+    };
     let least = 1 << rng.below(u64::from((room + 1).ilog2()) + 1);
     let away = rng.between(least, (2 * least - 1).min(room + 1)) - 1;
-    if downward { origin - away } else { origin + away }
+    if downward {
+        origin - away
+    } else {
+        origin + away
+    }
 }
 
 /// The part of `allowed` that values come from, of at least `needed` numbers if there are so many.
-pub(super) fn window(allowed: Interval, needed: i128, pick: Pick, spread: Spread, rng: &mut Rng) -> Interval {
+pub(super) fn window(
+    allowed: Interval,
+    needed: i128,
+    pick: Pick,
+    spread: Spread,
+    rng: &mut Rng,
+) -> Interval {
     let round = |centre: i128, width: i128| {
         let width = width.max(needed).min(allowed.count());
-        let lo = (centre - width / 2).min(allowed.hi - width + 1).max(allowed.lo);
+        let lo = (centre - width / 2)
+            .min(allowed.hi - width + 1)
+            .max(allowed.lo);
         Interval::new(lo, lo + width - 1)
     };
     match (pick, spread) {
@@ -173,19 +219,33 @@ pub(super) fn window(allowed: Interval, needed: i128, pick: Pick, spread: Spread
         (Pick::BelowMax, _) => round(allowed.hi - 1, 1),
         (Pick::Max, _) => round(allowed.hi, 1),
         (Pick::Exactly(number), _) => round(number, 1),
-        (Pick::Negative, _) => round(allowed.lo, allowed.meet(Interval::new(allowed.lo, -1)).count().max(1)),
+        (Pick::Negative, _) => round(
+            allowed.lo,
+            allowed.meet(Interval::new(allowed.lo, -1)).count().max(1),
+        ),
         (_, Spread::Wide) => allowed,
-        (_, Spread::Small(most)) => round(0, i128::from(most.max(2)) * if allowed.lo < 0 { 2 } else { 1 }),
+        (_, Spread::Small(most)) => round(
+            0,
+            i128::from(most.max(2)) * if allowed.lo < 0 { 2 } else { 1 },
+        ),
         (_, Spread::Narrow) => {
             let centres = [0, 0, allowed.hi, rng.between(allowed.lo, allowed.hi)];
-            round(centres[rng.index(centres.len())], 2 + log_uniform(Interval::new(0, 30), rng))
+            round(
+                centres[rng.index(centres.len())],
+                2 + log_uniform(Interval::new(0, 30), rng),
+            )
         }
     }
 }
 
 impl Draw<'_> {
     /// Where `count` values come from, or why there is nowhere.
-    pub fn window(&mut self, allowed: Interval, count: usize, distinct: bool) -> Result<Interval, Stuck> {
+    pub fn window(
+        &mut self,
+        allowed: Interval,
+        count: usize,
+        distinct: bool,
+    ) -> Result<Interval, Stuck> {
         let needed = if distinct { count } else { count.min(1) } as i128;
         if allowed.count() < needed {
             return Err(Stuck::Value("has too few values in its range".to_owned()));
@@ -195,7 +255,9 @@ impl Draw<'_> {
 
     pub fn numbers(&mut self, allowed: Interval, count: usize) -> Result<Vec<i64>, Stuck> {
         let Interval { lo, hi } = self.window(allowed, count, false)?;
-        Ok((0..count).map(|_| self.rng.between(lo, hi) as i64).collect())
+        Ok((0..count)
+            .map(|_| self.rng.between(lo, hi) as i64)
+            .collect())
     }
 }
 
@@ -208,6 +270,7 @@ pub(super) fn distinct_numbers(from: Interval, count: usize, rng: &mut Rng) -> V
         return all;
     }
     let mut seen = Seen::with_room(count);
-    let fresh = std::iter::repeat_with(|| rng.between(from.lo, from.hi) as i64).filter(|&it| seen.insert(it as u64));
+    let fresh = std::iter::repeat_with(|| rng.between(from.lo, from.hi) as i64)
+        .filter(|&it| seen.insert(it as u64));
     fresh.take(count).collect()
 }

@@ -59,9 +59,13 @@ impl Op {
             Self::Subtract => a.checked_sub(b),
             Self::Multiply => a.checked_mul(b),
             Self::Divide => Some(a.checked_div(b)? - i128::from(a % b != 0 && (a < 0) != (b < 0))),
-            Self::Remainder => {
-                a.checked_rem(b).map(|rest| if rest != 0 && (rest < 0) != (b < 0) { rest + b } else { rest })
-            }
+            Self::Remainder => a.checked_rem(b).map(|rest| {
+                if rest != 0 && (rest < 0) != (b < 0) {
+                    rest + b
+                } else {
+                    rest
+                }
+            }),
             Self::Power => a.checked_pow(u32::try_from(b).ok()?),
             Self::Min => Some(a.min(b)),
             Self::Max => Some(a.max(b)),
@@ -87,7 +91,11 @@ impl Expr {
 
     /// The variable, if this is nothing more.
     pub fn as_var(&self) -> Option<VarId> {
-        if let Self::Var(id) = self { Some(*id) } else { None }
+        if let Self::Var(id) = self {
+            Some(*id)
+        } else {
+            None
+        }
     }
 
     pub fn vars(&self) -> Vec<VarId> {
@@ -104,7 +112,13 @@ impl Expr {
     }
 
     pub fn compared(&self, relation: Relation, right: impl Into<Expr>) -> Condition {
-        Condition { alternatives: vec![vec![Comparison { left: self.clone(), relation, right: right.into() }]] }
+        Condition {
+            alternatives: vec![vec![Comparison {
+                left: self.clone(),
+                relation,
+                right: right.into(),
+            }]],
+        }
     }
 
     pub fn at_most(&self, right: impl Into<Expr>) -> Condition {
@@ -135,7 +149,10 @@ impl From<&Expr> for Expr {
 impl Condition {
     /// A comparison that cannot be computed does not hold.
     pub fn holds(&self, numbers: &[i64]) -> bool {
-        let holds = |comparison: &Comparison| match (comparison.left.eval(numbers), comparison.right.eval(numbers)) {
+        let holds = |comparison: &Comparison| match (
+            comparison.left.eval(numbers),
+            comparison.right.eval(numbers),
+        ) {
             (Some(left), Some(right)) => match comparison.relation {
                 Relation::Less => left < right,
                 Relation::AtMost => left <= right,
@@ -154,7 +171,11 @@ impl Condition {
 
     /// Each variable once, in the order of declaration.
     pub fn vars(&self) -> Vec<VarId> {
-        let sides = self.alternatives.iter().flatten().flat_map(|comparison| [&comparison.left, &comparison.right]);
+        let sides = self
+            .alternatives
+            .iter()
+            .flatten()
+            .flat_map(|comparison| [&comparison.left, &comparison.right]);
         let mut vars: Vec<_> = sides.flat_map(Expr::vars).collect();
         vars.sort_unstable();
         vars.dedup();

@@ -55,14 +55,21 @@ impl Interval {
     }
 
     fn corners(self, other: Self, apply: impl Fn(i128, i128) -> i128) -> Self {
-        let [a, b, c, d] =
-            [apply(self.lo, other.lo), apply(self.lo, other.hi), apply(self.hi, other.lo), apply(self.hi, other.hi)];
+        let [a, b, c, d] = [
+            apply(self.lo, other.lo),
+            apply(self.lo, other.hi),
+            apply(self.hi, other.lo),
+            apply(self.hi, other.hi),
+        ];
         Self::new(a.min(b).min(c).min(d), a.max(b).max(c).max(d))
     }
 
     fn combine(self, op: Op, other: Self) -> Self {
         match op {
-            Op::Add => Self::new(self.lo.saturating_add(other.lo), self.hi.saturating_add(other.hi)),
+            Op::Add => Self::new(
+                self.lo.saturating_add(other.lo),
+                self.hi.saturating_add(other.hi),
+            ),
             Op::Subtract => self.combine(Op::Add, other.negated()),
             Op::Multiply => self.corners(other, i128::saturating_mul),
             Op::Min => Self::new(self.lo.min(other.lo), self.hi.min(other.hi)),
@@ -76,14 +83,21 @@ impl Interval {
 
     fn remainder(self, divisor: Self) -> Self {
         let in_one_period = divisor.is_point() && self.combine(Op::Divide, divisor).is_point();
-        match (Op::Remainder.apply(self.lo, divisor.lo), Op::Remainder.apply(self.hi, divisor.lo)) {
+        match (
+            Op::Remainder.apply(self.lo, divisor.lo),
+            Op::Remainder.apply(self.hi, divisor.lo),
+        ) {
             (Some(lo), Some(hi)) if in_one_period => Self::new(lo, hi),
-            _ => Self::new(divisor.lo.saturating_add(1).min(0), divisor.hi.saturating_sub(1).max(0)),
+            _ => Self::new(
+                divisor.lo.saturating_add(1).min(0),
+                divisor.hi.saturating_sub(1).max(0),
+            ),
         }
     }
 
     fn power(self, exponent: Self) -> Self {
-        let raise = |base: i128, to: i128| base.saturating_pow(u32::try_from(to).unwrap_or(u32::MAX));
+        let raise =
+            |base: i128, to: i128| base.saturating_pow(u32::try_from(to).unwrap_or(u32::MAX));
         if exponent.hi < 0 {
             Self::ANY
         } else if self.lo >= 0 || (self.is_point() && exponent.is_point()) {
@@ -127,7 +141,10 @@ impl Comparison {
     /// Whether it holds, if that is the same for all values in `known`.
     fn outcome(&self, known: &[Interval]) -> Option<bool> {
         let (left, right) = (self.left.span(known), self.right.span(known));
-        let (same, apart) = (left.is_point() && left == right, left.meet(right).is_empty());
+        let (same, apart) = (
+            left.is_point() && left == right,
+            left.meet(right).is_empty(),
+        );
         let (always, never) = match self.relation {
             Relation::Less => (left.hi < right.lo, left.lo >= right.hi),
             Relation::AtMost => (left.hi <= right.lo, left.lo > right.hi),
@@ -140,12 +157,16 @@ impl Comparison {
 
 impl Condition {
     pub(super) fn never_holds(&self, known: &[Interval]) -> bool {
-        self.alternatives.iter().all(|all| all.iter().any(|comparison| comparison.outcome(known) == Some(false)))
+        self.alternatives.iter().all(|all| {
+            all.iter()
+                .any(|comparison| comparison.outcome(known) == Some(false))
+        })
     }
 
     pub(super) fn always_holds(&self, known: &[Interval]) -> bool {
-        let sure =
-            |it: &Comparison| it.outcome(known) == Some(true) && !it.left.may_fail(known) && !it.right.may_fail(known);
+        let sure = |it: &Comparison| {
+            it.outcome(known) == Some(true) && !it.left.may_fail(known) && !it.right.may_fail(known)
+        };
         self.alternatives.iter().any(|all| all.iter().all(sure))
     }
 }

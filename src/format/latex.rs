@@ -17,7 +17,10 @@ enum Binding {
 impl Format {
     pub(super) fn symbol(&self, id: VarId) -> String {
         let name = &self.vars[id].name;
-        match name.strip_prefix("len(").and_then(|rest| rest.strip_suffix(')')) {
+        match name
+            .strip_prefix("len(")
+            .and_then(|rest| rest.strip_suffix(')'))
+        {
             Some(inner) => format!("|{}|", symbol(inner)),
             None => symbol(name),
         }
@@ -28,39 +31,89 @@ impl Format {
     }
 
     fn bound_as(&self, expr: &Expr, needed: Binding) -> String {
-        let infix =
-            |a, left, sign: &str, b, right| format!("{} {sign} {}", self.bound_as(a, left), self.bound_as(b, right));
+        let infix = |a, left, sign: &str, b, right| {
+            format!(
+                "{} {sign} {}",
+                self.bound_as(a, left),
+                self.bound_as(b, right)
+            )
+        };
         let (text, binding) = match expr {
             Expr::Number(number) => number_latex(*number),
             Expr::Var(id) => (self.symbol(*id), Binding::Atom),
-            Expr::Negate(inner) => (format!("-{}", self.bound_as(inner, Binding::Product)), Binding::Sum),
+            Expr::Negate(inner) => (
+                format!("-{}", self.bound_as(inner, Binding::Product)),
+                Binding::Sum,
+            ),
             Expr::Abs(inner) => (format!("|{}|", self.latex(inner)), Binding::Atom),
             Expr::Binary(op, a, b) => match op {
-                Op::Add => (infix(a, Binding::Sum, "+", b, Binding::Product), Binding::Sum),
-                Op::Subtract => (infix(a, Binding::Sum, "-", b, Binding::Product), Binding::Sum),
-                Op::Multiply => (infix(a, Binding::Product, r"\cdot", b, Binding::Power), Binding::Product),
-                Op::Remainder => (infix(a, Binding::Product, r"\bmod", b, Binding::Power), Binding::Product),
-                Op::Divide => {
-                    (format!(r"\lfloor {} \rfloor", infix(a, Binding::Product, "/", b, Binding::Power)), Binding::Atom)
-                }
-                Op::Power => (format!("{}^{{{}}}", self.bound_as(a, Binding::Atom), self.latex(b)), Binding::Power),
-                Op::Min => (format!(r"\min({}, {})", self.latex(a), self.latex(b)), Binding::Atom),
-                Op::Max => (format!(r"\max({}, {})", self.latex(a), self.latex(b)), Binding::Atom),
+                Op::Add => (
+                    infix(a, Binding::Sum, "+", b, Binding::Product),
+                    Binding::Sum,
+                ),
+                Op::Subtract => (
+                    infix(a, Binding::Sum, "-", b, Binding::Product),
+                    Binding::Sum,
+                ),
+                Op::Multiply => (
+                    infix(a, Binding::Product, r"\cdot", b, Binding::Power),
+                    Binding::Product,
+                ),
+                Op::Remainder => (
+                    infix(a, Binding::Product, r"\bmod", b, Binding::Power),
+                    Binding::Product,
+                ),
+                Op::Divide => (
+                    format!(
+                        r"\lfloor {} \rfloor",
+                        infix(a, Binding::Product, "/", b, Binding::Power)
+                    ),
+                    Binding::Atom,
+                ),
+                Op::Power => (
+                    format!("{}^{{{}}}", self.bound_as(a, Binding::Atom), self.latex(b)),
+                    Binding::Power,
+                ),
+                Op::Min => (
+                    format!(r"\min({}, {})", self.latex(a), self.latex(b)),
+                    Binding::Atom,
+                ),
+                Op::Max => (
+                    format!(r"\max({}, {})", self.latex(a), self.latex(b)),
+                    Binding::Atom,
+                ),
             },
         };
-        if binding < needed { format!("({text})") } else { text }
+        if binding < needed {
+            format!("({text})")
+        } else {
+            text
+        }
     }
 
     /// Such as `$1 \le a_i \le n$`, where `subject` is `a_i`.
     pub(super) fn between(&self, range: &Range, subject: &str) -> String {
         let [lo, hi] = [End::Min, End::Max].map(|end| range.end(end).unwrap_or_default());
-        let pinned = range.limits.iter().rev().find(|limit| limit.lo == limit.hi).and_then(|limit| limit.lo.as_ref());
+        let pinned = range
+            .limits
+            .iter()
+            .rev()
+            .find(|limit| limit.lo == limit.hi)
+            .and_then(|limit| limit.lo.as_ref());
         match pinned {
             Some(only) if only.constant().is_some() || range.limits.len() == 1 => {
                 format!("${subject} = {}$", self.latex(only))
             }
-            Some(only) => format!(r"${subject} = {} \le {}$", self.latex(only), self.latex(&without(&hi, only))),
-            None => format!(r"${} \le {subject} \le {}$", self.latex(&lo), self.latex(&hi)),
+            Some(only) => format!(
+                r"${subject} = {} \le {}$",
+                self.latex(only),
+                self.latex(&without(&hi, only))
+            ),
+            None => format!(
+                r"${} \le {subject} \le {}$",
+                self.latex(&lo),
+                self.latex(&hi)
+            ),
         }
     }
 
@@ -118,7 +171,9 @@ fn number_latex(number: i128) -> (String, Binding) {
     match (lead, digits.len() - lead.len()) {
         _ if number < 0 => (format!("-{}", number_latex(-number).0), Binding::Sum),
         ("1", zeros @ 4..) => (format!("10^{{{zeros}}}"), Binding::Power),
-        (_, zeros @ 4..) if lead.len() == 1 => (format!(r"{lead} \cdot 10^{{{zeros}}}"), Binding::Product),
+        (_, zeros @ 4..) if lead.len() == 1 => {
+            (format!(r"{lead} \cdot 10^{{{zeros}}}"), Binding::Product)
+        }
         _ => (digits, Binding::Atom),
     }
 }

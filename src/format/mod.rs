@@ -72,17 +72,28 @@ pub(crate) struct Drawing {
 impl Format {
     /// Whether `name` is a board, and with `needs_distance` one of a size that the solver can answer.
     pub fn check_board_variable(&self, name: &str, needs_distance: bool) -> Result<(), String> {
-        let boards = self.vars.iter().enumerate().filter_map(|(id, var)| match &var.kind {
-            Kind::Board(puzzle) => Some((id, var.name.as_str(), puzzle)),
-            _ => None,
-        });
+        let boards = self
+            .vars
+            .iter()
+            .enumerate()
+            .filter_map(|(id, var)| match &var.kind {
+                Kind::Board(puzzle) => Some((id, var.name.as_str(), puzzle)),
+                _ => None,
+            });
         let Some((id, _, puzzle)) = boards.clone().find(|(_, known, _)| *known == name) else {
             let known: Vec<_> = boards.map(|(_, known, _)| format!("`{known}`")).collect();
-            let known =
-                if known.is_empty() { "it has none".to_owned() } else { format!("it has {}", known.join(", ")) };
+            let known = if known.is_empty() {
+                "it has none".to_owned()
+            } else {
+                format!("it has {}", known.join(", "))
+            };
             return Err(format!("`{name}` is not a board of the input; {known}"));
         };
-        let smallest = puzzle.smallest(&self.intervals_round(id).map_err(|refusal| refusal.message)?);
+        let smallest = puzzle.smallest(
+            &self
+                .intervals_round(id)
+                .map_err(|refusal| refusal.message)?,
+        );
         match smallest.filter(|&size| needs_distance && !Solver::supports(size)) {
             Some(size) => Err(crate::solver::SolveError::Unsupported(size).to_string()),
             None => Ok(()),
@@ -94,7 +105,10 @@ impl Format {
         let mut boards = Vec::new();
         self.visit(input, &mut |id, value, env| {
             if let (Kind::Board(puzzle), true) = (&self.vars[id].kind, self.vars[id].name == name) {
-                boards.push((value.board().clone(), puzzle.goal_of(value.board().size(), env)));
+                boards.push((
+                    value.board().clone(),
+                    puzzle.goal_of(value.board().size(), env),
+                ));
             }
         });
         boards
@@ -109,7 +123,9 @@ impl Format {
                 drawings.push(Drawing {
                     variable: self.vars[id].name.clone(),
                     goal: puzzle.goal_of(board.size(), env),
-                    labels: (0..board.tiles().len() as u32).map(|tile| puzzle.tiles.label(tile)).collect(),
+                    labels: (0..board.tiles().len() as u32)
+                        .map(|tile| puzzle.tiles.label(tile))
+                        .collect(),
                     board,
                 });
             }

@@ -82,7 +82,10 @@ pub(crate) struct Source {
 
 impl Source {
     pub(super) fn new(text: &str, node: &Node) -> Self {
-        Self { text: text.into(), node: node.clone() }
+        Self {
+            text: text.into(),
+            node: node.clone(),
+        }
     }
 
     pub(super) fn written(key: &str, value: &str, node: &Node) -> Self {
@@ -93,18 +96,28 @@ impl Source {
 impl Form {
     /// The word that tells this form from the others.
     pub fn tag(&self) -> Option<&str> {
-        if let Item::Word(word) = self.lines.first()?.first()? { Some(word) } else { None }
+        if let Item::Word(word) = self.lines.first()?.first()? {
+            Some(word)
+        } else {
+            None
+        }
     }
 }
 
 impl Format {
     pub fn rows(&self, id: VarId) -> Option<&Rows> {
-        if let Kind::Rows(rows) = &self.vars[id].kind { Some(rows) } else { None }
+        if let Kind::Rows(rows) = &self.vars[id].kind {
+            Some(rows)
+        } else {
+            None
+        }
     }
 
     /// The block of the rows `parent`, or the root.
     pub fn block(&self, parent: Option<VarId>) -> &Block {
-        parent.and_then(|id| self.rows(id)).map_or(&self.root, |rows| &rows.block)
+        parent
+            .and_then(|id| self.rows(id))
+            .map_or(&self.root, |rows| &rows.block)
     }
 
     pub(super) fn block_mut(&mut self, parent: Option<VarId>) -> &mut Block {
@@ -125,7 +138,10 @@ impl Format {
 
     /// Whether the size of something depends on `id`.
     pub fn is_size(&self, id: VarId) -> bool {
-        self.vars.iter().flat_map(|var| var.kind.counts()).any(|count| count.expr.vars().contains(&id))
+        self.vars
+            .iter()
+            .flat_map(|var| var.kind.counts())
+            .any(|count| count.expr.vars().contains(&id))
     }
 
     /// Whether `id` is what another board goes `toward`.
@@ -139,7 +155,12 @@ impl Format {
         for (id, var) in self.vars.iter().enumerate() {
             let outer = |inner| self.ancestors(inner).any(|outer| var.parent == Some(outer));
             if var.parent.is_none() || var.parent == parent || parent.is_some_and(outer) {
-                if self.is_integer(id) { &mut scope.integers } else { &mut scope.others }.push((var.name.clone(), id));
+                if self.is_integer(id) {
+                    &mut scope.integers
+                } else {
+                    &mut scope.others
+                }
+                .push((var.name.clone(), id));
             }
         }
         scope

@@ -19,7 +19,13 @@ impl Format {
     /// Reads the `input` node, passing over its `validator` key.
     pub fn parse(input: &Node, solver: Arc<Solver>) -> Result<Self, Diagnostic> {
         let fields = input.fields(&INPUT_KEYS)?;
-        let mut format = Self { vars: Vec::new(), root: Block::default(), cases: None, solver, unnarrowed: None };
+        let mut format = Self {
+            vars: Vec::new(),
+            root: Block::default(),
+            cases: None,
+            solver,
+            unnarrowed: None,
+        };
         match fields.get("cases") {
             Some(cases) => format.parse_cases(cases, input)?,
             None => format.parse_block(input, None)?,
@@ -30,32 +36,58 @@ impl Format {
     }
 
     fn parse_cases(&mut self, cases: &Node, input: &Node) -> Result<(), Diagnostic> {
-        let counts: Vec<_> = cases.entries()?.iter().filter(|(key, _)| key.text().ok() != Some("total")).collect();
+        let counts: Vec<_> = cases
+            .entries()?
+            .iter()
+            .filter(|(key, _)| key.text().ok() != Some("total"))
+            .collect();
         let [(name, range)] = counts[..] else {
-            let help = "write `cases: { t: 1..100 }`, and optionally `total: { n: 10^5 }` inside it";
-            return Err(cases.error("`cases` needs exactly one variable, their number").help(help));
+            let help =
+                "write `cases: { t: 1..100 }`, and optionally `total: { n: 10^5 }` inside it";
+            return Err(cases
+                .error("`cases` needs exactly one variable, their number")
+                .help(help));
         };
         let count = self.declare_named(name, Kind::Integer(Range::default()), range, None)?;
         self.define(count)?;
-        let rows = Rows { count: Count { expr: Expr::Var(count), measured: false }, ..Rows::default() };
+        let rows = Rows {
+            count: Count {
+                expr: Expr::Var(count),
+                measured: false,
+            },
+            ..Rows::default()
+        };
         let id = self.declare("cases".to_owned(), Kind::Rows(rows), cases, None)?;
         self.cases = Some(id);
-        let lines = [count, id].map(|id| vec![Item::Var { id, measures: None }]).to_vec();
-        self.root.forms = vec![Form { lines, vars: vec![count, id], ..Form::default() }];
+        let lines = [count, id]
+            .map(|id| vec![Item::Var { id, measures: None }])
+            .to_vec();
+        self.root.forms = vec![Form {
+            lines,
+            vars: vec![count, id],
+            ..Form::default()
+        }];
         self.parse_block(input, Some(id))?;
-        cases.get("total").map_or(Ok(()), |totals| self.add_totals(id, totals))
+        cases
+            .get("total")
+            .map_or(Ok(()), |totals| self.add_totals(id, totals))
     }
 
     fn parse_block(&mut self, node: &Node, parent: Option<VarId>) -> Result<(), Diagnostic> {
-        let missing = || node.error("`vars` is missing").help("add `vars`, with a domain for each name in the lines");
+        let missing = || {
+            node.error("`vars` is missing")
+                .help("add `vars`, with a domain for each name in the lines")
+        };
         let mut declared = Vec::new();
         for (key, domain) in node.get("vars").ok_or_else(missing)?.entries()? {
-            let kind = type_of(domain)?.map_or_else(|| Kind::Integer(Range::default()), |found| (found.blank)());
+            let kind = type_of(domain)?
+                .map_or_else(|| Kind::Integer(Range::default()), |found| (found.blank)());
             let id = self.declare_named(key, kind, domain, parent)?;
             declared.push(id);
             if let Some(length) = self.ranged_length(id) {
                 let name = format!("len({})", self.vars[id].name);
-                let measured = self.declare(name, Kind::Integer(Range::default()), &length, parent)?;
+                let measured =
+                    self.declare(name, Kind::Integer(Range::default()), &length, parent)?;
                 declared.push(measured);
                 if let Some(count) = self.vars[id].kind.length_mut() {
                     count.expr = Expr::Var(measured);
@@ -63,7 +95,8 @@ impl Format {
             }
         }
         declared.into_iter().try_for_each(|id| self.define(id))?;
-        node.get("require").map_or(Ok(()), |rules| self.add_requirements(parent, rules))?;
+        node.get("require")
+            .map_or(Ok(()), |rules| self.add_requirements(parent, rules))?;
         self.lay_out(node, parent)
     }
 
@@ -85,25 +118,51 @@ impl Format {
         parent: Option<VarId>,
     ) -> Result<VarId, Diagnostic> {
         let name = key.text()?;
-        if !syntax::is_name(name) || ["min", "max", "and", "or", "answer", "require"].contains(&name) {
+        if !syntax::is_name(name)
+            || ["min", "max", "and", "or", "answer", "require"].contains(&name)
+        {
             let help = "use letters, digits and `_`, and none of `min`, `max`, `and`, `or`, `answer` and `require`";
-            return Err(key.error(format!("`{name}` cannot be a variable's name")).help(help));
+            return Err(key
+                .error(format!("`{name}` cannot be a variable's name"))
+                .help(help));
         }
         let scope = self.scope(parent);
-        if scope.integers.iter().chain(&scope.others).any(|(known, _)| known == name) {
-            return Err(key.error(format!("`{name}` is already a variable outside these rows")).help("rename one"));
+        if scope
+            .integers
+            .iter()
+            .chain(&scope.others)
+            .any(|(known, _)| known == name)
+        {
+            return Err(key
+                .error(format!("`{name}` is already a variable outside these rows"))
+                .help("rename one"));
         }
         self.declare(name.to_owned(), kind, node, parent)
     }
 
-    fn declare(&mut self, name: String, kind: Kind, node: &Node, parent: Option<VarId>) -> Result<VarId, Diagnostic> {
+    fn declare(
+        &mut self,
+        name: String,
+        kind: Kind,
+        node: &Node,
+        parent: Option<VarId>,
+    ) -> Result<VarId, Diagnostic> {
         let id = self.vars.len();
         if id == MOST_VARIABLES {
-            return Err(node.error(format!("this is over the limit of {MOST_VARIABLES} variables")));
+            return Err(node.error(format!(
+                "this is over the limit of {MOST_VARIABLES} variables"
+            )));
         }
         let slot = self.block(parent).vars.len();
         self.block_mut(parent).vars.push(id);
-        self.vars.push(Var { name, kind, shape: None, parent, slot, node: node.clone() });
+        self.vars.push(Var {
+            name,
+            kind,
+            shape: None,
+            parent,
+            slot,
+            node: node.clone(),
+        });
         Ok(id)
     }
 
@@ -112,17 +171,27 @@ impl Format {
         let scope = self.scope(self.vars[id].parent);
         let has_own_length = self.ranged_length(id).is_some();
         // A measured length is declared just after its owner, under whose key it was written.
-        let owner = self.vars[id].name.starts_with("len(").then(|| self.vars[id - 1].kind.about()).flatten();
-        let Var { name, kind, node, .. } = &mut self.vars[id];
+        let owner = self.vars[id]
+            .name
+            .starts_with("len(")
+            .then(|| self.vars[id - 1].kind.about())
+            .flatten();
+        let Var {
+            name, kind, node, ..
+        } = &mut self.vars[id];
         let node = node.clone();
         if let Kind::Integer(range) = kind {
             return range.narrow(owner.map_or(name, |about| about.name), &node, &scope);
         }
-        let Some(about) = kind.about() else { return Ok(()) };
+        let Some(about) = kind.about() else {
+            return Ok(());
+        };
         node.fields(&about.keys())?;
         if self.rows(id).is_some() {
             if self.ancestors(id).count() >= DEEPEST_ROWS {
-                return Err(node.error(format!("rows and cases are nested beyond the limit of {DEEPEST_ROWS}")));
+                return Err(node.error(format!(
+                    "rows and cases are nested beyond the limit of {DEEPEST_ROWS}"
+                )));
             }
             self.parse_block(&node, Some(id))?;
         }
@@ -141,7 +210,13 @@ impl Format {
         Ok(())
     }
 
-    pub(super) fn set_option(&mut self, id: VarId, key: &str, value: &Node, scope: &Scope) -> Result<(), Diagnostic> {
+    pub(super) fn set_option(
+        &mut self,
+        id: VarId,
+        key: &str,
+        value: &Node,
+        scope: &Scope,
+    ) -> Result<(), Diagnostic> {
         let inner = (key == "unique").then(|| self.scope(Some(id)));
         match (key, &mut self.vars[id].kind) {
             ("shape", _) => self.set_shape(id, value),
@@ -152,12 +227,18 @@ impl Format {
         }
     }
 
-    pub(super) fn add_requirements(&mut self, parent: Option<VarId>, rules: &Node) -> Result<(), Diagnostic> {
+    pub(super) fn add_requirements(
+        &mut self,
+        parent: Option<VarId>,
+        rules: &Node,
+    ) -> Result<(), Diagnostic> {
         let scope = self.scope(parent);
         for rule in rules.items() {
             let source = Source::written("require", rule.text()?.trim(), rule);
             let condition = scope.condition(rule)?;
-            self.block_mut(parent).require.push(Requirement { condition, source });
+            self.block_mut(parent)
+                .require
+                .push(Requirement { condition, source });
         }
         Ok(())
     }
@@ -167,11 +248,19 @@ impl Format {
         for (key, most) in totals.entries()? {
             let text = key.text()?.trim();
             let length = format!("len({text})");
-            let summed = if inner.integers.iter().any(|(name, _)| *name == length) { &length } else { text };
+            let summed = if inner.integers.iter().any(|(name, _)| *name == length) {
+                &length
+            } else {
+                text
+            };
             let total = Total {
                 of: inner.expr(summed, key)?,
                 most: outer.expr(most.text()?.trim().trim_start_matches(".."), most)?,
-                source: Source::written("total", &format!("{{{text}: {}}}", most.text()?.trim()), most),
+                source: Source::written(
+                    "total",
+                    &format!("{{{text}: {}}}", most.text()?.trim()),
+                    most,
+                ),
             };
             if let Kind::Rows(rows) = &mut self.vars[id].kind {
                 rows.totals.push(total);
@@ -183,11 +272,15 @@ impl Format {
 
 /// `None` for an integer, whose domain is just a range.
 fn type_of(domain: &Node) -> Result<Option<&'static Type>, Diagnostic> {
-    let yaml::Shape::Map(entries) = domain.shape() else { return Ok(None) };
+    let yaml::Shape::Map(entries) = domain.shape() else {
+        return Ok(None);
+    };
     if let Some(found) = TYPES.iter().find(|found| domain.get(found.name).is_some()) {
         return Ok(Some(found));
     }
     let names = TYPES.map(|found| found.name);
     let first = entries.first().map_or(domain, |(key, _)| key);
-    Err(first.error("this variable has no type").suggest(first.text().unwrap_or_default(), &names))
+    Err(first
+        .error("this variable has no type")
+        .suggest(first.text().unwrap_or_default(), &names))
 }

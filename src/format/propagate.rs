@@ -36,13 +36,22 @@ pub(crate) enum End {
 
 impl End {
     pub fn of(self, interval: Interval) -> i128 {
-        if self == Self::Min { interval.lo } else { interval.hi }
+        if self == Self::Min {
+            interval.lo
+        } else {
+            interval.hi
+        }
     }
 }
 
 impl Rule {
     pub fn new(condition: Condition, source: Source) -> Self {
-        Self { vars: condition.vars(), condition, source, guards: Vec::new() }
+        Self {
+            vars: condition.vars(),
+            condition,
+            source,
+            guards: Vec::new(),
+        }
     }
 
     fn is_active(&self, known: &[Interval]) -> bool {
@@ -58,7 +67,8 @@ impl Rule {
         for &id in &self.vars {
             let before = known[id];
             if let [all] = self.condition.alternatives.as_slice() {
-                all.iter().for_each(|comparison| bound_directly(comparison, id, known));
+                all.iter()
+                    .for_each(|comparison| bound_directly(comparison, id, known));
             }
             if known[id].is_empty() || self.condition.never_holds(known) {
                 return None;
@@ -87,7 +97,12 @@ fn bound_directly(comparison: &Comparison, id: VarId, known: &mut [Interval]) {
     if !on_left && comparison.right.as_var() != Some(id) {
         return;
     }
-    let other = if on_left { &comparison.right } else { &comparison.left }.span(known);
+    let other = if on_left {
+        &comparison.right
+    } else {
+        &comparison.left
+    }
+    .span(known);
     let gap = i128::from(comparison.relation == Relation::Less);
     known[id] = known[id].meet(match comparison.relation {
         Relation::Unequal => return,
@@ -109,9 +124,17 @@ fn shave(whole: Interval, end: End, mut refuted: impl FnMut(Interval) -> bool) -
     let (mut cut, mut too_long) = (1, whole.count());
     while too_long - cut > 1 {
         let middle = (cut + too_long) / 2;
-        if refuted(stretch(middle)) { cut = middle } else { too_long = middle }
+        if refuted(stretch(middle)) {
+            cut = middle
+        } else {
+            too_long = middle
+        }
     }
-    if end == End::Min { Interval::new(whole.lo + cut, whole.hi) } else { Interval::new(whole.lo, whole.hi - cut) }
+    if end == End::Min {
+        Interval::new(whole.lo + cut, whole.hi)
+    } else {
+        Interval::new(whole.lo, whole.hi - cut)
+    }
 }
 
 /// Fails with a rule that cannot hold, and then leaves `known` meaningless.
@@ -121,7 +144,11 @@ pub(super) fn propagate<'a>(rules: &'a [Rule], known: &mut [Interval]) -> Result
         let mut gain = Gain::Nothing;
         for at in 0..rules.len() {
             // To and fro, so that a chain of bounds is followed to its end in either direction within a round.
-            let rule = &rules[if round % 2 == 0 { at } else { rules.len() - 1 - at }];
+            let rule = &rules[if round % 2 == 0 {
+                at
+            } else {
+                rules.len() - 1 - at
+            }];
             gain = gain.max(rule.revise(known).ok_or(rule)?);
         }
         slow_rounds += usize::from(gain == Gain::Little);
@@ -164,14 +191,26 @@ fn offset(expr: &Expr) -> Option<(VarId, i128)> {
 /// Whether some rules of the kind `a + 1 <= b` lead from a variable round to more than itself.
 fn climbs_for_ever(rules: &[Rule], known: &[Interval]) -> bool {
     let mut steps = Vec::new();
-    for rule in rules.iter().filter(|rule| rule.is_active(known) && rule.condition.alternatives.len() == 1) {
-        for Comparison { left, relation, right } in &rule.condition.alternatives[0] {
-            let (Some((low, added)), Some((high, taken))) = (offset(left), offset(right)) else { continue };
+    for rule in rules
+        .iter()
+        .filter(|rule| rule.is_active(known) && rule.condition.alternatives.len() == 1)
+    {
+        for Comparison {
+            left,
+            relation,
+            right,
+        } in &rule.condition.alternatives[0]
+        {
+            let (Some((low, added)), Some((high, taken))) = (offset(left), offset(right)) else {
+                continue;
+            };
             let rise = added.saturating_sub(taken);
             match relation {
                 Relation::Less => steps.push((low, high, rise.saturating_add(1))),
                 Relation::AtMost => steps.push((low, high, rise)),
-                Relation::Equal => steps.extend([(low, high, rise), (high, low, rise.saturating_neg())]),
+                Relation::Equal => {
+                    steps.extend([(low, high, rise), (high, low, rise.saturating_neg())])
+                }
                 Relation::Unequal => {}
             }
         }
@@ -179,9 +218,9 @@ fn climbs_for_ever(rules: &[Rule], known: &[Interval]) -> bool {
     let mut heights = vec![0i128; known.len()];
     (0..=known.len()).all(|_| {
         let before = heights.clone();
-        steps
-            .iter()
-            .for_each(|&(low, high, rise)| heights[high] = heights[high].max(heights[low].saturating_add(rise)));
+        steps.iter().for_each(|&(low, high, rise)| {
+            heights[high] = heights[high].max(heights[low].saturating_add(rise))
+        });
         heights != before
     })
 }
@@ -209,10 +248,17 @@ pub(super) fn solve(rules: &[Rule], vars: usize) -> Result<Vec<Interval>, Diagno
         }
     }
     let message = match texts.split_last() {
-        Some((last, others)) if !others.is_empty() => format!("{} clashes with {last}", others.join(" and ")),
+        Some((last, others)) if !others.is_empty() => {
+            format!("{} clashes with {last}", others.join(" and "))
+        }
         _ => format!("{} cannot hold", texts.concat()),
     };
-    let latest = clash.iter().map(|rule| &rule.source.node).max_by_key(|node| node.offset());
+    let latest = clash
+        .iter()
+        .map(|rule| &rule.source.node)
+        .max_by_key(|node| node.offset());
     let message = format!("no input is possible: {message}");
-    Err(latest.map_or_else(|| Diagnostic::new(&message), |node| node.error(&message)).help("widen one of these bounds"))
+    Err(latest
+        .map_or_else(|| Diagnostic::new(&message), |node| node.error(&message))
+        .help("widen one of these bounds"))
 }

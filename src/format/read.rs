@@ -20,13 +20,23 @@ struct Reader<'a> {
 impl Format {
     /// `file` is what messages call `text`.
     pub fn read(&self, text: &[u8], file: &str, reading: Reading) -> Result<Input, Diagnostic> {
-        let text = if reading == Reading::Lenient { text::normalise(text) } else { text.into() };
+        let text = if reading == Reading::Lenient {
+            text::normalise(text)
+        } else {
+            text.into()
+        };
         if text.starts_with("\u{feff}".as_bytes()) {
-            let mark = Diagnostic::new("the file starts with a byte order mark").at(file, &text, 0, 3);
+            let mark =
+                Diagnostic::new("the file starts with a byte order mark").at(file, &text, 0, 3);
             return Err(mark.help("save it as UTF-8 without BOM"));
         }
         let cursor = Cursor::new(&text, file, reading);
-        let mut reader = Reader { format: self, cursor, env: Env::new(self), starts: vec![0; self.vars.len()] };
+        let mut reader = Reader {
+            format: self,
+            cursor,
+            env: Env::new(self),
+            starts: vec![0; self.vars.len()],
+        };
         let mut values = vec![Value::Absent; self.root.vars.len()];
         reader.block(&self.root, 0, &mut values)?;
         reader.cursor.end_file()?;
@@ -36,7 +46,12 @@ impl Format {
 
 impl<'a> Reader<'a> {
     /// With several forms, the first word has been read already.
-    fn block(&mut self, block: &'a Block, form: usize, values: &mut [Value]) -> Result<(), Diagnostic> {
+    fn block(
+        &mut self,
+        block: &'a Block,
+        form: usize,
+        values: &mut [Value],
+    ) -> Result<(), Diagnostic> {
         let (format, start) = (self.format, self.cursor.position());
         let mut skipped = usize::from(block.forms.len() > 1);
         let form = &block.forms[form];
@@ -50,7 +65,8 @@ impl<'a> Reader<'a> {
                         values[var.slot] = self.value(id, measures)?;
                         ended = var.kind.takes_lines();
                         if let Some(length) = measures {
-                            values[format.vars[length].slot] = Value::Int(values[var.slot].length() as i64);
+                            values[format.vars[length].slot] =
+                                Value::Int(values[var.slot].length() as i64);
                             self.starts[length] = self.starts[id];
                             self.accept(length, &form.late, values)?;
                         }
@@ -62,12 +78,20 @@ impl<'a> Reader<'a> {
                 self.cursor.end_line()?;
             }
         }
-        form.late.iter().try_for_each(|&id| self.check(id, values))?;
+        form.late
+            .iter()
+            .try_for_each(|&id| self.check(id, values))?;
         for &rule in &form.require {
-            format.check_requirement(&block.require[rule], &self.env).map_err(|fault| {
-                let named = block.require[rule].condition.vars().into_iter().map(|id| self.starts[id]);
-                self.cursor.blame("", named.max().unwrap_or(start), fault)
-            })?;
+            format
+                .check_requirement(&block.require[rule], &self.env)
+                .map_err(|fault| {
+                    let named = block.require[rule]
+                        .condition
+                        .vars()
+                        .into_iter()
+                        .map(|id| self.starts[id]);
+                    self.cursor.blame("", named.max().unwrap_or(start), fault)
+                })?;
         }
         Ok(())
     }
@@ -75,12 +99,20 @@ impl<'a> Reader<'a> {
     fn fixed_word(&mut self, word: &str) -> Result<(), Diagnostic> {
         self.cursor.subject = "";
         let found = self.cursor.word(format_args!("`{word}`"))?;
-        if found == word.as_bytes() { Ok(()) } else { Err(self.cursor.unexpected_word(&format!("`{word}`"))) }
+        if found == word.as_bytes() {
+            Ok(())
+        } else {
+            Err(self.cursor.unexpected_word(&format!("`{word}`")))
+        }
     }
 
     fn accept(&mut self, id: VarId, late: &[VarId], values: &[Value]) -> Result<(), Diagnostic> {
         self.env.set(id, &values[self.format.vars[id].slot]);
-        if late.contains(&id) { Ok(()) } else { self.check(id, values) }
+        if late.contains(&id) {
+            Ok(())
+        } else {
+            self.check(id, values)
+        }
     }
 
     fn check(&self, id: VarId, values: &[Value]) -> Result<(), Diagnostic> {
@@ -94,7 +126,9 @@ impl<'a> Reader<'a> {
         self.cursor.subject = &var.name;
         self.starts[id] = self.cursor.position();
         let length = measures.and_then(|length| self.format.vars[length].kind.range());
-        if self.cursor.is_lenient() && length.is_some_and(|range| !range.interval(&self.env.numbers).contains(0)) {
+        if self.cursor.is_lenient()
+            && length.is_some_and(|range| !range.interval(&self.env.numbers).contains(0))
+        {
             self.cursor.skip_blank_lines();
         }
         match &var.kind {
@@ -109,24 +143,31 @@ impl<'a> Reader<'a> {
         let count = if measured {
             LARGEST_INPUT
         } else {
-            rows.count.get(&self.env.numbers).map_err(|it| self.cursor.here(it))?
+            rows.count
+                .get(&self.env.numbers)
+                .map_err(|it| self.cursor.here(it))?
         };
         let mut table = Table::new(rows.block.vars.len());
         let (mut tally, mut repeats) = (Tally::new(rows), rows.repeats());
         while table.count() < count && !(measured && self.cursor.at_file_end()) {
             let start = self.cursor.position();
 
-            let form = if rows.block.forms.len() > 1 { self.form(name, &rows.block)? } else { 0 };
+            let form = if rows.block.forms.len() > 1 {
+                self.form(name, &rows.block)?
+            } else {
+                0
+            };
             let (done, row) = (table.count(), table.push(form));
-            self.block(&rows.block, form, row).map_err(|refusal| match refusal.help {
-                None if !measured
-                    && refusal.message.ends_with("the end of the file")
-                    && self.cursor.position() == start =>
-                {
-                    refusal.help(format!("`{name}` needs {count} rows, and has {done}"))
-                }
-                _ => refusal,
-            })?;
+            self.block(&rows.block, form, row)
+                .map_err(|refusal| match refusal.help {
+                    None if !measured
+                        && refusal.message.ends_with("the end of the file")
+                        && self.cursor.position() == start =>
+                    {
+                        refusal.help(format!("`{name}` needs {count} rows, and has {done}"))
+                    }
+                    _ => refusal,
+                })?;
             tally
                 .add(form, &self.env)
                 .and_then(|()| repeats.add(form, row))
@@ -138,9 +179,16 @@ impl<'a> Reader<'a> {
     fn form(&mut self, name: &'a str, block: &Block) -> Result<usize, Diagnostic> {
         self.cursor.subject = name;
         let word = self.cursor.word("a row")?;
-        block.forms.iter().position(|form| form.tag().map(str::as_bytes) == Some(word)).ok_or_else(|| {
-            let tags: Vec<_> = block.forms.iter().filter_map(|form| form.tag()).collect();
-            self.cursor.unexpected_word(&format!("a row of `{name}` to start with `{}`", tags.join("` or `")))
-        })
+        block
+            .forms
+            .iter()
+            .position(|form| form.tag().map(str::as_bytes) == Some(word))
+            .ok_or_else(|| {
+                let tags: Vec<_> = block.forms.iter().filter_map(|form| form.tag()).collect();
+                self.cursor.unexpected_word(&format!(
+                    "a row of `{name}` to start with `{}`",
+                    tags.join("` or `")
+                ))
+            })
     }
 }

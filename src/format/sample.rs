@@ -52,7 +52,14 @@ impl Format {
     }
 
     pub(super) fn sample_as(&self, plan: Plan, budget: u64, rng: &mut Rng) -> Result<Input, Stuck> {
-        let mut sampler = Sampler { format: self, plan, rng, env: Env::new(self), failures_left: budget, made: 0 };
+        let mut sampler = Sampler {
+            format: self,
+            plan,
+            rng,
+            env: Env::new(self),
+            failures_left: budget,
+            made: 0,
+        };
         let known = self.intervals().map_err(Stuck::ForGood)?;
         let (mut attempt, mut wasted) = (0, 0);
         loop {
@@ -80,9 +87,14 @@ impl Stuck {
         let help = "`require` only rejects; state the rule as a bound or a type, or make these tests with a `program`";
         match self {
             Self::Rule(Source { text, node }) => {
-                let refusal =
-                    node.error(format!("no input was found before the budget of tries was used up by this: {text}"));
-                if text.starts_with("`require") { refusal.help(help) } else { refusal }
+                let refusal = node.error(format!(
+                    "no input was found before the budget of tries was used up by this: {text}"
+                ));
+                if text.starts_with("`require") {
+                    refusal.help(help)
+                } else {
+                    refusal
+                }
             }
             Self::Value(why) | Self::Search(why) => Diagnostic::new(why),
             Self::ForGood(refusal) => refusal,
@@ -111,9 +123,12 @@ impl Sampler<'_> {
             return Ok(());
         }
         let var = &self.format.vars[id];
-        let message =
-            format!("with `{}` an input can exceed the limit of {LARGEST_INPUT} numbers and characters", var.name);
-        let help = "bound the sizes together, as in `total: { n: 10^6 }` or `require: [n*m <= 10^6]`";
+        let message = format!(
+            "with `{}` an input can exceed the limit of {LARGEST_INPUT} numbers and characters",
+            var.name
+        );
+        let help =
+            "bound the sizes together, as in `total: { n: 10^6 }` or `require: [n*m <= 10^6]`";
         Err(Stuck::ForGood(var.node.error(message).help(help)))
     }
 
@@ -122,23 +137,57 @@ impl Sampler<'_> {
         let format = self.format;
         let mut known = outer.to_vec();
         propagate(&form.rules, &mut known).map_err(unmet)?;
-        let rules = form.rules.iter().filter(|rule| !rule.condition.always_holds(&known)).cloned().collect();
-        let (mut integers, mut others): (Vec<_>, Vec<_>) = form.vars.iter().partition(|&&id| format.is_integer(id));
-        let depends = |id: VarId| format.vars[id].kind.exprs().iter().any(|bound| !bound.vars().is_empty());
-        integers.sort_by_key(|&id| (self.plan.first != Some(id), !format.is_size(id), depends(id)));
+        let rules = form
+            .rules
+            .iter()
+            .filter(|rule| !rule.condition.always_holds(&known))
+            .cloned()
+            .collect();
+        let (mut integers, mut others): (Vec<_>, Vec<_>) =
+            form.vars.iter().partition(|&&id| format.is_integer(id));
+        let depends = |id: VarId| {
+            format.vars[id]
+                .kind
+                .exprs()
+                .iter()
+                .any(|bound| !bound.vars().is_empty())
+        };
+        integers.sort_by_key(|&id| {
+            (
+                self.plan.first != Some(id),
+                !format.is_size(id),
+                depends(id),
+            )
+        });
         others.sort_by_key(|&id| !format.is_goal(id));
         let aim = |id: VarId| match self.plan.picks[id] {
             Pick::Free if format.is_size(id) => (id, Aim::Size),
             Pick::Free if alone && !depends(id) => (id, Aim::Magnitude),
             Pick::Free if alone => (id, Aim::Window(Interval::WORD)),
-            pick => (id, Aim::Window(draw::window(known[id], 1, pick, self.plan.spread, self.rng))),
+            pick => (
+                id,
+                Aim::Window(draw::window(known[id], 1, pick, self.plan.spread, self.rng)),
+            ),
         };
         let integers = integers.into_iter().map(aim).collect();
-        Ok(Stage { rules, integers, others, working: known.clone(), before: known.clone(), known })
+        Ok(Stage {
+            rules,
+            integers,
+            others,
+            working: known.clone(),
+            before: known.clone(),
+            known,
+        })
     }
 
     /// One attempt at a block. A `loose` one gives up the narrow windows, and all picks but the plan's first.
-    pub fn fill(&mut self, stage: &mut Stage, size: Size, loose: bool, values: &mut [Value]) -> Result<(), Stuck> {
+    pub fn fill(
+        &mut self,
+        stage: &mut Stage,
+        size: Size,
+        loose: bool,
+        values: &mut [Value],
+    ) -> Result<(), Stuck> {
         let format = self.format;
         stage.working.copy_from_slice(&stage.known);
         propagate(&stage.rules, &mut stage.working).map_err(unmet)?;
@@ -148,8 +197,10 @@ impl Sampler<'_> {
             self.env.numbers[id] = settle(stage, id, wish)? as i64;
             values[format.vars[id].slot] = Value::Int(self.env.numbers[id]);
         }
-        if let Some(rule) =
-            stage.rules.iter().find(|rule| rule.guards.is_empty() && !rule.condition.holds(&self.env.numbers))
+        if let Some(rule) = stage
+            .rules
+            .iter()
+            .find(|rule| rule.guards.is_empty() && !rule.condition.holds(&self.env.numbers))
         {
             return Err(unmet(rule));
         }
@@ -165,7 +216,11 @@ impl Sampler<'_> {
                     } else {
                         self.plan.picks[id]
                     };
-                    let spread = if loose { Spread::Wide } else { self.plan.spread };
+                    let spread = if loose {
+                        Spread::Wide
+                    } else {
+                        self.plan.spread
+                    };
                     let solver = &format.solver;
                     kind.domain().sample(&mut Draw {
                         rng: self.rng,
@@ -195,21 +250,34 @@ impl Sampler<'_> {
     fn wish(&mut self, stage: &Stage, at: usize, size: Size, loose: bool) -> i128 {
         let (id, aim) = stage.integers[at];
         let allowed = stage.working[id];
-        let pick = if loose && self.plan.first != Some(id) { Pick::Free } else { self.plan.picks[id] };
+        let pick = if loose && self.plan.first != Some(id) {
+            Pick::Free
+        } else {
+            self.plan.picks[id]
+        };
         let window = match (pick, aim) {
             (Pick::Free, Aim::Size) => return self.size(stage, at, size),
             (Pick::Free, _) if loose => allowed,
             (Pick::Free, Aim::Magnitude) => match (size, self.plan.spread) {
-                (Size::Upto(_), Spread::Small(_)) => draw::window(allowed, 1, pick, self.plan.spread, self.rng),
-                (Size::Upto(_) | Size::LogUniform, _) => return draw::log_uniform(allowed, self.rng),
-                (Size::NearMax, Spread::Wide) if stage.integers.iter().all(|(_, aim)| !matches!(aim, Aim::Size)) => {
+                (Size::Upto(_), Spread::Small(_)) => {
+                    draw::window(allowed, 1, pick, self.plan.spread, self.rng)
+                }
+                (Size::Upto(_) | Size::LogUniform, _) => {
+                    return draw::log_uniform(allowed, self.rng);
+                }
+                (Size::NearMax, Spread::Wide)
+                    if stage
+                        .integers
+                        .iter()
+                        .all(|(_, aim)| !matches!(aim, Aim::Size)) =>
+                {
                     return size.choose(allowed, self.rng);
                 }
                 _ => allowed,
             },
-            (Pick::Free, Aim::Window(window)) => {
-                Some(window.meet(allowed)).filter(|it| !it.is_empty()).unwrap_or(allowed)
-            }
+            (Pick::Free, Aim::Window(window)) => Some(window.meet(allowed))
+                .filter(|it| !it.is_empty())
+                .unwrap_or(allowed),
             _ => draw::window(allowed, 1, pick, Spread::Wide, self.rng),
         };
         self.rng.between(window.lo, window.hi)
@@ -222,7 +290,9 @@ impl Sampler<'_> {
             Some(count) => return count,
             None => size.choose(allowed, self.rng),
         };
-        let rivals = stage.integers[at + 1..].iter().filter(|(_, aim)| matches!(aim, Aim::Size));
+        let rivals = stage.integers[at + 1..]
+            .iter()
+            .filter(|(_, aim)| matches!(aim, Aim::Size));
         if size != Size::NearMax || rivals.clone().next().is_none() {
             return wish;
         }
@@ -230,7 +300,11 @@ impl Sampler<'_> {
         let mut trial = stage.working.clone();
         trial[id] = Interval::point(wish);
         let fits = propagate(&stage.rules, &mut trial).is_ok();
-        if fits && rivals.clone().any(|(rival, _)| trial[*rival].hi < stage.working[*rival].hi / 2) {
+        if fits
+            && rivals
+                .clone()
+                .any(|(rival, _)| trial[*rival].hi < stage.working[*rival].hi / 2)
+        {
             let least = rivals.map(|(rival, _)| trial[*rival].hi).min().unwrap_or(1);
             return draw::log_uniform(Interval::new(allowed.nearest(least), allowed.hi), self.rng);
         }
@@ -245,18 +319,34 @@ fn settle(stage: &mut Stage, id: VarId, mut wish: i128) -> Result<i128, Stuck> {
         return Ok(wish);
     }
     stage.before.copy_from_slice(&stage.working);
-    let Stage { rules, working, before, .. } = stage;
+    let Stage {
+        rules,
+        working,
+        before,
+        ..
+    } = stage;
     let mut attempt = |part: Interval| {
         working.copy_from_slice(before);
         working[id] = part;
         propagate(rules, working).map(|()| working[id])
     };
-    let Err(obstacle) = attempt(Interval::point(wish)) else { return Ok(wish) };
-    let (mut above, mut below) = (Interval::new(wish + 1, before[id].hi), Interval::new(before[id].lo, wish - 1));
+    let Err(obstacle) = attempt(Interval::point(wish)) else {
+        return Ok(wish);
+    };
+    let (mut above, mut below) = (
+        Interval::new(wish + 1, before[id].hi),
+        Interval::new(before[id].lo, wish - 1),
+    );
     for _ in 0..NEIGHBOURS {
-        if let Some(left) = Some(above).filter(|part| !part.is_empty()).and_then(|part| attempt(part).ok()) {
+        if let Some(left) = Some(above)
+            .filter(|part| !part.is_empty())
+            .and_then(|part| attempt(part).ok())
+        {
             (wish, above.lo) = (left.lo, left.lo + 1);
-        } else if let Some(left) = Some(below).filter(|part| !part.is_empty()).and_then(|part| attempt(part).ok()) {
+        } else if let Some(left) = Some(below)
+            .filter(|part| !part.is_empty())
+            .and_then(|part| attempt(part).ok())
+        {
             (wish, below.hi) = (left.hi, left.hi - 1);
         } else {
             break;

@@ -22,7 +22,9 @@ pub(crate) fn input_schema() -> Value {
 
 pub(crate) fn where_schema() -> Value {
     let mut narrowing = Map::new();
-    TYPES.iter().for_each(|about| narrowing.extend(options(&about.narrowing_keys(), Some(about), 0)));
+    TYPES
+        .iter()
+        .for_each(|about| narrowing.extend(options(&about.narrowing_keys(), Some(about), 0)));
     json!({
         "description": "Narrows variables: { n: ..100 }, { n: max }, { g: { shape: path } }",
         "type": "object",
@@ -56,7 +58,9 @@ fn flag(description: &str) -> Value {
 }
 
 fn options(keys: &[&str], about: Option<&Type>, depth: usize) -> Map<String, Value> {
-    keys.iter().map(|&key| (key.to_owned(), option(key, about, depth))).collect()
+    keys.iter()
+        .map(|&key| (key.to_owned(), option(key, about, depth)))
+        .collect()
 }
 
 fn vars(depth: usize) -> Value {
@@ -73,7 +77,9 @@ fn vars(depth: usize) -> Value {
             "additionalProperties": false,
         })
     });
-    let domains: Vec<_> = std::iter::once(scalar("An integer: LO..HI, both ends included")).chain(typed).collect();
+    let domains: Vec<_> = std::iter::once(scalar("An integer: LO..HI, both ends included"))
+        .chain(typed)
+        .collect();
     json!({"description": description, "type": "object", "additionalProperties": {"anyOf": domains}})
 }
 
@@ -83,23 +89,31 @@ fn option(key: &str, about: Option<&Type>, depth: usize) -> Value {
         "forms" => list("The kinds of row, each starting with its own word: [1 k u, 2 a b]"),
         "vars" => vars(depth),
         "require" => list("Comparisons that must hold: [s != t]"),
-        "total" => json!({"description": "The most that a field may sum to: { n: 2*10^5 }", "type": "object"}),
+        "total" => {
+            json!({"description": "The most that a field may sum to: { n: 2*10^5 }", "type": "object"})
+        }
         "shape" => json!({"enum": about.map(Type::shape_names)}),
         "real" => scalar("A decimal number: LO..HI"),
         "digits" => scalar("The digits after the point; 6 unless given"),
-        "string" | "array" => scalar("The length: a variable, or a range if the input does not state it"),
+        "string" | "array" => {
+            scalar("The length: a variable, or a range if the input does not state it")
+        }
         "permutation" => scalar("The length"),
         "grid" | "board" => list("The rows and the columns: [n, m]"),
         "tree" | "graph" => scalar("The number of vertices"),
         "rows" => scalar("The number of rows"),
         "of" => scalar("A range of numbers, or characters such as a-z"),
-        "exactly" => json!({"description": "How often some characters occur: { A: 1, B: 1 }", "type": "object"}),
+        "exactly" => {
+            json!({"description": "How often some characters occur: { A: 1, B: 1 }", "type": "object"})
+        }
         "only" => list("The first words of the forms that may occur"),
         "distinct" => flag("No two are equal"),
         "sorted" => flag("Each is at least the one before"),
         "base" => scalar("The first number; 1 unless given"),
         "weight" => scalar("The range of a third number on each edge's line"),
-        "write" => json!({"description": "A line for each edge, or one line of parents", "enum": ["edges", "parents"]}),
+        "write" => {
+            json!({"description": "A line for each edge, or one line of parents", "enum": ["edges", "parents"]})
+        }
         "ordered" => flag("Each parent's number is below its child's"),
         "edges" => scalar("The number of edges"),
         "directed" => flag("An edge goes from its first vertex to its second"),

@@ -15,7 +15,10 @@ impl Seen {
         let mut slots = vec![0; keys + keys / 2 + 1];
         // A fresh page that is read before it is written faults twice.
         std::hint::black_box(&mut slots).fill(0);
-        Self { slots, has_zero: false }
+        Self {
+            slots,
+            has_zero: false,
+        }
     }
 
     /// Reads the slots of keys that are about to be inserted, so that their cache misses overlap.
@@ -41,7 +44,11 @@ impl Seen {
             if self.slots[at] == key {
                 return false;
             }
-            at = if at + 1 == self.slots.len() { 0 } else { at + 1 };
+            at = if at + 1 == self.slots.len() {
+                0
+            } else {
+                at + 1
+            };
         }
         self.slots[at] = key;
         true

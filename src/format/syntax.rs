@@ -19,9 +19,15 @@ impl Scope {
     /// `text` is all or part of `node`.
     pub fn expr(&self, text: &str, node: &Node) -> Result<Expr, Diagnostic> {
         let expr = self.whole(text, node, Parser::sum)?;
-        if expr.vars().is_empty() && expr.constant().is_none_or(|number| i64::try_from(number).is_err()) {
+        if expr.vars().is_empty()
+            && expr
+                .constant()
+                .is_none_or(|number| i64::try_from(number).is_err())
+        {
             let help = "integers lie in -2^63..2^63-1; for longer ones use a `string` of digits";
-            return Err(node.error(format!("`{}` overflows or divides by zero", text.trim())).help(help));
+            return Err(node
+                .error(format!("`{}` overflows or divides by zero", text.trim()))
+                .help(help));
         }
         Ok(expr)
     }
@@ -37,11 +43,21 @@ impl Scope {
         read: fn(&mut Parser<'a>) -> Result<T, Diagnostic>,
     ) -> Result<T, Diagnostic> {
         if text.len() > LONGEST_EXPRESSION {
-            return Err(node.error(format!("this expression is over the limit of {LONGEST_EXPRESSION} characters")));
+            return Err(node.error(format!(
+                "this expression is over the limit of {LONGEST_EXPRESSION} characters"
+            )));
         }
-        let mut parser = Parser { rest: text.trim(), node, scope: self };
+        let mut parser = Parser {
+            rest: text.trim(),
+            node,
+            scope: self,
+        };
         let found = read(&mut parser)?;
-        if parser.rest.is_empty() { Ok(found) } else { Err(parser.expected("an operator")) }
+        if parser.rest.is_empty() {
+            Ok(found)
+        } else {
+            Err(parser.expected("an operator"))
+        }
     }
 }
 
@@ -59,9 +75,14 @@ pub(super) fn scaled_number(text: &str, digits: u32) -> Option<i128> {
     let (mantissa, exponent) = text.split_once('e').unwrap_or((&text, "0"));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     let number: i128 = format!("{whole}{fraction}").parse().ok()?;
-    let shift = i64::from(exponent.parse::<i16>().ok()?) + i64::from(digits) - fraction.len() as i64;
+    let shift =
+        i64::from(exponent.parse::<i16>().ok()?) + i64::from(digits) - fraction.len() as i64;
     let factor = 10i128.checked_pow(shift.unsigned_abs() as u32)?;
-    if shift >= 0 { number.checked_mul(factor) } else { (number % factor == 0).then(|| number / factor) }
+    if shift >= 0 {
+        number.checked_mul(factor)
+    } else {
+        (number % factor == 0).then(|| number / factor)
+    }
 }
 
 struct Parser<'a> {
@@ -72,9 +93,15 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn expected(&self, what: &str) -> Diagnostic {
-        let found = if self.rest.is_empty() { "nothing".to_owned() } else { format!("`{}`", self.rest) };
+        let found = if self.rest.is_empty() {
+            "nothing".to_owned()
+        } else {
+            format!("`{}`", self.rest)
+        };
         let help = "write integers and variables with + - * / % ^, min, max and abs, such as `2*10^5` or `n-1`";
-        self.node.error(format!("expected {what}, found {found}")).help(help)
+        self.node
+            .error(format!("expected {what}, found {found}"))
+            .help(help)
     }
 
     fn advance(&mut self, bytes: usize) -> &'a str {
@@ -85,7 +112,10 @@ impl<'a> Parser<'a> {
 
     fn take(&mut self, sign: &str) -> bool {
         let cuts_a_name = |rest: &str| is_name(sign) && rest.starts_with(is_name_letter);
-        let found = self.rest.strip_prefix(sign).is_some_and(|rest| !cuts_a_name(rest));
+        let found = self
+            .rest
+            .strip_prefix(sign)
+            .is_some_and(|rest| !cuts_a_name(rest));
         if found {
             self.advance(sign.len());
         }
@@ -93,11 +123,18 @@ impl<'a> Parser<'a> {
     }
 
     fn one_of<T: Copy>(&mut self, signs: &[(&str, T)]) -> Option<T> {
-        signs.iter().find(|(sign, _)| self.take(sign)).map(|(_, meaning)| *meaning)
+        signs
+            .iter()
+            .find(|(sign, _)| self.take(sign))
+            .map(|(_, meaning)| *meaning)
     }
 
     fn close(&mut self) -> Result<(), Diagnostic> {
-        if self.take(")") { Ok(()) } else { Err(self.expected("`)`")) }
+        if self.take(")") {
+            Ok(())
+        } else {
+            Err(self.expected("`)`"))
+        }
     }
 
     fn condition(&mut self) -> Result<Condition, Diagnostic> {
@@ -131,11 +168,23 @@ impl<'a> Parser<'a> {
         let (mut chain, mut last) = (Vec::new(), self.sum()?);
         while let Some((relation, turned)) = self.one_of(&signs) {
             let next = self.sum()?;
-            let (left, right) = if turned { (next.clone(), last) } else { (last, next.clone()) };
-            chain.push(Comparison { left, relation, right });
+            let (left, right) = if turned {
+                (next.clone(), last)
+            } else {
+                (last, next.clone())
+            };
+            chain.push(Comparison {
+                left,
+                relation,
+                right,
+            });
             last = next;
         }
-        if chain.is_empty() { Err(self.expected("a comparison (<, <=, ==, !=, >= or >)")) } else { Ok(chain) }
+        if chain.is_empty() {
+            Err(self.expected("a comparison (<, <=, ==, !=, >= or >)"))
+        } else {
+            Ok(chain)
+        }
     }
 
     fn sum(&mut self) -> Result<Expr, Diagnostic> {
@@ -148,7 +197,9 @@ impl<'a> Parser<'a> {
 
     fn product(&mut self) -> Result<Expr, Diagnostic> {
         let mut product = self.power()?;
-        while let Some(op) = self.one_of(&[("*", Op::Multiply), ("/", Op::Divide), ("%", Op::Remainder)]) {
+        while let Some(op) =
+            self.one_of(&[("*", Op::Multiply), ("/", Op::Divide), ("%", Op::Remainder)])
+        {
             product = product.with(op, self.power()?);
         }
         Ok(product)
@@ -159,7 +210,11 @@ impl<'a> Parser<'a> {
             return Ok(Expr::Negate(Box::new(self.power()?)));
         }
         let base = self.atom()?;
-        if self.take("^") || self.take("**") { Ok(base.with(Op::Power, self.power()?)) } else { Ok(base) }
+        if self.take("^") || self.take("**") {
+            Ok(base.with(Op::Power, self.power()?))
+        } else {
+            Ok(base)
+        }
     }
 
     fn atom(&mut self) -> Result<Expr, Diagnostic> {
@@ -168,10 +223,17 @@ impl<'a> Parser<'a> {
             return self.close().map(|()| inner);
         }
         if self.rest.starts_with(|c: char| c.is_ascii_digit()) {
-            let length = self.rest.find(|c| !is_name_letter(c) && c != '.').unwrap_or(self.rest.len());
+            let length = self
+                .rest
+                .find(|c| !is_name_letter(c) && c != '.')
+                .unwrap_or(self.rest.len());
             let word = self.advance(length);
             let help = "write a product with `*`, and a fraction as `{ real: LO..HI }`";
-            let refusal = || self.node.error(format!("`{word}` is not an integer that fits")).help(help);
+            let refusal = || {
+                self.node
+                    .error(format!("`{word}` is not an integer that fits"))
+                    .help(help)
+            };
             return scaled_number(word, 0).map(Expr::Number).ok_or_else(refusal);
         }
         match self.word() {
@@ -185,7 +247,11 @@ impl<'a> Parser<'a> {
     }
 
     fn word(&mut self) -> &'a str {
-        self.advance(self.rest.find(|c| !is_name_letter(c)).unwrap_or(self.rest.len()))
+        self.advance(
+            self.rest
+                .find(|c| !is_name_letter(c))
+                .unwrap_or(self.rest.len()),
+        )
     }
 
     fn call(&mut self, function: &str) -> Result<Expr, Diagnostic> {
@@ -199,7 +265,10 @@ impl<'a> Parser<'a> {
             "min" | "max" => {
                 let mut extreme = self.sum()?;
                 while self.take(",") {
-                    extreme = extreme.with(if function == "min" { Op::Min } else { Op::Max }, self.sum()?);
+                    extreme = extreme.with(
+                        if function == "min" { Op::Min } else { Op::Max },
+                        self.sum()?,
+                    );
                 }
                 Ok(extreme)
             }
@@ -215,9 +284,14 @@ impl<'a> Parser<'a> {
             return Ok(Expr::Var(*id));
         }
         if self.scope.others.iter().any(|(known, _)| known == name) {
-            return Err(self.node.error(format!("`{name}` is not an integer, so an expression cannot use it")));
+            return Err(self.node.error(format!(
+                "`{name}` is not an integer, so an expression cannot use it"
+            )));
         }
         let known: Vec<_> = self.scope.integers.iter().map(|(known, _)| known).collect();
-        Err(self.node.error(format!("unknown variable `{name}`")).suggest(name, &known))
+        Err(self
+            .node
+            .error(format!("unknown variable `{name}`"))
+            .suggest(name, &known))
     }
 }

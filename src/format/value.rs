@@ -55,7 +55,11 @@ pub(crate) struct Table {
 
 impl Table {
     pub fn new(width: usize) -> Self {
-        Self { width, forms: Vec::new(), cells: Vec::new() }
+        Self {
+            width,
+            forms: Vec::new(),
+            cells: Vec::new(),
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -64,7 +68,10 @@ impl Table {
 
     /// Each row's form and values.
     pub fn rows(&self) -> impl Iterator<Item = (usize, &[Value])> {
-        self.forms.iter().enumerate().map(|(at, &form)| (form.into(), &self.cells[at * self.width..][..self.width]))
+        self.forms
+            .iter()
+            .enumerate()
+            .map(|(at, &form)| (form.into(), &self.cells[at * self.width..][..self.width]))
     }
 
     /// Adds a row of absent values, to be filled in.
@@ -79,7 +86,9 @@ impl Table {
 macro_rules! accessor {
     ($name:ident, $variant:ident, $content:ty) => {
         pub fn $name(&self) -> &$content {
-            let Self::$variant(content) = self else { unreachable!("a value has its variable's type") };
+            let Self::$variant(content) = self else {
+                unreachable!("a value has its variable's type")
+            };
             content
         }
     };
@@ -114,7 +123,10 @@ pub(crate) struct Env {
 
 impl Env {
     pub fn new(format: &Format) -> Self {
-        Self { numbers: vec![0; format.vars.len()], boards: vec![None; format.vars.len()] }
+        Self {
+            numbers: vec![0; format.vars.len()],
+            boards: vec![None; format.vars.len()],
+        }
     }
 
     pub fn set(&mut self, id: VarId, value: &Value) {
@@ -126,7 +138,11 @@ impl Env {
     }
 
     pub fn enter(&mut self, block: &Block, values: &[Value]) {
-        block.vars.iter().zip(values).for_each(|(&id, value)| self.set(id, value));
+        block
+            .vars
+            .iter()
+            .zip(values)
+            .for_each(|(&id, value)| self.set(id, value));
     }
 }
 
@@ -149,7 +165,10 @@ impl Format {
             let value = &values[self.vars[id].slot];
             visit(id, value, env);
             if let Some(rows) = self.rows(id) {
-                value.table().rows().for_each(|(form, row)| self.visit_block(&rows.block, form, row, env, visit));
+                value
+                    .table()
+                    .rows()
+                    .for_each(|(form, row)| self.visit_block(&rows.block, form, row, env, visit));
             }
         }
     }

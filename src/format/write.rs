@@ -61,7 +61,10 @@ impl Format {
                 match &var.kind {
                     Kind::Integer(_) => out.number(*value.int()),
                     Kind::Rows(rows) => {
-                        value.table().rows().for_each(|(form, row)| self.write_block(&rows.block, form, row, out));
+                        value
+                            .table()
+                            .rows()
+                            .for_each(|(form, row)| self.write_block(&rows.block, form, row, out));
                     }
                     kind => kind.domain().write(value, out),
                 }

@@ -21,28 +21,49 @@ pub(super) struct Answerer<'a> {
 
 impl<'a> Answerer<'a> {
     pub fn new(tools: &'a Tools<'a>) -> Self {
-        Self { tools, grader: OnceLock::new() }
+        Self {
+            tools,
+            grader: OnceLock::new(),
+        }
     }
 
     pub fn answer(&self, step: &Step<'_>, name: &str, input: &Path) -> Result<Vec<u8>, Failure> {
-        let Tools { context, problem, .. } = *self.tools;
+        let Tools {
+            context, problem, ..
+        } = *self.tools;
         let given = self.given(step)?;
-        let input = if problem.answer.is_some() { text::read_bytes(input, LARGEST_TEST)? } else { Vec::new() };
-        let Some(reference) = self.tools.answer(&input, name)? else { return Ok(given.unwrap_or_default()) };
+        let input = if problem.answer.is_some() {
+            text::read_bytes(input, LARGEST_TEST)?
+        } else {
+            Vec::new()
+        };
+        let Some(reference) = self.tools.answer(&input, name)? else {
+            return Ok(given.unwrap_or_default());
+        };
         // In an interactive task a sample's answer only illustrates the talk.
         let is_one_output = problem.interactor.is_none() && problem.passes == 1;
         if let Some(given) = given.filter(|given| is_one_output && *given != reference) {
-            let grader = self.grader.get_or_init(|| Grader::new(context, problem, &[]));
-            let case = Case { group: step.group, input: Data::Bytes(&input), answer: Data::Bytes(&reference) };
+            let grader = self
+                .grader
+                .get_or_init(|| Grader::new(context, problem, &[]));
+            let case = Case {
+                group: step.group,
+                input: Data::Bytes(&input),
+                answer: Data::Bytes(&reference),
+            };
             let result = grader.judge_output(case, Data::Bytes(&given))?;
             if result.share.is_zero() {
-                let (given, reference) =
-                    (printable::head(given.trim_ascii(), 40), printable::head(reference.trim_ascii(), 40));
+                let (given, reference) = (
+                    printable::head(given.trim_ascii(), 40),
+                    printable::head(reference.trim_ascii(), 40),
+                );
                 return Err(Diagnostic::new(format!(
                     "the answer given for {name} disagrees with the reference: {}",
                     result.message
                 ))
-                .help(format!("{given:?} is given and the reference says {reference:?}; one of them is wrong"))
+                .help(format!(
+                    "{given:?} is given and the reference says {reference:?}; one of them is wrong"
+                ))
                 .into());
             }
         }
@@ -51,12 +72,23 @@ impl<'a> Answerer<'a> {
 
     fn given(&self, step: &Step<'_>) -> Result<Option<Vec<u8>>, Diagnostic> {
         match &step.recipe.kind {
-            RecipeKind::Input { answer, .. } => Ok(answer.clone().map(|answer| with_line_end(answer.into_bytes()))),
+            RecipeKind::Input { answer, .. } => Ok(answer
+                .clone()
+                .map(|answer| with_line_end(answer.into_bytes()))),
             RecipeKind::Files(tests) => {
-                let saved =
-                    tests[step.index].answer.as_deref().map(|path| text::read_bytes(path, LARGEST_TEST)).transpose()?;
+                let saved = tests[step.index]
+                    .answer
+                    .as_deref()
+                    .map(|path| text::read_bytes(path, LARGEST_TEST))
+                    .transpose()?;
                 let verbatim = self.tools.problem.compare_of(step.group).keeps_bytes();
-                Ok(saved.map(|saved| if verbatim { saved } else { text::normalise(&saved).into_owned() }))
+                Ok(saved.map(|saved| {
+                    if verbatim {
+                        saved
+                    } else {
+                        text::normalise(&saved).into_owned()
+                    }
+                }))
             }
             _ => Ok(None),
         }

@@ -40,45 +40,94 @@ pub(crate) enum Freshness {
 /// The problem's tests, generated first where they are missing or stale. Data made with `--seed` is kept.
 pub(crate) fn ensure(context: &Context, problem: &Problem) -> Result<Generated, Failure> {
     match &problem.data_dir {
-        Some(dir) => generate(context, problem, dir, stored_seed(problem, Manifest::read(dir)?.as_ref())),
-        None => Ok(Generated { tests: in_place(problem), manifest: None, made: 0 }),
+        Some(dir) => generate(
+            context,
+            problem,
+            dir,
+            stored_seed(problem, Manifest::read(dir)?.as_ref()),
+        ),
+        None => Ok(Generated {
+            tests: in_place(problem),
+            manifest: None,
+            made: 0,
+        }),
     }
 }
 
 /// Whether [`ensure`] would have work to do, and how many tests there are so far. It runs nothing.
-pub(crate) fn freshness(context: &Context, problem: &Problem) -> Result<(Freshness, usize), Failure> {
-    let Some(dir) = &problem.data_dir else { return Ok((Freshness::Fresh, in_place(problem).len())) };
-    let Some(manifest) = Manifest::read(dir)? else { return Ok((Freshness::Missing, 0)) };
-    let steps = plan::steps(&Tools::new(context, problem)?, stored_seed(problem, Some(&manifest)))?;
+pub(crate) fn freshness(
+    context: &Context,
+    problem: &Problem,
+) -> Result<(Freshness, usize), Failure> {
+    let Some(dir) = &problem.data_dir else {
+        return Ok((Freshness::Fresh, in_place(problem).len()));
+    };
+    let Some(manifest) = Manifest::read(dir)? else {
+        return Ok((Freshness::Missing, 0));
+    };
+    let steps = plan::steps(
+        &Tools::new(context, problem)?,
+        stored_seed(problem, Some(&manifest)),
+    )?;
     let stored = Stored::survey(context, dir, Some(&manifest));
     let freshness = match stored.all_fresh(&steps) {
         Some(_) => Freshness::Fresh,
-        None if stored.states.values().flatten().all(|state| *state == FileState::Missing) => Freshness::Missing,
+        None if stored
+            .states
+            .values()
+            .flatten()
+            .all(|state| *state == FileState::Missing) =>
+        {
+            Freshness::Missing
+        }
         None => Freshness::Stale,
     };
     Ok((freshness, manifest.tests.len()))
 }
 
 pub(crate) fn stored_seed(problem: &Problem, manifest: Option<&Manifest>) -> u64 {
-    manifest.filter(|manifest| manifest.problem_seed == problem.seed).map_or(problem.seed, |manifest| manifest.seed)
+    manifest
+        .filter(|manifest| manifest.problem_seed == problem.seed)
+        .map_or(problem.seed, |manifest| manifest.seed)
 }
 
 /// Brings `dir` up to date, redoing only what has changed.
-pub(crate) fn generate(context: &Context, problem: &Problem, dir: &Path, seed: u64) -> Result<Generated, Failure> {
+pub(crate) fn generate(
+    context: &Context,
+    problem: &Problem,
+    dir: &Path,
+    seed: u64,
+) -> Result<Generated, Failure> {
     let tools = Tools::new(context, problem)?;
     let steps = plan::steps(&tools, seed)?;
     let finish = |entries: Vec<(usize, Entry)>, made| {
         let test = |(group, entry): &(usize, Entry)| {
             let [input, answer] = entry.files().map(|(file, _)| dir.join(file));
-            Test { name: entry.name.clone(), group: *group, input, answer: Some(answer), as_saved: false }
+            Test {
+                name: entry.name.clone(),
+                group: *group,
+                input,
+                answer: Some(answer),
+                as_saved: false,
+            }
         };
         let tests = entries.iter().map(test).collect();
-        let manifest = Manifest::new(seed, problem.seed, entries.into_iter().map(|(_, entry)| entry).collect());
-        Generated { tests, manifest: Some(manifest), made }
+        let manifest = Manifest::new(
+            seed,
+            problem.seed,
+            entries.into_iter().map(|(_, entry)| entry).collect(),
+        );
+        Generated {
+            tests,
+            manifest: Some(manifest),
+            made,
+        }
     };
     // Fresh data takes no lock and no write, so a read-only workspace can be graded from.
     let old = Manifest::read(dir)?;
-    let fresh = Stored::survey(context, dir, old.as_ref()).all_fresh(&steps).map(|entries| finish(entries, 0));
+    let fresh = Stored::survey(context, dir, old.as_ref())
+        .all_fresh(&steps)
+        .map(|entries| finish(entries, 0));
     if let Some(fresh) = fresh.filter(|fresh| fresh.manifest == old) {
         return Ok(fresh);
     }
@@ -93,7 +142,10 @@ pub(crate) fn generate(context: &Context, problem: &Problem, dir: &Path, seed: u
     let generated = finish(entries, made);
     if let Some(manifest) = &generated.manifest {
         for copy in staging.commit(manifest, old.as_ref())? {
-            let warning = format!("a generated file had been edited; the edit is kept as {}", dir.join(copy).display());
+            let warning = format!(
+                "a generated file had been edited; the edit is kept as {}",
+                dir.join(copy).display()
+            );
             context.progress.send(Event::Warning(&warning));
         }
     }
@@ -112,22 +164,42 @@ pub(crate) fn afresh(
 }
 
 /// How `dir` differs from what the generator makes. A manifest with none of its files is compared by its hashes.
-pub(crate) fn differences(context: &Context, problem: &Problem, dir: &Path, seed: u64) -> Result<Vec<String>, Failure> {
-    let Some(old) = Manifest::read(dir)? else { return Ok(vec![format!("{} has no manifest", dir.display())]) };
-    let new = afresh(context, problem, seed)?.1.manifest.map(|manifest| manifest.tests).unwrap_or_default();
+pub(crate) fn differences(
+    context: &Context,
+    problem: &Problem,
+    dir: &Path,
+    seed: u64,
+) -> Result<Vec<String>, Failure> {
+    let Some(old) = Manifest::read(dir)? else {
+        return Ok(vec![format!("{} has no manifest", dir.display())]);
+    };
+    let new = afresh(context, problem, seed)?
+        .1
+        .manifest
+        .map(|manifest| manifest.tests)
+        .unwrap_or_default();
     let stored = Stored::survey(context, dir, Some(&old));
-    let manifest_only = stored.states.values().flatten().all(|state| *state == FileState::Missing);
+    let manifest_only = stored
+        .states
+        .values()
+        .flatten()
+        .all(|state| *state == FileState::Missing);
     let mut found = Vec::new();
     for entry in &new {
         let Some(&old) = stored.by_name.get(entry.name.as_str()) else {
             found.push(format!("{} is missing", entry.name));
             continue;
         };
-        for (((file, hash), (_, old_hash)), state) in
-            entry.files().into_iter().zip(old.files()).zip(stored.states[&*old.name])
+        for (((file, hash), (_, old_hash)), state) in entry
+            .files()
+            .into_iter()
+            .zip(old.files())
+            .zip(stored.states[&*old.name])
         {
             match state {
-                _ if hash != old_hash => found.push(format!("{file} is not what the generator makes")),
+                _ if hash != old_hash => {
+                    found.push(format!("{file} is not what the generator makes"))
+                }
                 FileState::Edited => found.push(format!("{file} was edited")),
                 FileState::Missing if !manifest_only => found.push(format!("{file} is missing")),
                 _ => {}
@@ -135,7 +207,10 @@ pub(crate) fn differences(context: &Context, problem: &Problem, dir: &Path, seed
         }
     }
     let names: HashSet<&str> = new.iter().map(|entry| entry.name.as_str()).collect();
-    let left_over = old.tests.iter().filter(|entry| !names.contains(entry.name.as_str()));
+    let left_over = old
+        .tests
+        .iter()
+        .filter(|entry| !names.contains(entry.name.as_str()));
     found.extend(left_over.map(|entry| format!("{} is no longer a test", entry.name)));
     Ok(found)
 }
@@ -144,7 +219,9 @@ fn in_place(problem: &Problem) -> Vec<Test> {
     let mut tests = Vec::new();
     for (place, group) in problem.groups.iter().enumerate() {
         for recipe in &group.recipes {
-            let RecipeKind::Files(stored) = &recipe.kind else { continue };
+            let RecipeKind::Files(stored) = &recipe.kind else {
+                continue;
+            };
             tests.extend(stored.iter().map(|test| Test {
                 name: format!("{}/{}", group.name, test.name),
                 group: place,
@@ -170,22 +247,33 @@ impl<'a> Stored<'a> {
         let states = parallel::map(entries, context.jobs, |entry| entry.states(dir));
         let mut by_step: HashMap<_, Vec<_>> = HashMap::new();
         for entry in entries {
-            by_step.entry(entry.input_key.as_str()).or_default().push(entry);
+            by_step
+                .entry(entry.input_key.as_str())
+                .or_default()
+                .push(entry);
         }
         let names = || entries.iter().map(|entry| entry.name.as_str());
-        Self { by_name: names().zip(entries).collect(), by_step, states: names().zip(states).collect() }
+        Self {
+            by_name: names().zip(entries).collect(),
+            by_step,
+            states: names().zip(states).collect(),
+        }
     }
 
     fn inputs_of(&self, step: &Step<'_>) -> Option<&[&'a Entry]> {
         let entries = self.by_step.get(step.input_key.as_str())?;
-        entries.iter().all(|entry| self.states[&*entry.name][0] == FileState::Intact).then_some(entries)
+        entries
+            .iter()
+            .all(|entry| self.states[&*entry.name][0] == FileState::Intact)
+            .then_some(entries)
     }
 
     /// The hash of the stored answer, if it is still the answer to the input with the hash `input`.
     fn answer_of(&self, step: &Step<'_>, name: &str, input: &str) -> Option<&'a str> {
         let entry = self.by_name.get(name)?;
-        let holds =
-            entry.input == input && entry.answer_key == step.answer_key && self.states[name][1] == FileState::Intact;
+        let holds = entry.input == input
+            && entry.answer_key == step.answer_key
+            && self.states[name][1] == FileState::Intact;
         holds.then_some(&entry.answer)
     }
 
@@ -216,9 +304,14 @@ fn stage(
     stored: &Stored<'_>,
     staging: &Staging<'_>,
 ) -> Result<(Vec<(usize, Entry)>, usize), Failure> {
-    let Tools { context, problem, .. } = *tools;
+    let Tools {
+        context, problem, ..
+    } = *tools;
     let begin = |what, total: usize| {
-        context.progress.send(Event::Stage { label: &format!("{}: {what}", problem.name), total: total as u64 });
+        context.progress.send(Event::Stage {
+            label: &format!("{}: {what}", problem.name),
+            total: total as u64,
+        });
     };
     begin("inputs", steps.len());
     let inputs = parallel::try_map(&steps.iter().collect::<Vec<_>>(), context.jobs, |&step| {
@@ -226,12 +319,22 @@ fn stage(
         if let Some(entries) = stored.inputs_of(step) {
             for entry in entries {
                 staging.keep(&format!("{}.in", entry.name))?;
-                staged.push(Staged { step, name: entry.name.clone(), hash: entry.input.clone(), is_new: false });
+                staged.push(Staged {
+                    step,
+                    name: entry.name.clone(),
+                    hash: entry.input.clone(),
+                    is_new: false,
+                });
             }
         } else {
             inputs::make(tools, step, &mut |name, bytes| {
                 staging.write(&format!("{name}.in"), &bytes)?;
-                staged.push(Staged { step, name, hash: testdata::hash(&bytes), is_new: true });
+                staged.push(Staged {
+                    step,
+                    name,
+                    hash: testdata::hash(&bytes),
+                    is_new: true,
+                });
                 Ok(())
             })
             .map_err(|failure| step.blame(failure))?;
@@ -244,33 +347,55 @@ fn stage(
 
     begin("answers", inputs.len());
     let answerer = answers::Answerer::new(tools);
-    let entries = parallel::try_map(&inputs, context.jobs, |Staged { step, name, hash, is_new }| {
-        let (file, kept) = (format!("{name}.ans"), stored.answer_of(step, name, hash));
-        let answer = match kept {
-            Some(hash) => staging.keep(&file).map(|()| hash.to_owned())?,
-            None => {
-                let input: PathBuf = staging.path_of(&format!("{name}.in"));
-                let answer = answerer.answer(step, name, &input).map_err(|failure| step.blame(failure))?;
-                staging.write(&file, &answer)?;
-                testdata::hash(&answer)
-            }
-        };
-        context.progress.send(Event::Advance(1));
-        let (input_key, answer_key) = (step.input_key.clone(), step.answer_key.clone());
-        let entry = Entry { name: name.clone(), input: hash.clone(), answer, input_key, answer_key };
-        Ok::<_, Failure>(((step.group, entry), *is_new || kept.is_none()))
-    })?;
+    let entries = parallel::try_map(
+        &inputs,
+        context.jobs,
+        |Staged {
+             step,
+             name,
+             hash,
+             is_new,
+         }| {
+            let (file, kept) = (format!("{name}.ans"), stored.answer_of(step, name, hash));
+            let answer = match kept {
+                Some(hash) => staging.keep(&file).map(|()| hash.to_owned())?,
+                None => {
+                    let input: PathBuf = staging.path_of(&format!("{name}.in"));
+                    let answer = answerer
+                        .answer(step, name, &input)
+                        .map_err(|failure| step.blame(failure))?;
+                    staging.write(&file, &answer)?;
+                    testdata::hash(&answer)
+                }
+            };
+            context.progress.send(Event::Advance(1));
+            let (input_key, answer_key) = (step.input_key.clone(), step.answer_key.clone());
+            let entry = Entry {
+                name: name.clone(),
+                input: hash.clone(),
+                answer,
+                input_key,
+                answer_key,
+            };
+            Ok::<_, Failure>(((step.group, entry), *is_new || kept.is_none()))
+        },
+    )?;
     let made = entries.iter().filter(|(_, made)| *made).count();
     Ok((entries.into_iter().map(|(entry, _)| entry).collect(), made))
 }
 
 fn check_names(inputs: &[Staged<'_>]) -> Result<(), Diagnostic> {
     if let Some(extra) = inputs.get(MOST_TESTS) {
-        let too_many = Diagnostic::new(format!("the problem has more than {MOST_TESTS} tests, which is the limit"));
+        let too_many = Diagnostic::new(format!(
+            "the problem has more than {MOST_TESTS} tests, which is the limit"
+        ));
         return Err(extra.step.recipe.blame(too_many));
     }
     let mut seen = HashSet::new();
-    match inputs.iter().find(|input| !seen.insert(input.name.to_lowercase())) {
+    match inputs
+        .iter()
+        .find(|input| !seen.insert(input.name.to_lowercase()))
+    {
         Some(again) => Err(plan::named_twice(again.step.recipe, &again.name)),
         None => Ok(()),
     }

@@ -47,27 +47,50 @@ pub(super) fn steps<'a>(tools: &Tools<'a>, seed: u64) -> Result<Vec<Step<'a>>, D
     let reference = tools.reference_key();
     let (mut steps, mut names) = (Vec::new(), HashSet::new());
     for (place, group) in problem.groups.iter().enumerate() {
-        let domain = testdata::key(&[SAMPLING, &problem.description, &group.narrowing, &tools.validators_key(place)]);
+        let domain = testdata::key(&[
+            SAMPLING,
+            &problem.description,
+            &group.narrowing,
+            &tools.validators_key(place),
+        ]);
         let compare = match problem.compare_of(place) {
             Compare::Builtin(comparison) => comparison.to_string(),
             Compare::Program(judge) => {
-                format!("{} {} {:?}", tools.source_key(&judge.program), judge.protocol, judge.args)
+                format!(
+                    "{} {} {:?}",
+                    tools.source_key(&judge.program),
+                    judge.protocol,
+                    judge.args
+                )
             }
         };
         let mut repetitions: HashMap<&str, usize> = HashMap::new();
         for recipe in &group.recipes {
             for index in 0..recipe.count() {
-                let repetition = *repetitions.entry(&recipe.name).and_modify(|count| *count += 1).or_default();
+                let repetition = *repetitions
+                    .entry(&recipe.name)
+                    .and_modify(|count| *count += 1)
+                    .or_default();
                 let name = format!("{}/{}", group.name, test_name(recipe, index, repetition));
                 if !names.insert(name.to_lowercase()) {
                     return Err(named_twice(recipe, &name));
                 }
                 let (source, given_answer) = particulars(tools, recipe, index, seed)?;
-                let picked_by =
-                    recipe.answer.as_ref().map(|answer| format!("{answer} {reference}")).unwrap_or_default();
+                let picked_by = recipe
+                    .answer
+                    .as_ref()
+                    .map(|answer| format!("{answer} {reference}"))
+                    .unwrap_or_default();
                 let verbatim = problem.compare_of(place).keeps_bytes().to_string();
                 steps.push(Step {
-                    input_key: testdata::key(&[&domain, &name, &recipe.narrowing, &source, &picked_by, &verbatim]),
+                    input_key: testdata::key(&[
+                        &domain,
+                        &name,
+                        &recipe.narrowing,
+                        &source,
+                        &picked_by,
+                        &verbatim,
+                    ]),
                     answer_key: match given_answer {
                         Some(given) => testdata::key(&[&reference, &given, &compare]),
                         None => reference.clone(),
@@ -86,15 +109,22 @@ pub(super) fn steps<'a>(tools: &Tools<'a>, seed: u64) -> Result<Vec<Step<'a>>, D
 }
 
 pub(super) fn named_twice(recipe: &Recipe, name: &str) -> Diagnostic {
-    recipe.blame(Diagnostic::new(format!("two tests are called `{name}`")).help("give this recipe a `name` of its own"))
+    recipe.blame(
+        Diagnostic::new(format!("two tests are called `{name}`"))
+            .help("give this recipe a `name` of its own"),
+    )
 }
 
 fn test_name(recipe: &Recipe, index: usize, repetition: usize) -> String {
     match &recipe.kind {
         RecipeKind::Edge | RecipeKind::Exhaustive | RecipeKind::Input { .. } => recipe.name.clone(),
-        RecipeKind::Random(_) | RecipeKind::Program { .. } => format!("{}-{}", recipe.name, repetition + 1),
+        RecipeKind::Random(_) | RecipeKind::Program { .. } => {
+            format!("{}-{}", recipe.name, repetition + 1)
+        }
         RecipeKind::Files(tests) if recipe.name.is_empty() => tests[index].name.clone(),
-        RecipeKind::Files(tests) if tests.len() == 1 && tests[0].name == recipe.name => recipe.name.clone(),
+        RecipeKind::Files(tests) if tests.len() == 1 && tests[0].name == recipe.name => {
+            recipe.name.clone()
+        }
         RecipeKind::Files(tests) => format!("{}-{}", recipe.name, tests[index].name),
     }
 }
@@ -106,13 +136,21 @@ fn particulars(
     index: usize,
     seed: u64,
 ) -> Result<(String, Option<String>), Diagnostic> {
-    let hash = |path: &Path| testdata::hash_file(path).map_err(|error| Diagnostic::io("read", path, &error));
+    let hash = |path: &Path| {
+        testdata::hash_file(path).map_err(|error| Diagnostic::io("read", path, &error))
+    };
     Ok(match &recipe.kind {
         RecipeKind::Edge => (format!("edge {seed}"), None),
         RecipeKind::Exhaustive => ("exhaustive".to_owned(), None),
         RecipeKind::Random(_) => (format!("random {seed}"), None),
         RecipeKind::Input { input, answer } => (format!("input {input}"), answer.clone()),
-        RecipeKind::Files(tests) => (hash(&tests[index].input)?, tests[index].answer.as_deref().map(hash).transpose()?),
-        RecipeKind::Program { program, args, .. } => (format!("{} {args:?} {seed}", tools.source_key(program)), None),
+        RecipeKind::Files(tests) => (
+            hash(&tests[index].input)?,
+            tests[index].answer.as_deref().map(hash).transpose()?,
+        ),
+        RecipeKind::Program { program, args, .. } => (
+            format!("{} {args:?} {seed}", tools.source_key(program)),
+            None,
+        ),
     })
 }

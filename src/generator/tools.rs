@@ -34,8 +34,10 @@ struct Tool {
 impl Tool {
     /// Line ends are left out of the key, so that a checkout on Windows agrees with the manifest.
     fn new(source: Source) -> Self {
-        let files =
-            source.files.iter().flat_map(|(name, bytes)| [name.clone(), testdata::hash(&text::normalise(bytes))]);
+        let files = source
+            .files
+            .iter()
+            .flat_map(|(name, bytes)| [name.clone(), testdata::hash(&text::normalise(bytes))]);
         let parts: Vec<String> = files.collect();
         Self {
             key: testdata::key(&parts.iter().map(String::as_str).collect::<Vec<_>>()),
@@ -45,13 +47,20 @@ impl Tool {
     }
 
     fn program(&self, context: &Context, path: &Path) -> Result<&Program, Failure> {
-        self.built.get_or_init(|| context.build_setter(path, &self.source)).as_ref().map_err(Failure::clone)
+        self.built
+            .get_or_init(|| context.build_setter(path, &self.source))
+            .as_ref()
+            .map_err(Failure::clone)
     }
 }
 
 impl<'a> Tools<'a> {
     pub fn new(context: &'a Context, problem: &'a Problem) -> Result<Self, Diagnostic> {
-        let mut paths: Vec<&Path> = problem.validators.iter().map(|validator| &*validator.program).collect();
+        let mut paths: Vec<&Path> = problem
+            .validators
+            .iter()
+            .map(|validator| &*validator.program)
+            .collect();
         for (place, group) in problem.groups.iter().enumerate() {
             paths.extend(group.validators.iter().map(|validator| &*validator.program));
             for recipe in &group.recipes {
@@ -63,18 +72,29 @@ impl<'a> Tools<'a> {
                 paths.push(&checker.program);
             }
         }
-        paths.extend(problem.interactor.iter().map(|interactor| &*interactor.program));
+        paths.extend(
+            problem
+                .interactor
+                .iter()
+                .map(|interactor| &*interactor.program),
+        );
         paths.sort();
         paths.dedup();
         let load = |path| Ok((path, Tool::new(context.setter_source(path)?)));
         let reference = match &problem.answer {
-            Some(Answer::Program(path)) => Some(Tool::new(grader::with_extra(problem, context.setter_source(path)?)?)),
+            Some(Answer::Program(path)) => Some(Tool::new(grader::with_extra(
+                problem,
+                context.setter_source(path)?,
+            )?)),
             _ => None,
         };
         Ok(Self {
             context,
             problem,
-            programs: paths.into_iter().map(load).collect::<Result<_, Diagnostic>>()?,
+            programs: paths
+                .into_iter()
+                .map(load)
+                .collect::<Result<_, Diagnostic>>()?,
             reference,
         })
     }
@@ -96,29 +116,50 @@ impl<'a> Tools<'a> {
     }
 
     pub(super) fn validators_key(&self, group: usize) -> String {
-        let describe =
-            |tool: &Validator| format!("{} {:?} {:?};", self.source_key(&tool.program), tool.protocol, tool.args);
+        let describe = |tool: &Validator| {
+            format!(
+                "{} {:?} {:?};",
+                self.source_key(&tool.program),
+                tool.protocol,
+                tool.args
+            )
+        };
         self.validators(Some(group)).map(describe).collect()
     }
 
     pub(super) fn reference_key(&self) -> String {
-        let Problem { answer, files, description, .. } = self.problem;
+        let Problem {
+            answer,
+            files,
+            description,
+            ..
+        } = self.problem;
         match (answer, &self.reference) {
             (Some(Answer::Solver { question, board }), _) => {
                 testdata::key(&[&format!("{question:?}"), board, description])
             }
-            (_, Some(tool)) => testdata::key(&[&tool.key, &format!("{:?} {:?}", files.input, files.output)]),
+            (_, Some(tool)) => {
+                testdata::key(&[&tool.key, &format!("{:?} {:?}", files.input, files.output)])
+            }
             _ => String::new(),
         }
     }
 
     fn validators(&self, group: Option<usize>) -> impl Iterator<Item = &'a Validator> {
-        self.problem.validators.iter().chain(group.into_iter().flat_map(|group| &self.problem.groups[group].validators))
+        self.problem.validators.iter().chain(
+            group
+                .into_iter()
+                .flat_map(|group| &self.problem.groups[group].validators),
+        )
     }
 
     /// The format that the tests of `group` must fit, or with none that any input must.
     pub fn format(&self, group: Option<usize>) -> Option<&'a Format> {
-        group.map_or(&self.problem.format, |group| &self.problem.groups[group].format).as_ref()
+        group
+            .map_or(&self.problem.format, |group| {
+                &self.problem.groups[group].format
+            })
+            .as_ref()
     }
 
     pub fn can_validate(&self, group: Option<usize>) -> bool {
@@ -127,13 +168,21 @@ impl<'a> Tools<'a> {
 
     /// After this, a failure to validate is the input's fault and not a compiler's.
     pub fn build_validators(&self, group: Option<usize>) -> Result<(), Failure> {
-        self.validators(group).try_for_each(|Validator { program, .. }| {
-            self.programs[&**program].program(self.context, program).map(drop)
-        })
+        self.validators(group)
+            .try_for_each(|Validator { program, .. }| {
+                self.programs[&**program]
+                    .program(self.context, program)
+                    .map(drop)
+            })
     }
 
     /// Checks an input that a person typed or saved, and returns it as a test would hold it.
-    pub fn admit_typed(&self, group: Option<usize>, bytes: &[u8], name: &str) -> Result<Vec<u8>, Failure> {
+    pub fn admit_typed(
+        &self,
+        group: Option<usize>,
+        bytes: &[u8],
+        name: &str,
+    ) -> Result<Vec<u8>, Failure> {
         let clean = text::normalise(bytes);
         let clean = match self.format(group) {
             Some(format) => format.write(&format.read(&clean, name, Reading::Lenient)?),
@@ -145,15 +194,30 @@ impl<'a> Tools<'a> {
 
     /// Checks an input byte for byte.
     pub fn admit(&self, group: Option<usize>, bytes: &[u8], name: &str) -> Result<(), Failure> {
-        self.format(group).map(|format| format.read(bytes, name, Reading::Strict)).transpose()?;
+        self.format(group)
+            .map(|format| format.read(bytes, name, Reading::Strict))
+            .transpose()?;
         self.run_validators(group, bytes, name)
     }
 
     /// A rejection is a [`Failure::Author`].
-    pub fn run_validators(&self, group: Option<usize>, bytes: &[u8], name: &str) -> Result<(), Failure> {
+    pub fn run_validators(
+        &self,
+        group: Option<usize>,
+        bytes: &[u8],
+        name: &str,
+    ) -> Result<(), Failure> {
         let group_name = group.map_or("", |group| &self.problem.groups[group].name);
-        for Validator { program, protocol, args } in self.validators(group) {
-            let args: Vec<_> = args.iter().map(|arg| arg.replace("{group}", group_name)).collect();
+        for Validator {
+            program,
+            protocol,
+            args,
+        } in self.validators(group)
+        {
+            let args: Vec<_> = args
+                .iter()
+                .map(|arg| arg.replace("{group}", group_name))
+                .collect();
             let (code, facts) = self.run(program, &args, bytes)?;
             let valid = match protocol {
                 Some(Protocol::Kattis) => code == KATTIS_VALID,
@@ -163,36 +227,72 @@ impl<'a> Tools<'a> {
             if !valid {
                 let mut said = grader::stderr_end(&facts);
                 if said.is_empty() {
-                    said = printable::head(facts.stdout.to_vec().unwrap_or_default().trim_ascii(), 600);
+                    said = printable::head(
+                        facts.stdout.to_vec().unwrap_or_default().trim_ascii(),
+                        600,
+                    );
                 }
-                let said = if said.is_empty() { format!("exit code {code}") } else { said };
-                return Err(
-                    Diagnostic::new(format!("{} rejects {name}: {said}", self.problem.relative(program))).into()
-                );
+                let said = if said.is_empty() {
+                    format!("exit code {code}")
+                } else {
+                    said
+                };
+                return Err(Diagnostic::new(format!(
+                    "{} rejects {name}: {said}",
+                    self.problem.relative(program)
+                ))
+                .into());
             }
         }
         Ok(())
     }
 
     /// What the generator at `path` prints, with `{seed}` in its arguments replaced. It is not yet validated.
-    pub fn run_generator(&self, path: &Path, args: &[String], seed: u64) -> Result<Vec<u8>, Failure> {
-        let args: Vec<_> = args.iter().map(|arg| arg.replace("{seed}", &seed.to_string())).collect();
+    pub fn run_generator(
+        &self,
+        path: &Path,
+        args: &[String],
+        seed: u64,
+    ) -> Result<Vec<u8>, Failure> {
+        let args: Vec<_> = args
+            .iter()
+            .map(|arg| arg.replace("{seed}", &seed.to_string()))
+            .collect();
         let (code, facts) = self.run(path, &args, b"")?;
         if code != 0 {
             let call = format!("{} {}", self.problem.relative(path), args.join(" "));
-            let message = format!("`{}` failed with exit code {code}\n{}", call.trim_end(), grader::stderr_end(&facts));
+            let message = format!(
+                "`{}` failed with exit code {code}\n{}",
+                call.trim_end(),
+                grader::stderr_end(&facts)
+            );
             return Err(Diagnostic::new(message.trim_end()).into());
         }
-        Ok(facts.stdout.to_vec().doing(|| "read a generator's output")?)
+        Ok(facts
+            .stdout
+            .to_vec()
+            .doing(|| "read a generator's output")?)
     }
 
     fn run(&self, path: &Path, args: &[String], stdin: &[u8]) -> Result<(i32, Facts), Failure> {
-        let (program, runner) = (self.programs[path].program(self.context, path)?, self.context.runner()?);
-        let limits = self.context.setter_limits(self.context.config.limits.generator_time);
-        let run = Run { args, stdin: Data::Bytes(stdin), files: &[], collect: &[], limits };
+        let (program, runner) = (
+            self.programs[path].program(self.context, path)?,
+            self.context.runner()?,
+        );
+        let limits = self
+            .context
+            .setter_limits(self.context.config.limits.generator_time);
+        let run = Run {
+            args,
+            stdin: Data::Bytes(stdin),
+            files: &[],
+            collect: &[],
+            limits,
+        };
         let facts = self.context.together(|| runner.run(program, &run)).0?;
-        let code = grader::exit_code(&facts, limits)
-            .map_err(|why| Diagnostic::new(format!("{} failed: {why}", self.problem.relative(path))))?;
+        let code = grader::exit_code(&facts, limits).map_err(|why| {
+            Diagnostic::new(format!("{} failed: {why}", self.problem.relative(path)))
+        })?;
         Ok((code, facts))
     }
 
@@ -201,12 +301,16 @@ impl<'a> Tools<'a> {
         match (&self.problem.answer, &self.reference, &self.problem.format) {
             (Some(Answer::Solver { question, board }), _, Some(format)) => {
                 let mut answer = String::new();
-                for (start, goal) in format.boards(&format.read(input, name, Reading::Strict)?, board) {
+                for (start, goal) in
+                    format.boards(&format.read(input, name, Reading::Strict)?, board)
+                {
                     let value = match question {
                         Question::Reachable => i64::from(solver::reachable(&start, &goal)),
                         Question::MinMoves => {
                             let distance = self.context.solver.distance(&start, &goal);
-                            distance.map_err(|why| Diagnostic::new(format!("{name}: {why}")))?.map_or(-1, i64::from)
+                            distance
+                                .map_err(|why| Diagnostic::new(format!("{name}: {why}")))?
+                                .map_or(-1, i64::from)
                         }
                     };
                     answer += &format!("{value}\n");
@@ -215,9 +319,22 @@ impl<'a> Tools<'a> {
             }
             (Some(Answer::Program(path)), Some(tool), _) => {
                 let (program, runner) = (tool.program(self.context, path)?, self.context.runner()?);
-                let time = self.context.config.limits.generator_time.max(2 * self.problem.limits.time);
+                let time = self
+                    .context
+                    .config
+                    .limits
+                    .generator_time
+                    .max(2 * self.problem.limits.time);
                 let limits = self.context.setter_limits(time);
-                let run = || grader::execute(runner, program, Data::Bytes(input), &self.problem.files, limits);
+                let run = || {
+                    grader::execute(
+                        runner,
+                        program,
+                        Data::Bytes(input),
+                        &self.problem.files,
+                        limits,
+                    )
+                };
                 let execution = self.context.together(run).0?;
                 let output = execution.output().map_err(|failure| {
                     Diagnostic::new(format!(
@@ -226,7 +343,9 @@ impl<'a> Tools<'a> {
                         failure.message
                     ))
                 })?;
-                Ok(Some(output.to_vec().doing(|| "read the reference's output")?))
+                Ok(Some(
+                    output.to_vec().doing(|| "read the reference's output")?,
+                ))
             }
             _ => Ok(None),
         }

@@ -48,9 +48,15 @@ pub(crate) trait Ledger: Sync {
 
 /// Each thread takes a submission of its own, and when there are none left it helps with the others' tests.
 /// `progress` advances by one for each test, run or not.
-pub(crate) fn grade_all(context: &Context, jobs: &[Job<'_>], progress: &dyn Progress) -> Vec<SubmissionResult> {
+pub(crate) fn grade_all(
+    context: &Context,
+    jobs: &[Job<'_>],
+    progress: &dyn Progress,
+) -> Vec<SubmissionResult> {
     let gradings: Vec<_> = jobs.iter().map(|job| Grading::new(job, progress)).collect();
-    let threads = context.jobs.min(jobs.iter().map(|job| job.grader.tests.len().max(1)).sum());
+    let threads = context
+        .jobs
+        .min(jobs.iter().map(|job| job.grader.tests.len().max(1)).sum());
     let next = AtomicUsize::new(0);
     parallel::map(&vec![(); threads], threads, |()| {
         while let Some(grading) = gradings.get(next.fetch_add(1, SeqCst)) {
@@ -58,16 +64,26 @@ pub(crate) fn grade_all(context: &Context, jobs: &[Job<'_>], progress: &dyn Prog
         }
         gradings.iter().for_each(Grading::work);
     });
-    gradings.into_iter().filter_map(|grading| grading.result.into_inner()).collect()
+    gradings
+        .into_iter()
+        .filter_map(|grading| grading.result.into_inner())
+        .collect()
 }
 
 impl Grader<'_> {
     /// Grades on the calling thread alone.
     pub fn grade(&self, submission: &Submission, options: Options<'_>) -> SubmissionResult {
-        let job = Job { grader: self, submission, options };
+        let job = Job {
+            grader: self,
+            submission,
+            options,
+        };
         let grading = Grading::new(&job, &crate::progress::Silent);
         grading.work();
-        grading.result.into_inner().expect("the only worker finishes the grading")
+        grading
+            .result
+            .into_inner()
+            .expect("the only worker finishes the grading")
     }
 }
 
@@ -97,7 +113,11 @@ struct State {
 impl<'a> Grading<'a> {
     fn new(job: &'a Job<'a>, progress: &'a dyn Progress) -> Self {
         let groups = &job.grader.problem.groups;
-        let state = State { failed: vec![false; groups.len()], settled: vec![false; groups.len()], ..State::default() };
+        let state = State {
+            failed: vec![false; groups.len()],
+            settled: vec![false; groups.len()],
+            ..State::default()
+        };
         let ranges = scoring::ranges(groups, job.grader.tests);
         Self {
             job,
@@ -114,7 +134,9 @@ impl<'a> Grading<'a> {
     }
 
     fn work(&self) {
-        let Job { grader, options, .. } = self.job;
+        let Job {
+            grader, options, ..
+        } = self.job;
         let mut state = self.state();
         while state.next < grader.tests.len() {
             let index = state.next;
@@ -140,27 +162,50 @@ impl<'a> Grading<'a> {
             self.progress.send(Event::Advance(1));
         }
         if state.running == 0 && !self.finished.swap(true, SeqCst) {
-            let (results, built) = (std::mem::take(&mut state.results), std::mem::take(&mut state.built));
+            let (results, built) = (
+                std::mem::take(&mut state.results),
+                std::mem::take(&mut state.built),
+            );
             drop(state);
-            let result = self.result.get_or_init(|| self.conclude(results, built.get()));
+            let result = self
+                .result
+                .get_or_init(|| self.conclude(results, built.get()));
             options.ledger.inspect(|ledger| ledger.finish(result));
         }
     }
 
     /// `None` if the submission cannot be run at all.
     fn obtain(&self, index: usize, built: &Built) -> Option<TestResult> {
-        let Job { grader, submission, options } = self.job;
-        let named = |result| TestResult { name: grader.tests[index].name.clone(), ..result };
+        let Job {
+            grader,
+            submission,
+            options,
+        } = self.job;
+        let named = |result| TestResult {
+            name: grader.tests[index].name.clone(),
+            ..result
+        };
         if let Some(ledger) = options.ledger {
             if ledger.is_cancelled() {
-                return Some(named(TestResult::new(Verdict::Je, "the grading was cancelled")));
+                return Some(named(TestResult::new(
+                    Verdict::Je,
+                    "the grading was cancelled",
+                )));
             }
             if let Some(result) = ledger.recall(index) {
                 return Some(named(result));
             }
         }
-        let result = grader.run_test(built.get_or_init(|| grader.prepare(submission)).as_ref().ok()?, index);
-        options.ledger.inspect(|ledger| ledger.record(index, &result));
+        let result = grader.run_test(
+            built
+                .get_or_init(|| grader.prepare(submission))
+                .as_ref()
+                .ok()?,
+            index,
+        );
+        options
+            .ledger
+            .inspect(|ledger| ledger.record(index, &result));
         Some(result)
     }
 
@@ -169,10 +214,16 @@ impl<'a> Grading<'a> {
         results: Vec<(usize, TestResult)>,
         built: Option<&Result<Prepared, Refusal>>,
     ) -> SubmissionResult {
-        let Job { grader, submission, options } = self.job;
+        let Job {
+            grader,
+            submission,
+            options,
+        } = self.job;
         let refusal = built.and_then(|built| built.as_ref().err());
-        let skipped =
-            |test: &crate::testdata::Test| TestResult { name: test.name.clone(), ..TestResult::new(Verdict::Skip, "") };
+        let skipped = |test: &crate::testdata::Test| TestResult {
+            name: test.name.clone(),
+            ..TestResult::new(Verdict::Skip, "")
+        };
         let mut tests: Vec<_> = grader.tests.iter().map(skipped).collect();
         for (index, result) in results.into_iter().filter(|_| refusal.is_none()) {
             tests[index] = result;
@@ -185,19 +236,29 @@ impl<'a> Grading<'a> {
             Some(Refusal::Judge(why)) => (Verdict::Je, why.clone()),
             None => (
                 scoring::verdict_of(tests.iter().map(|test| test.verdict)),
-                first_judge_error().map(|test| format!("{}: {}", test.name, test.message)).unwrap_or_default(),
+                first_judge_error()
+                    .map(|test| format!("{}: {}", test.name, test.message))
+                    .unwrap_or_default(),
             ),
         };
         if refusal.is_some() && verdict == Verdict::Je {
             groups.iter_mut().for_each(|group| group.score = None);
         }
-        let runner = submission.source().and_then(|_| grader.context.runner().ok());
-        let language = runner.zip(submission.source()).and_then(|(runner, source)| runner.language_of(source).ok());
+        let runner = submission
+            .source()
+            .and_then(|_| grader.context.runner().ok());
+        let language = runner
+            .zip(submission.source())
+            .and_then(|(runner, source)| runner.language_of(source).ok());
         SubmissionResult {
             problem: grader.problem.name.clone(),
             submission: submission.name.clone(),
-            language: language.map_or("none", |language| &language.name).to_owned(),
-            isolation: runner.map_or("none", |runner| runner.tier().name()).to_owned(),
+            language: language
+                .map_or("none", |language| &language.name)
+                .to_owned(),
+            isolation: runner
+                .map_or("none", |runner| runner.tier().name())
+                .to_owned(),
             verdict,
             score: groups.iter().map(|group| group.score.as_ref()).sum(),
             max_score: grader.problem.max_score(),

@@ -27,7 +27,10 @@ pub(super) type Feedback<'a> = &'a [(String, Captured)];
 
 impl From<TestResult> for Decision {
     fn from(result: TestResult) -> Self {
-        Self { result, next_pass: None }
+        Self {
+            result,
+            next_pass: None,
+        }
     }
 }
 
@@ -53,10 +56,26 @@ impl<'a> Hearing<'a> {
     ) -> Self {
         call.args.extend(judge.args.iter().cloned());
         let mut files = vec![(call.input, case.input), (call.answer, case.answer)];
-        files.extend(call.folders.iter().map(|&folder| (folder, Data::Bytes(b""))));
-        files.extend(feedback.iter().map(|(name, content)| (name.as_str(), Data::Captured(content))));
+        files.extend(
+            call.folders
+                .iter()
+                .map(|&folder| (folder, Data::Bytes(b""))),
+        );
+        files.extend(
+            feedback
+                .iter()
+                .map(|(name, content)| (name.as_str(), Data::Captured(content))),
+        );
         let collect = [call.collect, call.folders].concat();
-        Self { judge, role, call, files, collect, stdin: Data::Bytes(b""), limits }
+        Self {
+            judge,
+            role,
+            call,
+            files,
+            collect,
+            stdin: Data::Bytes(b""),
+            limits,
+        }
     }
 
     fn with_output(mut self, output: Data<'a>) -> Self {
@@ -80,36 +99,67 @@ impl<'a> Hearing<'a> {
     /// An error is the program's own fault, and so JE.
     pub fn ruling(&self, facts: &Facts) -> Result<Ruling, Error> {
         let fault = |why: String| Error::new(format!("the {} {why}", self.role));
-        let code = running::exit_code(facts, self.limits).map_err(|why| fault(format!("failed: {why}")))?;
+        let code = running::exit_code(facts, self.limits)
+            .map_err(|why| fault(format!("failed: {why}")))?;
         let read = |file: &Option<Captured>| file.as_ref().map(Captured::to_vec).transpose();
-        let collected: Result<Vec<_>, _> = facts.collected.iter().take(self.call.collect.len()).map(read).collect();
+        let collected: Result<Vec<_>, _> = facts
+            .collected
+            .iter()
+            .take(self.call.collect.len())
+            .map(read)
+            .collect();
         let collected = collected.doing(|| format!("read what the {} wrote", self.role))?;
-        let stdout =
-            testdata::head(Data::Captured(&facts.stdout), 4096).doing(|| format!("read the {}'s output", self.role))?;
-        let ended = Ended { code, stdout: &stdout, stderr: &facts.stderr_tail, collected: &collected };
+        let stdout = testdata::head(Data::Captured(&facts.stdout), 4096)
+            .doing(|| format!("read the {}'s output", self.role))?;
+        let ended = Ended {
+            code,
+            stdout: &stdout,
+            stderr: &facts.stderr_tail,
+            collected: &collected,
+        };
         self.judge.protocol.interpret(&ended).map_err(fault)
     }
 }
 
 impl Grader<'_> {
-    pub(super) fn check(&self, case: Case<'_>, output: Data<'_>, feedback: Feedback<'_>) -> Result<Decision, Error> {
+    pub(super) fn check(
+        &self,
+        case: Case<'_>,
+        output: Data<'_>,
+        feedback: Feedback<'_>,
+    ) -> Result<Decision, Error> {
         let checker = match self.problem.compare_of(case.group) {
             Compare::Program(checker) => checker,
             Compare::Builtin(comparison) => {
-                let mismatch = checker::compare(comparison, || testdata::open(case.answer), || testdata::open(output));
-                return Ok(Decision::from(match mismatch.doing(|| "read the answer")? {
-                    Some(mismatch) => {
-                        TestResult { diff: mismatch.diff, ..TestResult::new(Verdict::Wa, mismatch.message) }
-                    }
-                    None => TestResult::new(Verdict::Ac, ""),
-                }));
+                let mismatch = checker::compare(
+                    comparison,
+                    || testdata::open(case.answer),
+                    || testdata::open(output),
+                );
+                return Ok(Decision::from(
+                    match mismatch.doing(|| "read the answer")? {
+                        Some(mismatch) => TestResult {
+                            diff: mismatch.diff,
+                            ..TestResult::new(Verdict::Wa, mismatch.message)
+                        },
+                        None => TestResult::new(Verdict::Ac, ""),
+                    },
+                ));
             }
         };
-        let call = checker.protocol.checker_call(&self.full_points(checker, case.group).exact());
-        let limits = self.context.setter_limits(self.context.config.limits.checker_time);
-        let hearing = Hearing::new("checker", checker, call, case, feedback, limits).with_output(output);
+        let call = checker
+            .protocol
+            .checker_call(&self.full_points(checker, case.group).exact());
+        let limits = self
+            .context
+            .setter_limits(self.context.config.limits.checker_time);
+        let hearing =
+            Hearing::new("checker", checker, call, case, feedback, limits).with_output(output);
         let (program, runner) = (self.program_of(checker)?, self.context.runner()?);
-        let facts = self.context.together(|| runner.run(program, &hearing.run())).0?;
+        let facts = self
+            .context
+            .together(|| runner.run(program, &hearing.run()))
+            .0?;
         self.decide(&hearing, hearing.ruling(&facts)?, facts, case.group)
     }
 
@@ -137,11 +187,18 @@ impl Grader<'_> {
                 )));
             }
         };
-        let verdict = if share == Score::one() { Verdict::Ac } else { Verdict::Wa };
+        let verdict = if share == Score::one() {
+            Verdict::Ac
+        } else {
+            Verdict::Wa
+        };
         let mut feedback = facts.kept;
         feedback.retain(|(name, _)| !hearing.call.collect.contains(&name.as_str()));
         Ok(Decision {
-            result: TestResult { share, ..TestResult::new(verdict, ruling.message) },
+            result: TestResult {
+                share,
+                ..TestResult::new(verdict, ruling.message)
+            },
             next_pass: ruling.next_pass.map(|input| NextPass { input, feedback }),
         })
     }
@@ -150,13 +207,22 @@ impl Grader<'_> {
     pub(super) fn worth(&self, group: usize) -> Score {
         let rules = &self.problem.groups[group];
         let start = |group| self.tests.partition_point(|test| test.group < group);
-        let parts = if rules.scoring == Scoring::Sum { start(group + 1) - start(group) } else { 1 };
+        let parts = if rules.scoring == Scoring::Sum {
+            start(group + 1) - start(group)
+        } else {
+            1
+        };
         &rules.points / parts.max(1)
     }
 
     fn full_points(&self, judge: &Judge, group: usize) -> Score {
         let worth = self.worth(group);
-        let lemon_cannot_read = judge.protocol == Protocol::Lemon && (worth.is_zero() || !worth.0.is_integer());
-        if lemon_cannot_read { Score::whole(NOMINAL_POINTS) } else { worth }
+        let lemon_cannot_read =
+            judge.protocol == Protocol::Lemon && (worth.is_zero() || !worth.0.is_integer());
+        if lemon_cannot_read {
+            Score::whole(NOMINAL_POINTS)
+        } else {
+            worth
+        }
     }
 }

@@ -64,10 +64,23 @@ impl<'a> Grader<'a> {
         source_of: impl Fn(&Path) -> Result<Source, Diagnostic>,
     ) -> Self {
         let build = |judge: &'a Judge| -> Result<_, Failure> {
-            Ok((judge, context.build_setter(&judge.program, &source_of(&judge.program)?)?))
+            Ok((
+                judge,
+                context.build_setter(&judge.program, &source_of(&judge.program)?)?,
+            ))
         };
-        let judges = problem.judges().into_iter().map(build).collect::<Result<_, _>>().map_err(|why| why.to_string());
-        Self { context, problem, tests, judges }
+        let judges = problem
+            .judges()
+            .into_iter()
+            .map(build)
+            .collect::<Result<_, _>>()
+            .map_err(|why| why.to_string());
+        Self {
+            context,
+            problem,
+            tests,
+            judges,
+        }
     }
 
     /// Why nothing can be judged, if that is so.
@@ -79,7 +92,12 @@ impl<'a> Grader<'a> {
     pub fn rules_key(&self, group: usize) -> String {
         let problem = self.problem;
         let describe = |judge: &Judge| {
-            format!("{:?} {} {:?}", self.program_of(judge).map(Program::key), judge.protocol, judge.args)
+            format!(
+                "{:?} {} {:?}",
+                self.program_of(judge).map(Program::key),
+                judge.protocol,
+                judge.args
+            )
         };
         let compare = match problem.compare_of(group) {
             Compare::Builtin(comparison) => comparison.to_string(),
@@ -91,16 +109,30 @@ impl<'a> Grader<'a> {
         let (limits, margin) = (problem.limits_of(group), self.context.config.limits.margin);
         testdata::key(&[
             &compare,
-            &format!("{:?}", (interactor, worth, limits, margin, &problem.files, problem.passes)),
+            &format!(
+                "{:?}",
+                (
+                    interactor,
+                    worth,
+                    limits,
+                    margin,
+                    &problem.files,
+                    problem.passes
+                )
+            ),
         ])
     }
 
     /// Judges the test at `index`.
     pub fn run_test(&self, prepared: &Prepared, index: usize) -> TestResult {
         let test = &self.tests[index];
-        let result =
-            self.try_test(prepared, test).unwrap_or_else(|error| TestResult::new(Verdict::Je, error.to_string()));
-        TestResult { name: test.name.clone(), ..result }
+        let result = self
+            .try_test(prepared, test)
+            .unwrap_or_else(|error| TestResult::new(Verdict::Je, error.to_string()));
+        TestResult {
+            name: test.name.clone(),
+            ..result
+        }
     }
 
     fn try_test(&self, prepared: &Prepared, test: &Test) -> Result<TestResult, Error> {
@@ -109,8 +141,13 @@ impl<'a> Grader<'a> {
 
         let input = Content::load(&test.input, normalise)?;
         // The built-in comparisons read every saved form themselves, as a stream.
-        let for_program = matches!(compare, Compare::Program(_)) || self.problem.interactor.is_some();
-        let answer = test.answer.as_deref().map(|path| Content::load(path, normalise && for_program)).transpose()?;
+        let for_program =
+            matches!(compare, Compare::Program(_)) || self.problem.interactor.is_some();
+        let answer = test
+            .answer
+            .as_deref()
+            .map(|path| Content::load(path, normalise && for_program))
+            .transpose()?;
         let case = Case {
             group: test.group,
             input: input.data(),
@@ -127,8 +164,16 @@ impl<'a> Grader<'a> {
 
     fn judge_file(&self, case: Case<'_>, path: &Path) -> Result<TestResult, Error> {
         let limit = self.problem.limits_of(case.group).output;
-        if path.metadata().doing(|| format!("read {}", path.display()))?.len() > limit {
-            return Ok(TestResult::new(Verdict::Ole, running::too_much_output(limit)));
+        if path
+            .metadata()
+            .doing(|| format!("read {}", path.display()))?
+            .len()
+            > limit
+        {
+            return Ok(TestResult::new(
+                Verdict::Ole,
+                running::too_much_output(limit),
+            ));
         }
         // These files come from an editor, not from a program.
         let normalise = !self.problem.compare_of(case.group).keeps_bytes();
@@ -146,10 +191,18 @@ impl<'a> Grader<'a> {
         let mut next_pass: Option<checking::NextPass> = None;
         let mut peak = TestResult::new(Verdict::Ac, "");
         for _ in 0..self.problem.passes {
-            let case = Case { input: next_pass.as_ref().map_or(case.input, |next| Data::Bytes(&next.input)), ..case };
+            let case = Case {
+                input: next_pass
+                    .as_ref()
+                    .map_or(case.input, |next| Data::Bytes(&next.input)),
+                ..case
+            };
             let feedback = next_pass.as_ref().map_or(&[][..], |next| &next.feedback);
             let (decision, execution) = match &self.problem.interactor {
-                Some(interactor) => (self.interact(program, interactor, case, feedback, &mut peak)?, None),
+                Some(interactor) => (
+                    self.interact(program, interactor, case, feedback, &mut peak)?,
+                    None,
+                ),
                 None => {
                     let execution = self.run_fairly(program, case)?;
                     peak.measure(&execution.facts);
@@ -161,8 +214,21 @@ impl<'a> Grader<'a> {
                 }
             };
             if decision.next_pass.is_none() {
-                let TestResult { cpu_ms, wall_ms, memory_kib, .. } = peak;
-                return Ok(Judged { result: TestResult { cpu_ms, wall_ms, memory_kib, ..decision.result }, execution });
+                let TestResult {
+                    cpu_ms,
+                    wall_ms,
+                    memory_kib,
+                    ..
+                } = peak;
+                return Ok(Judged {
+                    result: TestResult {
+                        cpu_ms,
+                        wall_ms,
+                        memory_kib,
+                        ..decision.result
+                    },
+                    execution,
+                });
             }
             next_pass = decision.next_pass;
         }
@@ -174,7 +240,10 @@ impl<'a> Grader<'a> {
 
     fn program_of(&self, judge: &Judge) -> Result<&Program, Error> {
         let judges = self.judges.as_ref().map_err(Error::new)?;
-        let built = judges.iter().find(|(known, _)| *known == judge).map(|(_, program)| program);
+        let built = judges
+            .iter()
+            .find(|(known, _)| *known == judge)
+            .map(|(_, program)| program);
         built.ok_or_else(|| Error::new(format!("{} was not built", judge.program.display())))
     }
 }

@@ -71,33 +71,52 @@ impl TestResult {
             wall_ms: 0.0,
             memory_kib: 0,
             message: message.into(),
-            share: if verdict == Verdict::Ac { Score::one() } else { Score::zero() },
+            share: if verdict == Verdict::Ac {
+                Score::one()
+            } else {
+                Score::zero()
+            },
             diff: Vec::new(),
         }
     }
 
     pub fn is_sample(&self) -> bool {
-        self.name.split_once('/').is_some_and(|(group, _)| group == SAMPLES)
+        self.name
+            .split_once('/')
+            .is_some_and(|(group, _)| group == SAMPLES)
     }
 }
 
 impl SubmissionResult {
     pub fn first_failure(&self) -> Option<(usize, &TestResult)> {
-        self.tests.iter().enumerate().find(|(_, test)| test.verdict == self.verdict && test.verdict.is_failure())
+        self.tests
+            .iter()
+            .enumerate()
+            .find(|(_, test)| test.verdict == self.verdict && test.verdict.is_failure())
     }
 
     pub fn slowest_ms(&self) -> f64 {
-        self.tests.iter().map(|test| test.cpu_ms).fold(0.0, f64::max)
+        self.tests
+            .iter()
+            .map(|test| test.cpu_ms)
+            .fold(0.0, f64::max)
     }
 
     pub fn group_verdict(&self, name: &str) -> Verdict {
-        self.groups.iter().find(|group| group.name == name).map_or(Verdict::Skip, |group| group.verdict)
+        self.groups
+            .iter()
+            .find(|group| group.name == name)
+            .map_or(Verdict::Skip, |group| group.verdict)
     }
 
     /// The result as a contestant may see it. Diffs, checkers' messages, stderr and file names can all quote a test.
     pub fn without_secrets(&self) -> Self {
         let mut public = self.clone();
-        for test in public.tests.iter_mut().filter(|test| !test.is_sample() && test.verdict != Verdict::Skip) {
+        for test in public
+            .tests
+            .iter_mut()
+            .filter(|test| !test.is_sample() && test.verdict != Verdict::Skip)
+        {
             test.diff.clear();
             test.message = match test.verdict {
                 Verdict::Ac => String::new(),

@@ -29,11 +29,31 @@ pub(crate) fn execute(
 ) -> Result<Execution, Error> {
     let placed = files.input.as_deref().map(|name| (name, input));
     let collect = files.output.as_deref();
-    let stdin = if placed.is_some() { Data::Bytes(b"") } else { input };
-    let facts = runner
-        .run(program, &Run { args: &[], stdin, files: placed.as_slice(), collect: collect.as_slice(), limits })?;
-    let allowed = problem::Limits { time: limits.cpu, memory: limits.memory, output: limits.output };
-    Ok(Execution { facts, allowed, output_file: files.output.clone() })
+    let stdin = if placed.is_some() {
+        Data::Bytes(b"")
+    } else {
+        input
+    };
+    let facts = runner.run(
+        program,
+        &Run {
+            args: &[],
+            stdin,
+            files: placed.as_slice(),
+            collect: collect.as_slice(),
+            limits,
+        },
+    )?;
+    let allowed = problem::Limits {
+        time: limits.cpu,
+        memory: limits.memory,
+        output: limits.output,
+    };
+    Ok(Execution {
+        facts,
+        allowed,
+        output_file: files.output.clone(),
+    })
 }
 
 impl Execution {
@@ -42,38 +62,75 @@ impl Execution {
         if let Some(failure) = failure(&self.facts, self.allowed) {
             return Err(failure.into());
         }
-        let Some(name) = &self.output_file else { return Ok(&self.facts.stdout) };
-        self.facts.collected.first().and_then(Option::as_ref).ok_or_else(|| {
-            let others: Vec<_> = self.facts.created.iter().map(|name| printable::line(name.as_bytes())).collect();
-            let instead = match (others.is_empty(), self.facts.stdout.len()) {
-                (true, 0) => String::new(),
-                (true, _) => "; the program printed to stdout instead (--stdio judges that)".to_owned(),
-                (false, _) => format!("; the program wrote {} instead", others.join(", ")),
-            };
-            TestResult::new(Verdict::Wa, format!("the output file {name} is missing{instead}")).into()
-        })
+        let Some(name) = &self.output_file else {
+            return Ok(&self.facts.stdout);
+        };
+        self.facts
+            .collected
+            .first()
+            .and_then(Option::as_ref)
+            .ok_or_else(|| {
+                let others: Vec<_> = self
+                    .facts
+                    .created
+                    .iter()
+                    .map(|name| printable::line(name.as_bytes()))
+                    .collect();
+                let instead = match (others.is_empty(), self.facts.stdout.len()) {
+                    (true, 0) => String::new(),
+                    (true, _) => {
+                        "; the program printed to stdout instead (--stdio judges that)".to_owned()
+                    }
+                    (false, _) => format!("; the program wrote {} instead", others.join(", ")),
+                };
+                TestResult::new(
+                    Verdict::Wa,
+                    format!("the output file {name} is missing{instead}"),
+                )
+                .into()
+            })
     }
 }
 
 impl Grader<'_> {
     /// The limits of a group for this program, and the points at which it is killed.
-    pub(super) fn limits(&self, program: &Program, group: usize) -> (problem::Limits, sandbox::Limits) {
+    pub(super) fn limits(
+        &self,
+        program: &Program,
+        group: usize,
+    ) -> (problem::Limits, sandbox::Limits) {
         let mut allowed = self.problem.limits_of(group);
         allowed.time = allowed.time.mul_f64(program.time_factor());
         let cpu = allowed.time.mul_f64(self.context.config.limits.margin);
         let wall = cpu + allowed.time + Duration::from_secs(1);
-        (allowed, sandbox::Limits { cpu, wall, memory: allowed.memory, output: allowed.output })
+        (
+            allowed,
+            sandbox::Limits {
+                cpu,
+                wall,
+                memory: allowed.memory,
+                output: allowed.output,
+            },
+        )
     }
 
     pub(super) fn run_fairly(&self, program: &Program, case: Case<'_>) -> Result<Execution, Error> {
         let (allowed, limits) = self.limits(program, case.group);
         let stdio = Files::default();
-        let files = if self.problem.files.stdio { &stdio } else { &self.problem.files };
+        let files = if self.problem.files.stdio {
+            &stdio
+        } else {
+            &self.problem.files
+        };
         let runner = self.context.runner()?;
         let run = || execute(runner, program, case.input, files, limits);
-        let mut execution = self.repeat_if_doubtful(allowed.time, run, |execution| &execution.facts)?;
+        let mut execution =
+            self.repeat_if_doubtful(allowed.time, run, |execution| &execution.facts)?;
         execution.allowed = allowed;
-        execution.facts.created.retain(|name| Some(name) != files.input.as_ref());
+        execution
+            .facts
+            .created
+            .retain(|name| Some(name) != files.input.as_ref());
         Ok(execution)
     }
 
@@ -87,7 +144,11 @@ impl Grader<'_> {
         let (first, crowded) = self.context.together(&run);
         let first = first?;
         let Facts { limit, cpu, .. } = facts(&first);
-        if is_doubtful(*limit, *cpu > time_limit, crowded) { self.context.alone(&run) } else { Ok(first) }
+        if is_doubtful(*limit, *cpu > time_limit, crowded) {
+            self.context.alone(&run)
+        } else {
+            Ok(first)
+        }
     }
 }
 
@@ -104,13 +165,18 @@ pub(super) fn failure(facts: &Facts, allowed: problem::Limits) -> Option<TestRes
     let verdict = verdict(facts.limit, facts.cpu > allowed.time, facts.exit)?;
     let time = units::show_time(allowed.time);
     let message = match verdict {
-        Verdict::Mle => format!("needed more than {} of memory", units::show_size(allowed.memory)),
+        Verdict::Mle => format!(
+            "needed more than {} of memory",
+            units::show_size(allowed.memory)
+        ),
         Verdict::Ole => too_much_output(allowed.output),
         Verdict::Tle if facts.cpu > allowed.time || facts.limit == Some(Limit::Cpu) => {
             format!("used more than {time} of CPU time")
         }
         Verdict::Tle => format!("was asleep or waiting for input long past the limit of {time}"),
-        _ => format!("{}\n{}", facts.exit, stderr_end(facts)).trim_end().to_owned(),
+        _ => format!("{}\n{}", facts.exit, stderr_end(facts))
+            .trim_end()
+            .to_owned(),
     };
     Some(TestResult::new(verdict, message))
 }
@@ -135,8 +201,14 @@ pub(crate) fn exit_code(facts: &Facts, limits: sandbox::Limits) -> Result<i32, S
     match (facts.limit, facts.exit) {
         (None, Exit::Code(code)) => Ok(code),
         _ => {
-            let allowed = problem::Limits { time: limits.cpu, memory: limits.memory, output: limits.output };
-            Err(failure(facts, allowed).map(|failure| failure.message).unwrap_or_default())
+            let allowed = problem::Limits {
+                time: limits.cpu,
+                memory: limits.memory,
+                output: limits.output,
+            };
+            Err(failure(facts, allowed)
+                .map(|failure| failure.message)
+                .unwrap_or_default())
         }
     }
 }
@@ -151,8 +223,14 @@ mod tests {
 
     #[test]
     fn a_limit_outranks_the_exit_status() {
-        assert_eq!(verdict(Some(Limit::Memory), true, Exit::Signal(11)), Some(Verdict::Mle));
-        assert_eq!(verdict(Some(Limit::Output), false, Exit::Code(0)), Some(Verdict::Ole));
+        assert_eq!(
+            verdict(Some(Limit::Memory), true, Exit::Signal(11)),
+            Some(Verdict::Mle)
+        );
+        assert_eq!(
+            verdict(Some(Limit::Output), false, Exit::Code(0)),
+            Some(Verdict::Ole)
+        );
         assert_eq!(verdict(None, true, Exit::Code(1)), Some(Verdict::Tle));
         assert_eq!(verdict(None, false, Exit::Code(1)), Some(Verdict::Re));
         assert_eq!(verdict(None, false, Exit::Code(0)), None);

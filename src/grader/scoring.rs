@@ -11,7 +11,9 @@ use crate::verdict::Verdict;
 /// Where each group's tests lie in `tests`.
 pub(super) fn ranges(groups: &[Group], tests: &[Test]) -> Vec<Range<usize>> {
     let start = |group| tests.partition_point(|test| test.group < group);
-    (0..groups.len()).map(|group| start(group)..start(group + 1)).collect()
+    (0..groups.len())
+        .map(|group| start(group)..start(group + 1))
+        .collect()
 }
 
 /// Whether no later test of the group can change its score.
@@ -38,10 +40,18 @@ pub(super) fn score(
         let tests = &mut tests[range.clone()];
         if !options.all {
             let unmet = unmet.filter(|_| !options.every_group);
-            let reached = tests.iter().position(|test| settles(group.scoring, test)).map_or(tests.len(), |at| at + 1);
-            let reason = unmet.map(|needed| format!("needs the group {}", groups[needed].name)).unwrap_or_default();
+            let reached = tests
+                .iter()
+                .position(|test| settles(group.scoring, test))
+                .map_or(tests.len(), |at| at + 1);
+            let reason = unmet
+                .map(|needed| format!("needs the group {}", groups[needed].name))
+                .unwrap_or_default();
             for test in &mut tests[if unmet.is_some() { 0 } else { reached }..] {
-                *test = TestResult { name: std::mem::take(&mut test.name), ..TestResult::new(Verdict::Skip, &reason) };
+                *test = TestResult {
+                    name: std::mem::take(&mut test.name),
+                    ..TestResult::new(Verdict::Skip, &reason)
+                };
             }
         }
         let verdict = verdict_of(tests.iter().map(|test| test.verdict));
@@ -49,11 +59,25 @@ pub(super) fn score(
             _ if tests.is_empty() || unmet.is_some() => Score::zero(),
             Scoring::All if tests.iter().all(|test| test.verdict == Verdict::Ac) => Score::one(),
             Scoring::All => Score::zero(),
-            Scoring::Min => tests.iter().map(|test| &test.share).min().cloned().unwrap_or_default(),
-            Scoring::Max => tests.iter().map(|test| &test.share).max().cloned().unwrap_or_default(),
+            Scoring::Min => tests
+                .iter()
+                .map(|test| &test.share)
+                .min()
+                .cloned()
+                .unwrap_or_default(),
+            Scoring::Max => tests
+                .iter()
+                .map(|test| &test.share)
+                .max()
+                .cloned()
+                .unwrap_or_default(),
             Scoring::Sum => &tests.iter().map(|test| &test.share).sum::<Score>() / tests.len(),
         };
-        let unknown = verdict == Verdict::Je || group.needs.iter().any(|&needed| results[needed].score.is_none());
+        let unknown = verdict == Verdict::Je
+            || group
+                .needs
+                .iter()
+                .any(|&needed| results[needed].score.is_none());
         passed.push(!verdict.is_failure() && unmet.is_none());
         results.push(GroupResult {
             name: group.name.clone(),
@@ -80,27 +104,47 @@ mod tests {
     use super::*;
 
     /// Each group is its points, scoring, needs and its tests' shares, with `?` for a JE.
-    fn scored(spec: &[(&str, Scoring, &[usize], &[&str])], all: bool) -> (Vec<String>, Vec<Verdict>) {
+    fn scored(
+        spec: &[(&str, Scoring, &[usize], &[&str])],
+        all: bool,
+    ) -> (Vec<String>, Vec<Verdict>) {
         let (mut groups, mut ranges, mut tests) = (Vec::new(), Vec::new(), Vec::new());
         for (points, scoring, needs, shares) in spec {
-            groups.push(Group { needs: needs.to_vec(), ..Group::new("g", points.parse().unwrap(), *scoring, vec![]) });
+            groups.push(Group {
+                needs: needs.to_vec(),
+                ..Group::new("g", points.parse().unwrap(), *scoring, vec![])
+            });
             ranges.push(tests.len()..tests.len() + shares.len());
             tests.extend(shares.iter().map(|share| match *share {
                 "?" => TestResult::new(Verdict::Je, ""),
                 "1" => TestResult::new(Verdict::Ac, ""),
-                _ => TestResult { share: share.parse().unwrap(), ..TestResult::new(Verdict::Wa, "") },
+                _ => TestResult {
+                    share: share.parse().unwrap(),
+                    ..TestResult::new(Verdict::Wa, "")
+                },
             }));
         }
-        let results = score(&groups, &ranges, &mut tests, &Options { all, ..Options::default() });
-        let scores = results.iter().map(|group| group.score.as_ref().map_or("?".into(), Score::exact)).collect();
+        let results = score(
+            &groups,
+            &ranges,
+            &mut tests,
+            &Options {
+                all,
+                ..Options::default()
+            },
+        );
+        let scores = results
+            .iter()
+            .map(|group| group.score.as_ref().map_or("?".into(), Score::exact))
+            .collect();
         (scores, tests.iter().map(|test| test.verdict).collect())
     }
 
     #[test]
     fn each_scoring_gives_its_own_share() {
         let shares: &[&str] = &["0.5", "1"];
-        let spec =
-            [Scoring::All, Scoring::Min, Scoring::Sum, Scoring::Max].map(|scoring| ("40", scoring, &[][..], shares));
+        let spec = [Scoring::All, Scoring::Min, Scoring::Sum, Scoring::Max]
+            .map(|scoring| ("40", scoring, &[][..], shares));
         assert_eq!(scored(&spec, false).0, ["0", "20", "30", "40"]);
     }
 
@@ -115,9 +159,18 @@ mod tests {
         ];
         assert_eq!(
             scored(&spec, false),
-            (["0", "0", "0", "70"].map(String::from).into(), vec![Wa, Skip, Skip, Skip, Ac])
+            (
+                ["0", "0", "0", "70"].map(String::from).into(),
+                vec![Wa, Skip, Skip, Skip, Ac]
+            )
         );
-        assert_eq!(scored(&spec, true), (["0", "0", "0", "70"].map(String::from).into(), vec![Wa, Ac, Ac, Ac, Ac]));
+        assert_eq!(
+            scored(&spec, true),
+            (
+                ["0", "0", "0", "70"].map(String::from).into(),
+                vec![Wa, Ac, Ac, Ac, Ac]
+            )
+        );
     }
 
     #[test]

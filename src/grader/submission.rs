@@ -44,18 +44,37 @@ impl Submission {
     /// A contestant's file or folder, and nothing that lies beside it.
     pub fn read(context: &Context, problem: &Problem, path: &Path) -> Result<Self, Diagnostic> {
         context.hide(path);
-        path.metadata().map_err(|error| Diagnostic::io("read", path, &error))?;
-        let work =
-            if problem.output_only { Work::Outputs(path.to_owned()) } else { Work::Source(Source::submission(path)?) };
-        Ok(Self { name: path.display().to_string(), work })
+        path.metadata()
+            .map_err(|error| Diagnostic::io("read", path, &error))?;
+        let work = if problem.output_only {
+            Work::Outputs(path.to_owned())
+        } else {
+            Work::Source(Source::submission(path)?)
+        };
+        Ok(Self {
+            name: path.display().to_string(),
+            work,
+        })
     }
 
     /// One of the setter's solutions, which may include headers from beside it.
-    pub fn of_setter(context: &Context, problem: &Problem, path: &Path) -> Result<Self, Diagnostic> {
+    pub fn of_setter(
+        context: &Context,
+        problem: &Problem,
+        path: &Path,
+    ) -> Result<Self, Diagnostic> {
         // The outputs of an output-only task may be given as they are, or as the program that makes them.
-        let is_outputs = problem.output_only && (path.is_dir() || context.languages.by_path(path).is_none());
-        let work = if is_outputs { Work::Outputs(path.to_owned()) } else { Work::Source(context.setter_source(path)?) };
-        Ok(Self { name: problem.relative(path), work })
+        let is_outputs =
+            problem.output_only && (path.is_dir() || context.languages.by_path(path).is_none());
+        let work = if is_outputs {
+            Work::Outputs(path.to_owned())
+        } else {
+            Work::Source(context.setter_source(path)?)
+        };
+        Ok(Self {
+            name: problem.relative(path),
+            work,
+        })
     }
 
     pub fn source(&self) -> Option<&Source> {
@@ -82,7 +101,8 @@ impl Grader<'_> {
     pub fn build(&self, source: &Source) -> Result<Program, Refusal> {
         let judge_fault = |why: &dyn std::fmt::Display| Refusal::Judge(why.to_string());
         let runner = self.context.runner().map_err(|error| judge_fault(&error))?;
-        let source = with_extra(self.problem, source.clone()).map_err(|error| judge_fault(&error))?;
+        let source =
+            with_extra(self.problem, source.clone()).map_err(|error| judge_fault(&error))?;
         match self.context.together(|| runner.build(&source)).0 {
             Ok(Build::Ready(program)) => Ok(program),
             Ok(Build::Failed(message)) => Err(Refusal::Compile(message)),
@@ -112,15 +132,28 @@ impl Outputs {
     fn list(root: &Path) -> Self {
         let mut by_name: HashMap<String, Vec<PathBuf>> = HashMap::new();
         // Links are left out: one could lead to the answer.
-        let files =
-            walkdir::WalkDir::new(root).max_depth(8).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+        let files = walkdir::WalkDir::new(root)
+            .max_depth(8)
+            .into_iter()
+            .flatten()
+            .filter(|entry| entry.file_type().is_file());
         for entry in files.take(4 * MOST_TESTS) {
             let path = entry.path();
-            if path.extension().is_some_and(|end| Self::ENDINGS.iter().any(|known| end.eq_ignore_ascii_case(known))) {
+            if path.extension().is_some_and(|end| {
+                Self::ENDINGS
+                    .iter()
+                    .any(|known| end.eq_ignore_ascii_case(known))
+            }) {
                 let name = path.with_extension("").to_string_lossy().to_lowercase();
-                let starts = name.rmatch_indices('/').map(|(slash, _)| slash + 1).chain([0]);
+                let starts = name
+                    .rmatch_indices('/')
+                    .map(|(slash, _)| slash + 1)
+                    .chain([0]);
                 for start in starts.take(entry.depth() + 1) {
-                    by_name.entry(name[start..].to_owned()).or_default().push(path.to_owned());
+                    by_name
+                        .entry(name[start..].to_owned())
+                        .or_default()
+                        .push(path.to_owned());
                 }
             }
         }
@@ -130,14 +163,28 @@ impl Outputs {
     /// The output for `test`: `GROUP/TEST.out`, or `TEST.out` where only one of `tests` has that name.
     pub(super) fn find(&self, test: &Test, tests: &[Test]) -> Result<&Path, String> {
         let short = test.short_name();
-        let unique = || tests.iter().filter(|other| other.short_name().eq_ignore_ascii_case(short)).count() == 1;
+        let unique = || {
+            tests
+                .iter()
+                .filter(|other| other.short_name().eq_ignore_ascii_case(short))
+                .count()
+                == 1
+        };
         let named = |name: &str| self.0.get(&name.to_lowercase()).map(Vec::as_slice);
-        match named(&test.name).or_else(|| named(short).filter(|_| unique())).unwrap_or_default() {
+        match named(&test.name)
+            .or_else(|| named(short).filter(|_| unique()))
+            .unwrap_or_default()
+        {
             [path] => Ok(path),
-            [first, second, ..] => {
-                Err(format!("both {} and {} could be its output", first.display(), second.display()))
-            }
-            [] => Err(format!("the output file {}.out is missing", if unique() { short } else { &test.name })),
+            [first, second, ..] => Err(format!(
+                "both {} and {} could be its output",
+                first.display(),
+                second.display()
+            )),
+            [] => Err(format!(
+                "the output file {}.out is missing",
+                if unique() { short } else { &test.name }
+            )),
         }
     }
 }

@@ -25,8 +25,15 @@ pub(super) struct Gauntlet<'a> {
 
 impl<'a> Gauntlet<'a> {
     pub fn new(grader: &'a Grader<'a>, deadline: Instant) -> Self {
-        let sizes = grader.tests.iter().map(|test| test.input.metadata().map_or(0, |about| about.len()));
-        Self { grader, deadline, records: sizes.map(|size| (AtomicU32::new(0), size)).collect() }
+        let sizes = grader
+            .tests
+            .iter()
+            .map(|test| test.input.metadata().map_or(0, |about| about.len()));
+        Self {
+            grader,
+            deadline,
+            records: sizes.map(|size| (AtomicU32::new(0), size)).collect(),
+        }
     }
 
     pub fn is_late(&self) -> bool {
@@ -47,10 +54,16 @@ impl<'a> Gauntlet<'a> {
         until: Instant,
     ) -> Result<Showing, Error> {
         let tests = self.grader.tests;
-        let mut order: Vec<_> =
-            (0..tests.len()).filter(|&test| group.is_none_or(|group| tests[test].group == group)).collect();
+        let mut order: Vec<_> = (0..tests.len())
+            .filter(|&test| group.is_none_or(|group| tests[test].group == group))
+            .collect();
         order.retain(|test| !passed.contains(test));
-        order.sort_by_cached_key(|&test| (Reverse(self.records[test].0.load(Relaxed)), self.records[test].1));
+        order.sort_by_cached_key(|&test| {
+            (
+                Reverse(self.records[test].0.load(Relaxed)),
+                self.records[test].1,
+            )
+        });
         let prepared = Prepared::Program(program.clone());
         for test in order {
             if Instant::now() >= until {
@@ -59,7 +72,9 @@ impl<'a> Gauntlet<'a> {
             let result = self.grader.run_test(&prepared, test);
             match result.verdict {
                 Verdict::Ac => passed.extend([test]),
-                Verdict::Je => return Err(Error::new(format!("{}: {}", result.name, result.message))),
+                Verdict::Je => {
+                    return Err(Error::new(format!("{}: {}", result.name, result.message)));
+                }
                 _ => {
                     self.records[test].0.fetch_add(1, Relaxed);
                     return Ok(Showing::Failed(result));

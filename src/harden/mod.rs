@@ -89,7 +89,11 @@ pub(crate) struct Upset {
     pub verdict: Verdict,
 }
 
-pub(crate) fn harden(context: &Context, problem: &Problem, options: &Options<'_>) -> Result<Report, Failure> {
+pub(crate) fn harden(
+    context: &Context,
+    problem: &Problem,
+    options: &Options<'_>,
+) -> Result<Report, Failure> {
     let solutions = suspects::chosen(problem, options.only)?;
     let tests = generator::ensure(context, problem)?.tests;
     let began = Instant::now();
@@ -100,10 +104,18 @@ pub(crate) fn harden(context: &Context, problem: &Problem, options: &Options<'_>
     let deadline = began + options.duration.mul_f64(1.0 - CHOOSING_SHARE);
     let gauntlet = Gauntlet::new(&referee.grader, deadline);
 
-    let after = |share: f64| Instant::now() + deadline.saturating_duration_since(Instant::now()).mul_f64(share);
+    let after = |share: f64| {
+        Instant::now()
+            + deadline
+                .saturating_duration_since(Instant::now())
+                .mul_f64(share)
+    };
     let mut cast = Cast::default();
     cast.add_wrong(&gauntlet, &solutions)?;
-    hunter.hunt(&mut cast.survivors, after(if options.mutants { WRONG_SHARE } else { 1.0 }))?;
+    hunter.hunt(
+        &mut cast.survivors,
+        after(if options.mutants { WRONG_SHARE } else { 1.0 }),
+    )?;
     if options.mutants {
         cast.add_mutants(&gauntlet, &solutions, options.seed)?;
     }
@@ -118,12 +130,22 @@ pub(crate) fn harden(context: &Context, problem: &Problem, options: &Options<'_>
     let upsets = choice::upsets(&referee, &tests)?;
     context.progress.send(Event::Idle);
     let (suspects, not_compiled) = cast.conclude();
-    Ok(Report { suspects, not_compiled, tests, upsets })
+    Ok(Report {
+        suspects,
+        not_compiled,
+        tests,
+        upsets,
+    })
 }
 
 fn with_more_time(problem: &Problem) -> Problem {
     let mut lenient = problem.clone();
-    let own_limits = lenient.groups.iter_mut().filter_map(|group| group.limits.as_mut());
-    own_limits.chain([&mut lenient.limits]).for_each(|limits| limits.time *= CLEARLY_SLOW);
+    let own_limits = lenient
+        .groups
+        .iter_mut()
+        .filter_map(|group| group.limits.as_mut());
+    own_limits
+        .chain([&mut lenient.limits])
+        .for_each(|limits| limits.time *= CLEARLY_SLOW);
     lenient
 }

@@ -33,13 +33,23 @@ impl Bundle {
 
     /// With `normalise`, the copy has no BOM and no CRLF.
     pub fn copy(&mut self, name: impl Into<String>, path: &Path, normalise: bool) {
-        self.0.insert(name.into(), Content::File { path: path.to_owned(), normalise });
+        self.0.insert(
+            name.into(),
+            Content::File {
+                path: path.to_owned(),
+                normalise,
+            },
+        );
     }
 
     pub fn has(&self, name: &str) -> bool {
         let inside = format!("{name}/");
         self.0.contains_key(name)
-            || self.0.range(inside.clone()..).next().is_some_and(|(key, _)| key.starts_with(&inside))
+            || self
+                .0
+                .range(inside.clone()..)
+                .next()
+                .is_some_and(|(key, _)| key.starts_with(&inside))
     }
 
     /// Puts the files of `source` in `folder`.
@@ -51,10 +61,12 @@ impl Bundle {
 
     /// Whether [`Self::add_source`] would replace nothing but headers that are the same.
     pub fn has_room(&self, folder: &str, source: &Source) -> bool {
-        source.files.iter().all(|(name, bytes)| match self.0.get(&format!("{folder}/{name}")) {
-            Some(Content::Bytes(known)) => known == bytes && *name != source.main,
-            _ => !self.has(&format!("{folder}/{name}")),
-        })
+        source.files.iter().all(
+            |(name, bytes)| match self.0.get(&format!("{folder}/{name}")) {
+                Some(Content::Bytes(known)) => known == bytes && *name != source.main,
+                _ => !self.has(&format!("{folder}/{name}")),
+            },
+        )
     }
 
     /// `path` must be missing or an empty folder.
@@ -62,7 +74,9 @@ impl Bundle {
         let write = || {
             let parent = Path::new(".").join(path.parent().unwrap_or(path));
             fs::create_dir_all(&parent)?;
-            let scratch = tempfile::Builder::new().prefix(".judge-").tempdir_in(parent)?;
+            let scratch = tempfile::Builder::new()
+                .prefix(".judge-")
+                .tempdir_in(parent)?;
             let staged = scratch.path().join("new");
             for (name, content) in &self.0 {
                 let file = staged.join(name);
@@ -96,7 +110,8 @@ impl Content {
         match self {
             Self::Bytes(bytes) => to.write_all(bytes),
             Self::File { path, normalise } => {
-                let content = testdata::Content::load(path, *normalise).map_err(io::Error::other)?;
+                let content =
+                    testdata::Content::load(path, *normalise).map_err(io::Error::other)?;
                 let unread = |error| io::Error::other(Diagnostic::io("read", path, &error));
                 io::copy(&mut testdata::open(content.data()).map_err(unread)?, to).map(drop)
             }
@@ -106,12 +121,21 @@ impl Content {
 
 /// Every file under `dir` that is not hidden, with its name from there.
 pub(super) fn tree(dir: &Path) -> Result<Vec<(String, PathBuf)>, Diagnostic> {
-    let walk = walkdir::WalkDir::new(dir).min_depth(1).follow_links(true).into_iter();
+    let walk = walkdir::WalkDir::new(dir)
+        .min_depth(1)
+        .follow_links(true)
+        .into_iter();
     let mut files = Vec::new();
-    for entry in walk.filter_entry(|entry| !folder::is_hidden(&entry.file_name().to_string_lossy())) {
+    for entry in walk.filter_entry(|entry| !folder::is_hidden(&entry.file_name().to_string_lossy()))
+    {
         let entry = entry.map_err(|error| Diagnostic::io("read", dir, &error.into()))?;
         if entry.file_type().is_file() {
-            let name = entry.path().strip_prefix(dir).unwrap_or(entry.path()).to_string_lossy().into_owned();
+            let name = entry
+                .path()
+                .strip_prefix(dir)
+                .unwrap_or(entry.path())
+                .to_string_lossy()
+                .into_owned();
             files.push((name, entry.path().to_owned()));
         }
     }
@@ -120,7 +144,10 @@ pub(super) fn tree(dir: &Path) -> Result<Vec<(String, PathBuf)>, Diagnostic> {
 
 /// `name` with each run of characters that `keep` refuses, and any in front that are no letter or digit, dropped.
 pub(super) fn tidy_name(name: &str, keep: fn(char) -> bool) -> String {
-    let words: Vec<&str> = name.split(|c| !keep(c) && !"-_.".contains(c)).filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> = name
+        .split(|c| !keep(c) && !"-_.".contains(c))
+        .filter(|word| !word.is_empty())
+        .collect();
     let mut tidy = words.join("-").trim_matches(['-', '_', '.']).to_owned();
     while tidy.len() > 80 {
         tidy.pop();
@@ -130,5 +157,9 @@ pub(super) fn tidy_name(name: &str, keep: fn(char) -> bool) -> String {
 
 /// `index`, counted from 1, with as many digits as `count` has and at least two.
 pub(super) fn padded(index: usize, count: usize) -> String {
-    format!("{:0width$}", index + 1, width = count.to_string().len().max(2))
+    format!(
+        "{:0width$}",
+        index + 1,
+        width = count.to_string().len().max(2)
+    )
 }

@@ -10,7 +10,9 @@ use super::{Place, folder, lemon, statement, subtask};
 use crate::context::Context;
 use crate::diagnostic::Diagnostic;
 use crate::error::Failure;
-use crate::problem::{self, Compare, Expectation, Group, Judge, Limits, Problem, RecipeKind, Validator};
+use crate::problem::{
+    self, Compare, Expectation, Group, Judge, Limits, Problem, RecipeKind, Validator,
+};
 use crate::progress::Event;
 use crate::units::{self, MIB};
 use crate::verdict::Verdict;
@@ -28,7 +30,11 @@ pub(crate) struct Imported {
 }
 
 /// Imports the package at `path`, or every task of the Lemon contest there.
-pub(crate) fn import(context: &Context, path: &Path, name: Option<&str>) -> Result<Vec<Imported>, Failure> {
+pub(crate) fn import(
+    context: &Context,
+    path: &Path,
+    name: Option<&str>,
+) -> Result<Vec<Imported>, Failure> {
     let problems = open_all(context, path)?;
     if let (Some(name), [first, _, ..]) = (name, &problems[..]) {
         let several = Diagnostic::new(format!(
@@ -36,25 +42,54 @@ pub(crate) fn import(context: &Context, path: &Path, name: Option<&str>) -> Resu
             path.display(),
             problems.len()
         ));
-        return Err(several.help(format!("leave out --name, or import {}", path.join(&first.name).display())).into());
+        return Err(several
+            .help(format!(
+                "leave out --name, or import {}",
+                path.join(&first.name).display()
+            ))
+            .into());
     }
     let mut ready: Vec<(Imported, Bundle)> = Vec::new();
     for problem in &problems {
-        let name = name.map_or_else(|| bundle::tidy_name(&problem.name, char::is_alphanumeric), str::to_owned);
+        let name = name.map_or_else(
+            || bundle::tidy_name(&problem.name, char::is_alphanumeric),
+            str::to_owned,
+        );
         problem::check_name(&name).map_err(Diagnostic::new)?;
         let dir = context.config.folders.problems.join(&name);
         if dir.exists() || ready.iter().any(|(earlier, _)| earlier.name == name) {
-            return Err(Diagnostic::new(format!("{} is already there", dir.display()))
-                .help("give another with --name")
-                .into());
+            return Err(
+                Diagnostic::new(format!("{} is already there", dir.display()))
+                    .help("give another with --name")
+                    .into(),
+            );
         }
         let (bundle, notes) = convert(context, problem)?;
-        notes.iter().for_each(|note| context.progress.send(Event::Warning(note)));
-        let tests = problem.groups.iter().flat_map(|group| &group.recipes).map(|recipe| recipe.count()).sum();
+        notes
+            .iter()
+            .for_each(|note| context.progress.send(Event::Warning(note)));
+        let tests = problem
+            .groups
+            .iter()
+            .flat_map(|group| &group.recipes)
+            .map(|recipe| recipe.count())
+            .sum();
         let warnings = [problem.warnings.clone(), notes].concat();
-        ready.push((Imported { name, dir, tests, solutions: problem.solutions.len(), warnings }, bundle));
+        ready.push((
+            Imported {
+                name,
+                dir,
+                tests,
+                solutions: problem.solutions.len(),
+                warnings,
+            },
+            bundle,
+        ));
     }
-    ready.into_iter().map(|(imported, bundle)| Ok(bundle.write_folder(&imported.dir).map(|()| imported)?)).collect()
+    ready
+        .into_iter()
+        .map(|(imported, bundle)| Ok(bundle.write_folder(&imported.dir).map(|()| imported)?))
+        .collect()
 }
 
 fn open_all(context: &Context, path: &Path) -> Result<Vec<Problem>, Failure> {
@@ -63,21 +98,34 @@ fn open_all(context: &Context, path: &Path) -> Result<Vec<Problem>, Failure> {
     }
     let place = Place::open(context, path)?;
     match lemon::contest(context, &place.dir) {
-        Ok(Some(contest)) => contest.problems.into_iter().map(|problem| place.report(context, Ok(problem))).collect(),
+        Ok(Some(contest)) => contest
+            .problems
+            .into_iter()
+            .map(|problem| place.report(context, Ok(problem)))
+            .collect(),
         Ok(None) => Ok(vec![place.report(context, place.load(context, None))?]),
         Err(mistake) => Ok(vec![place.report(context, Err(mistake.into()))?]),
     }
 }
 
 fn convert(context: &Context, problem: &Problem) -> Result<(Bundle, Vec<String>), Diagnostic> {
-    let mut writer =
-        Writer { context, problem, bundle: Bundle::default(), placed: HashMap::new(), used: HashSet::new() };
+    let mut writer = Writer {
+        context,
+        problem,
+        bundle: Bundle::default(),
+        placed: HashMap::new(),
+        used: HashSet::new(),
+    };
     if problem.data_dir.is_some() {
-        bundle::tree(&problem.dir)?.into_iter().for_each(|(name, path)| writer.bundle.copy(name, &path, false));
+        bundle::tree(&problem.dir)?
+            .into_iter()
+            .for_each(|(name, path)| writer.bundle.copy(name, &path, false));
         return Ok((writer.bundle, Vec::new()));
     }
     let description = writer.describe()?;
-    writer.bundle.add(problem::FILE_NAME, yaml::write(&description));
+    writer
+        .bundle
+        .add(problem::FILE_NAME, yaml::write(&description));
     writer.statements()?;
     let notes = writer.leftovers()?;
     Ok((writer.bundle, notes))
@@ -96,7 +144,8 @@ struct Writer<'a> {
 impl Writer<'_> {
     fn describe(&mut self) -> Result<Value, Diagnostic> {
         let problem = self.problem;
-        let mut root = json!({"format": 1, "title": problem.title, "limits": limits(problem.limits)});
+        let mut root =
+            json!({"format": 1, "title": problem.title, "limits": limits(problem.limits)});
         if !problem.validators.is_empty() {
             root["input"] = json!({"validator": self.validators(&problem.validators)?});
         }
@@ -109,19 +158,28 @@ impl Writer<'_> {
         if problem.passes > 1 {
             root["passes"] = problem.passes.into();
         }
-        for (key, name) in [("input", &problem.files.input), ("output", &problem.files.output)] {
-            name.iter().for_each(|name| root["files"][key] = name.as_str().into());
+        for (key, name) in [
+            ("input", &problem.files.input),
+            ("output", &problem.files.output),
+        ] {
+            name.iter()
+                .for_each(|name| root["files"][key] = name.as_str().into());
         }
         if !problem.extra.is_empty() {
-            root["extra"] =
-                problem.extra.iter().map(|path| self.file(format!("extra/{}", folder::name(path)), path)).collect();
+            root["extra"] = problem
+                .extra
+                .iter()
+                .map(|path| self.file(format!("extra/{}", folder::name(path)), path))
+                .collect();
         }
         if problem.output_only {
             root["output_only"] = true.into();
         }
         let mut taken = HashSet::new();
-        let tidy =
-            |group: &Group| Some(bundle::tidy_name(&group.name, char::is_alphanumeric)).filter(|name| !name.is_empty());
+        let tidy = |group: &Group| {
+            Some(bundle::tidy_name(&group.name, char::is_alphanumeric))
+                .filter(|name| !name.is_empty())
+        };
         let names: Vec<String> = problem
             .groups
             .iter()
@@ -129,13 +187,20 @@ impl Writer<'_> {
             .collect();
         self.groups(&names, &mut root)?;
         for solution in &problem.solutions {
-            let rename =
-                |old: &str| problem.groups.iter().position(|group| group.name == old).map(|place| names[place].clone());
-            root["solutions"][self.program("solutions", &solution.path)?] = match &solution.expected {
+            let rename = |old: &str| {
+                problem
+                    .groups
+                    .iter()
+                    .position(|group| group.name == old)
+                    .map(|place| names[place].clone())
+            };
+            root["solutions"][self.program("solutions", &solution.path)?] = match &solution.expected
+            {
                 Expectation::Overall(choice) => verdicts(choice),
-                Expectation::PerGroup(groups) => {
-                    groups.iter().filter_map(|(group, choice)| Some((rename(group)?, verdicts(choice)))).collect()
-                }
+                Expectation::PerGroup(groups) => groups
+                    .iter()
+                    .filter_map(|(group, choice)| Some((rename(group)?, verdicts(choice))))
+                    .collect(),
             };
         }
         Ok(root)
@@ -145,23 +210,45 @@ impl Writer<'_> {
         let mut groups = Vec::new();
         for (group, name) in self.problem.groups.iter().zip(names) {
             let has_own_rules = group.limits.is_some() || group.compare.is_some();
-            let is_samples = group.is_samples() && group.points.is_zero() && self.problem.groups.len() > 1;
+            let is_samples =
+                group.is_samples() && group.points.is_zero() && self.problem.groups.len() > 1;
             // `samples` takes no rules or points, so samples that have them become a group like any other.
-            let name = if group.is_samples() && (has_own_rules || !is_samples) { "samples" } else { name };
+            let name = if group.is_samples() && (has_own_rules || !is_samples) {
+                "samples"
+            } else {
+                name
+            };
             let tests = json!([{"files": self.tests(name, group)}]);
             if name == problem::SAMPLES {
                 root["samples"] = tests;
                 continue;
             }
             let points = group.points.exact();
-            let points = points.parse::<u64>().map_or_else(|_| json!(points), Value::from);
-            let mut entry = json!({"name": name, "points": points, "scoring": group.scoring.name()});
+            let points = points
+                .parse::<u64>()
+                .map_or_else(|_| json!(points), Value::from);
+            let mut entry =
+                json!({"name": name, "points": points, "scoring": group.scoring.name()});
             if !group.needs.is_empty() {
-                let renamed = |place: usize| names[place] == problem::SAMPLES && root.get("samples").is_none();
-                entry["needs"] =
-                    group.needs.iter().map(|&place| if renamed(place) { "samples" } else { &names[place] }).collect();
+                let renamed = |place: usize| {
+                    names[place] == problem::SAMPLES && root.get("samples").is_none()
+                };
+                entry["needs"] = group
+                    .needs
+                    .iter()
+                    .map(|&place| {
+                        if renamed(place) {
+                            "samples"
+                        } else {
+                            &names[place]
+                        }
+                    })
+                    .collect();
             }
-            group.limits.into_iter().for_each(|own| entry["limits"] = limits(own));
+            group
+                .limits
+                .into_iter()
+                .for_each(|own| entry["limits"] = limits(own));
             if let Some(compare) = &group.compare {
                 entry["compare"] = self.compare(compare)?;
             }
@@ -182,12 +269,29 @@ impl Writer<'_> {
             _ => &[],
         });
         let tests: Vec<_> = stored.collect();
-        let in_order =
-            tests.is_sorted_by(|a, b| natural::compare(&format!("{}.in", a.name), &format!("{}.in", b.name)).is_lt());
-        let keeps_names = in_order && !tests.iter().any(|test| test.name.split('/').any(folder::is_hidden));
+        let in_order = tests.is_sorted_by(|a, b| {
+            natural::compare(&format!("{}.in", a.name), &format!("{}.in", b.name)).is_lt()
+        });
+        let keeps_names = in_order
+            && !tests
+                .iter()
+                .any(|test| test.name.split('/').any(folder::is_hidden));
         for (index, test) in tests.iter().enumerate() {
-            let numbered = || format!("{}-{}", bundle::padded(index, tests.len()), test.name.replace('/', "-"));
-            let stem = format!("tests/{name}/{}", if keeps_names { test.name.clone() } else { numbered() });
+            let numbered = || {
+                format!(
+                    "{}-{}",
+                    bundle::padded(index, tests.len()),
+                    test.name.replace('/', "-")
+                )
+            };
+            let stem = format!(
+                "tests/{name}/{}",
+                if keeps_names {
+                    test.name.clone()
+                } else {
+                    numbered()
+                }
+            );
             self.file(format!("{stem}.in"), &test.input);
             match &test.answer {
                 Some(answer) => drop(self.file(format!("{stem}.ans"), answer)),
@@ -210,15 +314,38 @@ impl Writer<'_> {
             return Ok(name.clone());
         }
         let source = self.context.setter_source(path)?;
-        let home = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
-        self.used.extend(source.files.keys().map(|name| home.join(name)));
-        let own_folder = if path.is_dir() { format!("/{}", folder::name(path)) } else { String::new() };
+        let home = if path.is_dir() {
+            path
+        } else {
+            path.parent().unwrap_or(path)
+        };
+        self.used
+            .extend(source.files.keys().map(|name| home.join(name)));
+        let own_folder = if path.is_dir() {
+            format!("/{}", folder::name(path))
+        } else {
+            String::new()
+        };
         let class = format!("{folder}/{}", folder::name(path.parent().unwrap_or(path)));
-        let places = [folder.to_owned(), class].into_iter().chain((2..).map(|number| format!("{folder}/{number}")));
-        let is_free =
-            |place: &String| if path.is_dir() { !self.bundle.has(place) } else { self.bundle.has_room(place, &source) };
-        let place = places.map(|place| place + &own_folder).find(is_free).unwrap_or_default();
-        let name = if path.is_dir() { place.clone() } else { format!("{place}/{}", source.main) };
+        let places = [folder.to_owned(), class]
+            .into_iter()
+            .chain((2..).map(|number| format!("{folder}/{number}")));
+        let is_free = |place: &String| {
+            if path.is_dir() {
+                !self.bundle.has(place)
+            } else {
+                self.bundle.has_room(place, &source)
+            }
+        };
+        let place = places
+            .map(|place| place + &own_folder)
+            .find(is_free)
+            .unwrap_or_default();
+        let name = if path.is_dir() {
+            place.clone()
+        } else {
+            format!("{place}/{}", source.main)
+        };
         self.bundle.add_source(&place, source);
         self.placed.insert(path.to_owned(), name.clone());
         Ok(name)
@@ -231,14 +358,20 @@ impl Writer<'_> {
         protocol: Option<String>,
         args: &[String],
     ) -> Result<Value, Diagnostic> {
-        let mut call = Map::from_iter([("program".to_owned(), self.program(folder, program)?.into())]);
+        let mut call =
+            Map::from_iter([("program".to_owned(), self.program(folder, program)?.into())]);
         call.extend(protocol.map(|protocol| ("protocol".to_owned(), protocol.into())));
         call.extend((!args.is_empty()).then(|| ("args".to_owned(), args.into())));
         Ok(call.into())
     }
 
     fn judge(&mut self, folder: &str, judge: &Judge) -> Result<Value, Diagnostic> {
-        self.call(folder, &judge.program, Some(judge.protocol.to_string()), &judge.args)
+        self.call(
+            folder,
+            &judge.program,
+            Some(judge.protocol.to_string()),
+            &judge.args,
+        )
     }
 
     fn compare(&mut self, compare: &Compare) -> Result<Value, Diagnostic> {
@@ -250,17 +383,27 @@ impl Writer<'_> {
 
     fn validators(&mut self, validators: &[Validator]) -> Result<Value, Diagnostic> {
         let call = |own: &Validator| {
-            self.call("validators", &own.program, own.protocol.map(|name| name.to_string()), &own.args)
+            self.call(
+                "validators",
+                &own.program,
+                own.protocol.map(|name| name.to_string()),
+                &own.args,
+            )
         };
         validators.iter().map(call).collect()
     }
 
     fn statements(&mut self) -> Result<(), Diagnostic> {
         for (index, found) in statement::markdown(self.problem)?.into_iter().enumerate() {
-            let name = if index == 0 { "statement.md".to_owned() } else { format!("statement.{}.md", found.language) };
+            let name = if index == 0 {
+                "statement.md".to_owned()
+            } else {
+                format!("statement.{}.md", found.language)
+            };
             self.file(name, &found.path);
             let text = text::read_bytes(&found.path, 16 * MIB)?;
-            for (name, picture) in statement::pictures(&found.path, &String::from_utf8_lossy(&text)) {
+            for (name, picture) in statement::pictures(&found.path, &String::from_utf8_lossy(&text))
+            {
                 self.file(name, &picture);
             }
         }
@@ -271,16 +414,24 @@ impl Writer<'_> {
     fn leftovers(&mut self) -> Result<Vec<String>, Diagnostic> {
         let dir = &self.problem.dir;
         // A Lemon contest's tasks share their folder.
-        if lemon::contest_file(&dir.join(".."))?.is_some() && folder::name(dir).eq_ignore_ascii_case("data") {
+        if lemon::contest_file(&dir.join(".."))?.is_some()
+            && folder::name(dir).eq_ignore_ascii_case("data")
+        {
             return Ok(Vec::new());
         }
         let mut files = bundle::tree(dir)?;
         files.retain(|(_, path)| !self.used.contains(path));
-        files.iter().for_each(|(name, path)| self.bundle.copy(format!("{LEFTOVERS}/{name}"), path, false));
-        let mut tops: Vec<&str> = files.iter().filter_map(|(name, _)| name.split_inclusive('/').next()).collect();
+        files
+            .iter()
+            .for_each(|(name, path)| self.bundle.copy(format!("{LEFTOVERS}/{name}"), path, false));
+        let mut tops: Vec<&str> = files
+            .iter()
+            .filter_map(|(name, _)| name.split_inclusive('/').next())
+            .collect();
         tops.sort_unstable();
         tops.dedup();
-        let shown = tops[..tops.len().min(8)].join(", ") + if tops.len() > 8 { ", …" } else { "" };
+        let shown =
+            tops[..tops.len().min(8)].join(", ") + if tops.len() > 8 { ", …" } else { "" };
         let note = format!(
             "{LEFTOVERS}/ keeps {} that the problem does not use: {shown}",
             units::counted(files.len(), "file")
@@ -290,7 +441,11 @@ impl Writer<'_> {
 }
 
 fn limits(limits: Limits) -> Value {
-    let Limits { time, memory, output } = limits;
+    let Limits {
+        time,
+        memory,
+        output,
+    } = limits;
     json!({"time": units::show_time(time), "memory": units::show_size(memory), "output": units::show_size(output)})
 }
 

@@ -15,10 +15,13 @@ pub(super) fn may_give_parts(problem: &Problem) -> bool {
 
 fn gives_parts(judge: &Judge) -> bool {
     match judge.protocol {
-        Protocol::Testlib => {
-            folder::mentions(&judge.program, &["quitp", "_pc(", "_points", "partially correct", "\"points "])
+        Protocol::Testlib => folder::mentions(
+            &judge.program,
+            &["quitp", "_pc(", "_points", "partially correct", "\"points "],
+        ),
+        Protocol::Kattis => {
+            folder::mentions(&judge.program, &["score.txt", "score_multiplier.txt"])
         }
-        Protocol::Kattis => folder::mentions(&judge.program, &["score.txt", "score_multiplier.txt"]),
         Protocol::Lemon => true,
     }
 }
@@ -26,7 +29,9 @@ fn gives_parts(judge: &Judge) -> bool {
 /// The name of a file that submissions read or write.
 pub(super) fn file_name(name: &str) -> Result<String, String> {
     if name.is_empty() || name.starts_with('.') || name.contains(['/', '\\', '\0']) {
-        return Err(format!("`{name}` cannot name a submission's file; use a plain name such as task.in"));
+        return Err(format!(
+            "`{name}` cannot name a submission's file; use a plain name such as task.in"
+        ));
     }
     Ok(name.to_owned())
 }

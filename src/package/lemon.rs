@@ -69,38 +69,71 @@ struct TestCase {
 /// The contest in the folder or `.cdf` file at `path`, or `None` if it is no Lemon contest. The problems' warnings
 /// are left for the caller to show.
 pub(crate) fn contest(context: &Context, path: &Path) -> Result<Option<Contest>, Diagnostic> {
-    let Some(file) = contest_file(path)? else { return Ok(None) };
+    let Some(file) = contest_file(path)? else {
+        return Ok(None);
+    };
     let document = read(&file)?;
-    let problems = document.tasks.iter().map(|task| load(context, &file, task)).collect::<Result<_, _>>()?;
+    let problems = document
+        .tasks
+        .iter()
+        .map(|task| load(context, &file, task))
+        .collect::<Result<_, _>>()?;
     let dir = home(&file);
     let source_dir = folder::find(dir, "source").unwrap_or_else(|_| dir.join("source"));
-    Ok(Some(Contest { title: document.contest_title, problems, source_dir }))
+    Ok(Some(Contest {
+        title: document.contest_title,
+        problems,
+        source_dir,
+    }))
 }
 
 /// The task called `name` in the contest `file`. A contest of one task needs no name.
-pub(super) fn task(context: &Context, file: &Path, name: Option<&str>) -> Result<Problem, Diagnostic> {
+pub(super) fn task(
+    context: &Context,
+    file: &Path,
+    name: Option<&str>,
+) -> Result<Problem, Diagnostic> {
     let tasks = read(file)?.tasks;
     let names: Vec<&str> = tasks.iter().map(Task::name).collect();
     let found = match name {
-        Some(name) => tasks.iter().find(|task| task.name().eq_ignore_ascii_case(name) || task.problem_title == name),
+        Some(name) => tasks
+            .iter()
+            .find(|task| task.name().eq_ignore_ascii_case(name) || task.problem_title == name),
         None => tasks.first().filter(|_| tasks.len() == 1),
     };
     match (found, name) {
         (Some(task), _) => load(context, file, task),
-        (None, Some(name)) => {
-            Err(Diagnostic::new(format!("{} has no task `{name}`", file.display())).suggest(name, &names))
-        }
-        (None, None) => Err(Diagnostic::new(format!("{} holds the tasks {}", file.display(), names.join(", ")))
-            .help(format!("name one, as in {}", home(file).join(names[0]).display()))),
+        (None, Some(name)) => Err(Diagnostic::new(format!(
+            "{} has no task `{name}`",
+            file.display()
+        ))
+        .suggest(name, &names)),
+        (None, None) => Err(Diagnostic::new(format!(
+            "{} holds the tasks {}",
+            file.display(),
+            names.join(", ")
+        ))
+        .help(format!(
+            "name one, as in {}",
+            home(file).join(names[0]).display()
+        ))),
     }
 }
 
 pub(super) fn contest_file(path: &Path) -> Result<Option<PathBuf>, Diagnostic> {
-    let mut files = if path.is_file() { vec![path.to_owned()] } else { folder::list(path)? };
+    let mut files = if path.is_file() {
+        vec![path.to_owned()]
+    } else {
+        folder::list(path)?
+    };
     files.retain(|file| folder::has_ending(file, &["cdf"]) && file.is_file());
     match &files[..] {
         [first, second, ..] => {
-            let both = format!("both {} and {} describe a contest", first.display(), second.display());
+            let both = format!(
+                "both {} and {} describe a contest",
+                first.display(),
+                second.display()
+            );
             Err(Diagnostic::new(both).help("give the path of one, or move the other away"))
         }
         _ => Ok(files.pop()),
@@ -108,14 +141,19 @@ pub(super) fn contest_file(path: &Path) -> Result<Option<PathBuf>, Diagnostic> {
 }
 
 fn home(file: &Path) -> &Path {
-    file.parent().filter(|dir| !dir.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    file.parent()
+        .filter(|dir| !dir.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }
 
 fn read(file: &Path) -> Result<Document, Diagnostic> {
     let bytes = text::read_bytes(file, 256 * MIB)?;
     let document: Document = serde_json::from_slice(&text::normalise(&bytes)).map_err(|error| {
-        Diagnostic::new(format!("{} is not a contest in LemonLime's JSON: {error}", file.display()))
-            .help("if an older Lemon saved it, open it in LemonLime and save it again")
+        Diagnostic::new(format!(
+            "{} is not a contest in LemonLime's JSON: {error}",
+            file.display()
+        ))
+        .help("if an older Lemon saved it, open it in LemonLime and save it again")
     })?;
     if document.tasks.is_empty() {
         return Err(Diagnostic::new(format!("{} has no tasks", file.display())));
@@ -134,13 +172,18 @@ fn load(context: &Context, file: &Path, task: &Task) -> Result<Problem, Diagnost
         let subtasks = task.subtasks(&mut problem).map_err(Diagnostic::new)?;
         subtask::install(&mut problem, subtasks)
     };
-    fill().map_err(|mistake| mistake.within(format!("{}: task {}", file.display(), task.name())))?;
+    fill()
+        .map_err(|mistake| mistake.within(format!("{}: task {}", file.display(), task.name())))?;
     Ok(problem)
 }
 
 impl Task {
     fn name(&self) -> &str {
-        if self.source_file_name.is_empty() { &self.problem_title } else { &self.source_file_name }
+        if self.source_file_name.is_empty() {
+            &self.problem_title
+        } else {
+            &self.source_file_name
+        }
     }
 
     fn read_kind(&self, problem: &mut Problem) -> Result<(), String> {
@@ -158,10 +201,17 @@ impl Task {
                 }
                 problem.extra = vec![header, folder::find(&problem.dir, &self.grader)?];
             }
-            _ => return Err("communication tasks, whose submission is several programs, cannot be judged".to_owned()),
+            _ => {
+                return Err(
+                    "communication tasks, whose submission is several programs, cannot be judged"
+                        .to_owned(),
+                );
+            }
         }
         let named = |name: &str, is_standard: bool| {
-            (!is_standard && !problem.output_only).then(|| super::judges::file_name(name)).transpose()
+            (!is_standard && !problem.output_only)
+                .then(|| super::judges::file_name(name))
+                .transpose()
         };
         problem.files = Files {
             input: named(&self.input_file_name, self.standard_input_check)?,
@@ -174,18 +224,30 @@ impl Task {
     fn compare(&self, problem: &mut Problem) -> Result<Compare, String> {
         let checker = |protocol| {
             let program = checker_source(&problem.dir, &self.special_judge)?;
-            Ok(Compare::Program(Judge { program, protocol, args: Vec::new() }))
+            Ok(Compare::Program(Judge {
+                program,
+                protocol,
+                args: Vec::new(),
+            }))
         };
         let assumed = match self.comparison_mode {
             0 => "line by line, ignoring blanks at line ends, which Lemon counts in this mode",
-            1 => "line by line; Lemon also ignores extra blanks inside a line, as --compare tokens does",
+            1 => {
+                "line by line; Lemon also ignores extra blanks inside a line, as --compare tokens does"
+            }
             2 => &format!("line by line, in place of `diff {}`", self.diff_arguments),
-            3 => return format!("float:1e-{}", self.real_precision).parse().map(Compare::Builtin),
+            3 => {
+                return format!("float:1e-{}", self.real_precision)
+                    .parse()
+                    .map(Compare::Builtin);
+            }
             4 => return checker(Protocol::Lemon),
             5 => return checker(Protocol::Testlib),
             other => return Err(format!("there is no comparison mode {other}")),
         };
-        problem.warnings.push(format!("{}: output is compared {assumed}", self.name()));
+        problem
+            .warnings
+            .push(format!("{}: output is compared {assumed}", self.name()));
         Ok(Compare::Builtin(Comparison::Lines))
     }
 
@@ -195,28 +257,43 @@ impl Task {
         let (mut subtasks, mut unlimited) = (Vec::<Subtask>::new(), false);
         for (index, test_case) in self.test_cases.iter().enumerate() {
             let number = (index + 1).to_string();
-            let cases = test_case.cases(problem).map_err(|fault| format!("test case {number}: {fault}"))?;
+            let cases = test_case
+                .cases(problem)
+                .map_err(|fault| format!("test case {number}: {fault}"))?;
             unlimited |= test_case.memory_limit <= 0 && !problem.output_only;
-            let needs: Vec<String> = test_case.needs().map(|number| format!("subtask{number}")).collect();
+            let needs: Vec<String> = test_case
+                .needs()
+                .map(|number| format!("subtask{number}"))
+                .collect();
             let is_lone = cases.len() == 1 && needs.is_empty() && !needed.contains(number.as_str());
             let points = Score::whole(test_case.full_score as usize);
             match subtasks.last_mut() {
                 Some(last) if is_lone && last.scoring == Scoring::Sum => last.cases.extend(cases),
                 _ if is_lone => {
-                    let name = if index == 0 { "tests".to_owned() } else { format!("tests{number}") };
+                    let name = if index == 0 {
+                        "tests".to_owned()
+                    } else {
+                        format!("tests{number}")
+                    };
                     subtasks.push(Subtask::new(&name, Scoring::Sum, points, cases));
                 }
-                _ => subtasks
-                    .push(Subtask { needs, ..Subtask::new(&format!("subtask{number}"), Scoring::Min, points, cases) }),
+                _ => subtasks.push(Subtask {
+                    needs,
+                    ..Subtask::new(&format!("subtask{number}"), Scoring::Min, points, cases)
+                }),
             }
         }
         if unlimited {
-            problem.warnings.push(format!("{}: tests with no memory limit get the default one", self.name()));
+            problem.warnings.push(format!(
+                "{}: tests with no memory limit get the default one",
+                self.name()
+            ));
         }
         if !needed.is_empty() && super::judges::may_give_parts(problem) {
-            let stricter =
-                "a subtask scores nothing unless those it depends on are wholly right; Lemon gives it their share";
-            problem.warnings.push(format!("{}: {stricter}", self.name()));
+            let stricter = "a subtask scores nothing unless those it depends on are wholly right; Lemon gives it their share";
+            problem
+                .warnings
+                .push(format!("{}: {stricter}", self.name()));
         }
         Ok(subtasks)
     }
@@ -224,35 +301,72 @@ impl Task {
 
 impl TestCase {
     fn needs(&self) -> impl Iterator<Item = &str> {
-        self.input_files.iter().filter_map(|name| name.strip_suffix(DEPENDENCE))
+        self.input_files
+            .iter()
+            .filter_map(|name| name.strip_suffix(DEPENDENCE))
     }
 
     fn cases(&self, problem: &Problem) -> Result<Vec<Case>, String> {
-        let inputs: Vec<&String> = self.input_files.iter().filter(|name| !name.ends_with(DEPENDENCE)).collect();
+        let inputs: Vec<&String> = self
+            .input_files
+            .iter()
+            .filter(|name| !name.ends_with(DEPENDENCE))
+            .collect();
         if inputs.is_empty() || inputs.len() != self.output_files.len() {
-            return Err(format!("it has {} input and {} output files", inputs.len(), self.output_files.len()));
+            return Err(format!(
+                "it has {} input and {} output files",
+                inputs.len(),
+                self.output_files.len()
+            ));
         }
         let limits = Limits {
             time: Duration::from_millis(self.time_limit.get().into()),
-            memory: if self.memory_limit > 0 { self.memory_limit as u64 * MIB } else { problem.limits.memory },
+            memory: if self.memory_limit > 0 {
+                self.memory_limit as u64 * MIB
+            } else {
+                problem.limits.memory
+            },
             ..problem.limits
         };
         let case = |(input, answer): (&String, &String)| {
-            let case = Case::new(folder::find(&problem.dir, input)?, Some(folder::find(&problem.dir, answer)?), limits);
-            Ok(Case { points: Score::whole(self.full_score as usize), ..case })
+            let case = Case::new(
+                folder::find(&problem.dir, input)?,
+                Some(folder::find(&problem.dir, answer)?),
+                limits,
+            );
+            Ok(Case {
+                points: Score::whole(self.full_score as usize),
+                ..case
+            })
         };
-        inputs.into_iter().zip(&self.output_files).map(case).collect()
+        inputs
+            .into_iter()
+            .zip(&self.output_files)
+            .map(case)
+            .collect()
     }
 }
 
 /// Lemon names a built checker, often one for Windows, so its source is taken where that lies beside it.
 fn checker_source(data: &Path, written: &str) -> Result<PathBuf, String> {
-    let with_ending = |ending| folder::find(data, &Path::new(written).with_extension(ending).to_string_lossy()).ok();
-    if let Some(source) = ["cpp", "cc", "c", "py", "pas"].into_iter().find_map(with_ending) {
+    let with_ending = |ending| {
+        folder::find(
+            data,
+            &Path::new(written).with_extension(ending).to_string_lossy(),
+        )
+        .ok()
+    };
+    if let Some(source) = ["cpp", "cc", "c", "py", "pas"]
+        .into_iter()
+        .find_map(with_ending)
+    {
         return Ok(source);
     }
     let built = folder::find(data, written)?;
-    if text::read_bytes(&built, 64 * MIB).map_err(|error| error.to_string())?.starts_with(b"MZ") {
+    if text::read_bytes(&built, 64 * MIB)
+        .map_err(|error| error.to_string())?
+        .starts_with(b"MZ")
+    {
         let source = built.with_extension("cpp");
         return Err(format!(
             "the checker {} is a Windows program; save its source as {}",

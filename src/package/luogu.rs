@@ -22,14 +22,22 @@ pub(super) const LIBRARY: &str = "interactive_lib.cpp";
 
 /// Luogu keys its settings by file name, where Hydro has words.
 pub(super) fn is_config(config: &Node) -> bool {
-    let is_file = |key: &Node| key.text().is_ok_and(|key| folder::has_ending(Path::new(key), &["in", "out", "ans"]));
-    config.entries().is_ok_and(|entries| entries.iter().any(|(key, _)| is_file(key)))
+    let is_file = |key: &Node| {
+        key.text()
+            .is_ok_and(|key| folder::has_ending(Path::new(key), &["in", "out", "ans"]))
+    };
+    config
+        .entries()
+        .is_ok_and(|entries| entries.iter().any(|(key, _)| is_file(key)))
 }
 
 /// Whether `dir` is flat test data with a program under one of Luogu's names.
 pub(super) fn has_programs(dir: &Path) -> bool {
     let is_flat = || folder::list(dir).is_ok_and(|paths| !paths.iter().any(|path| path.is_dir()));
-    [CHECKER, LIBRARY].iter().any(|name| dir.join(name).is_file()) && is_flat()
+    [CHECKER, LIBRARY]
+        .iter()
+        .any(|name| dir.join(name).is_file())
+        && is_flat()
 }
 
 /// How a subtask is scored is set on Luogu's site, so an export notes it in a comment, which is read back.
@@ -40,7 +48,9 @@ pub(super) fn note(id: usize, name: &str, scoring: Scoring) -> String {
 fn read_note(line: &str) -> Option<(u32, (String, Scoring))> {
     let (id, rest) = line.trim().strip_prefix("# Subtask ")?.split_once(": ")?;
     let (scoring, name) = rest.strip_suffix(')')?.split_once(" (")?;
-    let scoring = [Scoring::Min, Scoring::Max, Scoring::Sum].into_iter().find(|known| known.name() == scoring)?;
+    let scoring = [Scoring::Min, Scoring::Max, Scoring::Sum]
+        .into_iter()
+        .find(|known| known.name() == scoring)?;
     Some((id.parse().ok()?, (name.to_owned(), scoring)))
 }
 
@@ -58,15 +68,27 @@ pub(super) fn load(mut problem: Problem, config: Option<&Node>) -> Result<Proble
         let mut case = Case::new(input, Some(answer), problem.limits);
         let (mut id, mut score) = (0, None);
         for (_, node) in own.into_iter().flatten() {
-            let fields = node.fields(&["timeLimit", "memoryLimit", "score", "subtaskId", "isPretest"])?;
+            let fields = node.fields(&[
+                "timeLimit",
+                "memoryLimit",
+                "score",
+                "subtaskId",
+                "isPretest",
+            ])?;
             let amount = |key| {
-                Ok::<_, Diagnostic>(fields.optional(key, Node::number::<NonZeroU32>)?.map(|n| u64::from(n.get())))
+                Ok::<_, Diagnostic>(
+                    fields
+                        .optional(key, Node::number::<NonZeroU32>)?
+                        .map(|n| u64::from(n.get())),
+                )
             };
             let limits = &mut case.rules.limits;
             limits.time = amount("timeLimit")?.map_or(limits.time, Duration::from_millis);
             limits.memory = amount("memoryLimit")?.map_or(limits.memory, |size| size * KIB);
             id = fields.optional("subtaskId", Node::number)?.unwrap_or(id);
-            score = fields.optional("score", |node| node.parsed(str::parse))?.or(score);
+            score = fields
+                .optional("score", |node| node.parsed(str::parse))?
+                .or(score);
         }
         unscored += usize::from(score.is_none());
         case.points = score.unwrap_or_else(|| &Score::whole(100) / count);
@@ -78,7 +100,9 @@ pub(super) fn load(mut problem: Problem, config: Option<&Node>) -> Result<Proble
             .help("add the test, or remove this entry"));
     }
     if unscored > 0 && unscored < count {
-        problem.warnings.push(format!("{unscored} of {count} tests have no score in {CONFIG}; each gets 100/{count}"));
+        problem.warnings.push(format!(
+            "{unscored} of {count} tests have no score in {CONFIG}; each gets 100/{count}"
+        ));
     }
     let subtasks = subtasks(by_subtask, &mut problem)?;
     subtask::install(&mut problem, subtasks)?;
@@ -87,11 +111,18 @@ pub(super) fn load(mut problem: Problem, config: Option<&Node>) -> Result<Proble
 
 fn read_programs(problem: &mut Problem) -> Result<(), Diagnostic> {
     let checker = folder::find(&problem.dir, CHECKER).ok();
-    let checker = checker.map(|program| Judge { program, protocol: Protocol::Testlib, args: Vec::new() });
+    let checker = checker.map(|program| Judge {
+        program,
+        protocol: Protocol::Testlib,
+        args: Vec::new(),
+    });
     match folder::find(&problem.dir, LIBRARY) {
         Ok(library) => {
             problem.interactor = checker;
-            if !text::read_bytes(&library, 16 * MIB)?.trim_ascii().is_empty() {
+            if !text::read_bytes(&library, 16 * MIB)?
+                .trim_ascii()
+                .is_empty()
+            {
                 problem.extra.push(library);
             }
         }
@@ -100,32 +131,65 @@ fn read_programs(problem: &mut Problem) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-fn subtasks(by_subtask: BTreeMap<u32, Vec<Case>>, problem: &mut Problem) -> Result<Vec<Subtask>, Diagnostic> {
-    let written = folder::find(&problem.dir, CONFIG).ok().map(|path| text::read(&path, 64 * MIB)).transpose()?;
-    let mut notes: HashMap<_, _> = written.unwrap_or_default().lines().filter_map(read_note).collect();
+fn subtasks(
+    by_subtask: BTreeMap<u32, Vec<Case>>,
+    problem: &mut Problem,
+) -> Result<Vec<Subtask>, Diagnostic> {
+    let written = folder::find(&problem.dir, CONFIG)
+        .ok()
+        .map(|path| text::read(&path, 64 * MIB))
+        .transpose()?;
+    let mut notes: HashMap<_, _> = written
+        .unwrap_or_default()
+        .lines()
+        .filter_map(read_note)
+        .collect();
     // Setters who score a subtask by its worst test give each of its tests the whole score.
     let is_even = |cases: &Vec<Case>| cases.iter().all(|case| case.points == cases[0].points);
     let total: Score = by_subtask.values().flatten().map(|case| &case.points).sum();
     let total_of_firsts: Score = by_subtask.values().map(|cases| &cases[0].points).sum();
-    let by_worst = total != total_of_firsts && total_of_firsts == Score::whole(100) && by_subtask.values().all(is_even);
+    let by_worst = total != total_of_firsts
+        && total_of_firsts == Score::whole(100)
+        && by_subtask.values().all(is_even);
     let assumed = if by_worst { Scoring::Min } else { Scoring::Sum };
     if notes.is_empty() && (by_worst || by_subtask.len() > 1) {
-        let how = if by_worst { "its worst test, since that totals 100" } else { "the sum of its tests" };
-        problem.warnings.push(format!("Luogu keeps how subtasks are scored on its site; each is scored by {how}"));
+        let how = if by_worst {
+            "its worst test, since that totals 100"
+        } else {
+            "the sum of its tests"
+        };
+        problem.warnings.push(format!(
+            "Luogu keeps how subtasks are scored on its site; each is scored by {how}"
+        ));
     }
     let mut subtasks = Vec::new();
     for (id, cases) in by_subtask {
-        let (name, scoring) = notes.remove(&id).unwrap_or((format!("subtask{id}"), assumed));
-        if scoring != Scoring::Sum && !is_even(&cases) && (scoring == Scoring::Max || judges::may_give_parts(problem)) {
-            let mixed = format!("the tests of subtask {id} are scored together but differ in score");
+        let (name, scoring) = notes
+            .remove(&id)
+            .unwrap_or((format!("subtask{id}"), assumed));
+        if scoring != Scoring::Sum
+            && !is_even(&cases)
+            && (scoring == Scoring::Max || judges::may_give_parts(problem))
+        {
+            let mixed =
+                format!("the tests of subtask {id} are scored together but differ in score");
             return Err(Diagnostic::new(mixed)
                 .within(problem.dir.display())
                 .help("give each the subtask's whole score"));
         }
-        let points = cases.iter().map(|case| &case.points).min().cloned().unwrap_or_default();
+        let points = cases
+            .iter()
+            .map(|case| &case.points)
+            .min()
+            .cloned()
+            .unwrap_or_default();
         let is_false_sample = name == SAMPLES && !(subtasks.is_empty() && points.is_zero());
         subtasks.push(Subtask::new(
-            &if is_false_sample { format!("subtask{id}") } else { name },
+            &if is_false_sample {
+                format!("subtask{id}")
+            } else {
+                name
+            },
             scoring,
             points,
             cases,

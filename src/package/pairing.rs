@@ -8,16 +8,23 @@ use crate::diagnostic::Diagnostic;
 use crate::units::counted;
 
 /// `A.in` with `A.ans` or `A.out`, and `input1.txt` with `output1.txt`, in natural order.
-pub(super) fn flat(dir: &Path, warnings: &mut Vec<String>) -> Result<Vec<(PathBuf, PathBuf)>, Diagnostic> {
+pub(super) fn flat(
+    dir: &Path,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<(PathBuf, PathBuf)>, Diagnostic> {
     let files = folder::files(dir)?;
-    let by_name: HashMap<String, &PathBuf> =
-        files.iter().map(|path| (folder::name(path).to_lowercase(), path)).collect();
+    let by_name: HashMap<String, &PathBuf> = files
+        .iter()
+        .map(|path| (folder::name(path).to_lowercase(), path))
+        .collect();
     let (mut pairs, mut lonely) = (Vec::new(), Vec::new());
     for input in &files {
         let name = folder::name(input).to_lowercase();
         let answers = match name.strip_suffix(".in") {
             Some(stem) => vec![format!("{stem}.out"), format!("{stem}.ans")],
-            None if name.contains("input") && name.ends_with(".txt") => vec![name.replace("input", "output")],
+            None if name.contains("input") && name.ends_with(".txt") => {
+                vec![name.replace("input", "output")]
+            }
             None => continue,
         };
         match answers.iter().find_map(|name| by_name.get(name)) {

@@ -8,19 +8,32 @@ use crate::units::MIB;
 const HEADING: &str = "// A checker written by gridjudge for the comparison: ";
 
 pub(super) fn checker(comparison: &Comparison, protocol: Protocol) -> String {
-    let by_case = KattisFlags { case_sensitive: true, ..KattisFlags::default() };
+    let by_case = KattisFlags {
+        case_sensitive: true,
+        ..KattisFlags::default()
+    };
     let (mode, flags) = match *comparison {
         Comparison::Exact => ("EXACT", by_case),
         Comparison::Lines => ("LINES", by_case),
         Comparison::Tokens => ("TOKENS", by_case),
-        Comparison::Float(error) => {
-            ("TOKENS", KattisFlags { absolute_tolerance: Some(error), relative_tolerance: Some(error), ..by_case })
-        }
+        Comparison::Float(error) => (
+            "TOKENS",
+            KattisFlags {
+                absolute_tolerance: Some(error),
+                relative_tolerance: Some(error),
+                ..by_case
+            },
+        ),
         Comparison::Kattis(flags) => ("TOKENS", flags),
     };
     // `float` goes by the decimals as written, so what reading them as doubles loses is forgiven.
-    let slack = if matches!(comparison, Comparison::Float(_)) { f64::EPSILON } else { 0.0 };
-    let [absolute, relative] = [flags.absolute_tolerance, flags.relative_tolerance].map(|error| error.unwrap_or(-1.0));
+    let slack = if matches!(comparison, Comparison::Float(_)) {
+        f64::EPSILON
+    } else {
+        0.0
+    };
+    let [absolute, relative] =
+        [flags.absolute_tolerance, flags.relative_tolerance].map(|error| error.unwrap_or(-1.0));
     format!(
         "{HEADING}{comparison}\n\
          enum Mode {{ EXACT, LINES, TOKENS }};\n\

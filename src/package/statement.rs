@@ -15,13 +15,25 @@ pub(super) struct Statement {
 /// Those in Markdown, one to a language, English first.
 pub(super) fn markdown(problem: &Problem) -> Result<Vec<Statement>, Diagnostic> {
     let dir = &problem.dir;
-    let hydro = dir.parent().filter(|_| dir.ends_with("testdata")).map(|package| (package.to_owned(), "problem"));
-    let kattis = ["statement", "problem_statement"]
-        .map(|folder| [(dir.join(folder), "problem"), (dir.join(folder), "statement")]);
-    let places = [(dir.clone(), "statement")].into_iter().chain(kattis.into_iter().flatten());
+    let hydro = dir
+        .parent()
+        .filter(|_| dir.ends_with("testdata"))
+        .map(|package| (package.to_owned(), "problem"));
+    let kattis = ["statement", "problem_statement"].map(|folder| {
+        [
+            (dir.join(folder), "problem"),
+            (dir.join(folder), "statement"),
+        ]
+    });
+    let places = [(dir.clone(), "statement")]
+        .into_iter()
+        .chain(kattis.into_iter().flatten());
     let mut statements = Vec::new();
     for (place, stem) in places.chain(hydro) {
-        for path in folder::files(&place)?.into_iter().filter(|path| folder::has_ending(path, &["md"])) {
+        for path in folder::files(&place)?
+            .into_iter()
+            .filter(|path| folder::has_ending(path, &["md"]))
+        {
             let language = match folder::stem(&path).strip_prefix(stem) {
                 Some("") => "en".to_owned(),
                 Some(rest) if rest.starts_with(['.', '_']) => rest[1..].replace('_', "-"),
@@ -39,10 +51,14 @@ pub(super) fn markdown(problem: &Problem) -> Result<Vec<Statement>, Diagnostic> 
 pub(super) fn pictures(path: &Path, text: &str) -> Vec<(String, PathBuf)> {
     let picture = |event| match event {
         pulldown_cmark::Event::Start(pulldown_cmark::Tag::Image { dest_url, .. }) => {
-            let file = folder::find(path.parent()?, &dest_url).ok().filter(|file| file.is_file())?;
+            let file = folder::find(path.parent()?, &dest_url)
+                .ok()
+                .filter(|file| file.is_file())?;
             Some((dest_url.trim_start_matches("./").to_owned(), file))
         }
         _ => None,
     };
-    pulldown_cmark::Parser::new(text).filter_map(picture).collect()
+    pulldown_cmark::Parser::new(text)
+        .filter_map(picture)
+        .collect()
 }

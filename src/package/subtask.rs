@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use super::{folder, judges};
 use crate::diagnostic::Diagnostic;
 use crate::problem::{
-    Compare, Group, Limits, MOST_TESTS, Problem, Recipe, RecipeKind, SAMPLES, Scoring, StoredTest, Validator,
+    Compare, Group, Limits, MOST_TESTS, Problem, Recipe, RecipeKind, SAMPLES, Scoring, StoredTest,
+    Validator,
 };
 use crate::score::Score;
 
@@ -37,7 +38,13 @@ pub(super) struct Rules {
 
 impl Subtask {
     pub fn new(name: &str, scoring: Scoring, points: Score, cases: Vec<Case>) -> Self {
-        Self { name: name.to_owned(), scoring, points, cases, needs: Vec::new() }
+        Self {
+            name: name.to_owned(),
+            scoring,
+            points,
+            cases,
+            needs: Vec::new(),
+        }
     }
 
     pub fn worth(&self) -> Score {
@@ -51,26 +58,54 @@ impl Subtask {
 impl Case {
     /// A test worth nothing, named after its input.
     pub fn new(input: PathBuf, answer: Option<PathBuf>, limits: Limits) -> Self {
-        let test = StoredTest { name: folder::stem(&input), input, answer };
-        Self { test, points: Score::zero(), rules: Rules { limits, compare: None, validators: Vec::new() } }
+        let test = StoredTest {
+            name: folder::stem(&input),
+            input,
+            answer,
+        };
+        Self {
+            test,
+            points: Score::zero(),
+            rules: Rules {
+                limits,
+                compare: None,
+                validators: Vec::new(),
+            },
+        }
     }
 }
 
 /// Gives `problem`, whose checker is known, its groups. What all tests have in common becomes the problem's own.
 pub(super) fn install(problem: &mut Problem, mut subtasks: Vec<Subtask>) -> Result<(), Diagnostic> {
-    let empty: HashSet<String> =
-        subtasks.extract_if(.., |subtask| subtask.cases.is_empty()).map(|gone| gone.name).collect();
-    subtasks.iter_mut().for_each(|subtask| subtask.needs.retain(|name| !empty.contains(name)));
-    let rules: Vec<&Rules> = subtasks.iter().flat_map(|subtask| &subtask.cases).map(|case| &case.rules).collect();
+    let empty: HashSet<String> = subtasks
+        .extract_if(.., |subtask| subtask.cases.is_empty())
+        .map(|gone| gone.name)
+        .collect();
+    subtasks
+        .iter_mut()
+        .for_each(|subtask| subtask.needs.retain(|name| !empty.contains(name)));
+    let rules: Vec<&Rules> = subtasks
+        .iter()
+        .flat_map(|subtask| &subtask.cases)
+        .map(|case| &case.rules)
+        .collect();
     let Some(&last) = rules.last() else {
-        return Err(Diagnostic::new(format!("{} has no tests", problem.dir.display())));
+        return Err(Diagnostic::new(format!(
+            "{} has no tests",
+            problem.dir.display()
+        )));
     };
     if rules.len() > MOST_TESTS {
-        return Err(Diagnostic::new(format!("{} has more than {MOST_TESTS} tests, the limit", problem.dir.display())));
+        return Err(Diagnostic::new(format!(
+            "{} has more than {MOST_TESTS} tests, the limit",
+            problem.dir.display()
+        )));
     }
     problem.limits = last.limits;
     problem.compare = last.compare.clone().unwrap_or(problem.compare.clone());
-    let shared_validators = rules.iter().all(|rules| rules.validators == last.validators);
+    let shared_validators = rules
+        .iter()
+        .all(|rules| rules.validators == last.validators);
     if shared_validators {
         problem.validators.extend(last.validators.clone());
     }
@@ -78,13 +113,25 @@ pub(super) fn install(problem: &mut Problem, mut subtasks: Vec<Subtask>) -> Resu
     let mut places: HashMap<String, Vec<usize>> = HashMap::new();
     let mut names = HashSet::new();
     for subtask in in_order(subtasks)? {
-        let needs: Vec<usize> = subtask.needs.iter().flat_map(|name| &places[name]).copied().collect();
+        let needs: Vec<usize> = subtask
+            .needs
+            .iter()
+            .flat_map(|name| &places[name])
+            .copied()
+            .collect();
         let is_sum = subtask.scoring == Scoring::Sum;
         let alike = |a: &Case, b: &Case| a.rules == b.rules && (!is_sum || a.points == b.points);
         let parts: Vec<&[Case]> = subtask.cases.chunk_by(alike).collect();
-        if parts.len() > 1 && (subtask.scoring == Scoring::Max || subtask.scoring == Scoring::Min && gives_parts) {
-            let mixed = format!("the tests of `{}` are scored together but differ in limits or flags", subtask.name);
-            return Err(Diagnostic::new(mixed).within(problem.dir.display()).help("give them all the same"));
+        if parts.len() > 1
+            && (subtask.scoring == Scoring::Max || subtask.scoring == Scoring::Min && gives_parts)
+        {
+            let mixed = format!(
+                "the tests of `{}` are scored together but differ in limits or flags",
+                subtask.name
+            );
+            return Err(Diagnostic::new(mixed)
+                .within(problem.dir.display())
+                .help("give them all the same"));
         }
         let first = problem.groups.len();
         for (index, cases) in parts.iter().enumerate() {
@@ -101,19 +148,37 @@ pub(super) fn install(problem: &mut Problem, mut subtasks: Vec<Subtask>) -> Resu
                 _ => format!("{}.{}", subtask.name, index + 1),
             };
             let mut test_names = HashSet::new();
-            let test = |case: &Case| StoredTest { name: unique(&case.test.name, &mut test_names), ..case.test.clone() };
+            let test = |case: &Case| StoredTest {
+                name: unique(&case.test.name, &mut test_names),
+                ..case.test.clone()
+            };
             let recipe = Recipe::new("", RecipeKind::Files(cases.iter().map(test).collect()));
             let earlier_parts = (first..first + index).filter(|_| !is_sum && is_last);
             let rules = &cases[0].rules;
             problem.groups.push(Group {
                 needs: needs.iter().copied().chain(earlier_parts).collect(),
                 limits: Some(rules.limits).filter(|limits| *limits != problem.limits),
-                compare: rules.compare.clone().filter(|compare| *compare != problem.compare),
-                validators: if shared_validators { Vec::new() } else { rules.validators.clone() },
-                ..Group::new(&unique(&name.replace('/', "-"), &mut names), points, subtask.scoring, vec![recipe])
+                compare: rules
+                    .compare
+                    .clone()
+                    .filter(|compare| *compare != problem.compare),
+                validators: if shared_validators {
+                    Vec::new()
+                } else {
+                    rules.validators.clone()
+                },
+                ..Group::new(
+                    &unique(&name.replace('/', "-"), &mut names),
+                    points,
+                    subtask.scoring,
+                    vec![recipe],
+                )
             });
         }
-        places.insert(subtask.name.clone(), (first..problem.groups.len()).collect());
+        places.insert(
+            subtask.name.clone(),
+            (first..problem.groups.len()).collect(),
+        );
     }
     Ok(())
 }
@@ -141,8 +206,15 @@ fn in_order(mut waiting: Vec<Subtask>) -> Result<Vec<Subtask>, Diagnostic> {
         }));
         if ordered.len() == before {
             let stuck = &waiting[0];
-            let needed = stuck.needs.iter().find(|name| !done.contains(*name)).unwrap_or(&stuck.name);
-            let fault = format!("`{}` depends on `{needed}`, which is missing or lies on a cycle", stuck.name);
+            let needed = stuck
+                .needs
+                .iter()
+                .find(|name| !done.contains(*name))
+                .unwrap_or(&stuck.name);
+            let fault = format!(
+                "`{}` depends on `{needed}`, which is missing or lies on a cycle",
+                stuck.name
+            );
             return Err(Diagnostic::new(fault).help("mend the package's dependencies"));
         }
     }

@@ -84,7 +84,11 @@ impl Problem {
             dir: dir.to_owned(),
             data_dir: None,
             seed: 0,
-            limits: Limits { time: defaults.time, memory: defaults.memory, output: defaults.output },
+            limits: Limits {
+                time: defaults.time,
+                memory: defaults.memory,
+                output: defaults.output,
+            },
             format: None,
             description: String::new(),
             validators: Vec::new(),
@@ -117,13 +121,21 @@ impl Problem {
     /// The place of the group that the user named.
     pub fn group_named(&self, name: &str) -> Result<usize, Diagnostic> {
         let names: Vec<_> = self.groups.iter().map(|group| &group.name).collect();
-        let unknown = || Diagnostic::new(format!("{} has no group `{name}`", self.name)).suggest(name, &names);
-        names.iter().position(|known| known.eq_ignore_ascii_case(name)).ok_or_else(unknown)
+        let unknown = || {
+            Diagnostic::new(format!("{} has no group `{name}`", self.name)).suggest(name, &names)
+        };
+        names
+            .iter()
+            .position(|known| known.eq_ignore_ascii_case(name))
+            .ok_or_else(unknown)
     }
 
     /// `path` as `problem.yaml` would name it.
     pub fn relative(&self, path: &Path) -> String {
-        path.strip_prefix(&self.dir).unwrap_or(path).display().to_string()
+        path.strip_prefix(&self.dir)
+            .unwrap_or(path)
+            .display()
+            .to_string()
     }
 
     /// The checkers and the interactor, each once.
@@ -141,7 +153,10 @@ impl Problem {
     }
 
     pub fn apply(&mut self, overrides: &Overrides) {
-        let own_limits = self.groups.iter_mut().filter_map(|group| group.limits.as_mut());
+        let own_limits = self
+            .groups
+            .iter_mut()
+            .filter_map(|group| group.limits.as_mut());
         for limits in own_limits.chain([&mut self.limits]) {
             limits.time = overrides.time.unwrap_or(limits.time);
             limits.memory = overrides.memory.unwrap_or(limits.memory);
@@ -149,7 +164,9 @@ impl Problem {
         }
         if let Some(comparison) = &overrides.compare {
             self.compare = Compare::Builtin(comparison.clone());
-            self.groups.iter_mut().for_each(|group| group.compare = None);
+            self.groups
+                .iter_mut()
+                .for_each(|group| group.compare = None);
         }
         self.files.stdio |= overrides.stdio;
     }

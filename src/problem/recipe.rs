@@ -32,9 +32,16 @@ pub(crate) enum RecipeKind {
     Edge,
     Exhaustive,
     Random(usize),
-    Input { input: String, answer: Option<String> },
+    Input {
+        input: String,
+        answer: Option<String>,
+    },
     Files(Vec<StoredTest>),
-    Program { program: PathBuf, args: Vec<String>, count: usize },
+    Program {
+        program: PathBuf,
+        args: Vec<String>,
+        count: usize,
+    },
 }
 
 /// A test that the setter keeps as files.
@@ -48,7 +55,14 @@ pub(crate) struct StoredTest {
 
 impl Recipe {
     pub fn new(name: &str, kind: RecipeKind) -> Self {
-        Self { name: name.to_owned(), kind, format: None, narrowing: String::new(), answer: None, node: None }
+        Self {
+            name: name.to_owned(),
+            kind,
+            format: None,
+            narrowing: String::new(),
+            answer: None,
+            node: None,
+        }
     }
 
     /// Points `mistake` at the recipe, unless it has a place already.
@@ -78,26 +92,47 @@ impl Recipe {
     }
 }
 
-pub(super) fn narrow(format: Option<&Format>, narrowing: Option<&Node>) -> Result<Option<Format>, Diagnostic> {
+pub(super) fn narrow(
+    format: Option<&Format>,
+    narrowing: Option<&Node>,
+) -> Result<Option<Format>, Diagnostic> {
     match (format, narrowing) {
         (Some(format), Some(narrowing)) => format.narrow(narrowing).map(Some),
-        (None, Some(narrowing)) if narrowing.entries()?.len() > usize::from(narrowing.get("answer").is_some()) => {
-            Err(narrowing.error("there are no variables to narrow").help("describe them under `input`"))
+        (None, Some(narrowing))
+            if narrowing.entries()?.len() > usize::from(narrowing.get("answer").is_some()) =>
+        {
+            Err(narrowing
+                .error("there are no variables to narrow")
+                .help("describe them under `input`"))
         }
         _ => Ok(format.cloned()),
     }
 }
 
-pub(super) fn list(node: &Node, dir: &Path, format: Option<&Format>) -> Result<Vec<Recipe>, Diagnostic> {
+pub(super) fn list(
+    node: &Node,
+    dir: &Path,
+    format: Option<&Format>,
+) -> Result<Vec<Recipe>, Diagnostic> {
     if node.items().is_empty() {
-        return Err(node.error("there are no tests").help("list some recipes: `[edge, random: 10]`"));
+        return Err(node
+            .error("there are no tests")
+            .help("list some recipes: `[edge, random: 10]`"));
     }
-    node.items().iter().map(|node| recipe(node, dir, format)).collect()
+    node.items()
+        .iter()
+        .map(|node| recipe(node, dir, format))
+        .collect()
 }
 
 fn recipe(node: &Node, dir: &Path, format: Option<&Format>) -> Result<Recipe, Diagnostic> {
     let (word, kind) = kind(node, dir)?;
-    if format.is_none() && matches!(kind, RecipeKind::Edge | RecipeKind::Exhaustive | RecipeKind::Random(_)) {
+    if format.is_none()
+        && matches!(
+            kind,
+            RecipeKind::Edge | RecipeKind::Exhaustive | RecipeKind::Random(_)
+        )
+    {
         return Err(node
             .error(format!("`{word}` needs the input described"))
             .help("add `input`, with `lines` and `vars`"));
@@ -108,9 +143,16 @@ fn recipe(node: &Node, dir: &Path, format: Option<&Format>) -> Result<Recipe, Di
         Some(name) => name.parsed(|name| load::check_name(name).map(|()| name.to_owned()))?,
         None => default_name(word, &kind, &narrowing),
     };
-    let answer = place.and_then(|place| place.get("answer")).map(Node::text).transpose()?;
+    let answer = place
+        .and_then(|place| place.get("answer"))
+        .map(Node::text)
+        .transpose()?;
     Ok(Recipe {
-        format: if place.is_some() { narrow(format, place)? } else { None },
+        format: if place.is_some() {
+            narrow(format, place)?
+        } else {
+            None
+        },
         narrowing,
         answer: answer.map(|answer| answer.trim().to_owned()),
         node: Some(node.clone()),
@@ -123,14 +165,19 @@ fn kind(node: &Node, dir: &Path) -> Result<(&'static str, RecipeKind), Diagnosti
         return match word.to_ascii_lowercase().as_str() {
             "edge" => Ok(("edge", RecipeKind::Edge)),
             "exhaustive" => Ok(("exhaustive", RecipeKind::Exhaustive)),
-            other if other.starts_with("random") => {
-                Err(node.error("`random` needs a count").help("write `random: 10`, with a blank after the colon"))
-            }
-            _ => Err(node.error(format!("unknown recipe `{word}`")).suggest(word, &KINDS)),
+            other if other.starts_with("random") => Err(node
+                .error("`random` needs a count")
+                .help("write `random: 10`, with a blank after the colon")),
+            _ => Err(node
+                .error(format!("unknown recipe `{word}`"))
+                .suggest(word, &KINDS)),
         };
     }
     node.fields(&[&KINDS[..], &["name", "where", "answer", "args", "count"]].concat())?;
-    let present: Vec<_> = KINDS.into_iter().filter_map(|word| Some((word, node.get(word)?))).collect();
+    let present: Vec<_> = KINDS
+        .into_iter()
+        .filter_map(|word| Some((word, node.get(word)?)))
+        .collect();
     let [(word, value)] = present[..] else {
         return Err(node
             .error(format!("a recipe has exactly one of {}", KINDS.join(", ")))
@@ -152,7 +199,9 @@ fn kind(node: &Node, dir: &Path) -> Result<(&'static str, RecipeKind), Diagnosti
             count: fields.optional("count", count)?.unwrap_or(1),
         },
         _ if !matches!(value.shape(), Shape::Null) && !value.flag().unwrap_or(false) => {
-            return Err(value.error(format!("`{word}` takes no value")).help(format!("write `{word}: true`")));
+            return Err(value
+                .error(format!("`{word}` takes no value"))
+                .help(format!("write `{word}: true`")));
         }
         "edge" => RecipeKind::Edge,
         _ => RecipeKind::Exhaustive,
@@ -162,8 +211,13 @@ fn kind(node: &Node, dir: &Path) -> Result<(&'static str, RecipeKind), Diagnosti
 
 fn count(node: &Node) -> Result<usize, Diagnostic> {
     node.parsed(|text| {
-        let count = text.parse().ok().filter(|count| (1..=MOST_TESTS).contains(count));
-        count.ok_or_else(|| format!("`{text}` is not a number of tests; use 1 to the limit of {MOST_TESTS}"))
+        let count = text
+            .parse()
+            .ok()
+            .filter(|count| (1..=MOST_TESTS).contains(count));
+        count.ok_or_else(|| {
+            format!("`{text}` is not a number of tests; use 1 to the limit of {MOST_TESTS}")
+        })
     })
 }
 
@@ -173,43 +227,75 @@ fn default_name(word: &str, kind: &RecipeKind, narrowing: &str) -> String {
         RecipeKind::Files(_) => return String::new(),
         RecipeKind::Input { input, .. } => (word.into(), format!("{input}\n")),
         RecipeKind::Program { program, args, .. } => {
-            let args: Vec<_> = args.iter().filter(|arg| *arg != "{seed}").map(String::as_str).collect();
-            (program.file_stem().unwrap_or_default().to_string_lossy(), args.join("\0") + narrowing)
+            let args: Vec<_> = args
+                .iter()
+                .filter(|arg| *arg != "{seed}")
+                .map(String::as_str)
+                .collect();
+            (
+                program.file_stem().unwrap_or_default().to_string_lossy(),
+                args.join("\0") + narrowing,
+            )
         }
         _ => (word.into(), narrowing.to_owned()),
     };
     if particulars.is_empty() {
         return stem.into_owned();
     }
-    format!("{stem}-{}", &blake3::hash(particulars.as_bytes()).to_hex()[..6])
+    format!(
+        "{stem}-{}",
+        &blake3::hash(particulars.as_bytes()).to_hex()[..6]
+    )
 }
 
 pub(super) fn typed(fields: Fields<'_>) -> Result<RecipeKind, Diagnostic> {
     let text = |node: &Node| node.text().map(str::to_owned);
-    Ok(RecipeKind::Input { input: text(fields.require("input")?)?, answer: fields.optional("answer", text)? })
+    Ok(RecipeKind::Input {
+        input: text(fields.require("input")?)?,
+        answer: fields.optional("answer", text)?,
+    })
 }
 
 /// The inputs that match the patterns, each with the `.ans` or `.out` file beside it.
 pub(super) fn stored(patterns: &Node, dir: &Path) -> Result<Vec<StoredTest>, Diagnostic> {
     if patterns.items().is_empty() {
-        return Err(patterns.error("the pattern is missing").help("write one such as \"data/*.in\""));
+        return Err(patterns
+            .error("the pattern is missing")
+            .help("write one such as \"data/*.in\""));
     }
     let mut tests = Vec::new();
     for pattern in patterns.items() {
         let (base, mut found) = matches(pattern, dir)?;
         found.retain(|path| {
-            !path.extension().is_some_and(|end| end.eq_ignore_ascii_case("ans") || end.eq_ignore_ascii_case("out"))
+            !path.extension().is_some_and(|end| {
+                end.eq_ignore_ascii_case("ans") || end.eq_ignore_ascii_case("out")
+            })
         });
         if found.is_empty() {
-            let nothing = format!("no input file in {} matches `{}`", dir.display(), pattern.text()?);
-            return Err(pattern.error(nothing).help("patterns start at the problem's folder, as in \"data/*.in\""));
+            let nothing = format!(
+                "no input file in {} matches `{}`",
+                dir.display(),
+                pattern.text()?
+            );
+            return Err(pattern
+                .error(nothing)
+                .help("patterns start at the problem's folder, as in \"data/*.in\""));
         }
         let first = tests.len();
-        tests.extend(found.into_iter().map(|input| StoredTest {
-            name: input.strip_prefix(&base).unwrap_or(&input).with_extension("").display().to_string(),
-            answer:
-                ["ans", "out", "ANS", "OUT"].iter().map(|end| input.with_extension(end)).find(|path| path.is_file()),
-            input,
+        tests.extend(found.into_iter().map(|input| {
+            StoredTest {
+                name: input
+                    .strip_prefix(&base)
+                    .unwrap_or(&input)
+                    .with_extension("")
+                    .display()
+                    .to_string(),
+                answer: ["ans", "out", "ANS", "OUT"]
+                    .iter()
+                    .map(|end| input.with_extension(end))
+                    .find(|path| path.is_file()),
+                input,
+            }
         }));
         tests[first..].sort_by(|a, b| natural::compare(&a.name, &b.name));
     }
@@ -224,18 +310,36 @@ fn matches(pattern: &Node, dir: &Path) -> Result<(PathBuf, Vec<PathBuf>), Diagno
     }
     let fixed = &text[..text.find(['*', '?', '[', '{']).unwrap_or(text.len())];
     let (folder, rest) = text.split_at(fixed.rfind('/').map_or(0, |slash| slash + 1));
-    let glob = globset::GlobBuilder::new(rest).literal_separator(true).case_insensitive(true).build();
-    let glob =
-        glob.map_err(|error| pattern.error(error.to_string()).help("use * ? [a-z] {a,b} and **"))?.compile_matcher();
+    let glob = globset::GlobBuilder::new(rest)
+        .literal_separator(true)
+        .case_insensitive(true)
+        .build();
+    let glob = glob
+        .map_err(|error| {
+            pattern
+                .error(error.to_string())
+                .help("use * ? [a-z] {a,b} and **")
+        })?
+        .compile_matcher();
     let base = dir.join(folder);
-    let depth = if rest.contains("**") { 16 } else { rest.split('/').count() };
+    let depth = if rest.contains("**") {
+        16
+    } else {
+        rest.split('/').count()
+    };
     let found = walkdir::WalkDir::new(&base)
         .max_depth(depth)
         .into_iter()
-        .filter_entry(|entry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b"."))
+        .filter_entry(|entry| {
+            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+        })
         .flatten()
         .map(|entry| entry.path().to_owned())
-        .filter(|path| path.strip_prefix(&base).is_ok_and(|inside| glob.is_match(inside)) && path.is_file())
+        .filter(|path| {
+            path.strip_prefix(&base)
+                .is_ok_and(|inside| glob.is_match(inside))
+                && path.is_file()
+        })
         .take(2 * MOST_TESTS + 2)
         .collect();
     Ok((base, found))

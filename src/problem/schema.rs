@@ -87,14 +87,14 @@ fn input() -> Value {
 }
 
 fn validators() -> Value {
-    let properties =
-        json!({"program": file("Its source"), "protocol": {"enum": ["testlib", "kattis"]}, "args": args()});
+    let properties = json!({"program": file("Its source"), "protocol": {"enum": ["testlib", "kattis"]}, "args": args()});
     let purpose = "A program that checks an input on stdin";
     one_or_more(json!({"anyOf": [file(purpose), object(purpose, properties, &["program"])]}))
 }
 
 fn judge(description: &str, protocols: &[&str]) -> Value {
-    let properties = json!({"program": file("Its source"), "protocol": {"enum": protocols}, "args": args()});
+    let properties =
+        json!({"program": file("Its source"), "protocol": {"enum": protocols}, "args": args()});
     object(description, properties, &["program", "protocol"])
 }
 
@@ -122,8 +122,7 @@ fn group() -> Value {
 }
 
 fn recipes() -> Value {
-    let count =
-        |description| json!({"description": description, "type": "integer", "minimum": 1, "maximum": MOST_TESTS});
+    let count = |description| json!({"description": description, "type": "integer", "minimum": 1, "maximum": MOST_TESTS});
     let properties = json!({
         "name": text("Names the tests"),
         "where": format::where_schema(),
@@ -137,7 +136,9 @@ fn recipes() -> Value {
         "args": args(),
         "count": count("How often to run the generator"),
     });
-    one_or_more(json!({"anyOf": [{"enum": ["edge", "exhaustive"]}, object("A recipe", properties, &[])]}))
+    one_or_more(
+        json!({"anyOf": [{"enum": ["edge", "exhaustive"]}, object("A recipe", properties, &[])]}),
+    )
 }
 
 fn verdicts() -> Value {

@@ -63,7 +63,11 @@ pub(super) struct Cache {
 
 impl Cache {
     pub fn new(cache_dir: &Path, cap: u64) -> Self {
-        Self { folder: cache_dir.join(PROGRAMS), cap, pins: Mutex::default() }
+        Self {
+            folder: cache_dir.join(PROGRAMS),
+            cap,
+            pins: Mutex::default(),
+        }
     }
 
     pub fn files(&self, key: &str) -> PathBuf {
@@ -73,7 +77,11 @@ impl Cache {
     /// Differs each time that the entry is made; `None` while there is none.
     pub fn stamp(&self, key: &str) -> Option<u64> {
         let about = self.files(key).metadata().ok()?;
-        Some(about.ino().rotate_left(32) ^ (about.ctime() as u64).rotate_left(48) ^ about.ctime_nsec() as u64)
+        Some(
+            about.ino().rotate_left(32)
+                ^ (about.ctime() as u64).rotate_left(48)
+                ^ about.ctime_nsec() as u64,
+        )
     }
 
     fn pins(&self) -> MutexGuard<'_, HashMap<String, Weak<()>>> {
@@ -100,25 +108,40 @@ impl Cache {
     }
 
     /// The entry, which `make` fills if there is none. Of those who ask at once, one makes it and the others wait.
-    pub fn obtain(&self, key: &str, make: impl Fn(&Path) -> Result<Record, Error>) -> Result<Record, Error> {
+    pub fn obtain(
+        &self,
+        key: &str,
+        make: impl Fn(&Path) -> Result<Record, Error>,
+    ) -> Result<Record, Error> {
         let mut attempts = 0;
         loop {
             attempts += 1;
-            match self.get(key).map_or_else(|| self.add(key, &make), |record| Ok(Ok(record))) {
+            match self
+                .get(key)
+                .map_or_else(|| self.add(key, &make), |record| Ok(Ok(record)))
+            {
                 // The cache was being emptied at that moment.
                 Err(error) if error.kind() == io::ErrorKind::NotFound && attempts < 5 => {}
                 added => {
                     let folder = self.folder.display();
-                    return added.doing(|| format!("write to {folder} (JUDGE_CACHE_DIR names another place)"))?;
+                    return added.doing(|| {
+                        format!("write to {folder} (JUDGE_CACHE_DIR names another place)")
+                    })?;
                 }
             }
         }
     }
 
-    fn add(&self, key: &str, make: impl Fn(&Path) -> Result<Record, Error>) -> io::Result<Result<Record, Error>> {
+    fn add(
+        &self,
+        key: &str,
+        make: impl Fn(&Path) -> Result<Record, Error>,
+    ) -> io::Result<Result<Record, Error>> {
         let lock_name = format!("{key}.lock");
         let _lock = self.lock(&lock_name)?;
-        let added = self.get(key).map_or_else(|| self.make_entry(key, make), |record| Ok(Ok(record)));
+        let added = self
+            .get(key)
+            .map_or_else(|| self.make_entry(key, make), |record| Ok(Ok(record)));
         let _ = fs::remove_file(self.folder.join(lock_name));
         added
     }
@@ -128,7 +151,9 @@ impl Cache {
         key: &str,
         make: impl Fn(&Path) -> Result<Record, Error>,
     ) -> io::Result<Result<Record, Error>> {
-        let staging = tempfile::Builder::new().prefix(UNFINISHED).tempdir_in(&self.folder)?;
+        let staging = tempfile::Builder::new()
+            .prefix(UNFINISHED)
+            .tempdir_in(&self.folder)?;
         let files = staging.path().join(FILES);
         fs::create_dir(&files)?;
         let first = File::create(staging.path().join(RECORD))?;
@@ -137,13 +162,20 @@ impl Cache {
         if first.metadata()?.nlink() == 0 {
             return Err(io::ErrorKind::NotFound.into());
         }
-        let Some(record) = made.as_ref().ok().filter(|record| !record.is_passing) else { return Ok(made) };
-        let stored = Stored { format: FORMAT, record: record.clone(), length: length_of(&files) };
+        let Some(record) = made.as_ref().ok().filter(|record| !record.is_passing) else {
+            return Ok(made);
+        };
+        let stored = Stored {
+            format: FORMAT,
+            record: record.clone(),
+            length: length_of(&files),
+        };
         first.write_all_at(&serde_json::to_vec(&stored)?, 0)?;
         let (size, target) = (size_on_disk(staging.path()), self.folder.join(key));
         if self.get(key).is_none() {
             remove(&target)?;
-            fs::rename(staging.path(), &target).or_else(|error| self.get(key).map(drop).ok_or(error))?;
+            fs::rename(staging.path(), &target)
+                .or_else(|error| self.get(key).map(drop).ok_or(error))?;
             self.account(size)?;
         }
         Ok(made)
@@ -151,7 +183,12 @@ impl Cache {
 
     fn lock(&self, name: &str) -> io::Result<File> {
         fs::create_dir_all(&self.folder)?;
-        let file = File::options().read(true).write(true).create(true).truncate(false).open(self.folder.join(name))?;
+        let file = File::options()
+            .read(true)
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(self.folder.join(name))?;
         // Where the file system has no locks, the worst is that work is done twice.
         let _ = file.lock();
         Ok(file)
@@ -162,14 +199,18 @@ impl Cache {
         let (mut file, mut text) = (self.lock(name)?, String::new());
         let _ = file.read_to_string(&mut text);
         let number = change(text.trim().parse().unwrap_or(0));
-        file.write_all_at(format!("{number:020}\n").as_bytes(), 0).map(|()| number)
+        file.write_all_at(format!("{number:020}\n").as_bytes(), 0)
+            .map(|()| number)
     }
 
     fn account(&self, added: u64) -> io::Result<()> {
-        self.update_number(
-            LEDGER,
-            |known| if known == 0 || known + added > self.cap { self.evict() } else { known + added },
-        )
+        self.update_number(LEDGER, |known| {
+            if known == 0 || known + added > self.cap {
+                self.evict()
+            } else {
+                known + added
+            }
+        })
         .map(drop)
     }
 
@@ -177,21 +218,33 @@ impl Cache {
     fn evict(&self) -> u64 {
         let mut entries = Vec::new();
         for entry in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
-            let (name, path) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
+            let (name, path) = (
+                entry.file_name().to_string_lossy().into_owned(),
+                entry.path(),
+            );
             let changed = |path: &Path| path.metadata().and_then(|about| about.modified()).ok();
             if is_key(&name) {
                 entries.push((changed(&path.join(RECORD)), size_on_disk(&path), name));
             } else if name.starts_with(UNFINISHED)
-                && changed(&path).and_then(|time| time.elapsed().ok()).is_some_and(|age| age > ABANDONED_AFTER)
+                && changed(&path)
+                    .and_then(|time| time.elapsed().ok())
+                    .is_some_and(|age| age > ABANDONED_AFTER)
             {
                 let _ = fs::remove_dir_all(path);
             }
         }
         entries.sort();
         let mut total: u64 = entries.iter().map(|(_, size, _)| size).sum();
-        let wanted = if total > self.cap { self.cap - self.cap / 5 } else { total };
+        let wanted = if total > self.cap {
+            self.cap - self.cap / 5
+        } else {
+            total
+        };
         for (_, size, key) in entries {
-            let is_pinned = self.pins().get(&key).is_some_and(|pin| pin.strong_count() > 0);
+            let is_pinned = self
+                .pins()
+                .get(&key)
+                .is_some_and(|pin| pin.strong_count() > 0);
             if total > wanted && !is_pinned && remove(&self.folder.join(key)).is_ok() {
                 total -= size;
             }
@@ -209,7 +262,9 @@ pub(super) fn remove(path: &Path) -> io::Result<()> {
     if !path.exists() {
         return Ok(());
     }
-    let bin = tempfile::Builder::new().prefix(UNFINISHED).tempdir_in(path.parent().unwrap_or(path))?;
+    let bin = tempfile::Builder::new()
+        .prefix(UNFINISHED)
+        .tempdir_in(path.parent().unwrap_or(path))?;
     match fs::rename(path, bin.path().join("old")).and_then(|()| bin.close()) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
         removed => removed,
@@ -217,15 +272,23 @@ pub(super) fn remove(path: &Path) -> io::Result<()> {
 }
 
 fn everything_in(path: &Path) -> impl Iterator<Item = walkdir::Metadata> {
-    walkdir::WalkDir::new(path).into_iter().flatten().filter_map(|entry| entry.metadata().ok())
+    walkdir::WalkDir::new(path)
+        .into_iter()
+        .flatten()
+        .filter_map(|entry| entry.metadata().ok())
 }
 
 fn length_of(path: &Path) -> u64 {
-    everything_in(path).filter(|about| about.is_file()).map(|about| about.len()).sum()
+    everything_in(path)
+        .filter(|about| about.is_file())
+        .map(|about| about.len())
+        .sum()
 }
 
 pub(super) fn size_on_disk(path: &Path) -> u64 {
-    everything_in(path).map(|about| about.len().next_multiple_of(4096)).sum()
+    everything_in(path)
+        .map(|about| about.len().next_multiple_of(4096))
+        .sum()
 }
 
 #[cfg(test)]
@@ -237,7 +300,10 @@ mod tests {
 
     fn megabyte(files: &Path) -> Result<Record, Error> {
         fs::write(files.join("program"), vec![1; MIB as usize]).unwrap();
-        Ok(Record { is_built: true, ..Record::default() })
+        Ok(Record {
+            is_built: true,
+            ..Record::default()
+        })
     }
 
     #[test]
@@ -249,7 +315,12 @@ mod tests {
                 std::thread::sleep(Duration::from_millis(50));
                 megabyte(files)
             };
-            assert!(Cache::new(folder.path(), 10 * MIB).obtain(&key(1), counted).unwrap().is_built);
+            assert!(
+                Cache::new(folder.path(), 10 * MIB)
+                    .obtain(&key(1), counted)
+                    .unwrap()
+                    .is_built
+            );
         });
         assert_eq!(made.into_inner(), 1);
     }
@@ -263,14 +334,26 @@ mod tests {
             cache.obtain(&key(number), megabyte).unwrap();
             std::thread::sleep(Duration::from_millis(15));
         }
-        assert_eq!((0..5).filter(|number| cache.stamp(&key(number)).is_some()).collect::<Vec<_>>(), [0, 1, 4]);
+        assert_eq!(
+            (0..5)
+                .filter(|number| cache.stamp(&key(number)).is_some())
+                .collect::<Vec<_>>(),
+            [0, 1, 4]
+        );
     }
 
     #[test]
     fn damaged_entries_and_passing_failures_are_made_again() {
         let folder = tempfile::tempdir().unwrap();
         let cache = Cache::new(folder.path(), 5 * MIB);
-        cache.obtain(&key(1), |_| Ok(Record { is_passing: true, ..Record::default() })).unwrap();
+        cache
+            .obtain(&key(1), |_| {
+                Ok(Record {
+                    is_passing: true,
+                    ..Record::default()
+                })
+            })
+            .unwrap();
         assert!(cache.obtain(&key(1), megabyte).unwrap().is_built);
         let program = cache.files(&key(1)).join("program");
         fs::write(&program, "cut short").unwrap();

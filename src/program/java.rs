@@ -31,11 +31,23 @@ impl<'a> Iterator for Tokens<'a> {
         let is_word = |c: char| c.is_alphanumeric() || c == '_' || c == '$';
         loop {
             let text = self.0.trim_start();
-            let enclosures = [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
-            let Some((opener, closer)) = enclosures.into_iter().find(|(opener, _)| text.starts_with(opener)) else {
+            let enclosures = [
+                ("//", "\n"),
+                ("/*", "*/"),
+                ("\"\"\"", "\"\"\""),
+                ("\"", "\""),
+                ("'", "'"),
+            ];
+            let Some((opener, closer)) = enclosures
+                .into_iter()
+                .find(|(opener, _)| text.starts_with(opener))
+            else {
                 let first = text.chars().next()?;
-                let length =
-                    if is_word(first) { text.find(|c| !is_word(c)).unwrap_or(text.len()) } else { first.len_utf8() };
+                let length = if is_word(first) {
+                    text.find(|c| !is_word(c)).unwrap_or(text.len())
+                } else {
+                    first.len_utf8()
+                };
                 self.0 = &text[length..];
                 return Some(&text[..length]);
             };
@@ -52,16 +64,34 @@ impl<'a> Iterator for Tokens<'a> {
 
 /// The class under `folder` that has `main`. Of several, the earliest in `preferred`, which holds simple names.
 pub(super) fn main_class(folder: &Path, preferred: &[&str]) -> Option<String> {
-    let files = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
+    let files = walkdir::WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .flatten();
     let classes = files.filter(|entry| entry.path().extension().is_some_and(|end| end == "class"));
-    let startable =
-        classes.filter(|entry| std::fs::read(entry.path()).is_ok_and(|bytes| has_main(&bytes) == Some(true)));
+    let startable = classes.filter(|entry| {
+        std::fs::read(entry.path()).is_ok_and(|bytes| has_main(&bytes) == Some(true))
+    });
     let names = startable.filter_map(|entry| {
-        Some(entry.path().strip_prefix(folder).ok()?.with_extension("").to_str()?.replace('/', "."))
+        Some(
+            entry
+                .path()
+                .strip_prefix(folder)
+                .ok()?
+                .with_extension("")
+                .to_str()?
+                .replace('/', "."),
+        )
     });
     names.min_by_key(|name| {
         let simple = name.rsplit('.').next().unwrap_or(name);
-        (preferred.iter().position(|wanted| *wanted == simple).unwrap_or(usize::MAX), name.contains('$'))
+        (
+            preferred
+                .iter()
+                .position(|wanted| *wanted == simple)
+                .unwrap_or(usize::MAX),
+            name.contains('$'),
+        )
     })
 }
 
@@ -80,7 +110,10 @@ fn has_main(bytes: &[u8]) -> Option<bool> {
         };
         let constant = file.take(length)?;
         // A long or a double takes two places.
-        texts.extend(std::iter::repeat_n(constant, if matches!(tag, 5 | 6) { 2 } else { 1 }));
+        texts.extend(std::iter::repeat_n(
+            constant,
+            if matches!(tag, 5 | 6) { 2 } else { 1 },
+        ));
     }
     file.take(6)?;
     let interfaces = file.number(2)?;
@@ -88,9 +121,15 @@ fn has_main(bytes: &[u8]) -> Option<bool> {
     // The fields come first, in the same form as the methods.
     for _ in 0..2 {
         for _ in 0..file.number(2)? {
-            let (flags, name, kind) =
-                (file.number(2)? as u16, *texts.get(file.number(2)?)?, *texts.get(file.number(2)?)?);
-            if flags & PUBLIC_STATIC == PUBLIC_STATIC && name == b"main" && kind == b"([Ljava/lang/String;)V" {
+            let (flags, name, kind) = (
+                file.number(2)? as u16,
+                *texts.get(file.number(2)?)?,
+                *texts.get(file.number(2)?)?,
+            );
+            if flags & PUBLIC_STATIC == PUBLIC_STATIC
+                && name == b"main"
+                && kind == b"([Ljava/lang/String;)V"
+            {
                 return Some(true);
             }
             for _ in 0..file.number(2)? {
@@ -110,7 +149,11 @@ impl<'a> Cursor<'a> {
     }
 
     fn number(&mut self, length: usize) -> Option<usize> {
-        Some(self.take(length)?.iter().fold(0, |number, byte| number << 8 | usize::from(*byte)))
+        Some(
+            self.take(length)?
+                .iter()
+                .fold(0, |number, byte| number << 8 | usize::from(*byte)),
+        )
     }
 }
 
@@ -124,6 +167,9 @@ mod tests {
             /* public class B */ class C { char c = '}'; String s = "\"} public class D"; public class E {} }
             public @Tag(Main.class) final class 解答 {}"#;
         assert_eq!(public_type(text), Some("解答"));
-        assert_eq!(public_type("class Main { public static class Reader {} } /* open"), None);
+        assert_eq!(
+            public_type("class Main { public static class Reader {} } /* open"),
+            None
+        );
     }
 }

@@ -33,9 +33,24 @@ const ALIASES: [(&str, &str); 11] = [
 static BUILT_IN: LazyLock<Vec<Language>> = LazyLock::new(|| {
     let mut tables: BTreeMap<String, LanguageOverride> =
         toml::from_str(include_str!("languages.toml")).expect("the built-in table is tested");
-    let order = ["c", "cpp", "rust", "python", "pypy", "java", "javascript", "go", "pascal", EXECUTABLE];
+    let order = [
+        "c",
+        "cpp",
+        "rust",
+        "python",
+        "pypy",
+        "java",
+        "javascript",
+        "go",
+        "pascal",
+        EXECUTABLE,
+    ];
     let language = |name| Language::blank(name).changed(tables.remove(name).unwrap_or_default());
-    order.map(language).into_iter().collect::<Result<_, _>>().expect("the built-in table is tested")
+    order
+        .map(language)
+        .into_iter()
+        .collect::<Result<_, _>>()
+        .expect("the built-in table is tested")
 });
 
 /// One `[languages.NAME]` table of `judge.toml`.
@@ -90,7 +105,13 @@ pub(crate) struct Language {
 impl Language {
     fn blank(name: &str) -> Self {
         let (compile_time, version) = (Duration::from_secs(30), Words::from("--version"));
-        Self { name: name.to_owned(), time_factor: 1.0, compile_time, version, ..Self::default() }
+        Self {
+            name: name.to_owned(),
+            time_factor: 1.0,
+            compile_time,
+            version,
+            ..Self::default()
+        }
     }
 
     fn changed(mut self, table: LanguageOverride) -> Result<Self, String> {
@@ -98,13 +119,21 @@ impl Language {
         self.env.extend(table.env.unwrap_or_default());
         self.readable.extend(table.readable.unwrap_or_default());
         let language = Self {
-            extensions: table.extensions.map_or(self.extensions, |list| list.iter().map(tidy).collect()),
+            extensions: table
+                .extensions
+                .map_or(self.extensions, |list| list.iter().map(tidy).collect()),
             time_factor: table.time_factor.unwrap_or(self.time_factor),
             compile: table.compile.unwrap_or(self.compile),
             run: table.run.unwrap_or(self.run),
             flags: table.flags.unwrap_or(self.flags),
-            compile_time: table.compile_time.as_deref().map_or(Ok(self.compile_time), units::parse_time)?,
-            headroom: table.headroom.as_deref().map_or(Ok(self.headroom), units::parse_size)?,
+            compile_time: table
+                .compile_time
+                .as_deref()
+                .map_or(Ok(self.compile_time), units::parse_time)?,
+            headroom: table
+                .headroom
+                .as_deref()
+                .map_or(Ok(self.headroom), units::parse_size)?,
             forks: table.forks.unwrap_or(self.forks),
             utf8: table.utf8.unwrap_or(self.utf8),
             out_of_memory: table.out_of_memory.unwrap_or(self.out_of_memory),
@@ -129,12 +158,18 @@ impl Language {
         } else if self.name == EXECUTABLE {
             return Ok(());
         } else if self.extensions.is_empty()
-            || self.extensions.iter().any(|end| end.is_empty() || end.contains(['/', '.']))
+            || self
+                .extensions
+                .iter()
+                .any(|end| end.is_empty() || end.contains(['/', '.']))
         {
             "`extensions` must list the endings of its files, such as extensions = [\"rb\"]"
         } else if self.run.mentions("{program}") && !self.compile.mentions("{program}") {
             "`run` starts {program}, so `compile` must make it, as with -o {program}"
-        } else if !self.flags.is_empty() && !self.compile.mentions("{flags}") && !self.run.mentions("{flags}") {
+        } else if !self.flags.is_empty()
+            && !self.compile.mentions("{flags}")
+            && !self.run.mentions("{flags}")
+        {
             "`flags` has no effect unless `compile` or `run` holds {flags}"
         } else {
             return Ok(());
@@ -144,9 +179,14 @@ impl Language {
 
     /// A correct program that prints `ok`.
     pub fn sample(&self) -> Option<Source> {
-        let file =
-            Source::from_bytes(&format!("sample.{}", self.extensions.first()?), self.sample.clone()?.into_bytes());
-        Some(Source { language: Some(self.name.clone()), ..file })
+        let file = Source::from_bytes(
+            &format!("sample.{}", self.extensions.first()?),
+            self.sample.clone()?.into_bytes(),
+        );
+        Some(Source {
+            language: Some(self.name.clone()),
+            ..file
+        })
     }
 
     /// Whether a file of this name is one of its sources.
@@ -157,7 +197,11 @@ impl Language {
 
 /// In lower case; empty when there is none.
 pub(super) fn extension(name: impl AsRef<Path>) -> String {
-    name.as_ref().extension().unwrap_or_default().to_string_lossy().to_lowercase()
+    name.as_ref()
+        .extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase()
 }
 
 pub(super) fn is_built_in_source(name: &str) -> bool {
@@ -173,27 +217,56 @@ pub(crate) struct Languages {
 
 impl Languages {
     pub fn new(overrides: &BTreeMap<String, LanguageOverride>) -> Result<Self, Diagnostic> {
-        let mut languages = Self { all: BUILT_IN.clone(), claimed: BTreeMap::new() };
+        let mut languages = Self {
+            all: BUILT_IN.clone(),
+            claimed: BTreeMap::new(),
+        };
         for (name, table) in overrides {
             let place = languages.place_of(name).unwrap_or(languages.all.len());
             if place == languages.all.len() {
                 languages.all.push(Language::blank(&name.to_lowercase()));
             }
-            languages.all[place] = languages.all[place].clone().changed(table.clone()).map_err(|fault| {
-                let mistake = Diagnostic::new(format!("[languages.{name}] in judge.toml: {fault}"));
-                let built_in: Vec<&str> = BUILT_IN.iter().map(|language| language.name.as_str()).collect();
-                if place >= built_in.len() && table.run.is_none() { mistake.suggest(name, &built_in) } else { mistake }
-            })?;
+            languages.all[place] = languages.all[place]
+                .clone()
+                .changed(table.clone())
+                .map_err(|fault| {
+                    let mistake =
+                        Diagnostic::new(format!("[languages.{name}] in judge.toml: {fault}"));
+                    let built_in: Vec<&str> = BUILT_IN
+                        .iter()
+                        .map(|language| language.name.as_str())
+                        .collect();
+                    if place >= built_in.len() && table.run.is_none() {
+                        mistake.suggest(name, &built_in)
+                    } else {
+                        mistake
+                    }
+                })?;
             if table.extensions.is_some() {
-                languages.claimed.extend(languages.all[place].extensions.iter().map(|end| (end.clone(), place)));
+                languages.claimed.extend(
+                    languages.all[place]
+                        .extensions
+                        .iter()
+                        .map(|end| (end.clone(), place)),
+                );
             }
         }
         Ok(languages)
     }
 
     fn place_of(&self, name: &str) -> Option<usize> {
-        let named = |name: &str| self.iter().position(|language| language.name.eq_ignore_ascii_case(name));
-        named(name).or_else(|| named(ALIASES.iter().find(|(alias, _)| alias.eq_ignore_ascii_case(name))?.1))
+        let named = |name: &str| {
+            self.iter()
+                .position(|language| language.name.eq_ignore_ascii_case(name))
+        };
+        named(name).or_else(|| {
+            named(
+                ALIASES
+                    .iter()
+                    .find(|(alias, _)| alias.eq_ignore_ascii_case(name))?
+                    .1,
+            )
+        })
     }
 
     pub fn by_name(&self, name: &str) -> Option<&Language> {
@@ -203,7 +276,10 @@ impl Languages {
     pub fn by_path(&self, path: &Path) -> Option<&Language> {
         let extension = extension(path);
         let claimed = self.claimed.get(&extension).map(|place| &self.all[*place]);
-        claimed.or_else(|| self.iter().find(|language| language.extensions.contains(&extension)))
+        claimed.or_else(|| {
+            self.iter()
+                .find(|language| language.extensions.contains(&extension))
+        })
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Language> {
@@ -223,15 +299,24 @@ mod tests {
     fn a_table_changes_only_what_it_names() {
         let languages = with("[Python]\ntime_factor = 3\n[pypy]\nextensions = ['.PY']").unwrap();
         let python = languages.by_name("py").unwrap();
-        assert_eq!((python.time_factor, python.run.mentions("{main}")), (3.0, true));
+        assert_eq!(
+            (python.time_factor, python.run.mentions("{main}")),
+            (3.0, true)
+        );
         assert_eq!(languages.by_path(Path::new("A.PY")).unwrap().name, "pypy");
-        assert_eq!(with("").unwrap().by_path(Path::new("a.py")).unwrap().name, "python");
+        assert_eq!(
+            with("").unwrap().by_path(Path::new("a.py")).unwrap().name,
+            "python"
+        );
     }
 
     #[test]
     fn mistakes_name_the_table_and_the_key() {
         for (text, expected) in [
-            ("[pyton]\ntime_factor = 2", "[languages.pyton] in judge.toml: `run` is missing"),
+            (
+                "[pyton]\ntime_factor = 2",
+                "[languages.pyton] in judge.toml: `run` is missing",
+            ),
             ("[ruby]\nrun = 'ruby {main}'", "`extensions` must list"),
             ("[c]\ntime_factor = nan", "`time_factor` must be"),
             ("[c]\ncompile = 'tcc {sources}'", "`compile` must make it"),

@@ -35,43 +35,76 @@ impl<'a> Layout<'a> {
             extras: source.extras.clone(),
             renamed: Renamed::default(),
         };
-        let is_source = |name: &str| language.name != EXECUTABLE && (name == source.main || language.owns(name));
+        let is_source = |name: &str| {
+            language.name != EXECUTABLE && (name == source.main || language.owns(name))
+        };
         for (name, bytes) in &source.files {
-            let bytes = if is_source(name) { readable(bytes, language) } else { Cow::Borrowed(&bytes[..]) };
+            let bytes = if is_source(name) {
+                readable(bytes, language)
+            } else {
+                Cow::Borrowed(&bytes[..])
+            };
             layout.files.insert(name.clone(), bytes);
         }
         if language.name == EXECUTABLE {
-            layout.files.retain(|name, _| name != PROGRAM || *name == source.main);
+            layout
+                .files
+                .retain(|name, _| name != PROGRAM || *name == source.main);
             layout.rename(&source.main, PROGRAM.to_owned());
             return layout;
         }
         layout.name_plainly(source, language);
         layout.choose_main(language);
         let included = referenced(layout.files.iter().filter(|(name, _)| !is_module(name)));
-        let is_unit = |name: &&String| (**name == layout.main || language.owns(name)) && !included.contains(*name);
+        let is_unit = |name: &&String| {
+            (**name == layout.main || language.owns(name)) && !included.contains(*name)
+        };
         layout.units = layout.files.keys().filter(is_unit).cloned().collect();
         layout
     }
 
     fn name_plainly(&mut self, source: &Source, language: &Language) {
         let given = extension(&source.main);
-        let ending = if language.extensions.contains(&given) { &given } else { &language.extensions[0] };
-        let is_alone = source.files.keys().filter(|name| !source.extras.contains(*name)).eq([&source.main]);
-        let wanted =
-            referenced(self.files.iter().filter(|(name, _)| self.extras.contains(*name) && language.owns(name)));
+        let ending = if language.extensions.contains(&given) {
+            &given
+        } else {
+            &language.extensions[0]
+        };
+        let is_alone = source
+            .files
+            .keys()
+            .filter(|name| !source.extras.contains(*name))
+            .eq([&source.main]);
+        let wanted = referenced(
+            self.files
+                .iter()
+                .filter(|(name, _)| self.extras.contains(*name) && language.owns(name)),
+        );
         if is_alone && !wanted.contains(&source.main) {
             // A Python grader's imports do not tell a missing module from a standard one.
-            let may_be_missing =
-                |name: &&String| language.owns(name) && !name.contains('/') && !ending.starts_with("py");
-            let missing = wanted.iter().filter(may_be_missing).find(|name| !self.files.contains_key(*name));
+            let may_be_missing = |name: &&String| {
+                language.owns(name) && !name.contains('/') && !ending.starts_with("py")
+            };
+            let missing = wanted
+                .iter()
+                .filter(may_be_missing)
+                .find(|name| !self.files.contains_key(*name));
             let text = String::from_utf8_lossy(&self.files[&source.main]);
             let name = match ending.as_str() {
                 "pas" | "pp" | "dpr" => entry::pascal_unit(&text).map(|unit| format!("{unit}.pas")),
                 _ => missing.cloned(),
             };
-            self.rename(&source.main, name.unwrap_or_else(|| format!("solution.{ending}")));
+            self.rename(
+                &source.main,
+                name.unwrap_or_else(|| format!("solution.{ending}")),
+            );
         }
-        for name in Vec::from_iter(self.files.keys().filter(|name| extension(name) == "java").cloned()) {
+        for name in Vec::from_iter(
+            self.files
+                .keys()
+                .filter(|name| extension(name) == "java")
+                .cloned(),
+        ) {
             if let Some(class) = java::public_type(&String::from_utf8_lossy(&self.files[&name])) {
                 self.rename(&name, references::beside(&name, &format!("{class}.java")));
             }
@@ -80,14 +113,25 @@ impl<'a> Layout<'a> {
 
     /// A grader of the setter's takes over, unless it is a library that the contestant's files use.
     fn choose_main(&mut self, language: &Language) {
-        let used = referenced(self.files.iter().filter(|(name, _)| !self.extras.contains(*name)));
-        let grader = self.extras.iter().filter(|name| language.owns(name) && !used.contains(*name)).find(|name| {
-            let Some(bytes) = self.files.get(*name) else { return false };
-            let calls_main = referenced([(*name, bytes)].into_iter()).contains(&self.main);
-            calls_main || entry::has_main_name(name) || entry::has_entry_point(name, bytes)
-        });
+        let used = referenced(
+            self.files
+                .iter()
+                .filter(|(name, _)| !self.extras.contains(*name)),
+        );
+        let grader = self
+            .extras
+            .iter()
+            .filter(|name| language.owns(name) && !used.contains(*name))
+            .find(|name| {
+                let Some(bytes) = self.files.get(*name) else {
+                    return false;
+                };
+                let calls_main = referenced([(*name, bytes)].into_iter()).contains(&self.main);
+                calls_main || entry::has_main_name(name) || entry::has_entry_point(name, bytes)
+            });
         // A compiler that is given every source finds the entry point for itself.
-        if let Some(grader) = grader.filter(|_| language.compile.mentions("{main}") || language.run.mentions("{main}"))
+        if let Some(grader) = grader
+            .filter(|_| language.compile.mentions("{main}") || language.run.mentions("{main}"))
         {
             self.main = grader.clone();
         }
@@ -97,7 +141,9 @@ impl<'a> Layout<'a> {
         if self.files.contains_key(&new) || !super::source::is_relative_name(&new) {
             return;
         }
-        let Some(bytes) = self.files.remove(old) else { return };
+        let Some(bytes) = self.files.remove(old) else {
+            return;
+        };
         self.files.insert(new.clone(), bytes);
         if self.extras.remove(old) {
             self.extras.insert(new.clone());
@@ -105,24 +151,39 @@ impl<'a> Layout<'a> {
         if self.main == old {
             self.main.clone_from(&new);
         }
-        let earlier =
-            self.renamed.0.iter().position(|(name, _)| name == old).map(|place| self.renamed.0.remove(place).1);
-        self.renamed.0.push((new, earlier.unwrap_or_else(|| printable::line(old.as_bytes()))));
+        let earlier = self
+            .renamed
+            .0
+            .iter()
+            .position(|(name, _)| name == old)
+            .map(|place| self.renamed.0.remove(place).1);
+        self.renamed.0.push((
+            new,
+            earlier.unwrap_or_else(|| printable::line(old.as_bytes())),
+        ));
     }
 
     pub fn hash(&self) -> blake3::Hash {
         let mut hasher = blake3::Hasher::new();
-        let lengths: Vec<_> = self.files.iter().map(|(name, bytes)| (name, bytes.len())).collect();
+        let lengths: Vec<_> = self
+            .files
+            .iter()
+            .map(|(name, bytes)| (name, bytes.len()))
+            .collect();
         hasher.update(format!("{:?}", (&self.main, &self.units, &self.extras, lengths)).as_bytes());
-        self.files.values().fold(&mut hasher, |hasher, bytes| hasher.update(bytes)).finalize()
+        self.files
+            .values()
+            .fold(&mut hasher, |hasher, bytes| hasher.update(bytes))
+            .finalize()
     }
 }
 
 impl Renamed {
     /// `message` with the author's names for the files in `folder`, which is empty or ends in `/`.
     pub fn restore(&self, message: &str, folder: &str) -> String {
-        let restore =
-            |message: String, (name, given): &(String, String)| message.replace(&format!("{folder}{name}"), given);
+        let restore = |message: String, (name, given): &(String, String)| {
+            message.replace(&format!("{folder}{name}"), given)
+        };
         self.0.iter().fold(message.to_owned(), restore)
     }
 }
@@ -137,9 +198,15 @@ pub(super) fn referenced<'a, B: AsRef<[u8]> + 'a>(
     files: impl Iterator<Item = (&'a String, &'a B)>,
 ) -> BTreeSet<String> {
     let named = |(name, bytes): (&'a String, &'a B)| {
-        let found =
-            if super::executable::is_elf(bytes.as_ref()) { Vec::new() } else { references::of(name, bytes.as_ref()) };
-        found.into_iter().map(|reference| references::beside(name, &reference.path)).filter(move |other| other != name)
+        let found = if super::executable::is_elf(bytes.as_ref()) {
+            Vec::new()
+        } else {
+            references::of(name, bytes.as_ref())
+        };
+        found
+            .into_iter()
+            .map(|reference| references::beside(name, &reference.path))
+            .filter(move |other| other != name)
     };
     files.flat_map(named).collect()
 }
@@ -149,7 +216,9 @@ fn readable<'a>(bytes: &'a [u8], language: &Language) -> Cow<'a, [u8]> {
     let mut first_lines = bytes.split(|byte| *byte == b'\n').take(2);
     let declares_encoding = first_lines.any(|line| {
         line.starts_with(b"#")
-            && [b"coding:", b"coding="].iter().any(|mark| memchr::memmem::find(line, *mark).is_some())
+            && [b"coding:", b"coding="]
+                .iter()
+                .any(|mark| memchr::memmem::find(line, *mark).is_some())
     });
     if !language.utf8 || declares_encoding {
         return text::normalise(bytes);
@@ -168,7 +237,9 @@ mod tests {
     /// The main file and the units of `name` with `extras`.
     fn laid_out(name: &str, text: &str, extras: &[(&str, &str)]) -> String {
         let mut source = Source::from_bytes(name, text.into());
-        extras.iter().for_each(|(name, text)| source.add_extra(name, text.as_bytes().to_vec()));
+        extras
+            .iter()
+            .for_each(|(name, text)| source.add_extra(name, text.as_bytes().to_vec()));
         let languages = Languages::new(&BTreeMap::new()).unwrap();
         let layout = Layout::new(&source, languages.by_path(name.as_ref()).unwrap());
         format!("{}: {}", layout.main, layout.units.join(" "))
@@ -177,8 +248,18 @@ mod tests {
     #[test]
     fn a_lone_file_gets_the_name_that_its_tools_need() {
         assert_eq!(laid_out("-o.C", "", &[]), "solution.c: solution.c");
-        assert_eq!(laid_out("hw 1.java", "package a.b; public final class Solver {}", &[]), "Solver.java: Solver.java");
-        assert_eq!(laid_out("x.pas", "Unit Race;", &[("grader.pas", "uses race;")]), "grader.pas: grader.pas");
+        assert_eq!(
+            laid_out(
+                "hw 1.java",
+                "package a.b; public final class Solver {}",
+                &[]
+            ),
+            "Solver.java: Solver.java"
+        );
+        assert_eq!(
+            laid_out("x.pas", "Unit Race;", &[("grader.pas", "uses race;")]),
+            "grader.pas: grader.pas"
+        );
     }
 
     #[test]
@@ -188,12 +269,25 @@ mod tests {
             ("grader.py", "import sys, solution"),
             ("grader.rs", "mod race; fn main() {}"),
         ];
-        assert_eq!(laid_out("a.cpp", "", &graders), "solution.cpp: grader.cpp solution.cpp");
-        assert_eq!(laid_out("a.py", "", &graders), "grader.py: grader.py solution.py");
-        assert_eq!(laid_out("a.rs", "", &graders), "grader.rs: grader.rs");
-        assert_eq!(laid_out("a.cpp", "", &[("run.cpp", "#include \"race.cpp\"")]), "race.cpp: run.cpp");
         assert_eq!(
-            laid_out("a.py", "import lib", &[("lib.py", "if __name__ == '__main__': 1")]),
+            laid_out("a.cpp", "", &graders),
+            "solution.cpp: grader.cpp solution.cpp"
+        );
+        assert_eq!(
+            laid_out("a.py", "", &graders),
+            "grader.py: grader.py solution.py"
+        );
+        assert_eq!(laid_out("a.rs", "", &graders), "grader.rs: grader.rs");
+        assert_eq!(
+            laid_out("a.cpp", "", &[("run.cpp", "#include \"race.cpp\"")]),
+            "race.cpp: run.cpp"
+        );
+        assert_eq!(
+            laid_out(
+                "a.py",
+                "import lib",
+                &[("lib.py", "if __name__ == '__main__': 1")]
+            ),
             "solution.py: lib.py solution.py"
         );
     }

@@ -25,9 +25,13 @@ pub(super) struct Precompiled {
 /// Whether the header is the very first thing in a unit, and not the program's own. After a `#define` or a `#pragma`
 /// it could mean something else than it did when it was compiled.
 pub(super) fn suits(layout: &Layout) -> bool {
-    let mentions = |unit: &&String| memchr::memmem::find(&layout.files[*unit], HEADER.as_bytes()).is_some();
+    let mentions =
+        |unit: &&String| memchr::memmem::find(&layout.files[*unit], HEADER.as_bytes()).is_some();
     let opens = |unit: &String| opens_with_header(&String::from_utf8_lossy(&layout.files[unit]));
-    let others = layout.files.keys().filter(|name| !layout.units.contains(name));
+    let others = layout
+        .files
+        .keys()
+        .filter(|name| !layout.units.contains(name));
     layout.units.iter().any(opens)
         && layout.units.iter().filter(mentions).all(opens)
         && (layout.units.iter().all(opens) || others.filter(mentions).count() == 0)
@@ -42,14 +46,22 @@ fn opens_with_header(mut text: &str) -> bool {
             .find_map(|(opener, closer)| text.strip_prefix(opener)?.split_once(closer));
         match comment {
             // A backslash can carry a comment on to the next line.
-            Some((inside, _)) if inside.lines().any(|line| line.trim_end().ends_with('\\')) => return false,
+            Some((inside, _)) if inside.lines().any(|line| line.trim_end().ends_with('\\')) => {
+                return false;
+            }
             Some((_, after)) => text = after,
             None => break,
         }
     }
-    let named = text.strip_prefix('#').and_then(|rest| rest.trim_start().strip_prefix("include"));
+    let named = text
+        .strip_prefix('#')
+        .and_then(|rest| rest.trim_start().strip_prefix("include"));
     named
-        .and_then(|rest| rest.trim_start().strip_prefix(['<', '"'])?.strip_prefix(HEADER))
+        .and_then(|rest| {
+            rest.trim_start()
+                .strip_prefix(['<', '"'])?
+                .strip_prefix(HEADER)
+        })
         .is_some_and(|rest| rest.starts_with(['>', '"']))
 }
 
@@ -60,7 +72,9 @@ impl Compiler<'_> {
             .path()
             .and_then(|path| path.file_name()?.to_str())
             .is_some_and(|name| name.contains("g++") && !name.contains("clang"));
-        is_gcc && self.cache.cap >= SMALLEST_CACHE && self.language.compile.iter().any(|word| word == "{sources}")
+        is_gcc
+            && self.cache.cap >= SMALLEST_CACHE
+            && self.language.compile.iter().any(|word| word == "{sources}")
     }
 
     /// The header for this compiler and these flags. It is built once the sources that could have used it, in every
@@ -69,17 +83,30 @@ impl Compiler<'_> {
         let key = cache::key(format_args!("{HEADER} {}", self.identity()));
         let pin = self.cache.pin(&key);
         let record = self.cache.get(&key).or_else(|| {
-            let seen = self.cache.update_number(&format!("{key}.count"), |seen| seen + 1).ok()?;
-            (seen + coming >= PAYS_FROM).then(|| self.cache.obtain(&key, |files| self.precompile(files)).ok())?
+            let seen = self
+                .cache
+                .update_number(&format!("{key}.count"), |seen| seen + 1)
+                .ok()?;
+            (seen + coming >= PAYS_FROM)
+                .then(|| self.cache.obtain(&key, |files| self.precompile(files)).ok())?
         })?;
-        record.is_built.then(|| Precompiled { folder: self.cache.files(&key), key, _pin: pin })
+        record.is_built.then(|| Precompiled {
+            folder: self.cache.files(&key),
+            key,
+            _pin: pin,
+        })
     }
 
     fn precompile(&self, files: &std::path::Path) -> Result<cache::Record, crate::error::Error> {
         let product = format!("{HEADER}.gch");
         let inputs = Inputs {
-            files: vec![("all.h", Data::Bytes(b"#include <bits/stdc++.h>\n")), (HEADER, Data::Bytes(FORWARDER))],
-            sources: ["-c", "-x", "c++-header", "all.h"].map(str::to_owned).into(),
+            files: vec![
+                ("all.h", Data::Bytes(b"#include <bits/stdc++.h>\n")),
+                (HEADER, Data::Bytes(FORWARDER)),
+            ],
+            sources: ["-c", "-x", "c++-header", "all.h"]
+                .map(str::to_owned)
+                .into(),
             main: "all.h".to_owned(),
             product: &product,
             readable: None,
@@ -94,11 +121,23 @@ mod tests {
 
     #[test]
     fn only_comments_may_come_before_the_header() {
-        for text in ["#include<bits/stdc++.h>", "// a\n/* b\n*/\n # include \"bits/stdc++.h\"\n#define int long"] {
+        for text in [
+            "#include<bits/stdc++.h>",
+            "// a\n/* b\n*/\n # include \"bits/stdc++.h\"\n#define int long",
+        ] {
             assert!(opens_with_header(text), "{text}");
         }
-        for before in ["#define _GLIBCXX_DEBUG\n", "#pragma GCC optimize(\"O3\")\n", "int x;\n", "// a \\\n", "/* "] {
-            assert!(!opens_with_header(&format!("{before}#include <bits/stdc++.h>")), "{before}");
+        for before in [
+            "#define _GLIBCXX_DEBUG\n",
+            "#pragma GCC optimize(\"O3\")\n",
+            "int x;\n",
+            "// a \\\n",
+            "/* ",
+        ] {
+            assert!(
+                !opens_with_header(&format!("{before}#include <bits/stdc++.h>")),
+                "{before}"
+            );
         }
     }
 }

@@ -65,8 +65,18 @@ impl Built {
         ]);
         let mut view = self.view.clone();
         view.stamp = stamp;
-        let command = compiler::command(&self.language, &self.toolchain, &self.language.run, &[], &values);
-        Command { view, profile: self.profile, ..command }
+        let command = compiler::command(
+            &self.language,
+            &self.toolchain,
+            &self.language.run,
+            &[],
+            &values,
+        );
+        Command {
+            view,
+            profile: self.profile,
+            ..command
+        }
     }
 
     /// A runtime with a heap limit of its own is killed only when it has outgrown that heap and its headroom.
@@ -76,7 +86,13 @@ impl Built {
         } else {
             run.limits.memory
         };
-        Run { limits: Limits { memory: heap + self.language.headroom, ..run.limits }, ..*run }
+        Run {
+            limits: Limits {
+                memory: heap + self.language.headroom,
+                ..run.limits
+            },
+            ..*run
+        }
     }
 
     /// Adds what the language knows: a program that was refused memory dies with less in use than its limit.
@@ -93,12 +109,21 @@ impl Built {
             facts.exit == Exit::Signal(libc::SIGSEGV)
                 && executable::outgrows_machine(format!("{}{PROGRAM}", self.folder).as_ref())
         };
-        if facts.limit.is_none() && (self.language.out_of_memory.iter().any(says) || is_unloadable()) {
+        if facts.limit.is_none()
+            && (self.language.out_of_memory.iter().any(says) || is_unloadable())
+        {
             facts.limit = Some(Limit::Memory);
         }
         for said in [&mut facts.stderr_head, &mut facts.stderr_tail] {
-            if let Some(text) = str::from_utf8(said).ok().filter(|text| text.contains(&self.folder)) {
-                *said = self.renamed.restore(text, &self.folder).replace(&self.folder, "").into_bytes();
+            if let Some(text) = str::from_utf8(said)
+                .ok()
+                .filter(|text| text.contains(&self.folder))
+            {
+                *said = self
+                    .renamed
+                    .restore(text, &self.folder)
+                    .replace(&self.folder, "")
+                    .into_bytes();
             }
         }
     }
@@ -107,18 +132,29 @@ impl Built {
 impl Runner {
     pub fn run(&self, program: &Program, run: &Run) -> Result<Facts, Error> {
         let built = &*program.0;
-        let mut facts = self
-            .while_cached([built], |[stamp]| self.sandbox.run(&built.command(stamp, run.limits), &built.widen(run)))?;
+        let mut facts = self.while_cached([built], |[stamp]| {
+            self.sandbox
+                .run(&built.command(stamp, run.limits), &built.widen(run))
+        })?;
         built.interpret(&mut facts);
         Ok(facts)
     }
 
-    pub fn converse(&self, solution: (&Program, &Run), interactor: (&Program, &Run)) -> Result<Conversation, Error> {
+    pub fn converse(
+        &self,
+        solution: (&Program, &Run),
+        interactor: (&Program, &Run),
+    ) -> Result<Conversation, Error> {
         let (first, second) = (&*solution.0.0, &*interactor.0.0);
         let mut conversation = self.while_cached([first, second], |stamps| {
-            let commands =
-                (first.command(stamps[0], solution.1.limits), second.command(stamps[1], interactor.1.limits));
-            self.sandbox.converse((&commands.0, &first.widen(solution.1)), (&commands.1, &second.widen(interactor.1)))
+            let commands = (
+                first.command(stamps[0], solution.1.limits),
+                second.command(stamps[1], interactor.1.limits),
+            );
+            self.sandbox.converse(
+                (&commands.0, &first.widen(solution.1)),
+                (&commands.1, &second.widen(interactor.1)),
+            )
         })?;
         first.interpret(&mut conversation.solution);
         second.interpret(&mut conversation.interactor);
@@ -134,9 +170,14 @@ impl Runner {
         let stamps = || programs.map(|built| self.cache.stamp(&built.key));
         for _ in 0..ATTEMPTS {
             let mut before = stamps();
-            for (built, stamp) in programs.iter().zip(&mut before).filter(|(_, stamp)| stamp.is_none()) {
-                if let Build::Failed(why) | Build::NoToolchain(why) =
-                    self.build(&built.source).doing(|| "build the program again")?
+            for (built, stamp) in programs
+                .iter()
+                .zip(&mut before)
+                .filter(|(_, stamp)| stamp.is_none())
+            {
+                if let Build::Failed(why) | Build::NoToolchain(why) = self
+                    .build(&built.source)
+                    .doing(|| "build the program again")?
                 {
                     return Err(Error::new(format!("cannot build the program again: {why}")));
                 }
@@ -147,6 +188,8 @@ impl Runner {
                 return result.doing(|| "run the program");
             }
         }
-        Err(Error::new("cannot run the program: it keeps being removed from the cache"))
+        Err(Error::new(
+            "cannot run the program: it keeps being removed from the cache",
+        ))
     }
 }

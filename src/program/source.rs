@@ -26,51 +26,84 @@ pub(crate) struct Source {
 impl Source {
     /// One file. Any folders in `filename` are dropped.
     pub fn from_bytes(filename: &str, bytes: Vec<u8>) -> Self {
-        let main = filename.rsplit(['/', '\\']).next().filter(|name| is_relative_name(name)).unwrap_or("main");
+        let main = filename
+            .rsplit(['/', '\\'])
+            .next()
+            .filter(|name| is_relative_name(name))
+            .unwrap_or("main");
         Self::new(main.to_owned(), BTreeMap::from([(main.to_owned(), bytes)]))
     }
 
     fn new(main: String, files: BTreeMap<String, Vec<u8>>) -> Self {
-        Self { main, files, language: None, extras: BTreeSet::new() }
+        Self {
+            main,
+            files,
+            language: None,
+            extras: BTreeSet::new(),
+        }
     }
 
     /// One file or a folder, and never anything beside it.
     pub fn submission(path: &Path) -> Result<Self, Diagnostic> {
-        let about = std::fs::metadata(path).map_err(|error| Diagnostic::io("read", path, &error))?;
+        let about =
+            std::fs::metadata(path).map_err(|error| Diagnostic::io("read", path, &error))?;
         if about.is_dir() {
             return Self::folder(path);
         }
         if !about.is_file() {
-            return Err(Diagnostic::new(format!("{} is neither a file nor a folder", path.display())));
+            return Err(Diagnostic::new(format!(
+                "{} is neither a file nor a folder",
+                path.display()
+            )));
         }
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        Ok(Self::from_bytes(&name, text::read_bytes(path, LARGEST_SOURCE)?))
+        Ok(Self::from_bytes(
+            &name,
+            text::read_bytes(path, LARGEST_SOURCE)?,
+        ))
     }
 
     /// The setter's program, with the headers and modules that it takes from beside it or from `include_dirs`.
     pub fn trusted(path: &Path, include_dirs: &[PathBuf]) -> Result<Self, Diagnostic> {
         let mut source = Self::submission(path)?;
-        let home = if path.is_dir() { path } else { path.parent().unwrap_or(Path::new("")) };
+        let home = if path.is_dir() {
+            path
+        } else {
+            path.parent().unwrap_or(Path::new(""))
+        };
         super::includes::gather(&mut source, home, include_dirs)?;
         Ok(source)
     }
 
     /// Links are passed over: one could lead to the answers.
     fn folder(path: &Path) -> Result<Self, Diagnostic> {
-        let stray = |name: &str| name.starts_with('.') || ["__MACOSX", "__pycache__"].contains(&name);
+        let stray =
+            |name: &str| name.starts_with('.') || ["__MACOSX", "__pycache__"].contains(&name);
         let entries = walkdir::WalkDir::new(path).min_depth(1).into_iter();
         let mut source = Self::new(String::new(), BTreeMap::new());
         for entry in entries.filter_entry(|entry| !stray(&entry.file_name().to_string_lossy())) {
             let entry = entry.map_err(|error| Diagnostic::io("read", path, &error.into()))?;
             if entry.file_type().is_file() {
-                let name = entry.path().strip_prefix(path).unwrap_or(entry.path()).to_string_lossy().into_owned();
+                let name = entry
+                    .path()
+                    .strip_prefix(path)
+                    .unwrap_or(entry.path())
+                    .to_string_lossy()
+                    .into_owned();
                 source.main.clone_from(&name);
-                source.files.insert(name, text::read_bytes(entry.path(), LARGEST_SOURCE)?);
-                source.check().map_err(|error| error.within(path.display()))?;
+                source
+                    .files
+                    .insert(name, text::read_bytes(entry.path(), LARGEST_SOURCE)?);
+                source
+                    .check()
+                    .map_err(|error| error.within(path.display()))?;
             }
         }
         let Some(main) = super::entry::likeliest(&source.files) else {
-            return Err(Diagnostic::new(format!("{} holds no files", path.display())));
+            return Err(Diagnostic::new(format!(
+                "{} holds no files",
+                path.display()
+            )));
         };
         source.main = main.to_owned();
         Ok(source)
@@ -85,7 +118,9 @@ impl Source {
     pub fn hash(&self) -> blake3::Hash {
         let mut hasher = blake3::Hasher::new();
         let mut add = |bytes: &[u8]| {
-            hasher.update(&(bytes.len() as u64).to_le_bytes()).update(bytes);
+            hasher
+                .update(&(bytes.len() as u64).to_le_bytes())
+                .update(bytes);
         };
         add(self.main.as_bytes());
         add(self.language.as_deref().unwrap_or("").as_bytes());
@@ -100,19 +135,38 @@ impl Source {
     /// The fields are open to callers, so this runs before any name becomes a path.
     pub(super) fn check(&self) -> Result<(), Diagnostic> {
         if self.files.len() > MOST_FILES {
-            return Err(Diagnostic::new(format!("a program may have at most {MOST_FILES} files")));
+            return Err(Diagnostic::new(format!(
+                "a program may have at most {MOST_FILES} files"
+            )));
         }
-        if self.files.values().map(|bytes| bytes.len() as u64).sum::<u64>() > LARGEST_SOURCE {
+        if self
+            .files
+            .values()
+            .map(|bytes| bytes.len() as u64)
+            .sum::<u64>()
+            > LARGEST_SOURCE
+        {
             let limit = units::show_size(LARGEST_SOURCE);
-            return Err(Diagnostic::new(format!("a program's files may hold at most {limit} together")));
+            return Err(Diagnostic::new(format!(
+                "a program's files may hold at most {limit} together"
+            )));
         }
         if !self.files.contains_key(&self.main) {
-            return Err(Diagnostic::new("a program's main file must be one of its files"));
+            return Err(Diagnostic::new(
+                "a program's main file must be one of its files",
+            ));
         }
-        match self.files.keys().chain(&self.extras).find(|name| !is_relative_name(name)) {
+        match self
+            .files
+            .keys()
+            .chain(&self.extras)
+            .find(|name| !is_relative_name(name))
+        {
             Some(name) => {
                 let name = printable::line(name.as_bytes());
-                Err(Diagnostic::new(format!("`{name}` cannot be the name of a program's file")))
+                Err(Diagnostic::new(format!(
+                    "`{name}` cannot be the name of a program's file"
+                )))
             }
             None => Ok(()),
         }

@@ -61,25 +61,38 @@ impl Words {
 
     /// The installed program that it starts, if it starts one: a name, or several with `|` between.
     pub fn tool(&self) -> Option<&str> {
-        self.first().map(String::as_str).filter(|word| !word.starts_with('{'))
+        self.first()
+            .map(String::as_str)
+            .filter(|word| !word.starts_with('{'))
     }
 
     /// `key` is `compile` or `run`.
     pub fn check(&self, key: &str) -> Result<(), String> {
         let known = if key == "compile" { IN_COMPILE } else { IN_RUN };
-        let is_name = |inner: &str| !inner.is_empty() && inner.chars().all(|c| c.is_ascii_lowercase() || c == '_');
-        let pieces = self.iter().flat_map(|word| word.match_indices('{').map(move |(at, _)| &word[at..]));
-        let mut placeholders =
-            pieces.filter_map(|rest| rest.find('}').filter(|end| is_name(&rest[1..*end])).map(|end| &rest[..=end]));
+        let is_name = |inner: &str| {
+            !inner.is_empty() && inner.chars().all(|c| c.is_ascii_lowercase() || c == '_')
+        };
+        let pieces = self
+            .iter()
+            .flat_map(|word| word.match_indices('{').map(move |(at, _)| &word[at..]));
+        let mut placeholders = pieces.filter_map(|rest| {
+            rest.find('}')
+                .filter(|end| is_name(&rest[1..*end]))
+                .map(|end| &rest[..=end])
+        });
         match placeholders.find(|placeholder| !known.contains(placeholder)) {
-            Some(unknown) => Err(format!("`{key}` cannot hold {unknown}; it may hold {}", known.join(", "))),
+            Some(unknown) => Err(format!(
+                "`{key}` cannot hold {unknown}; it may hold {}",
+                known.join(", ")
+            )),
             None => Ok(()),
         }
     }
 
     /// A word that is one of `lists` becomes any number of words.
     pub fn fill(&self, lists: &[(&str, &[String])], values: &[(&str, String)]) -> Vec<String> {
-        let expand = |word: &String| match lists.iter().find(|(placeholder, _)| placeholder == word) {
+        let expand = |word: &String| match lists.iter().find(|(placeholder, _)| placeholder == word)
+        {
             Some((_, words)) => words.to_vec(),
             None => vec![fill(word, values)],
         };
@@ -92,8 +105,12 @@ pub(super) fn fill(word: &str, values: &[(&str, String)]) -> String {
     let (mut filled, mut rest) = (String::new(), word);
     while let Some(at) = rest.find('{') {
         filled += &rest[..at];
-        let found = values.iter().find(|(placeholder, _)| rest[at..].starts_with(placeholder));
-        let (placeholder, value) = found.map_or(("{", "{"), |(placeholder, value)| (*placeholder, value.as_str()));
+        let found = values
+            .iter()
+            .find(|(placeholder, _)| rest[at..].starts_with(placeholder));
+        let (placeholder, value) = found.map_or(("{", "{"), |(placeholder, value)| {
+            (*placeholder, value.as_str())
+        });
         filled += value;
         rest = &rest[at + placeholder.len()..];
     }
@@ -111,7 +128,10 @@ pub(super) fn memory_values(memory: u64) -> Vec<(&'static str, String)> {
         ("{memory_mib}", mib(memory)),
         ("{heap_mib}", mib(heap_for(memory))),
         ("{tidy_mib}", mib(memory - memory / 4)),
-        ("{stack_kib}", (memory.clamp(8 * MIB, GIB) / KIB).to_string()),
+        (
+            "{stack_kib}",
+            (memory.clamp(8 * MIB, GIB) / KIB).to_string(),
+        ),
     ]
 }
 
@@ -121,8 +141,12 @@ mod tests {
 
     #[test]
     fn names_are_never_read_as_placeholders_or_split() {
-        let values = [("{main}", "./{program} 1.c".to_owned()), ("{program}", "out".to_owned())];
-        let filled = Words::from("cc {flags} {main} -o{program} {x").fill(&[("{flags}", &[])], &values);
+        let values = [
+            ("{main}", "./{program} 1.c".to_owned()),
+            ("{program}", "out".to_owned()),
+        ];
+        let filled =
+            Words::from("cc {flags} {main} -o{program} {x").fill(&[("{flags}", &[])], &values);
         assert_eq!(filled, ["cc", "./{program} 1.c", "-oout", "{x"]);
     }
 }

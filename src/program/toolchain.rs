@@ -16,9 +16,19 @@ const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 /// Under an installation's top folder, only these are readable: the top may be `~/.local`, or the home folder.
 const INSTALLED: [&str; 5] = ["bin", "lib", "lib64", "libexec", "include"];
 /// What version managers choose by.
-const CHOOSING_VARIABLES: [&str; 5] = ["RUSTUP_TOOLCHAIN", "RUSTUP_HOME", "PYENV_VERSION", "PYENV_ROOT", "GOROOT"];
-const CHOOSING_FILES: [&str; 4] =
-    [".rustup/settings.toml", ".pyenv/version", ".tool-versions", ".config/mise/config.toml"];
+const CHOOSING_VARIABLES: [&str; 5] = [
+    "RUSTUP_TOOLCHAIN",
+    "RUSTUP_HOME",
+    "PYENV_VERSION",
+    "PYENV_ROOT",
+    "GOROOT",
+];
+const CHOOSING_FILES: [&str; 4] = [
+    ".rustup/settings.toml",
+    ".pyenv/version",
+    ".tool-versions",
+    ".config/mise/config.toml",
+];
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Toolchain {
@@ -51,23 +61,49 @@ impl Toolchain {
     fn look(language: &Language, cache_dir: &Path, trusts_kept: bool) -> Result<Self, String> {
         let missing = |what: String| match &language.install {
             Some(cure) => format!("{what}; {cure}"),
-            None => format!("{what}; install it, or correct [languages.{}] in judge.toml", language.name),
+            None => format!(
+                "{what}; install it, or correct [languages.{}] in judge.toml",
+                language.name
+            ),
         };
         let needs = language.needs.iter().map(String::as_str);
-        let words = language.compile.tool().into_iter().chain(language.run.tool()).chain(needs);
-        let find = |word| Tool::on_path(word).ok_or_else(|| missing(format!("`{}` was not found", first_name(word))));
+        let words = language
+            .compile
+            .tool()
+            .into_iter()
+            .chain(language.run.tool())
+            .chain(needs);
+        let find = |word| {
+            Tool::on_path(word)
+                .ok_or_else(|| missing(format!("`{}` was not found", first_name(word))))
+        };
         let found = words.map(find).collect::<Result<Vec<_>, _>>()?;
         if found.is_empty() {
-            return Ok(Self { version: "ready to run".to_owned(), tools: found });
+            return Ok(Self {
+                version: "ready to run".to_owned(),
+                tools: found,
+            });
         }
         let home = std::env::home_dir().unwrap_or_default();
-        let choices = (CHOOSING_VARIABLES.map(std::env::var_os), CHOOSING_FILES.map(|name| stamp(&home.join(name))));
-        let key = cache::key(format_args!("{:?}", (FORMAT, &found, choices, &language.locate, &language.version)));
+        let choices = (
+            CHOOSING_VARIABLES.map(std::env::var_os),
+            CHOOSING_FILES.map(|name| stamp(&home.join(name))),
+        );
+        let key = cache::key(format_args!(
+            "{:?}",
+            (FORMAT, &found, choices, &language.locate, &language.version)
+        ));
         let path = cache_dir.join(TOOLCHAINS).join(key + ".json");
-        let kept = std::fs::read(&path).ok().and_then(|bytes| serde_json::from_slice::<Self>(&bytes).ok());
-        if let Some(kept) =
-            kept.filter(|kept| trusts_kept && kept.tools.iter().all(|tool| stamp(&tool.real) == tool.stamp))
-        {
+        let kept = std::fs::read(&path)
+            .ok()
+            .and_then(|bytes| serde_json::from_slice::<Self>(&bytes).ok());
+        if let Some(kept) = kept.filter(|kept| {
+            trusts_kept
+                && kept
+                    .tools
+                    .iter()
+                    .all(|tool| stamp(&tool.real) == tool.stamp)
+        }) {
             return Ok(kept);
         }
         let toolchain = Self::ask(language, found).map_err(missing)?;
@@ -82,17 +118,30 @@ impl Toolchain {
         tools[0] = located.unwrap_or_else(|| tools[0].clone());
         let version = tools[0].answer(&language.version);
         if let (true, Err(why)) = (is_unusable, &version) {
-            return Err(format!("{} does not work: {why}", tools[0].called.display()));
+            return Err(format!(
+                "{} does not work: {why}",
+                tools[0].called.display()
+            ));
         }
         // The interpreter must be the one that belongs to the compiler.
         if language.compile.tool().is_some() && language.run.tool().is_some() {
             let (first, second) = (&tools[0], &tools[1]);
             let same = (first.word == second.word).then(|| first.clone());
-            let beside = || Tool::at(&second.word, first.real.with_file_name(first_name(&second.word)));
-            tools[1] =
-                same.or_else(beside).or_else(|| second.located(&language.locate)).unwrap_or_else(|| second.clone());
+            let beside = || {
+                Tool::at(
+                    &second.word,
+                    first.real.with_file_name(first_name(&second.word)),
+                )
+            };
+            tools[1] = same
+                .or_else(beside)
+                .or_else(|| second.located(&language.locate))
+                .unwrap_or_else(|| second.clone());
         }
-        Ok(Self { version: version.unwrap_or_else(|_| first_name(&tools[0].word).to_owned()), tools })
+        Ok(Self {
+            version: version.unwrap_or_else(|_| first_name(&tools[0].word).to_owned()),
+            tools,
+        })
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -105,23 +154,43 @@ impl Toolchain {
 
     /// The value of `PATH` in the sandbox.
     pub(super) fn search_path(&self) -> String {
-        let folders =
-            self.tools.iter().filter_map(|tool| tool.called.parent()).filter(|folder| !is_system_path(folder));
-        folders.map(|folder| format!("{}:", folder.display())).collect::<String>() + SYSTEM_PATH
+        let folders = self
+            .tools
+            .iter()
+            .filter_map(|tool| tool.called.parent())
+            .filter(|folder| !is_system_path(folder));
+        folders
+            .map(|folder| format!("{}:", folder.display()))
+            .collect::<String>()
+            + SYSTEM_PATH
     }
 
     /// What must be readable, beside the system's software, for the tools to work.
     pub(super) fn readable(&self, language: &Language) -> Vec<PathBuf> {
-        let (absolute, relative): (Vec<_>, Vec<_>) = language.readable.iter().partition(|path| path.starts_with('/'));
-        let mut paths: Vec<PathBuf> = absolute.into_iter().flat_map(|path| matching(Path::new(path))).collect();
+        let (absolute, relative): (Vec<_>, Vec<_>) = language
+            .readable
+            .iter()
+            .partition(|path| path.starts_with('/'));
+        let mut paths: Vec<PathBuf> = absolute
+            .into_iter()
+            .flat_map(|path| matching(Path::new(path)))
+            .collect();
         let targets = format!("{}-*", std::env::consts::ARCH);
         let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
         for tool in &self.tools {
             paths.extend([tool.called.clone(), tool.real.clone()]);
-            let top = tool.real.parent().filter(|folder| folder.ends_with("bin")).and_then(Path::parent);
-            if let Some(top) = top.filter(|top| !is_system_path(&tool.real) && home.as_deref() != Some(top)) {
-                let parts =
-                    INSTALLED.into_iter().chain([targets.as_str()]).chain(relative.iter().map(|part| part.as_str()));
+            let top = tool
+                .real
+                .parent()
+                .filter(|folder| folder.ends_with("bin"))
+                .and_then(Path::parent);
+            if let Some(top) =
+                top.filter(|top| !is_system_path(&tool.real) && home.as_deref() != Some(top))
+            {
+                let parts = INSTALLED
+                    .into_iter()
+                    .chain([targets.as_str()])
+                    .chain(relative.iter().map(|part| part.as_str()));
                 paths.extend(parts.flat_map(|part| matching(&top.join(part))));
             }
         }
@@ -134,7 +203,9 @@ impl Toolchain {
 impl Tool {
     fn at(word: &str, called: PathBuf) -> Option<Self> {
         let real = called.canonicalize().ok()?;
-        let is_program = real.metadata().is_ok_and(|about| about.is_file() && about.permissions().mode() & 0o111 != 0);
+        let is_program = real
+            .metadata()
+            .is_ok_and(|about| about.is_file() && about.permissions().mode() & 0o111 != 0);
         // A compiler cache would want to write outside the sandbox, and the real compiler is further along the path.
         (is_program && !real.ends_with("ccache")).then(|| Self {
             word: word.to_owned(),
@@ -158,19 +229,44 @@ impl Tool {
 
     /// Asks a possible shim for the real program, or for the top folder of its installation.
     fn located(&self, question: &[String]) -> Option<Self> {
-        let answer = PathBuf::from(self.answer(Some(question).filter(|words| !words.is_empty())?).ok()?);
-        let path = if answer.is_dir() { answer.join("bin").join(self.called.file_name()?) } else { answer };
+        let answer = PathBuf::from(
+            self.answer(Some(question).filter(|words| !words.is_empty())?)
+                .ok()?,
+        );
+        let path = if answer.is_dir() {
+            answer.join("bin").join(self.called.file_name()?)
+        } else {
+            answer
+        };
         Self::at(&self.word, path.canonicalize().ok()?)
     }
 
     /// The first line that it prints. It runs in `/`, where no submission's settings file can steer a shim.
     fn answer(&self, question: &[String]) -> Result<String, String> {
         let mut command = std::process::Command::new(&self.called);
-        command.args(question).current_dir("/").env("RUSTUP_AUTO_INSTALL", "0").stdin(Stdio::null());
+        command
+            .args(question)
+            .current_dir("/")
+            .env("RUSTUP_AUTO_INSTALL", "0")
+            .stdin(Stdio::null());
         let output = command.output().map_err(|error| error.to_string())?;
-        let said = if output.stdout.trim_ascii().is_empty() { output.stderr } else { output.stdout };
-        let line = printable::head(said.trim_ascii().split(|byte| *byte == b'\n').next().unwrap_or_default(), 4096);
-        if output.status.success() && !line.is_empty() { Ok(line) } else { Err(line) }
+        let said = if output.stdout.trim_ascii().is_empty() {
+            output.stderr
+        } else {
+            output.stdout
+        };
+        let line = printable::head(
+            said.trim_ascii()
+                .split(|byte| *byte == b'\n')
+                .next()
+                .unwrap_or_default(),
+            4096,
+        );
+        if output.status.success() && !line.is_empty() {
+            Ok(line)
+        } else {
+            Err(line)
+        }
     }
 }
 
@@ -179,12 +275,16 @@ fn first_name(word: &str) -> &str {
 }
 
 fn stamp(path: &Path) -> String {
-    path.metadata().map(|about| format!("{} {}.{}", about.len(), about.mtime(), about.mtime_nsec())).unwrap_or_default()
+    path.metadata()
+        .map(|about| format!("{} {}.{}", about.len(), about.mtime(), about.mtime_nsec()))
+        .unwrap_or_default()
 }
 
 /// The paths that exist and match `pattern`, which may end in `*`.
 fn matching(pattern: &Path) -> Vec<PathBuf> {
-    let start = pattern.file_name().and_then(|name| name.to_str()?.strip_suffix('*'));
+    let start = pattern
+        .file_name()
+        .and_then(|name| name.to_str()?.strip_suffix('*'));
     let candidates = match (start, pattern.parent()) {
         (Some(start), Some(folder)) => {
             let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
@@ -195,5 +295,8 @@ fn matching(pattern: &Path) -> Vec<PathBuf> {
         }
         _ => vec![pattern.to_owned()],
     };
-    candidates.into_iter().filter(|path| path.exists()).collect()
+    candidates
+        .into_iter()
+        .filter(|path| path.exists())
+        .collect()
 }

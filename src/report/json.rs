@@ -56,7 +56,10 @@ struct Owned<'a> {
 impl<'a> Document<'a> {
     /// With the version that the command line puts on all that it prints.
     pub(super) fn to_file(&self) -> serde_json::Result<Vec<u8>> {
-        serde_json::to_vec(&Versioned { schema: SCHEMA, document: self })
+        serde_json::to_vec(&Versioned {
+            schema: SCHEMA,
+            document: self,
+        })
     }
 
     pub fn new(standings: &'a Standings<'a>) -> Self {
@@ -72,15 +75,30 @@ impl<'a> Document<'a> {
             contestant: &row.contestant,
             score: row.is_complete().then_some(&row.points),
             known_score: &row.points,
-            problems: standings.problems.iter().zip(&row.entries).map(attempt).collect(),
+            problems: standings
+                .problems
+                .iter()
+                .zip(&row.entries)
+                .map(attempt)
+                .collect(),
             notes: &row.notes,
         };
         let results = |row: &'a Row| {
-            row.entries.iter().filter_map(Entry::result).map(|result| Owned { contestant: &row.contestant, result })
+            row.entries
+                .iter()
+                .filter_map(Entry::result)
+                .map(|result| Owned {
+                    contestant: &row.contestant,
+                    result,
+                })
         };
         Self {
             title: &standings.title,
-            problems: standings.problems.iter().map(|problem| problem.name.as_str()).collect(),
+            problems: standings
+                .problems
+                .iter()
+                .map(|problem| problem.name.as_str())
+                .collect(),
             max_score: standings.max_score(),
             judged: standings.judged,
             notes: &standings.notes,

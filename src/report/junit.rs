@@ -37,10 +37,20 @@ pub(crate) fn render(reviews: &[Review<'_>]) -> io::Result<Vec<u8>> {
     for review in reviews {
         match review.audit {
             Some(audit) => {
-                let cases = [soundness(audit)].into_iter().chain(review.attempts.iter().map(solution));
-                suites.push(Suite { name: review.problem.name.clone(), cases: cases.collect() });
+                let cases = [soundness(audit)]
+                    .into_iter()
+                    .chain(review.attempts.iter().map(solution));
+                suites.push(Suite {
+                    name: review.problem.name.clone(),
+                    cases: cases.collect(),
+                });
             }
-            None => suites.extend(review.attempts.iter().map(|attempt| submission(attempt.result))),
+            None => suites.extend(
+                review
+                    .attempts
+                    .iter()
+                    .map(|attempt| submission(attempt.result)),
+            ),
         }
     }
     // XML cannot hold most control characters, even escaped.
@@ -58,13 +68,25 @@ fn element(verdict: Verdict) -> &'static str {
 
 fn submission(result: &SubmissionResult) -> Suite {
     let case = |name: &str, verdict: Verdict, seconds, detail: String| {
-        let message = format!("{verdict}: {}", detail.lines().next().unwrap_or(verdict.meaning()));
-        Case { name: name.to_owned(), seconds, element: element(verdict), message, detail }
+        let message = format!(
+            "{verdict}: {}",
+            detail.lines().next().unwrap_or(verdict.meaning())
+        );
+        Case {
+            name: name.to_owned(),
+            seconds,
+            element: element(verdict),
+            message,
+            detail,
+        }
     };
     // With no test to carry it, a compile error would pass as a suite of skipped tests.
     let unbuilt = result.verdict.is_failure() && result.first_failure().is_none();
     let build = unbuilt.then(|| case("build", result.verdict, 0.0, result.message.clone()));
-    let tests = result.tests.iter().map(|test| case(&test.name, test.verdict, test.cpu_ms / 1e3, detail(test)));
+    let tests = result
+        .tests
+        .iter()
+        .map(|test| case(&test.name, test.verdict, test.cpu_ms / 1e3, detail(test)));
     Suite {
         name: format!("{}: {}", result.problem, result.submission),
         cases: build.into_iter().chain(tests).collect(),
@@ -77,11 +99,18 @@ fn solution(attempt: &Attempt<'_>) -> Case {
     let (element, message) = match result.verdict {
         _ if result.not_run => ("skipped", result.message.clone()),
         _ if attempt.passed => ("", String::new()),
-        verdict => {
-            (if verdict == Verdict::Je { "error" } else { "failure" }, format!("expected {expected}, got {verdict}"))
-        }
+        verdict => (
+            if verdict == Verdict::Je {
+                "error"
+            } else {
+                "failure"
+            },
+            format!("expected {expected}, got {verdict}"),
+        ),
     };
-    let failure = result.first_failure().map(|(_, test)| format!("{}: {}", test.name, detail(test)));
+    let failure = result
+        .first_failure()
+        .map(|(_, test)| format!("{}: {}", test.name, detail(test)));
     let seconds = result.tests.iter().map(|test| test.cpu_ms / 1e3).sum();
     Case {
         name: result.submission.clone(),
@@ -93,13 +122,21 @@ fn solution(attempt: &Attempt<'_>) -> Case {
 }
 
 fn soundness(audit: &Audit) -> Case {
-    let worst = audit.findings.first().and_then(|finding| finding.message.lines().next());
+    let worst = audit
+        .findings
+        .first()
+        .and_then(|finding| finding.message.lines().next());
     Case {
         name: "the problem is sound".to_owned(),
         seconds: 0.0,
         element: if audit.ok { "" } else { "failure" },
         message: worst.unwrap_or_default().to_owned(),
-        detail: audit.findings.iter().map(describe).collect::<Vec<_>>().join("\n"),
+        detail: audit
+            .findings
+            .iter()
+            .map(describe)
+            .collect::<Vec<_>>()
+            .join("\n"),
     }
 }
 
@@ -124,10 +161,15 @@ impl Report {
 
 impl Suite {
     fn count(&self, element: &str) -> usize {
-        self.cases.iter().filter(|case| case.element == element).count()
+        self.cases
+            .iter()
+            .filter(|case| case.element == element)
+            .count()
     }
 
     fn seconds(&self) -> f64 {
-        self.cases.iter().fold(0.0, |total, case| total + case.seconds)
+        self.cases
+            .iter()
+            .fold(0.0, |total, case| total + case.seconds)
     }
 }

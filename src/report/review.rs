@@ -21,14 +21,25 @@ pub(super) struct Attempt<'a> {
 }
 
 impl<'a> Review<'a> {
-    pub fn of_grading(problem: &'a Problem, submissions: &'a [Submission], results: &'a [SubmissionResult]) -> Self {
-        let attempts = submissions.iter().zip(results).map(|(submission, result)| Attempt {
-            submission,
-            result,
-            expected: None,
-            passed: result.verdict == Verdict::Ac,
-        });
-        Self { problem, audit: None, attempts: attempts.collect() }
+    pub fn of_grading(
+        problem: &'a Problem,
+        submissions: &'a [Submission],
+        results: &'a [SubmissionResult],
+    ) -> Self {
+        let attempts = submissions
+            .iter()
+            .zip(results)
+            .map(|(submission, result)| Attempt {
+                submission,
+                result,
+                expected: None,
+                passed: result.verdict == Verdict::Ac,
+            });
+        Self {
+            problem,
+            audit: None,
+            attempts: attempts.collect(),
+        }
     }
 
     pub fn of_audit(problem: &'a Problem, audit: &'a Audit) -> Self {
@@ -38,7 +49,11 @@ impl<'a> Review<'a> {
             expected: Some(&check.expected),
             passed: check.ok,
         });
-        Self { problem, audit: Some(audit), attempts: attempts.collect() }
+        Self {
+            problem,
+            audit: Some(audit),
+            attempts: attempts.collect(),
+        }
     }
 }
 

@@ -6,8 +6,8 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 
 use rustix::io::retry_on_intr;
 use rustix::net::{
-    AddressFamily, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage,
-    SendFlags, SocketFlags, SocketType, recvmsg, sendmsg, socketpair,
+    AddressFamily, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags, SocketFlags, SocketType, recvmsg, sendmsg, socketpair,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -23,12 +23,20 @@ pub(super) struct Channel {
 
 impl Channel {
     pub fn new(socket: OwnedFd) -> Self {
-        Self { socket, buffer: vec![0; LARGEST_MESSAGE] }
+        Self {
+            socket,
+            buffer: vec![0; LARGEST_MESSAGE],
+        }
     }
 
     /// A channel, and the socket for its other end.
     pub fn pair() -> io::Result<(Self, OwnedFd)> {
-        let (near, far) = socketpair(AddressFamily::UNIX, SocketType::SEQPACKET, SocketFlags::CLOEXEC, None)?;
+        let (near, far) = socketpair(
+            AddressFamily::UNIX,
+            SocketType::SEQPACKET,
+            SocketFlags::CLOEXEC,
+            None,
+        )?;
         Ok((Self::new(near), far))
     }
 
@@ -41,7 +49,12 @@ impl Channel {
         let _ = self.send_with(message, &[], SendFlags::NOSIGNAL | SendFlags::DONTWAIT);
     }
 
-    fn send_with(&self, message: &impl Serialize, files: &[BorrowedFd], flags: SendFlags) -> io::Result<()> {
+    fn send_with(
+        &self,
+        message: &impl Serialize,
+        files: &[BorrowedFd],
+        flags: SendFlags,
+    ) -> io::Result<()> {
         let bytes = serde_json::to_vec(message)?;
         let mut space = [MaybeUninit::uninit(); CONTROL_SPACE];
         let mut control = SendAncillaryBuffer::new(&mut space);
@@ -65,7 +78,10 @@ impl Channel {
             }
         };
         if length == 0 {
-            return Err(io::Error::new(io::ErrorKind::UnexpectedEof, "the process that watched it was killed"));
+            return Err(io::Error::new(
+                io::ErrorKind::UnexpectedEof,
+                "the process that watched it was killed",
+            ));
         }
         let mut files = Vec::new();
         for message in control.drain() {

@@ -31,14 +31,23 @@ struct Side<'a> {
 }
 
 impl Sandbox {
-    pub fn converse(&self, solution: (&Command, &Run), interactor: (&Command, &Run)) -> io::Result<Conversation> {
+    pub fn converse(
+        &self,
+        solution: (&Command, &Run),
+        interactor: (&Command, &Run),
+    ) -> io::Result<Conversation> {
         let mut sides = [Side::open(self, solution)?, Side::open(self, interactor)?];
         // When each waits for the other, it is the solution that runs out of time.
         sides[INTERACTOR].session.job.limits.wall += solution.1.limits.wall;
         let [first, second] = &mut sides;
         second.start(&first.output)?;
         first.start(&second.output)?;
-        let mut talk = Talk { sides, solution_ended_first: false, busy_at_failure: Duration::ZERO, quiet_pulses: 0 };
+        let mut talk = Talk {
+            sides,
+            solution_ended_first: false,
+            busy_at_failure: Duration::ZERO,
+            quiet_pulses: 0,
+        };
         while talk.sides.iter().any(|side| side.ending.is_none()) {
             talk.attend()?;
         }
@@ -56,7 +65,14 @@ impl<'a> Side<'a> {
         let mut session = Session::open(sandbox, command, run, false)?;
         session.job.paired = true;
         let (output, held) = io::pipe()?;
-        Ok(Self { session, output, output_held: Some(held), discarded: 0, busy: Duration::ZERO, ending: None })
+        Ok(Self {
+            session,
+            output,
+            output_held: Some(held),
+            discarded: 0,
+            busy: Duration::ZERO,
+            ending: None,
+        })
     }
 
     fn start(&mut self, input: &PipeReader) -> io::Result<()> {
@@ -73,7 +89,10 @@ impl<'a> Side<'a> {
     }
 
     fn finish(self) -> io::Result<Facts> {
-        let facts = self.session.facts(self.ending.ok_or(io::ErrorKind::UnexpectedEof)?, Captured::default())?;
+        let facts = self.session.facts(
+            self.ending.ok_or(io::ErrorKind::UnexpectedEof)?,
+            Captured::default(),
+        )?;
         self.session.close();
         Ok(facts)
     }
@@ -92,13 +111,20 @@ impl Talk<'_> {
     /// Waits for one event and deals with it.
     fn attend(&mut self) -> io::Result<()> {
         let running = |index: &usize| self.sides[*index].ending.is_none();
-        let (first, second) = match [INTERACTOR, SOLUTION].into_iter().filter(running).collect::<Vec<_>>()[..] {
+        let (first, second) = match [INTERACTOR, SOLUTION]
+            .into_iter()
+            .filter(running)
+            .collect::<Vec<_>>()[..]
+        {
             [only] => (only, None),
             _ => (INTERACTOR, Some(SOLUTION)),
         };
         let side = &self.sides[first];
-        let other = second.map_or(side.output.as_fd(), |second| self.sides[second].session.channel().as_fd());
-        let mut watched = [side.session.channel().as_fd(), other].map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
+        let other = second.map_or(side.output.as_fd(), |second| {
+            self.sides[second].session.channel().as_fd()
+        });
+        let mut watched = [side.session.channel().as_fd(), other]
+            .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
         retry_on_intr(|| poll(&mut watched, None))?;
         match (watched[0].revents().is_empty(), second) {
             (false, _) => self.hear(first),
@@ -112,7 +138,10 @@ impl Talk<'_> {
             Report::Pulse { busy, asleep } => {
                 self.sides[index].busy = busy;
                 if self.sides[1 - index].ending.is_none() {
-                    self.sides[1 - index].session.channel().offer(&Order::Extend(busy));
+                    self.sides[1 - index]
+                        .session
+                        .channel()
+                        .offer(&Order::Extend(busy));
                 } else if index == INTERACTOR {
                     self.await_interactor(asleep)?;
                 }

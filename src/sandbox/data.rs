@@ -23,7 +23,10 @@ impl Data<'_> {
         let mut file = nameless_file()?;
         self.write_to(&file)?;
         file.rewind()?;
-        fcntl_add_seals(&file, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK)?;
+        fcntl_add_seals(
+            &file,
+            SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK,
+        )?;
         Ok(file)
     }
 
@@ -42,7 +45,9 @@ impl Data<'_> {
             Self::Captured(captured) => io::copy(&mut captured.reader(), &mut file).map(drop),
             Self::File(path) => File::open(path)
                 .and_then(|mut source| io::copy(&mut source, &mut file).map(drop))
-                .map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", path.display()))),
+                .map_err(|error| {
+                    io::Error::new(error.kind(), format!("{}: {error}", path.display()))
+                }),
         }
     }
 }
@@ -87,7 +92,10 @@ impl Captured {
 
     /// Reads from the start. Any number of readers may be open at once.
     pub fn reader(&self) -> impl Read + '_ {
-        Reader { captured: self, at: 0 }
+        Reader {
+            captured: self,
+            at: 0,
+        }
     }
 
     pub fn to_vec(&self) -> io::Result<Vec<u8>> {

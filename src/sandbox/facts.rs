@@ -78,11 +78,20 @@ impl fmt::Display for Exit {
         };
         let (name, meaning) = match signal {
             libc::SIGSEGV => ("SIGSEGV", "invalid memory access"),
-            libc::SIGABRT => ("SIGABRT", "aborted, as by a failed assertion or an uncaught exception"),
+            libc::SIGABRT => (
+                "SIGABRT",
+                "aborted, as by a failed assertion or an uncaught exception",
+            ),
             libc::SIGFPE => ("SIGFPE", "arithmetic error, such as division by zero"),
             libc::SIGBUS => ("SIGBUS", "invalid memory access"),
-            libc::SIGILL => ("SIGILL", "illegal instruction, as when a function ends without its return"),
-            libc::SIGTRAP => ("SIGTRAP", "trap, as when a function ends without its return"),
+            libc::SIGILL => (
+                "SIGILL",
+                "illegal instruction, as when a function ends without its return",
+            ),
+            libc::SIGTRAP => (
+                "SIGTRAP",
+                "trap, as when a function ends without its return",
+            ),
             libc::SIGKILL => ("SIGKILL", "killed"),
             libc::SIGTERM => ("SIGTERM", "terminated"),
             libc::SIGINT => ("SIGINT", "interrupted"),

@@ -24,7 +24,17 @@ pub(crate) use spawner::spawner_main;
 pub(crate) use view::{View, is_system_path};
 
 /// The isolation that the user asks for.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    clap::ValueEnum,
+    serde::Serialize,
+    serde::Deserialize,
+)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Isolation {
     /// The strongest tier that works here

@@ -54,7 +54,10 @@ impl Sandbox {
                 Err(why) => message += &format!("\n  {}: {why}", tier.name()),
             }
         }
-        Err(Error::new(message + "\n`judge doctor` shows the cure; `--isolation none` runs programs that you trust"))
+        Err(Error::new(
+            message
+                + "\n`judge doctor` shows the cure; `--isolation none` runs programs that you trust",
+        ))
     }
 
     /// Goes through every step of a run but the last, since a machine may allow the first ones only.
@@ -62,7 +65,11 @@ impl Sandbox {
         let temporary = std::env::temp_dir();
         let temporary = temporary.canonicalize().unwrap_or(temporary);
         let hidden = hidden.iter().chain([&temporary]).cloned().collect();
-        let sandbox = Self { settings: Settings { tier, temporary }, hidden, idle: Mutex::default() };
+        let sandbox = Self {
+            settings: Settings { tier, temporary },
+            hidden,
+            idle: Mutex::default(),
+        };
         let nothing = Command {
             executable: PathBuf::new(),
             args: Vec::new(),
@@ -70,10 +77,24 @@ impl Sandbox {
             view: View::default(),
             profile: Profile::Single,
         };
-        let limits = Limits { cpu: Duration::from_secs(1), wall: Duration::from_secs(1), memory: 1 << 30, output: 0 };
-        let run = Run { args: &[], stdin: Data::Bytes(b""), files: &[], collect: &[], limits };
+        let limits = Limits {
+            cpu: Duration::from_secs(1),
+            wall: Duration::from_secs(1),
+            memory: 1 << 30,
+            output: 0,
+        };
+        let run = Run {
+            args: &[],
+            stdin: Data::Bytes(b""),
+            files: &[],
+            collect: &[],
+            limits,
+        };
         Session::rehearse(&sandbox, &nothing, &run)?;
-        sandbox.idle().iter_mut().for_each(|spawner| spawner.view = None);
+        sandbox
+            .idle()
+            .iter_mut()
+            .for_each(|spawner| spawner.view = None);
         Ok(sandbox)
     }
 
@@ -92,11 +113,15 @@ impl Sandbox {
 
     /// A living spawner, with the view of `command` ready if any has.
     pub(super) fn take(&self, command: &Command) -> io::Result<Spawner> {
-        let view = Some(BuildHasherDefault::<DefaultHasher>::new().hash_one((&command.view, command.profile)));
+        let view = Some(
+            BuildHasherDefault::<DefaultHasher>::new().hash_one((&command.view, command.profile)),
+        );
         loop {
             let mut idle = self.idle();
             let showing = |view| idle.iter().rposition(|spawner| spawner.view == view);
-            let place = showing(view).or_else(|| showing(None)).or((idle.len() >= FEW_IDLE).then_some(0));
+            let place = showing(view)
+                .or_else(|| showing(None))
+                .or((idle.len() >= FEW_IDLE).then_some(0));
             let found = place.map(|place| idle.remove(place));
             drop(idle);
             let mut spawner = match found {
@@ -120,7 +145,9 @@ impl Sandbox {
 impl Drop for Sandbox {
     /// Lets the spawners end side by side before each is waited for.
     fn drop(&mut self) {
-        self.idle().iter().for_each(|spawner| spawner.channel.hang_up());
+        self.idle()
+            .iter()
+            .for_each(|spawner| spawner.channel.hang_up());
     }
 }
 
@@ -137,12 +164,19 @@ impl Spawner {
             .stderr(Stdio::null())
             .spawn()
             .map_err(|error| io::Error::other(format!("cannot start /proc/self/exe: {error}")))?;
-        Ok(Self { channel, process, view: None })
+        Ok(Self {
+            channel,
+            process,
+            view: None,
+        })
     }
 
     /// An idle spawner has nothing to say, so anything to read is its end.
     fn has_died(&self) -> bool {
-        poll(&mut [PollFd::new(&self.channel, PollFlags::IN)], Some(&Timespec::default())) == Ok(1)
+        poll(
+            &mut [PollFd::new(&self.channel, PollFlags::IN)],
+            Some(&Timespec::default()),
+        ) == Ok(1)
     }
 }
 

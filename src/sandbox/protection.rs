@@ -6,7 +6,10 @@ use super::spawner::landlock_version;
 /// What a submission cannot do, and what it can.
 pub(crate) fn protection(tier: Tier) -> (Vec<&'static str>, Vec<&'static str>) {
     if tier == Tier::None {
-        return (Vec::new(), vec!["do anything that you can; only its time, memory and output are limited"]);
+        return (
+            Vec::new(),
+            vec!["do anything that you can; only its time, memory and output are limited"],
+        );
     }
     let mut closed = vec![
         "read test data, other submissions, the cache or your files",
@@ -15,8 +18,10 @@ pub(crate) fn protection(tier: Tier) -> (Vec<&'static str>, Vec<&'static str>) {
         "signal or inspect the judge, or see its environment",
         "leave a process behind",
     ];
-    let mut open =
-        vec!["read installed software: /usr and its own toolchain", "exploit a fault in the kernel, which it shares"];
+    let mut open = vec![
+        "read installed software: /usr and its own toolchain",
+        "exploit a fault in the kernel, which it shares",
+    ];
     if tier == Tier::Namespaces {
         closed.push("learn which of your files exist");
     } else {
@@ -24,21 +29,28 @@ pub(crate) fn protection(tier: Tier) -> (Vec<&'static str>, Vec<&'static str>) {
         open.push("fill the disk for some milliseconds, until its working folder is next measured");
     }
     if tier == Tier::Namespaces && landlock_version().is_err() {
-        open.push("meet one barrier rather than two round your files, since this kernel has no Landlock");
+        open.push(
+            "meet one barrier rather than two round your files, since this kernel has no Landlock",
+        );
     }
     (closed, open)
 }
 
 /// What to do about `tier` having failed for the reason `why`, unless that says it already.
 pub(crate) fn cure(tier: Tier, why: &str) -> Option<&'static str> {
-    let setting =
-        |name: &str| std::fs::read_to_string(format!("/proc/sys/{name}")).map(|value| value.trim() == "0").ok();
+    let setting = |name: &str| {
+        std::fs::read_to_string(format!("/proc/sys/{name}"))
+            .map(|value| value.trim() == "0")
+            .ok()
+    };
     Some(match tier {
         _ if why.contains("TMPDIR") => return None,
         Tier::Landlock | Tier::None => {
             "Use Linux 5.13 or later, with `landlock` in its `lsm=` boot option. Under WSL2: wsl --update"
         }
-        Tier::Namespaces if setting("kernel/apparmor_restrict_unprivileged_userns") == Some(false) => {
+        Tier::Namespaces
+            if setting("kernel/apparmor_restrict_unprivileged_userns") == Some(false) =>
+        {
             "Give `judge` an AppArmor profile with `userns,` or run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0"
         }
         Tier::Namespaces if setting("kernel/unprivileged_userns_clone") == Some(true) => {

@@ -57,20 +57,44 @@ pub(super) struct Session<'a> {
 
 impl<'a> Session<'a> {
     /// Takes a spawner and fills its working folder. That costs a round trip, so most runs go without.
-    pub fn open(sandbox: &'a Sandbox, command: &'a Command, run: &'a Run<'a>, needs_folder: bool) -> io::Result<Self> {
+    pub fn open(
+        sandbox: &'a Sandbox,
+        command: &'a Command,
+        run: &'a Run<'a>,
+        needs_folder: bool,
+    ) -> io::Result<Self> {
         let mut command = Cow::Borrowed(command);
         if !run.args.is_empty() {
             command.to_mut().args.extend_from_slice(run.args);
         }
         let placed: u64 = run.files.iter().map(|(_, data)| data.len() + PAGE).sum();
-        let job = Job { command, limits: run.limits, quota: placed + run.limits.output + MIB, paired: false };
+        let job = Job {
+            command,
+            limits: run.limits,
+            quota: placed + run.limits.output + MIB,
+            paired: false,
+        };
         let spawner = sandbox.take(&job.command)?;
-        let mut session = Self { sandbox, spawner, run, job, folder: None, stderr: nameless_file()? };
+        let mut session = Self {
+            sandbox,
+            spawner,
+            run,
+            job,
+            folder: None,
+            stderr: nameless_file()?,
+        };
         if needs_folder || !run.files.is_empty() || !run.collect.is_empty() {
             session.order(&Order::Open(session.job.clone()), &[])?;
-            let folder =
-                Folder::new(session.receive()?.1.pop().ok_or_else(|| io::Error::other("too many open files"))?);
-            run.files.iter().try_for_each(|&(name, data)| folder.place(name, data))?;
+            let folder = Folder::new(
+                session
+                    .receive()?
+                    .1
+                    .pop()
+                    .ok_or_else(|| io::Error::other("too many open files"))?,
+            );
+            run.files
+                .iter()
+                .try_for_each(|&(name, data)| folder.place(name, data))?;
             session.folder = Some(folder);
         }
         Ok(session)
@@ -106,13 +130,23 @@ impl<'a> Session<'a> {
     }
 
     pub fn start(&mut self, stdin: BorrowedFd, stdout: BorrowedFd) -> io::Result<()> {
-        self.order(&Order::Start(self.job.clone()), &[stdin, stdout, self.stderr.as_fd()])
+        self.order(
+            &Order::Start(self.job.clone()),
+            &[stdin, stdout, self.stderr.as_fd()],
+        )
     }
 
     fn order(&self, order: &Order, files: &[BorrowedFd]) -> io::Result<()> {
         match self.channel().send(order, files) {
             // A spawner that has given up left its reason, which the next `receive` finds.
-            Err(error) if matches!(error.kind(), io::ErrorKind::BrokenPipe | io::ErrorKind::ConnectionReset) => Ok(()),
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    io::ErrorKind::BrokenPipe | io::ErrorKind::ConnectionReset
+                ) =>
+            {
+                Ok(())
+            }
             sent => sent,
         }
     }
@@ -136,10 +170,14 @@ impl<'a> Session<'a> {
                 limit: None,
                 swarmed: false,
                 stdout_len: 0,
-                stderr_len: io::Write::write(&mut &self.stderr, b"this is not a valid executable")? as u64,
+                stderr_len: io::Write::write(&mut &self.stderr, b"this is not a valid executable")?
+                    as u64,
             }),
             Report::NotExecuted(number) => {
-                let (path, why) = (self.job.command.executable.display(), io::Error::from_raw_os_error(number));
+                let (path, why) = (
+                    self.job.command.executable.display(),
+                    io::Error::from_raw_os_error(number),
+                );
                 Err(io::Error::other(format!("{path} did not start: {why}")))
             }
             other => Err(io::Error::other(format!("the spawner answered {other:?}"))),
@@ -147,27 +185,60 @@ impl<'a> Session<'a> {
     }
 
     pub fn facts(&self, ending: Ending, stdout: Captured) -> io::Result<Facts> {
-        let Ending { exit, cpu, wall, memory_kib, mut limit, stderr_len, .. } = ending;
+        let Ending {
+            exit,
+            cpu,
+            wall,
+            memory_kib,
+            mut limit,
+            stderr_len,
+            ..
+        } = ending;
         let shown = stderr_len.min(STDERR_KEPT);
         let stderr_head = read_range(&self.stderr, 0, shown)?;
         let mut stderr_tail = read_range(&self.stderr, stderr_len - shown, shown)?;
         if ending.swarmed {
-            stderr_tail.extend(format!("\nkilled for having more than {MOST_TASKS} threads and processes").bytes());
+            stderr_tail.extend(
+                format!("\nkilled for having more than {MOST_TASKS} threads and processes").bytes(),
+            );
         }
         let (mut collected, mut kept, mut created) = (Vec::new(), Vec::new(), Vec::new());
         if let Some(folder) = &self.folder {
-            collected = self.run.collect.iter().map(|name| folder.collect(name)).collect::<io::Result<_>>()?;
+            collected = self
+                .run
+                .collect
+                .iter()
+                .map(|name| folder.collect(name))
+                .collect::<io::Result<_>>()?;
             for name in self.run.collect.iter().filter(|name| name.ends_with('/')) {
                 kept.extend(folder.collect_under(name)?);
             }
             if collected.iter().any(Option::is_none) {
-                created = folder.some_names(|name| self.run.files.iter().all(|(placed, _)| *placed != name));
+                created = folder
+                    .some_names(|name| self.run.files.iter().all(|(placed, _)| *placed != name));
             }
         }
-        if limit != Some(Limit::Memory) && collected.iter().flatten().any(|file| file.len() > self.run.limits.output) {
+        if limit != Some(Limit::Memory)
+            && collected
+                .iter()
+                .flatten()
+                .any(|file| file.len() > self.run.limits.output)
+        {
             limit = Some(Limit::Output);
         }
-        Ok(Facts { exit, cpu, wall, memory_kib, limit, stdout, stderr_head, stderr_tail, collected, kept, created })
+        Ok(Facts {
+            exit,
+            cpu,
+            wall,
+            memory_kib,
+            limit,
+            stdout,
+            stderr_head,
+            stderr_tail,
+            collected,
+            kept,
+            created,
+        })
     }
 
     pub fn close(self) {

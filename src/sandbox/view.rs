@@ -46,23 +46,41 @@ pub(crate) struct View {
 impl View {
     /// Of `secrets`, which may be thousands, only those that could be read go to a spawner.
     pub(super) fn new(paths: Vec<PathBuf>, secrets: &BTreeSet<PathBuf>) -> Self {
-        let view = Self { paths, ..Self::default() };
+        let view = Self {
+            paths,
+            ..Self::default()
+        };
         let mut hidden = BTreeSet::new();
         for (_, folder) in view.resolve(Profile::Single) {
             let after = secrets.range::<Path, _>((Bound::Excluded(&*folder), Bound::Unbounded));
-            let mut inside: Vec<&PathBuf> = after.take_while(|secret| secret.starts_with(&folder)).collect();
+            let mut inside: Vec<&PathBuf> = after
+                .take_while(|secret| secret.starts_with(&folder))
+                .collect();
             inside.dedup_by(|later, earlier| later.starts_with(earlier));
             hidden.extend(inside.into_iter().cloned());
         }
-        Self { hidden: hidden.into_iter().collect(), ..view }
+        Self {
+            hidden: hidden.into_iter().collect(),
+            ..view
+        }
     }
 
     /// Every readable path that exists, as it is named and as it really is.
     pub(super) fn resolve(&self, profile: Profile) -> Vec<(PathBuf, PathBuf)> {
-        let devices = if profile == Profile::Compiler { &[] } else { RANDOM_DEVICES };
-        let fixed = SYSTEM.iter().chain(devices).chain(&[NULL_DEVICE]).map(PathBuf::from);
+        let devices = if profile == Profile::Compiler {
+            &[]
+        } else {
+            RANDOM_DEVICES
+        };
+        let fixed = SYSTEM
+            .iter()
+            .chain(devices)
+            .chain(&[NULL_DEVICE])
+            .map(PathBuf::from);
         let named = fixed.chain(self.paths.iter().cloned());
-        named.filter_map(|path| path.canonicalize().ok().map(|real| (path, real))).collect()
+        named
+            .filter_map(|path| path.canonicalize().ok().map(|real| (path, real)))
+            .collect()
     }
 }
 
@@ -79,7 +97,8 @@ pub(super) fn outermost(resolved: &[(PathBuf, PathBuf)], hidden: &[PathBuf]) -> 
     let mut kept: Vec<PathBuf> = Vec::new();
     for path in real {
         let shows = |outer: &PathBuf| {
-            path.starts_with(outer) && !hidden_in(outer, hidden).any(|secret| path.starts_with(secret))
+            path.starts_with(outer)
+                && !hidden_in(outer, hidden).any(|secret| path.starts_with(secret))
         };
         if !kept.iter().any(shows) {
             kept.push(path.clone());
@@ -89,8 +108,13 @@ pub(super) fn outermost(resolved: &[(PathBuf, PathBuf)], hidden: &[PathBuf]) -> 
 }
 
 /// Those of `hidden` that lie strictly inside `folder`.
-pub(super) fn hidden_in<'a>(folder: &'a Path, hidden: &'a [PathBuf]) -> impl Iterator<Item = &'a PathBuf> {
-    hidden.iter().filter(move |secret| secret.starts_with(folder) && *secret != folder)
+pub(super) fn hidden_in<'a>(
+    folder: &'a Path,
+    hidden: &'a [PathBuf],
+) -> impl Iterator<Item = &'a PathBuf> {
+    hidden
+        .iter()
+        .filter(move |secret| secret.starts_with(folder) && *secret != folder)
 }
 
 #[cfg(test)]
@@ -99,16 +123,34 @@ mod tests {
 
     #[test]
     fn only_secrets_that_could_be_read_are_passed_on() {
-        let secrets =
-            ["/home/class/a.c", "/usr", "/usr/lib/task", "/usr/lib/task/1.ans", "/usr/lib-old"].map(PathBuf::from);
-        assert_eq!(View::new(Vec::new(), &secrets.into()).hidden, [Path::new("/usr/lib/task")]);
+        let secrets = [
+            "/home/class/a.c",
+            "/usr",
+            "/usr/lib/task",
+            "/usr/lib/task/1.ans",
+            "/usr/lib-old",
+        ]
+        .map(PathBuf::from);
+        assert_eq!(
+            View::new(Vec::new(), &secrets.into()).hidden,
+            [Path::new("/usr/lib/task")]
+        );
     }
 
     #[test]
     fn a_path_inside_a_hidden_folder_is_kept_apart() {
-        let paths = ["/opt/lib/cache/program", "/opt/lib", "/opt/lib/python", "/opt/library", "/opt/lib"];
+        let paths = [
+            "/opt/lib/cache/program",
+            "/opt/lib",
+            "/opt/lib/python",
+            "/opt/library",
+            "/opt/lib",
+        ];
         let resolved = paths.map(|path| (PathBuf::new(), PathBuf::from(path)));
         let kept = outermost(&resolved, &["/opt/lib/cache".into(), "/opt".into()]);
-        assert_eq!(kept, ["/opt/lib", "/opt/lib/cache/program", "/opt/library"].map(PathBuf::from));
+        assert_eq!(
+            kept,
+            ["/opt/lib", "/opt/lib/cache/program", "/opt/library"].map(PathBuf::from)
+        );
     }
 }

@@ -119,7 +119,11 @@ pub(super) struct Bundle<'a> {
 struct Contents<'a>(BTreeMap<String, (String, Content<'a>)>);
 
 impl<'a> Contents<'a> {
-    fn add_file(&mut self, path: &'a Path, name: impl FnOnce(&str) -> String) -> Result<String, Error> {
+    fn add_file(
+        &mut self,
+        path: &'a Path,
+        name: impl FnOnce(&str) -> String,
+    ) -> Result<String, Error> {
         let hash = testdata::hash_file(path).doing(|| format!("read {}", path.display()))?;
         let name = name(&hash);
         self.0.insert(name.clone(), (hash, Content::File(path)));
@@ -129,7 +133,8 @@ impl<'a> Contents<'a> {
     fn add_program(&mut self, source: &'a Source) -> PackedProgram {
         let add = |(name, bytes): (&String, &'a Vec<u8>)| {
             let hash = testdata::hash(bytes);
-            self.0.insert(hash.clone(), (hash.clone(), Content::Bytes(bytes)));
+            self.0
+                .insert(hash.clone(), (hash.clone(), Content::Bytes(bytes)));
             (name.clone(), hash)
         };
         PackedProgram {
@@ -142,7 +147,11 @@ impl<'a> Contents<'a> {
 
 impl<'a> Bundle<'a> {
     pub fn of(edition: &'a Edition) -> Result<Self, Error> {
-        let Edition { problem, tests, sources } = edition;
+        let Edition {
+            problem,
+            tests,
+            sources,
+        } = edition;
         // Every field is named, so that a new one cannot be left out of the bundle unnoticed.
         let Problem {
             name,
@@ -169,43 +178,82 @@ impl<'a> Bundle<'a> {
         } = problem;
         let mut contents = Contents::default();
         let pack_test = |test: &'a Test| {
-            let Test { name, group, input, answer, as_saved } = test;
+            let Test {
+                name,
+                group,
+                input,
+                answer,
+                as_saved,
+            } = test;
             let input = contents.add_file(input, str::to_owned)?;
-            let answer = answer.as_ref().map(|path| contents.add_file(path, str::to_owned)).transpose()?;
-            Ok(PackedTest { name: name.clone(), group: *group, input, answer, as_saved: *as_saved })
+            let answer = answer
+                .as_ref()
+                .map(|path| contents.add_file(path, str::to_owned))
+                .transpose()?;
+            Ok(PackedTest {
+                name: name.clone(),
+                group: *group,
+                input,
+                answer,
+                as_saved: *as_saved,
+            })
         };
         let tests = tests.iter().map(pack_test).collect::<Result<_, Error>>()?;
         let pack_extra = |path: &'a PathBuf| {
-            contents.add_file(path, |hash| format!("extra/{hash}/{}", path.file_name().unwrap_or_default().display()))
+            contents.add_file(path, |hash| {
+                format!(
+                    "extra/{hash}/{}",
+                    path.file_name().unwrap_or_default().display()
+                )
+            })
         };
         let extra = extra.iter().map(pack_extra).collect::<Result<_, _>>()?;
-        let programs =
-            sources.iter().map(|(path, source)| (problem.relative(path), contents.add_program(source))).collect();
-        let Files { input, output, stdio } = files.clone();
+        let programs = sources
+            .iter()
+            .map(|(path, source)| (problem.relative(path), contents.add_program(source)))
+            .collect();
+        let Files {
+            input,
+            output,
+            stdio,
+        } = files.clone();
         let manifest = Manifest {
             format: FORMAT,
             name: name.clone(),
-            interactor: interactor.as_ref().map(|judge| PackedJudge::of(problem, judge)),
+            interactor: interactor
+                .as_ref()
+                .map(|judge| PackedJudge::of(problem, judge)),
             passes: *passes,
             input_file: input,
             output_file: output,
             stdio,
             extra,
             output_only: *output_only,
-            groups: (0..groups.len()).map(|place| PackedGroup::of(problem, place)).collect(),
+            groups: (0..groups.len())
+                .map(|place| PackedGroup::of(problem, place))
+                .collect(),
             tests,
             programs,
-            files: contents.0.iter().map(|(name, (hash, _))| (name.clone(), hash.clone())).collect(),
+            files: contents
+                .0
+                .iter()
+                .map(|(name, (hash, _))| (name.clone(), hash.clone()))
+                .collect(),
         };
         let manifest = serde_json::to_vec(&manifest).doing(|| "describe the problem")?;
-        Ok(Self { hash: testdata::hash(&manifest), manifest, contents })
+        Ok(Self {
+            hash: testdata::hash(&manifest),
+            manifest,
+            contents,
+        })
     }
 
     /// As a zip, in a nameless file that is rewound.
     pub fn write(&self) -> io::Result<File> {
         let mut zip = zip::ZipWriter::new(io::BufWriter::new(tempfile::tempfile()?));
-        let options =
-            SimpleFileOptions::default().compression_level(Some(1)).last_modified_time(zip::DateTime::DEFAULT);
+        let options = SimpleFileOptions::default()
+            .compression_level(Some(1))
+            .last_modified_time(zip::DateTime::DEFAULT);
         zip.start_file(MANIFEST, options)?;
         zip.write_all(&self.manifest)?;
         for (name, (_, content)) in &self.contents.0 {
@@ -232,15 +280,24 @@ pub(super) fn open(folder: &Path, hash: &str) -> Result<Edition, Error> {
         format: u32,
     }
     let what = || format!("use the problem {hash}");
-    let verify = |name: &str, hash: &str| match testdata::hash_file(&folder.join(name)).doing(what)? == hash {
-        true => Ok(()),
-        false => Err(format!("{name} does not match its hash")).doing(what),
-    };
+    let verify =
+        |name: &str, hash: &str| match testdata::hash_file(&folder.join(name)).doing(what)? == hash
+        {
+            true => Ok(()),
+            false => Err(format!("{name} does not match its hash")).doing(what),
+        };
     verify(MANIFEST, hash)?;
     let text = std::fs::read(folder.join(MANIFEST)).doing(what)?;
-    Diagnostic::check_format(serde_json::from_slice::<Version>(&text).doing(what)?.format, FORMAT).doing(what)?;
+    Diagnostic::check_format(
+        serde_json::from_slice::<Version>(&text).doing(what)?.format,
+        FORMAT,
+    )
+    .doing(what)?;
     let manifest: Manifest = serde_json::from_slice(&text).doing(what)?;
-    manifest.files.iter().try_for_each(|(name, hash)| verify(name, hash))?;
+    manifest
+        .files
+        .iter()
+        .try_for_each(|(name, hash)| verify(name, hash))?;
     manifest.into_edition(folder).doing(what)
 }
 
@@ -256,47 +313,125 @@ impl Manifest {
             false => Err(format!("{name} is not among its files")),
         };
         let mut sources = BTreeMap::new();
-        for (name, PackedProgram { main, language, files }) in self.programs {
-            let read = |(name, file)| Ok((name, std::fs::read(path(&file)?).map_err(|error| error.to_string())?));
+        for (
+            name,
+            PackedProgram {
+                main,
+                language,
+                files,
+            },
+        ) in self.programs
+        {
+            let read = |(name, file)| {
+                Ok((
+                    name,
+                    std::fs::read(path(&file)?).map_err(|error| error.to_string())?,
+                ))
+            };
             let files = files.into_iter().map(read).collect::<Result<_, String>>()?;
-            sources.insert(name.into(), Source { files, language, main, ..Source::from_bytes("", Vec::new()) });
+            sources.insert(
+                name.into(),
+                Source {
+                    files,
+                    language,
+                    main,
+                    ..Source::from_bytes("", Vec::new())
+                },
+            );
         }
-        let unpack_test = |PackedTest { name, group, input, answer, as_saved }| {
-            Ok(Test { name, group, input: path(&input)?, answer: answer.as_ref().map(path).transpose()?, as_saved })
+        let unpack_test = |PackedTest {
+                               name,
+                               group,
+                               input,
+                               answer,
+                               as_saved,
+                           }| {
+            Ok(Test {
+                name,
+                group,
+                input: path(&input)?,
+                answer: answer.as_ref().map(path).transpose()?,
+                as_saved,
+            })
         };
         let problem = Problem {
             interactor: self.interactor.map(PackedJudge::unpack).transpose()?,
             passes: self.passes,
-            files: Files { input: self.input_file, output: self.output_file, stdio: self.stdio },
+            files: Files {
+                input: self.input_file,
+                output: self.output_file,
+                stdio: self.stdio,
+            },
             extra: self.extra.iter().map(path).collect::<Result<_, _>>()?,
             output_only: self.output_only,
-            groups: self.groups.into_iter().map(PackedGroup::unpack).collect::<Result<_, _>>()?,
+            groups: self
+                .groups
+                .into_iter()
+                .map(PackedGroup::unpack)
+                .collect::<Result<_, _>>()?,
             ..Problem::new(&self.name, folder, &DefaultLimits::default())
         };
-        Ok(Edition { problem, tests: self.tests.into_iter().map(unpack_test).collect::<Result<_, String>>()?, sources })
+        Ok(Edition {
+            problem,
+            tests: self
+                .tests
+                .into_iter()
+                .map(unpack_test)
+                .collect::<Result<_, String>>()?,
+            sources,
+        })
     }
 }
 
 impl PackedGroup {
     fn of(problem: &Problem, place: usize) -> Self {
-        let (group, Limits { time, memory, output }) = (&problem.groups[place], problem.limits_of(place));
+        let (
+            group,
+            Limits {
+                time,
+                memory,
+                output,
+            },
+        ) = (&problem.groups[place], problem.limits_of(place));
         let compare = match problem.compare_of(place) {
             Compare::Builtin(comparison) => PackedCompare::Builtin(comparison.to_string()),
             Compare::Program(judge) => PackedCompare::Program(PackedJudge::of(problem, judge)),
         };
         let (name, points, scoring) = (group.name.clone(), group.points.exact(), group.scoring);
-        Self { name, points, scoring, needs: group.needs.clone(), time, memory, output, compare }
+        Self {
+            name,
+            points,
+            scoring,
+            needs: group.needs.clone(),
+            time,
+            memory,
+            output,
+            compare,
+        }
     }
 
     fn unpack(self) -> Result<Group, String> {
-        let Self { name, points, scoring, needs, time, memory, output, compare } = self;
+        let Self {
+            name,
+            points,
+            scoring,
+            needs,
+            time,
+            memory,
+            output,
+            compare,
+        } = self;
         let compare = match compare {
             PackedCompare::Builtin(comparison) => Compare::Builtin(comparison.parse()?),
             PackedCompare::Program(judge) => Compare::Program(judge.unpack()?),
         };
         Ok(Group {
             needs,
-            limits: Some(Limits { time, memory, output }),
+            limits: Some(Limits {
+                time,
+                memory,
+                output,
+            }),
             compare: Some(compare),
             ..Group::new(&name, points.parse()?, scoring, Vec::new())
         })
@@ -304,11 +439,26 @@ impl PackedGroup {
 }
 
 impl PackedJudge {
-    fn of(problem: &Problem, Judge { program, protocol, args }: &Judge) -> Self {
-        Self { program: problem.relative(program), protocol: protocol.to_string(), args: args.clone() }
+    fn of(
+        problem: &Problem,
+        Judge {
+            program,
+            protocol,
+            args,
+        }: &Judge,
+    ) -> Self {
+        Self {
+            program: problem.relative(program),
+            protocol: protocol.to_string(),
+            args: args.clone(),
+        }
     }
 
     fn unpack(self) -> Result<Judge, String> {
-        Ok(Judge { program: self.program.into(), protocol: self.protocol.parse()?, args: self.args })
+        Ok(Judge {
+            program: self.program.into(),
+            protocol: self.protocol.parse()?,
+            args: self.args,
+        })
     }
 }

@@ -37,18 +37,27 @@ pub(super) struct Catalog {
 
 impl Catalog {
     pub fn new(context: Arc<Context>) -> Self {
-        Self { context, names: Mutex::default(), problems: Slots::default(), editions: Slots::default() }
+        Self {
+            context,
+            names: Mutex::default(),
+            problems: Slots::default(),
+            editions: Slots::default(),
+        }
     }
 
     pub fn names(&self) -> Result<Vec<String>, Error> {
-        let names = self.context.config.problem_names().doing(|| "list the problems")?;
+        let names = self
+            .context
+            .config
+            .problem_names()
+            .doing(|| "list the problems")?;
         *locked(&self.names) = names.iter().cloned().collect();
         Ok(names)
     }
 
     pub fn has(&self, name: &str) -> Result<bool, Error> {
-        let is_still_there =
-            locked(&self.names).contains(name) && self.context.config.folders.problems.join(name).exists();
+        let is_still_there = locked(&self.names).contains(name)
+            && self.context.config.folders.problems.join(name).exists();
         Ok(is_still_there || self.names()?.iter().any(|known| known == name))
     }
 
@@ -62,9 +71,16 @@ impl Catalog {
             let tests = generator::ensure(&self.context, &problem)?.tests;
             let mut sources = BTreeMap::new();
             for judge in problem.judges() {
-                sources.insert(judge.program.clone(), self.context.setter_source(&judge.program)?);
+                sources.insert(
+                    judge.program.clone(),
+                    self.context.setter_source(&judge.program)?,
+                );
             }
-            Ok(Edition { problem, tests, sources })
+            Ok(Edition {
+                problem,
+                tests,
+                sources,
+            })
         })
     }
 
@@ -96,9 +112,9 @@ impl Catalog {
             });
             if roots.len() == watched && stamp.holds() {
                 if let Err(failure) = &value {
-                    self.context
-                        .progress
-                        .send(Event::Warning(&format!("the problem {name} cannot be used: {failure}")));
+                    self.context.progress.send(Event::Warning(&format!(
+                        "the problem {name} cannot be used: {failure}"
+                    )));
                 }
                 // The judge's own failure, such as a full disk, can pass with no file being edited.
                 let lasting = !matches!(value, Err(Failure::Judge(_)));
@@ -128,18 +144,26 @@ fn watch_outside_files(problem: &Problem, roots: &mut Vec<PathBuf>) {
     }
     for recipe in problem.groups.iter().flat_map(|group| &group.recipes) {
         match &recipe.kind {
-            RecipeKind::Files(tests) => {
-                named.extend(tests.iter().flat_map(|test| test.answer.iter().chain([&test.input])))
-            }
+            RecipeKind::Files(tests) => named.extend(
+                tests
+                    .iter()
+                    .flat_map(|test| test.answer.iter().chain([&test.input])),
+            ),
             RecipeKind::Program { program, .. } => named.push(program),
             _ => {}
         }
     }
     let is_under = |path: &Path, root: &Path| {
-        path.strip_prefix(root).is_ok_and(|rest| rest.iter().all(|part| !part.as_encoded_bytes().starts_with(b".")))
+        path.strip_prefix(root).is_ok_and(|rest| {
+            rest.iter()
+                .all(|part| !part.as_encoded_bytes().starts_with(b"."))
+        })
     };
     for path in named {
-        let is_unpacked = problem.unpacked.as_ref().is_some_and(|folder| path.starts_with(folder.path()));
+        let is_unpacked = problem
+            .unpacked
+            .as_ref()
+            .is_some_and(|folder| path.starts_with(folder.path()));
         if !is_unpacked && !roots.iter().any(|root| is_under(path, root)) {
             roots.push(path.clone());
         }

@@ -54,12 +54,21 @@ impl Desk {
     }
 
     pub fn warn(&self, message: &dyn Display) {
-        self.context.progress.send(Event::Warning(&message.to_string()));
+        self.context
+            .progress
+            .send(Event::Warning(&message.to_string()));
     }
 
     /// Shows the job as running: for the time of `lease`, or with none for as long as this process lives.
-    pub async fn begin(&self, job: &JobId, worker: &str, lease: Option<Duration>) -> Result<(), Error> {
-        self.store.begin(job.clone(), worker.to_owned(), lease).await?;
+    pub async fn begin(
+        &self,
+        job: &JobId,
+        worker: &str,
+        lease: Option<Duration>,
+    ) -> Result<(), Error> {
+        self.store
+            .begin(job.clone(), worker.to_owned(), lease)
+            .await?;
         self.announce(&job.submission, |news| news.changes += 1);
         Ok(())
     }
@@ -70,14 +79,21 @@ impl Desk {
 
     /// Keeps a job's first outcome and drops any other.
     pub async fn record(&self, job: JobId, mut outcome: Outcome) -> Result<(), Error> {
-        let (verdict, worker, fault) = (outcome.verdict, outcome.worker.clone(), outcome.fault.take());
+        let (verdict, worker, fault) = (
+            outcome.verdict,
+            outcome.worker.clone(),
+            outcome.fault.take(),
+        );
         let Some(waited) = self.store.finish(job.clone(), outcome).await? else {
             locked(&self.metrics).discarded += 1;
             return Ok(());
         };
         locked(&self.metrics).count_result(verdict, waited);
         if let Some(fault) = fault {
-            self.warn(&format!("submission {} got JE on {worker}: {fault}", job.submission));
+            self.warn(&format!(
+                "submission {} got JE on {worker}: {fault}",
+                job.submission
+            ));
         }
         self.announce(&job.submission, |news| news.changes += 1);
         Ok(())
@@ -92,8 +108,15 @@ impl Desk {
     }
 
     pub fn listen(self: &Arc<Self>, submission: &str) -> Listener {
-        let news = locked(&self.listeners).entry(submission.to_owned()).or_default().subscribe();
-        Listener { news, desk: self.clone(), submission: submission.to_owned() }
+        let news = locked(&self.listeners)
+            .entry(submission.to_owned())
+            .or_default()
+            .subscribe();
+        Listener {
+            news,
+            desk: self.clone(),
+            submission: submission.to_owned(),
+        }
     }
 
     fn announce(&self, submission: &str, change: impl FnOnce(&mut News)) {
@@ -112,7 +135,10 @@ pub(super) struct Listener {
 impl Drop for Listener {
     fn drop(&mut self) {
         let mut listeners = locked(&self.desk.listeners);
-        if listeners.get(&self.submission).is_some_and(|sender| sender.receiver_count() == 1) {
+        if listeners
+            .get(&self.submission)
+            .is_some_and(|sender| sender.receiver_count() == 1)
+        {
             listeners.remove(&self.submission);
         }
     }

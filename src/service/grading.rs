@@ -28,29 +28,67 @@ pub(super) fn grade(
     worker: &str,
     tell: &(dyn Fn(Step) + Sync),
 ) -> Result<Outcome, Error> {
-    let Edition { problem, tests, sources } = edition;
-    let outputs = problem.output_only.then(|| write_outputs(entry).doing(|| "store the outputs")).transpose()?;
-    let work =
-        outputs.as_ref().map_or_else(|| Work::Source(source_of(entry)), |folder| Work::Outputs(folder.path().into()));
+    let Edition {
+        problem,
+        tests,
+        sources,
+    } = edition;
+    let outputs = problem
+        .output_only
+        .then(|| write_outputs(entry).doing(|| "store the outputs"))
+        .transpose()?;
+    let work = outputs.as_ref().map_or_else(
+        || Work::Source(source_of(entry)),
+        |folder| Work::Outputs(folder.path().into()),
+    );
     let grader = Grader::with_sources(context, problem, tests, |path| {
-        sources.get(path).cloned().ok_or_else(|| Diagnostic::new(format!("{} was not gathered", path.display())))
+        sources
+            .get(path)
+            .cloned()
+            .ok_or_else(|| Diagnostic::new(format!("{} was not gathered", path.display())))
     });
-    let steps = Steps { tests, tell, last: Mutex::new(Instant::now()) };
-    let submission = Submission { name: entry.filename.clone(), work };
-    let result = grader.grade(&submission, Options { ledger: Some(&steps), ..Options::default() });
-    Ok(Outcome::graded(&result, worker, context.runner()?.toolchain(&result.language)))
+    let steps = Steps {
+        tests,
+        tell,
+        last: Mutex::new(Instant::now()),
+    };
+    let submission = Submission {
+        name: entry.filename.clone(),
+        work,
+    };
+    let result = grader.grade(
+        &submission,
+        Options {
+            ledger: Some(&steps),
+            ..Options::default()
+        },
+    );
+    Ok(Outcome::graded(
+        &result,
+        worker,
+        context.runner()?.toolchain(&result.language),
+    ))
 }
 
 fn source_of(entry: &Entry) -> Source {
     let mut source = Source::from_bytes(&entry.filename, Vec::new());
-    source.files.extend(entry.files.iter().map(|(name, text)| (name.clone(), text.clone().into_bytes())));
+    source.files.extend(
+        entry
+            .files
+            .iter()
+            .map(|(name, text)| (name.clone(), text.clone().into_bytes())),
+    );
     source.language = Some(entry.language.clone());
     source
 }
 
 fn write_outputs(entry: &Entry) -> std::io::Result<tempfile::TempDir> {
     let folder = tempfile::tempdir()?;
-    for (name, text) in entry.files.iter().filter(|(name, _)| super::is_file_name(name)) {
+    for (name, text) in entry
+        .files
+        .iter()
+        .filter(|(name, _)| super::is_file_name(name))
+    {
         crate::atomic::write(&folder.path().join(name), text.as_bytes())?;
     }
     Ok(folder)
@@ -69,7 +107,12 @@ impl Ledger for Steps<'_> {
         if last.elapsed() >= BETWEEN_STEPS {
             *last = Instant::now();
             let (name, total) = (self.tests[test].name.clone(), self.tests.len());
-            (self.tell)(Step { test: name, verdict: result.verdict, number: test + 1, total });
+            (self.tell)(Step {
+                test: name,
+                verdict: result.verdict,
+                number: test + 1,
+                total,
+            });
         }
     }
 }
@@ -97,5 +140,7 @@ pub(super) async fn undisturbed(
             return Ok(outcome);
         }
     }
-    Err(Error::new(format!("the problem's files changed or the process was paused in each of {MOST_TRIES} tries")))
+    Err(Error::new(format!(
+        "the problem's files changed or the process was paused in each of {MOST_TRIES} tries"
+    )))
 }

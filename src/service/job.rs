@@ -87,7 +87,12 @@ impl Outcome {
     }
 
     pub fn unusable_problem(entry: &Entry, worker: &str, fault: impl ToString) -> Self {
-        Self::failed(entry, worker, "the problem cannot be used; the server's log says why", fault)
+        Self::failed(
+            entry,
+            worker,
+            "the problem cannot be used; the server's log says why",
+            fault,
+        )
     }
 
     pub fn given_up(entry: &Entry, worker: &str) -> Self {

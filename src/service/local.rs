@@ -36,9 +36,12 @@ pub(super) async fn run(desk: Arc<Desk>) {
 }
 
 async fn begin_next(desk: &Arc<Desk>, running: &mut JoinSet<()>) -> Result<bool, Error> {
-    let Some((job, attempts)) = desk.store.next_job().await? else { return Ok(false) };
+    let Some((job, attempts)) = desk.store.next_job().await? else {
+        return Ok(false);
+    };
     if attempts >= MOST_ATTEMPTS {
-        desk.record(job.id, Outcome::given_up(&job.entry, &desk.name)).await?;
+        desk.record(job.id, Outcome::given_up(&job.entry, &desk.name))
+            .await?;
     } else if attempts < SUSPECT_AFTER {
         desk.begin(&job.id, &desk.name, None).await?;
         running.spawn(grade(desk.clone(), job));
@@ -56,7 +59,9 @@ async fn grade(desk: Arc<Desk>, job: Job) {
             let loaded = desk.catalog.edition(&entry.problem)?;
             let outcome = match &loaded.value {
                 Ok(edition) => {
-                    grading::grade(&desk.context, edition, &entry, &desk.name, &|step| desk.step(&id, step))?
+                    grading::grade(&desk.context, edition, &entry, &desk.name, &|step| {
+                        desk.step(&id, step)
+                    })?
                 }
                 Err(failure) => Outcome::unusable_problem(&entry, &desk.name, failure),
             };
@@ -64,7 +69,9 @@ async fn grade(desk: Arc<Desk>, job: Job) {
         }
     };
     let outcome = grading::undisturbed(attempt).await;
-    let outcome = outcome.unwrap_or_else(|error| Outcome::failed(&job.entry, &desk.name, Verdict::Je.meaning(), error));
+    let outcome = outcome.unwrap_or_else(|error| {
+        Outcome::failed(&job.entry, &desk.name, Verdict::Je.meaning(), error)
+    });
     while let Err(error) = desk.record(job.id.clone(), outcome.clone()).await {
         desk.warn(&error);
         if !desk.stop.sleep(RETRY).await {

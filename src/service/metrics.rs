@@ -35,42 +35,110 @@ impl Metrics {
         let mut text = String::new();
         let mut family = |name: &str, kind: &str, help: &str, samples: Vec<(String, f64)>| {
             text += &format!("# HELP judge_{name} {help}\n# TYPE judge_{name} {kind}\n");
-            text.extend(samples.iter().map(|(suffix, value)| format!("judge_{name}{suffix} {value}\n")));
+            text.extend(
+                samples
+                    .iter()
+                    .map(|(suffix, value)| format!("judge_{name}{suffix} {value}\n")),
+            );
         };
         let plain = |value: u64| vec![(String::new(), value as f64)];
         let by_language = |value: fn(&Backlog) -> f64| {
-            backlog.iter().map(|row| (label("language", &row.language), value(row))).collect()
+            backlog
+                .iter()
+                .map(|row| (label("language", &row.language), value(row)))
+                .collect()
         };
-        family("jobs_queued", "gauge", "Jobs that wait for a worker.", by_language(|row| row.queued.into()));
-        family("jobs_running", "gauge", "Jobs that are being graded.", by_language(|row| row.running.into()));
+        family(
+            "jobs_queued",
+            "gauge",
+            "Jobs that wait for a worker.",
+            by_language(|row| row.queued.into()),
+        );
+        family(
+            "jobs_running",
+            "gauge",
+            "Jobs that are being graded.",
+            by_language(|row| row.running.into()),
+        );
         family(
             "oldest_job_seconds",
             "gauge",
             "Age of the oldest unfinished job.",
             by_language(|row| row.oldest.as_secs_f64()),
         );
-        family("submissions_total", "counter", "Submissions accepted.", plain(self.accepted));
-        let refused = self.refused.iter().map(|(code, count)| (label("code", code), *count as f64));
-        family("errors_total", "counter", "Requests answered with an error.", refused.collect());
-        let count_of = |verdict| self.verdicts.get(&verdict).map_or(0.0, |count| *count as f64);
+        family(
+            "submissions_total",
+            "counter",
+            "Submissions accepted.",
+            plain(self.accepted),
+        );
+        let refused = self
+            .refused
+            .iter()
+            .map(|(code, count)| (label("code", code), *count as f64));
+        family(
+            "errors_total",
+            "counter",
+            "Requests answered with an error.",
+            refused.collect(),
+        );
+        let count_of = |verdict| {
+            self.verdicts
+                .get(&verdict)
+                .map_or(0.0, |count| *count as f64)
+        };
         let verdicts = Verdict::DECLARABLE.into_iter().chain([Verdict::Je]);
-        let verdicts = verdicts.map(|verdict| (label("verdict", verdict.code()), count_of(verdict)));
-        family("results_total", "counter", "Results recorded.", verdicts.collect());
-        family("results_discarded_total", "counter", "Results for jobs already settled.", plain(self.discarded));
+        let verdicts =
+            verdicts.map(|verdict| (label("verdict", verdict.code()), count_of(verdict)));
+        family(
+            "results_total",
+            "counter",
+            "Results recorded.",
+            verdicts.collect(),
+        );
+        family(
+            "results_discarded_total",
+            "counter",
+            "Results for jobs already settled.",
+            plain(self.discarded),
+        );
 
         let count = self.verdicts.values().sum::<u64>() as f64;
         let bucket = |bound: &str| format!("_bucket{}", label("le", bound));
-        let mut samples: Vec<_> =
-            BUCKETS.iter().zip(self.within).map(|(bound, count)| (bucket(&bound.to_string()), count as f64)).collect();
-        samples.extend([(bucket("+Inf"), count), ("_sum".into(), self.waited.as_secs_f64()), ("_count".into(), count)]);
-        family("result_seconds", "histogram", "Time from joining the queue to the result.", samples);
+        let mut samples: Vec<_> = BUCKETS
+            .iter()
+            .zip(self.within)
+            .map(|(bound, count)| (bucket(&bound.to_string()), count as f64))
+            .collect();
+        samples.extend([
+            (bucket("+Inf"), count),
+            ("_sum".into(), self.waited.as_secs_f64()),
+            ("_count".into(), count),
+        ]);
+        family(
+            "result_seconds",
+            "histogram",
+            "Time from joining the queue to the result.",
+            samples,
+        );
         if let Some(up) = self.broker_up {
-            family("broker_up", "gauge", "Whether NATS is connected.", plain(up.into()));
+            family(
+                "broker_up",
+                "gauge",
+                "Whether NATS is connected.",
+                plain(up.into()),
+            );
         }
         text
     }
 }
 
 fn label(name: &str, value: &str) -> String {
-    format!("{{{name}=\"{}\"}}", value.replace('\\', r"\\").replace('"', "\\\"").replace('\n', r"\n"))
+    format!(
+        "{{{name}=\"{}\"}}",
+        value
+            .replace('\\', r"\\")
+            .replace('"', "\\\"")
+            .replace('\n', r"\n")
+    )
 }

@@ -40,7 +40,14 @@ pub(crate) fn serve(
     options: ServerOptions,
     ready: impl FnOnce(SocketAddr),
 ) -> Result<(), Failure> {
-    let ServerOptions { listen, database, token, largest_source, longest_queue, remote } = options;
+    let ServerOptions {
+        listen,
+        database,
+        token,
+        largest_source,
+        longest_queue,
+        remote,
+    } = options;
     require_isolation(&context.config)?;
     let root = context.config.require_workspace()?;
     let database = database.unwrap_or_else(|| root.join("judge.db"));
@@ -54,9 +61,12 @@ pub(crate) fn serve(
         context.runner()?;
     }
     super::run(async |stop| {
-        let listener = tokio::net::TcpListener::bind(listen).await.map_err(|error| {
-            Diagnostic::new(format!("cannot listen on {listen}: {error}")).help("choose another address with --listen")
-        })?;
+        let listener = tokio::net::TcpListener::bind(listen)
+            .await
+            .map_err(|error| {
+                Diagnostic::new(format!("cannot listen on {listen}: {error}"))
+                    .help("choose another address with --listen")
+            })?;
         store.recover(remote.is_some()).await?;
         ready(listener.local_addr().doing(|| "read the address")?);
         let desk = Arc::new(Desk::new(context, store, stop.clone()));
@@ -69,7 +79,8 @@ pub(crate) fn serve(
         // Events are small, and must not wait for the next one.
         let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
         let asked = stop.clone();
-        let http = axum::serve(listener, router).with_graceful_shutdown(async move { asked.asked().await });
+        let http = axum::serve(listener, router)
+            .with_graceful_shutdown(async move { asked.asked().await });
         let requests = async {
             tokio::select! {
                 served = http => served.doing(|| "serve").map_err(Failure::from),

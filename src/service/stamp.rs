@@ -32,17 +32,28 @@ fn survey(roots: &[PathBuf]) -> (u128, SystemTime) {
     let (mut digest, mut last_change) = (0u128, Duration::ZERO);
     for root in roots {
         let walk = walkdir::WalkDir::new(root).follow_links(true).into_iter();
-        let visible =
-            walk.filter_entry(|entry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b"."));
-        for entry in visible.flatten().filter(|entry| entry.file_type().is_file()) {
-            let Ok(about) = entry.path().metadata() else { continue };
+        let visible = walk.filter_entry(|entry| {
+            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+        });
+        for entry in visible
+            .flatten()
+            .filter(|entry| entry.file_type().is_file())
+        {
+            let Ok(about) = entry.path().metadata() else {
+                continue;
+            };
             // Unlike the time of modification, the time of change cannot be set back.
             let changed = Duration::new(about.ctime().unsigned_abs(), about.ctime_nsec() as u32);
             let mut hasher = blake3::Hasher::new();
             hasher.update(entry.path().as_os_str().as_encoded_bytes());
-            hasher.update(&about.ino().to_le_bytes()).update(&about.len().to_le_bytes());
+            hasher
+                .update(&about.ino().to_le_bytes())
+                .update(&about.len().to_le_bytes());
             let mut half = [0; 16];
-            hasher.update(&changed.as_nanos().to_le_bytes()).finalize_xof().fill(&mut half);
+            hasher
+                .update(&changed.as_nanos().to_le_bytes())
+                .finalize_xof()
+                .fill(&mut half);
             // A sum does not depend on the order in which a folder is listed.
             digest = digest.wrapping_add(u128::from_le_bytes(half));
             last_change = last_change.max(changed);
@@ -65,7 +76,10 @@ mod tests {
         std::fs::write(folder.path().join(".1.ans.swp"), "").unwrap();
         assert!(stamp.holds());
         std::fs::write(&path, "2").unwrap();
-        std::fs::File::open(&path).unwrap().set_modified(modified).unwrap();
+        std::fs::File::open(&path)
+            .unwrap()
+            .set_modified(modified)
+            .unwrap();
         assert!(!stamp.holds());
     }
 }

@@ -14,7 +14,10 @@ pub(super) struct Stop(watch::Receiver<u32>);
 impl Stop {
     pub fn on_signals() -> Result<Self, Error> {
         let listen = |kind| signal(kind).doing(|| "listen for signals");
-        let (mut terminate, mut interrupt) = (listen(SignalKind::terminate())?, listen(SignalKind::interrupt())?);
+        let (mut terminate, mut interrupt) = (
+            listen(SignalKind::terminate())?,
+            listen(SignalKind::interrupt())?,
+        );
         let (count, stop) = watch::channel(0);
         tokio::spawn(async move {
             loop {

@@ -43,16 +43,27 @@ pub(super) struct Blocks {
 
 impl Blocks {
     pub fn new(size: Size, tiles: usize) -> Blocks {
-        let cells =
-            |keep: &dyn Fn(usize) -> bool| (0..size.cells()).filter(|&c| keep(c)).fold(0, |set, c| set | 1 << c);
-        let (all, dark): (Cells, Cells) = (cells(&|_| true), cells(&|cell| size.taxicab(0, cell) % 2 == 1));
+        let cells = |keep: &dyn Fn(usize) -> bool| {
+            (0..size.cells())
+                .filter(|&c| keep(c))
+                .fold(0, |set, c| set | 1 << c)
+        };
+        let (all, dark): (Cells, Cells) = (
+            cells(&|_| true),
+            cells(&|cell| size.taxicab(0, cell) % 2 == 1),
+        );
         let neighbours = std::array::from_fn(|cell| cells(&|other| size.taxicab(cell, other) == 1));
         let (mut list, mut even) = (Vec::new(), 0);
-        let covers: Vec<Cells> = (0..=all).filter(|covered| covered.count_ones() as usize == tiles).collect();
+        let covers: Vec<Cells> = (0..=all)
+            .filter(|covered| covered.count_ones() as usize == tiles)
+            .collect();
         let (mut index, mut places) = (vec![0; covers.len()], [[0; 256]; 2]);
         for run in covers.chunk_by(|a, b| a >> 8 == b >> 8) {
-            places[1][usize::from(run[0] >> 8)] = covers.partition_point(|&covered| covered < run[0]) as u16;
-            (0..).zip(run).for_each(|(place, &covered)| places[0][usize::from(covered % 256)] = place);
+            places[1][usize::from(run[0] >> 8)] =
+                covers.partition_point(|&covered| covered < run[0]) as u16;
+            (0..)
+                .zip(run)
+                .for_each(|(place, &covered)| places[0][usize::from(covered % 256)] = place);
         }
         for parity in 0..2 {
             even = list.len();
@@ -73,12 +84,20 @@ impl Blocks {
                 }
             }
         }
-        Blocks { list, even, index, places, neighbours, cols: size.cols() }
+        Blocks {
+            list,
+            even,
+            index,
+            places,
+            neighbours,
+            cols: size.cols(),
+        }
     }
 
     #[inline(always)]
     pub fn find(&self, covered: Cells, blank: usize) -> usize {
-        let place = self.places[0][usize::from(covered % 256)] + self.places[1][usize::from(covered >> 8)];
+        let place =
+            self.places[0][usize::from(covered % 256)] + self.places[1][usize::from(covered >> 8)];
         let entry = self.index[usize::from(place)];
         ((entry >> 48) + (entry >> (3 * blank) & 7)) as usize
     }
@@ -88,8 +107,17 @@ impl Blocks {
         let Block { covered, region } = self.list[block];
         each(region).flat_map(move |to| {
             let tiles = u32::from(self.neighbours[to] & covered);
-            let around = [to.wrapping_sub(self.cols), to + self.cols, to.wrapping_sub(1), to + 1];
-            let slides = Move::ALL.into_iter().map(move |way| Slide { from: around[way as usize], to, way });
+            let around = [
+                to.wrapping_sub(self.cols),
+                to + self.cols,
+                to.wrapping_sub(1),
+                to + 1,
+            ];
+            let slides = Move::ALL.into_iter().map(move |way| Slide {
+                from: around[way as usize],
+                to,
+                way,
+            });
             slides.filter(move |slide| slide.from < 16 && tiles >> slide.from & 1 == 1)
         })
     }

@@ -59,7 +59,10 @@ impl Size {
     /// Any size of 1 to 1,000,000 cells.
     pub fn new(rows: usize, cols: usize) -> Result<Size, BoardError> {
         match rows.checked_mul(cols) {
-            Some(1..=MAX_CELLS) => Ok(Size { rows: rows as u32, cols: cols as u32 }),
+            Some(1..=MAX_CELLS) => Ok(Size {
+                rows: rows as u32,
+                cols: cols as u32,
+            }),
             _ => Err(BoardError::Size { rows, cols }),
         }
     }
@@ -85,7 +88,10 @@ impl Size {
     }
 
     pub(super) fn transposed(self) -> Size {
-        Size { rows: self.cols, cols: self.rows }
+        Size {
+            rows: self.cols,
+            cols: self.rows,
+        }
     }
 
     /// Where the blank goes from `cell`, unless that is off the board.
@@ -176,19 +182,36 @@ impl Board {
             packed.tiles[usize::from(cell)] = tile as u8;
             packed.cells[tile as usize % 16] = cell;
         }
-        Board { size, tiles, blank, packed }
+        Board {
+            size,
+            tiles,
+            blank,
+            packed,
+        }
     }
 
     /// `tiles` holds each number below `size.cells()` once, in reading order. 0 is the blank.
     pub fn new(size: Size, tiles: Vec<u32>) -> Result<Board, BoardError> {
         if tiles.len() != size.cells() {
-            return Err(BoardError::Length { expected: size.cells(), found: tiles.len() });
+            return Err(BoardError::Length {
+                expected: size.cells(),
+                found: tiles.len(),
+            });
         }
-        let blank = tiles.iter().position(|&tile| tile == 0).ok_or(BoardError::NoBlank)?;
+        let blank = tiles
+            .iter()
+            .position(|&tile| tile == 0)
+            .ok_or(BoardError::NoBlank)?;
         let mut seen = vec![false; tiles.len()];
         for (cell, &tile) in tiles.iter().enumerate() {
             match seen.get_mut(tile as usize) {
-                None => return Err(BoardError::OutOfRange { tile, cell, largest: tiles.len() as u32 - 1 }),
+                None => {
+                    return Err(BoardError::OutOfRange {
+                        tile,
+                        cell,
+                        largest: tiles.len() as u32 - 1,
+                    });
+                }
                 Some(true) => return Err(BoardError::Repeated { tile, cell }),
                 Some(seen) => *seen = true,
             }
@@ -198,7 +221,11 @@ impl Board {
 
     /// The usual goal: 1, 2, ... with the blank last.
     pub fn ordered(size: Size) -> Board {
-        Board::of(size, (1..size.cells() as u32).chain([0]).collect(), size.cells() - 1)
+        Board::of(
+            size,
+            (1..size.cells() as u32).chain([0]).collect(),
+            size.cells() - 1,
+        )
     }
 
     /// The rows and columns.
@@ -231,14 +258,22 @@ pub fn reachable(start: &Board, goal: &Board) -> bool {
         return false;
     }
     if start.size.is_line() {
-        return start.tiles.iter().filter(|&&tile| tile != 0).eq(goal.tiles.iter().filter(|&&tile| tile != 0));
+        return start
+            .tiles
+            .iter()
+            .filter(|&&tile| tile != 0)
+            .eq(goal.tiles.iter().filter(|&&tile| tile != 0));
     }
     let mut home = vec![0; goal.tiles.len()];
     for (cell, &tile) in (0u32..).zip(&goal.tiles) {
         home[tile as usize] = cell;
     }
     // A move is one exchange and one step of the blank, so the two parities stay equal.
-    let mut bound_for: Vec<u32> = start.tiles.iter().map(|&tile| home[tile as usize]).collect();
+    let mut bound_for: Vec<u32> = start
+        .tiles
+        .iter()
+        .map(|&tile| home[tile as usize])
+        .collect();
     let mut exchanges = 0;
     for cell in 0..bound_for.len() {
         while bound_for[cell] as usize != cell {

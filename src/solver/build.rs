@@ -31,7 +31,11 @@ pub(super) struct Fresh<'a> {
 
 impl Fresh<'_> {
     fn words(&self) -> impl Iterator<Item = u64> {
-        self.bytes.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word))
+        self.bytes
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&word| u64::from_le_bytes(word))
     }
 
     pub fn count(&self) -> u32 {
@@ -43,7 +47,9 @@ impl Fresh<'_> {
         self.words().enumerate().flat_map(|(index, word)| {
             let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
             let first = self.start * 8 + index * 64;
-            rests.take_while(|&rest| rest != 0).map(move |rest| first + rest.trailing_zeros() as usize)
+            rests
+                .take_while(|&rest| rest != 0)
+                .map(move |rest| first + rest.trailing_zeros() as usize)
         })
     }
 }
@@ -81,7 +87,11 @@ impl Graph {
             });
             starts.push(links.len() as u32);
         }
-        Graph { links, starts, outcomes: pattern.orders.outcomes(&shifts) }
+        Graph {
+            links,
+            starts,
+            outcomes: pattern.orders.outcomes(&shifts),
+        }
     }
 }
 
@@ -115,11 +125,27 @@ struct Scratch {
 impl Layer<'_> {
     /// Advances the stretch of `block` that begins at its byte `offset`, and says whether it grew.
     #[inline(always)]
-    fn advance(&self, block: usize, offset: usize, seen: &mut [u8], table: &mut [u8], scratch: &mut Scratch) -> bool {
-        let Layer { graph, kernel, sources, depth, .. } = *self;
+    fn advance(
+        &self,
+        block: usize,
+        offset: usize,
+        seen: &mut [u8],
+        table: &mut [u8],
+        scratch: &mut Scratch,
+    ) -> bool {
+        let Layer {
+            graph,
+            kernel,
+            sources,
+            depth,
+            ..
+        } = *self;
         let orders = &self.pattern.orders;
         let links = &graph.links[graph.starts[block] as usize..graph.starts[block + 1] as usize];
-        let mut links = links.iter().filter(|link| self.grew[usize::from(link.block)].load(Relaxed)).peekable();
+        let mut links = links
+            .iter()
+            .filter(|link| self.grew[usize::from(link.block)].load(Relaxed))
+            .peekable();
         if links.peek().is_none() {
             return false;
         }
@@ -131,9 +157,11 @@ impl Layer<'_> {
         // Only chunks of 16 bytes make blocks of several stretches.
         let chunks = offset / 16..orders.chunks.min((offset + STRETCH) / 16);
         for link in links {
-            let source = &sources.seen[(usize::from(link.block) - sources.first) * orders.stride..][..orders.stride];
+            let source = &sources.seen[(usize::from(link.block) - sources.first) * orders.stride..]
+                [..orders.stride];
             if let Some(shift) = link.shift {
-                let outcomes = &graph.outcomes[usize::from(shift) * orders.chunks..][chunks.clone()];
+                let outcomes =
+                    &graph.outcomes[usize::from(shift) * orders.chunks..][chunks.clone()];
                 kernel.gather(gathered.as_flattened_mut(), source, outcomes, self.twists);
                 kernel.unite(reached, gathered);
             } else {
@@ -146,18 +174,29 @@ impl Layer<'_> {
         if depth & 2 != 0 {
             kernel.unite(table.as_chunks_mut().0, reached);
         }
-        (self.observe)(Fresh { depth, start: block * orders.stride + offset, bytes: reached.as_flattened() });
+        (self.observe)(Fresh {
+            depth,
+            start: block * orders.stride + offset,
+            bytes: reached.as_flattened(),
+        });
         true
     }
 
     fn spread(&self, targets: &mut Half<'_>, threads: usize) {
         let (stride, first) = (self.pattern.orders.stride, targets.first);
         let per_share = (SHARE / stride).max(1);
-        let shares = targets.seen.chunks_mut(per_share * stride).zip(targets.table.chunks_mut(per_share * stride));
+        let shares = targets
+            .seen
+            .chunks_mut(per_share * stride)
+            .zip(targets.table.chunks_mut(per_share * stride));
         threads::share(shares.enumerate(), threads, |shares| {
-            let mut scratch = Scratch { reached: [[0; 32]; STRETCH / 32], gathered: [[0; 32]; STRETCH / 32] };
+            let mut scratch = Scratch {
+                reached: [[0; 32]; STRETCH / 32],
+                gathered: [[0; 32]; STRETCH / 32],
+            };
             for (share, (seen, table)) in shares {
-                let blocks = (first + share * per_share..).zip(seen.chunks_mut(stride).zip(table.chunks_mut(stride)));
+                let blocks = (first + share * per_share..)
+                    .zip(seen.chunks_mut(stride).zip(table.chunks_mut(stride)));
                 self.kernel.run(
                     #[inline(always)]
                     || {
@@ -165,7 +204,8 @@ impl Layer<'_> {
                             let (mut grew, mut offset) = (false, 0);
                             while offset < stride {
                                 let end = stride.min(offset + STRETCH);
-                                let (seen, table) = (&mut seen[offset..end], &mut table[offset..end]);
+                                let (seen, table) =
+                                    (&mut seen[offset..end], &mut table[offset..end]);
                                 grew |= self.advance(block, offset, seen, table, &mut scratch);
                                 offset = end;
                             }
@@ -187,34 +227,84 @@ pub(super) struct Builder {
 
 impl Builder {
     /// `observe` sees every entry once, a depth after another but on any thread. `finished` is told each depth.
-    pub fn build(self, pattern: &Pattern, observe: &(dyn Fn(Fresh<'_>) + Sync), finished: &dyn Fn(usize)) -> Table {
+    pub fn build(
+        self,
+        pattern: &Pattern,
+        observe: &(dyn Fn(Fresh<'_>) + Sync),
+        finished: &dyn Fn(usize),
+    ) -> Table {
         let (graph, twists) = (Graph::new(pattern), Twists::new(&pattern.orders));
-        let (mut seen, mut table) = (memory::zeroed(pattern.table_bytes()), memory::zeroed(pattern.table_bytes()));
-        let threads = if table.len() < THREADED_BYTES { 1 } else { self.threads };
-        let grew: Vec<_> = pattern.blocks.list.iter().map(|_| AtomicBool::new(false)).collect();
+        let (mut seen, mut table) = (
+            memory::zeroed(pattern.table_bytes()),
+            memory::zeroed(pattern.table_bytes()),
+        );
+        let threads = if table.len() < THREADED_BYTES {
+            1
+        } else {
+            self.threads
+        };
+        let grew: Vec<_> = pattern
+            .blocks
+            .list
+            .iter()
+            .map(|_| AtomicBool::new(false))
+            .collect();
 
         // The goal's order is the first of its block.
-        let (goal, stride, even) = (pattern.entry(&SOLVED).block, pattern.orders.stride, pattern.blocks.even);
+        let (goal, stride, even) = (
+            pattern.entry(&SOLVED).block,
+            pattern.orders.stride,
+            pattern.blocks.even,
+        );
         seen[goal * stride] = 1;
         grew[goal].store(true, Relaxed);
-        observe(Fresh { depth: 0, start: goal * stride, bytes: &seen[goal * stride..][..32] });
+        observe(Fresh {
+            depth: 0,
+            start: goal * stride,
+            bytes: &seen[goal * stride..][..32],
+        });
 
-        let (seen, halves) = (seen.split_at_mut(even * stride), table.split_at_mut(even * stride));
-        let mut sources = Half { first: 0, seen: seen.0, table: halves.0 };
-        let mut targets = Half { first: even, seen: seen.1, table: halves.1 };
+        let (seen, halves) = (
+            seen.split_at_mut(even * stride),
+            table.split_at_mut(even * stride),
+        );
+        let mut sources = Half {
+            first: 0,
+            seen: seen.0,
+            table: halves.0,
+        };
+        let mut targets = Half {
+            first: even,
+            seen: seen.1,
+            table: halves.1,
+        };
         if goal >= even {
             std::mem::swap(&mut sources, &mut targets);
         }
         for depth in 1.. {
             let (graph, twists, grew, kernel) = (&graph, &twists, &grew[..], self.kernel);
-            Layer { pattern, graph, twists, kernel, depth, sources: &sources, grew, observe }
-                .spread(&mut targets, threads);
-            if !grew[targets.first..][..targets.seen.len() / stride].iter().any(|grew| grew.load(Relaxed)) {
+            Layer {
+                pattern,
+                graph,
+                twists,
+                kernel,
+                depth,
+                sources: &sources,
+                grew,
+                observe,
+            }
+            .spread(&mut targets, threads);
+            if !grew[targets.first..][..targets.seen.len() / stride]
+                .iter()
+                .any(|grew| grew.load(Relaxed))
+            {
                 break;
             }
             finished(depth);
             std::mem::swap(&mut sources, &mut targets);
         }
-        table.make_read_only().expect("memory of our own can lose a permission")
+        table
+            .make_read_only()
+            .expect("memory of our own can lose a permission")
     }
 }

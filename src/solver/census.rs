@@ -32,15 +32,28 @@ impl Census {
             let layers = Mutex::new(Vec::new());
             let table = store.build(&pattern, &|fresh: Fresh<'_>| {
                 let count = store.kernel.run(|| fresh.count());
-                let wanted = if fresh.depth as u32 > sample::walkable(class) { EXAMPLES } else { 0 };
+                let wanted = if fresh.depth as u32 > sample::walkable(class) {
+                    EXAMPLES
+                } else {
+                    0
+                };
                 let mut layers = layers.lock().unwrap_or_else(PoisonError::into_inner);
                 layers.resize_with(fresh.depth + 1, Layer::default);
                 layers[fresh.depth].count += count;
-                layers[fresh.depth].examples.extend(fresh.bits().take(wanted).map(|bit| bit as u32));
+                layers[fresh.depth]
+                    .examples
+                    .extend(fresh.bits().take(wanted).map(|bit| bit as u32));
             });
-            Stored { table, notes: encode(layers.into_inner().unwrap_or_else(PoisonError::into_inner)) }
+            Stored {
+                table,
+                notes: encode(layers.into_inner().unwrap_or_else(PoisonError::into_inner)),
+            }
         });
-        Census { pattern, layers: decode(&stored.notes), stored }
+        Census {
+            pattern,
+            layers: decode(&stored.notes),
+            stored,
+        }
     }
 
     /// `places` must be reachable.
@@ -55,26 +68,40 @@ impl Census {
     /// Boards at a distance beyond [`sample::walkable`], unless it is beyond the farthest board too.
     pub fn example(&self, distance: u32, below: &mut dyn FnMut(u64) -> u64) -> Option<Places> {
         let examples = &self.layers.get(distance as usize)?.examples;
-        let (blank, rank) = self.pattern.board_at(examples[below(examples.len() as u64) as usize] as usize);
+        let (blank, rank) = self
+            .pattern
+            .board_at(examples[below(examples.len() as u64) as usize] as usize);
         Some(pattern::places_of(self.pattern.class, blank, rank))
     }
 }
 
 /// For each layer its count, the number of its examples, and those, as little-endian words.
 fn encode(layers: Vec<Layer>) -> Vec<u8> {
-    let words = layers.into_iter().flat_map(|Layer { count, mut examples }| {
-        // Threads report in any order.
-        examples.sort_unstable();
-        [count, examples.len() as u32].into_iter().chain(examples)
-    });
+    let words = layers.into_iter().flat_map(
+        |Layer {
+             count,
+             mut examples,
+         }| {
+            // Threads report in any order.
+            examples.sort_unstable();
+            [count, examples.len() as u32].into_iter().chain(examples)
+        },
+    );
     words.flat_map(u32::to_le_bytes).collect()
 }
 
 fn decode(notes: &[u8]) -> Vec<Layer> {
-    let mut words = notes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word));
+    let mut words = notes
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&word| u32::from_le_bytes(word));
     std::iter::from_fn(|| {
         let (count, examples) = (words.next()?, words.next()?);
-        Some(Layer { count, examples: words.by_ref().take(examples as usize).collect() })
+        Some(Layer {
+            count,
+            examples: words.by_ref().take(examples as usize).collect(),
+        })
     })
     .collect()
 }

@@ -26,13 +26,17 @@ impl Class {
     pub fn mirror(self) -> Option<Places> {
         let side = self.size.cols();
         let image = |cell: usize| cell % side * side + cell / side;
-        (side == self.size.rows() && image(self.blank) == self.blank).then(|| std::array::from_fn(|c| image(c) as u8))
+        (side == self.size.rows() && image(self.blank) == self.blank)
+            .then(|| std::array::from_fn(|c| image(c) as u8))
     }
 
     /// Moves the blank, which must have room to go that way.
     pub fn slide(self, places: &mut Places, way: Move) {
         let to = self.size.step(places[self.blank].into(), way);
-        let tile = places.iter().position(|&cell| Some(cell.into()) == to).expect("the blank stays on the board");
+        let tile = places
+            .iter()
+            .position(|&cell| Some(cell.into()) == to)
+            .expect("the blank stays on the board");
         places.swap(self.blank, tile);
     }
 }
@@ -50,36 +54,69 @@ pub(super) struct Frame {
 impl Frame {
     pub fn of(goal: &Board) -> Frame {
         let (rows, cols) = (goal.size().rows(), goal.size().cols());
-        let (flip_rows, flip_cols) = (goal.blank() / cols * 2 >= rows, goal.blank() % cols * 2 >= cols);
+        let (flip_rows, flip_cols) = (
+            goal.blank() / cols * 2 >= rows,
+            goal.blank() % cols * 2 >= cols,
+        );
         let flipped = |cell: usize| {
             let (row, col) = (cell / cols, cell % cols);
-            (if flip_rows { rows - 1 - row } else { row }, if flip_cols { cols - 1 - col } else { col })
+            (
+                if flip_rows { rows - 1 - row } else { row },
+                if flip_cols { cols - 1 - col } else { col },
+            )
         };
         let (blank_row, blank_col) = flipped(goal.blank());
         let transpose = (cols, blank_row) > (rows, blank_col);
         let (mut inward, mut outward) = (SOLVED, SOLVED);
         for (cell, turned) in inward.iter_mut().enumerate().take(rows * cols) {
             let (row, col) = flipped(cell);
-            *turned = if transpose { col * rows + row } else { row * cols + col } as u8;
+            *turned = if transpose {
+                col * rows + row
+            } else {
+                row * cols + col
+            } as u8;
             outward[usize::from(*turned)] = cell as u8;
         }
         let ways = Move::ALL.map(|way| {
             let way = Move::ALL[way as usize ^ if transpose { 2 } else { 0 }];
-            let flip = if matches!(way, Move::Up | Move::Down) { flip_rows } else { flip_cols };
+            let flip = if matches!(way, Move::Up | Move::Down) {
+                flip_rows
+            } else {
+                flip_cols
+            };
             if flip { way.opposite() } else { way }
         });
-        let size = if transpose { goal.size().transposed() } else { goal.size() };
-        let class = Class { size, blank: inward[goal.blank()].into() };
+        let size = if transpose {
+            goal.size().transposed()
+        } else {
+            goal.size()
+        };
+        let class = Class {
+            size,
+            blank: inward[goal.blank()].into(),
+        };
         let mut homes = [Renaming::NONE; 16];
-        for (slot, home) in homes[16 - size.cells()..].iter_mut().zip([class.blank].into_iter().chain(class.tiles())) {
+        for (slot, home) in homes[16 - size.cells()..]
+            .iter_mut()
+            .zip([class.blank].into_iter().chain(class.tiles()))
+        {
             *slot = outward[home];
         }
-        Frame { class, renaming: Renaming { inward, homes }, outward, ways }
+        Frame {
+            class,
+            renaming: Renaming { inward, homes },
+            outward,
+            ways,
+        }
     }
 
     pub fn places(&self, start: &Board, goal: &Board) -> Places {
         let mut places = SOLVED;
-        for (place, &home) in places.iter_mut().zip(&self.outward).take(self.class.size.cells()) {
+        for (place, &home) in places
+            .iter_mut()
+            .zip(&self.outward)
+            .take(self.class.size.cells())
+        {
             *place = self.renaming.cell(home, &start.packed, &goal.packed);
         }
         places

@@ -95,14 +95,25 @@ pub struct Solver {
 
 impl Default for Solver {
     fn default() -> Solver {
-        let store = Store { folder: None, threads: 0, kernel: Kernel::best(), watcher: None };
-        Solver { store, routes: Box::default(), classes: Mutex::default() }
+        let store = Store {
+            folder: None,
+            threads: 0,
+            kernel: Kernel::best(),
+            watcher: None,
+        };
+        Solver {
+            store,
+            routes: Box::default(),
+            classes: Mutex::default(),
+        }
     }
 }
 
 impl fmt::Debug for Solver {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Solver").field("cache_dir", &self.store.folder).finish_non_exhaustive()
+        f.debug_struct("Solver")
+            .field("cache_dir", &self.store.folder)
+            .finish_non_exhaustive()
     }
 }
 
@@ -127,7 +138,10 @@ impl Solver {
 
     /// Calls `watcher` with a label, the steps done and their total while a large table is built. In the last call
     /// for a table, and in no other, the two numbers are equal.
-    pub fn on_progress(mut self, watcher: impl Fn(&str, u64, u64) + Send + Sync + 'static) -> Solver {
+    pub fn on_progress(
+        mut self,
+        watcher: impl Fn(&str, u64, u64) + Send + Sync + 'static,
+    ) -> Solver {
         self.store.watcher = Some(Box::new(watcher));
         self
     }
@@ -169,9 +183,8 @@ impl Solver {
         };
         Ok(match &**tables {
             Tables::Small(distances) => distances.between(frame, start, goal),
-            Tables::Large(tiers) => {
-                reachable(start, goal).then(|| tiers.distance(&frame.places(start, goal), &self.store))
-            }
+            Tables::Large(tiers) => reachable(start, goal)
+                .then(|| tiers.distance(&frame.places(start, goal), &self.store)),
         })
     }
 
@@ -184,7 +197,9 @@ impl Solver {
         let places = frame.places(start, goal);
         let moves = match &**tables {
             Tables::Small(distances) => distances.moves(&places),
-            Tables::Large(tiers) => reachable(start, goal).then(|| tiers.moves(&places, &self.store)),
+            Tables::Large(tiers) => {
+                reachable(start, goal).then(|| tiers.moves(&places, &self.store))
+            }
         };
         Ok(moves.map(|moves| moves.into_iter().map(|way| frame.way(way)).collect()))
     }
@@ -214,10 +229,18 @@ impl Solver {
         distance: RangeInclusive<u32>,
         below: &mut dyn FnMut(u64) -> u64,
     ) -> Result<Option<Board>, SolveError> {
-        let Some(Route { frame, tables }) = self.route(goal)? else { return Ok(line::sample(goal, &distance, below)) };
+        let Some(Route { frame, tables }) = self.route(goal)? else {
+            return Ok(line::sample(goal, &distance, below));
+        };
         let places = match &**tables {
             Tables::Small(distances) => distances.sample(&distance, below),
-            Tables::Large(tiers) => Sampler { class: frame.class, tiers, store: &self.store, below }.sample(&distance),
+            Tables::Large(tiers) => Sampler {
+                class: frame.class,
+                tiers,
+                store: &self.store,
+                below,
+            }
+            .sample(&distance),
         };
         Ok(places.map(|places| frame.board(&places, goal)))
     }
@@ -240,17 +263,23 @@ impl Solver {
         if !Solver::supports(size) {
             return Err(SolveError::Unsupported(size));
         }
-        let route = &self.routes[size.rows() - SIDES.start()][size.cols() - SIDES.start()][goal.blank()];
+        let route =
+            &self.routes[size.rows() - SIDES.start()][size.cols() - SIDES.start()][goal.blank()];
         Ok(Some(route.get_or_init(|| {
             let frame = Frame::of(goal);
             let mut classes = self.classes.lock().unwrap_or_else(PoisonError::into_inner);
             let tables = classes.entry(frame.class).or_insert_with(|| {
                 Arc::new(match size.cells() {
-                    ..=small::MAX_CELLS => Tables::Small(Distances::new(frame.class, self.store.builder())),
+                    ..=small::MAX_CELLS => {
+                        Tables::Small(Distances::new(frame.class, self.store.builder()))
+                    }
                     _ => Tables::Large(Box::new(Tiers::new(frame.class))),
                 })
             });
-            Route { frame, tables: tables.clone() }
+            Route {
+                frame,
+                tables: tables.clone(),
+            }
         })))
     }
 }

@@ -20,9 +20,17 @@ fn generators(tiles: usize) -> [&'static [&'static [u8]]; 2] {
     match tiles {
         0..4 => [&[], &[]],
         4..6 => [&[], &[&[1, 0], &[2, 3, 0, 1]]],
-        6..8 => [&[&[1, 2, 0], &[0, 1, 2, 4, 5, 3]], &[&[1, 0], &[3, 4, 5, 0, 1, 2]]],
+        6..8 => [
+            &[&[1, 2, 0], &[0, 1, 2, 4, 5, 3]],
+            &[&[1, 0], &[3, 4, 5, 0, 1, 2]],
+        ],
         _ => [
-            &[&[1, 0], &[0, 1, 3, 2], &[0, 1, 2, 3, 5, 4], &[0, 1, 2, 3, 4, 5, 7, 6]],
+            &[
+                &[1, 0],
+                &[0, 1, 3, 2],
+                &[0, 1, 2, 3, 5, 4],
+                &[0, 1, 2, 3, 4, 5, 7, 6],
+            ],
             &[&[2, 3, 0, 1], &[4, 5, 6, 7, 0, 1, 2, 3]],
         ],
     }
@@ -82,13 +90,20 @@ impl Shift {
     /// For a tile that goes between two cells while the pattern's other tiles stand on `others`.
     #[inline(always)]
     pub fn between(others: u16, from: usize, to: usize) -> Shift {
-        Shift { from: position(others, from), to: position(others, to) }
+        Shift {
+            from: position(others, from),
+            to: position(others, to),
+        }
     }
 
     fn positions(self) -> Permutation {
         SOLVED.map(|at| {
             let closed = at - u8::from(at > self.from);
-            if at == self.from { self.to } else { closed + u8::from(closed >= self.to) }
+            if at == self.from {
+                self.to
+            } else {
+                closed + u8::from(closed >= self.to)
+            }
         })
     }
 }
@@ -119,9 +134,13 @@ impl Orders {
     pub fn new(tiles: usize) -> Orders {
         let core = tiles.min(CORE);
         let [bytes, bits] = generators(tiles).map(group);
-        let renamings: Vec<_> = bytes.iter().flat_map(|byte| bits.iter().map(|bit| compose(byte, bit))).collect();
-        let rank_of =
-            |order: &Permutation, renaming: &Permutation| lehmer::rank(&compose(order, &renaming[..core])[..core]);
+        let renamings: Vec<_> = bytes
+            .iter()
+            .flat_map(|byte| bits.iter().map(|bit| compose(byte, bit)))
+            .collect();
+        let rank_of = |order: &Permutation, renaming: &Permutation| {
+            lehmer::rank(&compose(order, &renaming[..core])[..core])
+        };
         let unset = Slot(u32::MAX);
         let (mut slots, mut ranks, mut core_chunks) = (vec![unset; factorial(core)], Vec::new(), 0);
         for first in 0..slots.len() {
@@ -145,18 +164,37 @@ impl Orders {
         let (lanes, chunk_bytes) = (renamings.len(), bytes.len());
         let chunks = factorial(tiles) / lanes;
         let stride = ((chunks - 1) * chunk_bytes + 16).next_multiple_of(32);
-        Orders { tiles, chunks, chunk_bytes, stride, twisted, lanes, core_chunks, slots, ranks }
+        Orders {
+            tiles,
+            chunks,
+            chunk_bytes,
+            stride,
+            twisted,
+            lanes,
+            core_chunks,
+            slots,
+            ranks,
+        }
     }
 
     pub fn slot(&self, order: &Permutation) -> Slot {
-        let (rank, per_core) = (lehmer::rank(&order[..self.tiles]) as u32, self.slots.len() as u32);
+        let (rank, per_core) = (
+            lehmer::rank(&order[..self.tiles]) as u32,
+            self.slots.len() as u32,
+        );
         let core = self.slots[(rank % per_core) as usize];
-        Slot::new((rank / per_core) as usize * self.core_chunks + core.chunk(), core.lane())
+        Slot::new(
+            (rank / per_core) as usize * self.core_chunks + core.chunk(),
+            core.lane(),
+        )
     }
 
     /// The Lehmer rank of the order at a bit of a block.
     pub fn rank_at(&self, bit: usize) -> usize {
-        let (index, per_core) = (if self.lanes == 1 { bit / 8 } else { bit } as u32, self.ranks.len() as u32);
+        let (index, per_core) = (
+            if self.lanes == 1 { bit / 8 } else { bit } as u32,
+            self.ranks.len() as u32,
+        );
         (index - index % per_core) as usize + usize::from(self.ranks[(index % per_core) as usize])
     }
 
@@ -167,7 +205,8 @@ impl Orders {
         for chunk in 0..self.chunks {
             let order = lehmer::unrank(self.rank_at(chunk * self.chunk_bytes * 8), self.tiles);
             for (index, shift) in shifts.iter().enumerate() {
-                outcomes[index * self.chunks + chunk] = self.slot(&compose(shift, &order[..self.tiles]));
+                outcomes[index * self.chunks + chunk] =
+                    self.slot(&compose(shift, &order[..self.tiles]));
             }
         }
         outcomes

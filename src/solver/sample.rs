@@ -84,7 +84,8 @@ impl Sampler<'_> {
         let mut back = None;
         for _ in 0..steps {
             let blank = places[self.class.blank].into();
-            let open = |&way: &Move| Some(way) != back && self.class.size.step(blank, way).is_some();
+            let open =
+                |&way: &Move| Some(way) != back && self.class.size.step(blank, way).is_some();
             let ways: Vec<_> = Move::ALL.into_iter().filter(open).collect();
             let way = ways[(self.below)(ways.len() as u64) as usize];
             self.class.slide(&mut places, way);
@@ -99,7 +100,12 @@ impl Sampler<'_> {
             return None;
         }
         let (size, tiles): (_, Vec<_>) = (self.class.size, self.class.tiles().collect());
-        let spread = |places: &Places| tiles.iter().map(|&home| size.taxicab(home, places[home].into())).sum::<usize>();
+        let spread = |places: &Places| {
+            tiles
+                .iter()
+                .map(|&home| size.taxicab(home, places[home].into()))
+                .sum::<usize>()
+        };
         for attempt in 0..FAR_ATTEMPTS {
             let steps = self.between(1000, 1001);
             let mut places = self.walk(SOLVED, steps);
@@ -113,7 +119,8 @@ impl Sampler<'_> {
                 let mut next = places;
                 for _ in 0..2 {
                     let first = (self.below)(tiles.len() as u64) as usize;
-                    let second = (first + 1 + (self.below)(tiles.len() as u64 - 1) as usize) % tiles.len();
+                    let second =
+                        (first + 1 + (self.below)(tiles.len() as u64 - 1) as usize) % tiles.len();
                     next.swap(tiles[first], tiles[second]);
                 }
                 if spread(&next) >= spread(&places) {
@@ -132,7 +139,9 @@ impl Sampler<'_> {
         let surplus = self.distance(&places).saturating_sub(target) as usize;
         if surplus > 0 {
             let moves = self.tiers.moves(&places, self.store);
-            moves[..surplus].iter().for_each(|&way| self.class.slide(&mut places, way));
+            moves[..surplus]
+                .iter()
+                .for_each(|&way| self.class.slide(&mut places, way));
             self.tiers.remember(&places, target);
         }
         places

@@ -33,8 +33,17 @@ pub(super) struct Guide {
 impl Guide {
     pub fn new(pattern: Pattern, table: Table) -> Guide {
         let last = pattern.orders.tiles as u8 - 1;
-        let shifts: Vec<_> = (0..64).map(|n| Shift { from: last.min(n / 8), to: last.min(n % 8) }).collect();
-        Guide { outcomes: pattern.orders.outcomes(&shifts), pattern, table }
+        let shifts: Vec<_> = (0..64)
+            .map(|n| Shift {
+                from: last.min(n / 8),
+                to: last.min(n % 8),
+            })
+            .collect();
+        Guide {
+            outcomes: pattern.orders.outcomes(&shifts),
+            pattern,
+            table,
+        }
     }
 
     /// The part after a tile's slide, still with its old value, and the byte that tells the new one.
@@ -45,9 +54,24 @@ impl Guide {
         let shift = Shift::between(others, from, to);
         let row = usize::from(shift.from) * 8 + usize::from(shift.to);
         let outcome = self.outcomes[row * orders.chunks + usize::from(part.chunk)];
-        let (covered, lane) = (others | 1 << to, orders.twisted[outcome.lane()][usize::from(part.lane) % LANES]);
-        let byte = &self.table[self.pattern.byte(blocks.find(covered, from), outcome.chunk(), lane.into())];
-        (Part { covered, chunk: outcome.chunk() as u16, lane, value: part.value }, byte)
+        let (covered, lane) = (
+            others | 1 << to,
+            orders.twisted[outcome.lane()][usize::from(part.lane) % LANES],
+        );
+        let byte = &self.table[self.pattern.byte(
+            blocks.find(covered, from),
+            outcome.chunk(),
+            lane.into(),
+        )];
+        (
+            Part {
+                covered,
+                chunk: outcome.chunk() as u16,
+                lane,
+                value: part.value,
+            },
+            byte,
+        )
     }
 }
 
@@ -114,27 +138,56 @@ pub(super) struct Search {
 impl Search {
     /// Each tile must be in exactly one of the `guides`.
     pub fn new(class: Class, guides: Vec<Guide>, kernel: Kernel) -> Search {
-        let guide_of = |home: u8| guides.iter().position(|guide| guide.pattern.homes >> home & 1 == 1).unwrap_or(0);
+        let guide_of = |home: u8| {
+            guides
+                .iter()
+                .position(|guide| guide.pattern.homes >> home & 1 == 1)
+                .unwrap_or(0)
+        };
         let views = [Some(SOLVED), class.mirror()].into_iter().flatten();
-        let views = views.map(|cells| View { cells, guides: cells.map(|home| guide_of(home) as u8) }).collect();
+        let views = views
+            .map(|cells| View {
+                cells,
+                guides: cells.map(|home| guide_of(home) as u8),
+            })
+            .collect();
         let exits = std::array::from_fn(|blank| {
             std::array::from_fn(|came| {
                 let (mut exits, mut count) = ([Exit::default(); 4], 0);
-                for way in Move::ALL.into_iter().rev().filter(|way| way.opposite() as usize != came) {
+                for way in Move::ALL
+                    .into_iter()
+                    .rev()
+                    .filter(|way| way.opposite() as usize != came)
+                {
                     if let Some(cell) = class.size.step(blank, way) {
-                        exits[usize::from(count)] = Exit { parent: 0, way: way as u8, cell: cell as u8 };
+                        exits[usize::from(count)] = Exit {
+                            parent: 0,
+                            way: way as u8,
+                            cell: cell as u8,
+                        };
                         count += 1;
                     }
                 }
                 (exits, count)
             })
         });
-        Search { class, guides, views, exits, kernel }
+        Search {
+            class,
+            guides,
+            views,
+            exits,
+            kernel,
+        }
     }
 
     /// The length of a shortest solution, which is at least `bound`, and its first moves. `places` must be reachable.
     /// `go_on` hears how many more nodes were generated.
-    pub fn solve(&self, places: &Places, bound: u8, go_on: &dyn Fn(u64) -> bool) -> Result<(u8, Vec<Move>), Stopped> {
+    pub fn solve(
+        &self,
+        places: &Places,
+        bound: u8,
+        go_on: &dyn Fn(u64) -> bool,
+    ) -> Result<(u8, Vec<Move>), Stopped> {
         let root = self.root(places);
         let (mut bound, mut stack) = (bound.max(root.sums[0]).max(root.sums[1]), Vec::new());
         loop {
@@ -156,14 +209,33 @@ impl Search {
     }
 
     fn root(&self, places: &Places) -> Node {
-        let tiles = self.class.tiles().fold(0, |tiles, home| tiles | (home as u64) << (4 * places[home]));
-        let mut root = Node { tiles, blank: places[self.class.blank], came: 4, ..Node::default() };
+        let tiles = self
+            .class
+            .tiles()
+            .fold(0, |tiles, home| tiles | (home as u64) << (4 * places[home]));
+        let mut root = Node {
+            tiles,
+            blank: places[self.class.blank],
+            came: 4,
+            ..Node::default()
+        };
         for ((view, parts), sum) in self.views.iter().zip(&mut root.parts).zip(&mut root.sums) {
-            let seen = view.cells.map(|home| view.cells[usize::from(places[usize::from(home)])]);
+            let seen = view
+                .cells
+                .map(|home| view.cells[usize::from(places[usize::from(home)])]);
             for (Guide { pattern, table, .. }, part) in self.guides.iter().zip(parts) {
-                let covered = blocks::each(pattern.homes).fold(0, |covered, home| covered | 1 << seen[home]);
-                let (slot, value) = (pattern.entry(&seen).slot, pattern.descend(table, &seen).len() as u8);
-                *part = Part { covered, chunk: slot.chunk() as u16, lane: slot.lane() as u8, value };
+                let covered =
+                    blocks::each(pattern.homes).fold(0, |covered, home| covered | 1 << seen[home]);
+                let (slot, value) = (
+                    pattern.entry(&seen).slot,
+                    pattern.descend(table, &seen).len() as u8,
+                );
+                *part = Part {
+                    covered,
+                    chunk: slot.chunk() as u16,
+                    lane: slot.lane() as u8,
+                    value,
+                };
                 *sum += value;
             }
         }
@@ -181,7 +253,11 @@ impl Search {
         let views = &self.views[..VIEWS];
         let mut batch = [Node::default(); BATCH];
         let mut exits = [Exit::default(); CHILDREN];
-        let mut children = [Child { parts: [Part::default(); 2], bytes: [&0; 2], sums: [0; 2] }; CHILDREN];
+        let mut children = [Child {
+            parts: [Part::default(); 2],
+            bytes: [&0; 2],
+            sums: [0; 2],
+        }; CHILDREN];
         let mut kept = [0; CHILDREN];
         let mut generated = 0;
         // The top node is the deepest, and one that passed the test at depth `bound` has no tile to move.
@@ -190,8 +266,12 @@ impl Search {
             let (rest, mut count) = (stack.len().saturating_sub(BATCH), 0);
             for (parent, node) in stack[rest..].iter().enumerate() {
                 batch[parent] = *node;
-                let (ways, number) = self.exits[usize::from(node.blank % 16)][usize::from(node.came)];
-                exits[count..count + 4].copy_from_slice(&ways.map(|exit| Exit { parent: parent as u8, ..exit }));
+                let (ways, number) =
+                    self.exits[usize::from(node.blank % 16)][usize::from(node.came)];
+                exits[count..count + 4].copy_from_slice(&ways.map(|exit| Exit {
+                    parent: parent as u8,
+                    ..exit
+                }));
                 count += usize::from(number);
             }
             stack.truncate(rest);
@@ -201,9 +281,12 @@ impl Search {
                 let tile = node.tile(exit.cell);
                 for (side, view) in views.iter().enumerate() {
                     let guide = usize::from(view.guides[tile]);
-                    let (from, to) =
-                        (view.cells[usize::from(exit.cell % 16)], view.cells[usize::from(node.blank % 16)]);
-                    let (part, byte) = self.guides[guide].slide(node.parts[side][guide], from.into(), to.into());
+                    let (from, to) = (
+                        view.cells[usize::from(exit.cell % 16)],
+                        view.cells[usize::from(node.blank % 16)],
+                    );
+                    let (part, byte) =
+                        self.guides[guide].slide(node.parts[side][guide], from.into(), to.into());
                     kernel::prefetch(byte);
                     (child.parts[side], child.bytes[side]) = (part, byte);
                 }
@@ -222,20 +305,22 @@ impl Search {
                 survivors += usize::from(node.depth + child.sums[0].max(child.sums[1]) < bound);
             }
 
-            stack.extend(
-                kept[..survivors]
-                    .iter()
-                    .map(|&index| batch[usize::from(exits[usize::from(index) % CHILDREN].parent) % BATCH]),
-            );
+            stack.extend(kept[..survivors].iter().map(|&index| {
+                batch[usize::from(exits[usize::from(index) % CHILDREN].parent) % BATCH]
+            }));
             for (node, &index) in stack[rest..].iter_mut().zip(&kept) {
-                let (exit, child) = (exits[usize::from(index) % CHILDREN], &children[usize::from(index) % CHILDREN]);
+                let (exit, child) = (
+                    exits[usize::from(index) % CHILDREN],
+                    &children[usize::from(index) % CHILDREN],
+                );
                 let tile = node.tile(exit.cell);
                 for (side, view) in views.iter().enumerate() {
                     node.parts[side][usize::from(view.guides[tile])] = child.parts[side];
                 }
                 node.tiles ^= (tile as u64) << (4 * exit.cell) | (tile as u64) << (4 * node.blank);
                 node.path |= u64::from(exit.way).unbounded_shl(2 * u32::from(node.depth));
-                (node.sums, node.depth, node.blank, node.came) = (child.sums, node.depth + 1, exit.cell, exit.way);
+                (node.sums, node.depth, node.blank, node.came) =
+                    (child.sums, node.depth + 1, exit.cell, exit.way);
             }
 
             generated += count as u64;

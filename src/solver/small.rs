@@ -36,18 +36,32 @@ impl Distances {
             });
         };
         // One thread, since samples depend on the order within a layer.
-        Builder { threads: 1, ..builder }.build(&pattern, &record, &|_| ());
+        Builder {
+            threads: 1,
+            ..builder
+        }
+        .build(&pattern, &record, &|_| ());
         let layers = layers.into_inner().unwrap_or_else(PoisonError::into_inner);
         let mut bytes = vec![0; class.size.cells() * orders / 2];
         for (distance, layer) in (0..).zip(&layers) {
-            layer.iter().for_each(|&index| bytes[index as usize / 2] = distance << 1 | (index % 2) as u8);
+            layer
+                .iter()
+                .for_each(|&index| bytes[index as usize / 2] = distance << 1 | (index % 2) as u8);
         }
-        Distances { class, kernel: builder.kernel, bytes, layers }
+        Distances {
+            class,
+            kernel: builder.kernel,
+            bytes,
+            layers,
+        }
     }
 
     #[inline]
     pub fn between(&self, frame: &Frame, start: &Board, goal: &Board) -> Option<u32> {
-        self.look_up(self.kernel.rank(&frame.renaming, &start.packed, &goal.packed))
+        self.look_up(
+            self.kernel
+                .rank(&frame.renaming, &start.packed, &goal.packed),
+        )
     }
 
     fn distance(&self, places: &Places) -> Option<u32> {
@@ -65,7 +79,9 @@ impl Distances {
     pub fn moves(&self, places: &Places) -> Option<Vec<Move>> {
         let (class, distance, mut places) = (self.class, self.distance(places)?, *places);
         let step_down = |left| {
-            let ways = Move::ALL.into_iter().filter(|&way| class.size.step(places[class.blank].into(), way).is_some());
+            let ways = Move::ALL
+                .into_iter()
+                .filter(|&way| class.size.step(places[class.blank].into(), way).is_some());
             let mut neighbours = ways.map(|way| {
                 let mut next = places;
                 class.slide(&mut next, way);
@@ -84,11 +100,24 @@ impl Distances {
     }
 
     /// Each board in the range is as likely as any other.
-    pub fn sample(&self, distance: &RangeInclusive<u32>, below: &mut dyn FnMut(u64) -> u64) -> Option<Places> {
-        let layers = || (0..).zip(&self.layers).filter(|(depth, _)| distance.contains(depth)).map(|(_, layer)| layer);
+    pub fn sample(
+        &self,
+        distance: &RangeInclusive<u32>,
+        below: &mut dyn FnMut(u64) -> u64,
+    ) -> Option<Places> {
+        let layers = || {
+            (0..)
+                .zip(&self.layers)
+                .filter(|(depth, _)| distance.contains(depth))
+                .map(|(_, layer)| layer)
+        };
         let total = Some(layers().map(Vec::len).sum::<usize>()).filter(|&total| total > 0)?;
         let index = *layers().flatten().nth(below(total as u64) as usize)? as usize;
         let orders = factorial(self.class.size.cells() - 1);
-        Some(pattern::places_of(self.class, index / orders, index % orders))
+        Some(pattern::places_of(
+            self.class,
+            index / orders,
+            index % orders,
+        ))
     }
 }

@@ -45,11 +45,21 @@ pub(super) struct Stored {
 impl Store {
     pub fn builder(&self) -> Builder {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        Builder { kernel: self.kernel, threads: if self.threads == 0 { cores() } else { self.threads } }
+        Builder {
+            kernel: self.kernel,
+            threads: if self.threads == 0 {
+                cores()
+            } else {
+                self.threads
+            },
+        }
     }
 
     fn path(&self, class: Class, homes: Cells) -> Option<PathBuf> {
-        Some(self.folder.as_ref()?.join(format!("{}-{}-{homes:04x}-v{VERSION}.table", class.size, class.blank)))
+        Some(self.folder.as_ref()?.join(format!(
+            "{}-{}-{homes:04x}-v{VERSION}.table",
+            class.size, class.blank
+        )))
     }
 
     /// Whether a table is likely to load.
@@ -59,12 +69,16 @@ impl Store {
 
     /// Loads the pattern's table, or else has `make` build it and tries to save that.
     pub fn obtain(&self, pattern: &Pattern, make: impl FnOnce() -> Stored) -> Stored {
-        let Some(path) = self.path(pattern.class, pattern.homes) else { return make() };
+        let Some(path) = self.path(pattern.class, pattern.homes) else {
+            return make();
+        };
         let load = || load(&path, pattern.table_bytes(), self.builder().threads);
         if let Some(stored) = load() {
             return stored;
         }
-        let Ok(_lock) = lock(&path) else { return make() };
+        let Ok(_lock) = lock(&path) else {
+            return make();
+        };
         // Whoever held the lock may have built it.
         load().unwrap_or_else(|| {
             let (stored, partial) = (make(), path.with_extension("partial"));
@@ -78,15 +92,27 @@ impl Store {
 
     /// Builds the pattern's table, with progress for the watcher.
     pub fn build(&self, pattern: &Pattern, observe: &(dyn Fn(Fresh<'_>) + Sync)) -> Table {
-        let Some(watcher) = self.watcher.as_ref().filter(|_| pattern.table_bytes() >= WATCHED_BYTES) else {
+        let Some(watcher) = self
+            .watcher
+            .as_ref()
+            .filter(|_| pattern.table_bytes() >= WATCHED_BYTES)
+        else {
             return self.builder().build(pattern, observe, &|_| ());
         };
-        let label = format!("Building the {}-tile table for {}", pattern.orders.tiles, pattern.class.size);
+        let label = format!(
+            "Building the {}-tile table for {}",
+            pattern.orders.tiles, pattern.class.size
+        );
         // The last depth is not known beforehand. None is far from this.
-        let total = if pattern.class.size.cols() == 2 { 82 } else { 56 };
+        let total = if pattern.class.size.cols() == 2 {
+            82
+        } else {
+            56
+        };
         watcher(&label, 0, total);
-        let table =
-            self.builder().build(pattern, observe, &|depth| watcher(&label, (total - 1).min(depth as u64), total));
+        let table = self.builder().build(pattern, observe, &|depth| {
+            watcher(&label, (total - 1).min(depth as u64), total)
+        });
         watcher(&label, total, total);
         table
     }
@@ -95,24 +121,35 @@ impl Store {
 /// Held until the file is dropped or the process ends.
 fn lock(path: &Path) -> io::Result<File> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    let file = File::options().append(true).create(true).open(path.with_extension("lock"))?;
+    let file = File::options()
+        .append(true)
+        .create(true)
+        .open(path.with_extension("lock"))?;
     file.lock().map(|()| file)
 }
 
 fn seal(path: &Path, parts: [&[u8]; 2], threads: usize) -> Vec<u8> {
     let pieces: Vec<_> = parts.iter().flat_map(|part| part.chunks(PIECE)).collect();
     let mut hashes = vec![[0; 32]; pieces.len()];
-    threads::share(pieces.iter().zip(&mut hashes), threads.min(pieces.len() / 8), |pieces| {
-        pieces.for_each(|(piece, hash)| *hash = blake3::hash(piece).into());
-    });
+    threads::share(
+        pieces.iter().zip(&mut hashes),
+        threads.min(pieces.len() / 8),
+        |pieces| {
+            pieces.for_each(|(piece, hash)| *hash = blake3::hash(piece).into());
+        },
+    );
     let mut whole = blake3::Hasher::new();
-    whole.update(path.file_name().unwrap_or_default().as_encoded_bytes()).update(hashes.as_flattened());
+    whole
+        .update(path.file_name().unwrap_or_default().as_encoded_bytes())
+        .update(hashes.as_flattened());
     [&MAGIC[..], whole.finalize().as_bytes()].concat()
 }
 
 fn load(path: &Path, bytes: usize, threads: usize) -> Option<Stored> {
     let likely = (bytes + SEAL) as u64..=(bytes + MAX_NOTES + SEAL) as u64;
-    fs::metadata(path).ok().filter(|file| likely.contains(&file.len()))?;
+    fs::metadata(path)
+        .ok()
+        .filter(|file| likely.contains(&file.len()))?;
     let table = memory::mapped(&File::open(path).ok()?).ok()?;
     let (entries, rest) = table.split_at_checked(bytes)?;
     let (notes, found) = rest.split_last_chunk::<SEAL>()?;

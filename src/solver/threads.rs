@@ -9,7 +9,11 @@ pub(super) fn share<T>(
     work: impl Fn(&mut dyn Iterator<Item = T>) + Sync,
 ) {
     let items = Mutex::new(items);
-    let run = || work(&mut std::iter::from_fn(|| items.lock().unwrap_or_else(PoisonError::into_inner).next()));
+    let run = || {
+        work(&mut std::iter::from_fn(|| {
+            items.lock().unwrap_or_else(PoisonError::into_inner).next()
+        }))
+    };
     std::thread::scope(|scope| {
         for _ in 1..threads {
             // The others do the share of a thread that cannot start.

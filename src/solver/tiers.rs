@@ -28,14 +28,34 @@ struct Plan {
 }
 
 const TWELVE: &[Plan] = &[
-    Plan { patterns: &[0x003E, 0x0FC0], build_after: 0, load_after: 0 },
-    Plan { patterns: &[0x0FFE], build_after: 40_000_000, load_after: 2_000_000 },
+    Plan {
+        patterns: &[0x003E, 0x0FC0],
+        build_after: 0,
+        load_after: 0,
+    },
+    Plan {
+        patterns: &[0x0FFE],
+        build_after: 40_000_000,
+        load_after: 2_000_000,
+    },
 ];
 
 const SIXTEEN: &[Plan] = &[
-    Plan { patterns: &[0x1332, 0x0CCC, 0xE000], build_after: 0, load_after: 0 },
-    Plan { patterns: &[0x00FE, 0xEE00, 0x1100], build_after: 4_000_000, load_after: 500_000 },
-    Plan { patterns: &[0x00FE, 0xFF00], build_after: 100_000_000, load_after: 500_000 },
+    Plan {
+        patterns: &[0x1332, 0x0CCC, 0xE000],
+        build_after: 0,
+        load_after: 0,
+    },
+    Plan {
+        patterns: &[0x00FE, 0xEE00, 0x1100],
+        build_after: 4_000_000,
+        load_after: 500_000,
+    },
+    Plan {
+        patterns: &[0x00FE, 0xFF00],
+        build_after: 100_000_000,
+        load_after: 500_000,
+    },
 ];
 
 pub(super) struct Tiers {
@@ -53,7 +73,11 @@ pub(super) struct Tiers {
 
 impl Tiers {
     pub fn new(class: Class) -> Tiers {
-        let plans = if class.size.cells() == 12 { TWELVE } else { SIXTEEN };
+        let plans = if class.size.cells() == 12 {
+            TWELVE
+        } else {
+            SIXTEEN
+        };
         Tiers {
             class,
             plans,
@@ -69,7 +93,13 @@ impl Tiers {
     /// The tile that belongs in cell 0 stands in for the one whose cell the blank has.
     fn patterns(&self, tier: usize) -> impl Iterator<Item = Cells> {
         let blank = 1 << self.class.blank;
-        self.plans[tier].patterns.iter().map(move |&homes| if homes & blank == 0 { homes } else { homes ^ blank | 1 })
+        self.plans[tier].patterns.iter().map(move |&homes| {
+            if homes & blank == 0 {
+                homes
+            } else {
+                homes ^ blank | 1
+            }
+        })
     }
 
     pub fn top(&self) -> usize {
@@ -77,17 +107,27 @@ impl Tiers {
     }
 
     pub fn is_cached(&self, tier: usize, store: &Store) -> bool {
-        self.patterns(tier).all(|homes| store.holds(self.class, homes))
+        self.patterns(tier)
+            .all(|homes| store.holds(self.class, homes))
     }
 
     /// Nothing if the tier is the complete table.
     fn search(&self, tier: usize, store: &Store) -> Option<&Search> {
         let guide = |homes| {
             let pattern = Pattern::new(self.class, homes);
-            let stored = store.obtain(&pattern, || Stored { table: store.build(&pattern, &|_| ()), notes: Vec::new() });
+            let stored = store.obtain(&pattern, || Stored {
+                table: store.build(&pattern, &|_| ()),
+                notes: Vec::new(),
+            });
             Guide::new(pattern, stored.table)
         };
-        let search = || Search::new(self.class, self.patterns(tier).map(guide).collect(), store.kernel);
+        let search = || {
+            Search::new(
+                self.class,
+                self.patterns(tier).map(guide).collect(),
+                store.kernel,
+            )
+        };
         (self.plans[tier].patterns.len() > 1).then(|| self.searches[tier].get_or_init(search))
     }
 
@@ -119,11 +159,21 @@ impl Tiers {
         let thresholds = self.thresholds.get_or_init(|| {
             let plans = self.plans.iter().enumerate();
             plans
-                .map(|(tier, plan)| if self.is_cached(tier, store) { plan.load_after } else { plan.build_after })
+                .map(|(tier, plan)| {
+                    if self.is_cached(tier, store) {
+                        plan.load_after
+                    } else {
+                        plan.build_after
+                    }
+                })
                 .collect()
         });
         let spent = self.spent.fetch_add(nodes, Relaxed) + nodes;
-        thresholds.iter().rposition(|&threshold| threshold <= spent).unwrap_or(0).max(self.floor.load(Relaxed))
+        thresholds
+            .iter()
+            .rposition(|&threshold| threshold <= spent)
+            .unwrap_or(0)
+            .max(self.floor.load(Relaxed))
     }
 
     /// The distance, which is at least `bound`, and the first moves.
@@ -131,7 +181,10 @@ impl Tiers {
         loop {
             let tier = self.earned(ROOT_COST, store);
             let Some(search) = self.search(tier, store) else {
-                let moves = self.census(store).expect("only 12 cells have a complete tier").moves(places);
+                let moves = self
+                    .census(store)
+                    .expect("only 12 cells have a complete tier")
+                    .moves(places);
                 return (moves.len() as u8, moves);
             };
             match search.solve(places, bound, &|nodes| self.earned(nodes, store) == tier) {
@@ -165,10 +218,16 @@ impl Tiers {
 
     /// `places` must be reachable.
     pub fn moves(&self, places: &Places, store: &Store) -> Vec<Move> {
-        let (mut left, mut places, mut moves) = (self.recent().get(places).copied().unwrap_or(0), *places, Vec::new());
+        let (mut left, mut places, mut moves) = (
+            self.recent().get(places).copied().unwrap_or(0),
+            *places,
+            Vec::new(),
+        );
         loop {
             let (distance, first) = self.solve(&places, left, store);
-            first.iter().for_each(|&way| self.class.slide(&mut places, way));
+            first
+                .iter()
+                .for_each(|&way| self.class.slide(&mut places, way));
             left = distance - first.len() as u8;
             moves.extend(first);
             if left == 0 {

@@ -61,21 +61,41 @@ pub(crate) fn stress(
     let groups = groups(problem, options.group)?;
     let referee = Referee::new(context, problem, &[], options.against)?;
     let supply = Supply::new(&referee, groups, options.seed);
-    let start = options.from.as_ref().map(|stored| stored.trial(&referee, &supply.groups)).transpose()?;
+    let start = options
+        .from
+        .as_ref()
+        .map(|stored| stored.trial(&referee, &supply.groups))
+        .transpose()?;
     if start.is_none() {
         supply.check()?;
     }
-    let source = submission.source().ok_or_else(|| Diagnostic::new(format!("{} is not a program", submission.name)))?;
-    let program = referee.grader.build(source).map_err(|refusal| refused(&submission.name, refusal))?;
+    let source = submission
+        .source()
+        .ok_or_else(|| Diagnostic::new(format!("{} is not a program", submission.name)))?;
+    let program = referee
+        .grader
+        .build(source)
+        .map_err(|refusal| refused(&submission.name, refusal))?;
     let counts = |finding: &Finding| match finding.result.verdict {
-        Verdict::Je => {
-            Err(Error::new(format!("{}\n{}", finding.result.message, referee::quoted(&finding.input))).into())
-        }
+        Verdict::Je => Err(Error::new(format!(
+            "{}\n{}",
+            finding.result.message,
+            referee::quoted(&finding.input)
+        ))
+        .into()),
         _ => Ok(true),
     };
-    let quarry = Quarry { referee: &referee, program: &program, counts: &counts };
+    let quarry = Quarry {
+        referee: &referee,
+        program: &program,
+        counts: &counts,
+    };
     let progress = &*context.progress;
-    let effort = |time| Effort { jobs: context.jobs, deadline: Instant::now() + time, progress };
+    let effort = |time| Effort {
+        jobs: context.jobs,
+        deadline: Instant::now() + time,
+        progress,
+    };
 
     let mut search = Search::default();
     let mut began = Instant::now();
@@ -83,52 +103,94 @@ pub(crate) fn stress(
         search.runs = 1;
         match quarry.meet(&trial)? {
             Outcome::Failed(finding) => search.finding = Some(*finding),
-            Outcome::Unanswered(unanswered) => (search.runs, search.unanswered) = (0, Some((1, unanswered.why))),
+            Outcome::Unanswered(unanswered) => {
+                (search.runs, search.unanswered) = (0, Some((1, unanswered.why)))
+            }
             Outcome::Passed(_) => {}
         }
     } else {
         // The first input builds the reference and the generators, which is no part of the time allowed.
         search.advance(quarry, &supply, 1, effort(options.duration))?;
-        progress.send(Event::Stage { label: "Trying inputs", total: 0 });
+        progress.send(Event::Stage {
+            label: "Trying inputs",
+            total: 0,
+        });
         began = Instant::now();
-        search.advance(quarry, &supply, options.tries.unwrap_or(u64::MAX), effort(options.duration))?;
+        search.advance(
+            quarry,
+            &supply,
+            options.tries.unwrap_or(u64::MAX),
+            effort(options.duration),
+        )?;
         search.check_supplied()?;
     }
     if let (0, Some((_, why))) = (search.runs, &search.unanswered) {
         return Err(Diagnostic::new(format!("the brute force answered no input: {why}")).into());
     }
     let searched = began.elapsed();
-    let passed_all = options.from.is_none() && search.finding.is_none() && search.unanswered.is_none();
+    let passed_all =
+        options.from.is_none() && search.finding.is_none() && search.unanswered.is_none();
     let covered = passed_all.then(|| supply.covered(search.reached)).flatten();
     let exhausted = covered.map(|listed| (listed.extent, listed.trials.len()));
     let found = search.finding.map(|finding| {
-        progress.send(Event::Stage { label: "Shrinking", total: 0 });
-        reduce(quarry, &supply, finding, search.reached, effort(options.duration.max(LEAST_SHRINKING_TIME)))
+        progress.send(Event::Stage {
+            label: "Shrinking",
+            total: 0,
+        });
+        reduce(
+            quarry,
+            &supply,
+            finding,
+            search.reached,
+            effort(options.duration.max(LEAST_SHRINKING_TIME)),
+        )
     });
     progress.send(Event::Idle);
-    Ok(Report { runs: search.runs, searched, exhausted, unanswered: search.unanswered, found: found.transpose()? })
+    Ok(Report {
+        runs: search.runs,
+        searched,
+        exhausted,
+        unanswered: search.unanswered,
+        found: found.transpose()?,
+    })
 }
 
 /// The groups that fresh inputs may belong to: the one that is named, or all that have secret tests.
 pub(crate) fn groups(problem: &Problem, name: Option<&str>) -> Result<Vec<usize>, Diagnostic> {
     let places = 0..problem.groups.len();
-    let secret: Vec<_> = places.clone().filter(|&place| !problem.groups[place].is_samples()).collect();
-    let all = if secret.is_empty() { places.collect() } else { secret };
+    let secret: Vec<_> = places
+        .clone()
+        .filter(|&place| !problem.groups[place].is_samples())
+        .collect();
+    let all = if secret.is_empty() {
+        places.collect()
+    } else {
+        secret
+    };
     let Some(name) = name else { return Ok(all) };
-    let names: Vec<_> = all.iter().map(|&place| &problem.groups[place].name).collect();
-    match names.iter().position(|known| known.eq_ignore_ascii_case(name)) {
+    let names: Vec<_> = all
+        .iter()
+        .map(|&place| &problem.groups[place].name)
+        .collect();
+    match names
+        .iter()
+        .position(|known| known.eq_ignore_ascii_case(name))
+    {
         Some(found) => Ok(vec![all[found]]),
-        None => {
-            Err(Diagnostic::new(format!("{} has no group `{name}` to make inputs for", problem.name))
-                .suggest(name, &names))
-        }
+        None => Err(Diagnostic::new(format!(
+            "{} has no group `{name}` to make inputs for",
+            problem.name
+        ))
+        .suggest(name, &names)),
     }
 }
 
 /// A program that cannot be built cannot be stressed.
 pub(crate) fn refused(name: &str, refusal: Refusal) -> Failure {
     match refusal {
-        Refusal::Compile(message) => Diagnostic::new(format!("{name} does not compile:\n{message}")).into(),
+        Refusal::Compile(message) => {
+            Diagnostic::new(format!("{name} does not compile:\n{message}")).into()
+        }
         Refusal::NoToolchain(cure) => Error::new(format!("{name} was not run: {cure}")).into(),
         Refusal::Judge(why) => Error::new(why).into(),
     }

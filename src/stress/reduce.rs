@@ -67,28 +67,48 @@ pub(crate) fn reduce(
 ) -> Result<Reduced, Failure> {
     let first_length = finding.input.len();
     if finding.result.verdict == Verdict::Tle {
-        return Ok(Reduced { finding, shrinking: Shrinking::TooSlow, first_length, flaky: false });
+        return Ok(Reduced {
+            finding,
+            shrinking: Shrinking::TooSlow,
+            first_length,
+            flaky: false,
+        });
     }
-    let mut reducer = Reducer { quarry, supply, effort, best: finding, tried: HashSet::new() };
+    let mut reducer = Reducer {
+        quarry,
+        supply,
+        effort,
+        best: finding,
+        tried: HashSet::new(),
+    };
     let shrinking = match reducer.shrink(reached) {
         Ok(shrinking) => shrinking,
         Err(Halt::OutOfTime) => Shrinking::OutOfTime,
         Err(Halt::Failure(failure)) => return Err(failure),
     };
     let flaky = !reducer.confirm()?;
-    Ok(Reduced { finding: reducer.best, shrinking, first_length, flaky })
+    Ok(Reduced {
+        finding: reducer.best,
+        shrinking,
+        first_length,
+        flaky,
+    })
 }
 
 impl Reducer<'_> {
     fn shrink(&mut self, reached: u64) -> Result<Shrinking, Halt> {
         let (start, problem) = (self.best.input.clone(), self.quarry.referee.tools.problem);
         if let Some(format) = self.supply.format() {
-            format.shrink(format.read(&start, "the input", Reading::Strict)?, &mut |input| self.adopt(input))?;
+            format.shrink(
+                format.read(&start, "the input", Reading::Strict)?,
+                &mut |input| self.adopt(input),
+            )?;
             return self.try_listed(reached);
         }
         self.try_generated(reached)?;
-        let is_validated =
-            |&group: &usize| !problem.validators.is_empty() || !problem.groups[group].validators.is_empty();
+        let is_validated = |&group: &usize| {
+            !problem.validators.is_empty() || !problem.groups[group].validators.is_empty()
+        };
         if !self.supply.groups.iter().all(is_validated) {
             return Ok(Shrinking::Undescribed);
         }
@@ -107,15 +127,34 @@ impl Reducer<'_> {
     }
 
     fn check_time(&self) -> Result<(), Halt> {
-        if Instant::now() < self.effort.deadline { Ok(()) } else { Err(Halt::OutOfTime) }
+        if Instant::now() < self.effort.deadline {
+            Ok(())
+        } else {
+            Err(Halt::OutOfTime)
+        }
     }
 
     /// Judges `input` in `group`, or in another if it is not valid there.
     fn failure_on(&self, group: usize, input: &[u8]) -> Result<Option<Finding>, Failure> {
-        let others = self.supply.groups.iter().rev().copied().filter(|other| *other != group);
-        let Some(group) = self.quarry.referee.admit([group].into_iter().chain(others), input)? else { return Ok(None) };
+        let others = self
+            .supply
+            .groups
+            .iter()
+            .rev()
+            .copied()
+            .filter(|other| *other != group);
+        let Some(group) = self
+            .quarry
+            .referee
+            .admit([group].into_iter().chain(others), input)?
+        else {
+            return Ok(None);
+        };
         self.effort.progress.send(Event::Advance(1));
-        match self.quarry.meet(&Trial::new(group, input.to_vec(), &self.best.origin)) {
+        match self
+            .quarry
+            .meet(&Trial::new(group, input.to_vec(), &self.best.origin))
+        {
             Ok(Outcome::Failed(finding)) if finding.fails_like(&self.best) => Ok(Some(*finding)),
             // A reference that cannot answer one candidate is no reason to lose the failure in hand.
             Ok(_) | Err(Failure::Author(_)) => Ok(None),
@@ -125,13 +164,22 @@ impl Reducer<'_> {
 
     /// Steps can end in a local minimum. Where all the smaller inputs are listed, they are tried too.
     fn try_listed(&mut self, reached: u64) -> Result<Shrinking, Halt> {
-        let Some(listed) = self.supply.listed() else { return Ok(Shrinking::Done) };
-        let place = listed.trials.iter().position(|trial| trial.input == self.best.input);
+        let Some(listed) = self.supply.listed() else {
+            return Ok(Shrinking::Done);
+        };
+        let place = listed
+            .trials
+            .iter()
+            .position(|trial| trial.input == self.best.input);
         let smaller = &listed.trials[..place.unwrap_or(listed.trials.len())];
-        let untried = smaller.get(reached.saturating_sub(1).div_ceil(2) as usize..).unwrap_or_default();
+        let untried = smaller
+            .get(reached.saturating_sub(1).div_ceil(2) as usize..)
+            .unwrap_or_default();
         let first_failure = parallel::try_map(untried, self.effort.jobs, |trial| {
             self.check_time().map_err(Err)?;
-            let found = self.failure_on(trial.group, &trial.input).map_err(|failure| Err(failure.into()))?;
+            let found = self
+                .failure_on(trial.group, &trial.input)
+                .map_err(|failure| Err(failure.into()))?;
             found.map_or(Ok(()), |finding| Err(Ok(Box::new(finding))))
         });
         match first_failure {
@@ -149,7 +197,10 @@ impl Reducer<'_> {
                 && trial.input.len() < self.best.input.len()
                 && let Some(finding) = self.failure_on(trial.group, &trial.input)?
             {
-                self.best = Finding { origin: trial.origin.clone(), ..finding };
+                self.best = Finding {
+                    origin: trial.origin.clone(),
+                    ..finding
+                };
             }
         }
         Ok(())
@@ -158,7 +209,14 @@ impl Reducer<'_> {
     /// Runs the result once more, in the last group that it fits: that is the most general, where a new test
     /// does least to the verdicts declared for partial solutions.
     fn confirm(&mut self) -> Result<bool, Failure> {
-        for group in self.supply.groups.last().copied().into_iter().chain([self.best.group]) {
+        for group in self
+            .supply
+            .groups
+            .last()
+            .copied()
+            .into_iter()
+            .chain([self.best.group])
+        {
             if let Some(finding) = self.failure_on(group, &self.best.input)? {
                 self.best = finding;
                 return Ok(true);

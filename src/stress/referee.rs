@@ -59,7 +59,12 @@ pub(crate) struct Finding {
 
 impl Trial {
     pub fn new(group: usize, input: Vec<u8>, origin: impl Into<String>) -> Self {
-        Self { group, input, origin: origin.into(), answer: OnceLock::new() }
+        Self {
+            group,
+            input,
+            origin: origin.into(),
+            answer: OnceLock::new(),
+        }
     }
 }
 
@@ -76,7 +81,8 @@ impl Finding {
     pub fn fails_like(&self, other: &Self) -> bool {
         let (mine, theirs) = (&self.result, &other.result);
         mine.verdict == theirs.verdict
-            && (mine.verdict != Verdict::Re || mine.message.lines().next() == theirs.message.lines().next())
+            && (mine.verdict != Verdict::Re
+                || mine.message.lines().next() == theirs.message.lines().next())
     }
 }
 
@@ -94,15 +100,29 @@ impl<'a> Referee<'a> {
         tests: &'a [testdata::Test],
         against: Option<&Path>,
     ) -> Result<Self, Failure> {
-        let refuse = |why: &str, help| Err(Diagnostic::new(format!("{} {why}", problem.name)).help(help).into());
+        let refuse = |why: &str, help| {
+            Err(Diagnostic::new(format!("{} {why}", problem.name))
+                .help(help)
+                .into())
+        };
         let compares = |group| matches!(problem.compare_of(group), Compare::Builtin(_));
-        let accepted = problem.solutions.iter().find(|solution| solution.expected.is_accepted());
-        let stand_in = accepted.filter(|_| problem.answer.is_none() && problem.interactor.is_none());
+        let accepted = problem
+            .solutions
+            .iter()
+            .find(|solution| solution.expected.is_accepted());
+        let stand_in =
+            accepted.filter(|_| problem.answer.is_none() && problem.interactor.is_none());
         let against = against.or(stand_in.map(|solution| &*solution.path));
         if problem.output_only {
-            return refuse("is output-only, so there is no program to run on fresh inputs", "use `judge grade`");
+            return refuse(
+                "is output-only, so there is no program to run on fresh inputs",
+                "use `judge grade`",
+            );
         } else if problem.interactor.is_some() && against.is_some() {
-            return refuse("is interactive, so its interactor is the reference", "leave out --against");
+            return refuse(
+                "is interactive, so its interactor is the reference",
+                "leave out --against",
+            );
         } else if problem.answer.is_none()
             && against.is_none()
             && problem.interactor.is_none()
@@ -111,16 +131,29 @@ impl<'a> Referee<'a> {
             let help = "add `answer: {program: FILE}` to problem.yaml, or give `judge stress` one with --against FILE";
             return refuse("has no reference to answer fresh inputs", help);
         }
-        let build = |path| context.build_setter(path, &grader::with_extra(problem, context.setter_source(path)?)?);
+        let build = |path| {
+            context.build_setter(
+                path,
+                &grader::with_extra(problem, context.setter_source(path)?)?,
+            )
+        };
         let grader = Grader::new(context, problem, tests);
         if let Some(fault) = grader.fault() {
             return Err(Error::new(fault).into());
         }
-        Ok(Self { tools: Tools::new(context, problem)?, grader, brute_force: against.map(build).transpose()? })
+        Ok(Self {
+            tools: Tools::new(context, problem)?,
+            grader,
+            brute_force: against.map(build).transpose()?,
+        })
     }
 
     /// The first of `groups` in which `input` is valid.
-    pub fn admit(&self, groups: impl IntoIterator<Item = usize>, input: &[u8]) -> Result<Option<usize>, Error> {
+    pub fn admit(
+        &self,
+        groups: impl IntoIterator<Item = usize>,
+        input: &[u8],
+    ) -> Result<Option<usize>, Error> {
         for group in groups {
             match self.tools.admit(Some(group), input, "the input") {
                 Ok(()) => return Ok(Some(group)),
@@ -132,7 +165,12 @@ impl<'a> Referee<'a> {
     }
 
     pub fn judge(&self, program: &Program, trial: &Trial) -> Result<Outcome, Failure> {
-        let answer = match trial.answer.get_or_init(|| self.answer(trial)).as_ref().map_err(Failure::clone)? {
+        let answer = match trial
+            .answer
+            .get_or_init(|| self.answer(trial))
+            .as_ref()
+            .map_err(Failure::clone)?
+        {
             Ok(answer) => answer,
             Err(unanswered) => return Ok(Outcome::Unanswered(unanswered.clone())),
         };
@@ -143,7 +181,12 @@ impl<'a> Referee<'a> {
         };
         let Judged { result, execution } = self.grader.judge(program, case)?;
         if result.verdict == Verdict::Ac {
-            let allowed = self.tools.problem.limits_of(trial.group).time.mul_f64(program.time_factor());
+            let allowed = self
+                .tools
+                .problem
+                .limits_of(trial.group)
+                .time
+                .mul_f64(program.time_factor());
             return Ok(Outcome::Passed(result.cpu_ms / 1e3 / allowed.as_secs_f64()));
         }
         let output = execution.map(|run| run.output().unwrap_or(&run.facts.stdout).to_vec());
@@ -152,7 +195,9 @@ impl<'a> Referee<'a> {
             input: trial.input.clone(),
             origin: trial.origin.clone(),
             answer: answer.clone(),
-            output: output.transpose().doing(|| "read the submission's output")?,
+            output: output
+                .transpose()
+                .doing(|| "read the submission's output")?,
             result,
         })))
     }
@@ -165,21 +210,41 @@ impl<'a> Referee<'a> {
     }
 
     fn answer(&self, trial: &Trial) -> Result<Answer, Failure> {
-        let Tools { context, problem, .. } = self.tools;
+        let Tools {
+            context, problem, ..
+        } = self.tools;
         let Some(program) = &self.brute_force else {
-            return self.tools.answer(&trial.input, &trial.origin).map(Ok).map_err(|failure| match failure {
-                Failure::Author(mistake) if mistake.help.is_none() => mistake.help(quoted(&trial.input)).into(),
-                other => other,
-            });
+            return self
+                .tools
+                .answer(&trial.input, &trial.origin)
+                .map(Ok)
+                .map_err(|failure| match failure {
+                    Failure::Author(mistake) if mistake.help.is_none() => {
+                        mistake.help(quoted(&trial.input)).into()
+                    }
+                    other => other,
+                });
         };
-        let limits = context
-            .setter_limits(problem.limits_of(trial.group).time.mul_f64(program.time_factor()) * BRUTE_FORCE_TIME);
+        let limits = context.setter_limits(
+            problem
+                .limits_of(trial.group)
+                .time
+                .mul_f64(program.time_factor())
+                * BRUTE_FORCE_TIME,
+        );
         let (runner, stdio) = (context.runner()?, Files::default());
-        let files = if problem.files.stdio { &stdio } else { &problem.files };
-        let execution =
-            context.together(|| grader::execute(runner, program, Data::Bytes(&trial.input), files, limits)).0?;
+        let files = if problem.files.stdio {
+            &stdio
+        } else {
+            &problem.files
+        };
+        let execution = context
+            .together(|| grader::execute(runner, program, Data::Bytes(&trial.input), files, limits))
+            .0?;
         Ok(match execution.output() {
-            Ok(output) => Ok(Some(output.to_vec().doing(|| "read the brute force's output")?)),
+            Ok(output) => Ok(Some(
+                output.to_vec().doing(|| "read the brute force's output")?,
+            )),
             Err(failure) => Err(Unanswered {
                 too_large: matches!(failure.verdict, Verdict::Tle | Verdict::Mle),
                 why: failure.message,
@@ -190,5 +255,8 @@ impl<'a> Referee<'a> {
 
 /// An input as an error message quotes it.
 pub(super) fn quoted(input: &[u8]) -> String {
-    format!("the input was:\n{}", printable::head(input.trim_ascii_end(), 400))
+    format!(
+        "the input was:\n{}",
+        printable::head(input.trim_ascii_end(), 400)
+    )
 }

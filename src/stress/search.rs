@@ -86,7 +86,10 @@ pub(crate) struct Effort<'a> {
 
 impl Search {
     pub fn of_large_inputs(large: bool) -> Self {
-        Self { large, ..Self::default() }
+        Self {
+            large,
+            ..Self::default()
+        }
     }
 
     /// Goes on up to the number `until`, the first finding or the deadline.
@@ -97,16 +100,31 @@ impl Search {
         until: u64,
         effort: Effort<'_>,
     ) -> Result<(), Failure> {
-        let (numbers, large): (Range<u64>, _) =
-            (self.reached..supply.end().map_or(until, |end| end.min(until)), self.large);
-        let race = Mutex::new(Race { search: self, next: numbers.start, unsettled: BTreeMap::new(), decisive: 0 });
-        let (lock, settled) = (|| race.lock().unwrap_or_else(PoisonError::into_inner), Condvar::new());
+        let (numbers, large): (Range<u64>, _) = (
+            self.reached..supply.end().map_or(until, |end| end.min(until)),
+            self.large,
+        );
+        let race = Mutex::new(Race {
+            search: self,
+            next: numbers.start,
+            unsettled: BTreeMap::new(),
+            decisive: 0,
+        });
+        let (lock, settled) = (
+            || race.lock().unwrap_or_else(PoisonError::into_inner),
+            Condvar::new(),
+        );
         parallel::map(&vec![(); effort.jobs], effort.jobs, |()| {
             loop {
                 let waits = |race: &mut Race<'_>| race.decisive > 0 && !race.search.is_over();
-                let mut race = settled.wait_while(lock(), waits).unwrap_or_else(PoisonError::into_inner);
+                let mut race = settled
+                    .wait_while(lock(), waits)
+                    .unwrap_or_else(PoisonError::into_inner);
                 let number = race.next;
-                if race.search.is_over() || number >= numbers.end || (number > 0 && Instant::now() >= effort.deadline) {
+                if race.search.is_over()
+                    || number >= numbers.end
+                    || (number > 0 && Instant::now() >= effort.deadline)
+                {
                     return;
                 }
                 race.next += 1;
@@ -117,7 +135,11 @@ impl Search {
                     Ok(Ok(trial)) => {
                         let (identity, length) = (identify(&trial), trial.input.len());
                         let is_useful = lock().search.is_useful(identity, length);
-                        Attempt::Input { identity, length, outcome: is_useful.then(|| quarry.meet(&trial)) }
+                        Attempt::Input {
+                            identity,
+                            length,
+                            outcome: is_useful.then(|| quarry.meet(&trial)),
+                        }
                     }
                 };
                 let runs = lock().hand_in(number, attempt);
@@ -137,7 +159,9 @@ impl Search {
     }
 
     fn is_over(&self) -> bool {
-        self.finding.is_some() || self.failure.is_some() || (self.seen.is_empty() && self.reached >= MOST_GAPS)
+        self.finding.is_some()
+            || self.failure.is_some()
+            || (self.seen.is_empty() && self.reached >= MOST_GAPS)
     }
 
     fn is_useful(&self, identity: Identity, length: usize) -> bool {
@@ -147,7 +171,11 @@ impl Search {
     fn settle(&mut self, attempt: Attempt) {
         self.reached += 1;
         let (identity, length, outcome) = match attempt {
-            Attempt::Input { identity, length, outcome } => (identity, length, outcome),
+            Attempt::Input {
+                identity,
+                length,
+                outcome,
+            } => (identity, length, outcome),
             Attempt::Broken(failure) => return self.failure = Some(failure),
             Attempt::Gap(gap) => return self.first_gap = self.first_gap.take().or(Some(gap)),
         };
@@ -157,13 +185,18 @@ impl Search {
         }
         match outcome {
             Some(Ok(Outcome::Passed(_))) => self.runs += 1,
-            Some(Ok(Outcome::Failed(finding))) => (self.runs, self.finding) = (self.runs + 1, Some(*finding)),
+            Some(Ok(Outcome::Failed(finding))) => {
+                (self.runs, self.finding) = (self.runs + 1, Some(*finding))
+            }
             Some(Ok(Outcome::Unanswered(Unanswered { why, too_large }))) => {
                 self.unanswered.get_or_insert((0, why)).0 += 1;
                 self.ceiling = too_large.then_some(length).or(self.ceiling);
             }
             Some(Err(failure)) => self.failure = Some(failure),
-            None => self.unanswered.iter_mut().for_each(|(count, _)| *count += 1),
+            None => self
+                .unanswered
+                .iter_mut()
+                .for_each(|(count, _)| *count += 1),
         }
     }
 }
@@ -186,12 +219,22 @@ impl Race<'_> {
 
 impl Attempt {
     fn is_decisive(&self) -> bool {
-        matches!(self, Self::Broken(_) | Self::Input { outcome: Some(Err(_) | Ok(Outcome::Failed(_))), .. })
+        matches!(
+            self,
+            Self::Broken(_)
+                | Self::Input {
+                    outcome: Some(Err(_) | Ok(Outcome::Failed(_))),
+                    ..
+                }
+        )
     }
 }
 
 fn identify(trial: &Trial) -> Identity {
     let mut hash = [0; 16];
-    blake3::Hasher::new().update(&trial.input).finalize_xof().fill(&mut hash);
+    blake3::Hasher::new()
+        .update(&trial.input)
+        .finalize_xof()
+        .fill(&mut hash);
     (trial.group, hash)
 }

@@ -19,25 +19,41 @@ pub(crate) struct Stored {
 /// The test `GROUP/TEST`, or the only test called `TEST`, unless there is a file of that name.
 pub(crate) fn stored(context: &Context, problem: &Problem, name: &str) -> Result<Stored, Failure> {
     let read = |path: &Path, name: &str, group| {
-        Ok(Stored { name: name.to_owned(), bytes: text::read_bytes(path, LARGEST_TEST)?, group })
+        Ok(Stored {
+            name: name.to_owned(),
+            bytes: text::read_bytes(path, LARGEST_TEST)?,
+            group,
+        })
     };
-    if Path::new(name).metadata().is_ok_and(|about| !about.is_dir()) {
+    if Path::new(name)
+        .metadata()
+        .is_ok_and(|about| !about.is_dir())
+    {
         return read(Path::new(name), name, None);
     }
     let tests = generator::ensure(context, problem)?.tests;
     let wanted = name.strip_suffix(".in").unwrap_or(name);
-    let is_named =
-        |test: &&Test| [&test.name, test.short_name()].iter().any(|known| known.eq_ignore_ascii_case(wanted));
+    let is_named = |test: &&Test| {
+        [&test.name, test.short_name()]
+            .iter()
+            .any(|known| known.eq_ignore_ascii_case(wanted))
+    };
     let mistake = match tests.iter().filter(is_named).collect::<Vec<_>>()[..] {
         [test] => return read(&test.input, &test.name, Some(test.group)),
-        [first, second, ..] => {
-            Diagnostic::new(format!("`{name}` could be {} or {}", first.name, second.name)).help("name its group too")
-        }
+        [first, second, ..] => Diagnostic::new(format!(
+            "`{name}` could be {} or {}",
+            first.name, second.name
+        ))
+        .help("name its group too"),
         [] => {
             let names: Vec<_> = tests.iter().map(|test| &test.name).collect();
-            let guess = Diagnostic::nearest(name, &names).map(|near| format!("did you mean `{near}`?"));
-            Diagnostic::new(format!("`{name}` is neither a file nor a test of {}", problem.name))
-                .help(guess.unwrap_or_else(|| "`judge grade` names the test that fails".to_owned()))
+            let guess =
+                Diagnostic::nearest(name, &names).map(|near| format!("did you mean `{near}`?"));
+            Diagnostic::new(format!(
+                "`{name}` is neither a file nor a test of {}",
+                problem.name
+            ))
+            .help(guess.unwrap_or_else(|| "`judge grade` names the test that fails".to_owned()))
         }
     };
     Err(mistake.into())
@@ -51,7 +67,9 @@ impl Stored {
         match referee.admit(own.into_iter().chain(groups.iter().rev().copied()), &input)? {
             Some(group) => Ok(Trial::new(group, input, &self.name)),
             None => {
-                referee.tools.admit(groups.last().copied(), &input, &self.name)?;
+                referee
+                    .tools
+                    .admit(groups.last().copied(), &input, &self.name)?;
                 Err(Diagnostic::new(format!("{} fits no group", self.name)).into())
             }
         }

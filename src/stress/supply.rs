@@ -14,7 +14,13 @@ use crate::rng::Rng;
 
 /// Each tier is drawn half as often as the one before it, since large inputs cost more and mostly find the same
 /// faults. After the last come sizes up to the maximum.
-const TIERS: [&[u64]; 5] = [&[2, 3, 4, 6], &[8, 12, 20], &[30, 60], &[100, 300], &[1000, 5000]];
+const TIERS: [&[u64]; 5] = [
+    &[2, 3, 4, 6],
+    &[8, 12, 20],
+    &[30, 60],
+    &[100, 300],
+    &[1000, 5000],
+];
 /// After every so many inputs one more tier opens.
 const WARM_UP: u64 = 8;
 /// The edge cases include the largest inputs, so they wait for this many others.
@@ -77,13 +83,22 @@ impl<'a> Supply<'a> {
         let (mut scalable, mut special, mut constant) = (Vec::new(), Vec::new(), Vec::new());
         for &place in &groups {
             let group = &referee.tools.problem.groups[place];
-            scalable.extend(group.format.iter().map(|format| (place, Maker::Format(format))));
+            scalable.extend(
+                group
+                    .format
+                    .iter()
+                    .map(|format| (place, Maker::Format(format))),
+            );
             for recipe in &group.recipes {
                 match (&recipe.kind, &recipe.format) {
                     (RecipeKind::Program { program, args, .. }, _) => {
                         let is_seeded = args.iter().any(|arg| arg.contains("{seed}"));
-                        if is_seeded { &mut special } else { &mut constant }
-                            .push((place, Maker::Program(program, args)));
+                        if is_seeded {
+                            &mut special
+                        } else {
+                            &mut constant
+                        }
+                        .push((place, Maker::Program(program, args)));
                     }
                     (_, Some(format)) => special.push((place, Maker::Format(format))),
                     _ => {}
@@ -105,12 +120,20 @@ impl<'a> Supply<'a> {
 
     /// Remembers inputs and their answers, for when many programs are to meet them.
     pub fn shared(self) -> Self {
-        Self { memory: Some(Mutex::default()), ..self }
+        Self {
+            memory: Some(Mutex::default()),
+            ..self
+        }
     }
 
     /// The format that every input fits.
     pub fn format(&self) -> Option<&'a Format> {
-        self.referee.tools.format(self.groups.first().copied().filter(|_| self.groups.len() == 1))
+        self.referee.tools.format(
+            self.groups
+                .first()
+                .copied()
+                .filter(|_| self.groups.len() == 1),
+        )
     }
 
     pub fn check(&self) -> Result<(), Diagnostic> {
@@ -126,7 +149,9 @@ impl<'a> Supply<'a> {
         if self.scalable.is_empty() && self.special.is_empty() {
             return Some(self.constant.len() as u64);
         }
-        self.listed().filter(|listed| listed.extent == Extent::Whole).map(Listed::end)
+        self.listed()
+            .filter(|listed| listed.extent == Extent::Whole)
+            .map(Listed::end)
     }
 
     pub fn listed(&self) -> Option<&Listed> {
@@ -135,14 +160,29 @@ impl<'a> Supply<'a> {
             for &group in &self.groups {
                 let format = self.referee.tools.format(Some(group))?;
                 let listing = format.listing()?;
-                extent = if listing.is_whole { extent } else { Extent::SingleRows };
-                inputs.extend(listing.inputs.iter().map(|input| (format.weight(input), group, format.write(input))));
+                extent = if listing.is_whole {
+                    extent
+                } else {
+                    Extent::SingleRows
+                };
+                inputs.extend(
+                    listing
+                        .inputs
+                        .iter()
+                        .map(|input| (format.weight(input), group, format.write(input))),
+                );
             }
             inputs.sort();
-            inputs.dedup_by(|later, earlier| later.2 == earlier.2 && self.judged_alike(later.1, earlier.1));
-            let trials =
-                inputs.into_iter().map(|(_, group, input)| Arc::new(Trial::new(group, input, "a listed input")));
-            Some(Listed { trials: trials.collect(), extent })
+            inputs.dedup_by(|later, earlier| {
+                later.2 == earlier.2 && self.judged_alike(later.1, earlier.1)
+            });
+            let trials = inputs
+                .into_iter()
+                .map(|(_, group, input)| Arc::new(Trial::new(group, input, "a listed input")));
+            Some(Listed {
+                trials: trials.collect(),
+                extent,
+            })
         };
         self.listed.get_or_init(list).as_ref()
     }
@@ -154,25 +194,36 @@ impl<'a> Supply<'a> {
             // A validator may refuse a packed input and none of its rows.
             let holds_all = |&group: &usize| {
                 problem.groups[group].validators.is_empty()
-                    && edges.iter().any(|edge| edge.group == group && edge.origin == PACKED)
+                    && edges
+                        .iter()
+                        .any(|edge| edge.group == group && edge.origin == PACKED)
             };
             problem.validators.is_empty()
                 && self.groups.iter().all(holds_all)
                 && reached >= BEFORE_EDGES + 4 * edges.len() as u64
         };
         let edges = self.edges.get().and_then(|edges| edges.as_ref().ok());
-        self.listed().filter(|listed| reached >= listed.end() || edges.is_some_and(is_packed))
+        self.listed()
+            .filter(|listed| reached >= listed.end() || edges.is_some_and(is_packed))
     }
 
     fn judged_alike(&self, one: usize, other: usize) -> bool {
         let groups = &self.referee.tools.problem.groups;
-        let rules = |group: usize| (groups[group].limits, &groups[group].compare, &groups[group].validators);
+        let rules = |group: usize| {
+            (
+                groups[group].limits,
+                &groups[group].compare,
+                &groups[group].validators,
+            )
+        };
         rules(one) == rules(other)
     }
 
     /// With `large`, the sequence leaves out what is too small to exhaust time or memory.
     pub fn get(&self, number: u64, large: bool) -> Result<Made, Failure> {
-        let Some(memory) = &self.memory else { return self.make(number, large) };
+        let Some(memory) = &self.memory else {
+            return self.make(number, large);
+        };
         let memory = || memory.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(made) = memory().known.get(&(number, large)) {
             return Ok(made.clone());
@@ -203,14 +254,22 @@ impl<'a> Supply<'a> {
             Some(trial) => trial.clone(),
             None => {
                 let drawn = rng.below(1 << TIERS.len()).trailing_zeros() as usize;
-                let tier = if large { TIERS.len() } else { drawn.min((number / WARM_UP) as usize) };
+                let tier = if large {
+                    TIERS.len()
+                } else {
+                    drawn.min((number / WARM_UP) as usize)
+                };
                 match self.draw(&mut rng, TIERS.get(tier).copied())? {
                     Ok(trial) => Arc::new(trial),
                     Err(gap) => return Ok(Err(gap)),
                 }
             }
         };
-        match self.referee.tools.admit(Some(trial.group), &trial.input, &trial.origin) {
+        match self
+            .referee
+            .tools
+            .admit(Some(trial.group), &trial.input, &trial.origin)
+        {
             Ok(()) => Ok(Ok(trial)),
             Err(Failure::Author(rejection)) => Ok(Err(rejection)),
             Err(failure) => Err(failure),
@@ -220,24 +279,50 @@ impl<'a> Supply<'a> {
     fn draw(&self, rng: &mut Rng, sizes: Option<&[u64]>) -> Result<Result<Trial, Gap>, Failure> {
         // A validator may ask for more than the description says, and then only the generators know how to please it.
         let favours_special = sizes.is_none() || !self.referee.tools.problem.validators.is_empty();
-        let is_special = self.scalable.is_empty() || (favours_special && !self.special.is_empty() && rng.below(2) == 0);
-        let (group, maker) = pick(rng, if is_special { &self.special } else { &self.scalable });
+        let is_special = self.scalable.is_empty()
+            || (favours_special && !self.special.is_empty() && rng.below(2) == 0);
+        let (group, maker) = pick(
+            rng,
+            if is_special {
+                &self.special
+            } else {
+                &self.scalable
+            },
+        );
         match maker {
-            Maker::Program(path, args) => self.generate(group, path, args, program_seed(rng)).map(Ok),
+            Maker::Program(path, args) => {
+                self.generate(group, path, args, program_seed(rng)).map(Ok)
+            }
             Maker::Format(format) => {
                 let scale = match sizes {
                     Some(sizes) => Scale::Upto(pick(rng, sizes)),
                     None => Scale::Mixed(rng.below(1 << 16)),
                 };
-                Ok(format.sample(rng, scale).map(|input| Trial::new(group, format.write(&input), "a random input")))
+                Ok(format
+                    .sample(rng, scale)
+                    .map(|input| Trial::new(group, format.write(&input), "a random input")))
             }
         }
     }
 
-    fn generate(&self, group: usize, path: &Path, args: &[String], seed: u64) -> Result<Trial, Failure> {
+    fn generate(
+        &self,
+        group: usize,
+        path: &Path,
+        args: &[String],
+        seed: u64,
+    ) -> Result<Trial, Failure> {
         let tools = &self.referee.tools;
-        let call = format!("{} {}", tools.problem.relative(path), args.join(" ").replace("{seed}", &seed.to_string()));
-        Ok(Trial::new(group, tools.run_generator(path, args, seed)?, format!("the output of `{}`", call.trim_end())))
+        let call = format!(
+            "{} {}",
+            tools.problem.relative(path),
+            args.join(" ").replace("{seed}", &seed.to_string())
+        );
+        Ok(Trial::new(
+            group,
+            tools.run_generator(path, args, seed)?,
+            format!("the output of `{}`", call.trim_end()),
+        ))
     }
 
     /// The inputs that do not come from drawing, shortest first.
@@ -253,22 +338,37 @@ impl<'a> Supply<'a> {
                     }
                 };
                 // A format whose edges cannot be met still has its random inputs.
-                for (label, input) in format.edges(&mut Rng::new(self.seed, &["stress", "edge"])).unwrap_or_default() {
-                    trials.push(Trial::new(group, format.write(&input), format!("the edge case {label}")));
+                for (label, input) in format
+                    .edges(&mut Rng::new(self.seed, &["stress", "edge"]))
+                    .unwrap_or_default()
+                {
+                    trials.push(Trial::new(
+                        group,
+                        format.write(&input),
+                        format!("the edge case {label}"),
+                    ));
                 }
                 // Packed together, the listed rows take a few runs in place of one each.
                 let packed = self
                     .listed()
                     .filter(|listed| listed.extent != Extent::Whole)
                     .and_then(|_| format.exhaustive().ok());
-                trials.extend(packed.iter().flatten().map(|input| Trial::new(group, format.write(input), PACKED)));
+                trials.extend(
+                    packed
+                        .iter()
+                        .flatten()
+                        .map(|input| Trial::new(group, format.write(input), PACKED)),
+                );
             }
             let mut seen = HashSet::new();
             trials.retain(|trial| seen.insert(blake3::hash(&trial.input)));
             trials.sort_by_key(|trial| trial.input.len());
             Ok(trials.into_iter().map(Arc::new).collect())
         };
-        self.edges.get_or_init(gather).as_deref().map_err(Failure::clone)
+        self.edges
+            .get_or_init(gather)
+            .as_deref()
+            .map_err(Failure::clone)
     }
 }
 

@@ -6,9 +6,17 @@ type Lines = Vec<Vec<String>>;
 const COUNT_WORDS: usize = 4;
 
 /// `fails` is given smaller and smaller texts. The last for which it said yes is the result.
-pub(super) fn shrink<E>(input: &[u8], fails: &mut dyn FnMut(&[u8]) -> Result<bool, E>) -> Result<(), E> {
-    let Ok(text) = str::from_utf8(input) else { return Ok(()) };
-    let lines = text.lines().map(|line| line.split(' ').map(String::from).collect()).collect();
+pub(super) fn shrink<E>(
+    input: &[u8],
+    fails: &mut dyn FnMut(&[u8]) -> Result<bool, E>,
+) -> Result<(), E> {
+    let Ok(text) = str::from_utf8(input) else {
+        return Ok(());
+    };
+    let lines = text
+        .lines()
+        .map(|line| line.split(' ').map(String::from).collect())
+        .collect();
     let mut shrinker = Shrinker { lines, fails };
     loop {
         let before = shrinker.lines.clone();
@@ -33,7 +41,9 @@ struct Shrinker<'a, E> {
 impl<E> Shrinker<'_, E> {
     fn adopt(&mut self, lines: Lines) -> Result<bool, E> {
         let text: String = lines.iter().map(|words| words.join(" ") + "\n").collect();
-        Ok((self.fails)(text.as_bytes())?.then(|| self.lines = lines).is_some())
+        Ok((self.fails)(text.as_bytes())?
+            .then(|| self.lines = lines)
+            .is_some())
     }
 
     /// Drops runs of lines, or of the words of one `line`.
@@ -62,7 +72,11 @@ impl<E> Shrinker<'_, E> {
         above.dedup();
         for line in above {
             for (word, text) in shorter[line].iter().enumerate().take(COUNT_WORDS) {
-                if let Some(count) = text.parse::<usize>().ok().and_then(|count| count.checked_sub(dropped)) {
+                if let Some(count) = text
+                    .parse::<usize>()
+                    .ok()
+                    .and_then(|count| count.checked_sub(dropped))
+                {
                     let mut recounted = shorter.clone();
                     recounted[line][word] = count.to_string();
                     if self.adopt(recounted)? {
@@ -75,13 +89,19 @@ impl<E> Shrinker<'_, E> {
     }
 
     fn lower(&mut self, line: usize, word: usize) -> Result<(), E> {
-        let Ok(value) = self.lines[line][word].parse::<i64>() else { return Ok(()) };
+        let Ok(value) = self.lines[line][word].parse::<i64>() else {
+            return Ok(());
+        };
         let (mut low, mut high) = (0, value.unsigned_abs());
         while low < high {
             let guess = if low < 2 { low } else { low.midpoint(high) };
             let mut lowered = self.lines.clone();
             lowered[line][word] = (i128::from(guess) * i128::from(value.signum())).to_string();
-            (low, high) = if self.adopt(lowered)? { (low, guess) } else { (guess + 1, high) };
+            (low, high) = if self.adopt(lowered)? {
+                (low, guess)
+            } else {
+                (guess + 1, high)
+            };
         }
         Ok(())
     }
@@ -94,10 +114,16 @@ mod tests {
         let mut last = String::new();
         let mut fails = |input: &[u8]| {
             let text = str::from_utf8(input).unwrap();
-            let lines: Vec<Vec<i64>> =
-                text.lines().map(|line| line.split(' ').map(|word| word.parse().unwrap()).collect()).collect();
+            let lines: Vec<Vec<i64>> = text
+                .lines()
+                .map(|line| line.split(' ').map(|word| word.parse().unwrap()).collect())
+                .collect();
             let valid = lines.len() == 2 && lines[0] == [lines[1].len() as i64];
-            Ok::<_, ()>((valid && lines[1].iter().any(|value| *value < -40)).then(|| last = text.to_owned()).is_some())
+            Ok::<_, ()>(
+                (valid && lines[1].iter().any(|value| *value < -40))
+                    .then(|| last = text.to_owned())
+                    .is_some(),
+            )
         };
         super::shrink(b"7\n5 8 -3 -900 12 0 4\n", &mut fails).unwrap();
         assert_eq!(last, "1\n-41\n");

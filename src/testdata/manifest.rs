@@ -41,7 +41,12 @@ pub(crate) enum FileState {
 
 impl Manifest {
     pub fn new(seed: u64, problem_seed: u64, tests: Vec<Entry>) -> Self {
-        Self { format: FORMAT, seed, problem_seed, tests }
+        Self {
+            format: FORMAT,
+            seed,
+            problem_seed,
+            tests,
+        }
     }
 
     pub fn read(dir: &Path) -> Result<Option<Self>, Diagnostic> {
@@ -55,24 +60,42 @@ impl Manifest {
         }
         let text = text::read(&path, 256 * units::MIB)?;
         let damaged = |why: &dyn std::fmt::Display| {
-            Diagnostic::new(format!("{} is damaged: {why}", path.display()))
-                .help("restore it from version control, or move its folder away and run `judge generate`")
+            Diagnostic::new(format!("{} is damaged: {why}", path.display())).help(
+                "restore it from version control, or move its folder away and run `judge generate`",
+            )
         };
         let Version { format } = serde_json::from_str(&text).map_err(|error| damaged(&error))?;
         Diagnostic::check_format(format, FORMAT).map_err(|newer| newer.within(path.display()))?;
         let manifest: Self = serde_json::from_str(&text).map_err(|error| damaged(&error))?;
-        let is_inside = |name: &str| Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
+        let is_inside = |name: &str| {
+            Path::new(name)
+                .components()
+                .all(|part| matches!(part, Component::Normal(_)))
+        };
         match manifest.tests.iter().find(|test| !is_inside(&test.name)) {
-            Some(test) => Err(damaged(&format!("the test `{}` lies outside the folder", test.name))),
+            Some(test) => Err(damaged(&format!(
+                "the test `{}` lies outside the folder",
+                test.name
+            ))),
             None => Ok(Some(manifest)),
         }
     }
 
     /// A test to a line, so that a change shows as a short diff.
     pub(super) fn to_text(&self) -> String {
-        let line = |test| format!("    {}", serde_json::to_string(test).expect("an entry holds only text"));
+        let line = |test| {
+            format!(
+                "    {}",
+                serde_json::to_string(test).expect("an entry holds only text")
+            )
+        };
         let tests = self.tests.iter().map(line).collect::<Vec<_>>().join(",\n");
-        let Self { format, seed, problem_seed, .. } = self;
+        let Self {
+            format,
+            seed,
+            problem_seed,
+            ..
+        } = self;
         format!(
             "{{\n  \"format\": {format},\n  \"seed\": {seed},\n  \"problem_seed\": {problem_seed},\n  \"tests\": [\n{tests}\n  ]\n}}\n"
         )
@@ -82,15 +105,19 @@ impl Manifest {
 impl Entry {
     /// The input's and the answer's paths in the data folder, each with its hash.
     pub fn files(&self) -> [(String, &str); 2] {
-        [(format!("{}.in", self.name), &self.input), (format!("{}.ans", self.name), &self.answer)]
+        [
+            (format!("{}.in", self.name), &self.input),
+            (format!("{}.ans", self.name), &self.answer),
+        ]
     }
 
     /// By content, since an edit can keep both size and time.
     pub fn states(&self, dir: &Path) -> [FileState; 2] {
-        self.files().map(|(file, hash)| match super::hash_file(&dir.join(file)) {
-            Ok(found) if found == hash => FileState::Intact,
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => FileState::Missing,
-            _ => FileState::Edited,
-        })
+        self.files()
+            .map(|(file, hash)| match super::hash_file(&dir.join(file)) {
+                Ok(found) if found == hash => FileState::Intact,
+                Err(error) if error.kind() == std::io::ErrorKind::NotFound => FileState::Missing,
+                _ => FileState::Edited,
+            })
     }
 }

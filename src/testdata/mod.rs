@@ -33,7 +33,9 @@ pub(crate) struct Test {
 impl Test {
     /// The name without its group.
     pub fn short_name(&self) -> &str {
-        self.name.split_once('/').map_or(&self.name, |(_, name)| name)
+        self.name
+            .split_once('/')
+            .map_or(&self.name, |(_, name)| name)
     }
 }
 
@@ -99,14 +101,20 @@ pub(crate) fn hash(bytes: &[u8]) -> String {
 }
 
 pub(crate) fn hash_file(path: &Path) -> io::Result<String> {
-    Ok(blake3::Hasher::new().update_reader(File::open(path)?)?.finalize().to_hex().to_string())
+    Ok(blake3::Hasher::new()
+        .update_reader(File::open(path)?)?
+        .finalize()
+        .to_hex()
+        .to_string())
 }
 
 /// One hash of several texts, which cannot be confused by where each ends.
 pub(crate) fn key(parts: &[&str]) -> String {
     let mut hasher = blake3::Hasher::new();
     for part in parts {
-        hasher.update(&(part.len() as u64).to_le_bytes()).update(part.as_bytes());
+        hasher
+            .update(&(part.len() as u64).to_le_bytes())
+            .update(part.as_bytes());
     }
     hasher.finalize().to_hex()[..32].to_owned()
 }

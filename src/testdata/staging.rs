@@ -32,7 +32,10 @@ impl Lock {
             fs::create_dir_all(parent)?;
             let parent = File::open(parent)?;
             parent.lock()?;
-            let lock = Self { dir, _parent: parent };
+            let lock = Self {
+                dir,
+                _parent: parent,
+            };
             if !lock.dir.exists() && lock.beside("old").exists() {
                 fs::rename(lock.beside("old"), &lock.dir)?;
             }
@@ -50,13 +53,19 @@ impl Lock {
     }
 
     fn beside(&self, role: &str) -> PathBuf {
-        self.dir.with_file_name(format!(".{}.judge-{role}", self.dir.file_name().unwrap_or_default().display()))
+        self.dir.with_file_name(format!(
+            ".{}.judge-{role}",
+            self.dir.file_name().unwrap_or_default().display()
+        ))
     }
 }
 
 impl Staging<'_> {
     pub fn write(&self, file: &str, bytes: &[u8]) -> Result<(), Error> {
-        let write = || self.place(Path::new(file)).and_then(|path| fs::write(path, bytes));
+        let write = || {
+            self.place(Path::new(file))
+                .and_then(|path| fs::write(path, bytes))
+        };
         write().doing(|| format!("write {}", self.lock.dir.join(file).display()))
     }
 
@@ -103,7 +112,10 @@ impl Staging<'_> {
         let mut kept = Vec::new();
         for entry in walkdir::WalkDir::new(dir).min_depth(1) {
             let entry = entry.doing(|| format!("read {}", dir.display()))?;
-            let (path, file) = (entry.path(), entry.path().strip_prefix(dir).unwrap_or(entry.path()));
+            let (path, file) = (
+                entry.path(),
+                entry.path().strip_prefix(dir).unwrap_or(entry.path()),
+            );
             let staged = self.path.join(file);
             if entry.file_type().is_dir() {
                 if !written.keys().any(|written| written.starts_with(file)) {
@@ -111,8 +123,12 @@ impl Staging<'_> {
                 }
             } else if let Some(hash) = written.get(file) {
                 if !holds(path, hash) {
-                    let numbered = (1..).map(|copy| PathBuf::from(format!("{}.edited-{copy}", file.display())));
-                    let copy = numbered.into_iter().find(|copy| !dir.join(copy).exists()).unwrap_or_default();
+                    let numbered = (1..)
+                        .map(|copy| PathBuf::from(format!("{}.edited-{copy}", file.display())));
+                    let copy = numbered
+                        .into_iter()
+                        .find(|copy| !dir.join(copy).exists())
+                        .unwrap_or_default();
                     self.carry(file, &copy)?;
                     kept.push(copy);
                 }
@@ -167,5 +183,9 @@ fn holds(path: &Path, hash: &str) -> bool {
 }
 
 fn remove(dir: &Path) -> io::Result<()> {
-    if dir.exists() { fs::remove_dir_all(dir) } else { Ok(()) }
+    if dir.exists() {
+        fs::remove_dir_all(dir)
+    } else {
+        Ok(())
+    }
 }

@@ -21,36 +21,70 @@ pub(crate) struct Bar {
     pub count: u64,
 }
 
-pub(super) fn of_answers(problem: &Problem, tests: &[Test], audit: &mut Audit) -> Result<(), Error> {
+pub(super) fn of_answers(
+    problem: &Problem,
+    tests: &[Test],
+    audit: &mut Audit,
+) -> Result<(), Error> {
     let mut counts: BTreeMap<String, u64> = BTreeMap::new();
-    let (mut hashes, secret) = (Vec::new(), tests.iter().filter(|test| !problem.groups[test.group].is_samples()));
-    for path in secret.filter_map(|test| test.answer.as_ref()).filter(|_| problem.interactor.is_none()) {
-        let head = testdata::head(Data::File(path), HEAD).doing(|| format!("read {}", path.display()))?;
+    let (mut hashes, secret) = (
+        Vec::new(),
+        tests
+            .iter()
+            .filter(|test| !problem.groups[test.group].is_samples()),
+    );
+    for path in secret
+        .filter_map(|test| test.answer.as_ref())
+        .filter(|_| problem.interactor.is_none())
+    {
+        let head =
+            testdata::head(Data::File(path), HEAD).doing(|| format!("read {}", path.display()))?;
         let (is_cut, head) = (head.len() as u64 == HEAD, text::normalise(&head));
-        let whole = if is_cut { memchr::memrchr(b'\n', &head).unwrap_or(head.len()) } else { head.len() };
-        for line in head[..whole].split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty()) {
-            *counts.entry(printable::head(line, LONGEST_LABEL)).or_default() += 1;
+        let whole = if is_cut {
+            memchr::memrchr(b'\n', &head).unwrap_or(head.len())
+        } else {
+            head.len()
+        };
+        for line in head[..whole]
+            .split(|&byte| byte == b'\n')
+            .map(<[u8]>::trim_ascii)
+            .filter(|line| !line.is_empty())
+        {
+            *counts
+                .entry(printable::head(line, LONGEST_LABEL))
+                .or_default() += 1;
         }
         hashes.push(testdata::hash(head.trim_ascii()));
     }
     if !counts.is_empty() && hashes.len() > 2 && hashes.iter().all(|hash| *hash == hashes[0]) {
-        audit.find(Level::Warning, "every test has the same answer, so a program that only prints it is accepted");
+        audit.find(
+            Level::Warning,
+            "every test has the same answer, so a program that only prints it is accepted",
+        );
     }
     audit.answers = bars(counts);
     Ok(())
 }
 
 fn bars(counts: BTreeMap<String, u64>) -> Vec<Bar> {
-    let numbers: Option<Vec<(i128, u64)>> =
-        counts.iter().map(|(text, count)| Some((text.parse().ok()?, *count))).collect();
+    let numbers: Option<Vec<(i128, u64)>> = counts
+        .iter()
+        .map(|(text, count)| Some((text.parse().ok()?, *count)))
+        .collect();
     if let Some(numbers) = numbers {
         return ranges(numbers);
     }
-    let mut bars: Vec<_> = counts.into_iter().map(|(answer, count)| Bar { answer, count }).collect();
+    let mut bars: Vec<_> = counts
+        .into_iter()
+        .map(|(answer, count)| Bar { answer, count })
+        .collect();
     bars.sort_by_key(|bar| std::cmp::Reverse(bar.count));
     if bars.len() > MOST_BARS {
         let rest = bars.split_off(MOST_BARS - 1);
-        bars.push(Bar { answer: format!("({} others)", rest.len()), count: rest.iter().map(|bar| bar.count).sum() });
+        bars.push(Bar {
+            answer: format!("({} others)", rest.len()),
+            count: rest.iter().map(|bar| bar.count).sum(),
+        });
     }
     bars
 }
@@ -60,20 +94,39 @@ fn bars(counts: BTreeMap<String, u64>) -> Vec<Bar> {
 fn ranges(mut numbers: Vec<(i128, u64)>) -> Vec<Bar> {
     numbers.sort_unstable();
     let digits = |size: i128| i128::from(size.ilog10());
-    let binnings: [&dyn Fn(i128) -> i128; 6] =
-        [&|size| size, &|size| size / 5, &|size| size / 10, &digits, &|size| digits(size) / 3, &|size| {
-            digits(size) / 9
-        }];
+    let binnings: [&dyn Fn(i128) -> i128; 6] = [
+        &|size| size,
+        &|size| size / 5,
+        &|size| size / 10,
+        &digits,
+        &|size| digits(size) / 3,
+        &|size| digits(size) / 9,
+    ];
     let mut bars = Vec::new();
     for bin in binnings {
-        let key =
-            |value: i128| if (-1..=0).contains(&value) { (value, -1) } else { (value.signum(), bin(value.abs())) };
+        let key = |value: i128| {
+            if (-1..=0).contains(&value) {
+                (value, -1)
+            } else {
+                (value.signum(), bin(value.abs()))
+            }
+        };
         let bar = |run: &[(i128, u64)]| {
             let (low, high) = (run[0].0, run[run.len() - 1].0);
-            let answer = if low == high { low.to_string() } else { format!("{low}..{high}") };
-            Bar { answer, count: run.iter().map(|(_, count)| count).sum() }
+            let answer = if low == high {
+                low.to_string()
+            } else {
+                format!("{low}..{high}")
+            };
+            Bar {
+                answer,
+                count: run.iter().map(|(_, count)| count).sum(),
+            }
         };
-        bars = numbers.chunk_by(|a, b| key(a.0) == key(b.0)).map(bar).collect();
+        bars = numbers
+            .chunk_by(|a, b| key(a.0) == key(b.0))
+            .map(bar)
+            .collect();
         if bars.len() <= MOST_BARS {
             break;
         }
@@ -86,8 +139,16 @@ mod tests {
     use super::*;
 
     fn shown(answers: impl IntoIterator<Item = impl ToString>) -> String {
-        let bars = bars(answers.into_iter().map(|answer| (answer.to_string(), 1)).collect());
-        bars.iter().map(|bar| format!("{}:{}", bar.answer, bar.count)).collect::<Vec<_>>().join(" ")
+        let bars = bars(
+            answers
+                .into_iter()
+                .map(|answer| (answer.to_string(), 1))
+                .collect(),
+        );
+        bars.iter()
+            .map(|bar| format!("{}:{}", bar.answer, bar.count))
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     #[test]

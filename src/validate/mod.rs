@@ -52,21 +52,39 @@ pub(crate) enum Level {
 
 impl Audit {
     pub fn has_judge_error(&self) -> bool {
-        self.solutions.iter().any(|solution| solution.verdict == Verdict::Je)
+        self.solutions
+            .iter()
+            .any(|solution| solution.verdict == Verdict::Je)
     }
 
     fn find(&mut self, level: Level, message: impl Into<String>) {
-        self.findings.push(Finding { level, message: message.into(), mistake: None });
+        self.findings.push(Finding {
+            level,
+            message: message.into(),
+            mistake: None,
+        });
     }
 
     fn reject(&mut self, mistake: Diagnostic) {
-        self.findings.push(Finding { level: Level::Error, message: mistake.to_string(), mistake: Some(mistake) });
+        self.findings.push(Finding {
+            level: Level::Error,
+            message: mistake.to_string(),
+            mistake: Some(mistake),
+        });
     }
 }
 
 /// The data comes from `stored`; `graded` is the same problem with the command line's settings.
-pub(crate) fn audit(context: &Context, stored: &Problem, graded: &Problem, strict: bool) -> Result<Audit, Failure> {
-    let mut audit = Audit { problem: stored.name.clone(), ..Audit::default() };
+pub(crate) fn audit(
+    context: &Context,
+    stored: &Problem,
+    graded: &Problem,
+    strict: bool,
+) -> Result<Audit, Failure> {
+    let mut audit = Audit {
+        problem: stored.name.clone(),
+        ..Audit::default()
+    };
     let outcome = examine(context, stored, graded, &mut audit);
     context.progress.send(Event::Idle);
     match outcome {
@@ -75,11 +93,19 @@ pub(crate) fn audit(context: &Context, stored: &Problem, graded: &Problem, stric
     }
     audit.findings.sort_by_key(|finding| finding.level);
     let worst_allowed = if strict { Level::Note } else { Level::Warning };
-    audit.ok = audit.findings.iter().all(|finding| finding.level >= worst_allowed);
+    audit.ok = audit
+        .findings
+        .iter()
+        .all(|finding| finding.level >= worst_allowed);
     Ok(audit)
 }
 
-fn examine(context: &Context, stored: &Problem, graded: &Problem, audit: &mut Audit) -> Result<(), Failure> {
+fn examine(
+    context: &Context,
+    stored: &Problem,
+    graded: &Problem,
+    audit: &mut Audit,
+) -> Result<(), Failure> {
     let tools = Tools::new(context, stored)?;
     let data = provenance::obtain(context, stored, audit)?;
     let tests = &data.generated.tests;
@@ -100,6 +126,15 @@ fn examine(context: &Context, stored: &Problem, graded: &Problem, audit: &mut Au
 /// The first few of `names`, and how many more there are.
 fn some_of(names: &[impl AsRef<str>]) -> String {
     const SHOWN: usize = 3;
-    let shown = names.iter().take(SHOWN).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
-    if names.len() > SHOWN { format!("{shown} and {} more", names.len() - SHOWN) } else { shown }
+    let shown = names
+        .iter()
+        .take(SHOWN)
+        .map(AsRef::as_ref)
+        .collect::<Vec<_>>()
+        .join(", ");
+    if names.len() > SHOWN {
+        format!("{shown} and {} more", names.len() - SHOWN)
+    } else {
+        shown
+    }
 }

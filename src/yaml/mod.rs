@@ -42,12 +42,18 @@ pub(crate) enum Shape {
 
 impl Node {
     pub fn read(path: &Path) -> Result<Self, Diagnostic> {
-        Self::parse(&path.display().to_string(), &text::read(path, LARGEST_FILE)?)
+        Self::parse(
+            &path.display().to_string(),
+            &text::read(path, LARGEST_FILE)?,
+        )
     }
 
     /// `name` is the file as messages should call it.
     pub fn parse(name: &str, text: &str) -> Result<Self, Diagnostic> {
-        tree::build(Arc::new(Document { name: name.to_owned(), text: text.to_owned() }))
+        tree::build(Arc::new(Document {
+            name: name.to_owned(),
+            text: text.to_owned(),
+        }))
     }
 
     pub fn shape(&self) -> &Shape {
@@ -78,15 +84,21 @@ impl Node {
             Shape::Null => Err(self
                 .error("a value is missing here")
                 .help("write one; text that starts with `#` is a comment to YAML, so quote it")),
-            Shape::List(_) => Err(self.error("expected text, found a list").help("if it is text, quote it")),
-            Shape::Map(_) => Err(self.error("expected text, found keys and values").help("if it is text, quote it")),
+            Shape::List(_) => Err(self
+                .error("expected text, found a list")
+                .help("if it is text, quote it")),
+            Shape::Map(_) => Err(self
+                .error("expected text, found keys and values")
+                .help("if it is text, quote it")),
         }
     }
 
     pub fn list(&self) -> Result<&[Node], Diagnostic> {
         match self.shape() {
             Shape::List(items) => Ok(items),
-            _ => Err(self.error("expected a list").help("write `[a, b]`, or each item on a line after `- `")),
+            _ => Err(self
+                .error("expected a list")
+                .help("write `[a, b]`, or each item on a line after `- `")),
         }
     }
 
@@ -102,14 +114,21 @@ impl Node {
     pub fn entries(&self) -> Result<&[(Node, Node)], Diagnostic> {
         match self.shape() {
             Shape::Map(entries) => Ok(entries),
-            _ => Err(self.error("expected keys and values").help("write `key: value`, with a blank after the colon")),
+            _ => Err(self
+                .error("expected keys and values")
+                .help("write `key: value`, with a blank after the colon")),
         }
     }
 
     /// The value under `key`, if this is a map that has it.
     pub fn get(&self, key: &str) -> Option<&Node> {
-        let Shape::Map(entries) = self.shape() else { return None };
-        entries.iter().find(|(name, _)| matches!(name.shape(), Shape::Text(name) if name == key)).map(|entry| &entry.1)
+        let Shape::Map(entries) = self.shape() else {
+            return None;
+        };
+        entries
+            .iter()
+            .find(|(name, _)| matches!(name.shape(), Shape::Text(name) if name == key))
+            .map(|entry| &entry.1)
     }
 
     /// This map, checked to have no key but the `allowed` ones.
@@ -137,11 +156,17 @@ impl Node {
     }
 
     pub fn number<T: FromStr>(&self) -> Result<T, Diagnostic> {
-        self.parsed(|text| text.parse().map_err(|_| format!("expected a number in range, found `{text}`")))
+        self.parsed(|text| {
+            text.parse()
+                .map_err(|_| format!("expected a number in range, found `{text}`"))
+        })
     }
 
     /// The text as `parse` reads it, with its complaint placed at this node.
-    pub fn parsed<T>(&self, parse: impl FnOnce(&str) -> Result<T, String>) -> Result<T, Diagnostic> {
+    pub fn parsed<T>(
+        &self,
+        parse: impl FnOnce(&str) -> Result<T, String>,
+    ) -> Result<T, Diagnostic> {
         parse(self.text()?.trim()).map_err(|message| self.error(message))
     }
 
@@ -150,10 +175,19 @@ impl Node {
         match self.shape() {
             Shape::Null => self.0.spelling.clone(),
             Shape::Text(text) => quote(text),
-            Shape::List(items) => format!("[{}]", items.iter().map(Node::canonical).collect::<Vec<_>>().join(", ")),
+            Shape::List(items) => format!(
+                "[{}]",
+                items
+                    .iter()
+                    .map(Node::canonical)
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            ),
             Shape::Map(entries) => {
-                let mut entries: Vec<_> =
-                    entries.iter().map(|(key, value)| format!("{}: {}", key.canonical(), value.canonical())).collect();
+                let mut entries: Vec<_> = entries
+                    .iter()
+                    .map(|(key, value)| format!("{}: {}", key.canonical(), value.canonical()))
+                    .collect();
                 entries.sort();
                 format!("{{{}}}", entries.join(", "))
             }
@@ -171,7 +205,11 @@ impl<'a> Fields<'a> {
     }
 
     pub fn require(&self, key: &str) -> Result<&'a Node, Diagnostic> {
-        self.get(key).ok_or_else(|| self.0.error(format!("`{key}` is missing")).help(format!("add `{key}: ...` here")))
+        self.get(key).ok_or_else(|| {
+            self.0
+                .error(format!("`{key}` is missing"))
+                .help(format!("add `{key}: ...` here"))
+        })
     }
 
     /// The value under `key` as `read` reads it, if there is one.
@@ -204,18 +242,47 @@ mod tests {
 
     #[test]
     fn scalars_stay_as_typed() {
-        let root = Node::parse("p", "[12345678., 1e9, 007, 0x10, null, True, 123456789012345678901234567890]").unwrap();
-        let texts: Vec<_> = root.list().unwrap().iter().map(|item| item.text().unwrap()).collect();
-        assert_eq!(texts, ["12345678.", "1e9", "007", "0x10", "null", "True", "123456789012345678901234567890"]);
+        let root = Node::parse(
+            "p",
+            "[12345678., 1e9, 007, 0x10, null, True, 123456789012345678901234567890]",
+        )
+        .unwrap();
+        let texts: Vec<_> = root
+            .list()
+            .unwrap()
+            .iter()
+            .map(|item| item.text().unwrap())
+            .collect();
+        assert_eq!(
+            texts,
+            [
+                "12345678.",
+                "1e9",
+                "007",
+                "0x10",
+                "null",
+                "True",
+                "123456789012345678901234567890"
+            ]
+        );
     }
 
     #[test]
     fn nodes_know_their_place() {
         let root = Node::parse("p.yaml", "title: 九宫\nlimits: { time: [1, 九, x] }\n").unwrap();
-        let item = &root.get("limits").unwrap().get("time").unwrap().list().unwrap()[2];
+        let item = &root
+            .get("limits")
+            .unwrap()
+            .get("time")
+            .unwrap()
+            .list()
+            .unwrap()[2];
         assert_eq!(item.error("bad").to_string(), "p.yaml:2:24: bad");
         let unknown = root.fields(&["title", "limit"]).err().unwrap();
-        assert_eq!(unknown.to_string(), "p.yaml:2:1: unknown key `limits` (did you mean `limit`?)");
+        assert_eq!(
+            unknown.to_string(),
+            "p.yaml:2:1: unknown key `limits` (did you mean `limit`?)"
+        );
     }
 
     #[test]
@@ -225,7 +292,15 @@ mod tests {
         assert!(complaint("v: {x: 1..min(n,5)}\n").contains("quote"));
         assert!(complaint("grid: [min(n,5), 3]\n").contains("quote"));
         let comment = Node::parse("p", "input: #..#\n").unwrap();
-        assert!(comment.get("input").unwrap().text().unwrap_err().to_string().contains("quote"));
+        assert!(
+            comment
+                .get("input")
+                .unwrap()
+                .text()
+                .unwrap_err()
+                .to_string()
+                .contains("quote")
+        );
     }
 
     #[test]
@@ -244,7 +319,10 @@ mod tests {
     fn alias_bombs_and_deep_nesting_are_refused() {
         let mut bomb = String::from("k0: &k0 [x, x, x, x, x, x, x, x]\n");
         for level in 1..12 {
-            bomb += &format!("k{level}: &k{level} [{}]\n", format!("*k{},", level - 1).repeat(8));
+            bomb += &format!(
+                "k{level}: &k{level} [{}]\n",
+                format!("*k{},", level - 1).repeat(8)
+            );
         }
         assert!(complaint(&bomb).contains("limit"));
         assert!(complaint(&"[".repeat(1 << 20)).contains("limit"));

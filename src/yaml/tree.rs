@@ -20,7 +20,8 @@ const DEEPEST: usize = 40;
 /// The scanner takes time in proportion to the open brackets, before any depth can be checked.
 const MOST_OPEN_BRACKETS: usize = 1000;
 
-const QUOTE_IT: &str = "if this is text, quote it: YAML gives * & ! % @ [ { and `: ` meanings of their own";
+const QUOTE_IT: &str =
+    "if this is text, quote it: YAML gives * & ! % @ [ { and `: ` meanings of their own";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -34,31 +35,55 @@ pub(super) fn build(document: Arc<Document>) -> Result<Node, Diagnostic> {
     check_brackets(&document)?;
     let reader = || serde_yaml::Deserializer::from_str(&document.text);
     let mut outline = Outline::default();
-    outline.deserialize(reader()).map_err(|error| explain(&document, &error))?;
+    outline
+        .deserialize(reader())
+        .map_err(|error| explain(&document, &error))?;
     let root = if outline.kinds == [Kind::Null] {
-        Node(Arc::new(Inner { shape: Shape::Null, spelling: String::new(), document: document.clone(), ordinal: 0 }))
+        Node(Arc::new(Inner {
+            shape: Shape::Null,
+            spelling: String::new(),
+            document: document.clone(),
+            ordinal: 0,
+        }))
     } else {
-        let mut builder = Builder { kinds: &outline.kinds, next: 0, document: &document };
-        builder.deserialize(reader()).map_err(|error| explain(&document, &error))?
+        let mut builder = Builder {
+            kinds: &outline.kinds,
+            next: 0,
+            document: &document,
+        };
+        builder
+            .deserialize(reader())
+            .map_err(|error| explain(&document, &error))?
     };
     check_meaning(&root)?;
     Ok(root)
 }
 
 pub(super) fn offset_of(text: &str, ordinal: usize) -> usize {
-    let mut outline = Outline { stop_at: Some(ordinal), ..Outline::default() };
-    let stopped = outline.deserialize(serde_yaml::Deserializer::from_str(text)).err();
-    stopped.and_then(|error| error.location()).map_or(0, |at| byte_at(text, &at))
+    let mut outline = Outline {
+        stop_at: Some(ordinal),
+        ..Outline::default()
+    };
+    let stopped = outline
+        .deserialize(serde_yaml::Deserializer::from_str(text))
+        .err();
+    stopped
+        .and_then(|error| error.location())
+        .map_or(0, |at| byte_at(text, &at))
 }
 
 fn byte_at(text: &str, at: &serde_yaml::Location) -> usize {
-    (0..=at.index().min(text.len())).rev().find(|&index| text.is_char_boundary(index)).unwrap_or(0)
+    (0..=at.index().min(text.len()))
+        .rev()
+        .find(|&index| text.is_char_boundary(index))
+        .unwrap_or(0)
 }
 
 fn check_brackets(document: &Document) -> Result<(), Diagnostic> {
     let mut open = 0usize;
     for (offset, byte) in document.text.bytes().enumerate() {
-        open = (open + usize::from(b"[{".contains(&byte))).saturating_sub(usize::from(b"]}".contains(&byte)));
+        open = (open + usize::from(b"[{".contains(&byte)))
+            .saturating_sub(usize::from(b"]}".contains(&byte)));
         if open > MOST_OPEN_BRACKETS {
             return Err(Diagnostic::new(format!(
                 "more than {MOST_OPEN_BRACKETS} brackets are open, which is the limit"
@@ -73,13 +98,19 @@ fn check_brackets(document: &Document) -> Result<(), Diagnostic> {
 fn explain(document: &Document, error: &serde_yaml::Error) -> Diagnostic {
     let full = error.to_string();
     let message = full.split(" at line ").next().unwrap_or(&full);
-    let offset = error.location().map_or(0, |at| byte_at(&document.text, &at));
+    let offset = error
+        .location()
+        .map_or(0, |at| byte_at(&document.text, &at));
     let help = match document.text[offset..].chars().next() {
         _ if message.contains("limit") => "make the file smaller, or use fewer aliases",
-        _ if message.contains("more than one document") => "keep one document, with no `---` in the middle",
+        _ if message.contains("more than one document") => {
+            "keep one document, with no `---` in the middle"
+        }
         _ if message.contains("tab") => "indent with blanks, not tabs",
         Some('\t') => "indent with blanks, not tabs",
-        _ if message.contains("expected ',' or") => "close the bracket, or quote text that holds , [ ] { or }",
+        _ if message.contains("expected ',' or") => {
+            "close the bracket, or quote text that holds , [ ] { or }"
+        }
         _ if message.contains("expected key") || message.contains("'-' indicator") => {
             "line this up with the entries beside it"
         }
@@ -87,7 +118,9 @@ fn explain(document: &Document, error: &serde_yaml::Error) -> Diagnostic {
         _ => QUOTE_IT,
     };
     let help = crate::text::unseen_cause(&document.text, offset).unwrap_or(help);
-    Diagnostic::new(format!("bad YAML: {message}")).at(&document.name, document.text.as_bytes(), offset, 1).help(help)
+    Diagnostic::new(format!("bad YAML: {message}"))
+        .at(&document.name, document.text.as_bytes(), offset, 1)
+        .help(help)
 }
 
 /// Refuses what parses but is not what was meant: a repeated key, or `min(a,b)` split at its comma.
@@ -111,7 +144,10 @@ fn check_meaning(node: &Node) -> Result<(), Diagnostic> {
             items.iter().try_for_each(check_meaning)
         }
         Shape::Map(entries) => {
-            for pair in entries.windows(2).filter(|pair| matches!(pair[1].1.shape(), Shape::Null)) {
+            for pair in entries
+                .windows(2)
+                .filter(|pair| matches!(pair[1].1.shape(), Shape::Null))
+            {
                 split(&pair[0].1)?;
             }
             let mut seen = HashSet::new();
@@ -119,7 +155,9 @@ fn check_meaning(node: &Node) -> Result<(), Diagnostic> {
                 if let Shape::Text(name) = key.shape()
                     && !seen.insert(name)
                 {
-                    return Err(key.error(format!("`{name}` appears twice")).help("keep one of them"));
+                    return Err(key
+                        .error(format!("`{name}` appears twice"))
+                        .help("keep one of them"));
                 }
                 check_meaning(value)?;
             }
@@ -143,10 +181,15 @@ impl Outline {
             return Err(E::custom("found"));
         }
         if self.kinds.len() == MOST_NODES || self.text > MOST_TEXT {
-            return Err(E::custom(format!("past the limit of {MOST_NODES} values or {} MiB", MOST_TEXT >> 20)));
+            return Err(E::custom(format!(
+                "past the limit of {MOST_NODES} values or {} MiB",
+                MOST_TEXT >> 20
+            )));
         }
         if self.depth > DEEPEST {
-            return Err(E::custom(format!("nested past the limit of {DEEPEST} levels")));
+            return Err(E::custom(format!(
+                "nested past the limit of {DEEPEST} levels"
+            )));
         }
         self.kinds.push(kind);
         Ok(())
@@ -224,10 +267,18 @@ impl<'de> DeserializeSeed<'de> for &mut Builder<'_> {
         self.next += 1;
         let (shape, spelling) = match self.kinds[ordinal] {
             Kind::Null => (Shape::Null, String::deserialize(deserializer)?),
-            Kind::Text => (Shape::Text(String::deserialize(deserializer)?), String::new()),
+            Kind::Text => (
+                Shape::Text(String::deserialize(deserializer)?),
+                String::new(),
+            ),
             Kind::List | Kind::Map => (deserializer.deserialize_any(self)?, String::new()),
         };
-        Ok(Node(Arc::new(Inner { shape, spelling, document, ordinal })))
+        Ok(Node(Arc::new(Inner {
+            shape,
+            spelling,
+            document,
+            ordinal,
+        })))
     }
 }
 

@@ -5,7 +5,12 @@ use std::collections::{BTreeSet, HashMap, VecDeque};
 use crate::harness::Folder;
 
 const PUZZLES: [&str; 3] = ["letter-slide", "nine-grid", "sliding-puzzle"];
-const OTHERS: [&str; 4] = ["nine-grid-moves", "guess-number", "max-subarray", "shortest-path"];
+const OTHERS: [&str; 4] = [
+    "nine-grid-moves",
+    "guess-number",
+    "max-subarray",
+    "shortest-path",
+];
 
 /// The input and the answer of each committed test.
 fn tests_of(problem: &str) -> Vec<(String, String)> {
@@ -13,9 +18,17 @@ fn tests_of(problem: &str) -> Vec<(String, String)> {
     let manifest: serde_json::Value =
         serde_json::from_str(&folder.read(format!("testdata/{problem}/manifest.json"))).unwrap();
     let read = |test: &serde_json::Value, end| {
-        folder.read(format!("testdata/{problem}/{}.{end}", test["name"].as_str().unwrap()))
+        folder.read(format!(
+            "testdata/{problem}/{}.{end}",
+            test["name"].as_str().unwrap()
+        ))
     };
-    manifest["tests"].as_array().unwrap().iter().map(|test| (read(test, "in"), read(test, "ans"))).collect()
+    manifest["tests"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|test| (read(test, "in"), read(test, "ans")))
+        .collect()
 }
 
 /// A plain search on strings, which shares nothing with the solver.
@@ -23,9 +36,12 @@ fn distances(goal: &str, width: usize, blank: u8) -> HashMap<Vec<u8>, i32> {
     let mut seen = HashMap::from([(goal.as_bytes().to_vec(), 0)]);
     let mut queue = VecDeque::from([goal.as_bytes().to_vec()]);
     while let Some(board) = queue.pop_front() {
-        let (at, depth) = (board.iter().position(|&tile| tile == blank).unwrap(), seen[&board]);
-        for to in
-            (0..board.len()).filter(|to| (to / width).abs_diff(at / width) + (to % width).abs_diff(at % width) == 1)
+        let (at, depth) = (
+            board.iter().position(|&tile| tile == blank).unwrap(),
+            seen[&board],
+        );
+        for to in (0..board.len())
+            .filter(|to| (to / width).abs_diff(at / width) + (to % width).abs_diff(at % width) == 1)
         {
             let mut next = board.clone();
             next.swap(at, to);
@@ -60,7 +76,12 @@ fn every_solution_gets_its_declared_verdict() {
         .iter()
         .flat_map(|problem| problem["solutions"].as_array().unwrap())
         .collect();
-    assert!(solutions.len() > 30 && solutions.iter().all(|solution| solution["verdict"] != "SKIP"));
+    assert!(
+        solutions.len() > 30
+            && solutions
+                .iter()
+                .all(|solution| solution["verdict"] != "SKIP")
+    );
 }
 
 #[test]
@@ -68,8 +89,10 @@ fn letter_slide_holds_every_board_with_its_right_answer() {
     let (reachable, mut boards) = (distances("ABCDE*", 3, b'*'), BTreeSet::new());
     assert_eq!(reachable.len(), 360);
     for (input, answer) in tests_of("letter-slide") {
-        let right =
-            input.lines().skip(1).map(|board| format!("{}\n", u8::from(reachable.contains_key(board.as_bytes()))));
+        let right = input
+            .lines()
+            .skip(1)
+            .map(|board| format!("{}\n", u8::from(reachable.contains_key(board.as_bytes()))));
         assert_eq!(answer, right.collect::<String>());
         boards.extend(input.lines().skip(1).map(str::to_owned));
     }
@@ -85,10 +108,18 @@ fn nine_grid_holds_the_telling_cases_with_their_right_answers() {
         let rename = |board: &str| -> String {
             board
                 .chars()
-                .map(|tile| if tile == '.' { '.' } else { char::from(b'a' + goal.find(tile).unwrap() as u8) })
+                .map(|tile| {
+                    if tile == '.' {
+                        '.'
+                    } else {
+                        char::from(b'a' + goal.find(tile).unwrap() as u8)
+                    }
+                })
                 .collect()
         };
-        let table = tables.entry(goal.find('.')).or_insert_with(|| distances(&rename(goal), 3, b'.'));
+        let table = tables
+            .entry(goal.find('.'))
+            .or_insert_with(|| distances(&rename(goal), 3, b'.'));
         let right = table.get(rename(start).as_bytes()).copied().unwrap_or(-1);
         assert_eq!(answer, format!("{right}\n"), "{input}");
         answers.insert(right);
@@ -102,5 +133,8 @@ fn the_search_that_never_returns_passes_the_sample() {
     needs!("g++");
     let result = Folder::bundled(&["letter-slide"])
         .grade("letter-slide problems/letter-slide/solutions/blank-never-returns.cpp");
-    assert_eq!([&result["groups"][0]["verdict"], &result["verdict"]], ["AC", "WA"]);
+    assert_eq!(
+        [&result["groups"][0]["verdict"], &result["verdict"]],
+        ["AC", "WA"]
+    );
 }

@@ -9,14 +9,19 @@ use crate::harness::Folder;
 fn checked(protocol: &str, scoring: &str, inputs: &[&str], checker: &str) -> Folder {
     let folder = plain(&[]);
     for (place, input) in inputs.iter().enumerate() {
-        folder.write(format!("data/{place}.in"), input).write(format!("data/{place}.ans"), "answer");
+        folder
+            .write(format!("data/{place}.in"), input)
+            .write(format!("data/{place}.ans"), "answer");
     }
     let group = format!("{{ name: g, points: 40, scoring: {scoring}, tests: [files: '*.in'] }}");
     folder.write(
         "data/problem.yaml",
         format!("compare: {{ program: check.py, protocol: {protocol} }}\ngroups: [{group}]"),
     );
-    folder.write("data/check.py", format!("import sys\nargs = sys.argv[1:]\n{checker}\n"));
+    folder.write(
+        "data/check.py",
+        format!("import sys\nargs = sys.argv[1:]\n{checker}\n"),
+    );
     folder
 }
 
@@ -34,28 +39,47 @@ fn testlib_codes_and_points() {
     let result = checked("testlib", "sum", &inputs, checker).grade("data echo.c");
     assert_eq!(column(&result, "tests", "verdict"), "AC WA WA WA WA");
     assert_eq!(column(&result, "tests", "share"), "1 0 0 1/2 3/100");
-    assert_eq!((&result["score"], &result["tests"][1]["message"]), (&json!(12.24), &json!("too small")));
+    assert_eq!(
+        (&result["score"], &result["tests"][1]["message"]),
+        (&json!(12.24), &json!("too small"))
+    );
 }
 
 #[test]
 fn kattis_codes_and_scores() {
     needs!("gcc", "python3");
     let checker = "code, name, text = sys.stdin.read().split()\nopen(args[2] + name, 'w').write(text)\nexit(int(code))";
-    let inputs = ["42 other x", "43 judgemessage.txt why", "42 score.txt 2.5", "42 score_multiplier.txt 0.5"];
+    let inputs = [
+        "42 other x",
+        "43 judgemessage.txt why",
+        "42 score.txt 2.5",
+        "42 score_multiplier.txt 0.5",
+    ];
     let result = checked("kattis", "sum", &inputs, checker).grade("data echo.c");
     assert_eq!(column(&result, "tests", "share"), "1 0 1/4 1/2");
-    assert_eq!((&result["score"], &result["tests"][1]["message"]), (&json!(17.5), &json!("why")));
+    assert_eq!(
+        (&result["score"], &result["tests"][1]["message"]),
+        (&json!(17.5), &json!("why"))
+    );
 }
 
 #[test]
 fn lemon_scores_out_of_the_full_points() {
     needs!("gcc", "python3");
-    let checker =
-        "open(args[4], 'w').write(str(int(args[3]) * float(open(args[1]).read())))\nopen(args[5], 'w').write('seen')";
+    let checker = "open(args[4], 'w').write(str(int(args[3]) * float(open(args[1]).read())))\nopen(args[5], 'w').write('seen')";
     let result = checked("lemon", "sum", &["1", "0.5", "0"], checker).grade("data echo.c");
-    assert_eq!((column(&result, "tests", "share").as_str(), &result["score"]), ("1 1/2 0", &json!(20)));
-    assert_eq!(checked("lemon", "min", &["0.5", "1"], checker).grade("data echo.c")["score"], 20);
-    assert_eq!(checked("lemon", "all", &["1", "0.5"], checker).grade("data echo.c")["score"], 0);
+    assert_eq!(
+        (column(&result, "tests", "share").as_str(), &result["score"]),
+        ("1 1/2 0", &json!(20))
+    );
+    assert_eq!(
+        checked("lemon", "min", &["0.5", "1"], checker).grade("data echo.c")["score"],
+        20
+    );
+    assert_eq!(
+        checked("lemon", "all", &["1", "0.5"], checker).grade("data echo.c")["score"],
+        0
+    );
 }
 
 #[test]
@@ -63,7 +87,11 @@ fn a_faulty_checker_is_the_judges_error() {
     needs!("gcc", "python3");
     for (protocol, checker, why) in [
         ("kattis", "exit(0)", "exited with code 0"),
-        ("kattis", "open(args[2] + 'score.txt', 'w').write('41'); exit(42)", "41 points to a test worth 40"),
+        (
+            "kattis",
+            "open(args[2] + 'score.txt', 'w').write('41'); exit(42)",
+            "41 points to a test worth 40",
+        ),
         ("testlib", "import os; os.abort()", "SIGABRT"),
         ("testlib", "1 / 0", "ZeroDivisionError"),
         ("testlib", "while True: pass", "CPU time"),
@@ -71,8 +99,16 @@ fn a_faulty_checker_is_the_judges_error() {
     ] {
         let folder = checked(protocol, "sum", &["1"], checker);
         folder.write("judge.toml", "[limits]\nchecker_time = \"500ms\"\n");
-        let result = folder.judge("grade data echo.c --json").exits(3).says(why).json()["results"][0].take();
-        assert_eq!((&result["verdict"], &result["score"]), (&json!("JE"), &Value::Null));
+        let result = folder
+            .judge("grade data echo.c --json")
+            .exits(3)
+            .says(why)
+            .json()["results"][0]
+            .take();
+        assert_eq!(
+            (&result["verdict"], &result["score"]),
+            (&json!("JE"), &Value::Null)
+        );
     }
 }
 
@@ -82,17 +118,32 @@ fn a_checker_that_no_longer_compiles_is_never_the_old_one() {
     let folder = checked("testlib", "sum", &["1"], "");
     folder
         .edit("data/problem.yaml", "check.py", "check.c")
-        .write("data/check.c", "#include \"code.h\"\nint main() { return CODE; }");
-    for (header, verdict) in [("#define CODE 0", "AC"), ("#define CODE 1", "WA"), ("#error broken", "JE")] {
-        assert_eq!(folder.write("data/code.h", header).grade("data echo.c")["verdict"], verdict);
+        .write(
+            "data/check.c",
+            "#include \"code.h\"\nint main() { return CODE; }",
+        );
+    for (header, verdict) in [
+        ("#define CODE 0", "AC"),
+        ("#define CODE 1", "WA"),
+        ("#error broken", "JE"),
+    ] {
+        assert_eq!(
+            folder.write("data/code.h", header).grade("data echo.c")["verdict"],
+            verdict
+        );
     }
 }
 
 #[test]
 fn a_checkers_bytes_are_escaped() {
     needs!("gcc", "python3");
-    let result = checked("testlib", "sum", &["1"], "sys.stderr.buffer.write(b'wrong answer \\xfe\\x1b[0m'); exit(1)")
-        .grade("data echo.c");
+    let result = checked(
+        "testlib",
+        "sum",
+        &["1"],
+        "sys.stderr.buffer.write(b'wrong answer \\xfe\\x1b[0m'); exit(1)",
+    )
+    .grade("data echo.c");
     assert_eq!(result["tests"][0]["message"], r"\xFE\x1B[0m");
 }
 
@@ -103,8 +154,17 @@ fn passes_share_only_what_the_checker_hands_on() {
         seen = int(open(state).read()) if os.path.exists(state) else 0\nopen(state, 'w').write(str(seen + 1))\n\
         if out != 3 - seen: exit(43)\nif out > 1: open(args[2] + 'nextpass.in', 'w').write(str(out - 1))\nexit(42)";
     let folder = checked("kattis", "sum", &["3"], checker);
-    folder.edit("data/problem.yaml", "groups", "passes: 3\ngroups").write("three.py", "print(3)");
-    assert_eq!(column(&folder.judge("grade data echo.c three.py --json").json(), "results", "verdict"), "AC WA");
+    folder
+        .edit("data/problem.yaml", "groups", "passes: 3\ngroups")
+        .write("three.py", "print(3)");
+    assert_eq!(
+        column(
+            &folder.judge("grade data echo.c three.py --json").json(),
+            "results",
+            "verdict"
+        ),
+        "AC WA"
+    );
     folder
         .edit("data/problem.yaml", "passes: 3", "passes: 2")
         .judge("grade data echo.c")

@@ -10,11 +10,26 @@ use crate::harness::{Folder, Ran};
 fn init_gives_a_workspace_and_never_replaces_a_file() {
     let folder = Folder::empty();
     folder.judge("init").exits(0);
-    assert_eq!(folder.judge("list --json").exits(0).json()["problems"].as_array().unwrap().len(), 7);
-    folder.edit("problems/nine-grid/problem.yaml", "Nine Grid", "Mine").write("judge.toml", "jobs = 1\n");
+    assert_eq!(
+        folder.judge("list --json").exits(0).json()["problems"]
+            .as_array()
+            .unwrap()
+            .len(),
+        7
+    );
+    folder
+        .edit("problems/nine-grid/problem.yaml", "Nine Grid", "Mine")
+        .write("judge.toml", "jobs = 1\n");
     std::fs::remove_dir_all(folder.path("problems/letter-slide")).unwrap();
-    assert_eq!(folder.judge("init --json").exits(0).json()["added"], json!(["letter-slide"]));
-    assert!(folder.read("problems/nine-grid/problem.yaml").contains("Mine"));
+    assert_eq!(
+        folder.judge("init --json").exits(0).json()["added"],
+        json!(["letter-slide"])
+    );
+    assert!(
+        folder
+            .read("problems/nine-grid/problem.yaml")
+            .contains("Mine")
+    );
     assert_eq!(folder.read("judge.toml"), "jobs = 1\n");
 }
 
@@ -24,11 +39,23 @@ fn a_new_problem_validates_at_once_in_each_language() {
     let folder = Folder::empty();
     folder.judge("init --empty").exits(0);
     for language in ["cpp", "python", "rust"] {
-        folder.judge(&format!("new in-{language} --language {language}")).exits(0);
+        folder
+            .judge(&format!("new in-{language} --language {language}"))
+            .exits(0);
     }
-    folder.judge("validate --strict").exits(0).says("3 of 3 problems passed");
-    assert!(folder.read("problems/in-cpp/problem.yaml").contains("$schema=../problem.schema.json"));
-    assert_eq!(folder.read("problems/problem.schema.json"), folder.judge("schema").stdout);
+    folder
+        .judge("validate --strict")
+        .exits(0)
+        .says("3 of 3 problems passed");
+    assert!(
+        folder
+            .read("problems/in-cpp/problem.yaml")
+            .contains("$schema=../problem.schema.json")
+    );
+    assert_eq!(
+        folder.read("problems/problem.schema.json"),
+        folder.judge("schema").stdout
+    );
     folder.judge("new in-cpp").exits(2).says("already there");
     folder.judge("new ../out").exits(2).says("cannot be a name");
 }
@@ -38,9 +65,17 @@ fn list_tells_missing_fresh_stale_and_broken_apart() {
     let folder = Folder::bundled(&["letter-slide"]);
     let data = || folder.judge("list --json").json()["problems"][0]["data"].take();
     assert_eq!(data(), "fresh");
-    folder.edit("problems/letter-slide/problem.yaml", "title:", "# A comment changes no test.\ntitle:");
+    folder.edit(
+        "problems/letter-slide/problem.yaml",
+        "title:",
+        "# A comment changes no test.\ntitle:",
+    );
     assert_eq!(data(), "fresh");
-    folder.edit("problems/letter-slide/problem.yaml", "random: 5", "random: 6");
+    folder.edit(
+        "problems/letter-slide/problem.yaml",
+        "random: 5",
+        "random: 6",
+    );
     assert_eq!(data(), "stale");
     std::fs::remove_dir_all(folder.path("testdata")).unwrap();
     assert_eq!(data(), "missing");
@@ -53,8 +88,12 @@ fn list_tells_missing_fresh_stale_and_broken_apart() {
 fn the_workspace_is_found_from_below() {
     let folder = Folder::bundled(&["letter-slide"]);
     let mut command = folder.command();
-    command.current_dir(folder.path("problems/letter-slide/solutions")).args(["grade", "letter-slide", "parity.rs"]);
-    Ran::from(command.output().unwrap()).exits(0).says("100/100");
+    command
+        .current_dir(folder.path("problems/letter-slide/solutions"))
+        .args(["grade", "letter-slide", "parity.rs"]);
+    Ran::from(command.output().unwrap())
+        .exits(0)
+        .says("100/100");
     Folder::empty().judge("list").exits(2).says("judge init");
 }
 
@@ -63,23 +102,45 @@ fn solve_answers_what_people_type() {
     let folder = Folder::bundled(&["nine-grid", "letter-slide", "sliding-puzzle"]);
     for (problem, input, answer) in [
         ("nine-grid", "12345678.\n123.46758\n", "3\n"),
-        ("nine-grid", "\u{FEFF}13524678. \r\n46758123.\r\n\r\n", "22\n"),
+        (
+            "nine-grid",
+            "\u{FEFF}13524678. \r\n46758123.\r\n\r\n",
+            "22\n",
+        ),
         ("nine-grid", "8672543.1\n12345678.", "31\n"),
         ("nine-grid", "21345678.\n12345678.\n", "-1\n"),
         ("letter-slide", "3\nABCDE*\nAB*DEC\nCAED*B\n", "1\n1\n0\n"),
         ("sliding-puzzle", "2 2\n0 3\n2 1\n", "6\n"),
     ] {
-        assert_eq!(folder.judge_with_stdin(&format!("solve {problem}"), input).exits(0).stdout, answer);
+        assert_eq!(
+            folder
+                .judge_with_stdin(&format!("solve {problem}"), input)
+                .exits(0)
+                .stdout,
+            answer
+        );
     }
-    let ran = folder.judge_with_stdin("solve nine-grid --json", "12345678.\n123.46755\n").exits(2);
-    assert_eq!((&ran.json()["error"]["file"], &ran.json()["error"]["line"]), (&json!("stdin"), &json!(2)));
+    let ran = folder
+        .judge_with_stdin("solve nine-grid --json", "12345678.\n123.46755\n")
+        .exits(2);
+    assert_eq!(
+        (&ran.json()["error"]["file"], &ran.json()["error"]["line"]),
+        (&json!("stdin"), &json!(2))
+    );
 }
 
 #[test]
 fn colour_is_only_for_terminals_that_want_it() {
     let folder = Folder::bundled(&["letter-slide"]);
     let is_coloured = |variables: &[(&str, &str)]| {
-        folder.command().arg("list").envs(variables.iter().copied()).output().unwrap().stdout.contains(&0x1B)
+        folder
+            .command()
+            .arg("list")
+            .envs(variables.iter().copied())
+            .output()
+            .unwrap()
+            .stdout
+            .contains(&0x1B)
     };
     assert!(!is_coloured(&[]));
     assert!(is_coloured(&[("CLICOLOR_FORCE", "1")]));
@@ -90,13 +151,30 @@ fn colour_is_only_for_terminals_that_want_it() {
 fn lost_output_is_a_failure_but_a_closed_pipe_is_not() {
     let folder = Folder::empty();
     let full = std::fs::File::create("/dev/full").unwrap();
-    Ran::from(folder.command().arg("schema").stdout(full).output().unwrap()).exits(3).says("cannot write to stdout");
+    Ran::from(
+        folder
+            .command()
+            .arg("schema")
+            .stdout(full)
+            .output()
+            .unwrap(),
+    )
+    .exits(3)
+    .says("cannot write to stdout");
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     assert_eq!(
-        Ran::from(folder.command().arg("schema").stdout(writer).stderr(Stdio::piped()).output().unwrap())
-            .exits(0)
-            .stderr,
+        Ran::from(
+            folder
+                .command()
+                .arg("schema")
+                .stdout(writer)
+                .stderr(Stdio::piped())
+                .output()
+                .unwrap()
+        )
+        .exits(0)
+        .stderr,
         ""
     );
 }
@@ -104,7 +182,11 @@ fn lost_output_is_a_failure_but_a_closed_pipe_is_not() {
 #[test]
 fn completions_name_the_commands() {
     for shell in ["bash", "zsh", "fish"] {
-        Folder::empty().judge(&format!("completions {shell}")).exits(0).says("harden").says("time-limit");
+        Folder::empty()
+            .judge(&format!("completions {shell}"))
+            .exits(0)
+            .says("harden")
+            .says("time-limit");
     }
 }
 
@@ -115,8 +197,15 @@ fn the_schema_accepts_the_bundled_problems_and_refuses_a_slip() {
     folder.judge("init").exits(0);
     folder.judge("new fresh").exits(0);
     let check = || {
-        let script = "check-jsonschema --schemafile problems/problem.schema.json problems/*/problem.yaml";
-        Ran::from(std::process::Command::new("sh").args(["-c", script]).current_dir(folder.root()).output().unwrap())
+        let script =
+            "check-jsonschema --schemafile problems/problem.schema.json problems/*/problem.yaml";
+        Ran::from(
+            std::process::Command::new("sh")
+                .args(["-c", script])
+                .current_dir(folder.root())
+                .output()
+                .unwrap(),
+        )
     };
     check().exits(0);
     folder.edit("problems/fresh/problem.yaml", "points:", "point:");

@@ -20,7 +20,9 @@ macro_rules! needs {
 }
 
 pub fn find(program: &str) -> Option<PathBuf> {
-    std::env::split_paths(&std::env::var_os("PATH")?).map(|folder| folder.join(program)).find(|path| path.is_file())
+    std::env::split_paths(&std::env::var_os("PATH")?)
+        .map(|folder| folder.join(program))
+        .find(|path| path.is_file())
 }
 
 pub fn installed(program: &str) -> bool {
@@ -31,7 +33,10 @@ pub fn installed(program: &str) -> bool {
 pub fn skip(why: &str) -> bool {
     assert!(std::env::var_os("CI").is_none(), "{why}");
     // Straight to stderr, since the test runner hides what a passing test prints.
-    let line = format!("skipped {}: {why}\n", std::thread::current().name().unwrap_or("a test"));
+    let line = format!(
+        "skipped {}: {why}\n",
+        std::thread::current().name().unwrap_or("a test")
+    );
     std::io::stderr().write_all(line.as_bytes()).unwrap();
     false
 }
@@ -52,10 +57,19 @@ impl Folder {
     /// A workspace with these bundled problems and their committed data.
     pub fn bundled(names: &[&str]) -> Self {
         let folder = Self::workspace();
-        for part in names.iter().flat_map(|name| [format!("problems/{name}"), format!("testdata/{name}")]) {
-            for entry in walkdir::WalkDir::new(Path::new(REPOSITORY).join(part)).into_iter().flatten() {
+        for part in names
+            .iter()
+            .flat_map(|name| [format!("problems/{name}"), format!("testdata/{name}")])
+        {
+            for entry in walkdir::WalkDir::new(Path::new(REPOSITORY).join(part))
+                .into_iter()
+                .flatten()
+            {
                 if entry.file_type().is_file() {
-                    folder.write(entry.path().strip_prefix(REPOSITORY).unwrap(), std::fs::read(entry.path()).unwrap());
+                    folder.write(
+                        entry.path().strip_prefix(REPOSITORY).unwrap(),
+                        std::fs::read(entry.path()).unwrap(),
+                    );
                 }
             }
         }
@@ -93,8 +107,14 @@ impl Folder {
     /// `judge` in this folder, with a cache that all the tests share.
     pub fn command(&self) -> Command {
         let mut command = Command::new(JUDGE);
-        command.current_dir(self.root()).env("JUDGE_CACHE_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
-        command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE").stdin(Stdio::null());
+        command.current_dir(self.root()).env(
+            "JUDGE_CACHE_DIR",
+            Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"),
+        );
+        command
+            .env_remove("NO_COLOR")
+            .env_remove("CLICOLOR_FORCE")
+            .stdin(Stdio::null());
         command
     }
 
@@ -110,7 +130,13 @@ impl Folder {
     pub fn judge_with_stdin(&self, words: &str, stdin: impl AsRef<[u8]>) -> Ran {
         let mut file = tempfile::NamedTempFile::new().unwrap();
         file.write_all(stdin.as_ref()).unwrap();
-        Ran::from(self.command().args(words.split_whitespace()).stdin(file.reopen().unwrap()).output().unwrap())
+        Ran::from(
+            self.command()
+                .args(words.split_whitespace())
+                .stdin(file.reopen().unwrap())
+                .output()
+                .unwrap(),
+        )
     }
 
     /// The first result of `judge grade --json WORDS`.
@@ -133,14 +159,24 @@ pub struct Ran {
 impl From<Output> for Ran {
     fn from(output: Output) -> Self {
         let text = |bytes| String::from_utf8(bytes).expect("judge prints only UTF-8");
-        Self { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Self {
+            code: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 }
 
 impl Ran {
     #[track_caller]
     pub fn exits(self, code: i32) -> Self {
-        assert_eq!(self.code, Some(code), "\nstdout:\n{}\nstderr:\n{}", self.stdout, self.stderr);
+        assert_eq!(
+            self.code,
+            Some(code),
+            "\nstdout:\n{}\nstderr:\n{}",
+            self.stdout,
+            self.stderr
+        );
         self
     }
 

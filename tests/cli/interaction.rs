@@ -3,9 +3,11 @@
 use crate::grading::column;
 use crate::harness::Folder;
 
-const HEADERS: &str = "#include <stdio.h>\n#include <stdlib.h>\n#include <time.h>\n#include <unistd.h>\n";
+const HEADERS: &str =
+    "#include <stdio.h>\n#include <stdlib.h>\n#include <time.h>\n#include <unistd.h>\n";
 /// Sends the input's number and wants its double.
-const DOUBLER: &str = "int n, got; fscanf(fopen(argv[1], \"r\"), \"%d\", &n); printf(\"%d\\n\", n); fflush(stdout);";
+const DOUBLER: &str =
+    "int n, got; fscanf(fopen(argv[1], \"r\"), \"%d\", &n); printf(\"%d\\n\", n); fflush(stdout);";
 const RULING: &str = "return scanf(\"%d\", &got) == 1 && got == 2 * n ? 42 : 43;";
 const RIGHT: &str = "int n; scanf(\"%d\", &n); printf(\"%d\\n\", 2 * n);";
 
@@ -21,7 +23,9 @@ fn task(tests: usize, interactor: &str, solution: &str) -> Folder {
         "task/problem.yaml",
         format!("limits: {{ time: 300ms }}\ninteractor: {{ program: talk.c, protocol: kattis }}\n{group}"),
     );
-    folder.write("task/talk.c", program(interactor)).write("a.c", program(solution));
+    folder
+        .write("task/talk.c", program(interactor))
+        .write("a.c", program(solution));
     (0..tests).for_each(|test| _ = folder.write(format!("task/{test}.in"), test.to_string()));
     folder
 }
@@ -29,7 +33,12 @@ fn task(tests: usize, interactor: &str, solution: &str) -> Folder {
 #[track_caller]
 fn always(verdict: &str, tests: usize, interactor: &str, solution: &str) {
     let result = task(tests, interactor, solution).grade("task a.c --jobs 4");
-    assert_eq!(column(&result, "tests", "verdict"), vec![verdict; tests].join(" "), "{}", result["tests"][0]);
+    assert_eq!(
+        column(&result, "tests", "verdict"),
+        vec![verdict; tests].join(" "),
+        "{}",
+        result["tests"][0]
+    );
 }
 
 #[test]
@@ -43,10 +52,25 @@ fn a_right_talk_is_accepted_and_a_wrong_one_is_not() {
 fn whoever_ends_first_decides() {
     needs!("gcc");
     let interactor = format!("{DOUBLER} {RULING}");
-    always("WA", 200, &interactor, "puts(\"1\"); fflush(stdout); while (getchar() != EOF); abort();");
+    always(
+        "WA",
+        200,
+        &interactor,
+        "puts(\"1\"); fflush(stdout); while (getchar() != EOF); abort();",
+    );
     always("RE", 200, &interactor, "abort();");
-    always("WA", 1, &interactor, "puts(\"1\"); fflush(stdout); while (getchar() != EOF); for (;;);");
-    always("RE", 20, &interactor, &format!("{RIGHT} fflush(stdout); while (getchar() != EOF); abort();"));
+    always(
+        "WA",
+        1,
+        &interactor,
+        "puts(\"1\"); fflush(stdout); while (getchar() != EOF); for (;;);",
+    );
+    always(
+        "RE",
+        20,
+        &interactor,
+        &format!("{RIGHT} fflush(stdout); while (getchar() != EOF); abort();"),
+    );
 }
 
 #[test]
@@ -60,19 +84,41 @@ fn a_closed_pipe_never_decides() {
 #[test]
 fn a_query_without_a_flush_gets_a_hint() {
     needs!("gcc");
-    let result = task(1, &format!("{DOUBLER} {RULING}"), &format!("{RIGHT} scanf(\"%d\", &n);")).grade("task a.c");
+    let result = task(
+        1,
+        &format!("{DOUBLER} {RULING}"),
+        &format!("{RIGHT} scanf(\"%d\", &n);"),
+    )
+    .grade("task a.c");
     assert_eq!(result["verdict"], "TLE");
-    assert!(result["tests"][0]["message"].as_str().unwrap().contains("flush"));
+    assert!(
+        result["tests"][0]["message"]
+            .as_str()
+            .unwrap()
+            .contains("flush")
+    );
 }
 
 #[test]
 fn each_side_has_its_own_budget() {
     needs!("gcc");
-    always("AC", 1, &format!("while (clock() < 2 * CLOCKS_PER_SEC); {DOUBLER} {RULING}"), RIGHT);
+    always(
+        "AC",
+        1,
+        &format!("while (clock() < 2 * CLOCKS_PER_SEC); {DOUBLER} {RULING}"),
+        RIGHT,
+    );
     always("TLE", 1, &format!("{DOUBLER} {RULING}"), "for (;;);");
-    let result = task(1, "for (;;) { if (getchar() == EOF) return 43; puts(\"more\"); }", "for (;;) puts(\"1\");")
-        .grade("task a.c");
-    assert!(["TLE", "OLE"].contains(&result["verdict"].as_str().unwrap()), "{result}");
+    let result = task(
+        1,
+        "for (;;) { if (getchar() == EOF) return 43; puts(\"more\"); }",
+        "for (;;) puts(\"1\");",
+    )
+    .grade("task a.c");
+    assert!(
+        ["TLE", "OLE"].contains(&result["verdict"].as_str().unwrap()),
+        "{result}"
+    );
 }
 
 #[test]
@@ -88,8 +134,24 @@ fn a_testlib_interactor_leaves_its_output_to_the_checker() {
         "{DOUBLER} if (scanf(\"%d\", &got) != 1) return 1; fprintf(fopen(argv[2], \"w\"), \"%d\", got - 2 * n);"
     );
     let folder = task(2, &interactor, RIGHT);
-    folder.edit("task/problem.yaml", "kattis }", "testlib }\ncompare: { program: check.c, protocol: testlib }");
-    folder.write("task/check.c", program("return fgetc(fopen(argv[2], \"r\")) != '0';"));
-    folder.write("off.c", program("puts(\"5\");")).write("silent.c", program(""));
-    assert_eq!(column(&folder.judge("grade task a.c off.c silent.c --json").json(), "results", "verdict"), "AC WA WA");
+    folder.edit(
+        "task/problem.yaml",
+        "kattis }",
+        "testlib }\ncompare: { program: check.c, protocol: testlib }",
+    );
+    folder.write(
+        "task/check.c",
+        program("return fgetc(fopen(argv[2], \"r\")) != '0';"),
+    );
+    folder
+        .write("off.c", program("puts(\"5\");"))
+        .write("silent.c", program(""));
+    assert_eq!(
+        column(
+            &folder.judge("grade task a.c off.c silent.c --json").json(),
+            "results",
+            "verdict"
+        ),
+        "AC WA WA"
+    );
 }

@@ -17,10 +17,19 @@ fn named_files_are_read_and_written() {
     needs!("gcc");
     let folder = doubling("files: { input: two.in, output: two.out }");
     let source = |opens: &str| {
-        format!("#include <stdio.h>\nint main() {{ int n = 0; {opens} scanf(\"%d\", &n); printf(\"%d\\n\", 2 * n); }}")
+        format!(
+            "#include <stdio.h>\nint main() {{ int n = 0; {opens} scanf(\"%d\", &n); printf(\"%d\\n\", 2 * n); }}"
+        )
     };
-    let reopen = |output| source(&format!("freopen(\"two.in\", \"r\", stdin); freopen(\"{output}\", \"w\", stdout);"));
-    folder.write("files.c", reopen("two.out")).write("misnamed.c", reopen("Two.out")).write("stdio.c", source(""));
+    let reopen = |output| {
+        source(&format!(
+            "freopen(\"two.in\", \"r\", stdin); freopen(\"{output}\", \"w\", stdout);"
+        ))
+    };
+    folder
+        .write("files.c", reopen("two.out"))
+        .write("misnamed.c", reopen("Two.out"))
+        .write("stdio.c", source(""));
     folder.judge("grade data files.c").exits(0);
     folder
         .judge("grade data misnamed.c")
@@ -37,12 +46,23 @@ fn the_setters_files_are_compiled_in() {
     folder.write("data/twice.h", "int twice(int n);");
     folder.write("data/grader.cpp", "#include <cstdio>\n#include \"twice.h\"\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", twice(n)); }");
     folder
-        .write("right.cpp", "#include \"twice.h\"\nint twice(int n) { return 2 * n; }")
+        .write(
+            "right.cpp",
+            "#include \"twice.h\"\nint twice(int n) { return 2 * n; }",
+        )
         .write("wrong.cpp", "int twice(int n) { return n + 1; }");
-    folder.write("own-main.cpp", "int twice(int n) { return 0; }\nint main() {}");
-    let results = folder.judge("grade data right.cpp wrong.cpp own-main.cpp --json").json();
+    folder.write(
+        "own-main.cpp",
+        "int twice(int n) { return 0; }\nint main() {}",
+    );
+    let results = folder
+        .judge("grade data right.cpp wrong.cpp own-main.cpp --json")
+        .json();
     assert_eq!(
-        [column(&results, "results", "verdict"), column(&results, "results", "score")],
+        [
+            column(&results, "results", "verdict"),
+            column(&results, "results", "score")
+        ],
         ["AC WA CE", "100 50 0"]
     );
 }
@@ -55,9 +75,14 @@ fn a_submission_may_be_a_folder() {
         "c/main.c",
         "#include <stdio.h>\nint twice(int);\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", twice(n)); }",
     );
-    folder.write("c/arithmetic.c", "int twice(int n) { return 2 * n; }").write("c/README.txt", "notes");
     folder
-        .write("py/main.py", "from arithmetic import twice\nprint(twice(int(input())))")
+        .write("c/arithmetic.c", "int twice(int n) { return 2 * n; }")
+        .write("c/README.txt", "notes");
+    folder
+        .write(
+            "py/main.py",
+            "from arithmetic import twice\nprint(twice(int(input())))",
+        )
         .write("py/arithmetic.py", "def twice(n): return 2 * n");
     folder.judge("grade data c py").exits(0);
 }
@@ -65,9 +90,15 @@ fn a_submission_may_be_a_folder() {
 #[test]
 fn outputs_alone_can_be_handed_in() {
     let folder = doubling("output_only: true");
-    folder.write("all/1.out", "2\r\n").write("all/g/2.TXT", "\u{FEFF}42").write("half/2.out", "42\n");
+    folder
+        .write("all/1.out", "2\r\n")
+        .write("all/g/2.TXT", "\u{FEFF}42")
+        .write("half/2.out", "42\n");
     std::os::unix::fs::symlink(folder.path("data/1.ans"), folder.path("half/1.out")).unwrap();
-    let results =
-        folder.judge("grade data all half half/2.out --json").exits(1).says("the output file 1.out is missing").json();
+    let results = folder
+        .judge("grade data all half half/2.out --json")
+        .exits(1)
+        .says("the output file 1.out is missing")
+        .json();
     assert_eq!(column(&results, "results", "score"), "100 50 50");
 }

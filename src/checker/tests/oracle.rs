@@ -10,31 +10,52 @@ use crate::checker::compare;
 const SPACES: [char; 6] = [' ', '\t', '\n', '\r', '\x0B', '\x0C'];
 
 fn lines(text: &str) -> String {
-    let trimmed: Vec<_> = text.split('\n').map(|line| line.trim_end_matches([' ', '\t', '\r'])).collect();
+    let trimmed: Vec<_> = text
+        .split('\n')
+        .map(|line| line.trim_end_matches([' ', '\t', '\r']))
+        .collect();
     trimmed.join("\n").trim_end_matches('\n').to_owned()
 }
 
 fn tokens_agree(answer: &str, output: &str, agree: impl Fn(&str, &str) -> bool) -> bool {
-    let tokens = |text| str::split(text, SPACES).filter(|token| !token.is_empty()).collect::<Vec<_>>();
+    let tokens = |text| {
+        str::split(text, SPACES)
+            .filter(|token| !token.is_empty())
+            .collect::<Vec<_>>()
+    };
     let (answer, output) = (tokens(answer), tokens(output));
-    answer.len() == output.len() && answer.iter().zip(output).all(|(answer, output)| agree(answer, output))
+    answer.len() == output.len()
+        && answer
+            .iter()
+            .zip(output)
+            .all(|(answer, output)| agree(answer, output))
 }
 
 fn near(answer: &str, output: &str, allowed: impl Fn(f64) -> f64) -> bool {
     let number = |text: &str| text.parse().ok().filter(|value: &f64| value.is_finite());
-    number(answer).zip(number(output)).is_some_and(|(answer, output)| (answer - output).abs() <= allowed(answer.abs()))
+    number(answer)
+        .zip(number(output))
+        .is_some_and(|(answer, output)| (answer - output).abs() <= allowed(answer.abs()))
 }
 
 /// The runs of white space before, between and after the tokens. The answer's CR before LF may be left out.
 fn spacing_agrees(answer: &str, output: &str) -> bool {
     let runs = |text: &str| -> Vec<String> {
         let padded = format!(" {text} ");
-        padded.split(|c| !SPACES.contains(&c)).filter(|run| !run.is_empty()).map(str::to_owned).collect()
+        padded
+            .split(|c| !SPACES.contains(&c))
+            .filter(|run| !run.is_empty())
+            .map(str::to_owned)
+            .collect()
     };
     let run_agrees = |(answer, output): (&String, &String)| {
         let pieces = |run| str::split_inclusive(run, '\n').collect::<Vec<_>>();
         let (answer, output) = (pieces(answer), pieces(output));
-        answer.len() == output.len() && answer.iter().zip(output).all(|(a, o)| *a == o || a.replace("\r\n", "\n") == o)
+        answer.len() == output.len()
+            && answer
+                .iter()
+                .zip(output)
+                .all(|(a, o)| *a == o || a.replace("\r\n", "\n") == o)
     };
     runs(answer).iter().zip(&runs(output)).all(run_agrees)
 }
@@ -46,12 +67,19 @@ fn verdicts(answer: &str, output: &str) -> [(&'static str, bool); 7] {
         ("exact", answer == output),
         ("lines", lines(answer) == lines(output)),
         ("tokens", by(&|a, o| a == o)),
-        ("float:0.137", by(&|a, o| a == o || near(a, o, |size| 0.137 * size.max(1.0)))),
+        (
+            "float:0.137",
+            by(&|a, o| a == o || near(a, o, |size| 0.137 * size.max(1.0))),
+        ),
         ("kattis", by(&|a, o| a.eq_ignore_ascii_case(o))),
-        ("kattis:case_sensitive float_relative_tolerance 0.137", by(&|a, o| a == o || near(a, o, |size| 0.137 * size))),
+        (
+            "kattis:case_sensitive float_relative_tolerance 0.137",
+            by(&|a, o| a == o || near(a, o, |size| 0.137 * size)),
+        ),
         (
             "kattis:space_change_sensitive float_absolute_tolerance 0.137",
-            by(&|a, o| a.eq_ignore_ascii_case(o) || near(a, o, |_| 0.137)) && spacing_agrees(answer, output),
+            by(&|a, o| a.eq_ignore_ascii_case(o) || near(a, o, |_| 0.137))
+                && spacing_agrees(answer, output),
         ),
     ]
 }
@@ -68,7 +96,11 @@ impl Read for Trickle<'_> {
 /// A piece of the answer and what stands for it in the output: mostly the same, or nearly.
 fn piece() -> impl Strategy<Value = (String, String)> {
     let one_of = |choices: &'static [&str]| prop::sample::select(choices).prop_map(str::to_owned);
-    let any = move || one_of(&["", "1", "0", ".", "-", "e", "E", "宫", "\0", " ", "\n", "\r", "\t", "\x0C"]);
+    let any = move || {
+        one_of(&[
+            "", "1", "0", ".", "-", "e", "E", "宫", "\0", " ", "\n", "\r", "\t", "\x0C",
+        ])
+    };
     let end = move || one_of(&["\n", "\r\n", " \n", "\n\n", " ", ""]);
     let number = move || one_of(&["1", "1.0", "1.1", "1.2", "10e-1", "1E0"]);
     prop_oneof![

@@ -1,42 +1,107 @@
 use crate::checker::{Ended, Outcome, Protocol, Ruling};
 
 /// Files are named as the protocol's own documents name them, and found through the call's list.
-fn rule(protocol: Protocol, code: i32, stderr: &[u8], files: &[(&str, &str)]) -> Result<Ruling, String> {
-    let content = |path: &&str| files.iter().find(|(name, _)| path.ends_with(name)).map(|(_, text)| Vec::from(*text));
-    let collected: Vec<_> = protocol.checker_call("10").collect.iter().map(content).collect();
-    protocol.interpret(&Ended { code, stdout: b"", stderr, collected: &collected })
+fn rule(
+    protocol: Protocol,
+    code: i32,
+    stderr: &[u8],
+    files: &[(&str, &str)],
+) -> Result<Ruling, String> {
+    let content = |path: &&str| {
+        files
+            .iter()
+            .find(|(name, _)| path.ends_with(name))
+            .map(|(_, text)| Vec::from(*text))
+    };
+    let collected: Vec<_> = protocol
+        .checker_call("10")
+        .collect
+        .iter()
+        .map(content)
+        .collect();
+    protocol.interpret(&Ended {
+        code,
+        stdout: b"",
+        stderr,
+        collected: &collected,
+    })
 }
 
 fn summary(ruling: Result<Ruling, String>) -> String {
     match ruling {
-        Ok(Ruling { outcome: Outcome::Accepted, message, .. }) => format!("AC {message}"),
-        Ok(Ruling { outcome: Outcome::Wrong, message, .. }) => format!("WA {message}"),
-        Ok(Ruling { outcome: Outcome::Fraction(share), message, .. }) => format!("share {share} {message}"),
-        Ok(Ruling { outcome: Outcome::Points(points), message, .. }) => format!("points {points} {message}"),
+        Ok(Ruling {
+            outcome: Outcome::Accepted,
+            message,
+            ..
+        }) => format!("AC {message}"),
+        Ok(Ruling {
+            outcome: Outcome::Wrong,
+            message,
+            ..
+        }) => format!("WA {message}"),
+        Ok(Ruling {
+            outcome: Outcome::Fraction(share),
+            message,
+            ..
+        }) => format!("share {share} {message}"),
+        Ok(Ruling {
+            outcome: Outcome::Points(points),
+            message,
+            ..
+        }) => format!("points {points} {message}"),
         Err(fault) => format!("JE {fault}"),
     }
 }
 
 #[test]
 fn arguments_are_in_each_protocols_order() {
-    assert_eq!(Protocol::Testlib.checker_call("10").args, ["input", "output", "answer"]);
-    assert_eq!(Protocol::Testlib.interactor_call().args, ["input", "tout", "answer"]);
-    assert_eq!(Protocol::Kattis.checker_call("10").args, ["input", "answer", "feedback/"]);
+    assert_eq!(
+        Protocol::Testlib.checker_call("10").args,
+        ["input", "output", "answer"]
+    );
+    assert_eq!(
+        Protocol::Testlib.interactor_call().args,
+        ["input", "tout", "answer"]
+    );
+    assert_eq!(
+        Protocol::Kattis.checker_call("10").args,
+        ["input", "answer", "feedback/"]
+    );
     assert_eq!(Protocol::Kattis.checker_call("10").output, None);
-    assert_eq!(Protocol::Lemon.checker_call("10").args, ["input", "output", "answer", "10", "score", "message"]);
+    assert_eq!(
+        Protocol::Lemon.checker_call("10").args,
+        ["input", "output", "answer", "10", "score", "message"]
+    );
     assert_eq!(" TestLib".parse(), Ok(Protocol::Testlib));
-    assert!("cms".parse::<Protocol>().unwrap_err().contains("use testlib, kattis or lemon"));
+    assert!(
+        "cms"
+            .parse::<Protocol>()
+            .unwrap_err()
+            .contains("use testlib, kattis or lemon")
+    );
 }
 
 #[test]
 fn testlib_reports() {
     for (code, stderr, start) in [
         (0, &b"ok 3 numbers\n"[..], "AC 3 numbers"),
-        (1, b"wrong answer 1st differs \xFE\n", "WA 1st differs \\xFE"),
-        (2, b"wrong output format Expected integer\n", "WA Expected integer"),
+        (
+            1,
+            b"wrong answer 1st differs \xFE\n",
+            "WA 1st differs \\xFE",
+        ),
+        (
+            2,
+            b"wrong output format Expected integer\n",
+            "WA Expected integer",
+        ),
         (8, b"unexpected eof \n", "WA"),
         (1, b"", "WA"),
-        (3, b"FAIL the jury is worse\n", "JE failed: the jury is worse"),
+        (
+            3,
+            b"FAIL the jury is worse\n",
+            "JE failed: the jury is worse",
+        ),
         (0, b"partially correct (0) none\n", "share 0 none"),
         (1, b"partially correct (1) \n", "share 1/100"),
         (3, b"a note\npartially correct (3) few\n", "share 3/100 few"),
@@ -48,25 +113,51 @@ fn testlib_reports() {
         (7, b"points points_info=x\n", "JE wrote `points_info=x`"),
         (7, b"", "JE exited with code 7"),
         (1, b"points 1 of the polygon\nwrong answer bad\n", "WA bad"),
-        (1, b"Traceback (most recent call last):\n  File", "JE crashed"),
+        (
+            1,
+            b"Traceback (most recent call last):\n  File",
+            "JE crashed",
+        ),
         (42, b"", "JE exited with code 42"),
     ] {
         let found = summary(rule(Protocol::Testlib, code, stderr, &[]));
-        assert!(found.starts_with(start), "{found} should start with {start}");
+        assert!(
+            found.starts_with(start),
+            "{found} should start with {start}"
+        );
     }
 }
 
 #[test]
 fn a_testlib_interactor_hands_on_its_file() {
-    let ended = Ended { code: 0, stdout: b"", stderr: b"ok \n", collected: &[Some(b"7\n".to_vec())] };
-    assert_eq!(Protocol::Testlib.interpret(&ended).unwrap().interactor_output.unwrap(), b"7\n");
+    let ended = Ended {
+        code: 0,
+        stdout: b"",
+        stderr: b"ok \n",
+        collected: &[Some(b"7\n".to_vec())],
+    };
+    assert_eq!(
+        Protocol::Testlib
+            .interpret(&ended)
+            .unwrap()
+            .interactor_output
+            .unwrap(),
+        b"7\n"
+    );
 }
 
 #[test]
 fn kattis_feedback() {
     for (code, files, start) in [
         (42, &[][..], "AC"),
-        (43, &[("judgemessage.txt", "too long\n"), ("teammessage.txt", "no")], "WA too long"),
+        (
+            43,
+            &[
+                ("judgemessage.txt", "too long\n"),
+                ("teammessage.txt", "no"),
+            ],
+            "WA too long",
+        ),
         (43, &[("score.txt", "0")], "WA"),
         (0, &[], "JE exited with code 0"),
         (1, &[], "JE exited with code 1"),
@@ -75,19 +166,36 @@ fn kattis_feedback() {
         (42, &[("score_multiplier.txt", "1.01")], "JE wrote `1.01`"),
         (42, &[("score.txt", "-1")], "JE wrote `-1`"),
         (42, &[("score.txt", "nan")], "JE wrote `nan`"),
-        (42, &[("score.txt", "1"), ("score_multiplier.txt", "1")], "JE wrote both"),
+        (
+            42,
+            &[("score.txt", "1"), ("score_multiplier.txt", "1")],
+            "JE wrote both",
+        ),
         (43, &[("nextpass.in", "1")], "JE rejected"),
     ] {
         let found = summary(rule(Protocol::Kattis, code, b"", files));
-        assert!(found.starts_with(start), "{found} should start with {start}");
+        assert!(
+            found.starts_with(start),
+            "{found} should start with {start}"
+        );
     }
-    assert_eq!(rule(Protocol::Kattis, 42, b"", &[("nextpass.in", "2\n")]).unwrap().next_pass.unwrap(), b"2\n");
+    assert_eq!(
+        rule(Protocol::Kattis, 42, b"", &[("nextpass.in", "2\n")])
+            .unwrap()
+            .next_pass
+            .unwrap(),
+        b"2\n"
+    );
 }
 
 #[test]
 fn lemon_score_file() {
     for (code, files, start) in [
-        (0, &[("score", "7\r\nmore"), ("message", "nearly")][..], "points 7 nearly"),
+        (
+            0,
+            &[("score", "7\r\nmore"), ("message", "nearly")][..],
+            "points 7 nearly",
+        ),
         (0, &[("score", "0")], "points 0"),
         (0, &[("score", "")], "JE wrote ``"),
         (0, &[("score", "-1")], "JE wrote `-1`"),
@@ -95,6 +203,9 @@ fn lemon_score_file() {
         (1, &[("score", "10")], "JE exited with code 1"),
     ] {
         let found = summary(rule(Protocol::Lemon, code, b"", files));
-        assert!(found.starts_with(start), "{found} should start with {start}");
+        assert!(
+            found.starts_with(start),
+            "{found} should start with {start}"
+        );
     }
 }

@@ -47,15 +47,33 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
     let context = shell.context()?;
-    if args.out.canonicalize().is_ok_and(|out| args.class.canonicalize().is_ok_and(|class| class == out)) {
-        let cure = format!("give them a folder of their own, as in --out {}", args.out.join("report").display());
-        return Err(Diagnostic::new("the reports would lie among the contestants").help(cure).into());
+    if args
+        .out
+        .canonicalize()
+        .is_ok_and(|out| args.class.canonicalize().is_ok_and(|class| class == out))
+    {
+        let cure = format!(
+            "give them a folder of their own, as in --out {}",
+            args.out.join("report").display()
+        );
+        return Err(
+            Diagnostic::new("the reports would lie among the contestants")
+                .help(cure)
+                .into(),
+        );
     }
     let class = Class::open(context, &args.class, &args.problems)?;
-    let problems = class.problems.iter().map(|problem| args.rules.applied(problem)).collect::<Result<Vec<_>, _>>()?;
+    let problems = class
+        .problems
+        .iter()
+        .map(|problem| args.rules.applied(problem))
+        .collect::<Result<Vec<_>, _>>()?;
     let store = Store::open(&args.out)?;
     context.hide(&args.out);
-    let tests = class.problems.iter().map(|problem| Ok(generator::ensure(context, problem)?.tests));
+    let tests = class
+        .problems
+        .iter()
+        .map(|problem| Ok(generator::ensure(context, problem)?.tests));
     let contest = Contest {
         title: args.title.unwrap_or_else(|| class.title.clone()),
         problems: &problems,
@@ -71,15 +89,27 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
     shell.say(table(&standings));
     let notes = standings.all_notes();
     for (contestant, note) in notes.iter().take(WARNINGS_SHOWN) {
-        shell.terminal.warn(&contestant.map_or(note.clone(), |contestant| format!("{contestant}: {note}")));
+        shell
+            .terminal
+            .warn(&contestant.map_or(note.clone(), |contestant| format!("{contestant}: {note}")));
     }
     if notes.len() > WARNINGS_SHOWN {
-        shell.terminal.warn(&format!("the reports list {} more", notes.len() - WARNINGS_SHOWN));
+        shell.terminal.warn(&format!(
+            "the reports list {} more",
+            notes.len() - WARNINGS_SHOWN
+        ));
     }
     shell.say(format_args!("\n{}", summary(&standings)));
-    shell.say(format_args!("open {}", paint(style::BOLD, args.out.join("index.html").display())));
+    shell.say(format_args!(
+        "open {}",
+        paint(style::BOLD, args.out.join("index.html").display())
+    ));
     shell.json(report::Document::new(&standings));
-    Ok(standings.entries().map(status).max().unwrap_or(Status::Passed))
+    Ok(standings
+        .entries()
+        .map(status)
+        .max()
+        .unwrap_or(Status::Passed))
 }
 
 fn status(entry: &Entry) -> Status {
@@ -93,30 +123,58 @@ fn status(entry: &Entry) -> Status {
 fn table(standings: &Standings<'_>) -> Table {
     let cell = |entry: &Entry| match (entry.result(), entry.earned()) {
         (Some(result), Some(score)) => {
-            format!("{} {score}", paint(style::of_verdict(result.verdict), format!("{:3}", result.verdict)))
+            format!(
+                "{} {score}",
+                paint(
+                    style::of_verdict(result.verdict),
+                    format!("{:3}", result.verdict)
+                )
+            )
         }
         _ if entry.score().is_some() => paint(style::DIM, entry.word()),
         _ => paint(style::of_verdict(Verdict::Je), entry.word()),
     };
     let mut table = Table::new("><>");
     table.header(
-        ["rank", "contestant", "total"].into_iter().chain(standings.problems.iter().map(|problem| &*problem.name)),
+        ["rank", "contestant", "total"]
+            .into_iter()
+            .chain(standings.problems.iter().map(|problem| &*problem.name)),
     );
     for row in &standings.rows {
-        let start = [row.rank.to_string(), paint(style::PLAIN, &row.contestant), paint(style::BOLD, row.total())];
+        let start = [
+            row.rank.to_string(),
+            paint(style::PLAIN, &row.contestant),
+            paint(style::BOLD, row.total()),
+        ];
         table.row(start.into_iter().chain(row.entries.iter().map(cell)));
     }
     table
 }
 
 fn summary(standings: &Standings<'_>) -> String {
-    let count = |word: &str| standings.entries().filter(|entry| entry.word() == word).count();
+    let count = |word: &str| {
+        standings
+            .entries()
+            .filter(|entry| entry.word() == word)
+            .count()
+    };
     let graded = standings.entries().filter_map(Entry::result).count();
-    let mut line = format!("{}, {}", counted(standings.rows.len(), "contestant"), counted(graded, "submission"));
+    let mut line = format!(
+        "{}, {}",
+        counted(standings.rows.len(), "contestant"),
+        counted(graded, "submission")
+    );
     if standings.judged < graded {
-        line += &format!(" ({} judged now, {} unchanged)", standings.judged, graded - standings.judged);
+        line += &format!(
+            " ({} judged now, {} unchanged)",
+            standings.judged,
+            graded - standings.judged
+        );
     }
-    for word in ["missing", "ambiguous", "unreadable", Verdict::Je.code()].into_iter().filter(|word| count(word) > 0) {
+    for word in ["missing", "ambiguous", "unreadable", Verdict::Je.code()]
+        .into_iter()
+        .filter(|word| count(word) > 0)
+    {
         line += &format!(", {} {word}", count(word));
     }
     line

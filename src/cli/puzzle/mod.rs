@@ -67,7 +67,10 @@ struct Answer {
 impl fmt::Display for Answer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.length.unwrap_or(self.reachable.into()))?;
-        self.moves.iter().filter(|moves| !moves.is_empty()).try_for_each(|moves| write!(f, " {moves}"))
+        self.moves
+            .iter()
+            .filter(|moves| !moves.is_empty())
+            .try_for_each(|moves| write!(f, " {moves}"))
     }
 }
 
@@ -83,13 +86,29 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
         return Err(refusal(SolveError::Unsupported(size)).into());
     }
     let (notation, goal) = match &args.goal {
-        Some(text) => Notation::of_goal(size, Source { name: "--goal", text })?,
+        Some(text) => Notation::of_goal(
+            size,
+            Source {
+                name: "--goal",
+                text,
+            },
+        )?,
         None => (Notation::usual(size), Board::ordered(size)),
     };
     let context = shell.context()?;
-    let (name, text) = if args.prepare && args.file.is_none() { Default::default() } else { read(&args, shell)? };
-    let source = Source { name: &name, text: &text };
-    let lines = || text.split(['\n', '\r']).filter(|line| !notation::is_empty(line));
+    let (name, text) = if args.prepare && args.file.is_none() {
+        Default::default()
+    } else {
+        read(&args, shell)?
+    };
+    let source = Source {
+        name: &name,
+        text: &text,
+    };
+    let lines = || {
+        text.split(['\n', '\r'])
+            .filter(|line| !notation::is_empty(line))
+    };
     // A bad board is reported before any time goes into the others.
     let mut tiles = Vec::new();
     for line in lines() {
@@ -101,15 +120,35 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
         shell.terminal.warn(&format!("{name} holds no boards"));
     }
     let results = answer_all(&args, &tiles, &goal, context, shell)?;
-    shell.json(Document { size: size.to_string(), results });
+    shell.json(Document {
+        size: size.to_string(),
+        results,
+    });
     let drawable = args.moves && tiles.len() == size.cells() && size.cells() <= DRAWN_CELLS;
-    if let Some(line) = lines().next().filter(|_| drawable && std::io::stdout().is_terminal()) {
-        let (start, symbols) = (notation.read(line, source)?, notation.symbols(line, source)?);
-        let label =
-            |tile| start.tiles().iter().zip(&symbols).filter(|pair| *pair.0 == tile).map(|pair| *pair.1).collect();
+    if let Some(line) = lines()
+        .next()
+        .filter(|_| drawable && std::io::stdout().is_terminal())
+    {
+        let (start, symbols) = (
+            notation.read(line, source)?,
+            notation.symbols(line, source)?,
+        );
+        let label = |tile| {
+            start
+                .tiles()
+                .iter()
+                .zip(&symbols)
+                .filter(|pair| *pair.0 == tile)
+                .map(|pair| *pair.1)
+                .collect()
+        };
         let picture = match context.solver.moves(&start, &goal).map_err(refusal)? {
             Some(moves) => drawing::steps(&start, &moves, &label, screen_width()),
-            None => format!("{}can never become\n{}", drawing::board(&start, &label), drawing::board(&goal, &label)),
+            None => format!(
+                "{}can never become\n{}",
+                drawing::board(&start, &label),
+                drawing::board(&goal, &label)
+            ),
         };
         shell.say(picture.trim_end());
     }
@@ -117,7 +156,8 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
 }
 
 fn refusal(error: SolveError) -> Diagnostic {
-    Diagnostic::new(error.to_string()).help("--reachable tells whether a board can be solved at all, at any size")
+    Diagnostic::new(error.to_string())
+        .help("--reachable tells whether a board can be solved at all, at any size")
 }
 
 fn screen_width() -> usize {
@@ -127,16 +167,25 @@ fn screen_width() -> usize {
 /// The input's name and its text.
 fn read(args: &Args, shell: &Shell) -> Result<(String, String), Diagnostic> {
     let (name, bytes) = match args.file.as_deref().filter(|&file| file != Path::new("-")) {
-        Some(file) => (file.display().to_string(), text::read_bytes(file, LARGEST_INPUT)?),
+        Some(file) => (
+            file.display().to_string(),
+            text::read_bytes(file, LARGEST_INPUT)?,
+        ),
         None => {
             if std::io::stdin().is_terminal() {
                 shell.terminal.note("type one board a line, then Ctrl-D");
             }
-            ("stdin".to_owned(), text::read_bounded(std::io::stdin(), Path::new("stdin"), LARGEST_INPUT)?)
+            (
+                "stdin".to_owned(),
+                text::read_bounded(std::io::stdin(), Path::new("stdin"), LARGEST_INPUT)?,
+            )
         }
     };
     // Bytes that are not text end up in the error for a bad tile.
-    Ok((name, String::from_utf8_lossy(&text::normalise(&bytes)).into_owned()))
+    Ok((
+        name,
+        String::from_utf8_lossy(&text::normalise(&bytes)).into_owned(),
+    ))
 }
 
 fn prepare(args: &Args, goal: &Board, context: &Context, shell: &Shell) -> Result<(), Diagnostic> {
@@ -156,16 +205,25 @@ fn prepare(args: &Args, goal: &Board, context: &Context, shell: &Shell) -> Resul
 
 fn answer(args: &Args, start: &Board, goal: &Board, solver: &Solver) -> Result<Answer, SolveError> {
     if args.reachable {
-        return Ok(Answer { reachable: solver::reachable(start, goal), length: None, moves: None });
+        return Ok(Answer {
+            reachable: solver::reachable(start, goal),
+            length: None,
+            moves: None,
+        });
     }
     let (length, moves) = if args.moves {
-        let moves: Option<String> =
-            solver.moves(start, goal)?.map(|moves| moves.iter().map(|way| way.letter()).collect());
+        let moves: Option<String> = solver
+            .moves(start, goal)?
+            .map(|moves| moves.iter().map(|way| way.letter()).collect());
         (moves.as_ref().map(|moves| moves.len() as u32), moves)
     } else {
         (solver.distance(start, goal)?, None)
     };
-    Ok(Answer { reachable: length.is_some(), length: Some(length.map_or(-1, i64::from)), moves })
+    Ok(Answer {
+        reachable: length.is_some(),
+        length: Some(length.map_or(-1, i64::from)),
+        moves,
+    })
 }
 
 /// Prints the answers as they come, or under `--json` returns them.
@@ -177,25 +235,41 @@ fn answer_all(
     shell: &Shell,
 ) -> Result<Vec<Answer>, Failure> {
     let cells = args.size.cells();
-    let group = if matches!(cells, 12 | 16) { cells } else { GROUP_CELLS.next_multiple_of(cells) };
+    let group = if matches!(cells, 12 | 16) {
+        cells
+    } else {
+        GROUP_CELLS.next_multiple_of(cells)
+    };
     let answer_group = |group: &&[u32]| {
-        let starts = group.chunks(cells).map(|tiles| Board::new(args.size, tiles.to_vec()).expect("it was a board"));
-        let answers: Result<Vec<_>, _> = starts.map(|start| answer(args, &start, goal, &context.solver)).collect();
-        context.progress.send(Event::Advance((group.len() / cells) as u64));
+        let starts = group
+            .chunks(cells)
+            .map(|tiles| Board::new(args.size, tiles.to_vec()).expect("it was a board"));
+        let answers: Result<Vec<_>, _> = starts
+            .map(|start| answer(args, &start, goal, &context.solver))
+            .collect();
+        context
+            .progress
+            .send(Event::Advance((group.len() / cells) as u64));
         answers.map_err(refusal)
     };
     if tiles.len() > group {
-        context.progress.send(Event::Stage { label: "Solving", total: (tiles.len() / cells) as u64 });
+        context.progress.send(Event::Stage {
+            label: "Solving",
+            total: (tiles.len() / cells) as u64,
+        });
     }
     let mut kept = Vec::new();
     for round in tiles.chunks(group * ROUND * context.jobs) {
         let groups: Vec<_> = round.chunks(group).collect();
-        let answers = parallel::try_map(&groups, context.jobs, answer_group)?.into_iter().flatten();
+        let answers = parallel::try_map(&groups, context.jobs, answer_group)?
+            .into_iter()
+            .flatten();
         if shell.is_json() {
             kept.extend(answers);
         } else {
             let mut lines = String::new();
-            answers.for_each(|answer| writeln!(lines, "{answer}").expect("a string takes any text"));
+            answers
+                .for_each(|answer| writeln!(lines, "{answer}").expect("a string takes any text"));
             shell.write(lines.as_bytes());
         }
     }

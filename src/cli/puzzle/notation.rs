@@ -13,13 +13,18 @@ const X: usize = 24;
 
 pub(super) fn parse_size(text: &str) -> Result<Size, String> {
     let sides = text.split_once(['x', 'X', '×', '*']);
-    let sides = sides.and_then(|(rows, cols)| Some((rows.trim().parse().ok()?, cols.trim().parse().ok()?)));
+    let sides =
+        sides.and_then(|(rows, cols)| Some((rows.trim().parse().ok()?, cols.trim().parse().ok()?)));
     let (rows, cols) = sides.ok_or("write the rows and the columns, such as 3x4")?;
     Size::new(rows, cols).map_err(|error| error.to_string())
 }
 
 fn is_separator(c: char) -> bool {
-    c.is_whitespace() || matches!(c, ',' | ';' | '/' | '|' | '[' | ']' | '(' | ')' | '{' | '}' | '"' | '\'' | '，')
+    c.is_whitespace()
+        || matches!(
+            c,
+            ',' | ';' | '/' | '|' | '[' | ']' | '(' | ')' | '{' | '}' | '"' | '\'' | '，'
+        )
 }
 
 /// Whether a line has nothing that could be a tile.
@@ -50,7 +55,10 @@ pub(super) struct Notation {
 
 impl Notation {
     pub fn usual(size: Size) -> Notation {
-        Notation { size, names: HashMap::new() }
+        Notation {
+            size,
+            names: HashMap::new(),
+        }
     }
 
     /// A goal in other symbols than the usual ones, such as `SLIDE*`, names the tiles for all the boards.
@@ -58,56 +66,111 @@ impl Notation {
         let mut notation = Notation::usual(size);
         let mut symbols = notation.symbols(goal.text, goal)?;
         symbols.retain(|symbol| !BLANKS.contains(symbol));
-        let numbers = symbols.iter().any(|symbol| symbol.bytes().all(|byte| byte.is_ascii_digit()));
-        if !numbers && symbols.len() + 1 == size.cells() && notation.read(goal.text, goal).is_err() {
-            notation.names = symbols.iter().map(|symbol| symbol.to_lowercase()).zip(1..).collect();
+        let numbers = symbols
+            .iter()
+            .any(|symbol| symbol.bytes().all(|byte| byte.is_ascii_digit()));
+        if !numbers && symbols.len() + 1 == size.cells() && notation.read(goal.text, goal).is_err()
+        {
+            notation.names = symbols
+                .iter()
+                .map(|symbol| symbol.to_lowercase())
+                .zip(1..)
+                .collect();
         }
         let board = notation.read(goal.text, goal)?;
         Ok((notation, board))
     }
 
     /// The text of each cell: the words of `line`, or its characters if it is one word or a word for each row.
-    pub fn symbols<'a>(&self, line: &'a str, source: Source<'_>) -> Result<Vec<&'a str>, Diagnostic> {
+    pub fn symbols<'a>(
+        &self,
+        line: &'a str,
+        source: Source<'_>,
+    ) -> Result<Vec<&'a str>, Diagnostic> {
         let (rows, cols, cells) = (self.size.rows(), self.size.cols(), self.size.cells());
         let words = || line.split(is_separator).filter(|word| !word.is_empty());
-        let characters = |word: &'a str| word.char_indices().map(move |(at, c)| &word[at..at + c.len_utf8()]);
+        let characters = |word: &'a str| {
+            word.char_indices()
+                .map(move |(at, c)| &word[at..at + c.len_utf8()])
+        };
         let count = words().count();
         let spelt = count == 1 || count == rows && words().all(|word| word.chars().count() == cols);
-        let found = if spelt { words().map(|word| word.chars().count()).sum() } else { count };
+        let found = if spelt {
+            words().map(|word| word.chars().count()).sum()
+        } else {
+            count
+        };
         if found == cells {
-            return Ok(if spelt { words().flat_map(characters).collect() } else { words().collect() });
+            return Ok(if spelt {
+                words().flat_map(characters).collect()
+            } else {
+                words().collect()
+            });
         }
         let help = match found {
             _ if found == cols => "put all the rows of a board on one line".to_owned(),
             _ if found + 1 == cells => "write the blank too, as `0` or `.`".to_owned(),
-            _ => format!("a line holds one {} board, as numbers or as one word; --size sets the size", self.size),
+            _ => format!(
+                "a line holds one {} board, as numbers or as one word; --size sets the size",
+                self.size
+            ),
         };
-        Err(source.error(line.trim(), BoardError::Length { expected: cells, found }.to_string()).help(help))
+        Err(source
+            .error(
+                line.trim(),
+                BoardError::Length {
+                    expected: cells,
+                    found,
+                }
+                .to_string(),
+            )
+            .help(help))
     }
 
     /// `line` must be a slice of the source's text.
     pub fn read(&self, line: &str, source: Source<'_>) -> Result<Board, Diagnostic> {
         let symbols = self.symbols(line, source)?;
         // Letters go on from 9 beside digits, and otherwise count from 1.
-        let digits = symbols.iter().any(|symbol| symbol.starts_with(|c| ('1'..='9').contains(&c)));
+        let digits = symbols
+            .iter()
+            .any(|symbol| symbol.starts_with(|c| ('1'..='9').contains(&c)));
         let tile = |&symbol: &&str| {
-            let unknown =
-                || source.error(symbol, format!("`{}` is not a tile", printable::head(symbol.as_bytes(), 20)));
-            self.tile(symbol, if digits { 10 } else { 1 }).ok_or_else(|| unknown().help(self.tiles_help()))
+            let unknown = || {
+                source.error(
+                    symbol,
+                    format!("`{}` is not a tile", printable::head(symbol.as_bytes(), 20)),
+                )
+            };
+            self.tile(symbol, if digits { 10 } else { 1 })
+                .ok_or_else(|| unknown().help(self.tiles_help()))
         };
-        Board::new(self.size, symbols.iter().map(tile).collect::<Result<_, _>>()?).map_err(|error| match error {
-            BoardError::Repeated { tile: 0, cell } => {
-                source.error(symbols[cell], error.to_string()).help("keep one blank")
-            }
+        Board::new(
+            self.size,
+            symbols.iter().map(tile).collect::<Result<_, _>>()?,
+        )
+        .map_err(|error| match error {
+            BoardError::Repeated { tile: 0, cell } => source
+                .error(symbols[cell], error.to_string())
+                .help("keep one blank"),
             BoardError::Repeated { cell, .. } => {
-                let repeated = format!("tile {} is repeated", printable::head(symbols[cell].as_bytes(), 20));
-                source.error(symbols[cell], repeated).help("write each tile once")
+                let repeated = format!(
+                    "tile {} is repeated",
+                    printable::head(symbols[cell].as_bytes(), 20)
+                );
+                source
+                    .error(symbols[cell], repeated)
+                    .help("write each tile once")
             }
             BoardError::OutOfRange { cell, .. } => {
-                let beyond = format!("tile {} is out of range", printable::head(symbols[cell].as_bytes(), 20));
+                let beyond = format!(
+                    "tile {} is out of range",
+                    printable::head(symbols[cell].as_bytes(), 20)
+                );
                 source.error(symbols[cell], beyond).help(self.tiles_help())
             }
-            _ => source.error(line.trim(), error.to_string()).help("write the blank as `0` or `.`"),
+            _ => source
+                .error(line.trim(), error.to_string())
+                .help("write the blank as `0` or `.`"),
         })
     }
 
@@ -128,6 +191,8 @@ impl Notation {
             return "use the tiles of --goal".to_owned();
         }
         let last = self.size.cells() - 1;
-        format!("the tiles are 1 to {last}, or letters from A, and the blank is `0` or `.`; --goal can name others")
+        format!(
+            "the tiles are 1 to {last}, or letters from A, and the blank is `0` or `.`; --goal can name others"
+        )
     }
 }

@@ -28,7 +28,9 @@ pub(super) struct Atom {
 impl Atom {
     /// How many digits it needs after the point.
     pub fn decimals(&self) -> u32 {
-        (0..self.digits).find(|kept| self.value % 10i64.pow(self.digits - kept) == 0).unwrap_or(self.digits)
+        (0..self.digits)
+            .find(|kept| self.value % 10i64.pow(self.digits - kept) == 0)
+            .unwrap_or(self.digits)
     }
 }
 
@@ -46,46 +48,85 @@ impl Format {
     /// `input` with `values` for its atoms, each brought within its bounds.
     pub(super) fn with_atoms(&self, input: &Input, values: &[i64]) -> Input {
         let (mut changed, mut values) = (input.clone(), values.iter());
-        self.map_atoms(&mut changed, &mut |atom| values.next().copied().unwrap_or(atom.value));
+        self.map_atoms(&mut changed, &mut |atom| {
+            values.next().copied().unwrap_or(atom.value)
+        });
         self.repair(&mut changed);
         changed
     }
 
     /// The numbers that the variable `id` may hold.
     pub(super) fn allowed(&self, id: VarId, env: &Env) -> Interval {
-        let allowed = self.vars[id].kind.range().map(|range| range.interval(&env.numbers));
-        allowed.filter(|allowed| !allowed.is_empty()).unwrap_or(Interval::WORD)
+        let allowed = self.vars[id]
+            .kind
+            .range()
+            .map(|range| range.interval(&env.numbers));
+        allowed
+            .filter(|allowed| !allowed.is_empty())
+            .unwrap_or(Interval::WORD)
     }
 
     fn map_atoms(&self, input: &mut Input, change: &mut dyn FnMut(Atom) -> i64) {
         let is_size: Vec<_> = (0..self.vars.len()).map(|id| self.is_size(id)).collect();
         let alphabets: Vec<_> = self.vars.iter().map(|var| alphabet(&var.kind)).collect();
         self.visit_mut(input, &mut |var, value, env| {
-            let (digits, simplest) = (digits(&self.vars[var].kind), self.allowed(var, env).nearest(0) as i64);
+            let (digits, simplest) = (
+                digits(&self.vars[var].kind),
+                self.allowed(var, env).nearest(0) as i64,
+            );
             let mut map = |role, value: i64| match (role, &alphabets[var]) {
-                (Role::Vertex, _) => change(Atom { var, role, value, simplest: 0, digits }),
-                (_, None) => change(Atom { var, role, value, simplest, digits }),
+                (Role::Vertex, _) => change(Atom {
+                    var,
+                    role,
+                    value,
+                    simplest: 0,
+                    digits,
+                }),
+                (_, None) => change(Atom {
+                    var,
+                    role,
+                    value,
+                    simplest,
+                    digits,
+                }),
                 (_, Some(letters)) => {
-                    let place = letters.iter().position(|&letter| i64::from(letter) == value).unwrap_or(0);
-                    let place = change(Atom { var, role: Role::Letter, value: place as i64, simplest: 0, digits });
-                    letters.get(place as usize).map_or(value, |&letter| letter.into())
+                    let place = letters
+                        .iter()
+                        .position(|&letter| i64::from(letter) == value)
+                        .unwrap_or(0);
+                    let place = change(Atom {
+                        var,
+                        role: Role::Letter,
+                        value: place as i64,
+                        simplest: 0,
+                        digits,
+                    });
+                    letters
+                        .get(place as usize)
+                        .map_or(value, |&letter| letter.into())
                 }
             };
             match value {
                 Value::Int(number) if !is_size[var] => *number = map(Role::Number, *number),
-                Value::Text(text) => {
-                    text.iter_mut().for_each(|letter| *letter = map(Role::Letter, (*letter).into()) as u8)
-                }
-                Value::Numbers(numbers) => numbers.iter_mut().for_each(|number| *number = map(Role::Number, *number)),
-                Value::Grid(grid) => grid.cells.iter_mut().for_each(|cell| *cell = map(Role::Number, *cell)),
+                Value::Text(text) => text
+                    .iter_mut()
+                    .for_each(|letter| *letter = map(Role::Letter, (*letter).into()) as u8),
+                Value::Numbers(numbers) => numbers
+                    .iter_mut()
+                    .for_each(|number| *number = map(Role::Number, *number)),
+                Value::Grid(grid) => grid
+                    .cells
+                    .iter_mut()
+                    .for_each(|cell| *cell = map(Role::Number, *cell)),
                 Value::Graph(graph) => {
                     let last = graph.vertices.saturating_sub(1) as i64;
+                    graph.ends.iter_mut().flatten().for_each(|end| {
+                        *end = map(Role::Vertex, (*end).into()).clamp(0, last) as u32
+                    });
                     graph
-                        .ends
+                        .weights
                         .iter_mut()
-                        .flatten()
-                        .for_each(|end| *end = map(Role::Vertex, (*end).into()).clamp(0, last) as u32);
-                    graph.weights.iter_mut().for_each(|weight| *weight = map(Role::Number, *weight));
+                        .for_each(|weight| *weight = map(Role::Number, *weight));
                 }
                 _ => {}
             }
@@ -95,13 +136,19 @@ impl Format {
 
 fn alphabet(kind: &Kind) -> Option<&[u8]> {
     match kind {
-        Kind::String(Text { letters, .. }) | Kind::Grid(Grid { of: Content::Letters(letters), .. }) => {
-            Some(&letters.alphabet)
-        }
+        Kind::String(Text { letters, .. })
+        | Kind::Grid(Grid {
+            of: Content::Letters(letters),
+            ..
+        }) => Some(&letters.alphabet),
         _ => None,
     }
 }
 
 fn digits(kind: &Kind) -> u32 {
-    if let Kind::Real(real) = kind { real.digits } else { 0 }
+    if let Kind::Real(real) = kind {
+        real.digits
+    } else {
+        0
+    }
 }

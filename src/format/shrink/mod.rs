@@ -36,8 +36,17 @@ struct Shrinker<'a, E> {
 
 impl Format {
     /// Offers `fails` smaller and smaller valid inputs. The last for which it said yes is the result.
-    pub fn shrink<E>(&self, input: Input, fails: &mut dyn FnMut(&[u8]) -> Result<bool, E>) -> Result<(), E> {
-        let mut shrinker = Shrinker { format: self, weight: self.weight(&input), input, fails };
+    pub fn shrink<E>(
+        &self,
+        input: Input,
+        fails: &mut dyn FnMut(&[u8]) -> Result<bool, E>,
+    ) -> Result<(), E> {
+        let mut shrinker = Shrinker {
+            format: self,
+            weight: self.weight(&input),
+            input,
+            fails,
+        };
         loop {
             let before = shrinker.weight.clone();
             shrinker.shrink_sizes()?;
@@ -68,7 +77,9 @@ impl Format {
             visit(id, value, env);
             env.set(id, value);
             if let Some(rows) = self.rows(id) {
-                rows_mut(value).for_each(|(form, row)| self.visit_block_mut(&rows.block, form, row, env, visit));
+                rows_mut(value).for_each(|(form, row)| {
+                    self.visit_block_mut(&rows.block, form, row, env, visit)
+                });
             }
         }
     }
@@ -76,10 +87,18 @@ impl Format {
 
 /// Each row's form and values; nothing if `value` is not rows.
 fn rows_mut(value: &mut Value) -> impl Iterator<Item = (usize, &mut [Value])> {
-    let table = if let Value::Rows(table) = value { Some(&mut **table) } else { None };
-    table
-        .into_iter()
-        .flat_map(|table| table.forms.iter().map(|&form| form.into()).zip(table.cells.chunks_mut(table.width.max(1))))
+    let table = if let Value::Rows(table) = value {
+        Some(&mut **table)
+    } else {
+        None
+    };
+    table.into_iter().flat_map(|table| {
+        table
+            .forms
+            .iter()
+            .map(|&form| form.into())
+            .zip(table.cells.chunks_mut(table.width.max(1)))
+    })
 }
 
 impl<E> Shrinker<'_, E> {
@@ -89,7 +108,9 @@ impl<E> Shrinker<'_, E> {
             return Ok(false);
         }
         let text = self.format.write(candidate);
-        let Ok(input) = self.format.read(&text, "", Reading::Strict) else { return Ok(false) };
+        let Ok(input) = self.format.read(&text, "", Reading::Strict) else {
+            return Ok(false);
+        };
         let weight = self.format.weight(&input);
         let is_better = weight < self.weight && (self.fails)(&text)?;
         if is_better {
@@ -112,7 +133,11 @@ impl<E> Shrinker<'_, E> {
                 misses += usize::from(!step(self, start..end)?);
                 end = start.min(count(self));
             }
-            length = if length == 1 { 0 } else { length.min(count(self)).div_ceil(2) };
+            length = if length == 1 {
+                0
+            } else {
+                length.min(count(self)).div_ceil(2)
+            };
         }
         Ok(())
     }

@@ -30,19 +30,31 @@ impl Format {
                 sequence => sequence.length(),
             };
             match value {
-                Value::Int(size) if self.is_size(id) => weight.magnitude += u128::from(size.unsigned_abs()),
+                Value::Int(size) if self.is_size(id) => {
+                    weight.magnitude += u128::from(size.unsigned_abs())
+                }
                 Value::Board(board) => {
                     // A goal's own distance is of no interest, and would keep its tiles from being renamed.
                     if !self.is_goal(id) {
-                        weight.moves += boards::remoteness(&self.solver, board, &self.goal_of(id, board, env));
+                        weight.moves +=
+                            boards::remoteness(&self.solver, board, &self.goal_of(id, board, env));
                     }
-                    tiles.extend(board.tiles().iter().map(|tile| u64::from(tile.wrapping_sub(1))));
+                    tiles.extend(
+                        board
+                            .tiles()
+                            .iter()
+                            .map(|tile| u64::from(tile.wrapping_sub(1))),
+                    );
                 }
                 _ => {}
             }
         });
         for atom in self.atoms(input) {
-            let magnitude = atom.value.unsigned_abs().saturating_mul(2).saturating_add(u64::from(atom.value < 0));
+            let magnitude = atom
+                .value
+                .unsigned_abs()
+                .saturating_mul(2)
+                .saturating_add(u64::from(atom.value < 0));
             weight.decimals += u64::from(atom.decimals());
             weight.magnitude += u128::from(magnitude);
             weight.order.push(magnitude);

@@ -6,13 +6,25 @@ use std::path::Path;
 use super::*;
 
 fn bundled(name: &str) -> Format {
-    let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("problems").join(name).join("problem.yaml");
-    Format::parse(Node::read(&file).unwrap().get("input").unwrap(), SOLVER.clone()).unwrap()
+    let file = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("problems")
+        .join(name)
+        .join("problem.yaml");
+    Format::parse(
+        Node::read(&file).unwrap().get("input").unwrap(),
+        SOLVER.clone(),
+    )
+    .unwrap()
 }
 
 /// The edge cases and three random tests.
 fn data(format: &Format) -> Vec<String> {
-    let mut inputs: Vec<_> = format.edges(&mut rng(0)).unwrap().into_iter().map(|(_, input)| input).collect();
+    let mut inputs: Vec<_> = format
+        .edges(&mut rng(0))
+        .unwrap()
+        .into_iter()
+        .map(|(_, input)| input)
+        .collect();
     inputs.extend((0..3).map(|at| format.sample(&mut rng(at), Scale::Mixed(at)).unwrap()));
     inputs.iter().map(|input| proven(format, input)).collect()
 }
@@ -34,7 +46,10 @@ fn letter_slide_has_all_720_boards_in_one_test() {
     for text in data(&format).into_iter().chain([text]) {
         let (count, boards) = text.split_once('\n').unwrap();
         assert_eq!(count.parse(), Ok(boards.lines().count()));
-        assert!((1..=1000).contains(&boards.lines().count()) && boards.lines().all(|board| sorted(board) == "*ABCDE"));
+        assert!(
+            (1..=1000).contains(&boards.lines().count())
+                && boards.lines().all(|board| sorted(board) == "*ABCDE")
+        );
     }
 }
 
@@ -44,13 +59,21 @@ fn nine_grid_edges_have_the_telling_answers_and_every_goal_blank() {
     let (mut answers, mut blanks) = (BTreeSet::new(), BTreeSet::new());
     for (_, input) in format.edges(&mut rng(0)).unwrap() {
         let text = proven(&format, &input);
-        assert_eq!(text.lines().map(sorted).collect::<Vec<_>>(), [".12345678"; 2]);
+        assert_eq!(
+            text.lines().map(sorted).collect::<Vec<_>>(),
+            [".12345678"; 2]
+        );
         blanks.insert(text.lines().nth(1).unwrap().find('.').unwrap());
         let (start, goal) = &format.boards(&input, "start")[0];
         answers.insert(SOLVER.distance(start, goal).unwrap());
     }
     assert_eq!(blanks.len(), 9);
-    assert!([None, Some(0), Some(1), Some(31)].iter().all(|answer| answers.contains(answer)), "{answers:?}");
+    assert!(
+        [None, Some(0), Some(1), Some(31)]
+            .iter()
+            .all(|answer| answers.contains(answer)),
+        "{answers:?}"
+    );
     assert!(data(&narrow(&format, "start: {distance: 0..10}")).len() > 15);
 }
 
@@ -58,10 +81,16 @@ fn nine_grid_edges_have_the_telling_answers_and_every_goal_blank() {
 fn sliding_puzzle_data_passes_an_independent_validator() {
     for text in data(&narrow(&bundled("sliding-puzzle"), "{r: ..3, c: ..3}")) {
         let rows = rows(&text);
-        let [r, c] = rows[0][..] else { panic!("{text}") };
+        let [r, c] = rows[0][..] else {
+            panic!("{text}")
+        };
         let mut tiles = rows[1..].concat();
         tiles.sort_unstable();
-        assert!((2..=3).contains(&r) && (2..=3).contains(&c) && rows[1..].iter().all(|row| row.len() as i64 == c));
+        assert!(
+            (2..=3).contains(&r)
+                && (2..=3).contains(&c)
+                && rows[1..].iter().all(|row| row.len() as i64 == c)
+        );
         assert_eq!(tiles, (0..r * c).collect::<Vec<_>>());
     }
 }
@@ -76,7 +105,10 @@ fn max_subarray_data_passes_an_independent_validator_and_is_sharp() {
         assert!(cases.iter().map(|case| case[1].len()).sum::<usize>() <= 200_000);
         most_cases = most_cases.max(cases.len());
         for case in cases {
-            assert!(case[0] == [case[1].len() as i64] && case[1].iter().all(|number| number.abs() <= 1_000_000_000));
+            assert!(
+                case[0] == [case[1].len() as i64]
+                    && case[1].iter().all(|number| number.abs() <= 1_000_000_000)
+            );
             overflows |= case[1].iter().sum::<i64>() == 200_000 * 1_000_000_000;
             negative |= case[1].len() > 1 && case[1].iter().all(|&number| number < 0);
         }
@@ -88,12 +120,23 @@ fn max_subarray_data_passes_an_independent_validator_and_is_sharp() {
 fn shortest_path_data_passes_an_independent_validator() {
     for text in data(&narrow(&bundled("shortest-path"), "{n: ..2000, m: ..4000}")) {
         let rows = rows(&text);
-        let [n, m, s, t] = rows[0][..] else { panic!("{text}") };
+        let [n, m, s, t] = rows[0][..] else {
+            panic!("{text}")
+        };
         let is_vertex = |vertex: i64| (1..=n).contains(&vertex);
-        assert!((2..=2000).contains(&n) && (1..=4000).contains(&m) && is_vertex(s) && is_vertex(t) && s != t);
-        let is_edge =
-            |row: &&Vec<i64>| matches!(row[..], [a, b, 0..=1_000_000_000] if is_vertex(a) && is_vertex(b) && a != b);
-        let edges: BTreeSet<_> = rows[1..].iter().filter(is_edge).map(|row| (row[0], row[1])).collect();
+        assert!(
+            (2..=2000).contains(&n)
+                && (1..=4000).contains(&m)
+                && is_vertex(s)
+                && is_vertex(t)
+                && s != t
+        );
+        let is_edge = |row: &&Vec<i64>| matches!(row[..], [a, b, 0..=1_000_000_000] if is_vertex(a) && is_vertex(b) && a != b);
+        let edges: BTreeSet<_> = rows[1..]
+            .iter()
+            .filter(is_edge)
+            .map(|row| (row[0], row[1]))
+            .collect();
         assert_eq!([edges.len(), rows.len() - 1], [m as usize; 2]);
     }
 }

@@ -6,8 +6,17 @@ use super::*;
 
 fn listed(input: &str) -> Vec<String> {
     let format = format(input);
-    let all: Vec<_> = format.exhaustive().unwrap().iter().map(|input| proven(&format, input)).collect();
-    assert_eq!(all.iter().collect::<BTreeSet<_>>().len(), all.len(), "{input} repeats a value");
+    let all: Vec<_> = format
+        .exhaustive()
+        .unwrap()
+        .iter()
+        .map(|input| proven(&format, input))
+        .collect();
+    assert_eq!(
+        all.iter().collect::<BTreeSet<_>>().len(),
+        all.len(),
+        "{input} repeats a value"
+    );
     all
 }
 
@@ -40,7 +49,11 @@ fn each_type_has_its_known_count() {
         ("{rows: 2, distinct: true, lines: [x], vars: {x: 1..4}}", 12),
         ("{rows: 2, forms: [a x, b], vars: {x: 1..2}}", 9),
     ] {
-        assert_eq!(listed(&format!("{{lines: [v], vars: {{v: {domain}}}}}")).len(), count, "{domain}");
+        assert_eq!(
+            listed(&format!("{{lines: [v], vars: {{v: {domain}}}}}")).len(),
+            count,
+            "{domain}"
+        );
     }
 }
 
@@ -50,20 +63,39 @@ fn cases_are_packed_as_far_as_their_number_and_total_allow() {
         listed("{cases: {t: 2..3}, lines: [x], vars: {x: 1..7}}"),
         ["3\n1\n2\n3\n", "3\n4\n5\n6\n", "2\n7\n1\n"]
     );
-    let packed = listed("{cases: {t: 1..99, total: {n: 20}}, lines: [n, s], vars: {n: 1..3, s: {string: n, of: ab}}}");
-    let words: BTreeSet<_> = packed.iter().flat_map(|text| text.lines().skip(2).step_by(2)).collect();
+    let packed = listed(
+        "{cases: {t: 1..99, total: {n: 20}}, lines: [n, s], vars: {n: 1..3, s: {string: n, of: ab}}}",
+    );
+    let words: BTreeSet<_> = packed
+        .iter()
+        .flat_map(|text| text.lines().skip(2).step_by(2))
+        .collect();
     assert_eq!((packed.len(), words.len()), (2, 14));
 }
 
 #[test]
 fn rows_that_depend_on_their_number_are_not_packed() {
-    assert_eq!(listed("{lines: [n, r], vars: {n: 1..3, r: {rows: n, lines: [x], vars: {x: 1..n}}}}").len(), 1 + 4 + 27);
+    assert_eq!(
+        listed("{lines: [n, r], vars: {n: 1..3, r: {rows: n, lines: [x], vars: {x: 1..n}}}}").len(),
+        1 + 4 + 27
+    );
 }
 
 #[test]
 fn a_large_domain_is_refused() {
-    for domain in ["1..10^18", "1..1001", "{array: 10^7, of: 0..1}", "{permutation: 30}", "{graph: 10^5, edges: 9}"] {
-        let refusal = format(&format!("{{lines: [v], vars: {{v: {domain}}}}}")).exhaustive().unwrap_err();
-        assert!(refusal.message.contains("too large for `exhaustive`"), "{domain}: {refusal}");
+    for domain in [
+        "1..10^18",
+        "1..1001",
+        "{array: 10^7, of: 0..1}",
+        "{permutation: 30}",
+        "{graph: 10^5, edges: 9}",
+    ] {
+        let refusal = format(&format!("{{lines: [v], vars: {{v: {domain}}}}}"))
+            .exhaustive()
+            .unwrap_err();
+        assert!(
+            refusal.message.contains("too large for `exhaustive`"),
+            "{domain}: {refusal}"
+        );
     }
 }

@@ -45,22 +45,42 @@ fn proven(format: &Format, input: &Input) -> String {
     let shown = crate::printable::head(text.as_bytes(), 300);
     assert_eq!(format.check(input), Ok(()), "{shown}");
     for reading in [Reading::Strict, Reading::Lenient] {
-        let read = format.read(text.as_bytes(), "in", reading).unwrap_or_else(|refusal| panic!("{refusal}\n{shown}"));
-        assert!(read == *input, "{reading:?} reads another value from\n{shown}");
+        let read = format
+            .read(text.as_bytes(), "in", reading)
+            .unwrap_or_else(|refusal| panic!("{refusal}\n{shown}"));
+        assert!(
+            read == *input,
+            "{reading:?} reads another value from\n{shown}"
+        );
     }
     text
 }
 
 fn texts(format: &Format, scale: impl Fn(u64) -> Scale, count: u64) -> Vec<String> {
-    (0..count).map(|seed| proven(format, &format.sample(&mut rng(seed), scale(seed)).unwrap())).collect()
+    (0..count)
+        .map(|seed| proven(format, &format.sample(&mut rng(seed), scale(seed)).unwrap()))
+        .collect()
 }
 
 fn edge_texts(format: &Format) -> BTreeMap<String, String> {
-    format.edges(&mut rng(0)).unwrap().into_iter().map(|(label, input)| (label, proven(format, &input))).collect()
+    format
+        .edges(&mut rng(0))
+        .unwrap()
+        .into_iter()
+        .map(|(label, input)| (label, proven(format, &input)))
+        .collect()
 }
 
 /// The integers on each line, read with none of the code under test.
 fn rows(text: &str) -> Vec<Vec<i64>> {
-    let numbers = |line: &str| line.split_terminator(' ').map(|word| word.parse().unwrap()).collect();
-    text.strip_suffix('\n').unwrap().split('\n').map(numbers).collect()
+    let numbers = |line: &str| {
+        line.split_terminator(' ')
+            .map(|word| word.parse().unwrap())
+            .collect()
+    };
+    text.strip_suffix('\n')
+        .unwrap()
+        .split('\n')
+        .map(numbers)
+        .collect()
 }

@@ -42,18 +42,33 @@ pub(in crate::format) const FORMATS: &[&str] = &[
 
 fn graphs() -> impl Iterator<Item = String> {
     (0..32).map(|bits| {
-        let flags = ["directed", "connected", "acyclic", "loops", "multi"].into_iter().enumerate();
-        let flags: Vec<_> = flags.map(|(at, flag)| format!("{flag}: {}", bits >> at & 1 == 1)).collect();
-        format!("{{lines: [n m, g], vars: {{n: 0..9, m: 0..90, g: {{graph: n, edges: m, {}}}}}}}", flags.join(", "))
+        let flags = ["directed", "connected", "acyclic", "loops", "multi"]
+            .into_iter()
+            .enumerate();
+        let flags: Vec<_> = flags
+            .map(|(at, flag)| format!("{flag}: {}", bits >> at & 1 == 1))
+            .collect();
+        format!(
+            "{{lines: [n m, g], vars: {{n: 0..9, m: 0..90, g: {{graph: n, edges: m, {}}}}}}}",
+            flags.join(", ")
+        )
     })
 }
 
 fn all_formats() -> impl Iterator<Item = (String, Format)> {
-    FORMATS.iter().map(|&text| text.to_owned()).chain(graphs()).map(|text| (text.clone(), format(&text)))
+    FORMATS
+        .iter()
+        .map(|&text| text.to_owned())
+        .chain(graphs())
+        .map(|text| (text.clone(), format(&text)))
 }
 
 fn scale(seed: u64) -> Scale {
-    if seed % 4 == 3 { Scale::Upto(seed % 7) } else { Scale::Mixed(seed) }
+    if seed % 4 == 3 {
+        Scale::Upto(seed % 7)
+    } else {
+        Scale::Mixed(seed)
+    }
 }
 
 #[test]
@@ -62,7 +77,11 @@ fn whatever_is_sampled_validates_and_reads_back() {
         println!("{text}");
         let made = texts(&format, scale, 120);
         assert!(made.iter().any(|other| *other != made[0]));
-        assert_eq!(made[..10], texts(&format, scale, 10), "the same seed gives the same bytes");
+        assert_eq!(
+            made[..10],
+            texts(&format, scale, 10),
+            "the same seed gives the same bytes"
+        );
     }
 }
 
@@ -72,8 +91,15 @@ fn every_edge_case_validates_and_is_new() {
         println!("{text}");
         let edges = edge_texts(&format);
         let different: std::collections::BTreeSet<_> = edges.values().collect();
-        assert!((4..=MOST_EDGES).contains(&edges.len()) && different.len() == edges.len(), "{edges:?}");
-        assert!(edges.keys().all(|label| label.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')));
+        assert!(
+            (4..=MOST_EDGES).contains(&edges.len()) && different.len() == edges.len(),
+            "{edges:?}"
+        );
+        assert!(
+            edges
+                .keys()
+                .all(|label| label.chars().all(|c| c.is_ascii_alphanumeric() || c == '-'))
+        );
     }
 }
 
@@ -92,16 +118,28 @@ fn every_shape_can_be_asked_for_and_is_enforced() {
         "{graph: n, edges: m, directed: true}",
     ];
     for domain in plain {
-        let free = format(&format!("{{lines: [n m, v], vars: {{n: 1..30, m: 0..40, v: {domain}}}}}"));
-        let about = TYPES.iter().find(|about| domain[1..].starts_with(about.name)).unwrap();
+        let free = format(&format!(
+            "{{lines: [n m, v], vars: {{n: 1..30, m: 0..40, v: {domain}}}}}"
+        ));
+        let about = TYPES
+            .iter()
+            .find(|about| domain[1..].starts_with(about.name))
+            .unwrap();
         for shape in about.shape_names() {
             println!("{domain} {shape}");
             let shaped = narrow(&free, &format!("v: {{shape: {shape}}}"));
-            for text in texts(&shaped, scale, 24).into_iter().chain(edge_texts(&shaped).into_values()) {
+            for text in texts(&shaped, scale, 24)
+                .into_iter()
+                .chain(edge_texts(&shaped).into_values())
+            {
                 free.read(text.as_bytes(), "in", Reading::Strict).unwrap();
             }
-            let refused = |text: &String| shaped.read(text.as_bytes(), "in", Reading::Strict).is_err();
-            assert_eq!(texts(&free, Scale::Mixed, 12).iter().any(refused), shape != "uniform");
+            let refused =
+                |text: &String| shaped.read(text.as_bytes(), "in", Reading::Strict).is_err();
+            assert_eq!(
+                texts(&free, Scale::Mixed, 12).iter().any(refused),
+                shape != "uniform"
+            );
         }
     }
 }
@@ -109,19 +147,41 @@ fn every_shape_can_be_asked_for_and_is_enforced() {
 /// A changed file is refused with a place, or is itself just what would be written.
 #[test]
 fn a_damaged_file_never_panics_or_passes_unseen() {
-    let scraps =
-        ["", " ", "\n", "\r", "0", "-", "1", "7", "-1", "a", "99999999999999999999", "4000000000", "\u{feff}", "é"];
+    let scraps = [
+        "",
+        " ",
+        "\n",
+        "\r",
+        "0",
+        "-",
+        "1",
+        "7",
+        "-1",
+        "a",
+        "99999999999999999999",
+        "4000000000",
+        "\u{feff}",
+        "é",
+    ];
     let mut rng = rng(1);
     for (text, format) in all_formats() {
         for made in texts(&format, |_| Scale::Upto(4), 12) {
             for _ in 0..25 {
                 let (mut bytes, at) = (made.clone().into_bytes(), rng.index(made.len() + 1));
-                bytes.splice(at..(at + rng.index(3)).min(made.len()), scraps[rng.index(scraps.len())].bytes());
+                bytes.splice(
+                    at..(at + rng.index(3)).min(made.len()),
+                    scraps[rng.index(scraps.len())].bytes(),
+                );
                 match format.read(&bytes, "in", Reading::Strict) {
-                    Ok(input) => assert!(proven(&format, &input).as_bytes() == bytes || text.contains("real")),
+                    Ok(input) => assert!(
+                        proven(&format, &input).as_bytes() == bytes || text.contains("real")
+                    ),
                     Err(refusal) => assert!(refusal.place.is_some()),
                 }
-                format.read(&bytes, "in", Reading::Lenient).iter().for_each(|input| drop(proven(&format, input)));
+                format
+                    .read(&bytes, "in", Reading::Lenient)
+                    .iter()
+                    .for_each(|input| drop(proven(&format, input)));
             }
         }
     }
@@ -131,9 +191,14 @@ fn a_damaged_file_never_panics_or_passes_unseen() {
 fn a_file_as_a_person_saves_it_reads_as_the_clean_one() {
     for (text, format) in all_formats() {
         for clean in texts(&format, |_| Scale::Upto(4), 6) {
-            let expected = format.read(clean.as_bytes(), "in", Reading::Strict).unwrap();
-            let mut saved =
-                vec![clean.replace('\n', " \t\r\n"), format!("\u{feff}{clean}\n\n"), clean.replace(' ', "  ")];
+            let expected = format
+                .read(clean.as_bytes(), "in", Reading::Strict)
+                .unwrap();
+            let mut saved = vec![
+                clean.replace('\n', " \t\r\n"),
+                format!("\u{feff}{clean}\n\n"),
+                clean.replace(' ', "  "),
+            ];
             saved.push(clean.trim_end().to_owned());
             // Where a line may be empty and nothing says so, a blank line is data.
             if !text.contains("string: 0..") && !text.contains("array: 0..") {
@@ -141,7 +206,9 @@ fn a_file_as_a_person_saves_it_reads_as_the_clean_one() {
             }
             for saved in saved {
                 assert_eq!(
-                    format.read(saved.as_bytes(), "in", Reading::Lenient).as_ref(),
+                    format
+                        .read(saved.as_bytes(), "in", Reading::Lenient)
+                        .as_ref(),
                     Ok(&expected),
                     "{text} {saved:?}"
                 );
@@ -153,11 +220,21 @@ fn a_file_as_a_person_saves_it_reads_as_the_clean_one() {
 #[test]
 fn a_long_chain_of_bounds_is_met_at_both_ends() {
     let names: Vec<_> = (0..12).map(|at| format!("x{at}")).collect();
-    let domains: Vec<_> = names.windows(2).map(|pair| format!("{}: {}+1..10^9", pair[1], pair[0])).collect();
-    let chain = format(&format!("{{lines: [{}], vars: {{x0: 1..10^9, {}}}}}", names.join(" "), domains.join(", ")));
+    let domains: Vec<_> = names
+        .windows(2)
+        .map(|pair| format!("{}: {}+1..10^9", pair[1], pair[0]))
+        .collect();
+    let chain = format(&format!(
+        "{{lines: [{}], vars: {{x0: 1..10^9, {}}}}}",
+        names.join(" "),
+        domains.join(", ")
+    ));
     let highest = [Vec::from_iter(1_000_000_000 - 11..=1_000_000_000)];
     assert_eq!(rows(&edge_texts(&chain)["max"]), highest);
-    assert_eq!(rows(&texts(&narrow(&chain, "x0: max"), scale, 1)[0]), highest);
+    assert_eq!(
+        rows(&texts(&narrow(&chain, "x0: max"), scale, 1)[0]),
+        highest
+    );
 }
 
 /// Propagation must never lose a solution, nor sampling leave the domain. Brute force is the oracle.
@@ -175,22 +252,54 @@ fn random_bounds_agree_with_brute_force() {
         ("min(a,-b)", |a, b| a.min(-b)),
         ("3", |_, _| 3),
     ];
-    let signs = [("<", i64::lt as fn(&i64, &i64) -> bool), (">=", i64::ge), ("==", i64::eq), ("!=", i64::ne)];
+    let signs = [
+        ("<", i64::lt as fn(&i64, &i64) -> bool),
+        (">=", i64::ge),
+        ("==", i64::eq),
+        ("!=", i64::ne),
+    ];
     let mut rng = rng(2);
     for _ in 0..150 {
-        let rules = [(); 2].map(|()| (terms[rng.index(9)], signs[rng.index(4)], terms[rng.index(9)]));
-        let written = rules.map(|(left, sign, right)| format!("'{} {} {}'", left.0, sign.0, right.0)).join(", ");
+        let rules = [(); 2].map(|()| {
+            (
+                terms[rng.index(9)],
+                signs[rng.index(4)],
+                terms[rng.index(9)],
+            )
+        });
+        let written = rules
+            .map(|(left, sign, right)| format!("'{} {} {}'", left.0, sign.0, right.0))
+            .join(", ");
         let pairs = (-4..=4).flat_map(|a| (-3..=5).map(move |b| (a, b)));
-        let valid =
-            pairs.filter(|&(a, b)| rules.iter().all(|(left, sign, right)| sign.1(&left.1(a, b), &right.1(a, b))));
+        let valid = pairs.filter(|&(a, b)| {
+            rules
+                .iter()
+                .all(|(left, sign, right)| sign.1(&left.1(a, b), &right.1(a, b)))
+        });
         let valid: Vec<_> = valid.map(|(a, b)| format!("{a} {b}\n")).collect();
-        let found = try_format(&format!("{{lines: [a b], vars: {{a: -4..4, b: -3..5}}, require: [{written}]}}"));
-        let listed =
-            found.iter().flat_map(|format| format.exhaustive().into_iter().flatten().map(|it| proven(format, &it)));
+        let found = try_format(&format!(
+            "{{lines: [a b], vars: {{a: -4..4, b: -3..5}}, require: [{written}]}}"
+        ));
+        let listed = found.iter().flat_map(|format| {
+            format
+                .exhaustive()
+                .into_iter()
+                .flatten()
+                .map(|it| proven(format, &it))
+        });
         assert_eq!(listed.collect::<Vec<_>>(), valid, "{written}");
         if let (Ok(format), Some(last)) = (found, valid.last()) {
-            assert!(texts(&format, scale, 4).iter().all(|text| valid.contains(text)), "{written}");
-            assert_eq!(rows(&texts(&narrow(&format, "a: max"), scale, 1)[0])[0][0], rows(last)[0][0], "{written}");
+            assert!(
+                texts(&format, scale, 4)
+                    .iter()
+                    .all(|text| valid.contains(text)),
+                "{written}"
+            );
+            assert_eq!(
+                rows(&texts(&narrow(&format, "a: max"), scale, 1)[0])[0][0],
+                rows(last)[0][0],
+                "{written}"
+            );
         }
     }
 }

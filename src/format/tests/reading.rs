@@ -5,10 +5,15 @@ use super::*;
 #[track_caller]
 fn complains(format: &Format, cases: &[(&str, &str)]) {
     let found = |text: &str| {
-        format.read(text.as_bytes(), "in", Reading::Strict).map_or_else(|it| it.to_string(), |_| "valid".to_owned())
+        format
+            .read(text.as_bytes(), "in", Reading::Strict)
+            .map_or_else(|it| it.to_string(), |_| "valid".to_owned())
     };
-    let wrong: Vec<_> =
-        cases.iter().map(|&(text, expected)| (text, found(text), expected)).filter(|it| it.1 != it.2).collect();
+    let wrong: Vec<_> = cases
+        .iter()
+        .map(|&(text, expected)| (text, found(text), expected))
+        .filter(|it| it.1 != it.2)
+        .collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
@@ -18,36 +23,85 @@ fn single(domain: &str) -> Format {
 
 #[test]
 fn numbers_and_spacing() {
-    let format =
-        format("{lines: [k n, a], vars: {n: 1..2*10^5, k: 1..n, a: {array: n, of: -10^9..10^9}}, require: k != 2}");
+    let format = format(
+        "{lines: [k n, a], vars: {n: 1..2*10^5, k: 1..n, a: {array: n, of: -10^9..10^9}}, require: k != 2}",
+    );
     complains(
         &format,
         &[
             ("1 2\n-5 0\n", "valid"),
             ("1 0\n\n", "in:1:3: `n` is 0, which breaks `n: 1..2*10^5`"),
-            ("3 1\n5\n", "in:1:1: `k` is 3, which breaks `k: 1..n` (here 1..1)"),
+            (
+                "3 1\n5\n",
+                "in:1:1: `k` is 3, which breaks `k: 1..n` (here 1..1)",
+            ),
             ("2 2\n5 5\n", "in:1:1: k = 2 breaks `require: k != 2`"),
-            ("1 2\n5 1000000001\n", "in:2:3: `a` holds 1000000001, which breaks `of: -10^9..10^9`"),
+            (
+                "1 2\n5 1000000001\n",
+                "in:2:3: `a` holds 1000000001, which breaks `of: -10^9..10^9`",
+            ),
             (
                 "1 3\n5 5\n",
                 "in:2:4: expected an integer for `a`, found the end of the line (this line needs 3 numbers for it, and has 2)",
             ),
-            ("1 1\n5 6\n", "in:2:3: expected the end of the line, found `6`"),
-            ("1 1\n5 \n", "in:2:2: expected the end of the line, found an extra blank"),
-            ("1  1\n5\n", "in:1:3: expected an integer for `n`, found an extra blank"),
-            ("1\t1\n5\n", "in:1:2: expected an integer for `n`, found a tab"),
-            ("1 1\r\n5\r\n", "in:1:4: expected the end of the line, found a carriage return (Windows line ends)"),
-            ("1 1\n5", "in:2:2: expected the end of the line, found the end of the file"),
-            ("1 1\n5\n\n", "in:3:1: expected the end of the file, found an empty line"),
-            ("1 1\n05\n", "in:2:1: `a` has `05`, which must be written `5`"),
-            ("1 1\n-0\n", "in:2:1: `a` has `-0`, which must be written `0`"),
-            ("1 1\n1.0\n", "in:2:1: expected an integer for `a`, found `1.0`"),
-            ("1 1\n18446744073709551617\n", "in:2:1: `a` has 18446744073709551617, which does not fit in 64 bits"),
-            ("\u{feff}1 1\n5\n", "in:1:1: the file starts with a byte order mark (save it as UTF-8 without BOM)"),
-            ("", "in:1:1: expected an integer for `k`, found the end of the file"),
+            (
+                "1 1\n5 6\n",
+                "in:2:3: expected the end of the line, found `6`",
+            ),
+            (
+                "1 1\n5 \n",
+                "in:2:2: expected the end of the line, found an extra blank",
+            ),
+            (
+                "1  1\n5\n",
+                "in:1:3: expected an integer for `n`, found an extra blank",
+            ),
+            (
+                "1\t1\n5\n",
+                "in:1:2: expected an integer for `n`, found a tab",
+            ),
+            (
+                "1 1\r\n5\r\n",
+                "in:1:4: expected the end of the line, found a carriage return (Windows line ends)",
+            ),
+            (
+                "1 1\n5",
+                "in:2:2: expected the end of the line, found the end of the file",
+            ),
+            (
+                "1 1\n5\n\n",
+                "in:3:1: expected the end of the file, found an empty line",
+            ),
+            (
+                "1 1\n05\n",
+                "in:2:1: `a` has `05`, which must be written `5`",
+            ),
+            (
+                "1 1\n-0\n",
+                "in:2:1: `a` has `-0`, which must be written `0`",
+            ),
+            (
+                "1 1\n1.0\n",
+                "in:2:1: expected an integer for `a`, found `1.0`",
+            ),
+            (
+                "1 1\n18446744073709551617\n",
+                "in:2:1: `a` has 18446744073709551617, which does not fit in 64 bits",
+            ),
+            (
+                "\u{feff}1 1\n5\n",
+                "in:1:1: the file starts with a byte order mark (save it as UTF-8 without BOM)",
+            ),
+            (
+                "",
+                "in:1:1: expected an integer for `k`, found the end of the file",
+            ),
         ],
     );
-    complains(&narrow(&format, "n: ..1"), &[("1 2\n5 5\n", "in:1:3: `n` is 2, which breaks `n: ..1`")]);
+    complains(
+        &narrow(&format, "n: ..1"),
+        &[("1 2\n5 5\n", "in:1:3: `n` is 2, which breaks `n: ..1`")],
+    );
 }
 
 #[test]
@@ -56,24 +110,42 @@ fn reals_strings_and_grids() {
         &single("{real: -1..2.5, digits: 2}"),
         &[
             ("-0.5\n", "valid"),
-            ("2.51\n", "in:1:1: `v` is 2.51, which breaks `real: -1..2.5`"),
-            ("0.125\n", "in:1:1: `v` has too many digits after the point for `digits: 2`"),
-            ("1e0\n", "in:1:1: expected a number such as 12.5 for `v`, found `1e0`"),
+            (
+                "2.51\n",
+                "in:1:1: `v` is 2.51, which breaks `real: -1..2.5`",
+            ),
+            (
+                "0.125\n",
+                "in:1:1: `v` has too many digits after the point for `digits: 2`",
+            ),
+            (
+                "1e0\n",
+                "in:1:1: expected a number such as 12.5 for `v`, found `1e0`",
+            ),
         ],
     );
     complains(
         &single("{string: 1..3, of: a-c}"),
         &[
             ("abd\n", "in:1:3: `v` holds `d`, which breaks `of: a-c`"),
-            ("abca\n", "in:1:1: `len(v)` is 4, which breaks `string: 1..3`"),
+            (
+                "abca\n",
+                "in:1:1: `len(v)` is 4, which breaks `string: 1..3`",
+            ),
         ],
     );
     complains(
         &single("{grid: [2, 2], of: .A, exactly: {A: 1}}"),
         &[
             ("A.\n.x\n", "in:2:2: `v` holds `x`, which breaks `of: .A`"),
-            ("A.\n...\n", "in:2:1: `v` has a row of 3 characters where 2 are needed"),
-            ("A.\n.A\n", "in:1:1: `v` has 2 of `A`, which breaks `exactly: {A: 1}`"),
+            (
+                "A.\n...\n",
+                "in:2:1: `v` has a row of 3 characters where 2 are needed",
+            ),
+            (
+                "A.\n.A\n",
+                "in:1:1: `v` has 2 of `A`, which breaks `exactly: {A: 1}`",
+            ),
         ],
     );
 }
@@ -83,15 +155,27 @@ fn arrays_and_permutations() {
     complains(
         &single("{array: 3, of: 0..9, sorted: true, distinct: true}"),
         &[
-            ("1 3 2\n", "in:1:5: `v` has 2 after 3, which breaks `sorted: true`"),
-            ("0 0 2\n", "in:1:3: `v` repeats 0, which breaks `distinct: true`"),
+            (
+                "1 3 2\n",
+                "in:1:5: `v` has 2 after 3, which breaks `sorted: true`",
+            ),
+            (
+                "0 0 2\n",
+                "in:1:3: `v` repeats 0, which breaks `distinct: true`",
+            ),
         ],
     );
     complains(
         &single("{permutation: 3}"),
         &[
-            ("1 3 1\n", "in:1:5: `v` repeats 1, but is a `permutation` of 1..3"),
-            ("1 0 2\n", "in:1:3: `v` holds 0, but is a `permutation` of 1..3"),
+            (
+                "1 3 1\n",
+                "in:1:5: `v` repeats 1, but is a `permutation` of 1..3",
+            ),
+            (
+                "1 0 2\n",
+                "in:1:3: `v` holds 0, but is a `permutation` of 1..3",
+            ),
         ],
     );
 }
@@ -101,9 +185,18 @@ fn trees_and_graphs() {
     complains(
         &single("{tree: 4, weight: 1..5}"),
         &[
-            ("1 2 1\n2 3 1\n3 1 1\n", "in:3:1: `v` is not a `tree`: this edge closes a cycle"),
-            ("1 2 1\n2 5 1\n", "in:2:3: `v` has no vertex 5: its vertices are 1..4"),
-            ("1 2 1\n2 3 6\n3 4 1\n", "in:2:5: `v` holds 6, which breaks `weight: 1..5`"),
+            (
+                "1 2 1\n2 3 1\n3 1 1\n",
+                "in:3:1: `v` is not a `tree`: this edge closes a cycle",
+            ),
+            (
+                "1 2 1\n2 5 1\n",
+                "in:2:3: `v` has no vertex 5: its vertices are 1..4",
+            ),
+            (
+                "1 2 1\n2 3 6\n3 4 1\n",
+                "in:2:5: `v` holds 6, which breaks `weight: 1..5`",
+            ),
             (
                 "1 2 1\n",
                 "in:2:1: expected an integer for `v`, found the end of the file (3 edges are needed, and there are 1)",
@@ -113,45 +206,79 @@ fn trees_and_graphs() {
     complains(
         &single("{graph: 4, edges: 3, connected: true}"),
         &[
-            ("1 2\n3 3\n3 4\n", "in:2:1: `v` joins a vertex to itself, which needs `loops: true`"),
-            ("1 2\n3 4\n2 1\n", "in:3:1: `v` repeats an edge, which needs `multi: true`"),
-            ("1 2\n2 4\n4 1\n", "in:1:1: `v` does not join vertex 3 to vertex 1, which breaks `connected: true`"),
+            (
+                "1 2\n3 3\n3 4\n",
+                "in:2:1: `v` joins a vertex to itself, which needs `loops: true`",
+            ),
+            (
+                "1 2\n3 4\n2 1\n",
+                "in:3:1: `v` repeats an edge, which needs `multi: true`",
+            ),
+            (
+                "1 2\n2 4\n4 1\n",
+                "in:1:1: `v` does not join vertex 3 to vertex 1, which breaks `connected: true`",
+            ),
         ],
     );
     complains(
         &single("{graph: 3, edges: 3, directed: true, acyclic: true, from: 1}"),
         &[
             ("1 2\n2 3\n1 3\n", "valid"),
-            ("1 2\n2 3\n3 1\n", "in:3:1: `v` has a cycle through this edge, which breaks `acyclic: true`"),
-            ("2 1\n2 3\n1 3\n", "in:1:1: `v` has no path to vertex 2, which breaks `from: 1`"),
+            (
+                "1 2\n2 3\n3 1\n",
+                "in:3:1: `v` has a cycle through this edge, which breaks `acyclic: true`",
+            ),
+            (
+                "2 1\n2 3\n1 3\n",
+                "in:1:1: `v` has no path to vertex 2, which breaks `from: 1`",
+            ),
         ],
     );
 }
 
 #[test]
 fn rows_and_cases() {
-    let queries = single("{rows: 2, distinct: true, forms: [1 x, 2 x y], vars: {x: 1..5, y: x..5}}");
+    let queries =
+        single("{rows: 2, distinct: true, forms: [1 x, 2 x y], vars: {x: 1..5, y: x..5}}");
     complains(
         &queries,
         &[
             ("1 5\n2 5 5\n", "valid"),
-            ("1 5\n3 1\n", "in:2:1: expected a row of `v` to start with `1` or `2`, found `3`"),
-            ("1 5\n2 3 2\n", "in:2:5: `y` is 2, which breaks `y: x..5` (here 3..5)"),
-            ("1 5\n1 5\n", "in:2:1: `v` repeats a row, which breaks `distinct: true`"),
+            (
+                "1 5\n3 1\n",
+                "in:2:1: expected a row of `v` to start with `1` or `2`, found `3`",
+            ),
+            (
+                "1 5\n2 3 2\n",
+                "in:2:5: `y` is 2, which breaks `y: x..5` (here 3..5)",
+            ),
+            (
+                "1 5\n1 5\n",
+                "in:2:1: `v` repeats a row, which breaks `distinct: true`",
+            ),
         ],
     );
     complains(
         &narrow(&queries, "v: {only: 2}"),
-        &[("2 1 1\n1 5\n", "in:2:1: `v` has a row of the form `1`, which breaks `only: 2`")],
+        &[(
+            "2 1 1\n1 5\n",
+            "in:2:1: `v` has a row of the form `1`, which breaks `only: 2`",
+        )],
     );
     complains(
         &single("{rows: 2, unique: [a, b], lines: [a b], vars: {a: 1..9, b: 1..9}}"),
-        &[("1 2\n2 3\n", "in:2:1: `v` repeats a value, which breaks `unique: [a, b]`")],
+        &[(
+            "1 2\n2 3\n",
+            "in:2:1: `v` repeats a value, which breaks `unique: [a, b]`",
+        )],
     );
     complains(
         &format("{cases: {t: 1..5, total: {n: 10^1}}, lines: [n], vars: {n: 1..9}}"),
         &[
-            ("3\n4\n7\n1\n", "in:3:1: `cases` reach a sum of 11 here, which breaks `total: {n: 10^1}`"),
+            (
+                "3\n4\n7\n1\n",
+                "in:3:1: `cases` reach a sum of 11 here, which breaks `total: {n: 10^1}`",
+            ),
             (
                 "3\n4\n",
                 "in:3:1: expected an integer for `n`, found the end of the file (`cases` needs 3 rows, and has 1)",
@@ -166,10 +293,16 @@ fn a_bad_board_says_why() {
     complains(
         &lettered,
         &[
-            ("ABCD*\n", "in:1:1: `v` has the wrong length: 5 cells where a 2x3 board has 6"),
+            (
+                "ABCD*\n",
+                "in:1:1: `v` has the wrong length: 5 cells where a 2x3 board has 6",
+            ),
             ("ABCDA*\n", "in:1:5: `v` has a repeated tile `A`"),
             ("AB*DE*\n", "in:1:6: `v` has a repeated blank `*`"),
-            ("ABCDEE\n", "in:1:6: `v` has no blank `*`, and tile `E` is repeated"),
+            (
+                "ABCDEE\n",
+                "in:1:6: `v` has no blank `*`, and tile `E` is repeated",
+            ),
             (
                 "ABCDEF\n",
                 "in:1:6: `v` has no blank, and holds `F`, which is neither in `tiles: ABCDE` nor the blank `*`",
@@ -179,8 +312,14 @@ fn a_bad_board_says_why() {
     complains(
         &narrow(&lettered, "v: {distance: 0..1}"),
         &[
-            ("ABC*DE\n", "in:1:1: `v` is 2 moves from its goal, which breaks `distance: 0..1`"),
-            ("BACDE*\n", "in:1:1: `v` cannot reach its goal, which breaks `distance: 0..1`"),
+            (
+                "ABC*DE\n",
+                "in:1:1: `v` is 2 moves from its goal, which breaks `distance: 0..1`",
+            ),
+            (
+                "BACDE*\n",
+                "in:1:1: `v` cannot reach its goal, which breaks `distance: 0..1`",
+            ),
         ],
     );
     complains(

@@ -9,8 +9,11 @@ fn all_say(outcomes: impl IntoIterator<Item = (Result<Format, Diagnostic>, &'sta
         Err(refusal) if refusal.place.is_none() => "no place".to_owned(),
         Err(refusal) => refusal.to_string(),
     };
-    let wrong: Vec<_> =
-        outcomes.into_iter().map(|(it, part)| (told(it), part)).filter(|(told, part)| !told.contains(part)).collect();
+    let wrong: Vec<_> = outcomes
+        .into_iter()
+        .map(|(it, part)| (told(it), part))
+        .filter(|(told, part)| !told.contains(part))
+        .collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
@@ -34,21 +37,45 @@ fn a_mistake_in_a_domain_has_its_place_and_cure() {
         ("1..sqrt(n)", "unknown function `sqrt`"),
         ("{aray: n}", "did you mean `array`?"),
         ("{array: n}", "this `array` needs `of`"),
-        ("{array: n, of: 1..9, distnct: true}", "did you mean `distinct`?"),
+        (
+            "{array: n, of: 1..9, distnct: true}",
+            "did you mean `distinct`?",
+        ),
         ("{string: n, of: z-a}", "`z-a` runs backwards"),
         ("{string: n, of: a..z}", "write a run as `a-z`"),
-        ("{real: 0..0.001, digits: 2}", "`0.001` does not fit `digits: 2`"),
+        (
+            "{real: 0..0.001, digits: 2}",
+            "`0.001` does not fit `digits: 2`",
+        ),
         ("{real: 0..1e15}", "at most 18 digits"),
         ("{tree: 1..n}", "cannot be a range"),
         ("{tree: n, shape: pth}", "did you mean `path`?"),
         ("{grid: n, of: ab}", "the rows and the columns"),
-        ("{board: [2, 2], tiles: aab, blank: _}", "tile `a` is repeated"),
+        (
+            "{board: [2, 2], tiles: aab, blank: _}",
+            "tile `a` is repeated",
+        ),
         ("{board: [2, 2], tiles: abc}", "need a `blank`"),
-        ("{board: [2, 2], tiles: abc, blank: _, goal: abb_}", "`goal` has a repeated tile `b`"),
-        ("{board: [2, 2], tiles: numbers, toward: n}", "there is no board `n`"),
-        ("{rows: n, lines: [n], vars: {n: 1..2}}", "`n` is already a variable"),
-        ("{rows: n, forms: [x, 2 x], vars: {x: 1..2}}", "a fixed word of its own"),
-        ("{rows: n, forms: [1 x, 2 y], vars: {x: 1..2, y: 1..x}}", "which one of its forms lacks"),
+        (
+            "{board: [2, 2], tiles: abc, blank: _, goal: abb_}",
+            "`goal` has a repeated tile `b`",
+        ),
+        (
+            "{board: [2, 2], tiles: numbers, toward: n}",
+            "there is no board `n`",
+        ),
+        (
+            "{rows: n, lines: [n], vars: {n: 1..2}}",
+            "`n` is already a variable",
+        ),
+        (
+            "{rows: n, forms: [x, 2 x], vars: {x: 1..2}}",
+            "a fixed word of its own",
+        ),
+        (
+            "{rows: n, forms: [1 x, 2 y], vars: {x: 1..2, y: 1..x}}",
+            "which one of its forms lacks",
+        ),
     ];
     all_say(cases.map(|(domain, part)| (with_n(domain), part)));
 }
@@ -57,14 +84,35 @@ fn a_mistake_in_a_domain_has_its_place_and_cure() {
 fn the_lines_must_be_readable_in_order() {
     let cases = [
         ("{lines: [n, m], vars: {n: 1..2}}", "`m` is not in `vars`"),
-        ("{lines: [n], vars: {n: 1..2, m: 1..2}}", "`m` is on no line"),
+        (
+            "{lines: [n], vars: {n: 1..2, m: 1..2}}",
+            "`m` is on no line",
+        ),
         ("{lines: [n n], vars: {n: 1..2}}", "in the lines twice"),
-        ("{lines: [a, n], vars: {n: 1..2, a: {array: n, of: 1..2}}}", "`a` depends on `n`, which comes after it"),
-        ("{lines: [n t], vars: {n: 1..2, t: {tree: n}}}", "`t` takes whole lines"),
-        ("{lines: [a n], vars: {n: 1..2, a: {array: 1..3, of: 1..2}}}", "must end its line"),
-        ("{lines: [r, n], vars: {n: 1..2, r: {rows: 2, lines: [x], vars: {x: 1..n}}}}", "which comes after it"),
-        ("{lines: [a b], vars: {a: 1..b, b: 1..a}}", "only lead back to it"),
-        ("{cases: {total: {n: 5}}, lines: [n], vars: {n: 1..2}}", "exactly one variable"),
+        (
+            "{lines: [a, n], vars: {n: 1..2, a: {array: n, of: 1..2}}}",
+            "`a` depends on `n`, which comes after it",
+        ),
+        (
+            "{lines: [n t], vars: {n: 1..2, t: {tree: n}}}",
+            "`t` takes whole lines",
+        ),
+        (
+            "{lines: [a n], vars: {n: 1..2, a: {array: 1..3, of: 1..2}}}",
+            "must end its line",
+        ),
+        (
+            "{lines: [r, n], vars: {n: 1..2, r: {rows: 2, lines: [x], vars: {x: 1..n}}}}",
+            "which comes after it",
+        ),
+        (
+            "{lines: [a b], vars: {a: 1..b, b: 1..a}}",
+            "only lead back to it",
+        ),
+        (
+            "{cases: {total: {n: 5}}, lines: [n], vars: {n: 1..2}}",
+            "exactly one variable",
+        ),
     ];
     all_say(cases.map(|(input, part)| (try_format(input), part)));
 }
@@ -72,20 +120,56 @@ fn the_lines_must_be_readable_in_order() {
 #[test]
 fn an_impossible_domain_is_refused_at_once_with_what_clashes() {
     let cases = [
-        ("6..n", "no input is possible: `n: 3..5` clashes with `v: 6..n`"),
-        ("{array: n, of: 1..2, distinct: true}", "`n: 3..5` clashes with `v` (`distinct: true` needs"),
+        (
+            "6..n",
+            "no input is possible: `n: 3..5` clashes with `v: 6..n`",
+        ),
+        (
+            "{array: n, of: 1..2, distinct: true}",
+            "`n: 3..5` clashes with `v` (`distinct: true` needs",
+        ),
         ("{array: n, of: 6..n}", "`n: 3..5` clashes with `of: 6..n`"),
-        ("{array: n, of: 1..9, distinct: true, shape: equal}", "`shape: equal` clashes with `distinct: true`"),
+        (
+            "{array: n, of: 1..9, distinct: true, shape: equal}",
+            "`shape: equal` clashes with `distinct: true`",
+        ),
         ("{graph: n, edges: 11}", "without `multi: true`"),
-        ("{graph: n, edges: 1, connected: true}", "`connected: true` needs an edge"),
-        ("{graph: n, edges: n, acyclic: true}", "`acyclic: true` allows fewer"),
-        ("{string: n, of: ab, exactly: {a: 6}}", "the counts of `exactly` must fit"),
-        ("{board: [3, 3], tiles: abc, blank: _}", "a cell for each of its `tiles`"),
-        ("{board: [2, 2], tiles: numbers, solvable: false, distance: 1}", "`solvable: false` clashes with `distance`"),
-        ("{board: [4, 4], tiles: numbers, distance: max}", "known only up to 12 cells"),
-        ("{board: [5, 5], tiles: numbers, distance: 1..9}", "too large to solve"),
-        ("{rows: n, distinct: true, lines: [x], vars: {x: 0..1}}", "distinct rows need enough values"),
-        ("{rows: n, unique: x, lines: [x], vars: {x: 0..1}}", "clashes with `unique: [x]`"),
+        (
+            "{graph: n, edges: 1, connected: true}",
+            "`connected: true` needs an edge",
+        ),
+        (
+            "{graph: n, edges: n, acyclic: true}",
+            "`acyclic: true` allows fewer",
+        ),
+        (
+            "{string: n, of: ab, exactly: {a: 6}}",
+            "the counts of `exactly` must fit",
+        ),
+        (
+            "{board: [3, 3], tiles: abc, blank: _}",
+            "a cell for each of its `tiles`",
+        ),
+        (
+            "{board: [2, 2], tiles: numbers, solvable: false, distance: 1}",
+            "`solvable: false` clashes with `distance`",
+        ),
+        (
+            "{board: [4, 4], tiles: numbers, distance: max}",
+            "known only up to 12 cells",
+        ),
+        (
+            "{board: [5, 5], tiles: numbers, distance: 1..9}",
+            "too large to solve",
+        ),
+        (
+            "{rows: n, distinct: true, lines: [x], vars: {x: 0..1}}",
+            "distinct rows need enough values",
+        ),
+        (
+            "{rows: n, unique: x, lines: [x], vars: {x: 0..1}}",
+            "clashes with `unique: [x]`",
+        ),
         (
             "{rows: n, total: {x: 5}, lines: [x], vars: {x: 2..9}}",
             "`n: 3..5` and `x: 2..9` clashes with `total: {x: 5}`",
@@ -93,7 +177,10 @@ fn an_impossible_domain_is_refused_at_once_with_what_clashes() {
     ];
     all_say(cases.map(|(domain, part)| (with_n(domain), part)));
     let circle = "{lines: [a b], vars: {a: 1..10^18, b: a+1..10^18}, require: b < a}";
-    all_say([(try_format(circle), "`b: a+1..10^18` clashes with `require: b < a`")]);
+    all_say([(
+        try_format(circle),
+        "`b: a+1..10^18` clashes with `require: b < a`",
+    )]);
 }
 
 #[test]
@@ -114,26 +201,58 @@ fn where_only_narrows() {
 
 #[test]
 fn a_rule_that_uses_up_the_budget_is_named() {
-    let format = format("{lines: [a b], vars: {a: 1..10^9, b: 1..10^9}, require: [2*a + 1 == 2*b]}");
-    let refusal = format.sample(&mut rng(0), Scale::Mixed(0)).unwrap_err().to_string();
-    assert!(refusal.contains("budget") && refusal.contains("`require: 2*a + 1 == 2*b`"), "{refusal}");
+    let format =
+        format("{lines: [a b], vars: {a: 1..10^9, b: 1..10^9}, require: [2*a + 1 == 2*b]}");
+    let refusal = format
+        .sample(&mut rng(0), Scale::Mixed(0))
+        .unwrap_err()
+        .to_string();
+    assert!(
+        refusal.contains("budget") && refusal.contains("`require: 2*a + 1 == 2*b`"),
+        "{refusal}"
+    );
     let far = with_n("{board: [2, 2], tiles: numbers, distance: 7..9}").unwrap();
-    assert!(far.edges(&mut rng(0)).unwrap_err().message.contains("the farthest is 6 moves away"));
+    assert!(
+        far.edges(&mut rng(0))
+            .unwrap_err()
+            .message
+            .contains("the farthest is 6 moves away")
+    );
 }
 
 #[test]
 fn sizes_past_the_limits_are_refused_before_they_cost_anything() {
-    for domain in
-        ["{array: n*10^9, of: 0..1}", "{rows: n*10^9, lines: [x], vars: {x: 0..1}}", "{graph: n*10^9, edges: 1}"]
-    {
+    for domain in [
+        "{array: n*10^9, of: 0..1}",
+        "{rows: n*10^9, lines: [x], vars: {x: 0..1}}",
+        "{graph: n*10^9, edges: 1}",
+    ] {
         let format = with_n(domain).unwrap();
-        assert!(format.sample(&mut rng(0), Scale::Mixed(0)).unwrap_err().message.contains("limit"), "{domain}");
-        assert!(format.read(b"3\n1\n", "in", Reading::Strict).unwrap_err().message.contains("limit"), "{domain}");
+        assert!(
+            format
+                .sample(&mut rng(0), Scale::Mixed(0))
+                .unwrap_err()
+                .message
+                .contains("limit"),
+            "{domain}"
+        );
+        assert!(
+            format
+                .read(b"3\n1\n", "in", Reading::Strict)
+                .unwrap_err()
+                .message
+                .contains("limit"),
+            "{domain}"
+        );
     }
-    let nested =
-        (0..5).fold("1..2".to_owned(), |inner, at| format!("{{rows: 1, lines: [x{at}], vars: {{x{at}: {inner}}}}}"));
+    let nested = (0..5).fold("1..2".to_owned(), |inner, at| {
+        format!("{{rows: 1, lines: [x{at}], vars: {{x{at}: {inner}}}}}")
+    });
     all_say([
         (with_n(&nested), "nested beyond the limit"),
-        (with_n(&format!("1..{}", "(".repeat(9_999))), "over the limit"),
+        (
+            with_n(&format!("1..{}", "(".repeat(9_999))),
+            "over the limit",
+        ),
     ]);
 }

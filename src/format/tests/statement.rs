@@ -36,8 +36,10 @@ fn constraints_read_as_in_a_statement() {
 fn a_group_shows_only_what_it_adds() {
     let whole = format(QUERIES);
     assert!(whole.narrowing().is_empty());
-    let group =
-        narrow(&whole, "{n: ..100, t: max, a: {of: ..-1, shape: rising}, s: {string: 2}, queries: {only: '?'}}");
+    let group = narrow(
+        &whole,
+        "{n: ..100, t: max, a: {of: ..-1, shape: rising}, s: {string: 2}, queries: {only: '?'}}",
+    );
     let expected = [
         r"$t = 10^{4}$",
         r"$1 \le n \le 100$",
@@ -64,7 +66,11 @@ fn coverage_names_the_bounds_that_no_test_reaches() {
         "`total: {n: 5}` is never reached (the largest sum is 3)",
     ];
     assert_eq!(coverage.unreached(), expected);
-    format.edges(&mut rng(0)).unwrap().iter().for_each(|(_, input)| coverage.add(input));
+    format
+        .edges(&mut rng(0))
+        .unwrap()
+        .iter()
+        .for_each(|(_, input)| coverage.add(input));
     assert_eq!(coverage.unreached(), [""; 0]);
 }
 
@@ -79,10 +85,18 @@ fn one_case_above_the_mean_is_no_shortfall() {
 #[test]
 fn the_schema_describes_each_option_in_its_own_words() {
     let schema = crate::format::input_schema();
-    let domains = schema["properties"]["vars"]["additionalProperties"]["anyOf"].as_array().unwrap();
+    let domains = schema["properties"]["vars"]["additionalProperties"]["anyOf"]
+        .as_array()
+        .unwrap();
     assert_eq!(domains.len(), 10);
-    for (key, option) in domains.iter().filter_map(|domain| domain["properties"].as_object()).flatten() {
-        let speaks_of_moves = option["description"].as_str().is_some_and(|text| text.contains("fewest moves"));
+    for (key, option) in domains
+        .iter()
+        .filter_map(|domain| domain["properties"].as_object())
+        .flatten()
+    {
+        let speaks_of_moves = option["description"]
+            .as_str()
+            .is_some_and(|text| text.contains("fewest moves"));
         assert_eq!(speaks_of_moves, key == "distance", "{key}");
     }
 }

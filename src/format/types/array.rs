@@ -40,13 +40,19 @@ impl Domain for Array {
             Shape::Falling | Shape::Zigzag if self.sorted => "sorted",
             _ => return None,
         };
-        Some(format!("`shape: {}` clashes with `{option}: true`", shape?.name()))
+        Some(format!(
+            "`shape: {}` clashes with `{option}: true`",
+            shape?.name()
+        ))
     }
 
     fn implied(&self, _: Option<Shape>) -> Vec<Implied> {
         let [lo, hi] = [End::Min, End::Max].map(|end| self.of.end(end).unwrap_or_default());
         let values = hi.with(Op::Subtract, lo).with(Op::Add, 1).with(Op::Max, 0);
-        let room = (self.length.expr.at_most(values), "`distinct: true` needs as many values in `of` as the length");
+        let room = (
+            self.length.expr.at_most(values),
+            "`distinct: true` needs as many values in `of` as the length",
+        );
         self.distinct.then_some(room).into_iter().collect()
     }
 
@@ -61,7 +67,12 @@ impl Domain for Array {
                 numbers.push(cursor.integer()?);
             }
         } else {
-            cursor.integers(self.length.get(&env.numbers).map_err(|fault| cursor.here(fault))?, &mut numbers)?;
+            cursor.integers(
+                self.length
+                    .get(&env.numbers)
+                    .map_err(|fault| cursor.here(fault))?,
+                &mut numbers,
+            )?;
         }
         Ok(Value::Numbers(numbers))
     }
@@ -74,32 +85,56 @@ impl Domain for Array {
         let numbers = value.numbers();
         self.length.check(numbers.len(), "elements", &env.numbers)?;
         self.of.check_all(numbers, &env.numbers)?;
-        if let Some(at) = self.sorted.then(|| numbers.windows(2).position(|pair| pair[0] > pair[1])).flatten() {
+        if let Some(at) = self
+            .sorted
+            .then(|| numbers.windows(2).position(|pair| pair[0] > pair[1]))
+            .flatten()
+        {
             return Err(Fault::at(
                 at + 1,
-                format!("has {} after {}, which breaks `sorted: true`", numbers[at + 1], numbers[at]),
+                format!(
+                    "has {} after {}, which breaks `sorted: true`",
+                    numbers[at + 1],
+                    numbers[at]
+                ),
             ));
         }
-        match self.distinct.then(|| first_repeat(numbers.iter().map(|&number| number as u64))).flatten() {
-            Some(at) => Err(Fault::at(at, format!("repeats {}, which breaks `distinct: true`", numbers[at]))),
+        match self
+            .distinct
+            .then(|| first_repeat(numbers.iter().map(|&number| number as u64)))
+            .flatten()
+        {
+            Some(at) => Err(Fault::at(
+                at,
+                format!("repeats {}, which breaks `distinct: true`", numbers[at]),
+            )),
             None => Ok(()),
         }
     }
 
     fn has_shape(&self, value: &Value, shape: Shape, _: &Env) -> bool {
-        value.numbers().windows(2).enumerate().all(|(at, pair)| match shape {
-            Shape::Equal => pair[0] == pair[1],
-            Shape::Rising => pair[0] <= pair[1],
-            Shape::Zigzag if at % 2 == 0 => pair[0] <= pair[1],
-            _ => pair[0] >= pair[1],
-        })
+        value
+            .numbers()
+            .windows(2)
+            .enumerate()
+            .all(|(at, pair)| match shape {
+                Shape::Equal => pair[0] == pair[1],
+                Shape::Rising => pair[0] <= pair[1],
+                Shape::Zigzag if at % 2 == 0 => pair[0] <= pair[1],
+                _ => pair[0] >= pair[1],
+            })
     }
 
     fn sample(&self, draw: &mut Draw) -> Result<Value, Stuck> {
-        let (length, allowed) = (self.length.get(&draw.env.numbers)?, self.of.interval(&draw.env.numbers));
+        let (length, allowed) = (
+            self.length.get(&draw.env.numbers)?,
+            self.of.interval(&draw.env.numbers),
+        );
         let mut numbers = match draw.shape {
             _ if length == 0 => Vec::new(),
-            _ if self.distinct => distinct_numbers(draw.window(allowed, length, true)?, length, draw.rng),
+            _ if self.distinct => {
+                distinct_numbers(draw.window(allowed, length, true)?, length, draw.rng)
+            }
             Some(Shape::Equal) => draw.numbers(allowed, 1)?.repeat(length),
             _ => draw.numbers(allowed, length)?,
         };
@@ -109,8 +144,15 @@ impl Domain for Array {
         match draw.shape {
             Some(Shape::Falling) => numbers.reverse(),
             Some(Shape::Zigzag) => {
-                numbers =
-                    (0..length).map(|at| numbers[if at % 2 == 0 { at / 2 } else { length - 1 - at / 2 }]).collect();
+                numbers = (0..length)
+                    .map(|at| {
+                        numbers[if at % 2 == 0 {
+                            at / 2
+                        } else {
+                            length - 1 - at / 2
+                        }]
+                    })
+                    .collect();
             }
             _ => {}
         }
@@ -128,7 +170,11 @@ impl Domain for Array {
 
     fn listing<'a>(&'a self, env: &Env) -> Result<Listing<'a>, Fault> {
         let length = self.length.get(&env.numbers)?;
-        Ok(Listing::numbers(self.of.interval(&env.numbers), length, |numbers| Some(Value::Numbers(numbers))))
+        Ok(Listing::numbers(
+            self.of.interval(&env.numbers),
+            length,
+            |numbers| Some(Value::Numbers(numbers)),
+        ))
     }
 
     fn describe(&self, symbol: &str, format: &Format) -> Vec<String> {
@@ -138,6 +184,8 @@ impl Domain for Array {
             (false, true) => Some(format!("The elements of ${symbol}$ are distinct")),
             (false, false) => None,
         };
-        std::iter::once(format.between(&self.of, &format!("{symbol}_i"))).chain(order).collect()
+        std::iter::once(format.between(&self.of, &format!("{symbol}_i")))
+            .chain(order)
+            .collect()
     }
 }

@@ -12,18 +12,28 @@ const BLANK_TRIES: usize = 24;
 impl Puzzle {
     pub(super) fn random_board(&self, goal: &Board, draw: &mut Draw) -> Result<Board, Stuck> {
         let cells = goal.size().cells();
-        let blank = if let Pick::BlankAt(cell) = draw.pick { Some(cell) } else { None };
+        let blank = if let Pick::BlankAt(cell) = draw.pick {
+            Some(cell)
+        } else {
+            None
+        };
         if blank.is_some_and(|cell| cell >= cells) || (draw.pick == Pick::Unsolvable && cells < 3) {
             return Err(Stuck::Value("is too small".to_owned()));
         }
         if let Some(allowed) = self.distances(goal, draw.env, draw.solver)? {
-            for _ in 0..if cells <= MAPPED_CELLS { BLANK_TRIES } else { 1 } {
+            for _ in 0..if cells <= MAPPED_CELLS {
+                BLANK_TRIES
+            } else {
+                1
+            } {
                 let board = within(goal, allowed, draw)?;
                 if blank.is_none_or(|cell| board.blank() == cell) {
                     return Ok(board);
                 }
             }
-            return Err(Stuck::Search("has its blank elsewhere at that distance".to_owned()));
+            return Err(Stuck::Search(
+                "has its blank elsewhere at that distance".to_owned(),
+            ));
         }
         Ok(match (draw.pick, draw.spread) {
             _ if self.solvable == Some(false) || draw.pick == Pick::Unsolvable => {
@@ -31,7 +41,9 @@ impl Puzzle {
             }
             (Pick::Min, _) => goal.clone(),
             (Pick::AboveMin, _) => walk(goal, 1, draw.rng),
-            (Pick::Max, _) if cells <= MAPPED_CELLS => within(goal, Interval::new(0, u32::MAX.into()), draw)?,
+            (Pick::Max, _) if cells <= MAPPED_CELLS => {
+                within(goal, Interval::new(0, u32::MAX.into()), draw)?
+            }
             (Pick::Max | Pick::BlankAt(_), _) => shuffled(goal, Some(true), blank, draw.rng),
             (_, Spread::Small(most)) if draw.rng.one_in(2) => {
                 walk(goal, draw.rng.below(2 * most.min(1_000) + 1), draw.rng)
@@ -44,7 +56,11 @@ impl Puzzle {
 /// A board whose exact distance is in `allowed`: at the end of it that is picked, or anywhere.
 fn within(goal: &Board, allowed: Interval, draw: &mut Draw) -> Result<Board, Stuck> {
     let is_mapped = goal.size().cells() <= MAPPED_CELLS;
-    let diameter = if is_mapped { draw.solver.diameter(goal).map_err(unanswered)? } else { None };
+    let diameter = if is_mapped {
+        draw.solver.diameter(goal).map_err(unanswered)?
+    } else {
+        None
+    };
     let possible = allowed.meet(Interval::new(0, diameter.unwrap_or(u32::MAX).into()));
     let wanted = match draw.pick {
         _ if possible.is_empty() => possible,
@@ -52,17 +68,27 @@ fn within(goal: &Board, allowed: Interval, draw: &mut Draw) -> Result<Board, Stu
         Pick::AboveMin => Interval::point(possible.nearest(possible.lo + 1)),
         Pick::Max if is_mapped => Interval::point(possible.hi),
         // Nearly all boards of a range are at its far end.
-        _ if is_mapped && draw.spread != Spread::Wide => Interval::point(draw.rng.between(possible.lo, possible.hi)),
+        _ if is_mapped && draw.spread != Spread::Wide => {
+            Interval::point(draw.rng.between(possible.lo, possible.hi))
+        }
         _ => possible,
     };
     let mut below = |bound| draw.rng.below(bound);
     let found = match wanted.is_empty() {
         true => None,
-        false => draw.solver.sample(goal, wanted.lo as u32..=wanted.hi as u32, &mut below).map_err(unanswered)?,
+        false => draw
+            .solver
+            .sample(goal, wanted.lo as u32..=wanted.hi as u32, &mut below)
+            .map_err(unanswered)?,
     };
     found.ok_or_else(|| match diameter {
-        Some(moves) => Stuck::Value(format!("has no board at that `distance`: the farthest is {moves} moves away")),
-        None => Stuck::Search(format!("needs a {} board at that `distance`, and the search found none", goal.size())),
+        Some(moves) => Stuck::Value(format!(
+            "has no board at that `distance`: the farthest is {moves} moves away"
+        )),
+        None => Stuck::Search(format!(
+            "needs a {} board at that `distance`, and the search found none",
+            goal.size()
+        )),
     })
 }
 
@@ -73,7 +99,10 @@ fn walk(goal: &Board, moves: u64, rng: &mut Rng) -> Board {
         let mut ways = Move::ALL;
         rng.shuffle(&mut ways);
         ways.sort_by_key(|way| Some(way.opposite()) == last);
-        if let Some((way, next)) = ways.into_iter().find_map(|way| Some((way, board.apply(way)?))) {
+        if let Some((way, next)) = ways
+            .into_iter()
+            .find_map(|way| Some((way, board.apply(way)?)))
+        {
             (board, last) = (next, Some(way));
         }
     }
@@ -85,7 +114,12 @@ fn shuffled(goal: &Board, solvable: Option<bool>, blank: Option<usize>, rng: &mu
     let size = goal.size();
     let keeps_order = solvable == Some(true) && size.rows().min(size.cols()) == 1;
     loop {
-        let mut tiles: Vec<_> = goal.tiles().iter().copied().filter(|&tile| tile != 0).collect();
+        let mut tiles: Vec<_> = goal
+            .tiles()
+            .iter()
+            .copied()
+            .filter(|&tile| tile != 0)
+            .collect();
         if !keeps_order {
             rng.shuffle(&mut tiles);
         }

@@ -13,8 +13,10 @@ struct Outgoing {
 impl Outgoing {
     fn new(graph: &Edges) -> Self {
         let mut first = vec![NONE; graph.vertices];
-        let next =
-            (0..).zip(&graph.ends).map(|(at, [from, _])| std::mem::replace(&mut first[*from as usize], at)).collect();
+        let next = (0..)
+            .zip(&graph.ends)
+            .map(|(at, [from, _])| std::mem::replace(&mut first[*from as usize], at))
+            .collect();
         Self { first, next }
     }
 
@@ -27,7 +29,11 @@ impl Outgoing {
 
 /// An edge that a depth-first search finds leading back into its own path.
 pub(super) fn edge_on_cycle(graph: &Edges) -> Option<usize> {
-    let (mut outgoing, mut on_path, mut path) = (Outgoing::new(graph), vec![false; graph.vertices], Vec::new());
+    let (mut outgoing, mut on_path, mut path) = (
+        Outgoing::new(graph),
+        vec![false; graph.vertices],
+        Vec::new(),
+    );
     for start in 0..graph.vertices {
         path.push(start);
         while let Some(&vertex) = path.last() {

@@ -146,7 +146,9 @@ pub(super) trait Domain {
     fn bulk(&self, env: &Env) -> usize {
         self.volume()
             .eval(&env.numbers)
-            .map_or(usize::MAX, |volume| usize::try_from(volume.max(0)).unwrap_or(usize::MAX))
+            .map_or(usize::MAX, |volume| {
+                usize::try_from(volume.max(0)).unwrap_or(usize::MAX)
+            })
     }
 }
 
@@ -154,11 +156,18 @@ impl Type {
     /// In the order in which they are read.
     pub fn keys(&self) -> Vec<&'static str> {
         let name = (!self.narrowable.contains(&self.name)).then_some(self.name);
-        name.into_iter().chain(self.fixed.iter().copied()).chain(self.narrowing_keys()).collect()
+        name.into_iter()
+            .chain(self.fixed.iter().copied())
+            .chain(self.narrowing_keys())
+            .collect()
     }
 
     pub fn narrowing_keys(&self) -> Vec<&'static str> {
-        self.narrowable.iter().copied().chain((!self.shapes.is_empty()).then_some("shape")).collect()
+        self.narrowable
+            .iter()
+            .copied()
+            .chain((!self.shapes.is_empty()).then_some("shape"))
+            .collect()
     }
 }
 
@@ -173,7 +182,9 @@ macro_rules! as_domain {
             Kind::Tree(domain) => domain,
             Kind::Graph(domain) => domain,
             Kind::Board(domain) => domain,
-            Kind::Integer(_) | Kind::Rows(_) => unreachable!("a block handles its integers and rows itself"),
+            Kind::Integer(_) | Kind::Rows(_) => {
+                unreachable!("a block handles its integers and rows itself")
+            }
         }
     };
 }
@@ -222,7 +233,9 @@ impl Kind {
             Self::Integer(_) | Self::Real(_) => Vec::new(),
             Self::String(Text { length, .. }) | Self::Array(Array { length, .. }) => vec![length],
             Self::Permutation(Permutation { length, .. }) => vec![length],
-            Self::Grid(Grid { sides, .. }) | Self::Board(Puzzle { sides, .. }) => sides.iter().collect(),
+            Self::Grid(Grid { sides, .. }) | Self::Board(Puzzle { sides, .. }) => {
+                sides.iter().collect()
+            }
             Self::Tree(tree) => vec![&tree.vertices],
             Self::Graph(graph) => vec![&graph.vertices, &graph.edges],
             Self::Rows(rows) => vec![&rows.count],
@@ -241,15 +254,28 @@ impl Kind {
     /// The range of a number, of the numbers in an array or a grid, or of the weights.
     pub fn range(&self) -> Option<&Range> {
         match self {
-            Self::Integer(range) | Self::Real(Real { range, .. }) | Self::Array(Array { of: range, .. }) => Some(range),
-            Self::Grid(Grid { of: Content::Numbers(range), .. }) => Some(range),
+            Self::Integer(range)
+            | Self::Real(Real { range, .. })
+            | Self::Array(Array { of: range, .. }) => Some(range),
+            Self::Grid(Grid {
+                of: Content::Numbers(range),
+                ..
+            }) => Some(range),
             Self::Tree(Tree { list, .. }) | Self::Graph(Graph { list, .. }) => list.weight.as_ref(),
             _ => None,
         }
     }
 
     pub fn toward(&self) -> Option<VarId> {
-        if let Self::Board(Puzzle { goal: Goal::Toward(id), .. }) = self { Some(*id) } else { None }
+        if let Self::Board(Puzzle {
+            goal: Goal::Toward(id),
+            ..
+        }) = self
+        {
+            Some(*id)
+        } else {
+            None
+        }
     }
 
     /// Every expression in the domain, but not those of the fields of rows.
@@ -257,7 +283,11 @@ impl Kind {
         let mut exprs: Vec<_> = self.counts().into_iter().map(|count| &count.expr).collect();
         exprs.extend(self.range().into_iter().flat_map(Range::exprs));
         match self {
-            Self::String(Text { letters, .. }) | Self::Grid(Grid { of: Content::Letters(letters), .. }) => {
+            Self::String(Text { letters, .. })
+            | Self::Grid(Grid {
+                of: Content::Letters(letters),
+                ..
+            }) => {
                 exprs.extend(letters.exactly.iter().map(|(_, count)| count));
             }
             Self::Board(puzzle) => exprs.extend(puzzle.distance.iter().flat_map(Range::exprs)),
@@ -271,14 +301,21 @@ impl Kind {
     /// The value of the flag `key`, if to change it would let in more inputs.
     pub(super) fn restriction(&self, key: &str) -> Option<bool> {
         match (self, key) {
-            (Self::Array(Array { distinct: true, .. }) | Self::Rows(Rows { distinct: true, .. }), "distinct")
+            (
+                Self::Array(Array { distinct: true, .. }) | Self::Rows(Rows { distinct: true, .. }),
+                "distinct",
+            )
             | (Self::Array(Array { sorted: true, .. }), "sorted")
             | (Self::Tree(Tree { ordered: true, .. }), "ordered")
-            | (Self::Graph(Graph { connected: true, .. }), "connected")
+            | (
+                Self::Graph(Graph {
+                    connected: true, ..
+                }),
+                "connected",
+            )
             | (Self::Graph(Graph { acyclic: true, .. }), "acyclic") => Some(true),
-            (Self::Graph(Graph { loops: false, .. }), "loops") | (Self::Graph(Graph { multi: false, .. }), "multi") => {
-                Some(false)
-            }
+            (Self::Graph(Graph { loops: false, .. }), "loops")
+            | (Self::Graph(Graph { multi: false, .. }), "multi") => Some(false),
             (Self::Board(puzzle), "solvable") => puzzle.solvable,
             _ => None,
         }

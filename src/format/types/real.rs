@@ -10,7 +10,12 @@ pub(super) static TYPE: Type = Type {
     needs: &[],
     shapes: &[],
     example: "{ real: 0..1, digits: 6 }",
-    blank: || Kind::Real(Real { range: Range::default(), digits: 6 }),
+    blank: || {
+        Kind::Real(Real {
+            range: Range::default(),
+            digits: 6,
+        })
+    },
 };
 
 const MOST_DIGITS: u32 = 18;
@@ -29,7 +34,11 @@ impl Real {
     }
 
     pub fn show(&self, steps: i64) -> String {
-        let (sign, size, width) = (if steps < 0 { "-" } else { "" }, i128::from(steps).abs(), self.digits as usize);
+        let (sign, size, width) = (
+            if steps < 0 { "-" } else { "" },
+            i128::from(steps).abs(),
+            self.digits as usize,
+        );
         if width == 0 {
             steps.to_string()
         } else {
@@ -47,9 +56,19 @@ impl Real {
             }
             None => scope.expr(text, node)?.with(Op::Multiply, self.one()),
         };
-        if bound.vars().is_empty() && bound.constant().is_none_or(|steps| !Interval::WORD.contains(steps)) {
-            let message = format!("`{}` with {} digits after the point is too long", text.trim(), self.digits);
-            return Err(node.error(message).help("a real has at most 18 digits in all; lower `digits`"));
+        if bound.vars().is_empty()
+            && bound
+                .constant()
+                .is_none_or(|steps| !Interval::WORD.contains(steps))
+        {
+            let message = format!(
+                "`{}` with {} digits after the point is too long",
+                text.trim(),
+                self.digits
+            );
+            return Err(node
+                .error(message)
+                .help("a real has at most 18 digits in all; lower `digits`"));
         }
         Ok(bound)
     }
@@ -57,11 +76,17 @@ impl Real {
     fn bound_latex(&self, bound: &Expr, format: &Format) -> String {
         match (bound, bound.constant()) {
             (Expr::Binary(Op::Multiply, whole, _), _) => format.latex(whole),
-            (_, Some(steps)) if steps % self.one() == 0 => format.latex(&Expr::Number(steps / self.one())),
+            (_, Some(steps)) if steps % self.one() == 0 => {
+                format.latex(&Expr::Number(steps / self.one()))
+            }
             (_, Some(steps)) => self.show(steps as i64).trim_end_matches('0').to_owned(),
             (Expr::Binary(op, a, b), None) => {
                 let name = if *op == Op::Min { "min" } else { "max" };
-                format!(r"\{name}({}, {})", self.bound_latex(a, format), self.bound_latex(b, format))
+                format!(
+                    r"\{name}({}, {})",
+                    self.bound_latex(a, format),
+                    self.bound_latex(b, format)
+                )
             }
             _ => format.latex(bound),
         }
@@ -79,7 +104,8 @@ impl Domain for Real {
             };
         }
         let unchanged = self.clone();
-        self.range.narrow_with(key, value, |text| unchanged.bound(text, value, scope))
+        self.range
+            .narrow_with(key, value, |text| unchanged.bound(text, value, scope))
     }
 
     fn volume(&self) -> Expr {
@@ -90,19 +116,33 @@ impl Domain for Real {
         let word = String::from_utf8_lossy(cursor.word("a number")?);
         let unsigned = word.strip_prefix('-').unwrap_or(&word);
         let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, "0"));
-        if [whole, fraction].iter().any(|part| part.is_empty() || !part.bytes().all(|byte| byte.is_ascii_digit())) {
-            return Err(cursor.unexpected_word(&format!("a number such as 12.5 for `{}`", cursor.subject)));
+        if [whole, fraction]
+            .iter()
+            .any(|part| part.is_empty() || !part.bytes().all(|byte| byte.is_ascii_digit()))
+        {
+            return Err(
+                cursor.unexpected_word(&format!("a number such as 12.5 for `{}`", cursor.subject))
+            );
         }
         if unsigned.contains('.') && fraction.len() > self.digits as usize {
-            return Err(cursor.bad_word(&format!("has too many digits after the point for `digits: {}`", self.digits)));
+            return Err(cursor.bad_word(&format!(
+                "has too many digits after the point for `digits: {}`",
+                self.digits
+            )));
         }
-        let Some(steps) = scaled_number(&word, self.digits).and_then(|steps| i64::try_from(steps).ok()) else {
+        let Some(steps) =
+            scaled_number(&word, self.digits).and_then(|steps| i64::try_from(steps).ok())
+        else {
             return Err(cursor.bad_word("is too large"));
         };
         if !cursor.is_lenient()
-            && ((whole.len() > 1 && whole.starts_with('0')) || (steps == 0 && word.starts_with('-')))
+            && ((whole.len() > 1 && whole.starts_with('0'))
+                || (steps == 0 && word.starts_with('-')))
         {
-            return Err(cursor.bad_word(&format!("has `{word}`, which must be written `{}`", self.show(steps))));
+            return Err(cursor.bad_word(&format!(
+                "has `{word}`, which must be written `{}`",
+                self.show(steps)
+            )));
         }
         Ok(Value::Int(steps))
     }
@@ -113,9 +153,11 @@ impl Domain for Real {
 
     fn check(&self, value: &Value, env: &Env, _: &Solver) -> Result<(), Fault> {
         match self.range.broken_limit(*value.int(), &env.numbers) {
-            Some(limit) => {
-                Err(Fault::new(format!("is {}, which breaks {}", self.show(*value.int()), limit.source.text)))
-            }
+            Some(limit) => Err(Fault::new(format!(
+                "is {}, which breaks {}",
+                self.show(*value.int()),
+                limit.source.text
+            ))),
             None => Ok(()),
         }
     }
@@ -126,7 +168,9 @@ impl Domain for Real {
         } else {
             draw.spread = Spread::Wide;
         }
-        Ok(Value::Int(draw.numbers(self.range.interval(&draw.env.numbers), 1)?[0]))
+        Ok(Value::Int(
+            draw.numbers(self.range.interval(&draw.env.numbers), 1)?[0],
+        ))
     }
 
     fn factors(&self, known: &[Interval]) -> Vec<Factor> {
@@ -134,13 +178,19 @@ impl Domain for Real {
     }
 
     fn listing<'a>(&'a self, env: &Env) -> Result<Listing<'a>, Fault> {
-        Ok(Listing::numbers(self.range.interval(&env.numbers), 1, |steps| Some(Value::Int(steps[0]))))
+        Ok(Listing::numbers(
+            self.range.interval(&env.numbers),
+            1,
+            |steps| Some(Value::Int(steps[0])),
+        ))
     }
 
     fn describe(&self, symbol: &str, format: &Format) -> Vec<String> {
-        let [lo, hi] =
-            [End::Min, End::Max].map(|end| self.bound_latex(&self.range.end(end).unwrap_or_default(), format));
+        let [lo, hi] = [End::Min, End::Max]
+            .map(|end| self.bound_latex(&self.range.end(end).unwrap_or_default(), format));
         let digits = crate::units::counted(self.digits as usize, "digit");
-        vec![format!(r"${lo} \le {symbol} \le {hi}$, with at most {digits} after the point")]
+        vec![format!(
+            r"${lo} \le {symbol} \le {hi}$, with at most {digits} after the point"
+        )]
     }
 }

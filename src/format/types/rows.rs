@@ -59,16 +59,28 @@ pub(crate) struct Total {
 impl Total {
     /// A row whose form lacks what is summed adds nothing.
     pub fn counts_in(&self, form: &Form, block: &Block) -> bool {
-        block.forms.len() == 1 || self.of.vars().iter().all(|id| form.vars.contains(id) || !block.vars.contains(id))
+        block.forms.len() == 1
+            || self
+                .of
+                .vars()
+                .iter()
+                .all(|id| form.vars.contains(id) || !block.vars.contains(id))
     }
 }
 
 impl Rows {
-    pub(in crate::format) fn set(&mut self, key: &str, value: &Node, scope: &Scope) -> Result<(), Diagnostic> {
+    pub(in crate::format) fn set(
+        &mut self,
+        key: &str,
+        value: &Node,
+        scope: &Scope,
+    ) -> Result<(), Diagnostic> {
         match key {
             "rows" => self.count = Count::parse(value, scope)?,
             "distinct" => {
-                self.distinct = value.flag().map_err(|it| it.help("for the values of some fields, use `unique`"))?
+                self.distinct = value
+                    .flag()
+                    .map_err(|it| it.help("for the values of some fields, use `unique`"))?
             }
             "unique" => self.add_unique(value, scope)?,
             _ => {
@@ -76,14 +88,19 @@ impl Rows {
                 let mut kept = Vec::new();
                 for item in value.items() {
                     let tag = item.text()?.trim();
-                    let form =
-                        tags.iter().position(|known| *known == tag).filter(|form| self.allowed_forms().contains(form));
-                    kept.push(
-                        form.ok_or_else(|| item.error(format!("no form starts with `{tag}`")).suggest(tag, &tags))?,
-                    );
+                    let form = tags
+                        .iter()
+                        .position(|known| *known == tag)
+                        .filter(|form| self.allowed_forms().contains(form));
+                    kept.push(form.ok_or_else(|| {
+                        item.error(format!("no form starts with `{tag}`"))
+                            .suggest(tag, &tags)
+                    })?);
                 }
                 if kept.is_empty() {
-                    return Err(value.error("`only` leaves no form").help("name the first word of at least one"));
+                    return Err(value
+                        .error("`only` leaves no form")
+                        .help("name the first word of at least one"));
                 }
                 let names: Vec<_> = kept.iter().map(|&form| tags[form]).collect();
                 self.only = Some((kept, Source::written(key, &names.join(", "), value)));
@@ -94,37 +111,51 @@ impl Rows {
 
     pub fn allowed_forms(&self) -> Vec<usize> {
         (0..self.block.forms.len())
-            .filter(|form| self.only.as_ref().is_none_or(|(kept, _)| kept.contains(form)))
+            .filter(|form| {
+                self.only
+                    .as_ref()
+                    .is_none_or(|(kept, _)| kept.contains(form))
+            })
             .collect()
     }
 
     /// `scope` is the one inside the rows.
     fn add_unique(&mut self, value: &Node, scope: &Scope) -> Result<(), Diagnostic> {
         let visible = scope.integers.iter().chain(&scope.others);
-        let fields: Vec<_> =
-            visible.filter_map(|(name, id)| Some((name, self.block.vars.iter().position(|it| it == id)?))).collect();
+        let fields: Vec<_> = visible
+            .filter_map(|(name, id)| Some((name, self.block.vars.iter().position(|it| it == id)?)))
+            .collect();
         let (mut names, mut slots) = (Vec::new(), Vec::new());
         for item in value.items() {
             for name in item.text()?.split_whitespace() {
                 let known: Vec<_> = fields.iter().map(|(name, _)| name).collect();
-                let found = fields.iter().find(|(field, slot)| *field == name && !slots.contains(slot));
+                let found = fields
+                    .iter()
+                    .find(|(field, slot)| *field == name && !slots.contains(slot));
                 slots.push(
                     found
                         .ok_or_else(|| {
-                            item.error(format!("expected a field, once, and found `{name}`")).suggest(name, &known)
+                            item.error(format!("expected a field, once, and found `{name}`"))
+                                .suggest(name, &known)
                         })?
                         .1,
                 );
                 names.push(name);
             }
         }
-        self.unique
-            .push(Unique { slots, source: Source::written("unique", &format!("[{}]", names.join(", ")), value) });
+        self.unique.push(Unique {
+            slots,
+            source: Source::written("unique", &format!("[{}]", names.join(", ")), value),
+        });
         Ok(())
     }
 
     pub(in crate::format) fn repeats(&self) -> Repeats<'_> {
-        Repeats { rows: self, whole: HashSet::new(), values: vec![HashSet::new(); self.unique.len()] }
+        Repeats {
+            rows: self,
+            whole: HashSet::new(),
+            values: vec![HashSet::new(); self.unique.len()],
+        }
     }
 }
 
@@ -133,10 +164,22 @@ impl Repeats<'_> {
     pub fn add(&mut self, form: usize, row: &[Value]) -> Result<(), Fault> {
         for (unique, seen) in self.rows.unique.iter().zip(&self.values) {
             let repeats = |(at, &slot): (usize, &usize)| {
-                seen.contains(&row[slot]) || unique.slots[..at].iter().any(|&earlier| row[earlier] == row[slot])
+                seen.contains(&row[slot])
+                    || unique.slots[..at]
+                        .iter()
+                        .any(|&earlier| row[earlier] == row[slot])
             };
-            if unique.slots.iter().enumerate().filter(|(_, slot)| row[**slot] != Value::Absent).any(repeats) {
-                return Err(Fault::new(format!("repeats a value, which breaks {}", unique.source.text)));
+            if unique
+                .slots
+                .iter()
+                .enumerate()
+                .filter(|(_, slot)| row[**slot] != Value::Absent)
+                .any(repeats)
+            {
+                return Err(Fault::new(format!(
+                    "repeats a value, which breaks {}",
+                    unique.source.text
+                )));
             }
         }
         if self.rows.distinct && !self.whole.insert((form, row.to_vec())) {

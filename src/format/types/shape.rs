@@ -75,34 +75,65 @@ impl Type {
             "grid" => &["one-row", "one-column"],
             _ => &[],
         };
-        shorthands.iter().copied().chain(self.shapes.iter().map(|shape| shape.name())).collect()
+        shorthands
+            .iter()
+            .copied()
+            .chain(self.shapes.iter().map(|shape| shape.name()))
+            .collect()
     }
 }
 
 impl Format {
-    pub(in crate::format) fn set_shape(&mut self, id: VarId, value: &Node) -> Result<(), Diagnostic> {
+    pub(in crate::format) fn set_shape(
+        &mut self,
+        id: VarId,
+        value: &Node,
+    ) -> Result<(), Diagnostic> {
         let name = value.text()?.trim().to_lowercase().replace([' ', '_'], "-");
         let (var, source) = (&mut self.vars[id], Source::written("shape", &name, value));
         match (&mut var.kind, name.as_str()) {
             (Kind::Array(array), "all-min" | "all-max") => {
-                let bound = array.of.end(if name == "all-min" { End::Min } else { End::Max });
-                return array.of.add(Limit { lo: bound.clone(), hi: bound, source });
+                let bound = array.of.end(if name == "all-min" {
+                    End::Min
+                } else {
+                    End::Max
+                });
+                return array.of.add(Limit {
+                    lo: bound.clone(),
+                    hi: bound,
+                    source,
+                });
             }
             (Kind::Grid(grid), "one-row" | "one-column") => {
-                let (condition, parent) = (grid.sides[usize::from(name == "one-column")].expr.equals(1), var.parent);
-                self.block_mut(parent).require.push(Requirement { condition, source });
+                let (condition, parent) = (
+                    grid.sides[usize::from(name == "one-column")].expr.equals(1),
+                    var.parent,
+                );
+                self.block_mut(parent)
+                    .require
+                    .push(Requirement { condition, source });
                 return Ok(());
             }
             _ => {}
         }
-        let Some(about) = var.kind.about() else { return Ok(()) };
+        let Some(about) = var.kind.about() else {
+            return Ok(());
+        };
         let Some(&shape) = about.shapes.iter().find(|shape| shape.name() == name) else {
             return Err(value
                 .error(format!("`{}` has no shape `{name}`", var.name))
                 .suggest(&name, &about.shape_names()));
         };
-        match var.shape.replace(shape).filter(|&held| held != shape && held != Shape::Uniform) {
-            Some(held) => Err(value.error(format!("`{}` already has `shape: {}`", var.name, held.name()))),
+        match var
+            .shape
+            .replace(shape)
+            .filter(|&held| held != shape && held != Shape::Uniform)
+        {
+            Some(held) => Err(value.error(format!(
+                "`{}` already has `shape: {}`",
+                var.name,
+                held.name()
+            ))),
             None => Ok(()),
         }
     }

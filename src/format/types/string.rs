@@ -8,7 +8,12 @@ pub(super) static TYPE: Type = Type {
     fixed: &[],
     narrowable: &["of", "exactly"],
     needs: &["of"],
-    shapes: &[Shape::OneLetter, Shape::Alternating, Shape::Palindrome, Shape::Periodic],
+    shapes: &[
+        Shape::OneLetter,
+        Shape::Alternating,
+        Shape::Palindrome,
+        Shape::Periodic,
+    ],
     example: "{ string: 1..10^6, of: a-z }",
     blank: || Kind::String(Text::default()),
 };
@@ -43,7 +48,10 @@ impl Domain for Text {
 
     fn clash(&self, shape: Option<Shape>, _: &Format) -> Option<String> {
         let shape = shape.filter(|_| !self.letters.exactly.is_empty())?;
-        Some(format!("`shape: {}` cannot go with `exactly`", shape.name()))
+        Some(format!(
+            "`shape: {}` cannot go with `exactly`",
+            shape.name()
+        ))
     }
 
     fn implied(&self, _: Option<Shape>) -> Vec<Implied> {
@@ -55,8 +63,16 @@ impl Domain for Text {
     }
 
     fn read(&self, cursor: &mut Cursor, env: &Env) -> Result<Value, Diagnostic> {
-        let is_empty = if self.length.measured { cursor.at_line_end() } else { self.length.get(&env.numbers) == Ok(0) };
-        Ok(Value::Text(if is_empty { Vec::new() } else { cursor.word("a string")?.to_vec() }))
+        let is_empty = if self.length.measured {
+            cursor.at_line_end()
+        } else {
+            self.length.get(&env.numbers) == Ok(0)
+        };
+        Ok(Value::Text(if is_empty {
+            Vec::new()
+        } else {
+            cursor.word("a string")?.to_vec()
+        }))
     }
 
     fn write(&self, value: &Value, out: &mut Writer) {
@@ -64,8 +80,10 @@ impl Domain for Text {
     }
 
     fn check(&self, value: &Value, env: &Env, _: &Solver) -> Result<(), Fault> {
-        self.letters.check(value.text().iter().copied(), usize::MAX, env)?;
-        self.length.check(value.length(), "characters", &env.numbers)
+        self.letters
+            .check(value.text().iter().copied(), usize::MAX, env)?;
+        self.length
+            .check(value.length(), "characters", &env.numbers)
     }
 
     fn has_shape(&self, value: &Value, shape: Shape, _: &Env) -> bool {
@@ -87,11 +105,15 @@ impl Domain for Text {
             Some(Shape::Alternating) => repeated(&self.letters.pair(draw)),
             Some(Shape::Palindrome) => {
                 let half = self.letters.random(length.div_ceil(2), draw)?;
-                half.iter().chain(half[..length / 2].iter().rev()).copied().collect()
+                half.iter()
+                    .chain(half[..length / 2].iter().rev())
+                    .copied()
+                    .collect()
             }
             Some(_) => {
                 let most = (length as i128 / 2).max(1);
-                let period = crate::format::draw::log_uniform(Interval::new(most.min(3), most), draw.rng);
+                let period =
+                    crate::format::draw::log_uniform(Interval::new(most.min(3), most), draw.rng);
                 repeated(&self.letters.random(period as usize, draw)?)
             }
         };
@@ -100,12 +122,15 @@ impl Domain for Text {
     }
 
     fn factors(&self, _: &[Interval]) -> Vec<Factor> {
-        let shapes = [Shape::Alternating, Shape::Palindrome, Shape::Periodic].map(|shape| Factor::shape(shape).large());
+        let shapes = [Shape::Alternating, Shape::Palindrome, Shape::Periodic]
+            .map(|shape| Factor::shape(shape).large());
         self.letters.fills().into_iter().chain(shapes).collect()
     }
 
     fn listing<'a>(&'a self, env: &Env) -> Result<Listing<'a>, Fault> {
-        Ok(self.letters.listing(self.length.get(&env.numbers)?, Value::Text))
+        Ok(self
+            .letters
+            .listing(self.length.get(&env.numbers)?, Value::Text))
     }
 
     fn describe(&self, symbol: &str, format: &Format) -> Vec<String> {

@@ -10,7 +10,13 @@ pub(super) static TYPE: Type = Type {
     fixed: &["base", "write"],
     narrowable: &["weight", "ordered"],
     needs: &[],
-    shapes: &[Shape::Path, Shape::Star, Shape::Binary, Shape::Caterpillar, Shape::Uniform],
+    shapes: &[
+        Shape::Path,
+        Shape::Star,
+        Shape::Binary,
+        Shape::Caterpillar,
+        Shape::Uniform,
+    ],
     example: "{ tree: n }",
     blank: || Kind::Tree(Tree::default()),
 };
@@ -33,7 +39,11 @@ impl Tree {
     }
 
     fn fault(&self, at: usize, complaint: &str) -> Fault {
-        if self.parents { Fault::at(at, complaint) } else { self.list.fault(at, complaint) }
+        if self.parents {
+            Fault::at(at, complaint)
+        } else {
+            self.list.fault(at, complaint)
+        }
     }
 }
 
@@ -57,9 +67,10 @@ impl Domain for Tree {
 
     fn clash(&self, _: Option<Shape>, _: &Format) -> Option<String> {
         match (self.parents, self.ordered, self.list.weight.is_some()) {
-            (true, _, true) => {
-                Some("`write: parents` has no place for `weight`; put an array on the next line".to_owned())
-            }
+            (true, _, true) => Some(
+                "`write: parents` has no place for `weight`; put an array on the next line"
+                    .to_owned(),
+            ),
             (false, true, _) => Some("`ordered: true` needs `write: parents`".to_owned()),
             _ => None,
         }
@@ -70,7 +81,10 @@ impl Domain for Tree {
     }
 
     fn volume(&self) -> Expr {
-        self.vertices.expr.with(Op::Subtract, 1).with(Op::Multiply, 2)
+        self.vertices
+            .expr
+            .with(Op::Subtract, 1)
+            .with(Op::Multiply, 2)
     }
 
     fn read(&self, cursor: &mut Cursor, env: &Env) -> Result<Value, Diagnostic> {
@@ -78,7 +92,8 @@ impl Domain for Tree {
         if !self.parents {
             return self.list.read(cursor, vertices, vertices - 1);
         }
-        let ends = (1..vertices as u32).map(|child| Ok([self.list.read_vertex(cursor, vertices)?, child]));
+        let ends =
+            (1..vertices as u32).map(|child| Ok([self.list.read_vertex(cursor, vertices)?, child]));
         Ok(Value::Graph(Box::new(Edges {
             vertices,
             ends: ends.collect::<Result<_, Diagnostic>>()?,
@@ -88,7 +103,11 @@ impl Domain for Tree {
 
     fn write(&self, value: &Value, out: &mut Writer) {
         if self.parents {
-            value.graph().ends.iter().for_each(|[parent, _]| out.number(self.list.base + i64::from(*parent)));
+            value
+                .graph()
+                .ends
+                .iter()
+                .for_each(|[parent, _]| out.number(self.list.base + i64::from(*parent)));
         } else {
             self.list.write(value.graph(), out);
         }
@@ -96,8 +115,10 @@ impl Domain for Tree {
 
     fn check(&self, value: &Value, env: &Env, _: &Solver) -> Result<(), Fault> {
         let tree = value.graph();
-        self.vertices.check(tree.vertices, "vertices", &env.numbers)?;
-        self.vertices.check(tree.ends.len() + 1, "vertices in its edges", &env.numbers)?;
+        self.vertices
+            .check(tree.vertices, "vertices", &env.numbers)?;
+        self.vertices
+            .check(tree.ends.len() + 1, "vertices in its edges", &env.numbers)?;
         self.list.check(tree, env)?;
         let mut components = Components::new(tree.vertices);
         for (at, &[from, to]) in tree.ends.iter().enumerate() {
@@ -105,7 +126,10 @@ impl Domain for Tree {
                 return Err(self.fault(at, "has its parents out of order"));
             }
             if self.ordered && from >= to {
-                return Err(self.fault(at, "has a parent that is not before its child, which breaks `ordered: true`"));
+                return Err(self.fault(
+                    at,
+                    "has a parent that is not before its child, which breaks `ordered: true`",
+                ));
             }
             if !components.join([from, to]) {
                 return Err(self.fault(at, "is not a `tree`: this edge closes a cycle"));
@@ -128,9 +152,13 @@ impl Domain for Tree {
                     .copied()
                     .filter(|ends| ends.iter().all(|&end| degrees[end as usize] > 1))
                     .collect();
-                edge_list::degrees(&Edges { vertices: tree.vertices, ends, weights: Vec::new() })
-                    .iter()
-                    .all(|&inner| inner <= 2)
+                edge_list::degrees(&Edges {
+                    vertices: tree.vertices,
+                    ends,
+                    weights: Vec::new(),
+                })
+                .iter()
+                .all(|&inner| inner <= 2)
             }
             _ => true,
         }
@@ -156,23 +184,40 @@ impl Domain for Tree {
     }
 
     fn factors(&self, known: &[Interval]) -> Vec<Factor> {
-        self.list.factors(&[Shape::Path, Shape::Star, Shape::Binary, Shape::Caterpillar], known)
+        self.list.factors(
+            &[Shape::Path, Shape::Star, Shape::Binary, Shape::Caterpillar],
+            known,
+        )
     }
 
     fn listing<'a>(&'a self, env: &Env) -> Result<Listing<'a>, Fault> {
         let vertices = self.size(env)?;
         let decode = move |code: &[usize]| {
-            let mut ends = tree_sample::decode(vertices, &code.iter().map(|&digit| digit as u32).collect::<Vec<_>>());
+            let mut ends = tree_sample::decode(
+                vertices,
+                &code.iter().map(|&digit| digit as u32).collect::<Vec<_>>(),
+            );
             ends.sort_unstable_by_key(|[_, child]| *child);
             Some(ends)
         };
-        Ok(self.list.listing((vertices, vertices - 1), vec![vertices as i128; vertices.saturating_sub(2)], decode, env))
+        Ok(self.list.listing(
+            (vertices, vertices - 1),
+            vec![vertices as i128; vertices.saturating_sub(2)],
+            decode,
+            env,
+        ))
     }
 
     fn describe(&self, symbol: &str, format: &Format) -> Vec<String> {
         let mut lines = self.list.describe(symbol, "a tree", &self.vertices, format);
-        lines.extend(self.parents.then(|| format!("The root of ${symbol}$ is vertex ${}$", self.list.base)));
-        lines.extend(self.ordered.then(|| format!("In ${symbol}$, a parent's number is below its child's")));
+        lines.extend(
+            self.parents
+                .then(|| format!("The root of ${symbol}$ is vertex ${}$", self.list.base)),
+        );
+        lines.extend(
+            self.ordered
+                .then(|| format!("In ${symbol}$, a parent's number is below its child's")),
+        );
         lines
     }
 }

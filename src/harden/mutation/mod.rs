@@ -91,10 +91,16 @@ impl Mutation {
     pub fn diff(&self, source: &[u8]) -> Diff {
         let Range { start, end } = self.places[0];
         let is_line_end = |byte: &u8| b"\r\n".contains(byte);
-        let before = source[..start].rsplit(is_line_end).next().unwrap_or_default();
+        let before = source[..start]
+            .rsplit(is_line_end)
+            .next()
+            .unwrap_or_default();
         let after = source[end..].split(is_line_end).next().unwrap_or_default();
         let on_one_line = |bytes: &[u8]| {
-            let words: Vec<_> = bytes.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).collect();
+            let words: Vec<_> = bytes
+                .split(u8::is_ascii_whitespace)
+                .filter(|word| !word.is_empty())
+                .collect();
             printable::head(&words.join(&b' '), SHOWN)
         };
         Diff {
@@ -115,10 +121,18 @@ impl Mutation {
 /// Every mutation of `source`, in the order of the text, and no two with the same result.
 pub(crate) fn mutations(grammar: Grammar, source: &[u8]) -> Vec<Mutation> {
     let mut parser = Parser::new();
-    let Some(tree) = parser.set_language(&grammar.language()).ok().and_then(|()| parser.parse(source, None)) else {
+    let Some(tree) = parser
+        .set_language(&grammar.language())
+        .ok()
+        .and_then(|()| parser.parse(source, None))
+    else {
         return Vec::new();
     };
-    let mut rules = rules::Rules { grammar, source, found: Vec::new() };
+    let mut rules = rules::Rules {
+        grammar,
+        source,
+        found: Vec::new(),
+    };
     let mut pending: Vec<Node<'_>> = vec![tree.root_node()];
     while let Some(node) = pending.pop() {
         if !rules.is_inert(node) {
@@ -129,6 +143,8 @@ pub(crate) fn mutations(grammar: Grammar, source: &[u8]) -> Vec<Mutation> {
         }
     }
     let mut results = HashSet::from([blake3::hash(source)]);
-    rules.found.retain(|mutation| results.insert(blake3::hash(&mutation.apply(source))));
+    rules
+        .found
+        .retain(|mutation| results.insert(blake3::hash(&mutation.apply(source))));
     rules.found
 }

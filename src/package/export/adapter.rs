@@ -27,7 +27,8 @@ pub(super) fn adapt(mut source: Source, role: Role, protocol: Protocol) -> Optio
     let code = source.files.get_mut(&main).filter(|_| is_cpp(&main))?;
     let own = text::normalise(code).into_owned();
     // A program that was adapted once only has to be given back.
-    let added = memchr::memmem::find(&own, END.as_bytes()).filter(|_| own.starts_with(START.as_bytes()));
+    let added =
+        memchr::memmem::find(&own, END.as_bytes()).filter(|_| own.starts_with(START.as_bytes()));
     if let Some(at) = added.filter(|_| role != Role::Validator) {
         *code = own[at + END.len()..].to_vec();
     } else if added.is_none() {
@@ -41,7 +42,9 @@ pub(super) fn adapt(mut source: Source, role: Role, protocol: Protocol) -> Optio
             Role::Validator => ('v', "validator"),
         };
         let heading = format!("{START}, so that this {name} follows the {protocol} protocol.");
-        let front = format!("{heading}\nnamespace gridjudge {{ const char ROLE = '{letter}'; }}\n{adapter}\n{END}");
+        let front = format!(
+            "{heading}\nnamespace gridjudge {{ const char ROLE = '{letter}'; }}\n{adapter}\n{END}"
+        );
         *code = [front.as_bytes(), &own].concat();
     }
     Some(source)

@@ -20,18 +20,35 @@ const MOST_PASSES: u32 = 20;
 
 pub(super) fn write(export: &mut Export<'_>) -> Result<(), Diagnostic> {
     let problem = export.problem;
-    export.refuse_if(problem.output_only, "an output-only task with its inputs", "export it as kattis")?;
-    let mut config = json!({"type": if problem.interactor.is_some() { "interactive" } else { "default" }});
+    export.refuse_if(
+        problem.output_only,
+        "an output-only task with its inputs",
+        "export it as kattis",
+    )?;
+    let mut config =
+        json!({"type": if problem.interactor.is_some() { "interactive" } else { "default" }});
     set_limits(&mut config, problem.limits);
-    let stems = [(&problem.files.input, ".in"), (&problem.files.output, ".out")];
+    let stems = [
+        (&problem.files.input, ".in"),
+        (&problem.files.output, ".out"),
+    ];
     match stems.map(|(name, ending)| name.as_ref()?.strip_suffix(ending)) {
-        [Some(input), Some(output)] if input == output && !problem.files.stdio => config["filename"] = input.into(),
+        [Some(input), Some(output)] if input == output && !problem.files.stdio => {
+            config["filename"] = input.into()
+        }
         _ => export.refuse_named_files()?,
     }
     add_judge(export, &mut config)?;
     if !problem.extra.is_empty() {
-        problem.extra.iter().for_each(|path| export.bundle.copy(folder::name(path), path, false));
-        config["user_extra_files"] = problem.extra.iter().map(|path| folder::name(path)).collect();
+        problem
+            .extra
+            .iter()
+            .for_each(|path| export.bundle.copy(folder::name(path), path, false));
+        config["user_extra_files"] = problem
+            .extra
+            .iter()
+            .map(|path| folder::name(path))
+            .collect();
         export
             .warn("Hydro puts the extra files beside a submission, but compiles them in only if you add a compile.sh");
     }
@@ -45,7 +62,11 @@ pub(super) fn write(export: &mut Export<'_>) -> Result<(), Diagnostic> {
         "samples or groups worth 0 when the total is below 100",
         "make the points total 100",
     )?;
-    config["subtasks"] = sets.iter().enumerate().map(|(place, set)| subtask(export, place, set)).collect();
+    config["subtasks"] = sets
+        .iter()
+        .enumerate()
+        .map(|(place, set)| subtask(export, place, set))
+        .collect();
     export.bundle.add("config.yaml", yaml::write(&config));
     if export.tests.len() > MOST_TESTS {
         export.warn(format!(
@@ -68,7 +89,11 @@ fn set_limits(owner: &mut Value, limits: Limits) {
 fn add_judge(export: &mut Export<'_>, config: &mut Value) -> Result<(), Diagnostic> {
     let problem = export.problem;
     let has_args = problem.judges().iter().any(|judge| !judge.args.is_empty());
-    export.refuse_if(has_args, "arguments for a checker or an interactor", "build them into the program")?;
+    export.refuse_if(
+        has_args,
+        "arguments for a checker or an interactor",
+        "build them into the program",
+    )?;
     if problem.passes > 1 {
         let is_beyond = problem.interactor.is_some() || problem.passes > MOST_PASSES;
         export.refuse_if(is_beyond, "these passes", "export it as kattis")?;
@@ -76,15 +101,29 @@ fn add_judge(export: &mut Export<'_>, config: &mut Value) -> Result<(), Diagnost
         export.warn("between passes Hydro keeps only state.txt of the checker's feedback folder");
     }
     let (key, source) = match (export.lone_interactor()?, export.one_compare()?) {
-        (Some(interactor), _) => ("interactor", export.speaking(interactor, Role::Interactor, Protocol::Testlib)?),
+        (Some(interactor), _) => (
+            "interactor",
+            export.speaking(interactor, Role::Interactor, Protocol::Testlib)?,
+        ),
         (None, Compare::Builtin(Comparison::Lines)) => return Ok(()),
         (None, Compare::Builtin(comparison)) => {
             config["checker_type"] = "testlib".into();
-            ("checker", Source::from_bytes("checker.cpp", standalone::checker(comparison, Protocol::Testlib).into()))
+            (
+                "checker",
+                Source::from_bytes(
+                    "checker.cpp",
+                    standalone::checker(comparison, Protocol::Testlib).into(),
+                ),
+            )
         }
         (None, Compare::Program(checker)) => {
-            let is_misread = checker.protocol == Protocol::Kattis && super::judges::may_give_parts(problem);
-            export.refuse_if(is_misread, "scores from a Kattis checker", "rewrite it for the testlib protocol")?;
+            let is_misread =
+                checker.protocol == Protocol::Kattis && super::judges::may_give_parts(problem);
+            export.refuse_if(
+                is_misread,
+                "scores from a Kattis checker",
+                "rewrite it for the testlib protocol",
+            )?;
             config["checker_type"] = checker.protocol.to_string().into();
             ("checker", export.context.setter_source(&checker.program)?)
         }
@@ -95,30 +134,48 @@ fn add_judge(export: &mut Export<'_>, config: &mut Value) -> Result<(), Diagnost
         "keep its files together",
     )?;
     config[key] = source.main.as_str().into();
-    let headers: Vec<&String> = source.files.keys().filter(|name| **name != source.main).collect();
+    let headers: Vec<&String> = source
+        .files
+        .keys()
+        .filter(|name| **name != source.main)
+        .collect();
     if !headers.is_empty() {
         config["judge_extra_files"] = json!(headers);
     }
-    source.files.into_iter().for_each(|(name, bytes)| export.bundle.add(name, bytes));
+    source
+        .files
+        .into_iter()
+        .for_each(|(name, bytes)| export.bundle.add(name, bytes));
     Ok(())
 }
 
 fn subtask(export: &mut Export<'_>, place: usize, set: &Set<'_>) -> Value {
-    let scoring = if set.scoring == Scoring::All { Scoring::Min } else { set.scoring };
+    let scoring = if set.scoring == Scoring::All {
+        Scoring::Min
+    } else {
+        set.scoring
+    };
     let mut subtask = json!({"id": place + 1, "type": scoring.name(), "score": export.decimal_points(&set.points)});
     if !set.needs.is_empty() {
         subtask["if"] = set.needs.iter().map(|place| place + 1).collect();
     }
     let groups = export.problem.groups.len();
     let case = |(index, test): (usize, &&crate::testdata::Test)| {
-        let stem =
-            format!("{}-{}-{}", bundle::padded(place, groups), set.name, sets::test_name(test, index, set.tests.len()));
+        let stem = format!(
+            "{}-{}-{}",
+            bundle::padded(place, groups),
+            set.name,
+            sets::test_name(test, index, set.tests.len())
+        );
         export.add_test(&stem, "out", test);
         let mut case = json!({"input": format!("{stem}.in"), "output": format!("{stem}.out")});
         if scoring == Scoring::Sum && !set.points.is_zero() {
             case["score"] = export.decimal_points(&set.worth());
         }
-        export.problem.groups[test.group].limits.into_iter().for_each(|limits| set_limits(&mut case, limits));
+        export.problem.groups[test.group]
+            .limits
+            .into_iter()
+            .for_each(|limits| set_limits(&mut case, limits));
         case
     };
     subtask["cases"] = set.tests.iter().enumerate().map(case).collect();

@@ -29,13 +29,25 @@ pub(super) fn write(export: &mut Export<'_>) -> Result<(), Diagnostic> {
     export.inline_needs(&mut sets)?;
     export.warn_of_min_for_all(&sets);
     let count = sets.iter().map(|set| set.tests.len()).sum();
-    let totals = export.whole_points(&sets.iter().map(|set| set.points.clone()).collect::<Vec<_>>());
+    let totals = export.whole_points(
+        &sets
+            .iter()
+            .map(|set| set.points.clone())
+            .collect::<Vec<_>>(),
+    );
     let (mut notes, mut config, mut by_hand, mut size) = (String::new(), Map::new(), Vec::new(), 0);
     for (id, (set, total)) in sets.iter().zip(totals).enumerate() {
-        let scoring = if set.scoring == Scoring::All { Scoring::Min } else { set.scoring };
+        let scoring = if set.scoring == Scoring::All {
+            Scoring::Min
+        } else {
+            set.scoring
+        };
         notes += &note(id, &set.name, scoring);
         let scores = if scoring == Scoring::Sum {
-            export.whole_points(&vec![&Score::whole(total) / set.tests.len().max(1); set.tests.len()])
+            export.whole_points(&vec![
+                &Score::whole(total) / set.tests.len().max(1);
+                set.tests.len()
+            ])
         } else {
             by_hand.push(format!("{id} to {}", scoring.name()));
             vec![total; set.tests.len()]
@@ -52,16 +64,24 @@ pub(super) fn write(export: &mut Export<'_>) -> Result<(), Diagnostic> {
                 .map(|file| file.len())
                 .sum::<u64>();
             let limits = problem.limits_of(test.group);
-            let (time, memory) = (limits.time.as_micros().div_ceil(1000) as u64, limits.memory.div_ceil(KIB));
+            let (time, memory) = (
+                limits.time.as_micros().div_ceil(1000) as u64,
+                limits.memory.div_ceil(KIB),
+            );
             config.insert(
                 format!("{stem}.in"),
                 json!({"timeLimit": time, "memoryLimit": memory, "score": score, "subtaskId": id}),
             );
         }
     }
-    export.bundle.add(CONFIG, notes + &yaml::write(&config.into()));
+    export
+        .bundle
+        .add(CONFIG, notes + &yaml::write(&config.into()));
     if !by_hand.is_empty() {
-        export.warn(format!("on Luogu's page for the problem, set the scoring of subtask {}", by_hand.join(", ")));
+        export.warn(format!(
+            "on Luogu's page for the problem, set the scoring of subtask {}",
+            by_hand.join(", ")
+        ));
     }
     if size > LARGEST {
         export.warn("the tests hold more than 100 MiB, which is the most that Luogu takes");
@@ -74,8 +94,14 @@ fn add_programs(export: &mut Export<'_>) -> Result<(), Diagnostic> {
     match &problem.extra[..] {
         [] if problem.interactor.is_some() => export.bundle.add(LIBRARY, ""),
         [] => {}
-        [library] if adapter::is_cpp(&folder::name(library)) => export.bundle.copy(LIBRARY, library, false),
-        _ => return Err(export.refusal("these compiled-in files").help("merge them into one C++ file")),
+        [library] if adapter::is_cpp(&folder::name(library)) => {
+            export.bundle.copy(LIBRARY, library, false)
+        }
+        _ => {
+            return Err(export
+                .refusal("these compiled-in files")
+                .help("merge them into one C++ file"));
+        }
     }
     let (judge, role) = match (export.lone_interactor()?, export.one_compare()?) {
         (Some(interactor), _) => (interactor, Role::Interactor),
@@ -87,10 +113,14 @@ fn add_programs(export: &mut Export<'_>) -> Result<(), Diagnostic> {
         }
         // Beside the library, Luogu takes the checker for an interactor.
         _ if !problem.extra.is_empty() => {
-            return Err(export.refusal("compiled-in files together with a checker").help("export it as kattis"));
+            return Err(export
+                .refusal("compiled-in files together with a checker")
+                .help("export it as kattis"));
         }
         (None, Compare::Builtin(comparison)) => {
-            export.bundle.add(CHECKER, standalone::checker(comparison, Protocol::Testlib));
+            export
+                .bundle
+                .add(CHECKER, standalone::checker(comparison, Protocol::Testlib));
             export.warn("on Luogu's page for the problem, add the tag Special Judge");
             return Ok(());
         }
@@ -99,14 +129,22 @@ fn add_programs(export: &mut Export<'_>) -> Result<(), Diagnostic> {
     let mut source = export.speaking(judge, role, Protocol::Testlib)?;
     // Luogu has its own.
     source.files.remove("testlib.h");
-    let is_one_file = source.files.len() == 1 && adapter::is_cpp(&source.main) && judge.args.is_empty();
+    let is_one_file =
+        source.files.len() == 1 && adapter::is_cpp(&source.main) && judge.args.is_empty();
     export.refuse_if(
         !is_one_file,
         &problem.relative(&judge.program),
         "make it one C++ file that takes no arguments of its own",
     )?;
-    source.files.into_values().for_each(|code| export.bundle.add(CHECKER, code));
-    let tags = if role == Role::Interactor { "tags 交互题 and Special Judge" } else { "tag Special Judge" };
+    source
+        .files
+        .into_values()
+        .for_each(|code| export.bundle.add(CHECKER, code));
+    let tags = if role == Role::Interactor {
+        "tags 交互题 and Special Judge"
+    } else {
+        "tag Special Judge"
+    };
     export.warn(format!("on Luogu's page for the problem, add the {tags}"));
     Ok(())
 }

@@ -59,8 +59,15 @@ impl Request<'_> {
 
     /// Refuses to write over a folder, before any work is done.
     pub fn check(&self) -> Result<(), Diagnostic> {
-        let is_empty = std::fs::read_dir(self.out).is_ok_and(|mut entries| entries.next().is_none());
-        if self.out.exists() && if self.is_zip() { self.out.is_dir() } else { !is_empty } {
+        let is_empty =
+            std::fs::read_dir(self.out).is_ok_and(|mut entries| entries.next().is_none());
+        if self.out.exists()
+            && if self.is_zip() {
+                self.out.is_dir()
+            } else {
+                !is_empty
+            }
+        {
             let taken = Diagnostic::new(format!("{} is already there", self.out.display()));
             return Err(taken.help("remove it, or name a new folder or a file ending in .zip"));
         }
@@ -75,9 +82,20 @@ pub(crate) fn export(
     tests: &[Test],
     request: &Request<'_>,
 ) -> Result<Vec<String>, Failure> {
-    let Request { target, pass_fail, out } = *request;
-    let mut export =
-        Export { context, problem, tests, target, pass_fail, bundle: Bundle::default(), warnings: Vec::new() };
+    let Request {
+        target,
+        pass_fail,
+        out,
+    } = *request;
+    let mut export = Export {
+        context,
+        problem,
+        tests,
+        target,
+        pass_fail,
+        bundle: Bundle::default(),
+        warnings: Vec::new(),
+    };
     match target {
         Target::Kattis | Target::KattisLegacy => kattis::write(&mut export)?,
         Target::Hydro => hydro::write(&mut export)?,
@@ -89,7 +107,10 @@ pub(crate) fn export(
     } else {
         export.bundle.write_folder(out)?
     }
-    export.warnings.iter().for_each(|warning| context.progress.send(Event::Warning(warning)));
+    export
+        .warnings
+        .iter()
+        .for_each(|warning| context.progress.send(Event::Warning(warning)));
     Ok(export.warnings)
 }
 
@@ -113,11 +134,19 @@ impl<'a> Export<'a> {
 
     /// `what` completes "... cannot carry".
     fn refusal(&self, what: &str) -> Diagnostic {
-        Diagnostic::new(format!("{}: the {} format cannot carry {what}", self.problem.name, self.target.name()))
+        Diagnostic::new(format!(
+            "{}: the {} format cannot carry {what}",
+            self.problem.name,
+            self.target.name()
+        ))
     }
 
     fn refuse_if(&self, applies: bool, what: &str, cure: &str) -> Result<(), Diagnostic> {
-        if applies { Err(self.refusal(what).help(cure)) } else { Ok(()) }
+        if applies {
+            Err(self.refusal(what).help(cure))
+        } else {
+            Ok(())
+        }
     }
 
     fn refuse_named_files(&self) -> Result<(), Diagnostic> {
@@ -133,9 +162,12 @@ impl<'a> Export<'a> {
     /// Adds the test as `stem.in` and `stem.ENDING`, with the bytes that a submission would meet.
     fn add_test(&mut self, stem: &str, ending: &str, test: &Test) {
         let normalise = test.as_saved && !self.problem.compare_of(test.group).keeps_bytes();
-        self.bundle.copy(format!("{stem}.in"), &test.input, normalise);
+        self.bundle
+            .copy(format!("{stem}.in"), &test.input, normalise);
         match &test.answer {
-            Some(answer) => self.bundle.copy(format!("{stem}.{ending}"), answer, normalise),
+            Some(answer) => self
+                .bundle
+                .copy(format!("{stem}.{ending}"), answer, normalise),
             None => self.bundle.add(format!("{stem}.{ending}"), ""),
         }
     }
@@ -143,8 +175,13 @@ impl<'a> Export<'a> {
     /// The way in which every test is judged, for formats that have only one.
     fn one_compare(&self) -> Result<&'a Compare, Diagnostic> {
         let compare = self.problem.compare_of(0);
-        let differ = (1..self.problem.groups.len()).any(|group| self.problem.compare_of(group) != compare);
-        self.refuse_if(differ, "groups that compare output differently", "give them one `compare`")?;
+        let differ =
+            (1..self.problem.groups.len()).any(|group| self.problem.compare_of(group) != compare);
+        self.refuse_if(
+            differ,
+            "groups that compare output differently",
+            "give them one `compare`",
+        )?;
         Ok(compare)
     }
 
@@ -157,20 +194,37 @@ impl<'a> Export<'a> {
     }
 
     /// The files of `judge`, speaking `protocol`.
-    fn speaking(&mut self, judge: &Judge, role: Role, protocol: Protocol) -> Result<Source, Diagnostic> {
+    fn speaking(
+        &mut self,
+        judge: &Judge,
+        role: Role,
+        protocol: Protocol,
+    ) -> Result<Source, Diagnostic> {
         let source = self.context.setter_source(&judge.program)?;
         if judge.protocol == protocol {
             return Ok(source);
         }
         let name = self.problem.relative(&judge.program);
         let what = format!("{name}, which follows the {} protocol", judge.protocol);
-        let cure = format!("rewrite it for the {protocol} protocol; only C++ that gives no partial scores is adapted");
+        let cure = format!(
+            "rewrite it for the {protocol} protocol; only C++ that gives no partial scores is adapted"
+        );
         // Toward Kattis a part counts as WA, which is all that it is in a group that is won whole.
         let is_whole = self.pass_fail
-            || self.problem.groups.iter().all(|group| group.points.is_zero() || group.scoring == Scoring::All);
-        let loses_parts = judges::may_give_parts(self.problem) && !(protocol == Protocol::Kattis && is_whole);
-        self.refuse_if(judge.protocol == Protocol::Lemon || loses_parts, &what, &cure)?;
-        let adapted = adapter::adapt(source, role, protocol).ok_or_else(|| self.refusal(&what).help(cure))?;
+            || self
+                .problem
+                .groups
+                .iter()
+                .all(|group| group.points.is_zero() || group.scoring == Scoring::All);
+        let loses_parts =
+            judges::may_give_parts(self.problem) && !(protocol == Protocol::Kattis && is_whole);
+        self.refuse_if(
+            judge.protocol == Protocol::Lemon || loses_parts,
+            &what,
+            &cure,
+        )?;
+        let adapted =
+            adapter::adapt(source, role, protocol).ok_or_else(|| self.refusal(&what).help(cure))?;
         self.warn(format!(
             "{name} was adapted to the {protocol} protocol, which needs GCC or Clang on Linux with glibc"
         ));
@@ -180,7 +234,10 @@ impl<'a> Export<'a> {
     /// Says what a format of bare test data has no place for.
     fn warn_of_the_rest(&mut self) -> Result<(), Diagnostic> {
         let problem = self.problem;
-        let has_validators = problem.groups.iter().any(|group| !group.validators.is_empty());
+        let has_validators = problem
+            .groups
+            .iter()
+            .any(|group| !group.validators.is_empty());
         let parts = [
             (!statement::markdown(problem)?.is_empty()).then(|| "the statement".to_owned()),
             (!problem.solutions.is_empty()).then(|| counted(problem.solutions.len(), "solution")),
@@ -199,7 +256,9 @@ impl<'a> Export<'a> {
 
     /// For formats whose nearest thing to `all` is the lowest score.
     fn warn_of_min_for_all(&mut self, sets: &[Set<'_>]) {
-        if judges::may_give_parts(self.problem) && sets.iter().any(|set| set.scoring == Scoring::All) {
+        if judges::may_give_parts(self.problem)
+            && sets.iter().any(|set| set.scoring == Scoring::All)
+        {
             self.warn("a group scored `all` becomes `min`, so partial scores from the checker will count in it");
         }
     }

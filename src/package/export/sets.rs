@@ -25,19 +25,34 @@ impl Set<'_> {
 
     /// What each test can earn.
     pub fn worth(&self) -> Score {
-        if self.scoring == Scoring::Sum { &self.points / self.tests.len().max(1) } else { self.points.clone() }
+        if self.scoring == Scoring::Sum {
+            &self.points / self.tests.len().max(1)
+        } else {
+            self.points.clone()
+        }
     }
 }
 
 pub(super) fn ascii_name(name: &str, otherwise: &str) -> String {
     let name = bundle::tidy_name(name, |c| c.is_ascii_alphanumeric()).replace('.', "_");
-    if name.is_empty() { otherwise.to_owned() } else { name }
+    if name.is_empty() {
+        otherwise.to_owned()
+    } else {
+        name
+    }
 }
 
 /// Numbered, so that it sorts rightly under any rule.
 pub(super) fn test_name(test: &Test, index: usize, count: usize) -> String {
-    let (number, name) = (bundle::padded(index, count), ascii_name(test.short_name(), "test"));
-    if name == number || name.starts_with(&format!("{number}-")) { name } else { format!("{number}-{name}") }
+    let (number, name) = (
+        bundle::padded(index, count),
+        ascii_name(test.short_name(), "test"),
+    );
+    if name == number || name.starts_with(&format!("{number}-")) {
+        name
+    } else {
+        format!("{number}-{name}")
+    }
 }
 
 impl<'a> Export<'a> {
@@ -47,8 +62,11 @@ impl<'a> Export<'a> {
         let only_group = self.problem.groups.len() == 1;
         let mut sets: Vec<Set<'a>> = Vec::new();
         for group in &self.problem.groups {
-            let name =
-                if group.is_samples() && only_group { "main".to_owned() } else { ascii_name(&group.name, "group") };
+            let name = if group.is_samples() && only_group {
+                "main".to_owned()
+            } else {
+                ascii_name(&group.name, "group")
+            };
             let (points, needs) = (group.points.clone(), group.needs.clone());
             sets.push(Set {
                 name: super::super::subtask::unique(&name, &mut taken),
@@ -58,7 +76,9 @@ impl<'a> Export<'a> {
                 tests: vec![],
             });
         }
-        self.tests.iter().for_each(|test| sets[test.group].tests.push(test));
+        self.tests
+            .iter()
+            .for_each(|test| sets[test.group].tests.push(test));
         sets
     }
 
@@ -83,15 +103,25 @@ impl<'a> Export<'a> {
     pub(super) fn inline_needs(&mut self, sets: &mut [Set<'a>]) -> Result<(), Diagnostic> {
         for place in 0..sets.len() {
             let needs = std::mem::take(&mut sets[place].needs);
-            let Some(&first) = needs.first() else { continue };
+            let Some(&first) = needs.first() else {
+                continue;
+            };
             let (name, scoring) = (sets[place].name.clone(), sets[place].scoring);
-            let what = format!("that `{name}`, scored `{}`, needs `{}`", scoring.name(), sets[first].name);
+            let what = format!(
+                "that `{name}`, scored `{}`, needs `{}`",
+                scoring.name(),
+                sets[first].name
+            );
             self.refuse_if(
                 matches!(scoring, Scoring::Sum | Scoring::Max),
                 &what,
                 "score it `all`, or add --pass-fail",
             )?;
-            let mut tests: Vec<&Test> = needs.iter().chain([&place]).flat_map(|&own| sets[own].tests.clone()).collect();
+            let mut tests: Vec<&Test> = needs
+                .iter()
+                .chain([&place])
+                .flat_map(|&own| sets[own].tests.clone())
+                .collect();
             tests.sort_by_key(|test| std::ptr::from_ref(*test));
             tests.dedup_by_key(|test| std::ptr::from_ref(*test));
             sets[place].tests = tests;

@@ -19,16 +19,24 @@ pub(super) struct Standalone {
 pub(super) fn write(problem: &Problem) -> Option<Standalone> {
     let format = problem.format.as_ref()?;
     let has = |wanted: fn(&Kind) -> bool| format.vars.iter().any(|var| wanted(&var.kind));
-    let mut source =
-        library(has(|kind| matches!(kind, Kind::Tree(_) | Kind::Graph(_))), has(|kind| matches!(kind, Kind::Board(_))));
+    let mut source = library(
+        has(|kind| matches!(kind, Kind::Tree(_) | Kind::Graph(_))),
+        has(|kind| matches!(kind, Kind::Board(_))),
+    );
     source += &blocks::function("check_any", format);
     let (mut args, mut choices) = (Vec::new(), String::new());
     for (place, group) in problem.groups.iter().enumerate() {
-        let narrowed = group.format.as_ref().filter(|_| !group.narrowing.is_empty());
+        let narrowed = group
+            .format
+            .as_ref()
+            .filter(|_| !group.narrowing.is_empty());
         args.push(Vec::from_iter(narrowed.map(|_| group.name.clone())));
         if let Some(narrowed) = narrowed {
             source += &blocks::function(&format!("check_group_{place}"), narrowed);
-            choices += &format!("    else if (group == {}) check_group_{place}();\n", literal(group.name.as_bytes()));
+            choices += &format!(
+                "    else if (group == {}) check_group_{place}();\n",
+                literal(group.name.as_bytes())
+            );
         }
     }
     source += &format!(
@@ -46,8 +54,16 @@ fn library(with_graphs: bool, with_boards: bool) -> String {
          // if that is valid and 43 if not. An argument names a group, whose own constraints then apply too.\n\n\
          const long long LARGEST_SIZE = {LARGEST_INPUT};\n\n{}{}{}",
         include_str!("reading.cpp"),
-        if with_graphs { concat!("\n", include_str!("graphs.cpp")) } else { "" },
-        if with_boards { concat!("\n", include_str!("boards.cpp")) } else { "" },
+        if with_graphs {
+            concat!("\n", include_str!("graphs.cpp"))
+        } else {
+            ""
+        },
+        if with_boards {
+            concat!("\n", include_str!("boards.cpp"))
+        } else {
+            ""
+        },
     )
 }
 

@@ -11,8 +11,13 @@ use crate::units::MIB;
 use crate::yaml::{Node, Shape};
 use crate::{atomic, text};
 
-const PROGRAM_FOLDERS: [&str; 5] =
-    ["input_validators", "output_validator", "output_validators", "include", "submissions"];
+const PROGRAM_FOLDERS: [&str; 5] = [
+    "input_validators",
+    "output_validator",
+    "output_validators",
+    "include",
+    "submissions",
+];
 
 /// Each sequence, braces included, with its value.
 pub(super) struct Constants(Vec<(String, String)>);
@@ -20,21 +25,37 @@ pub(super) struct Constants(Vec<(String, String)>);
 impl Constants {
     pub fn read(root: &Node) -> Result<Self, Diagnostic> {
         let mut sequences = Vec::new();
-        for (name, constant) in value(root, "constants").map(Node::entries).transpose()?.unwrap_or_default() {
+        for (name, constant) in value(root, "constants")
+            .map(Node::entries)
+            .transpose()?
+            .unwrap_or_default()
+        {
             let name = name.text()?;
             let main = constant.get("value").unwrap_or(constant).text()?;
-            sequences.extend([name.to_owned(), format!("{name}.value")].map(|name| (name, main.to_owned())));
+            sequences.extend(
+                [name.to_owned(), format!("{name}.value")].map(|name| (name, main.to_owned())),
+            );
             if let Shape::Map(variants) = constant.shape() {
                 for (variant, text) in variants {
-                    sequences.push((format!("{name}.{}", variant.text()?), text.text()?.to_owned()));
+                    sequences.push((
+                        format!("{name}.{}", variant.text()?),
+                        text.text()?.to_owned(),
+                    ));
                 }
             }
         }
-        Ok(Self(sequences.into_iter().map(|(name, value)| (format!("{{{{{name}}}}}"), value)).collect()))
+        Ok(Self(
+            sequences
+                .into_iter()
+                .map(|(name, value)| (format!("{{{{{name}}}}}"), value))
+                .collect(),
+        ))
     }
 
     pub fn substitute(&self, text: String) -> String {
-        self.0.iter().fold(text, |text, (sequence, value)| text.replace(sequence, value))
+        self.0.iter().fold(text, |text, (sequence, value)| {
+            text.replace(sequence, value)
+        })
     }
 
     /// Moves the problem to a scratch folder that has copies of the programs, filled in, and links to the rest.
@@ -48,13 +69,20 @@ impl Constants {
         };
         let filled = scratch.path().join("filled");
         std::fs::create_dir(&filled).doing(|| "make a scratch folder")?;
-        let original = problem.dir.canonicalize().map_err(|error| Diagnostic::io("read", &problem.dir, &error))?;
-        for path in folder::list(&original)?.into_iter().chain([original.join(".timelimit")]) {
+        let original = problem
+            .dir
+            .canonicalize()
+            .map_err(|error| Diagnostic::io("read", &problem.dir, &error))?;
+        for path in folder::list(&original)?
+            .into_iter()
+            .chain([original.join(".timelimit")])
+        {
             let name = folder::name(&path);
             if PROGRAM_FOLDERS.contains(&name.as_str()) || name == "statement" {
                 self.copy(&path, &filled.join(name))?;
             } else {
-                std::os::unix::fs::symlink(&path, filled.join(name)).doing(|| "fill a scratch folder")?;
+                std::os::unix::fs::symlink(&path, filled.join(name))
+                    .doing(|| "fill a scratch folder")?;
             }
         }
         (problem.dir, problem.unpacked) = (filled, Some(scratch));
@@ -66,7 +94,10 @@ impl Constants {
             let entry = entry.map_err(|error| Diagnostic::io("read", from, &error.into()))?;
             if entry.file_type().is_file() {
                 let bytes = String::from_utf8(text::read_bytes(entry.path(), 64 * MIB)?)
-                    .map_or_else(|binary| binary.into_bytes(), |text| self.substitute(text).into_bytes());
+                    .map_or_else(
+                        |binary| binary.into_bytes(),
+                        |text| self.substitute(text).into_bytes(),
+                    );
                 let copy = to.join(entry.path().strip_prefix(from).unwrap_or(entry.path()));
                 atomic::write(&copy, &bytes).doing(|| "fill a scratch folder")?;
             }

@@ -32,13 +32,21 @@ pub(super) enum Item {
 impl Tree {
     /// The nearest folder's value under any of `keys`.
     pub fn inherited(&self, keys: &[&str]) -> Option<&Node> {
-        self.settings.iter().rev().find_map(|settings| keys.iter().find_map(|key| value(settings, key)))
+        self.settings
+            .iter()
+            .rev()
+            .find_map(|settings| keys.iter().find_map(|key| value(settings, key)))
     }
 
     pub fn setting(&self, key: &str) -> Option<&Node> {
         let own = self.own.as_ref()?;
         // Drafts of 2023 kept the scoring under one key.
-        let in_draft = || value(own.get("scoring")?, key.trim_start_matches("max_").trim_start_matches("score_"));
+        let in_draft = || {
+            value(
+                own.get("scoring")?,
+                key.trim_start_matches("max_").trim_start_matches("score_"),
+            )
+        };
         value(own, key).or_else(in_draft)
     }
 
@@ -55,7 +63,9 @@ impl Tree {
 
     /// This folder and all below it.
     pub fn descendants(&self) -> Vec<&Tree> {
-        std::iter::once(self).chain(self.folders().flat_map(Tree::descendants)).collect()
+        std::iter::once(self)
+            .chain(self.folders().flat_map(Tree::descendants))
+            .collect()
     }
 
     /// Every test in order, named from this folder.
@@ -65,7 +75,9 @@ impl Tree {
             Item::Folder(tree) => {
                 let mut cases = tree.cases();
                 let folder = tree.name.rsplit('/').next().unwrap_or_default();
-                cases.iter_mut().for_each(|case| case.test.name = format!("{folder}/{}", case.test.name));
+                cases
+                    .iter_mut()
+                    .for_each(|case| case.test.name = format!("{folder}/{}", case.test.name));
                 cases
             }
         };
@@ -74,14 +86,18 @@ impl Tree {
 
     /// The name of the group that the folder becomes.
     pub fn group_name(&self) -> &str {
-        self.name.strip_prefix("secret/").filter(|name| ![SAMPLES, SECRET].contains(name)).unwrap_or(&self.name)
+        self.name
+            .strip_prefix("secret/")
+            .filter(|name| ![SAMPLES, SECRET].contains(name))
+            .unwrap_or(&self.name)
     }
 
     /// problemtools scores `2023-07-draft` with the legacy keys.
     pub fn has_legacy_scores(&self) -> bool {
-        self.descendants()
-            .iter()
-            .any(|tree| tree.inherited(&["grader_flags", "accept_score", "range", "on_reject"]).is_some())
+        self.descendants().iter().any(|tree| {
+            tree.inherited(&["grader_flags", "accept_score", "range", "on_reject"])
+                .is_some()
+        })
     }
 
     fn cases_mut(&mut self) -> Vec<&mut Case> {
@@ -96,15 +112,32 @@ impl Tree {
     }
 }
 
-pub(super) fn read(metadata: &Metadata, programs: &Programs, problem: &mut Problem) -> Result<Tree, Diagnostic> {
+pub(super) fn read(
+    metadata: &Metadata,
+    programs: &Programs,
+    problem: &mut Problem,
+) -> Result<Tree, Diagnostic> {
     let data = problem.dir.join("data");
-    let mut reader = Reader { metadata, programs, problem, entries: 0 };
+    let mut reader = Reader {
+        metadata,
+        programs,
+        problem,
+        entries: 0,
+    };
     let mut root = reader.folder(&data, "", &[])?;
     if root.folder(SECRET).is_none() {
-        return Err(Diagnostic::new(format!("{} holds no tests", data.join(SECRET).display()))
-            .help("a test is NAME.in with NAME.ans; if a tool generates them, run it first"));
+        return Err(
+            Diagnostic::new(format!("{} holds no tests", data.join(SECRET).display()))
+                .help("a test is NAME.in with NAME.ans; if a tool generates them, run it first"),
+        );
     }
-    programs.assign(root.cases_mut().into_iter().map(|case| &mut case.rules.compare).collect(), problem)?;
+    programs.assign(
+        root.cases_mut()
+            .into_iter()
+            .map(|case| &mut case.rules.compare)
+            .collect(),
+        problem,
+    )?;
     Ok(root)
 }
 
@@ -117,8 +150,12 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn settings(&self, path: &Path) -> Result<Option<Node>, Diagnostic> {
-        let read =
-            || Node::parse(&path.display().to_string(), &self.metadata.constants.substitute(text::read(path, MIB)?));
+        let read = || {
+            Node::parse(
+                &path.display().to_string(),
+                &self.metadata.constants.substitute(text::read(path, MIB)?),
+            )
+        };
         path.is_file().then(read).transpose()
     }
 
@@ -127,18 +164,38 @@ impl Reader<'_> {
         self.entries += paths.len() + 1;
         if self.entries > 10 * MOST_TESTS || name.matches('/').count() > DEEPEST {
             let limits = format!("{MOST_TESTS} tests in folders {DEEPEST} deep");
-            return Err(Diagnostic::new(format!("{} passes the limit of {limits}", dir.display())));
+            return Err(Diagnostic::new(format!(
+                "{} passes the limit of {limits}",
+                dir.display()
+            )));
         }
-        let own = self.settings(&dir.join("test_group.yaml"))?.or(self.settings(&dir.join("testdata.yaml"))?);
+        let own = self
+            .settings(&dir.join("test_group.yaml"))?
+            .or(self.settings(&dir.join("testdata.yaml"))?);
         let settings = above.iter().chain(&own).cloned().collect();
-        let mut tree = Tree { name: name.to_owned(), own, settings, items: Vec::new() };
-        paths.sort_by_cached_key(|path| if path.is_dir() { folder::name(path) } else { folder::stem(path) });
+        let mut tree = Tree {
+            name: name.to_owned(),
+            own,
+            settings,
+            items: Vec::new(),
+        };
+        paths.sort_by_cached_key(|path| {
+            if path.is_dir() {
+                folder::name(path)
+            } else {
+                folder::stem(path)
+            }
+        });
         for path in paths {
-            let inner = format!("{name}/{}", folder::name(&path)).trim_start_matches('/').to_owned();
+            let inner = format!("{name}/{}", folder::name(&path))
+                .trim_start_matches('/')
+                .to_owned();
             if name.is_empty() && ![SAMPLES, SECRET].contains(&inner.as_str()) {
                 let is_test = |path: &PathBuf| path.is_dir() || folder::has_ending(path, &["in"]);
                 if folder::has_ending(&path, &["in"]) || folder::list(&path)?.iter().any(is_test) {
-                    self.problem.warnings.push(format!("data/{inner} is left out: only sample and secret are judged"));
+                    self.problem.warnings.push(format!(
+                        "data/{inner} is left out: only sample and secret are judged"
+                    ));
                 }
             } else if path.is_dir() && folder::has_ending(&path, &["files"]) {
                 return Err(Diagnostic::new(format!(
@@ -147,11 +204,15 @@ impl Reader<'_> {
                 )));
             } else if path.is_dir() {
                 let folder = self.folder(&path, &inner, &tree.settings)?;
-                tree.items.extend((!folder.items.is_empty()).then_some(Item::Folder(folder)));
+                tree.items
+                    .extend((!folder.items.is_empty()).then_some(Item::Folder(folder)));
             } else if folder::has_ending(&path, &["in"]) {
-                tree.items.push(Item::Case(Box::new(self.case(path, &tree)?)));
+                tree.items
+                    .push(Item::Case(Box::new(self.case(path, &tree)?)));
             } else if folder::has_ending(&path, &["ans"]) && sibling(&path, "in").is_none() {
-                self.problem.warnings.push(format!("data/{inner} is left out: it has no input"));
+                self.problem
+                    .warnings
+                    .push(format!("data/{inner} is left out: it has no input"));
             }
         }
         Ok(tree)
@@ -164,15 +225,24 @@ impl Reader<'_> {
             return Err(Diagnostic::new(format!("{} has no answer", input.display())).help(cure));
         }
         let own = self.settings(&input.with_extension("yaml"))?;
-        let setting = |keys: &[&str]| own.as_ref().and_then(|own| value(own, keys[0])).or_else(|| tree.inherited(keys));
-        if let Some(args) = setting(&["args"]).filter(|args| words(args).is_ok_and(|args| !args.is_empty())) {
+        let setting = |keys: &[&str]| {
+            own.as_ref()
+                .and_then(|own| value(own, keys[0]))
+                .or_else(|| tree.inherited(keys))
+        };
+        if let Some(args) =
+            setting(&["args"]).filter(|args| words(args).is_ok_and(|args| !args.is_empty()))
+        {
             return Err(args.error("submissions cannot be given arguments"));
         }
         let mut case = Case::new(input, answer, self.problem.limits);
-        case.rules.compare =
-            Some(self.programs.compare(setting(&["output_validator_args", "output_validator_flags"]))?);
-        case.rules.validators =
-            self.programs.validators(setting(&["input_validator_args", "input_validator_flags"]))?;
+        case.rules.compare = Some(self.programs.compare(setting(&[
+            "output_validator_args",
+            "output_validator_flags",
+        ]))?);
+        case.rules.validators = self
+            .programs
+            .validators(setting(&["input_validator_args", "input_validator_flags"]))?;
         Ok(case)
     }
 }

@@ -37,8 +37,10 @@ const OUR_KEYS: [&str; 5] = ["format", "title", "input", "groups", "tests"];
 
 /// `metadata` is the folder's `problem.yaml`, if it has one that can be read.
 pub(super) fn is_package(dir: &Path, metadata: Option<&Node>) -> bool {
-    let has_any = |keys: &[&str]| metadata.is_some_and(|root| keys.iter().any(|key| root.get(key).is_some()));
-    !has_any(&OUR_KEYS) && (dir.join("data/secret").is_dir() || has_any(&OWN_KEYS) && dir.join("data").is_dir())
+    let has_any =
+        |keys: &[&str]| metadata.is_some_and(|root| keys.iter().any(|key| root.get(key).is_some()));
+    !has_any(&OUR_KEYS)
+        && (dir.join("data/secret").is_dir() || has_any(&OWN_KEYS) && dir.join("data").is_dir())
 }
 
 /// What `problem.yaml` says, in any version.
@@ -53,28 +55,55 @@ struct Metadata {
 impl Metadata {
     fn read(dir: &Path) -> Result<Self, Diagnostic> {
         let path = dir.join(crate::problem::FILE_NAME);
-        let root = if path.exists() { Node::read(&path)? } else { Node::parse("problem.yaml", "{}")? };
+        let root = if path.exists() {
+            Node::read(&path)?
+        } else {
+            Node::parse("problem.yaml", "{}")?
+        };
         let is_legacy = value(&root, "problem_format_version").map_or(Ok(true), |version| {
             version.parsed(|version| match version {
                 "legacy" | "legacy-icpc" => Ok(true),
                 "2023-07" | "2023-07-draft" | "2025-09" | "2025-09-draft" => Ok(false),
-                _ => Err(format!("the version `{version}` is not one of legacy, 2023-07-draft and 2025-09")),
+                _ => Err(format!(
+                    "the version `{version}` is not one of legacy, 2023-07-draft and 2025-09"
+                )),
             })
         })?;
         let mut kinds = Vec::new();
         for (key, known) in [
-            ("type", ["pass-fail", "scoring", "interactive", "multi-pass", "submit-answer"]),
-            ("validation", ["default", "custom", "interactive", "multi-pass", "score"]),
+            (
+                "type",
+                [
+                    "pass-fail",
+                    "scoring",
+                    "interactive",
+                    "multi-pass",
+                    "submit-answer",
+                ],
+            ),
+            (
+                "validation",
+                ["default", "custom", "interactive", "multi-pass", "score"],
+            ),
         ] {
-            let Some(node) = value(&root, key) else { continue };
+            let Some(node) = value(&root, key) else {
+                continue;
+            };
             for word in words(node)?.iter().map(|word| word.to_lowercase()) {
                 if !known.contains(&word.as_str()) {
-                    return Err(node.error(format!("unknown {key} `{word}`")).suggest(&word, &known));
+                    return Err(node
+                        .error(format!("unknown {key} `{word}`"))
+                        .suggest(&word, &known));
                 }
                 kinds.push(word);
             }
         }
-        Ok(Self { constants: Constants::read(&root)?, root, is_legacy, kinds })
+        Ok(Self {
+            constants: Constants::read(&root)?,
+            root,
+            is_legacy,
+            kinds,
+        })
     }
 
     fn is(&self, kind: &str) -> bool {
@@ -94,14 +123,19 @@ impl Metadata {
 
 /// The value under `key`, unless it is left empty.
 fn value<'a>(map: &'a Node, key: &str) -> Option<&'a Node> {
-    map.get(key).filter(|node| !matches!(node.shape(), Shape::Null))
+    map.get(key)
+        .filter(|node| !matches!(node.shape(), Shape::Null))
 }
 
 /// Arguments, which older versions write as one text and newer ones as a list.
 fn words(node: &Node) -> Result<Vec<String>, Diagnostic> {
     match node.shape() {
         Shape::Text(text) => Ok(text.split_whitespace().map(str::to_owned).collect()),
-        _ => node.items().iter().map(|word| word.text().map(str::to_owned)).collect(),
+        _ => node
+            .items()
+            .iter()
+            .map(|word| word.text().map(str::to_owned))
+            .collect(),
     }
 }
 
@@ -122,7 +156,10 @@ pub(super) fn load(context: &Context, mut problem: Problem) -> Result<Problem, F
     problem.limits.time = stated_time.unwrap_or(problem.limits.time);
     problem.output_only = metadata.is("submit-answer");
     if metadata.is("multi-pass") {
-        let passes = metadata.limit("validation_passes").map(Node::number::<u8>).transpose()?;
+        let passes = metadata
+            .limit("validation_passes")
+            .map(Node::number::<u8>)
+            .transpose()?;
         problem.passes = passes.unwrap_or(2).max(1).into();
     }
     let programs = programs::Programs::find(&metadata, &mut problem)?;
@@ -144,15 +181,26 @@ pub(super) fn load(context: &Context, mut problem: Problem) -> Result<Problem, F
 }
 
 fn warn_of_the_rest(metadata: &Metadata, problem: &mut Problem) -> Result<(), Diagnostic> {
-    if value(&metadata.root, "languages").is_some_and(|node| !node.text().is_ok_and(|text| text == "all")) {
-        problem.warnings.push("`languages` is ignored: a submission may be in any language".into());
+    if value(&metadata.root, "languages")
+        .is_some_and(|node| !node.text().is_ok_and(|text| text == "all"))
+    {
+        problem
+            .warnings
+            .push("`languages` is ignored: a submission may be in any language".into());
     }
     if metadata.limit("code").is_some() {
-        problem.warnings.push("the limit on the size of the code is ignored".into());
+        problem
+            .warnings
+            .push("the limit on the size of the code is ignored".into());
     }
     if !folder::list(&problem.dir.join("static_validator"))?.is_empty() {
-        let unjudged = format!("{} has a static validator, which cannot be run", problem.dir.display());
-        return Err(Diagnostic::new(unjudged).help("remove static_validator/ to judge by the tests alone"));
+        let unjudged = format!(
+            "{} has a static validator, which cannot be run",
+            problem.dir.display()
+        );
+        return Err(
+            Diagnostic::new(unjudged).help("remove static_validator/ to judge by the tests alone")
+        );
     }
     Ok(())
 }

@@ -50,35 +50,76 @@ impl<'a> Card<'a> {
         let result = self.result;
         let section = |(place, group): (usize, &'a GroupResult)| {
             let limits = (!self.problem.output_only).then(|| self.problem.limits_of(place));
-            let limits = limits.map(|limits| Limits { time: limits.time.mul_f64(result.time_factor), ..limits });
-            Section { group, limits, tests: group.tests.clone().zip(&result.tests[group.tests.clone()]).collect() }
+            let limits = limits.map(|limits| Limits {
+                time: limits.time.mul_f64(result.time_factor),
+                ..limits
+            });
+            Section {
+                group,
+                limits,
+                tests: group
+                    .tests
+                    .clone()
+                    .zip(&result.tests[group.tests.clone()])
+                    .collect(),
+            }
         };
-        let any_ran = result.tests.iter().any(|test| test.verdict != Verdict::Skip);
-        result.groups.iter().enumerate().filter(|_| any_ran).map(section).collect()
+        let any_ran = result
+            .tests
+            .iter()
+            .any(|test| test.verdict != Verdict::Skip);
+        result
+            .groups
+            .iter()
+            .enumerate()
+            .filter(|_| any_ran)
+            .map(section)
+            .collect()
     }
 
     fn passed(&self) -> usize {
-        self.result.tests.iter().filter(|test| test.verdict == Verdict::Ac).count()
+        self.result
+            .tests
+            .iter()
+            .filter(|test| test.verdict == Verdict::Ac)
+            .count()
     }
 
     fn filled(&self) -> u32 {
-        self.result.score.as_ref().map_or(0, |score| share(score, &self.result.max_score))
+        self.result
+            .score
+            .as_ref()
+            .map_or(0, |score| share(score, &self.result.max_score))
     }
 
     fn listings(&self) -> Vec<Listing<'a>> {
-        let Some(source) = self.source else { return Vec::new() };
+        let Some(source) = self.source else {
+            return Vec::new();
+        };
         let mut files: Vec<_> = source.files.iter().collect();
         files.sort_by_key(|(name, _)| **name != source.main);
         let mut room = SOURCE_SHOWN;
         let listing = |(name, bytes): (&'a String, &Vec<u8>)| {
             if bytes.starts_with(b"\x7fELF") {
-                return Listing { name, lines: Vec::new(), remark: "This is a built program." };
+                return Listing {
+                    name,
+                    lines: Vec::new(),
+                    remark: "This is a built program.",
+                };
             }
             let bytes = text::normalise(bytes);
-            let remark = if bytes.len() > room { "The rest is too long to show." } else { "" };
+            let remark = if bytes.len() > room {
+                "The rest is too long to show."
+            } else {
+                ""
+            };
             let lines = highlight::lines(&printable::head(&bytes, room), &self.result.language);
             room = room.saturating_sub(bytes.len());
-            Listing { name, lines, remark }
+            Listing {
+                name,
+                lines,
+                remark,
+            }
         };
         files.into_iter().map(listing).collect()
     }
@@ -91,23 +132,41 @@ impl Section<'_> {
 
     /// Time and memory, for a test that ran.
     fn gauges(&self, test: &TestResult) -> Option<[Gauge; 2]> {
-        let limits = self.limits.filter(|_| ![Verdict::Skip, Verdict::Je].contains(&test.verdict))?;
+        let limits = self
+            .limits
+            .filter(|_| ![Verdict::Skip, Verdict::Je].contains(&test.verdict))?;
         let bytes = test.memory_kib * KIB;
         let decimals = usize::from(test.cpu_ms < 100.0);
         let time = percent(test.cpu_ms, limits.time.as_secs_f64() * 1e3);
         // A refused allocation is MLE without ever being resident.
-        let memory = if test.verdict == Verdict::Mle { 100 } else { percent(bytes as f64, limits.memory as f64) };
+        let memory = if test.verdict == Verdict::Mle {
+            100
+        } else {
+            percent(bytes as f64, limits.memory as f64)
+        };
         Some([
-            Gauge { text: format!("{:.decimals$} ms", test.cpu_ms), percent: time },
-            Gauge { text: units::show_rounded_size(bytes), percent: memory },
+            Gauge {
+                text: format!("{:.decimals$} ms", test.cpu_ms),
+                percent: time,
+            },
+            Gauge {
+                text: units::show_rounded_size(bytes),
+                percent: memory,
+            },
         ])
     }
 }
 
 pub(super) fn limits_text(limits: &Limits) -> String {
-    format!("{} · {}", units::show_time(limits.time), units::show_size(limits.memory))
+    format!(
+        "{} · {}",
+        units::show_time(limits.time),
+        units::show_size(limits.memory)
+    )
 }
 
 pub(super) fn short_name(test: &TestResult) -> &str {
-    test.name.split_once('/').map_or(&test.name, |(_, name)| name)
+    test.name
+        .split_once('/')
+        .map_or(&test.name, |(_, name)| name)
 }

@@ -30,7 +30,11 @@ impl Spread {
         let step = &most / RANGES;
         let mut counts = [0; RANGES + 1];
         for score in &scores {
-            let place = if **score >= most { None } else { (&score.0 / &step.0).to_integer().to_usize() };
+            let place = if **score >= most {
+                None
+            } else {
+                (&score.0 / &step.0).to_integer().to_usize()
+            };
             counts[place.unwrap_or(RANGES)] += 1;
         }
         let tallest = counts.into_iter().max().unwrap_or_default();
@@ -47,7 +51,9 @@ impl Spread {
         let count = scores.len();
         let mean = |scores: &[&Score]| match scores.len() {
             0 => "–".to_owned(),
-            count => (&scores.iter().copied().sum::<Score>() / count).rounded(1).to_string(),
+            count => (&scores.iter().copied().sum::<Score>() / count)
+                .rounded(1)
+                .to_string(),
         };
         let middle = &scores[count.saturating_sub(1) / 2..(count / 2 + 1).min(count)];
         Self {
@@ -71,13 +77,20 @@ mod tests {
     fn spread(scores: &[&str], most: &str) -> (Vec<usize>, String, String) {
         let scores: Vec<Score> = scores.iter().map(|score| score.parse().unwrap()).collect();
         let spread = Spread::new(scores.iter(), most.parse().unwrap());
-        (spread.bars.iter().map(|bar| bar.count).collect(), spread.mean, spread.median)
+        (
+            spread.bars.iter().map(|bar| bar.count).collect(),
+            spread.mean,
+            spread.median,
+        )
     }
 
     #[test]
     fn a_score_on_an_edge_belongs_to_the_range_that_starts_there() {
         let (counts, mean, median) = spread(&["100", "0", "9.99", "10", "30", "99.99"], "100");
-        assert_eq!((counts, &*mean, &*median), (vec![2, 1, 0, 1, 0, 0, 0, 0, 0, 1, 1], "41.7", "20"));
+        assert_eq!(
+            (counts, &*mean, &*median),
+            (vec![2, 1, 0, 1, 0, 0, 0, 0, 0, 1, 1], "41.7", "20")
+        );
     }
 
     #[test]

@@ -37,8 +37,11 @@ pub(super) struct Line<'a> {
 
 impl<'a> Heat<'a> {
     pub fn new(standings: &'a Standings<'a>, problem: usize) -> Self {
-        let results =
-            standings.rows.iter().enumerate().filter_map(|(at, row)| Some((at, row.entries[problem].result()?)));
+        let results = standings
+            .rows
+            .iter()
+            .enumerate()
+            .filter_map(|(at, row)| Some((at, row.entries[problem].result()?)));
         let mut results: Vec<_> = results.collect();
         results.sort_by(|(_, a), (_, b)| b.score.cmp(&a.score));
         let (mut groups, mut columns) = (Vec::new(), Vec::new());
@@ -48,29 +51,53 @@ impl<'a> Heat<'a> {
                 groups.push((group.name.as_str(), group.tests.len().div_ceil(width)));
                 columns.extend(group.tests.clone().step_by(width).map(|start| {
                     let tests = start..group.tests.end.min(start + width);
-                    let more = if tests.len() > 1 { format!(" +{}", tests.len() - 1) } else { String::new() };
-                    Column { name: format!("{}{more}", short_name(&any.tests[start])), tests }
+                    let more = if tests.len() > 1 {
+                        format!(" +{}", tests.len() - 1)
+                    } else {
+                        String::new()
+                    };
+                    Column {
+                        name: format!("{}{more}", short_name(&any.tests[start])),
+                        tests,
+                    }
                 }));
             }
         }
         let line = |(row, result): (usize, &'a SubmissionResult)| {
             let cell = |column: &Column| {
-                let failed = column.tests.clone().find(|&test| result.tests[test].verdict.is_failure());
+                let failed = column
+                    .tests
+                    .clone()
+                    .find(|&test| result.tests[test].verdict.is_failure());
                 let test = failed.unwrap_or(column.tests.start);
                 (test, result.tests[test].verdict)
             };
-            Line { row, result, cells: columns.iter().map(cell).collect() }
+            Line {
+                row,
+                result,
+                cells: columns.iter().map(cell).collect(),
+            }
         };
-        Self { lines: results.into_iter().map(line).collect(), groups, columns }
+        Self {
+            lines: results.into_iter().map(line).collect(),
+            groups,
+            columns,
+        }
     }
 
     /// For each column, the percentage that passed among those who reached it.
     pub fn pass_rates(&self) -> Vec<Option<u32>> {
         let rate = |column: usize| {
             let verdicts = || self.lines.iter().map(|line| line.cells[column].1);
-            let reached = verdicts().filter(|verdict| ![Verdict::Skip, Verdict::Je].contains(verdict)).count();
-            (reached > 0)
-                .then(|| percent(verdicts().filter(|verdict| *verdict == Verdict::Ac).count() as f64, reached as f64))
+            let reached = verdicts()
+                .filter(|verdict| ![Verdict::Skip, Verdict::Je].contains(verdict))
+                .count();
+            (reached > 0).then(|| {
+                percent(
+                    verdicts().filter(|verdict| *verdict == Verdict::Ac).count() as f64,
+                    reached as f64,
+                )
+            })
         };
         (0..self.columns.len()).map(rate).collect()
     }
@@ -85,9 +112,16 @@ impl<'a> Heat<'a> {
         let rows = self.miniature_rows();
         for y in 0..rows {
             let mut x = 0;
-            for run in self.lines[y * self.lines.len() / rows].cells.chunk_by(|a, b| a.1 == b.1) {
+            for run in self.lines[y * self.lines.len() / rows]
+                .cells
+                .chunk_by(|a, b| a.1 == b.1)
+            {
                 // Writing to a string cannot fail.
-                let _ = write!(paths.entry(run[0].1).or_default(), "M{x} {y}h{}v1H{x}z", run.len());
+                let _ = write!(
+                    paths.entry(run[0].1).or_default(),
+                    "M{x} {y}h{}v1H{x}z",
+                    run.len()
+                );
                 x += run.len();
             }
         }

@@ -79,7 +79,11 @@ pub(super) fn lines(source: &str, language: &str) -> Vec<Vec<Span>> {
     while !rest.is_empty() {
         let (class, length) = syntax.token(rest);
         let (token, after) = rest.split_at(length);
-        let class = if class.is_empty() && keywords.contains(token) { "keyword" } else { class };
+        let class = if class.is_empty() && keywords.contains(token) {
+            "keyword"
+        } else {
+            class
+        };
         for (index, piece) in token.split('\n').enumerate() {
             if index > 0 {
                 lines.push(std::mem::take(&mut line));
@@ -87,7 +91,10 @@ pub(super) fn lines(source: &str, language: &str) -> Vec<Vec<Span>> {
             match line.last_mut() {
                 Some(last) if last.class == class => last.text.push_str(piece),
                 _ if piece.is_empty() => {}
-                _ => line.push(Span { class, text: piece.to_owned() }),
+                _ => line.push(Span {
+                    class,
+                    text: piece.to_owned(),
+                }),
             }
         }
         rest = after;
@@ -102,22 +109,42 @@ impl Syntax {
         let first = text.chars().next().unwrap_or_default();
         let run = |goes_on: fn(char) -> bool| {
             let from = first.len_utf8();
-            text[from..].find(|c| !goes_on(c)).map_or(text.len(), |length| from + length)
+            text[from..]
+                .find(|c| !goes_on(c))
+                .map_or(text.len(), |length| from + length)
         };
         if text.starts_with(self.line_comment) {
             return ("comment", run(|c| c != '\n'));
         }
-        if let Some((open, close)) = self.block_comments.iter().find(|(open, _)| text.starts_with(open)) {
-            return ("comment", text[open.len()..].find(close).map_or(text.len(), |at| open.len() + at + close.len()));
+        if let Some((open, close)) = self
+            .block_comments
+            .iter()
+            .find(|(open, _)| text.starts_with(open))
+        {
+            return (
+                "comment",
+                text[open.len()..]
+                    .find(close)
+                    .map_or(text.len(), |at| open.len() + at + close.len()),
+            );
         }
-        if let Some(quote) = self.long_quotes.iter().find(|quote| text.starts_with(**quote)) {
+        if let Some(quote) = self
+            .long_quotes
+            .iter()
+            .find(|quote| text.starts_with(**quote))
+        {
             return ("string", quoted(text, quote, true));
         }
         let is_character = || text[1..].starts_with('\\') || text.chars().nth(2) == Some('\'');
         match first {
             '"' => ("string", quoted(text, "\"", false)),
-            '\'' if self.apostrophe_strings || is_character() => ("string", quoted(text, "'", false)),
-            '0'..='9' => ("number", run(|c| c.is_ascii_alphanumeric() || c == '.' || c == '_')),
+            '\'' if self.apostrophe_strings || is_character() => {
+                ("string", quoted(text, "'", false))
+            }
+            '0'..='9' => (
+                "number",
+                run(|c| c.is_ascii_alphanumeric() || c == '.' || c == '_'),
+            ),
             _ if first.is_alphabetic() || first == '_' || first == '#' => {
                 ("", run(|c| c.is_alphanumeric() || c == '_'))
             }
@@ -145,7 +172,11 @@ mod tests {
 
     fn marked(source: &str, language: &str) -> String {
         let span = |span: &Span| {
-            if span.class.is_empty() { span.text.clone() } else { format!("{}<{}>", &span.class[..1], span.text) }
+            if span.class.is_empty() {
+                span.text.clone()
+            } else {
+                format!("{}<{}>", &span.class[..1], span.text)
+            }
         };
         lines(source, language)
             .iter()
@@ -160,21 +191,40 @@ mod tests {
             marked("int x1=0x1F; /* if\n*/ f(\"\\\"//\",'\"');\n", "cpp"),
             r#"k<int> x1=n<0x1F>; c</* if>|c<*/> f(s<"\"//">,s<'"'>);"#
         );
-        assert_eq!(marked("if a//2: '''x\ny''' # 注", "python"), "k<if> a//n<2>: s<'''x>|s<y'''> c<# 注>");
-        assert_eq!(marked("fn f<'a>(x: &'a str)", "rust"), "k<fn> f<'a>(x: &'a str)");
+        assert_eq!(
+            marked("if a//2: '''x\ny''' # 注", "python"),
+            "k<if> a//n<2>: s<'''x>|s<y'''> c<# 注>"
+        );
+        assert_eq!(
+            marked("fn f<'a>(x: &'a str)", "rust"),
+            "k<fn> f<'a>(x: &'a str)"
+        );
         assert_eq!(marked("\"open\nint", "c"), "s<\"open>|k<int>");
     }
 
     #[test]
     fn no_text_is_lost_or_added() {
-        let pieces = ["\"", "'", "\\", "/*", "*/", "//", "#", "\n", "九", "if", "1", "`", "{", "}", "'''", " "];
+        let pieces = [
+            "\"", "'", "\\", "/*", "*/", "//", "#", "\n", "九", "if", "1", "`", "{", "}", "'''",
+            " ",
+        ];
         let mut bytes = blake3::Hasher::new().finalize_xof();
         for language in ["cpp", "python", "rust", "go", "javascript", "pascal"].repeat(200) {
             let mut picks = [0; 12];
             bytes.fill(&mut picks);
-            let source = picks.map(|pick| pieces[usize::from(pick) % pieces.len()]).concat() + "\n";
-            let line = |line: Vec<Span>| line.into_iter().map(|span| span.text).collect::<String>() + "\n";
-            assert_eq!(lines(&source, language).into_iter().map(line).collect::<String>(), source);
+            let source = picks
+                .map(|pick| pieces[usize::from(pick) % pieces.len()])
+                .concat()
+                + "\n";
+            let line =
+                |line: Vec<Span>| line.into_iter().map(|span| span.text).collect::<String>() + "\n";
+            assert_eq!(
+                lines(&source, language)
+                    .into_iter()
+                    .map(line)
+                    .collect::<String>(),
+                source
+            );
         }
     }
 }

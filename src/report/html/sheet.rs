@@ -38,7 +38,12 @@ pub(super) struct Part {
 
 impl Part {
     pub fn of_card(heading: String, card: &Card<'_>) -> io::Result<Self> {
-        let SubmissionResult { verdict, score, max_score, .. } = card.result;
+        let SubmissionResult {
+            verdict,
+            score,
+            max_score,
+            ..
+        } = card.result;
         let score = format!("{} / {max_score}", shown(score.as_ref()));
         Ok(Self {
             heading,
@@ -51,22 +56,52 @@ impl Part {
     }
 
     fn of_audit(audit: &Audit) -> Self {
-        let (word, class) = if audit.ok { ("sound", "AC") } else { ("faulty", "WA") };
-        let remark = format!("{}, {}", counted(audit.tests, "test"), counted(audit.findings.len(), "finding"));
+        let (word, class) = if audit.ok {
+            ("sound", "AC")
+        } else {
+            ("faulty", "WA")
+        };
+        let remark = format!(
+            "{}, {}",
+            counted(audit.tests, "test"),
+            counted(audit.findings.len(), "finding")
+        );
         let notes = audit.findings.iter().map(describe).collect();
-        Self { heading: audit.problem.clone(), word, class, remark, notes, ..Self::default() }
+        Self {
+            heading: audit.problem.clone(),
+            word,
+            class,
+            remark,
+            notes,
+            ..Self::default()
+        }
     }
 
     fn of_attempt(review: &Review<'_>, attempt: &Attempt<'_>, anchor: &str) -> io::Result<Self> {
-        let Attempt { submission, result, expected, passed } = attempt;
-        let card = Card { problem: review.problem, result, source: submission.source(), anchor };
-        let Some(expected) = expected else { return Self::of_card(result.submission.clone(), &card) };
+        let Attempt {
+            submission,
+            result,
+            expected,
+            passed,
+        } = attempt;
+        let card = Card {
+            problem: review.problem,
+            result,
+            source: submission.source(),
+            anchor,
+        };
+        let Some(expected) = expected else {
+            return Self::of_card(result.submission.clone(), &card);
+        };
         let remark = match passed {
             _ if result.not_run => "not run".to_owned(),
             true => "✓ as declared".to_owned(),
             false => format!("✗ expected {expected}"),
         };
-        Ok(Self { remark, ..Self::of_card(format!("{}/{}", result.problem, result.submission), &card)? })
+        Ok(Self {
+            remark,
+            ..Self::of_card(format!("{}/{}", result.problem, result.submission), &card)?
+        })
     }
 }
 
@@ -76,19 +111,40 @@ pub(crate) fn review(reviews: &[Review<'_>]) -> io::Result<Vec<u8>> {
     for review in reviews {
         parts.extend(review.audit.map(Part::of_audit));
         for attempt in &review.attempts {
-            parts.push(Part::of_attempt(review, attempt, &format!("p{}", parts.len()))?);
+            parts.push(Part::of_attempt(
+                review,
+                attempt,
+                &format!("p{}", parts.len()),
+            )?);
         }
     }
-    let attempts = || reviews.iter().flat_map(|review| &review.attempts).filter(|attempt| !attempt.result.not_run);
+    let attempts = || {
+        reviews
+            .iter()
+            .flat_map(|review| &review.attempts)
+            .filter(|attempt| !attempt.result.not_run)
+    };
     let passed = attempts().filter(|attempt| attempt.passed).count();
     let subtitle = if reviews.iter().any(|review| review.audit.is_some()) {
-        format!("{passed} of {} as declared", counted(attempts().count(), "solution"))
+        format!(
+            "{passed} of {} as declared",
+            counted(attempts().count(), "solution")
+        )
     } else {
-        format!("{passed} of {} accepted", counted(parts.len(), "submission"))
+        format!(
+            "{passed} of {} accepted",
+            counted(parts.len(), "submission")
+        )
     };
     let title = match reviews {
         [only] => only.problem.title.clone(),
         _ => counted(reviews.len(), "problem"),
     };
-    super::finish(&Sheet { title, subtitle, links: Vec::new(), notes: Vec::new(), parts })
+    super::finish(&Sheet {
+        title,
+        subtitle,
+        links: Vec::new(),
+        notes: Vec::new(),
+        parts,
+    })
 }

@@ -70,15 +70,32 @@ impl<'a> Site<'a> {
         let summary = |(place, problem): (usize, &'a Problem)| {
             let heat = Heat::new(standings, place);
             let mut verdicts = BTreeMap::new();
-            heat.lines.iter().for_each(|line| *verdicts.entry(line.result.verdict).or_default() += 1);
-            let scores = heat.lines.iter().filter_map(|line| line.result.score.as_ref());
-            Summary { problem, spread: Spread::new(scores, problem.max_score()), heat, verdicts }
+            heat.lines
+                .iter()
+                .for_each(|line| *verdicts.entry(line.result.verdict).or_default() += 1);
+            let scores = heat
+                .lines
+                .iter()
+                .filter_map(|line| line.result.score.as_ref());
+            Summary {
+                problem,
+                spread: Spread::new(scores, problem.max_score()),
+                heat,
+                verdicts,
+            }
         };
         Self {
             standings,
             reveal,
-            contestant_files: names::file_stems(standings.rows.iter().map(|row| row.contestant.as_str())),
-            problem_files: names::file_stems(standings.problems.iter().map(|problem| problem.name.as_str())),
+            contestant_files: names::file_stems(
+                standings.rows.iter().map(|row| row.contestant.as_str()),
+            ),
+            problem_files: names::file_stems(
+                standings
+                    .problems
+                    .iter()
+                    .map(|problem| problem.name.as_str()),
+            ),
             summaries: standings.problems.iter().enumerate().map(summary).collect(),
         }
     }
@@ -88,7 +105,10 @@ impl<'a> Site<'a> {
         let mut pages: Vec<_> = (0..self.standings.rows.len()).map(Page::Handout).collect();
         for (problem, summary) in self.summaries.iter().enumerate() {
             pages.push(Page::Problem(problem));
-            pages.extend(summary.heat.lines.iter().map(|line| Page::Submission { row: line.row, problem }));
+            pages.extend(summary.heat.lines.iter().map(|line| Page::Submission {
+                row: line.row,
+                problem,
+            }));
         }
         pages
     }
@@ -98,7 +118,10 @@ impl<'a> Site<'a> {
         match page {
             Page::Problem(problem) => format!("{PAGES}/{}.html", self.problem_files[problem]),
             Page::Submission { row, problem } => {
-                format!("{PAGES}/{}/{}.html", self.problem_files[problem], self.contestant_files[row])
+                format!(
+                    "{PAGES}/{}/{}.html",
+                    self.problem_files[problem], self.contestant_files[row]
+                )
             }
             Page::Handout(row) => format!("{HANDOUTS}/{}.html", self.contestant_files[row]),
         }
@@ -114,7 +137,10 @@ impl<'a> Site<'a> {
     }
 
     fn submission_address(&self, row: &usize, problem: &usize) -> String {
-        self.address(Page::Submission { row: *row, problem: *problem })
+        self.address(Page::Submission {
+            row: *row,
+            problem: *problem,
+        })
     }
 
     fn handout_address(&self, row: &usize) -> String {
@@ -123,7 +149,11 @@ impl<'a> Site<'a> {
 
     pub fn index(&self) -> io::Result<Vec<u8>> {
         let standings = self.standings;
-        let totals = standings.rows.iter().filter(|row| row.is_complete()).map(|row| &row.points);
+        let totals = standings
+            .rows
+            .iter()
+            .filter(|row| row.is_complete())
+            .map(|row| &row.points);
         finish(&Index {
             site: self,
             standings,
@@ -134,7 +164,11 @@ impl<'a> Site<'a> {
 
     pub fn render(&self, page: Page) -> io::Result<Vec<u8>> {
         match page {
-            Page::Problem(place) => finish(&ProblemPage { site: self, place, summary: &self.summaries[place] }),
+            Page::Problem(place) => finish(&ProblemPage {
+                site: self,
+                place,
+                summary: &self.summaries[place],
+            }),
             Page::Submission { row, problem } => finish(&self.submission(row, problem)?),
             Page::Handout(row) => finish(&self.handout(&self.standings.rows[row])?),
         }
@@ -145,10 +179,20 @@ impl<'a> Site<'a> {
         let (row, problems) = (&self.standings.rows[place], self.standings.problems);
         let link = |page, words: String| (format!("../../{}", self.address(page)), words);
         let mut links = vec![("../../index.html".to_owned(), "← Standings".to_owned())];
-        links.push(link(Page::Problem(problem), format!("Everyone on {}", problems[problem].name)));
-        let others = (0..problems.len()).filter(|&other| other != problem && row.entries[other].result().is_some());
+        links.push(link(
+            Page::Problem(problem),
+            format!("Everyone on {}", problems[problem].name),
+        ));
+        let others = (0..problems.len())
+            .filter(|&other| other != problem && row.entries[other].result().is_some());
         links.extend(others.map(|other| {
-            link(Page::Submission { row: place, problem: other }, format!("Their {}", problems[other].name))
+            link(
+                Page::Submission {
+                    row: place,
+                    problem: other,
+                },
+                format!("Their {}", problems[other].name),
+            )
         }));
         Ok(Sheet {
             title: row.contestant.clone(),
@@ -161,10 +205,17 @@ impl<'a> Site<'a> {
 
     fn handout(&self, row: &Row) -> io::Result<Sheet> {
         let entries = self.standings.problems.iter().zip(&row.entries).enumerate();
-        let parts = entries.map(|(place, (problem, entry))| part(problem, entry, &format!("p{place}"), self.reveal));
+        let parts = entries.map(|(place, (problem, entry))| {
+            part(problem, entry, &format!("p{place}"), self.reveal)
+        });
         Ok(Sheet {
             title: row.contestant.clone(),
-            subtitle: self.subtitle(row) + if self.reveal { "" } else { " · the data of secret tests is left out" },
+            subtitle: self.subtitle(row)
+                + if self.reveal {
+                    ""
+                } else {
+                    " · the data of secret tests is left out"
+                },
             links: Vec::new(),
             notes: row.notes.clone(),
             parts: parts.collect::<Result<_, _>>()?,
@@ -172,17 +223,37 @@ impl<'a> Site<'a> {
     }
 
     fn subtitle(&self, row: &Row) -> String {
-        format!("{} · total {} / {}", self.standings.title, row.total(), self.standings.max_score())
+        format!(
+            "{} · total {} / {}",
+            self.standings.title,
+            row.total(),
+            self.standings.max_score()
+        )
     }
 }
 
 fn part(problem: &Problem, entry: &Entry, anchor: &str, reveal: bool) -> io::Result<Part> {
     let Problem { name, title, .. } = problem;
-    let (heading, notes) =
-        (if title == name { name.clone() } else { format!("{title} ({name})") }, entry.notes.clone());
+    let (heading, notes) = (
+        if title == name {
+            name.clone()
+        } else {
+            format!("{title} ({name})")
+        },
+        entry.notes.clone(),
+    );
     let Outcome::Graded(graded) = &entry.outcome else {
-        let score = format!("{} / {}", shown(entry.score().as_ref()), problem.max_score());
-        let remark = if entry.score().is_some() { "no submission was found" } else { "not judged" }.to_owned();
+        let score = format!(
+            "{} / {}",
+            shown(entry.score().as_ref()),
+            problem.max_score()
+        );
+        let remark = if entry.score().is_some() {
+            "no submission was found"
+        } else {
+            "not judged"
+        }
+        .to_owned();
         return Ok(Part {
             heading,
             word: entry.word(),
@@ -195,8 +266,16 @@ fn part(problem: &Problem, entry: &Entry, anchor: &str, reveal: bool) -> io::Res
     };
     let (submission, result) = &**graded;
     let public = (!reveal).then(|| result.without_secrets());
-    let card = Card { problem, result: public.as_ref().unwrap_or(result), source: submission.source(), anchor };
-    Ok(Part { notes, ..Part::of_card(heading, &card)? })
+    let card = Card {
+        problem,
+        result: public.as_ref().unwrap_or(result),
+        source: submission.source(),
+        anchor,
+    };
+    Ok(Part {
+        notes,
+        ..Part::of_card(heading, &card)?
+    })
 }
 
 /// Whatever leaves a score unknown looks like a judge error.

@@ -16,9 +16,17 @@ const LARGEST_PICTURE: u64 = 16 * units::MIB;
 const LONGEST_FORMULA: usize = 10_000;
 /// The maths parser recurses into braces.
 const DEEPEST_FORMULA: i32 = 50;
-const PICTURES: [(&str, &str); 6] =
-    [("png", "png"), ("jpg", "jpeg"), ("jpeg", "jpeg"), ("gif", "gif"), ("webp", "webp"), ("svg", "svg+xml")];
-const OPTIONS: Options = Options::ENABLE_MATH.union(Options::ENABLE_TABLES).union(Options::ENABLE_STRIKETHROUGH);
+const PICTURES: [(&str, &str); 6] = [
+    ("png", "png"),
+    ("jpg", "jpeg"),
+    ("jpeg", "jpeg"),
+    ("gif", "gif"),
+    ("webp", "webp"),
+    ("svg", "svg+xml"),
+];
+const OPTIONS: Options = Options::ENABLE_MATH
+    .union(Options::ENABLE_TABLES)
+    .union(Options::ENABLE_STRIKETHROUGH);
 
 pub(super) struct Document {
     /// A first-level heading at the very start.
@@ -35,13 +43,26 @@ pub(super) struct Renderer<'a> {
 
 impl<'a> Renderer<'a> {
     pub fn new(path: &'a Path, source: &'a str) -> Self {
-        Self { path, source, warnings: Vec::new() }
+        Self {
+            path,
+            source,
+            warnings: Vec::new(),
+        }
     }
 
     pub fn document(&mut self) -> Result<Document, Diagnostic> {
-        let mut events: Vec<_> = Parser::new_ext(self.source, OPTIONS).into_offset_iter().collect();
+        let mut events: Vec<_> = Parser::new_ext(self.source, OPTIONS)
+            .into_offset_iter()
+            .collect();
         let mut title = None;
-        if let Some((Event::Start(Tag::Heading { level: HeadingLevel::H1, .. }), _)) = events.first() {
+        if let Some((
+            Event::Start(Tag::Heading {
+                level: HeadingLevel::H1,
+                ..
+            }),
+            _,
+        )) = events.first()
+        {
             let (text, length) = heading(&events);
             events.drain(..length);
             title = Some(text);
@@ -51,34 +72,58 @@ impl<'a> Renderer<'a> {
                 && NOTE_HEADINGS.contains(&&*heading(&events[at..]).0.to_lowercase())
         };
         let notes = events.split_off((0..events.len()).find(starts_notes).unwrap_or(events.len()));
-        Ok(Document { title, body: self.html(events)?, notes: self.html(notes)? })
+        Ok(Document {
+            title,
+            body: self.html(events)?,
+            notes: self.html(notes)?,
+        })
     }
 
     fn html(&mut self, events: Vec<(Event<'a>, Range<usize>)>) -> Result<String, Diagnostic> {
-        let safe: Result<Vec<_>, _> = events.into_iter().map(|(event, span)| self.made_safe(event, span)).collect();
+        let safe: Result<Vec<_>, _> = events
+            .into_iter()
+            .map(|(event, span)| self.made_safe(event, span))
+            .collect();
         let mut html = String::new();
         pulldown_cmark::html::push_html(&mut html, safe?.into_iter());
         Ok(html)
     }
 
-    fn made_safe(&mut self, mut event: Event<'a>, span: Range<usize>) -> Result<Event<'a>, Diagnostic> {
+    fn made_safe(
+        &mut self,
+        mut event: Event<'a>,
+        span: Range<usize>,
+    ) -> Result<Event<'a>, Diagnostic> {
         let (path, source) = (self.path, self.source);
-        let here =
-            |mistake: Diagnostic| mistake.at(&path.display().to_string(), source.as_bytes(), span.start, span.len());
+        let here = |mistake: Diagnostic| {
+            mistake.at(
+                &path.display().to_string(),
+                source.as_bytes(),
+                span.start,
+                span.len(),
+            )
+        };
         match &mut event {
             Event::Html(_) | Event::InlineHtml(_)
-                if source[span.start..].starts_with("<!--") && source[..span.end].trim_end().ends_with("-->") =>
+                if source[span.start..].starts_with("<!--")
+                    && source[..span.end].trim_end().ends_with("-->") =>
             {
                 return Ok(Event::Text("".into()));
             }
             Event::Html(text) | Event::InlineHtml(text) => return Ok(Event::Text(text.clone())),
             Event::InlineMath(latex) => return maths(latex, DisplayMode::Inline).map_err(here),
             Event::DisplayMath(latex) => return maths(latex, DisplayMode::Block).map_err(here),
-            Event::Start(Tag::Image { dest_url, .. }) => *dest_url = self.picture(dest_url).map_err(here)?.into(),
-            Event::Start(Tag::Link { dest_url, link_type, .. })
-                if *link_type != LinkType::Email && !is_web(dest_url) =>
-            {
-                let why = format!("the link to `{dest_url}` is left out; a page can link only to the web");
+            Event::Start(Tag::Image { dest_url, .. }) => {
+                *dest_url = self.picture(dest_url).map_err(here)?.into()
+            }
+            Event::Start(Tag::Link {
+                dest_url,
+                link_type,
+                ..
+            }) if *link_type != LinkType::Email && !is_web(dest_url) => {
+                let why = format!(
+                    "the link to `{dest_url}` is left out; a page can link only to the web"
+                );
                 self.warnings.push(here(Diagnostic::new(why)).to_string());
                 *dest_url = "#".into();
             }
@@ -89,24 +134,42 @@ impl<'a> Renderer<'a> {
 
     /// The picture as a `data:` address.
     fn picture(&self, name: &str) -> Result<String, Diagnostic> {
-        let folder = self.path.parent().and_then(|folder| folder.canonicalize().ok()).unwrap_or_default();
-        let path = folder.join(name.replace("%20", " ")).canonicalize().ok().filter(|path| path.starts_with(&folder));
+        let folder = self
+            .path
+            .parent()
+            .and_then(|folder| folder.canonicalize().ok())
+            .unwrap_or_default();
+        let path = folder
+            .join(name.replace("%20", " "))
+            .canonicalize()
+            .ok()
+            .filter(|path| path.starts_with(&folder));
         let path = path.ok_or_else(|| {
-            Diagnostic::new(format!("there is no picture `{name}` in the problem's folder"))
-                .help("the page carries its pictures, so keep the file there")
+            Diagnostic::new(format!(
+                "there is no picture `{name}` in the problem's folder"
+            ))
+            .help("the page carries its pictures, so keep the file there")
         })?;
-        let kind =
-            PICTURES.iter().find(|(ending, _)| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending)));
+        let kind = PICTURES.iter().find(|(ending, _)| {
+            path.extension()
+                .is_some_and(|own| own.eq_ignore_ascii_case(ending))
+        });
         let (_, kind) = kind.ok_or_else(|| {
-            Diagnostic::new(format!("`{name}` is not a picture")).help("use PNG, JPEG, GIF, WebP or SVG")
+            Diagnostic::new(format!("`{name}` is not a picture"))
+                .help("use PNG, JPEG, GIF, WebP or SVG")
         })?;
         let bytes = text::read_bytes(&path, LARGEST_PICTURE)?;
-        Ok(format!("data:image/{kind};base64,{}", base64::engine::general_purpose::STANDARD.encode(bytes)))
+        Ok(format!(
+            "data:image/{kind};base64,{}",
+            base64::engine::general_purpose::STANDARD.encode(bytes)
+        ))
     }
 }
 
 fn is_web(address: &str) -> bool {
-    ["http://", "https://", "mailto:", "#"].iter().any(|start| address.to_lowercase().starts_with(start))
+    ["http://", "https://", "mailto:", "#"]
+        .iter()
+        .any(|start| address.to_lowercase().starts_with(start))
 }
 
 /// One line of Markdown that the judge wrote. Maths that it cannot set is shown as it is.
@@ -126,9 +189,15 @@ pub(super) fn inline(line: &str) -> String {
 
 /// The text of the heading that `events` start with, and how many events it takes.
 fn heading(events: &[(Event<'_>, Range<usize>)]) -> (String, usize) {
-    let end = events.iter().position(|(event, _)| matches!(event, Event::End(TagEnd::Heading(_)))).unwrap_or(0);
+    let end = events
+        .iter()
+        .position(|(event, _)| matches!(event, Event::End(TagEnd::Heading(_))))
+        .unwrap_or(0);
     let words = events[..end].iter().filter_map(|(event, _)| match event {
-        Event::Text(text) | Event::Code(text) | Event::InlineMath(text) | Event::InlineHtml(text) => Some(&**text),
+        Event::Text(text)
+        | Event::Code(text)
+        | Event::InlineMath(text)
+        | Event::InlineHtml(text) => Some(&**text),
         _ => None,
     });
     (words.collect(), end + 1)
@@ -136,7 +205,8 @@ fn heading(events: &[(Event<'_>, Range<usize>)]) -> (String, usize) {
 
 fn maths<'a>(latex: &str, display_mode: DisplayMode) -> Result<Event<'a>, Diagnostic> {
     let bad = |why: &str| {
-        Diagnostic::new(format!("bad maths: {why}")).help("mend the LaTeX; a dollar sign itself is written \\$")
+        Diagnostic::new(format!("bad maths: {why}"))
+            .help("mend the LaTeX; a dollar sign itself is written \\$")
     };
     let mut depths = latex.bytes().scan(0, |depth, byte| {
         *depth += i32::from(byte == b'{') - i32::from(byte == b'}');
@@ -149,14 +219,24 @@ fn maths<'a>(latex: &str, display_mode: DisplayMode) -> Result<Event<'a>, Diagno
     }
     let storage = pulldown_latex::Storage::new();
     let parsed: Result<Vec<_>, _> = pulldown_latex::Parser::new(latex, &storage).collect();
-    let parsed = parsed.map_err(|error| bad(error.to_string().lines().next().unwrap_or_default()))?;
-    let (mut mathml, config) = (String::new(), RenderConfig { display_mode, ..RenderConfig::default() });
+    let parsed =
+        parsed.map_err(|error| bad(error.to_string().lines().next().unwrap_or_default()))?;
+    let (mut mathml, config) = (
+        String::new(),
+        RenderConfig {
+            display_mode,
+            ..RenderConfig::default()
+        },
+    );
     // The renderer escapes text, but neither a function's name nor a lone `<`.
     let escaped = parsed.into_iter().map(|event| match event {
-        Latex::Content(Content::Function(name)) if name.contains(['<', '&']) => Latex::Content(Content::Text(name)),
+        Latex::Content(Content::Function(name)) if name.contains(['<', '&']) => {
+            Latex::Content(Content::Text(name))
+        }
         other => other,
     });
     let events = escaped.map(Ok::<_, pulldown_latex::ParserError>);
-    pulldown_latex::push_mathml(&mut mathml, events, config).map_err(|error| bad(&error.to_string()))?;
+    pulldown_latex::push_mathml(&mut mathml, events, config)
+        .map_err(|error| bad(&error.to_string()))?;
     Ok(Event::InlineHtml(mathml.replace("<</", "&lt;</").into()))
 }

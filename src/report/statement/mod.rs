@@ -64,11 +64,14 @@ struct DrawnBoard {
 pub(crate) fn render(tools: &Tools<'_>, language: Option<&str>) -> Result<Statement, Failure> {
     let problem = tools.problem;
     let own_file = language.map(|language| problem.dir.join(format!("statement.{language}.md")));
-    let path =
-        own_file.filter(|path| path.exists() || language != Some("en")).unwrap_or(problem.dir.join("statement.md"));
+    let path = own_file
+        .filter(|path| path.exists() || language != Some("en"))
+        .unwrap_or(problem.dir.join("statement.md"));
     if !path.is_file() {
         let missing = Diagnostic::new(format!("there is no {}", path.display()));
-        return Err(missing.help("write the statement there in Markdown, with $maths$").into());
+        return Err(missing
+            .help("write the statement there in Markdown, with $maths$")
+            .into());
     }
     let source = text::read(&path, LARGEST_STATEMENT)?;
     let (language, mut renderer) = (language.unwrap_or("en"), Renderer::new(&path, &source));
@@ -90,7 +93,10 @@ pub(crate) fn render(tools: &Tools<'_>, language: Option<&str>) -> Result<Statem
         groups: group_rows(problem, words),
         samples: samples(tools)?,
     };
-    Ok(Statement { html: page.render().doing(|| "render the statement")?, warnings: renderer.warnings })
+    Ok(Statement {
+        html: page.render().doing(|| "render the statement")?,
+        warnings: renderer.warnings,
+    })
 }
 
 fn limits<'a>(problem: &Problem, words: &'a Wording) -> Vec<(&'a str, String)> {
@@ -98,47 +104,90 @@ fn limits<'a>(problem: &Problem, words: &'a Wording) -> Vec<(&'a str, String)> {
         (words.time, units::show_time(problem.limits.time)),
         (words.memory, units::show_size(problem.limits.memory)),
     ];
-    limits.extend(problem.files.input.clone().map(|name| (words.input_file, name)));
-    limits.extend(problem.files.output.clone().map(|name| (words.output_file, name)));
+    limits.extend(
+        problem
+            .files
+            .input
+            .clone()
+            .map(|name| (words.input_file, name)),
+    );
+    limits.extend(
+        problem
+            .files
+            .output
+            .clone()
+            .map(|name| (words.output_file, name)),
+    );
     limits
 }
 
 /// A lone group with nothing of its own says nothing.
 fn group_rows(problem: &Problem, words: &Wording) -> Vec<GroupRow> {
-    let rows = problem.groups.iter().filter(|group| !group.is_samples()).map(|group| {
-        let needs: Vec<_> = group.needs.iter().map(|&needed| problem.groups[needed].name.as_str()).collect();
-        let needs = (!needs.is_empty()).then(|| format!("{} {}", words.needs, needs.join(", ")));
-        let limits =
-            group.limits.map(|own| format!("{}, {}", units::show_time(own.time), units::show_size(own.memory)));
-        GroupRow {
-            name: group.name.clone(),
-            points: group.points.to_string(),
-            constraints_html: group
-                .format
+    let rows = problem
+        .groups
+        .iter()
+        .filter(|group| !group.is_samples())
+        .map(|group| {
+            let needs: Vec<_> = group
+                .needs
                 .iter()
-                .flat_map(Format::narrowing)
-                .map(|line| markdown::inline(&line))
-                .collect(),
-            remarks: needs.into_iter().chain(limits).chain(words.scoring(group.scoring).map(str::to_owned)).collect(),
-        }
-    });
+                .map(|&needed| problem.groups[needed].name.as_str())
+                .collect();
+            let needs =
+                (!needs.is_empty()).then(|| format!("{} {}", words.needs, needs.join(", ")));
+            let limits = group.limits.map(|own| {
+                format!(
+                    "{}, {}",
+                    units::show_time(own.time),
+                    units::show_size(own.memory)
+                )
+            });
+            GroupRow {
+                name: group.name.clone(),
+                points: group.points.to_string(),
+                constraints_html: group
+                    .format
+                    .iter()
+                    .flat_map(Format::narrowing)
+                    .map(|line| markdown::inline(&line))
+                    .collect(),
+                remarks: needs
+                    .into_iter()
+                    .chain(limits)
+                    .chain(words.scoring(group.scoring).map(str::to_owned))
+                    .collect(),
+            }
+        });
     let rows: Vec<_> = rows.collect();
-    let says_nothing = matches!(&rows[..], [only] if only.constraints_html.is_empty() && only.remarks.is_empty());
+    let says_nothing =
+        matches!(&rows[..], [only] if only.constraints_html.is_empty() && only.remarks.is_empty());
     if says_nothing { Vec::new() } else { rows }
 }
 
 /// The samples as the setter gave them, so that no other test has to be generated.
 fn samples(tools: &Tools<'_>) -> Result<Vec<Sample>, Failure> {
-    let read = |path| text::read_bytes(path, LARGEST_TEST).map(|bytes| text::normalise(&bytes).into_owned());
+    let read = |path| {
+        text::read_bytes(path, LARGEST_TEST).map(|bytes| text::normalise(&bytes).into_owned())
+    };
     let mut given = Vec::new();
-    for recipe in tools.problem.groups.iter().filter(|group| group.is_samples()).flat_map(|group| &group.recipes) {
+    for recipe in tools
+        .problem
+        .groups
+        .iter()
+        .filter(|group| group.is_samples())
+        .flat_map(|group| &group.recipes)
+    {
         match &recipe.kind {
-            RecipeKind::Input { input, answer } => {
-                given.push((input.clone().into_bytes(), answer.clone().map(String::into_bytes)))
-            }
+            RecipeKind::Input { input, answer } => given.push((
+                input.clone().into_bytes(),
+                answer.clone().map(String::into_bytes),
+            )),
             RecipeKind::Files(tests) => {
                 for test in tests {
-                    given.push((read(&test.input)?, test.answer.as_deref().map(read).transpose()?));
+                    given.push((
+                        read(&test.input)?,
+                        test.answer.as_deref().map(read).transpose()?,
+                    ));
                 }
             }
             _ => {}
@@ -157,14 +206,39 @@ fn samples(tools: &Tools<'_>) -> Result<Vec<Sample>, Failure> {
             None => tools.answer(&input, &name)?.unwrap_or_default(),
         };
         let shown = |bytes: &[u8]| printable::head(bytes.trim_ascii_end(), LONGEST_SAMPLE);
-        let small = boards.iter().filter(|drawing| drawing.board.size().cells() <= MOST_CELLS);
-        Ok(Sample { input: shown(&input), answer: shown(&answer), boards: small.take(MOST_BOARDS).map(draw).collect() })
+        let small = boards
+            .iter()
+            .filter(|drawing| drawing.board.size().cells() <= MOST_CELLS);
+        Ok(Sample {
+            input: shown(&input),
+            answer: shown(&answer),
+            boards: small.take(MOST_BOARDS).map(draw).collect(),
+        })
     };
     given.into_iter().enumerate().map(sample).collect()
 }
 
-fn draw(Drawing { variable, board, labels, .. }: &Drawing) -> DrawnBoard {
-    let label = |&tile: &u32| if tile == 0 { String::new() } else { labels[tile as usize].clone() };
-    let rows = board.tiles().chunks(board.size().cols()).map(|row| row.iter().map(label).collect());
-    DrawnBoard { caption: variable.clone(), rows: rows.collect() }
+fn draw(
+    Drawing {
+        variable,
+        board,
+        labels,
+        ..
+    }: &Drawing,
+) -> DrawnBoard {
+    let label = |&tile: &u32| {
+        if tile == 0 {
+            String::new()
+        } else {
+            labels[tile as usize].clone()
+        }
+    };
+    let rows = board
+        .tiles()
+        .chunks(board.size().cols())
+        .map(|row| row.iter().map(label).collect());
+    DrawnBoard {
+        caption: variable.clone(),
+        rows: rows.collect(),
+    }
 }

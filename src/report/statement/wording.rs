@@ -23,7 +23,15 @@ pub(super) struct Wording {
 }
 
 /// Headings whose sections explain the samples, and so follow them.
-pub(super) const NOTE_HEADINGS: [&str; 7] = ["note", "notes", "explanation", "说明", "提示", "样例说明", "样例解释"];
+pub(super) const NOTE_HEADINGS: [&str; 7] = [
+    "note",
+    "notes",
+    "explanation",
+    "说明",
+    "提示",
+    "样例说明",
+    "样例解释",
+];
 
 const ENGLISH: Wording = Wording {
     time: "Time limit",
@@ -66,7 +74,11 @@ const CHINESE: Wording = Wording {
 };
 
 pub(super) fn of(language: &str) -> &'static Wording {
-    if language.to_ascii_lowercase().starts_with("zh") { &CHINESE } else { &ENGLISH }
+    if language.to_ascii_lowercase().starts_with("zh") {
+        &CHINESE
+    } else {
+        &ENGLISH
+    }
 }
 
 impl Wording {

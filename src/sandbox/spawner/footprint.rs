@@ -21,8 +21,12 @@ impl Footprint {
     /// The kernel stops mapping ahead at the edge of a mapping, so every other stripe gets a mark that makes it one.
     pub fn new() -> Self {
         let (mut clean, mut mapping) = (Vec::new(), None);
-        for line in String::from_utf8_lossy(&fs::read("/proc/self/smaps").unwrap_or_default()).lines() {
-            let mut addresses = line.split(['-', ' ']).map(|address| usize::from_str_radix(address, 16));
+        for line in
+            String::from_utf8_lossy(&fs::read("/proc/self/smaps").unwrap_or_default()).lines()
+        {
+            let mut addresses = line
+                .split(['-', ' '])
+                .map(|address| usize::from_str_radix(address, 16));
             if let (Some(Ok(start)), Some(Ok(end))) = (addresses.next(), addresses.next()) {
                 let is_read_only = matches!(line.split(' ').nth(1), Some("r-xp" | "r--p"));
                 mapping = (is_read_only && line.contains('/')).then_some(start..end);
@@ -36,10 +40,22 @@ impl Footprint {
         for range in &clean {
             for at in range.clone().step_by(2 * stripe) {
                 // SAFETY: the mark only keeps the pages out of core dumps.
-                unsafe { libc::madvise(at as *mut _, stripe.min(range.end - at), libc::MADV_DONTDUMP) };
+                unsafe {
+                    libc::madvise(
+                        at as *mut _,
+                        stripe.min(range.end - at),
+                        libc::MADV_DONTDUMP,
+                    )
+                };
             }
         }
-        Self { clean, peak_reset: File::options().write(true).open("/proc/self/clear_refs").ok() }
+        Self {
+            clean,
+            peak_reset: File::options()
+                .write(true)
+                .open("/proc/self/clear_refs")
+                .ok(),
+        }
     }
 
     /// Lets go of the code that setting up needed, and forgets the peak that it made.
@@ -48,7 +64,10 @@ impl Footprint {
             // SAFETY: no page here differs from its file, from which it comes back when it is next used.
             unsafe { libc::madvise(range.start as *mut _, range.len(), libc::MADV_DONTNEED) };
         }
-        let _ = self.peak_reset.as_ref().map(|mut file| file.write_all(b"5"));
+        let _ = self
+            .peak_reset
+            .as_ref()
+            .map(|mut file| file.write_all(b"5"));
     }
 }
 

@@ -25,7 +25,11 @@ pub(super) fn inside(root: &Path, path: impl AsRef<Path>) -> PathBuf {
     root.join(path.as_ref().strip_prefix("/").unwrap_or(path.as_ref()))
 }
 
-pub(super) fn build(root: &Path, resolved: &[(PathBuf, PathBuf)], hidden: &[PathBuf]) -> io::Result<()> {
+pub(super) fn build(
+    root: &Path,
+    resolved: &[(PathBuf, PathBuf)],
+    hidden: &[PathBuf],
+) -> io::Result<()> {
     mount_empty(root)?;
     for path in outermost(resolved, hidden) {
         show(root, &path).step(format_args!("mount {}", path.display()))?;
@@ -36,8 +40,13 @@ pub(super) fn build(root: &Path, resolved: &[(PathBuf, PathBuf)], hidden: &[Path
     show(root, Path::new("/proc")).step("mount /proc")?;
     fs::create_dir_all(inside(root, SCRATCH))?;
     make_read_only(root, false)?;
-    let named = resolved.iter().filter(|(named, real)| named != real).map(|(named, real)| (&**named, &**real));
-    for (name, target) in named.chain(LINKS.map(|(name, target)| (Path::new(name), Path::new(target)))) {
+    let named = resolved
+        .iter()
+        .filter(|(named, real)| named != real)
+        .map(|(named, real)| (&**named, &**real));
+    for (name, target) in
+        named.chain(LINKS.map(|(name, target)| (Path::new(name), Path::new(target))))
+    {
         // A name that cannot be made lies in a mounted folder, which has the link already.
         let _ = link(root, name, target);
     }
@@ -45,7 +54,14 @@ pub(super) fn build(root: &Path, resolved: &[(PathBuf, PathBuf)], hidden: &[Path
 }
 
 fn mount_empty(folder: &Path) -> io::Result<()> {
-    mount("tmpfs", folder, "tmpfs", MountFlags::NOSUID | MountFlags::NODEV, c"mode=755").step("mount a tmpfs")
+    mount(
+        "tmpfs",
+        folder,
+        "tmpfs",
+        MountFlags::NOSUID | MountFlags::NODEV,
+        c"mode=755",
+    )
+    .step("mount a tmpfs")
 }
 
 fn show(root: &Path, path: &Path) -> io::Result<()> {
@@ -70,7 +86,10 @@ fn mask(path: &Path) -> io::Result<()> {
 
 fn link(root: &Path, name: &Path, target: &Path) -> io::Result<()> {
     // Seen from here, a link on the way would lead out of the root and into the machine's own folders.
-    if name.ancestors().any(|folder| inside(root, folder).is_symlink()) {
+    if name
+        .ancestors()
+        .any(|folder| inside(root, folder).is_symlink())
+    {
         return Ok(());
     }
     let name = inside(root, name);
@@ -82,15 +101,34 @@ fn link(root: &Path, name: &Path, target: &Path) -> io::Result<()> {
 fn make_read_only(root: &Path, itself: bool) -> io::Result<()> {
     let folder = File::open(root)?;
     let change = |flags: libc::c_int, attr_set: u64, attr_clr: u64| {
-        let change = libc::mount_attr { attr_set, attr_clr, propagation: 0, userns_fd: 0 };
-        let (folder, flags) = (std::os::fd::AsRawFd::as_raw_fd(&folder), flags | libc::AT_EMPTY_PATH);
+        let change = libc::mount_attr {
+            attr_set,
+            attr_clr,
+            propagation: 0,
+            userns_fd: 0,
+        };
+        let (folder, flags) = (
+            std::os::fd::AsRawFd::as_raw_fd(&folder),
+            flags | libc::AT_EMPTY_PATH,
+        );
         // SAFETY: the path and the structure outlive the call, and the size is that of the structure.
         checked(unsafe {
-            libc::syscall(libc::SYS_mount_setattr, folder, c"".as_ptr(), flags, &change, size_of_val(&change))
+            libc::syscall(
+                libc::SYS_mount_setattr,
+                folder,
+                c"".as_ptr(),
+                flags,
+                &change,
+                size_of_val(&change),
+            )
         })
         .step("make mounts read-only (this needs Linux 5.12)")
     };
-    change(libc::AT_RECURSIVE, libc::MOUNT_ATTR_RDONLY | libc::MOUNT_ATTR_NOSUID, 0)?;
+    change(
+        libc::AT_RECURSIVE,
+        libc::MOUNT_ATTR_RDONLY | libc::MOUNT_ATTR_NOSUID,
+        0,
+    )?;
     if !itself {
         change(0, 0, libc::MOUNT_ATTR_RDONLY)?;
     }

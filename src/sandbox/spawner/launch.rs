@@ -51,25 +51,51 @@ struct Plan<'a> {
 
 impl Launcher {
     pub fn new(tier: Tier) -> Self {
-        let is_scoped = landlock::version().is_ok_and(|version| version >= landlock::SCOPES_SIGNALS);
+        let is_scoped =
+            landlock::version().is_ok_and(|version| version >= landlock::SCOPES_SIGNALS);
         let ceiling = |resource| process::getrlimit(resource).maximum.unwrap_or(u64::MAX);
         Self {
             tier,
             signals_contained: is_scoped || tier == Tier::Namespaces,
             stack: vec![0; CHILD_STACK / size_of::<u128>()],
-            ceilings: [Resource::Cpu, Resource::Fsize, Resource::Nofile, Resource::Stack].map(ceiling),
+            ceilings: [
+                Resource::Cpu,
+                Resource::Fsize,
+                Resource::Nofile,
+                Resource::Stack,
+            ]
+            .map(ceiling),
         }
     }
 
     /// The inner error is that of `execve`.
-    pub fn launch(&mut self, job: &Job, stage: &Stage, streams: &[File; 3]) -> io::Result<Result<Child, i32>> {
+    pub fn launch(
+        &mut self,
+        job: &Job,
+        stage: &Stage,
+        streams: &[File; 3],
+    ) -> io::Result<Result<Child, i32>> {
         let (command, folder) = (&job.command, stage.working_folder()?.as_os_str().as_bytes());
         let text = |bytes: &[u8]| CString::new(bytes).step("pass an argument");
-        let args = command.args.iter().map(|word| text(word.as_bytes())).collect::<io::Result<Vec<_>>>()?;
+        let args = command
+            .args
+            .iter()
+            .map(|word| text(word.as_bytes()))
+            .collect::<io::Result<Vec<_>>>()?;
         let places = [&b"HOME="[..], b"TMPDIR="].map(|name| text(&[name, folder].concat()));
-        let env =
-            command.env.iter().map(|entry| text(entry.as_bytes())).chain(places).collect::<io::Result<Vec<_>>>()?;
-        let pointers = |words: &[CString]| words.iter().map(|word| word.as_ptr()).chain([std::ptr::null()]).collect();
+        let env = command
+            .env
+            .iter()
+            .map(|entry| text(entry.as_bytes()))
+            .chain(places)
+            .collect::<io::Result<Vec<_>>>()?;
+        let pointers = |words: &[CString]| {
+            words
+                .iter()
+                .map(|word| word.as_ptr())
+                .chain([std::ptr::null()])
+                .collect()
+        };
         let may_fork = command.profile != Profile::Single || self.tier == Tier::None;
         let mut plan = Plan {
             executable: text(command.executable.as_os_str().as_bytes())?,
@@ -80,21 +106,35 @@ impl Launcher {
             scratch: stage.scratch()?.as_fd(),
             limits: self.resource_limits(job.limits, command.profile),
             ruleset: stage.ruleset.as_ref().map(OwnedFd::as_fd),
-            filter: (self.tier != Tier::None).then(|| filter::for_run(may_fork, self.signals_contained)),
+            filter: (self.tier != Tier::None)
+                .then(|| filter::for_run(may_fork, self.signals_contained)),
             failure: None,
         };
         let started = Instant::now();
         let (pid, handle) = self.clone_into(&mut plan).step("start a process")?;
-        let Some((step, number)) = plan.failure else { return Ok(Ok(Child { pid, handle, started, may_fork })) };
+        let Some((step, number)) = plan.failure else {
+            return Ok(Ok(Child {
+                pid,
+                handle,
+                started,
+                may_fork,
+            }));
+        };
         process::waitpid(Some(pid), WaitOptions::empty())?;
-        if step == EXECUTE { Ok(Err(number)) } else { Err(io::Error::from_raw_os_error(number)).step(step) }
+        if step == EXECUTE {
+            Ok(Err(number))
+        } else {
+            Err(io::Error::from_raw_os_error(number)).step(step)
+        }
     }
 
     /// Backstops. The limits that decide verdicts are kept by watching.
     fn resource_limits(&self, limits: Limits, profile: Profile) -> [(Resource, Rlimit); 4] {
         let [cpu, file_size, files, stack] = self.ceilings;
-        let fixed =
-            |value: u64, ceiling: u64| Rlimit { current: Some(value.min(ceiling)), maximum: Some(value.min(ceiling)) };
+        let fixed = |value: u64, ceiling: u64| Rlimit {
+            current: Some(value.min(ceiling)),
+            maximum: Some(value.min(ceiling)),
+        };
         // Memory runs out before the stack does. With no limit at all, threads would get only 2 MiB each.
         let stack_size = match profile {
             Profile::Compiler => 64 * MIB,
@@ -104,8 +144,24 @@ impl Launcher {
         [
             (Resource::Cpu, fixed(limits.cpu.as_secs() + 3, cpu)),
             (Resource::Fsize, fixed(limits.output + 1, file_size)),
-            (Resource::Nofile, fixed(if profile == Profile::Compiler { 1024 } else { 64 }, files)),
-            (Resource::Stack, Rlimit { current: Some(stack_size.min(stack)), maximum: Some(stack) }),
+            (
+                Resource::Nofile,
+                fixed(
+                    if profile == Profile::Compiler {
+                        1024
+                    } else {
+                        64
+                    },
+                    files,
+                ),
+            ),
+            (
+                Resource::Stack,
+                Rlimit {
+                    current: Some(stack_size.min(stack)),
+                    maximum: Some(stack),
+                },
+            ),
         ]
     }
 
@@ -123,9 +179,17 @@ impl Launcher {
         // SAFETY: the child has an aligned stack of its own, this process has one thread and no signal handler, and
         // `CLONE_VFORK` suspends it for as long as the child uses its memory.
         let pid = checked(unsafe {
-            libc::clone(enter, top.cast(), flags, std::ptr::from_mut(plan).cast(), &raw mut handle)
+            libc::clone(
+                enter,
+                top.cast(),
+                flags,
+                std::ptr::from_mut(plan).cast(),
+                &raw mut handle,
+            )
         })?;
-        let pid = Pid::from_raw(pid as i32).filter(|_| handle >= 0).ok_or(io::ErrorKind::Unsupported)?;
+        let pid = Pid::from_raw(pid as i32)
+            .filter(|_| handle >= 0)
+            .ok_or(io::ErrorKind::Unsupported)?;
         // SAFETY: the kernel has just made this descriptor, for no other owner.
         Ok((pid, unsafe { OwnedFd::from_raw_fd(handle) }))
     }
@@ -139,14 +203,20 @@ impl Plan<'_> {
         ) -> Result<T, (&'static str, io::Error)> {
             result.map_err(|error| (what, error.into()))
         }
-        step("tie the program to its spawner", process::set_parent_process_death_signal(Some(Signal::KILL)))?;
+        step(
+            "tie the program to its spawner",
+            process::set_parent_process_death_signal(Some(Signal::KILL)),
+        )?;
         step("make a process group", process::setpgid(None, None))?;
         let [stdin, stdout, stderr] = self.streams;
         step("attach stdin", rustix::stdio::dup2_stdin(stdin))?;
         step("attach stdout", rustix::stdio::dup2_stdout(stdout))?;
         step("attach stderr", rustix::stdio::dup2_stderr(stderr))?;
         if let Some(root) = self.root {
-            step("enter the root", process::fchdir(root).and_then(|()| process::chroot(c".")))?;
+            step(
+                "enter the root",
+                process::fchdir(root).and_then(|()| process::chroot(c".")),
+            )?;
         }
         step("enter the working folder", process::fchdir(self.scratch))?;
         for (resource, limit) in self.limits {
@@ -154,7 +224,8 @@ impl Plan<'_> {
         }
         if let Some(ruleset) = self.ruleset {
             // SAFETY: the call takes a descriptor and flags, and touches no memory.
-            let restricted = unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) };
+            let restricted =
+                unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) };
             step("apply the Landlock rules", checked(restricted))?;
         }
         if let Some(code) = &mut self.filter {
@@ -162,7 +233,13 @@ impl Plan<'_> {
             step("install a seccomp filter", filter::install(code))?;
         }
         // SAFETY: both lists end in a null pointer, and their strings live until `launch` returns.
-        unsafe { libc::execve(self.executable.as_ptr(), self.args.as_ptr(), self.env.as_ptr()) };
+        unsafe {
+            libc::execve(
+                self.executable.as_ptr(),
+                self.args.as_ptr(),
+                self.env.as_ptr(),
+            )
+        };
         Err((EXECUTE, io::Error::last_os_error()))
     }
 }

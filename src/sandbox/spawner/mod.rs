@@ -38,7 +38,9 @@ pub(crate) fn spawner_main() -> Option<ExitCode> {
         return None;
     }
     process::forget_parent();
-    let Ok(socket) = io::stdin().as_fd().try_clone_to_owned() else { return Some(ExitCode::FAILURE) };
+    let Ok(socket) = io::stdin().as_fd().try_clone_to_owned() else {
+        return Some(ExitCode::FAILURE);
+    };
     let mut channel = Channel::new(socket);
     if let Err(error) = set_up_and_serve(&mut channel) {
         channel.offer(&Report::Failed(error.to_string()));
@@ -48,13 +50,20 @@ pub(crate) fn spawner_main() -> Option<ExitCode> {
 
 /// Forks once. The parent stays outside the sandbox, to remove the child's folder however the child ends.
 fn set_up_and_serve(channel: &mut Channel) -> io::Result<()> {
-    let (Order::SetUp(settings), _) = channel.receive()? else { return Err(io::ErrorKind::InvalidInput.into()) };
+    let (Order::SetUp(settings), _) = channel.receive()? else {
+        return Err(io::ErrorKind::InvalidInput.into());
+    };
     let home = tempfile::Builder::new()
         .prefix("judge-")
         .permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700))
         .tempdir_in(&settings.temporary)
-        .step(format_args!("make a folder in {} (TMPDIR names another place)", settings.temporary.display()))?;
-    let Some(child) = process::fork_into(settings.tier)? else { return serve(channel, &settings, &home.keep()) };
+        .step(format_args!(
+            "make a folder in {} (TMPDIR names another place)",
+            settings.temporary.display()
+        ))?;
+    let Some(child) = process::fork_into(settings.tier)? else {
+        return serve(channel, &settings, &home.keep());
+    };
     process::outlive(child);
     channel.hang_up();
     scratch::remove(&home.keep())
@@ -99,11 +108,14 @@ fn run(
     job: &Job,
     streams: Vec<OwnedFd>,
 ) -> io::Result<(Report, bool)> {
-    let streams: [OwnedFd; 3] = streams.try_into().map_err(|_| io::Error::other("too many open files"))?;
+    let streams: [OwnedFd; 3] = streams
+        .try_into()
+        .map_err(|_| io::Error::other("too many open files"))?;
     let streams = streams.map(File::from);
     match launcher.launch(job, stage, &streams)? {
         Ok(child) => {
-            let (ending, is_touched) = watch::until_end(child, job, &streams, stage.scratch()?, channel)?;
+            let (ending, is_touched) =
+                watch::until_end(child, job, &streams, stage.scratch()?, channel)?;
             Ok((Report::Ended(ending), is_touched))
         }
         Err(number) => Ok((Report::NotExecuted(number), false)),

@@ -56,7 +56,10 @@ pub(super) fn fork_into(tier: Tier) -> io::Result<Option<Pid>> {
 
 /// Waits for the spawner. Had it been killed, what it was running has become this process's to end.
 pub(super) fn outlive(spawner: Pid) {
-    while matches!(process::waitpid(Some(spawner), WaitOptions::empty()), Err(rustix::io::Errno::INTR)) {}
+    while matches!(
+        process::waitpid(Some(spawner), WaitOptions::empty()),
+        Err(rustix::io::Errno::INTR)
+    ) {}
     while process::wait(WaitOptions::NOHANG).is_ok() {
         for orphan in usage::children_of(process::getpid()) {
             let _ = process::kill_process(orphan, process::Signal::KILL);
@@ -70,15 +73,28 @@ pub(super) fn confine(tier: Tier) -> io::Result<()> {
     // With huge pages, the memory that a program is seen to use would depend on the machine's settings.
     let _ = thread::disable_transparent_huge_pages(true);
     // Unlike 0, a limit of 1 also keeps a dump from being piped to a crash reporter.
-    let _ = process::setrlimit(Resource::Core, Rlimit { current: Some(1), maximum: Some(1) });
+    let _ = process::setrlimit(
+        Resource::Core,
+        Rlimit {
+            current: Some(1),
+            maximum: Some(1),
+        },
+    );
     match tier {
         Tier::None => return Ok(()),
         Tier::Namespaces => enter_namespaces()?,
         Tier::Landlock => {
             landlock::version().step("use Landlock")?;
             let none = CapabilitySet::empty();
-            thread::set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })
-                .step("drop capabilities")?;
+            thread::set_capabilities(
+                None,
+                CapabilitySets {
+                    effective: none,
+                    permitted: none,
+                    inheritable: none,
+                },
+            )
+            .step("drop capabilities")?;
         }
     }
     process::set_dumpable_behavior(DumpableBehavior::NotDumpable).step("refuse inspection")?;
@@ -89,14 +105,31 @@ pub(super) fn confine(tier: Tier) -> io::Result<()> {
 fn enter_namespaces() -> io::Result<()> {
     unshare(libc::CLONE_NEWNS | libc::CLONE_NEWNET | libc::CLONE_NEWIPC | libc::CLONE_NEWUTS)
         .step("make namespaces")?;
-    mount_change("/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC).step("make mounts private")?;
+    mount_change(
+        "/",
+        MountPropagationFlags::PRIVATE | MountPropagationFlags::REC,
+    )
+    .step("make mounts private")?;
     let flags = MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOEXEC;
-    mount("proc", "/proc", "proc", flags, c"subset=pid,hidepid=ptraceable").step("mount /proc")?;
+    mount(
+        "proc",
+        "/proc",
+        "proc",
+        flags,
+        c"subset=pid,hidepid=ptraceable",
+    )
+    .step("mount /proc")?;
     rustix::system::sethostname(b"judge").step("set the host name")?;
     // Before Linux 5.14, which is before Landlock 2, the limit would count the user's tasks outside too.
     if landlock::version().is_ok_and(|version| version >= 2) {
         let most = Some(2 * MOST_TASKS);
-        let _ = process::setrlimit(Resource::Nproc, Rlimit { current: most, maximum: most });
+        let _ = process::setrlimit(
+            Resource::Nproc,
+            Rlimit {
+                current: most,
+                maximum: most,
+            },
+        );
     }
     Ok(())
 }

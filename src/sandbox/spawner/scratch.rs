@@ -26,12 +26,25 @@ type Marks = [i64; 4];
 impl Scratch {
     /// A file system of its own, a little larger than `quota` so that passing the quota can be seen.
     pub fn mount(path: PathBuf, quota: u64) -> io::Result<Self> {
-        let options = format!("mode=700,huge=never,size={},nr_inodes={}", quota + MIB, MOST_ENTRIES + 8);
+        let options = format!(
+            "mode=700,huge=never,size={},nr_inodes={}",
+            quota + MIB,
+            MOST_ENTRIES + 8
+        );
         let flags = MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOATIME;
-        let attempt =
-            |options: String| mount("tmpfs", &path, "tmpfs", flags, std::ffi::CString::new(options).ok().as_deref());
+        let attempt = |options: String| {
+            mount(
+                "tmpfs",
+                &path,
+                "tmpfs",
+                flags,
+                std::ffi::CString::new(options).ok().as_deref(),
+            )
+        };
         // A kernel with no huge pages does not know the option.
-        attempt(options.clone()).or_else(|_| attempt(options.replace("huge=never,", ""))).step("mount a tmpfs")?;
+        attempt(options.clone())
+            .or_else(|_| attempt(options.replace("huge=never,", "")))
+            .step("mount a tmpfs")?;
         Self::new(path, true, quota)
     }
 
@@ -42,7 +55,13 @@ impl Scratch {
 
     fn new(path: PathBuf, is_mounted: bool, quota: u64) -> io::Result<Self> {
         let handle = File::open(&path)?;
-        Ok(Self { fresh: marks(&handle)?, path, handle, is_mounted, quota })
+        Ok(Self {
+            fresh: marks(&handle)?,
+            path,
+            handle,
+            is_mounted,
+            quota,
+        })
     }
 
     pub fn path(&self) -> &Path {
@@ -53,7 +72,8 @@ impl Scratch {
     pub fn is_untouched(&self) -> bool {
         // The size of a tmpfs folder counts its entries. Elsewhere the clock may be too coarse to show a new one.
         marks(&self.handle).is_ok_and(|now| now == self.fresh)
-            && (self.is_mounted || fs::read_dir(&self.path).is_ok_and(|mut entries| entries.next().is_none()))
+            && (self.is_mounted
+                || fs::read_dir(&self.path).is_ok_and(|mut entries| entries.next().is_none()))
     }
 
     /// A folder too deep to be looked into counts as over the quota, since it could hold anything.
@@ -71,8 +91,14 @@ impl Scratch {
                 Err(error) if error.raw_os_error() == Some(libc::ENAMETOOLONG) => return true,
                 Err(_) => continue,
             };
-            for (about, entry) in listing.flatten().filter_map(|entry| Some((entry.metadata().ok()?, entry))) {
-                (bytes, entries) = (bytes + if about.is_dir() { 0 } else { about.len() }, entries + 1);
+            for (about, entry) in listing
+                .flatten()
+                .filter_map(|entry| Some((entry.metadata().ok()?, entry)))
+            {
+                (bytes, entries) = (
+                    bytes + if about.is_dir() { 0 } else { about.len() },
+                    entries + 1,
+                );
                 if bytes > self.quota || entries > MOST_ENTRIES {
                     return true;
                 }
@@ -86,8 +112,12 @@ impl Scratch {
     }
 
     pub fn discard(self) -> io::Result<()> {
-        if self.is_mounted { Ok(unmount(&self.path, UnmountFlags::DETACH)?) } else { remove(&self.path) }
-            .step("clear the working folder")
+        if self.is_mounted {
+            Ok(unmount(&self.path, UnmountFlags::DETACH)?)
+        } else {
+            remove(&self.path)
+        }
+        .step("clear the working folder")
     }
 }
 
@@ -98,7 +128,14 @@ impl AsFd for Scratch {
 }
 
 fn marks(folder: &File) -> io::Result<Marks> {
-    folder.metadata().map(|about| [about.ctime(), about.ctime_nsec(), about.len() as i64, about.nlink() as i64])
+    folder.metadata().map(|about| {
+        [
+            about.ctime(),
+            about.ctime_nsec(),
+            about.len() as i64,
+            about.nlink() as i64,
+        ]
+    })
 }
 
 /// A program may make a folder that its own user cannot list.
@@ -120,7 +157,9 @@ pub(super) fn remove(top: &Path) -> io::Result<()> {
             open_up(&path)?;
             if folder != top {
                 let mut names = (lifted..).map(|number| (number, top.join(number.to_string())));
-                let (number, free) = names.find(|(_, name)| name.symlink_metadata().is_err()).unwrap_or_default();
+                let (number, free) = names
+                    .find(|(_, name)| name.symlink_metadata().is_err())
+                    .unwrap_or_default();
                 fs::rename(&path, &free)?;
                 (lifted, path) = (number + 1, free);
             }

@@ -47,12 +47,19 @@ impl<'a> Stage<'a> {
 
     pub fn prepare(&mut self, job: &Job) -> io::Result<()> {
         let (view, profile) = (&job.command.view, job.command.profile);
-        let is_new_view = self.shown.as_ref().is_none_or(|shown| (&shown.0, shown.1) != (view, profile));
+        let is_new_view = self
+            .shown
+            .as_ref()
+            .is_none_or(|shown| (&shown.0, shown.1) != (view, profile));
         if is_new_view {
             self.sweep()?;
             self.show(view, profile)?;
         }
-        if self.scratch.as_ref().is_some_and(|scratch| scratch.quota == job.quota) {
+        if self
+            .scratch
+            .as_ref()
+            .is_some_and(|scratch| scratch.quota == job.quota)
+        {
             return Ok(());
         }
         self.sweep()?;
@@ -74,7 +81,8 @@ impl<'a> Stage<'a> {
     fn show(&mut self, view: &View, profile: Profile) -> io::Result<()> {
         // A program that could not read itself would fail, and be blamed for it.
         for path in &view.paths {
-            path.metadata().step(format_args!("reach {}", path.display()))?;
+            path.metadata()
+                .step(format_args!("reach {}", path.display()))?;
         }
         let (resolved, hidden) = (view.resolve(profile), &view.hidden);
         self.readable.clear();
@@ -84,7 +92,11 @@ impl<'a> Stage<'a> {
             }
             jail::build(self.home, &resolved, hidden)?;
             self.root = Some(fs::File::open(self.home)?);
-            self.readable.extend(outermost(&resolved, hidden).into_iter().chain(["/proc".into()]));
+            self.readable.extend(
+                outermost(&resolved, hidden)
+                    .into_iter()
+                    .chain(["/proc".into()]),
+            );
         } else {
             for path in outermost(&resolved, hidden) {
                 landlock::around(path, hidden, &mut self.readable);
@@ -95,12 +107,18 @@ impl<'a> Stage<'a> {
     }
 
     pub fn scratch(&self) -> io::Result<&Scratch> {
-        self.scratch.as_ref().ok_or_else(|| io::Error::other("there is no working folder"))
+        self.scratch
+            .as_ref()
+            .ok_or_else(|| io::Error::other("there is no working folder"))
     }
 
     /// The working folder as the program names it.
     pub fn working_folder(&self) -> io::Result<&Path> {
-        Ok(if self.root.is_some() { Path::new(jail::SCRATCH) } else { self.scratch()?.path() })
+        Ok(if self.root.is_some() {
+            Path::new(jail::SCRATCH)
+        } else {
+            self.scratch()?.path()
+        })
     }
 
     pub fn sweep(&mut self) -> io::Result<()> {

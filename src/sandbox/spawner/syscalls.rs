@@ -51,8 +51,11 @@ pub(super) const SPAWNER: &[c_long] = &[
 ];
 
 /// A program could only confine itself further with these.
-pub(super) const LANDLOCK: &[c_long] =
-    &[SYS_landlock_create_ruleset, SYS_landlock_add_rule, SYS_landlock_restrict_self];
+pub(super) const LANDLOCK: &[c_long] = &[
+    SYS_landlock_create_ruleset,
+    SYS_landlock_add_rule,
+    SYS_landlock_restrict_self,
+];
 
 /// These need a capability, which the spawner of the `namespaces` tier has and its programs lack.
 pub(super) const MOUNTING: &[c_long] = &[SYS_mount, SYS_umount2, SYS_mount_setattr, SYS_chroot];
@@ -75,4 +78,8 @@ pub(super) const OPENING: &[(c_long, u32)] = &[
 ];
 
 /// `AUDIT_ARCH_X86_64` or `AUDIT_ARCH_AARCH64`.
-pub(super) const ARCHITECTURE: u32 = if cfg!(target_arch = "x86_64") { 0xC000_003E } else { 0xC000_00B7 };
+pub(super) const ARCHITECTURE: u32 = if cfg!(target_arch = "x86_64") {
+    0xC000_003E
+} else {
+    0xC000_00B7
+};

@@ -58,7 +58,13 @@ impl Memory {
 
 /// The exact CPU time of all threads of `pid`.
 pub(super) fn cpu(pid: Pid) -> Duration {
-    let (mut clock, mut time) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
+    let (mut clock, mut time) = (
+        0,
+        libc::timespec {
+            tv_sec: 0,
+            tv_nsec: 0,
+        },
+    );
     // SAFETY: each call writes only to the variable that it is given.
     unsafe {
         if libc::clock_getcpuclockid(pid.as_raw_pid(), &mut clock) == 0 {
@@ -71,22 +77,39 @@ pub(super) fn cpu(pid: Pid) -> Duration {
 /// The CPU time of the children that `pid` has waited for.
 pub(super) fn cpu_of_reaped(pid: Pid) -> Duration {
     let stat = read_lossy(format!("/proc/{pid}/stat"));
-    let ticks: u64 = stat_fields(&stat).skip(13).take(2).filter_map(|field| field.parse::<u64>().ok()).sum();
+    let ticks: u64 = stat_fields(&stat)
+        .skip(13)
+        .take(2)
+        .filter_map(|field| field.parse::<u64>().ok())
+        .sum();
     Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second())
 }
 
 /// How long the threads of `pid` have been ready to run with no core free.
 pub(super) fn delay(pid: Pid) -> Duration {
-    let waited = |task| read_lossy(format!("{task}/schedstat")).split(' ').nth(1)?.parse::<u64>().ok();
+    let waited = |task| {
+        read_lossy(format!("{task}/schedstat"))
+            .split(' ')
+            .nth(1)?
+            .parse::<u64>()
+            .ok()
+    };
     Duration::from_nanos(tasks(pid).filter_map(waited).sum())
 }
 
 pub(super) fn is_asleep(pid: Pid) -> bool {
-    tasks(pid).all(|task| !matches!(stat_fields(&read_lossy(format!("{task}/stat"))).next(), Some("R" | "D")))
+    tasks(pid).all(|task| {
+        !matches!(
+            stat_fields(&read_lossy(format!("{task}/stat"))).next(),
+            Some("R" | "D")
+        )
+    })
 }
 
 pub(super) fn group(leader: Pid) -> Vec<Pid> {
-    processes().filter(|pid| raw_group(*pid) == leader.as_raw_pid()).collect()
+    processes()
+        .filter(|pid| raw_group(*pid) == leader.as_raw_pid())
+        .collect()
 }
 
 /// Kernel threads have the group 0, which a [`Pid`] cannot hold.
@@ -97,7 +120,9 @@ fn raw_group(pid: Pid) -> i32 {
 
 pub(super) fn children_of(parent: Pid) -> Vec<Pid> {
     let parent = parent.to_string();
-    processes().filter(|pid| stat_fields(&read_lossy(format!("/proc/{pid}/stat"))).nth(1) == Some(&parent)).collect()
+    processes()
+        .filter(|pid| stat_fields(&read_lossy(format!("/proc/{pid}/stat"))).nth(1) == Some(&parent))
+        .collect()
 }
 
 fn processes() -> impl Iterator<Item = Pid> {
@@ -105,11 +130,16 @@ fn processes() -> impl Iterator<Item = Pid> {
 }
 
 fn tasks(pid: Pid) -> impl Iterator<Item = String> {
-    numbered_entries(format!("/proc/{pid}/task")).map(move |task| format!("/proc/{pid}/task/{task}"))
+    numbered_entries(format!("/proc/{pid}/task"))
+        .map(move |task| format!("/proc/{pid}/task/{task}"))
 }
 
 pub(super) fn numbered_entries(folder: impl AsRef<Path>) -> impl Iterator<Item = i32> {
-    fs::read_dir(folder).into_iter().flatten().flatten().filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+    fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
 }
 
 /// The fields after the name, which the program chooses and may hold anything.
@@ -129,8 +159,16 @@ mod tests {
     #[test]
     fn a_process_name_cannot_pose_as_a_field() {
         let status = "Name:\tVmRSS: 1\nVmHWM:\t 900 kB\nVmRSS:\t 800 kB\nVmPTE:\t 64 kB\nVmSwap:\t 8 kB\nThreads:\t2\n";
-        let expected = Memory { resident: 808 * KIB, peak: 900 * KIB, kernel: 128 * KIB, tasks: 2 };
+        let expected = Memory {
+            resident: 808 * KIB,
+            peak: 900 * KIB,
+            kernel: 128 * KIB,
+            tasks: 2,
+        };
         assert_eq!(Memory::parse(status), Some(expected));
-        assert_eq!(stat_fields("7 (a) S 1) R 2 3").collect::<Vec<_>>(), ["R", "2", "3"]);
+        assert_eq!(
+            stat_fields("7 (a) S 1) R 2 3").collect::<Vec<_>>(),
+            ["R", "2", "3"]
+        );
     }
 }

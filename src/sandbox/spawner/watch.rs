@@ -33,7 +33,14 @@ pub(super) fn until_end(
     scratch: &Scratch,
     channel: &mut Channel,
 ) -> io::Result<(Ending, bool)> {
-    let mut watch = Watch { members: vec![child.pid], child, job, streams, scratch, seen: Seen::default() };
+    let mut watch = Watch {
+        members: vec![child.pid],
+        child,
+        job,
+        streams,
+        scratch,
+        seen: Seen::default(),
+    };
     let stopped = watch.wait(channel);
     let wall = watch.child.started.elapsed();
     let (exit, cpu, peak) = kill_and_reap(&watch.child);
@@ -45,8 +52,8 @@ pub(super) fn until_end(
     let wrote_too_much = watch.is_too_long([stdout_len, stderr_len])
         || exit == Exit::Signal(libc::SIGXFSZ)
         || (is_touched && scratch.is_over_quota());
-    let is_too_large =
-        watch.seen.memory > job.limits.memory || (peak > job.limits.memory && !footprint::explains(peak));
+    let is_too_large = watch.seen.memory > job.limits.memory
+        || (peak > job.limits.memory && !footprint::explains(peak));
     let passed = [
         is_too_large.then_some(Limit::Memory),
         wrote_too_much.then_some(Limit::Output),
@@ -54,7 +61,19 @@ pub(super) fn until_end(
         (cpu >= job.limits.cpu).then_some(Limit::Cpu),
     ];
     let (limit, swarmed) = (passed.into_iter().flatten().next(), watch.seen.swarmed);
-    Ok((Ending { exit, cpu, wall, memory_kib: memory / KIB, limit, swarmed, stdout_len, stderr_len }, is_touched))
+    Ok((
+        Ending {
+            exit,
+            cpu,
+            wall,
+            memory_kib: memory / KIB,
+            limit,
+            swarmed,
+            stdout_len,
+            stderr_len,
+        },
+        is_touched,
+    ))
 }
 
 struct Watch<'a> {
@@ -86,8 +105,17 @@ impl Watch<'_> {
         let mut next_look = self.pause();
         loop {
             let pause = next_look.saturating_sub(self.child.started.elapsed());
-            let mut events = [PollFd::new(&self.child.handle, PollFlags::IN), PollFd::new(channel, PollFlags::IN)];
-            match poll(&mut events, Some(&Timespec { tv_sec: 0, tv_nsec: pause.subsec_nanos().into() })) {
+            let mut events = [
+                PollFd::new(&self.child.handle, PollFlags::IN),
+                PollFd::new(channel, PollFlags::IN),
+            ];
+            match poll(
+                &mut events,
+                Some(&Timespec {
+                    tv_sec: 0,
+                    tv_nsec: pause.subsec_nanos().into(),
+                }),
+            ) {
                 Ok(_) | Err(rustix::io::Errno::INTR) => {}
                 Err(error) => return Err(error.into()),
             }
@@ -111,7 +139,10 @@ impl Watch<'_> {
             }
             if self.job.paired {
                 let asleep = self.members.iter().all(|pid| usage::is_asleep(*pid));
-                channel.offer(&Report::Pulse { busy: self.seen.cpu + self.delay(), asleep });
+                channel.offer(&Report::Pulse {
+                    busy: self.seen.cpu + self.delay(),
+                    asleep,
+                });
             }
             next_look = self.child.started.elapsed() + self.pause();
         }
@@ -119,8 +150,13 @@ impl Watch<'_> {
 
     /// No longer than the threads, all running, would need to use up the CPU time that is left.
     fn pause(&self) -> Duration {
-        let left = self.job.limits.cpu.saturating_sub(self.seen.cpu) / self.seen.tasks.max(1) as u32;
-        let longest = if self.job.command.profile == Profile::Compiler { SLOW_LOOKS * INTERVAL } else { INTERVAL };
+        let left =
+            self.job.limits.cpu.saturating_sub(self.seen.cpu) / self.seen.tasks.max(1) as u32;
+        let longest = if self.job.command.profile == Profile::Compiler {
+            SLOW_LOOKS * INTERVAL
+        } else {
+            INTERVAL
+        };
         left.clamp(SHORTEST_INTERVAL, longest)
     }
 
@@ -137,7 +173,12 @@ impl Watch<'_> {
         }
         let (mut cpu, mut memory) = (Duration::ZERO, Memory::default());
         for &pid in &self.members {
-            cpu += usage::cpu(pid) + if self.child.may_fork { usage::cpu_of_reaped(pid) } else { Duration::ZERO };
+            cpu += usage::cpu(pid)
+                + if self.child.may_fork {
+                    usage::cpu_of_reaped(pid)
+                } else {
+                    Duration::ZERO
+                };
             memory = memory.plus(Memory::of(pid));
         }
         self.seen.cpu = self.seen.cpu.max(cpu);
@@ -150,7 +191,9 @@ impl Watch<'_> {
         }
         if self.seen.memory > limits.memory {
             Some(Limit::Memory)
-        } else if self.is_too_long(self.output_lengths()) || (is_slow_look && self.scratch.is_over_quota()) {
+        } else if self.is_too_long(self.output_lengths())
+            || (is_slow_look && self.scratch.is_over_quota())
+        {
             Some(Limit::Output)
         } else if self.seen.cpu >= limits.cpu {
             Some(Limit::Cpu)
@@ -160,7 +203,13 @@ impl Watch<'_> {
     }
 
     fn is_overdue(&mut self) -> bool {
-        let (wall, spent) = (self.job.limits.wall, self.child.started.elapsed().saturating_sub(self.seen.extension));
+        let (wall, spent) = (
+            self.job.limits.wall,
+            self.child
+                .started
+                .elapsed()
+                .saturating_sub(self.seen.extension),
+        );
         spent > wall + self.seen.delay && spent > wall + self.delay()
     }
 
@@ -175,12 +224,20 @@ impl Watch<'_> {
     }
 
     fn output_lengths(&self) -> [u64; 2] {
-        [&self.streams[1], &self.streams[2]].map(|file| file.metadata().map_or(0, |about| about.len()))
+        [&self.streams[1], &self.streams[2]]
+            .map(|file| file.metadata().map_or(0, |about| about.len()))
     }
 
     fn is_too_long(&self, lengths: [u64; 2]) -> bool {
         let is_compiler = self.job.command.profile == Profile::Compiler;
-        lengths.iter().any(|length| *length > if is_compiler { COMPILER_MESSAGES } else { self.job.limits.output })
+        lengths.iter().any(|length| {
+            *length
+                > if is_compiler {
+                    COMPILER_MESSAGES
+                } else {
+                    self.job.limits.output
+                }
+        })
     }
 }
 
@@ -212,5 +269,9 @@ fn reap(which: i32) -> Option<(i32, Duration, u64)> {
         (libc::wait4(which, &mut status, libc::__WALL, &mut used) > 0).then_some(used)?
     };
     let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
-    Some((status, time(used.ru_utime) + time(used.ru_stime), used.ru_maxrss as u64 * KIB))
+    Some((
+        status,
+        time(used.ru_utime) + time(used.ru_stime),
+        used.ru_maxrss as u64 * KIB,
+    ))
 }

@@ -21,8 +21,15 @@ pub(super) async fn follow(
 ) -> Result<impl IntoResponse, Refusal> {
     let Path(id) = id?;
     submissions::find(&api.desk, &id).await?;
-    let follower = Follower { listener: api.desk.listen(&id), shown: None, changes: None, step: None };
-    let events = stream::unfold(follower, async |mut follower| follower.next().await.map(|event| (event, follower)));
+    let follower = Follower {
+        listener: api.desk.listen(&id),
+        shown: None,
+        changes: None,
+        step: None,
+    };
+    let events = stream::unfold(follower, async |mut follower| {
+        follower.next().await.map(|event| (event, follower))
+    });
     Ok(Sse::new(events).keep_alive(KeepAlive::default()))
 }
 
@@ -39,10 +46,16 @@ struct Follower {
 impl Follower {
     /// `None` ends the stream: after `done`, or when the server stops.
     async fn next(&mut self) -> Option<Result<Event, axum::Error>> {
-        let Listener { news, desk, submission } = &mut self.listener;
+        let Listener {
+            news,
+            desk,
+            submission,
+        } = &mut self.listener;
         while !matches!(self.shown, Some((_, Status::Done))) {
             let latest = news.borrow_and_update().clone();
-            if let Some((round, step)) = latest.step.filter(|(round, _)| self.shown == Some((*round, Status::Running)))
+            if let Some((round, step)) = latest
+                .step
+                .filter(|(round, _)| self.shown == Some((*round, Status::Running)))
                 && self.step.replace((round, step.number)) != Some((round, step.number))
             {
                 return Some(Event::default().event("progress").json_data(step));
@@ -50,7 +63,11 @@ impl Follower {
             if self.changes.replace(latest.changes) != Some(latest.changes) {
                 let record = submissions::find(desk, submission).await.ok()?;
                 if self.shown.replace((record.round, record.status)) != self.shown {
-                    let name = if record.status == Status::Done { "done" } else { "status" };
+                    let name = if record.status == Status::Done {
+                        "done"
+                    } else {
+                        "status"
+                    };
                     return Some(Event::default().event(name).json_data(record));
                 }
             }

@@ -41,38 +41,65 @@ pub(super) fn router(api: Api) -> Router {
         .route("/openapi.json", get(document))
         .route("/v1/problems", get(problems::list))
         .route("/v1/problems/{name}/rejudge", post(problems::rejudge))
-        .route("/v1/submissions", get(submissions::list).post(intake::submit))
+        .route(
+            "/v1/submissions",
+            get(submissions::list).post(intake::submit),
+        )
         .route("/v1/submissions/{id}", get(submissions::show))
         .route("/v1/submissions/{id}/events", get(events::follow))
         .route("/v1/submissions/{id}/rejudge", post(submissions::rejudge))
-        .fallback(async || Refusal::new(Code::NotFound, "there is no such path; /openapi.json lists them"))
+        .fallback(async || {
+            Refusal::new(
+                Code::NotFound,
+                "there is no such path; /openapi.json lists them",
+            )
+        })
         .method_not_allowed_fallback(async || {
-            Refusal::new(Code::WrongMethod, "the Allow header lists this path's methods")
+            Refusal::new(
+                Code::WrongMethod,
+                "the Allow header lists this path's methods",
+            )
         });
-    routes.layer(middleware::from_fn_with_state(api.clone(), guard)).with_state(api)
+    routes
+        .layer(middleware::from_fn_with_state(api.clone(), guard))
+        .with_state(api)
 }
 
 /// Checks the token before anything else is read, and keeps count of errors.
 async fn guard(State(api): Shared, request: Request, next: Next) -> Response {
     let allowed = request.uri().path() == HEALTH
-        || bearer(request.headers())
-            .is_some_and(|token| blake3::hash(token).as_bytes().ct_eq(api.token.as_bytes()).into());
+        || bearer(request.headers()).is_some_and(|token| {
+            blake3::hash(token)
+                .as_bytes()
+                .ct_eq(api.token.as_bytes())
+                .into()
+        });
     let response = match allowed {
         true => next.run(request).await,
-        false => {
-            Refusal::new(Code::Unauthorized, "send the server's token as `Authorization: Bearer TOKEN`").into_response()
-        }
+        false => Refusal::new(
+            Code::Unauthorized,
+            "send the server's token as `Authorization: Bearer TOKEN`",
+        )
+        .into_response(),
     };
     if let Some(refusal) = response.extensions().get::<Refusal>() {
-        *locked(&api.desk.metrics).refused.entry(refusal.code.parts().1).or_default() += 1;
+        *locked(&api.desk.metrics)
+            .refused
+            .entry(refusal.code.parts().1)
+            .or_default() += 1;
         refusal.cause.as_ref().inspect(|cause| api.desk.warn(cause));
     }
     response
 }
 
 fn bearer(headers: &HeaderMap) -> Option<&[u8]> {
-    let (scheme, token) = headers.get(header::AUTHORIZATION)?.as_bytes().split_at_checked("bearer ".len())?;
-    scheme.eq_ignore_ascii_case(b"bearer ").then(|| token.trim_ascii())
+    let (scheme, token) = headers
+        .get(header::AUTHORIZATION)?
+        .as_bytes()
+        .split_at_checked("bearer ".len())?;
+    scheme
+        .eq_ignore_ascii_case(b"bearer ")
+        .then(|| token.trim_ascii())
 }
 
 async fn health(State(api): Shared) -> Result<Json<Value>, Refusal> {
@@ -83,9 +110,18 @@ async fn health(State(api): Shared) -> Result<Json<Value>, Refusal> {
 async fn metrics(State(api): Shared) -> Result<impl IntoResponse, Refusal> {
     let backlog = api.desk.store.backlog().await?;
     let text = locked(&api.desk.metrics).render(&backlog);
-    Ok(([(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], text))
+    Ok((
+        [(
+            header::CONTENT_TYPE,
+            "text/plain; version=0.0.4; charset=utf-8",
+        )],
+        text,
+    ))
 }
 
 async fn document() -> impl IntoResponse {
-    ([(header::CONTENT_TYPE, "application/json")], include_str!("openapi.json"))
+    (
+        [(header::CONTENT_TYPE, "application/json")],
+        include_str!("openapi.json"),
+    )
 }

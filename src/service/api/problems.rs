@@ -18,7 +18,8 @@ pub(super) fn require(desk: &Desk, name: &str) -> Result<(), Refusal> {
     if desk.catalog.has(name)? {
         return Ok(());
     }
-    let unknown = Diagnostic::new(format!("there is no problem `{name}`")).suggest(name, &desk.catalog.names()?);
+    let unknown = Diagnostic::new(format!("there is no problem `{name}`"))
+        .suggest(name, &desk.catalog.names()?);
     Err(Refusal::new(Code::UnknownProblem, unknown))
 }
 
@@ -27,7 +28,11 @@ pub(super) async fn list(State(api): Shared) -> Result<Json<Value>, Refusal> {
         let (mut problems, mut unusable) = (Vec::new(), Vec::new());
         for name in api.desk.catalog.names()? {
             let loaded = api.desk.catalog.problem(&name);
-            match loaded.as_ref().ok().and_then(|loaded| loaded.value.as_ref().ok()) {
+            match loaded
+                .as_ref()
+                .ok()
+                .and_then(|loaded| loaded.value.as_ref().ok())
+            {
                 Some(problem) => problems.push(describe(&name, problem)),
                 None => unusable.push(name),
             }
@@ -40,8 +45,11 @@ pub(super) async fn list(State(api): Shared) -> Result<Json<Value>, Refusal> {
 }
 
 fn describe(name: &str, problem: &Problem) -> Value {
-    let groups: Vec<_> =
-        problem.groups.iter().map(|group| json!({"name": group.name, "max_score": group.points})).collect();
+    let groups: Vec<_> = problem
+        .groups
+        .iter()
+        .map(|group| json!({"name": group.name, "max_score": group.points}))
+        .collect();
     json!({
         "name": name,
         "title": problem.title,
@@ -60,6 +68,9 @@ pub(super) async fn rejudge(
 ) -> Result<(StatusCode, Json<Value>), Refusal> {
     let Path(name) = name?;
     require(&api.desk, &name)?;
-    let queued = api.desk.rejudge(&name, Rejudge::Problem(name.clone())).await?;
+    let queued = api
+        .desk
+        .rejudge(&name, Rejudge::Problem(name.clone()))
+        .await?;
     Ok((StatusCode::ACCEPTED, Json(json!({"queued": queued}))))
 }

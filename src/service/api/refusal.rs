@@ -56,7 +56,11 @@ pub(super) struct Refusal {
 
 impl Refusal {
     pub fn new(code: Code, message: impl ToString) -> Self {
-        Self { code, message: printable::head(message.to_string().as_bytes(), LONGEST_MESSAGE), cause: None }
+        Self {
+            code,
+            message: printable::head(message.to_string().as_bytes(), LONGEST_MESSAGE),
+            cause: None,
+        }
     }
 
     pub fn no_submission(id: &str) -> Self {
@@ -66,7 +70,10 @@ impl Refusal {
 
 impl From<Error> for Refusal {
     fn from(cause: Error) -> Self {
-        Self { cause: Some(cause), ..Self::new(Code::Internal, "the server failed; its log says why") }
+        Self {
+            cause: Some(cause),
+            ..Self::new(Code::Internal, "the server failed; its log says why")
+        }
     }
 }
 
@@ -85,9 +92,12 @@ impl From<QueryRejection> for Refusal {
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
         let (status, code) = self.code.parts();
-        let mut response = (status, Json(json!({"error": self.message, "code": code}))).into_response();
+        let mut response =
+            (status, Json(json!({"error": self.message, "code": code}))).into_response();
         response.headers_mut().extend(match self.code {
-            Code::Unauthorized => Some((header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))),
+            Code::Unauthorized => {
+                Some((header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer")))
+            }
             Code::QueueFull => Some((header::RETRY_AFTER, RETRY_AFTER_SECONDS.into())),
             _ => None,
         });

@@ -43,28 +43,47 @@ pub(crate) struct Address {
 impl Address {
     /// No message quotes the URL, which may hold a password.
     async fn resolve(&self) -> Result<(Vec<ServerAddr>, ConnectOptions), Diagnostic> {
-        let servers: Vec<ServerAddr> =
-            self.urls.split(',').map(|url| url.trim().parse()).collect::<Result<_, _>>().map_err(|_| {
+        let servers: Vec<ServerAddr> = self
+            .urls
+            .split(',')
+            .map(|url| url.trim().parse())
+            .collect::<Result<_, _>>()
+            .map_err(|_| {
                 Diagnostic::new("--nats is not the address of a NATS server")
                     .help("write nats://HOST:4222 or tls://HOST:4222")
             })?;
-        let mut options = ConnectOptions::new().reconnect_delay_callback(|tries| RETRY * tries.min(5) as u32 / 5);
-        options = match servers.first().map(|server| (server.username(), server.password())) {
-            Some((Some(user), Some(password))) => options.user_and_password(decoded(user), decoded(password)),
+        let mut options =
+            ConnectOptions::new().reconnect_delay_callback(|tries| RETRY * tries.min(5) as u32 / 5);
+        options = match servers
+            .first()
+            .map(|server| (server.username(), server.password()))
+        {
+            Some((Some(user), Some(password))) => {
+                options.user_and_password(decoded(user), decoded(password))
+            }
             Some((Some(token), None)) => options.token(decoded(token)),
             _ => options,
         };
         let readable = |path: &PathBuf| {
-            std::fs::File::open(path).map(|_| path.clone()).map_err(|error| Diagnostic::io("read", path, &error))
+            std::fs::File::open(path)
+                .map(|_| path.clone())
+                .map_err(|error| Diagnostic::io("read", path, &error))
         };
         if let Some(path) = &self.credentials {
-            options = options.credentials_file(path).await.map_err(|error| Diagnostic::io("read", path, &error))?;
+            options = options
+                .credentials_file(path)
+                .await
+                .map_err(|error| Diagnostic::io("read", path, &error))?;
         }
         if let Some(path) = &self.authority {
-            options = options.add_root_certificates(readable(path)?).require_tls(true);
+            options = options
+                .add_root_certificates(readable(path)?)
+                .require_tls(true);
         }
         if let Some((certificate, key)) = &self.identity {
-            options = options.add_client_certificate(readable(certificate)?, readable(key)?).require_tls(true);
+            options = options
+                .add_client_certificate(readable(certificate)?, readable(key)?)
+                .require_tls(true);
         }
         Ok((servers, options))
     }
@@ -72,7 +91,9 @@ impl Address {
 
 /// Without its `%XX` escapes.
 fn decoded(text: &str) -> String {
-    percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned()
+    percent_encoding::percent_decode_str(text)
+        .decode_utf8_lossy()
+        .into_owned()
 }
 
 #[derive(Clone)]
@@ -97,21 +118,34 @@ impl Broker {
             let options = options.event_callback(move |event| {
                 match event {
                     async_nats::Event::Disconnected => alarm.notify_waiters(),
-                    async_nats::Event::ServerError(error) => listener.send(Event::Warning(&error.to_string())),
+                    async_nats::Event::ServerError(error) => {
+                        listener.send(Event::Warning(&error.to_string()))
+                    }
                     _ => {}
                 }
                 async {}
             });
             let error = match options.connect(servers).await {
-                Ok(client) => return Ok(Some(Self { jetstream: jetstream::new(client.clone()), client, broken })),
+                Ok(client) => {
+                    return Ok(Some(Self {
+                        jetstream: jetstream::new(client.clone()),
+                        client,
+                        broken,
+                    }));
+                }
                 Err(error) => error,
             };
-            if !matches!(error.kind(), ConnectErrorKind::Io | ConnectErrorKind::TimedOut | ConnectErrorKind::Dns) {
+            if !matches!(
+                error.kind(),
+                ConnectErrorKind::Io | ConnectErrorKind::TimedOut | ConnectErrorKind::Dns
+            ) {
                 return Err(Diagnostic::new(format!("cannot connect to NATS: {error}"))
                     .help("check the user and password in the URL, and the --nats-* files"));
             }
             if !std::mem::replace(&mut warned, true) {
-                log.send(Event::Warning(&format!("cannot reach NATS ({error}); trying until it answers")));
+                log.send(Event::Warning(&format!(
+                    "cannot reach NATS ({error}); trying until it answers"
+                )));
             }
             if !stop.sleep(RETRY).await {
                 return Ok(None);
@@ -124,7 +158,10 @@ impl Broker {
     }
 
     /// Fails as soon as the connection does: an answer to what was asked before will never come.
-    pub async fn while_up<T>(&self, call: impl Future<Output = Result<T, Error>>) -> Result<T, Error> {
+    pub async fn while_up<T>(
+        &self,
+        call: impl Future<Output = Result<T, Error>>,
+    ) -> Result<T, Error> {
         let broken = self.broken.notified();
         if self.is_up() {
             tokio::select! {
@@ -132,12 +169,18 @@ impl Broker {
                 () = broken => {}
             }
         }
-        Err(Error::new("the connection to NATS is lost; trying until it is back"))
+        Err(Error::new(
+            "the connection to NATS is lost; trying until it is back",
+        ))
     }
 
     /// Returns when the stream has stored the message.
     pub async fn send(&self, subject: String, message: &impl Serialize) -> Result<(), Error> {
-        let stored = self.jetstream.publish(subject, encode(message)?.into()).await.doing(|| "send to NATS")?;
+        let stored = self
+            .jetstream
+            .publish(subject, encode(message)?.into())
+            .await
+            .doing(|| "send to NATS")?;
         stored.await.map(drop).doing(|| "send to NATS")
     }
 
@@ -151,23 +194,51 @@ impl Broker {
     }
 
     pub async fn objects(&self) -> Result<ObjectStore, Error> {
-        self.jetstream.get_object_store(wire::OBJECTS).await.doing(|| "open the object store")
+        self.jetstream
+            .get_object_store(wire::OBJECTS)
+            .await
+            .doing(|| "open the object store")
     }
 
     /// Gives the id of the new copy.
-    pub async fn upload(&self, name: &str, mut content: impl AsyncRead + Unpin) -> Result<String, Error> {
+    pub async fn upload(
+        &self,
+        name: &str,
+        mut content: impl AsyncRead + Unpin,
+    ) -> Result<String, Error> {
         let chunk_size = Some(self.client.max_payload().min(CHUNK));
-        let about = ObjectMetadata { name: name.to_owned(), chunk_size, ..Default::default() };
-        Ok(self.objects().await?.put(about, &mut content).await.doing(|| format!("store the object {name}"))?.nuid)
+        let about = ObjectMetadata {
+            name: name.to_owned(),
+            chunk_size,
+            ..Default::default()
+        };
+        Ok(self
+            .objects()
+            .await?
+            .put(about, &mut content)
+            .await
+            .doing(|| format!("store the object {name}"))?
+            .nuid)
     }
 
     /// The id of the copy that is stored under `name`.
     pub async fn copy_of(&self, name: &str) -> Result<Option<String>, Error> {
-        Ok(self.objects().await?.info(name).await.ok().filter(|info| !info.deleted).map(|info| info.nuid))
+        Ok(self
+            .objects()
+            .await?
+            .info(name)
+            .await
+            .ok()
+            .filter(|info| !info.deleted)
+            .map(|info| info.nuid))
     }
 
     /// `false` if the object is missing, or not whole although the broker answers.
-    pub async fn download(&self, name: &str, into: &mut (impl AsyncWrite + Unpin)) -> Result<bool, Error> {
+    pub async fn download(
+        &self,
+        name: &str,
+        into: &mut (impl AsyncWrite + Unpin),
+    ) -> Result<bool, Error> {
         let what = || format!("fetch the object {name}");
         let mut object = match self.objects().await?.get(name).await {
             Err(error) if error.kind() == GetErrorKind::NotFound => return Ok(false),
@@ -194,11 +265,16 @@ impl Broker {
     }
 
     /// `None` if the parcel's object is gone.
-    pub async fn unwrap<T: DeserializeOwned + Clone>(&self, parcel: &Parcel<T>) -> Result<Option<T>, Error> {
+    pub async fn unwrap<T: DeserializeOwned + Clone>(
+        &self,
+        parcel: &Parcel<T>,
+    ) -> Result<Option<T>, Error> {
         let mut bytes = Vec::new();
         match parcel {
             Parcel::Inline(value) => Ok(Some(value.clone())),
-            Parcel::Object(name) if self.download(name, &mut bytes).await? => Ok(serde_json::from_slice(&bytes).ok()),
+            Parcel::Object(name) if self.download(name, &mut bytes).await? => {
+                Ok(serde_json::from_slice(&bytes).ok())
+            }
             Parcel::Object(_) => Ok(None),
         }
     }
@@ -213,7 +289,10 @@ impl Complaints {
 
     pub fn tell(&self, log: &dyn Progress, error: &Error) {
         let (mut last, text) = (locked(&self.0), error.to_string());
-        if last.as_ref().is_none_or(|(said, when)| *said != text || when.elapsed() > Self::QUIET) {
+        if last
+            .as_ref()
+            .is_none_or(|(said, when)| *said != text || when.elapsed() > Self::QUIET)
+        {
             log.send(Event::Warning(&text));
             *last = Some((text, Instant::now()));
         }
@@ -223,8 +302,17 @@ impl Complaints {
 /// The consumer's next message, if it has one now.
 pub(super) async fn take(consumer: &PullConsumer) -> Result<Option<Message>, Error> {
     let what = || "ask NATS for work";
-    let mut batch = consumer.fetch().max_messages(1).messages().await.doing(what)?;
-    tokio::time::timeout(PATIENCE, batch.next()).await.doing(what)?.transpose().doing(what)
+    let mut batch = consumer
+        .fetch()
+        .max_messages(1)
+        .messages()
+        .await
+        .doing(what)?;
+    tokio::time::timeout(PATIENCE, batch.next())
+        .await
+        .doing(what)?
+        .transpose()
+        .doing(what)
 }
 
 pub(super) fn encode(message: &impl Serialize) -> Result<Vec<u8>, Error> {

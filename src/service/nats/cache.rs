@@ -38,11 +38,20 @@ impl Held {
 
 impl Cache {
     pub fn new(folder: PathBuf, cap: u64) -> Arc<Self> {
-        Arc::new(Self { folder, cap, verified: Mutex::default(), fetching: tokio::sync::Mutex::default() })
+        Arc::new(Self {
+            folder,
+            cap,
+            verified: Mutex::default(),
+            fetching: tokio::sync::Mutex::default(),
+        })
     }
 
     /// The inner failure says that the broker's copy is of no use; the outer one may pass.
-    pub async fn get(self: &Arc<Self>, broker: &Broker, hash: &str) -> Result<Result<Held, Error>, Error> {
+    pub async fn get(
+        self: &Arc<Self>,
+        broker: &Broker,
+        hash: &str,
+    ) -> Result<Result<Held, Error>, Error> {
         if !bundle::is_hash(hash) {
             return Ok(Err(Error::new("the job names no problem")));
         }
@@ -59,9 +68,12 @@ impl Cache {
         }
         let writing = || format!("write to {}", self.folder.display());
         std::fs::create_dir_all(&self.folder).doing(writing)?;
-        let mut zip = tokio::fs::File::from_std(tempfile::tempfile_in(&self.folder).doing(writing)?);
+        let mut zip =
+            tokio::fs::File::from_std(tempfile::tempfile_in(&self.folder).doing(writing)?);
         if !broker.download(hash, &mut zip).await? {
-            return Ok(Err(Error::new(format!("the broker does not have the problem {hash} whole"))));
+            return Ok(Err(Error::new(format!(
+                "the broker does not have the problem {hash} whole"
+            ))));
         }
         let (cache, hash, zip) = (self.clone(), hash.to_owned(), zip.into_std().await);
         blocking(move || cache.install(&hash, zip)).await
@@ -76,25 +88,38 @@ impl Cache {
         let lock = lock.doing(|| format!("open {}", folder.display()))?;
         let known = locked(&self.verified).get(hash).cloned();
         if let Some(edition) = known.filter(|known| known.stamp.holds()) {
-            return Ok(Held { edition, _lock: lock });
+            return Ok(Held {
+                edition,
+                _lock: lock,
+            });
         }
         let stamp = Stamp::take(vec![folder.clone()]);
-        let edition = Arc::new(Stamped { value: bundle::open(&folder, hash)?, stamp });
+        let edition = Arc::new(Stamped {
+            value: bundle::open(&folder, hash)?,
+            stamp,
+        });
         locked(&self.verified).insert(hash.to_owned(), edition.clone());
-        Ok(Held { edition, _lock: lock })
+        Ok(Held {
+            edition,
+            _lock: lock,
+        })
     }
 
     fn install(&self, hash: &str, zip: File) -> Result<Result<Held, Error>, Error> {
         let what = || format!("unpack the problem {hash} in {}", self.folder.display());
         let fresh = tempfile::tempdir_in(&self.folder).doing(what)?;
         match bundle::unpack(zip, fresh.path()) {
-            Err(error) if error.kind() == std::io::ErrorKind::InvalidData => return Ok(Err(error).doing(what)),
+            Err(error) if error.kind() == std::io::ErrorKind::InvalidData => {
+                return Ok(Err(error).doing(what));
+            }
             unpacked => unpacked.doing(what)?,
         }
         let folder = self.folder.join(hash);
         // Another worker may have been quicker; otherwise what is in the way is damaged.
         if std::fs::rename(&fresh, &folder).is_err() && self.hold(hash).is_err() {
-            std::fs::remove_dir_all(&folder).and_then(|()| std::fs::rename(&fresh, &folder)).doing(what)?;
+            std::fs::remove_dir_all(&folder)
+                .and_then(|()| std::fs::rename(&fresh, &folder))
+                .doing(what)?;
         }
         let held = self.hold(hash);
         self.evict();
@@ -103,9 +128,13 @@ impl Cache {
 
     /// Problems in use stay, even where they alone pass the cap.
     fn evict(&self) {
-        let entries = std::fs::read_dir(&self.folder).into_iter().flatten().flatten();
-        let mut folders: Vec<_> =
-            entries.filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry))).collect();
+        let entries = std::fs::read_dir(&self.folder)
+            .into_iter()
+            .flatten()
+            .flatten();
+        let mut folders: Vec<_> = entries
+            .filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry)))
+            .collect();
         folders.sort_by_key(|(used, _)| std::cmp::Reverse(*used));
         let mut total = 0;
         for (used, entry) in folders {

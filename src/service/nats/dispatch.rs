@@ -37,12 +37,21 @@ struct Upload {
 
 pub(in crate::service) async fn dispatch(desk: Arc<Desk>, remote: Remote) -> Result<(), Failure> {
     locked(&desk.metrics).broker_up = Some(false);
-    let Some(broker) = Broker::connect(&remote.address, &desk.context.progress, &desk.stop).await? else {
+    let Some(broker) = Broker::connect(&remote.address, &desk.context.progress, &desk.stop).await?
+    else {
         return Ok(());
     };
     let settings = encode(&Settings::of(&desk.context.config, remote.deadline))?;
     let (uploaded, is_set_up, complaints) = Default::default();
-    let link = Link { desk, broker, deadline: remote.deadline, settings, uploaded, is_set_up, complaints };
+    let link = Link {
+        desk,
+        broker,
+        deadline: remote.deadline,
+        settings,
+        uploaded,
+        is_set_up,
+        complaints,
+    };
     let watch = async {
         while link.desk.stop.sleep(RETRY).await {
             locked(&link.desk.metrics).broker_up = Some(link.broker.is_up());
@@ -50,7 +59,12 @@ pub(in crate::service) async fn dispatch(desk: Arc<Desk>, remote: Remote) -> Res
     };
     // Results are collected even while no job can be sent, which is what frees a full broker.
     let collect = async {
-        drop(link.is_set_up.subscribe().wait_for(|is_set_up| *is_set_up).await);
+        drop(
+            link.is_set_up
+                .subscribe()
+                .wait_for(|is_set_up| *is_set_up)
+                .await,
+        );
         link.keep_up(|| collect::reports(&link)).await
     };
     tokio::select! {
@@ -65,7 +79,10 @@ pub(in crate::service) async fn dispatch(desk: Arc<Desk>, remote: Remote) -> Res
 pub(super) type Never = std::convert::Infallible;
 
 impl Link {
-    async fn keep_up<F: Future<Output = Result<Never, Error>>>(&self, duty: impl Fn() -> F) -> Never {
+    async fn keep_up<F: Future<Output = Result<Never, Error>>>(
+        &self,
+        duty: impl Fn() -> F,
+    ) -> Never {
         loop {
             let Err(error) = self.broker.while_up(duty()).await;
             self.complaints.tell(&*self.desk.context.progress, &error);
@@ -85,16 +102,29 @@ impl Link {
     }
 
     async fn set_up(&self) -> Result<(), Error> {
-        streams::set_up(&self.broker, &routed_languages(&self.desk.context.languages), self.deadline).await?;
+        streams::set_up(
+            &self.broker,
+            &routed_languages(&self.desk.context.languages),
+            self.deadline,
+        )
+        .await?;
         self.post_settings().await
     }
 
     async fn post_settings(&self) -> Result<(), Error> {
         let mut posted = Vec::new();
-        if self.broker.download(wire::SETTINGS_OBJECT, &mut posted).await? && posted == self.settings {
+        if self
+            .broker
+            .download(wire::SETTINGS_OBJECT, &mut posted)
+            .await?
+            && posted == self.settings
+        {
             return Ok(());
         }
-        self.broker.upload(wire::SETTINGS_OBJECT, self.settings.as_slice()).await.map(drop)
+        self.broker
+            .upload(wire::SETTINGS_OBJECT, self.settings.as_slice())
+            .await
+            .map(drop)
     }
 
     async fn send_jobs(&self) -> Result<Never, Error> {
@@ -113,7 +143,11 @@ impl Link {
         }
         let (bundle, copy) = match self.bundle(&entry.problem).await? {
             Ok(stored) => stored,
-            Err(failure) => return desk.record(id, Outcome::unusable_problem(&entry, &desk.name, failure)).await,
+            Err(failure) => {
+                return desk
+                    .record(id, Outcome::unusable_problem(&entry, &desk.name, failure))
+                    .await;
+            }
         };
         let route = wire::route(&entry.language);
         let order = Order {
@@ -123,8 +157,12 @@ impl Link {
             copy,
             entry: self.broker.wrap(entry).await?,
         };
-        self.broker.send(format!("{}{route}", wire::JOB_SUBJECT), &order).await?;
-        self.broker.mention(format!("{}{route}", wire::BELL_SUBJECT), &()).await;
+        self.broker
+            .send(format!("{}{route}", wire::JOB_SUBJECT), &order)
+            .await?;
+        self.broker
+            .mention(format!("{}{route}", wire::BELL_SUBJECT), &())
+            .await;
         desk.store.mark_sent(id, attempts).await
     }
 
@@ -135,8 +173,9 @@ impl Link {
             Ok(loaded) => loaded,
             Err(error) => return Ok(Err(error.into())),
         };
-        if let Some(sent) =
-            locked(&self.uploaded).get(name).filter(|sent| sent.edition.as_ptr() == Arc::as_ptr(&loaded))
+        if let Some(sent) = locked(&self.uploaded)
+            .get(name)
+            .filter(|sent| sent.edition.as_ptr() == Arc::as_ptr(&loaded))
         {
             return Ok(Ok((sent.hash.clone(), sent.copy.clone())));
         }
@@ -148,7 +187,9 @@ impl Link {
         let watched = loaded.clone();
         let packed = blocking(move || match (pack(), watched.stamp.holds()) {
             (packed, true) => Ok(packed),
-            (_, false) => Err(Error::new("a problem changed while it was being packed; packing it again")),
+            (_, false) => Err(Error::new(
+                "a problem changed while it was being packed; packing it again",
+            )),
         });
         let (zip, hash) = match packed.await? {
             Ok(packed) => packed,
@@ -156,17 +197,35 @@ impl Link {
         };
         let copy = match self.broker.copy_of(&hash).await? {
             Some(copy) => copy,
-            None => self.broker.upload(&hash, tokio::fs::File::from_std(zip)).await?,
+            None => {
+                self.broker
+                    .upload(&hash, tokio::fs::File::from_std(zip))
+                    .await?
+            }
         };
-        let upload = Upload { edition: Arc::downgrade(&loaded), hash: hash.clone(), copy: copy.clone() };
+        let upload = Upload {
+            edition: Arc::downgrade(&loaded),
+            hash: hash.clone(),
+            copy: copy.clone(),
+        };
         locked(&self.uploaded).insert(name.to_owned(), upload);
         Ok(Ok((hash, copy)))
     }
 
     /// Has the bundle uploaded again when it is next needed: once, however many jobs come back for the same copy.
     pub async fn distrust(&self, bundle: &str, copy: &str) -> Result<(), Error> {
-        if self.broker.copy_of(bundle).await?.is_some_and(|stored| stored == copy) {
-            self.broker.objects().await?.delete(bundle).await.doing(|| format!("remove the object {bundle}"))?;
+        if self
+            .broker
+            .copy_of(bundle)
+            .await?
+            .is_some_and(|stored| stored == copy)
+        {
+            self.broker
+                .objects()
+                .await?
+                .delete(bundle)
+                .await
+                .doing(|| format!("remove the object {bundle}"))?;
         }
         locked(&self.uploaded).retain(|_, sent| sent.copy != copy);
         Ok(())
@@ -194,13 +253,18 @@ impl Link {
                     suspects.extend(sent);
                 }
             }
-            if !suspects.is_empty() && streams::is_drained(&self.broker, wire::REPORTS, wire::COLLECTOR).await {
+            if !suspects.is_empty()
+                && streams::is_drained(&self.broker, wire::REPORTS, wire::COLLECTOR).await
+            {
                 let mut lost = 0;
                 for job in suspects {
                     lost += usize::from(self.send_again(job).await?);
                 }
                 if lost > 0 {
-                    self.desk.warn(&format!("the broker has lost {}; sending again", units::counted(lost, "job")));
+                    self.desk.warn(&format!(
+                        "the broker has lost {}; sending again",
+                        units::counted(lost, "job")
+                    ));
                 }
             }
         }

@@ -31,14 +31,21 @@ pub(super) struct Shift {
 
 impl Shift {
     pub fn warn(&self, message: &dyn Display) {
-        self.context.progress.send(Event::Warning(&message.to_string()));
+        self.context
+            .progress
+            .send(Event::Warning(&message.to_string()));
     }
 
     /// Waits out an absence of the broker, which costs none of the tries.
-    async fn persist<T, F: Future<Output = Result<T, Error>>>(&self, call: impl Fn() -> F) -> Result<T, Error> {
+    async fn persist<T, F: Future<Output = Result<T, Error>>>(
+        &self,
+        call: impl Fn() -> F,
+    ) -> Result<T, Error> {
         for _ in 1..MOST_CALLS {
             match self.broker.while_up(call()).await {
-                Err(_) if !self.stop.is_asked() => while self.stop.sleep(RETRY).await && !self.broker.is_up() {},
+                Err(_) if !self.stop.is_asked() => {
+                    while self.stop.sleep(RETRY).await && !self.broker.is_up() {}
+                }
                 outcome => return outcome,
             }
         }
@@ -51,8 +58,14 @@ pub(super) async fn carry_out(shift: Arc<Shift>, message: Message, order: Order)
     let heartbeat = async {
         tokio::time::sleep(grading::BETWEEN_STEPS).await;
         loop {
-            let notice = Notice::Running { job: order.job.clone(), worker: shift.name.clone() };
-            shift.broker.mention(wire::NOTICE_SUBJECT.to_owned(), &notice).await;
+            let notice = Notice::Running {
+                job: order.job.clone(),
+                worker: shift.name.clone(),
+            };
+            shift
+                .broker
+                .mention(wire::NOTICE_SUBJECT.to_owned(), &notice)
+                .await;
             tokio::time::sleep(shift.deadline / BEATS_IN_A_DEADLINE).await;
             if shift.broker.is_up() {
                 drop(message.ack_with(AckKind::Progress).await);
@@ -61,7 +74,9 @@ pub(super) async fn carry_out(shift: Arc<Shift>, message: Message, order: Order)
     };
     let work = async {
         let report = report(&shift, &order).await?;
-        shift.persist(|| shift.broker.send(wire::REPORT_SUBJECT.to_owned(), &report)).await
+        shift
+            .persist(|| shift.broker.send(wire::REPORT_SUBJECT.to_owned(), &report))
+            .await
     };
     let reported: Result<(), Error> = tokio::select! {
         biased;
@@ -72,7 +87,10 @@ pub(super) async fn carry_out(shift: Arc<Shift>, message: Message, order: Order)
         // If this is lost, the job is graded again and the second result is dropped.
         Ok(()) => drop(message.ack().await),
         // It comes again after the deadline, by when this machine may be well or another may take it.
-        Err(error) => shift.warn(&format!("left submission {}: {error}", order.job.submission)),
+        Err(error) => shift.warn(&format!(
+            "left submission {}: {error}",
+            order.job.submission
+        )),
     }
 }
 
@@ -81,26 +99,62 @@ pub(super) async fn hand_back(message: &Message) {
 }
 
 async fn report(shift: &Arc<Shift>, order: &Order) -> Result<Report, Error> {
-    let Order { job, bundle, copy, entry, .. } = order;
-    let returned =
-        |copy: &str, why| Ok(Report::Returned { job: job.clone(), bundle: bundle.clone(), copy: copy.to_owned(), why });
+    let Order {
+        job,
+        bundle,
+        copy,
+        entry,
+        ..
+    } = order;
+    let returned = |copy: &str, why| {
+        Ok(Report::Returned {
+            job: job.clone(),
+            bundle: bundle.clone(),
+            copy: copy.to_owned(),
+            why,
+        })
+    };
     let Some(entry) = shift.persist(|| shift.broker.unwrap(entry)).await? else {
         return returned("", "the broker does not have its source".to_owned());
     };
-    let held = match shift.persist(|| shift.cache.get(&shift.broker, bundle)).await? {
+    let held = match shift
+        .persist(|| shift.cache.get(&shift.broker, bundle))
+        .await?
+    {
         Ok(held) => held,
         Err(why) => return returned(copy, why.to_string()),
     };
-    let (runtime, own, id) = (tokio::runtime::Handle::current(), shift.clone(), job.clone());
+    let (runtime, own, id) = (
+        tokio::runtime::Handle::current(),
+        shift.clone(),
+        job.clone(),
+    );
     let attempt = move || {
         let tell = |step| {
-            let (broker, notice) = (own.broker.clone(), Notice::Step { job: id.clone(), step });
-            runtime.spawn(async move { broker.mention(wire::NOTICE_SUBJECT.to_owned(), &notice).await });
+            let (broker, notice) = (
+                own.broker.clone(),
+                Notice::Step {
+                    job: id.clone(),
+                    step,
+                },
+            );
+            runtime.spawn(async move {
+                broker
+                    .mention(wire::NOTICE_SUBJECT.to_owned(), &notice)
+                    .await
+            });
         };
         let edition = held.edition();
         let outcome = grading::grade(&own.context, &edition.value, &entry, &own.name, &tell)?;
-        edition.stamp.holds().then_some(Some(outcome)).ok_or_else(|| Error::new("the cached problem was disturbed"))
+        edition
+            .stamp
+            .holds()
+            .then_some(Some(outcome))
+            .ok_or_else(|| Error::new("the cached problem was disturbed"))
     };
     let outcome = grading::undisturbed(attempt).await?;
-    Ok(Report::Graded { job: job.clone(), outcome: shift.persist(|| shift.broker.wrap(outcome.clone())).await? })
+    Ok(Report::Graded {
+        job: job.clone(),
+        outcome: shift.persist(|| shift.broker.wrap(outcome.clone())).await?,
+    })
 }

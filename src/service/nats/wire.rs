@@ -30,8 +30,13 @@ pub(super) const EXHAUSTED_SUBJECT: &str = "$JS.EVENT.ADVISORY.CONSUMER.MAX_DELI
 
 /// A language's name as part of a subject, and as its consumer's name.
 pub(super) fn route(language: &str) -> String {
-    let escape =
-        |byte: u8| if byte.is_ascii_alphanumeric() { char::from(byte).to_string() } else { format!("_{byte:02x}") };
+    let escape = |byte: u8| {
+        if byte.is_ascii_alphanumeric() {
+            char::from(byte).to_string()
+        } else {
+            format!("_{byte:02x}")
+        }
+    };
     language.bytes().map(escape).collect()
 }
 

@@ -38,22 +38,42 @@ pub(crate) struct WorkerOptions {
 }
 
 /// Works until SIGTERM or SIGINT. `ready` is told the languages whenever the server's settings have been taken on.
-pub(crate) fn work(own: &Context, options: &WorkerOptions, ready: impl Fn(&[String])) -> Result<(), Failure> {
+pub(crate) fn work(
+    own: &Context,
+    options: &WorkerOptions,
+    ready: impl Fn(&[String]),
+) -> Result<(), Failure> {
     require_isolation(&own.config)?;
     let cache = Cache::new(own.cache_dir.join("problems"), options.cache_size);
     crate::service::run(async |stop| {
-        let Some(broker) = Broker::connect(&options.address, &own.progress, &stop).await? else { return Ok(()) };
+        let Some(broker) = Broker::connect(&options.address, &own.progress, &stop).await? else {
+            return Ok(());
+        };
         while let Some(posted) = wait_for_settings(own, &broker, &stop).await {
             let settings = read_settings(&posted)?;
             let context = Arc::new(context_under(own, &settings)?);
             let (probe, wanted) = (context.clone(), options.languages.clone());
             let languages = blocking(move || Ok(languages(&probe, &wanted))).await??;
             ready(&languages);
-            let (broker, cache, stop, name) = (broker.clone(), cache.clone(), stop.clone(), options.name.clone());
-            let shift = Arc::new(Shift { context, broker, cache, stop, name, deadline: settings.deadline });
+            let (broker, cache, stop, name) = (
+                broker.clone(),
+                cache.clone(),
+                stop.clone(),
+                options.name.clone(),
+            );
+            let shift = Arc::new(Shift {
+                context,
+                broker,
+                cache,
+                stop,
+                name,
+                deadline: settings.deadline,
+            });
             let mut running = JoinSet::new();
             let complaints = Complaints::default();
-            while let Err(error) = take_jobs(&shift, &languages, &fingerprint(&posted), &mut running).await {
+            while let Err(error) =
+                take_jobs(&shift, &languages, &fingerprint(&posted), &mut running).await
+            {
                 complaints.tell(&*own.progress, &error);
                 if !shift.stop.sleep(RETRY).await {
                     break;
@@ -69,7 +89,11 @@ pub(crate) fn work(own: &Context, options: &WorkerOptions, ready: impl Fn(&[Stri
 
 async fn posted_settings(broker: &Broker) -> Option<Vec<u8>> {
     let mut posted = Vec::new();
-    broker.while_up(broker.download(wire::SETTINGS_OBJECT, &mut posted)).await.ok()?.then_some(posted)
+    broker
+        .while_up(broker.download(wire::SETTINGS_OBJECT, &mut posted))
+        .await
+        .ok()?
+        .then_some(posted)
 }
 
 /// `None` when told to stop.
@@ -80,7 +104,9 @@ async fn wait_for_settings(own: &Context, broker: &Broker, stop: &Stop) -> Optio
             return Some(posted);
         }
         if !std::mem::replace(&mut warned, true) {
-            own.progress.send(Event::Warning("no server has used this broker yet; waiting for `judge serve --nats`"));
+            own.progress.send(Event::Warning(
+                "no server has used this broker yet; waiting for `judge serve --nats`",
+            ));
         }
         stop.sleep(RETRY).await;
     }
@@ -102,9 +128,14 @@ fn read_settings(posted: &[u8]) -> Result<Settings, Failure> {
 fn context_under(own: &Context, settings: &Settings) -> Result<Context, Diagnostic> {
     let mut config = Config::default();
     settings.apply(&mut config);
-    (config.jobs, config.isolation, config.cache.size) = (Some(own.jobs), own.config.isolation, own.config.cache.size);
+    (config.jobs, config.isolation, config.cache.size) =
+        (Some(own.jobs), own.config.isolation, own.config.cache.size);
     let context = Context::new(config, own.progress.clone())?;
-    own.config.root.iter().chain([&own.cache_dir.join("problems")]).for_each(|secret| context.hide(secret));
+    own.config
+        .root
+        .iter()
+        .chain([&own.cache_dir.join("problems")])
+        .for_each(|secret| context.hide(secret));
     Ok(context)
 }
 
@@ -113,12 +144,20 @@ fn languages(context: &Context, wanted: &[String]) -> Result<Vec<String>, Failur
     let known = routed_languages(&context.languages);
     let is_installed = |name: &str| name == OUTPUTS || runner.toolchain(name).is_some();
     if wanted.is_empty() {
-        return Ok(known.into_iter().filter(|name| is_installed(name)).collect());
+        return Ok(known
+            .into_iter()
+            .filter(|name| is_installed(name))
+            .collect());
     }
-    let find = |name: &String| match known.iter().find(|known| known.eq_ignore_ascii_case(name.trim())) {
+    let find = |name: &String| match known
+        .iter()
+        .find(|known| known.eq_ignore_ascii_case(name.trim()))
+    {
         Some(name) if is_installed(name) => Ok(name.clone()),
-        Some(_) => Err(Diagnostic::new(format!("this machine has no toolchain for {name}"))
-            .help("`judge doctor` says what to install")),
+        Some(_) => Err(
+            Diagnostic::new(format!("this machine has no toolchain for {name}"))
+                .help("`judge doctor` says what to install"),
+        ),
         None => Err(Diagnostic::new(format!("unknown language `{name}`")).suggest(name, &known)),
     };
     Ok(wanted.iter().map(find).collect::<Result<_, _>>()?)
@@ -131,16 +170,37 @@ async fn take_jobs(
     settings: &str,
     running: &mut JoinSet<()>,
 ) -> Result<(), Error> {
-    let Shift { broker, stop, context, .. } = &**shift;
-    let mut bell = broker.client.subscribe(format!("{}*", wire::BELL_SUBJECT)).await.doing(|| "listen for jobs")?;
-    let routes: Vec<String> = languages.iter().map(|language| wire::route(language)).collect();
+    let Shift {
+        broker,
+        stop,
+        context,
+        ..
+    } = &**shift;
+    let mut bell = broker
+        .client
+        .subscribe(format!("{}*", wire::BELL_SUBJECT))
+        .await
+        .doing(|| "listen for jobs")?;
+    let routes: Vec<String> = languages
+        .iter()
+        .map(|language| wire::route(language))
+        .collect();
     let mut queues: Vec<PullConsumer> = Vec::new();
     for route in &routes {
-        let find =
-            async { broker.jetstream.get_consumer_from_stream(route, wire::JOBS).await.doing(|| "find the queues") };
+        let find = async {
+            broker
+                .jetstream
+                .get_consumer_from_stream(route, wire::JOBS)
+                .await
+                .doing(|| "find the queues")
+        };
         queues.push(broker.while_up(find).await?);
     }
-    let is_outdated = async || posted_settings(broker).await.is_some_and(|posted| fingerprint(&posted) != settings);
+    let is_outdated = async || {
+        posted_settings(broker)
+            .await
+            .is_some_and(|posted| fingerprint(&posted) != settings)
+    };
     // The queues that may have work, in turn.
     let mut turns = VecDeque::new();
     let mut ask_all = tokio::time::interval(ASK_ALL);

@@ -31,21 +31,33 @@ pub(super) struct Store {
 impl Store {
     pub fn open(path: &Path) -> Result<Self, Diagnostic> {
         let create = |path: &Path| {
-            let file = File::options().append(true).create(true).mode(0o600).open(path);
+            let file = File::options()
+                .append(true)
+                .create(true)
+                .mode(0o600)
+                .open(path);
             file.map_err(|error| Diagnostic::io("open", path, &error))
         };
         // SQLite would let every user read the sources.
         create(path)?;
-        let mut lock_path = path.canonicalize().map_err(|error| Diagnostic::io("open", path, &error))?.into_os_string();
+        let mut lock_path = path
+            .canonicalize()
+            .map_err(|error| Diagnostic::io("open", path, &error))?
+            .into_os_string();
         lock_path.push(".lock");
         let lock = create(lock_path.as_ref())?;
         lock.try_lock().map_err(|error| match error {
-            TryLockError::WouldBlock => Diagnostic::new(format!("another `judge serve` is using {}", path.display()))
-                .help("stop it, or give this one its own --database"),
+            TryLockError::WouldBlock => {
+                Diagnostic::new(format!("another `judge serve` is using {}", path.display()))
+                    .help("stop it, or give this one its own --database")
+            }
             TryLockError::Error(error) => Diagnostic::io("lock", path, &error),
         })?;
         let connection = connect(path).map_err(|why| why.within(path.display()))?;
-        Ok(Self { connection: Arc::new(connection.into()), _lock: lock })
+        Ok(Self {
+            connection: Arc::new(connection.into()),
+            _lock: lock,
+        })
     }
 
     /// One transaction, which is on the disk when this returns.
@@ -55,8 +67,9 @@ impl Store {
     ) -> Result<T, Error> {
         self.with(move |connection| {
             connection.pragma_update(None, "synchronous", "FULL")?;
-            let outcome =
-                connection.transaction_with_behavior(TransactionBehavior::Immediate).and_then(|transaction| {
+            let outcome = connection
+                .transaction_with_behavior(TransactionBehavior::Immediate)
+                .and_then(|transaction| {
                     let value = work(&transaction)?;
                     transaction.commit().map(|()| value)
                 });
@@ -77,15 +90,27 @@ impl Store {
     }
 
     pub async fn check(&self) -> Result<(), Error> {
-        self.with(|connection| connection.prepare_cached("SELECT 1 FROM queue")?.exists([]).map(drop)).await
+        self.with(|connection| {
+            connection
+                .prepare_cached("SELECT 1 FROM queue")?
+                .exists([])
+                .map(drop)
+        })
+        .await
     }
 }
 
 fn connect(path: &Path) -> Result<Connection, Diagnostic> {
-    let unusable = |why: &dyn ToString| Diagnostic::new(why.to_string()).help("name another file with --database");
+    let unusable = |why: &dyn ToString| {
+        Diagnostic::new(why.to_string()).help("name another file with --database")
+    };
     let failed = |error: rusqlite::Error| unusable(&error);
     let connection = Connection::open(path).map_err(failed)?;
-    let number = |query| connection.query_row(query, [], |row| row.get::<_, u32>(0)).map_err(failed);
+    let number = |query| {
+        connection
+            .query_row(query, [], |row| row.get::<_, u32>(0))
+            .map_err(failed)
+    };
     let is_new = number("SELECT count(*) FROM sqlite_schema")? == 0;
     if !is_new {
         if number("PRAGMA application_id")? != APPLICATION {
@@ -93,20 +118,27 @@ fn connect(path: &Path) -> Result<Connection, Diagnostic> {
         }
         Diagnostic::check_format(number("PRAGMA user_version")?, SCHEMA)?;
     }
-    connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL").map_err(failed)?;
+    connection
+        .execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+        .map_err(failed)?;
     if is_new {
         let (tables, marks) = (
             include_str!("schema.sql"),
             format!("PRAGMA application_id = {APPLICATION}; PRAGMA user_version = {SCHEMA}"),
         );
-        connection.execute_batch(&format!("BEGIN; {tables} {marks}; COMMIT")).map_err(failed)?;
+        connection
+            .execute_batch(&format!("BEGIN; {tables} {marks}; COMMIT"))
+            .map_err(failed)?;
     }
     connection.set_prepared_statement_cache_capacity(64);
     Ok(connection)
 }
 
 fn now() -> i64 {
-    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as i64
+    SystemTime::UNIX_EPOCH
+        .elapsed()
+        .unwrap_or_default()
+        .as_millis() as i64
 }
 
 fn since(time: i64) -> Duration {
@@ -114,6 +146,7 @@ fn since(time: i64) -> Duration {
 }
 
 fn json_in<T: serde::de::DeserializeOwned>(row: &Row<'_>, column: usize) -> rusqlite::Result<T> {
-    serde_json::from_str(row.get_ref(column)?.as_str_or_null()?.unwrap_or("null"))
-        .map_err(|error| rusqlite::Error::FromSqlConversionFailure(column, Type::Text, error.into()))
+    serde_json::from_str(row.get_ref(column)?.as_str_or_null()?.unwrap_or("null")).map_err(
+        |error| rusqlite::Error::FromSqlConversionFailure(column, Type::Text, error.into()),
+    )
 }

@@ -30,7 +30,8 @@ impl Store {
     /// Puts back in the queue what the last process left. The broker's jobs stay its own while there is a broker.
     pub async fn recover(&self, has_broker: bool) -> Result<(), Error> {
         let reset = "UPDATE queue SET running_until = 0, is_sent = 0 WHERE NOT (is_sent AND ?)";
-        self.with(move |db| db.execute(reset, [has_broker]).map(drop)).await
+        self.with(move |db| db.execute(reset, [has_broker]).map(drop))
+            .await
     }
 
     /// The first job that is neither running nor with the broker, and its attempts so far. Rejudgings come last.
@@ -45,13 +46,20 @@ impl Store {
     pub async fn unfinished(&self, job: JobId) -> Result<Option<Job>, Error> {
         self.with(move |db| {
             let mut query = db.prepare_cached(&format!("{JOBS} WHERE {THIS_JOB}"))?;
-            query.query_row(params![job.submission, job.round], job_in).optional()
+            query
+                .query_row(params![job.submission, job.round], job_in)
+                .optional()
         })
         .await
     }
 
     /// With no `lease` the server itself grades the job, which counts as an attempt; the broker counts its own.
-    pub async fn begin(&self, job: JobId, worker: String, lease: Option<Duration>) -> Result<(), Error> {
+    pub async fn begin(
+        &self,
+        job: JobId,
+        worker: String,
+        lease: Option<Duration>,
+    ) -> Result<(), Error> {
         self.with(move |db| {
             let until = lease.map_or(i64::MAX, |lease| now() + lease.as_millis() as i64);
             let update =
@@ -67,7 +75,9 @@ impl Store {
     pub async fn mark_sent(&self, job: JobId, attempts: u32) -> Result<(), Error> {
         self.with(move |db| {
             let update = format!("UPDATE queue SET is_sent = 1 WHERE {THIS_JOB} AND attempts = ?3");
-            db.prepare_cached(&update)?.execute(params![job.submission, job.round, attempts]).map(drop)
+            db.prepare_cached(&update)?
+                .execute(params![job.submission, job.round, attempts])
+                .map(drop)
         })
         .await
     }
@@ -95,23 +105,34 @@ impl Store {
     /// How long the job took from joining the queue, or `None` if it was already settled.
     pub async fn finish(&self, job: JobId, outcome: Outcome) -> Result<Option<Duration>, Error> {
         self.durably(move |db| {
-            let mut take =
-                db.prepare_cached(&format!("DELETE FROM queue WHERE {THIS_JOB} RETURNING number, joined"))?;
-            let taken =
-                take.query_row(params![job.submission, job.round], |row| Ok((row.get::<_, i64>(0)?, row.get(1)?)));
-            let Some((number, joined)) = taken.optional()? else { return Ok(None) };
-            let Outcome { verdict, result, worker, toolchain, .. } = outcome;
-            let (score, result) = (result["score"].as_f64(), result.to_string());
-            db.prepare_cached("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?)")?.execute(params![
-                number,
-                job.round,
-                now(),
+            let mut take = db.prepare_cached(&format!(
+                "DELETE FROM queue WHERE {THIS_JOB} RETURNING number, joined"
+            ))?;
+            let taken = take.query_row(params![job.submission, job.round], |row| {
+                Ok((row.get::<_, i64>(0)?, row.get(1)?))
+            });
+            let Some((number, joined)) = taken.optional()? else {
+                return Ok(None);
+            };
+            let Outcome {
+                verdict,
+                result,
                 worker,
                 toolchain,
-                verdict.code(),
-                score,
-                result
-            ])?;
+                ..
+            } = outcome;
+            let (score, result) = (result["score"].as_f64(), result.to_string());
+            db.prepare_cached("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?)")?
+                .execute(params![
+                    number,
+                    job.round,
+                    now(),
+                    worker,
+                    toolchain,
+                    verdict.code(),
+                    score,
+                    result
+                ])?;
             Ok(Some(since(joined)))
         })
         .await
@@ -136,7 +157,8 @@ impl Store {
 
     pub async fn backlog(&self) -> Result<Vec<Backlog>, Error> {
         self.with(|db| {
-            let counts = "SELECT language, sum(running_until <= ?1), sum(running_until > ?1), min(joined)
+            let counts =
+                "SELECT language, sum(running_until <= ?1), sum(running_until > ?1), min(joined)
                 FROM queue CROSS JOIN submissions USING (number) GROUP BY language";
             let backlog = |row: &Row<'_>| {
                 Ok(Backlog {
@@ -146,16 +168,29 @@ impl Store {
                     oldest: since(row.get(3)?),
                 })
             };
-            db.prepare_cached(counts)?.query_map([now()], backlog)?.collect()
+            db.prepare_cached(counts)?
+                .query_map([now()], backlog)?
+                .collect()
         })
         .await
     }
 }
 
 pub(super) fn entry_in(row: &Row<'_>) -> rusqlite::Result<Entry> {
-    Ok(Entry { problem: row.get(0)?, filename: row.get(1)?, language: row.get(2)?, files: json_in(row, 3)? })
+    Ok(Entry {
+        problem: row.get(0)?,
+        filename: row.get(1)?,
+        language: row.get(2)?,
+        files: json_in(row, 3)?,
+    })
 }
 
 fn job_in(row: &Row<'_>) -> rusqlite::Result<Job> {
-    Ok(Job { id: JobId { submission: row.get(4)?, round: row.get(5)? }, entry: entry_in(row)? })
+    Ok(Job {
+        id: JobId {
+            submission: row.get(4)?,
+            round: row.get(5)?,
+        },
+        entry: entry_in(row)?,
+    })
 }

@@ -9,10 +9,10 @@ use crate::error::Error;
 use crate::service::job::Entry;
 use crate::service::random_hex;
 
-const COLUMNS: &str = "s.id, s.problem, s.filename, s.language, s.round, s.created, q.running_until, q.worker,
+const COLUMNS: &str =
+    "s.id, s.problem, s.filename, s.language, s.round, s.created, q.running_until, q.worker,
     r.finished, r.worker, r.toolchain, r.verdict, r.score";
-const TABLES: &str =
-    "submissions s LEFT JOIN queue q USING (number) LEFT JOIN results r ON r.number = s.number AND r.round = s.round";
+const TABLES: &str = "submissions s LEFT JOIN queue q USING (number) LEFT JOIN results r ON r.number = s.number AND r.round = s.round";
 
 pub(in crate::service) enum Admission {
     Stored(String),
@@ -63,7 +63,12 @@ pub(in crate::service) struct Filter {
 
 impl Store {
     /// Rejudgings do not count towards `longest_queue`, so that one cannot shut contestants out.
-    pub async fn admit(&self, entry: Entry, key: Option<String>, longest_queue: u32) -> Result<Admission, Error> {
+    pub async fn admit(
+        &self,
+        entry: Entry,
+        key: Option<String>,
+        longest_queue: u32,
+    ) -> Result<Admission, Error> {
         let id = random_hex::<12>()?;
         self.durably(move |db| {
             let earlier = "SELECT problem, filename, language, files, id FROM submissions JOIN sources USING (number)
@@ -91,9 +96,16 @@ impl Store {
 
     pub async fn find(&self, id: String) -> Result<Option<Record>, Error> {
         self.with(move |db| {
-            let mut query = db.prepare_cached(&format!("SELECT {COLUMNS}, r.result FROM {TABLES} WHERE s.id = ?"))?;
+            let mut query = db.prepare_cached(&format!(
+                "SELECT {COLUMNS}, r.result FROM {TABLES} WHERE s.id = ?"
+            ))?;
             query
-                .query_row([id], |row| Ok(Record { result: Some(json_in(row, 13)?), ..record_in(row, now())? }))
+                .query_row([id], |row| {
+                    Ok(Record {
+                        result: Some(json_in(row, 13)?),
+                        ..record_in(row, now())?
+                    })
+                })
                 .optional()
         })
         .await

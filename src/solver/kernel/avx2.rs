@@ -12,7 +12,8 @@ pub(in crate::solver) struct Detected(());
 impl Detected {
     pub(super) fn new() -> Option<Detected> {
         let bit_tricks = is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("bmi2");
-        (bit_tricks && is_x86_feature_detected!("popcnt") && is_x86_feature_detected!("avx2")).then_some(Detected(()))
+        (bit_tricks && is_x86_feature_detected!("popcnt") && is_x86_feature_detected!("avx2"))
+            .then_some(Detected(()))
     }
 }
 
@@ -30,8 +31,13 @@ pub(super) fn gather(out: &mut [u8], block: &[u8], outcomes: &[Slot], twists: &T
     for outcome in outcomes {
         let twist = &twists.list[outcome.lane()];
         let from = outcome.chunk() * twists.chunk_bytes;
-        let chunk = block[from..from + 16].first_chunk().expect("the slice is that long");
-        let bytes = _mm_shuffle_epi8(cast!(*chunk, [u8; 16] => __m128i), cast!(twist.bytes, [u8; 16] => __m128i));
+        let chunk = block[from..from + 16]
+            .first_chunk()
+            .expect("the slice is that long");
+        let bytes = _mm_shuffle_epi8(
+            cast!(*chunk, [u8; 16] => __m128i),
+            cast!(twist.bytes, [u8; 16] => __m128i),
+        );
         let [low, high] = cast!(twist.nibbles, [[u8; 16]; 2] => [__m128i; 2]);
         let low = _mm_shuffle_epi8(low, _mm_and_si128(bytes, low_bits));
         let high = _mm_shuffle_epi8(high, _mm_and_si128(_mm_srli_epi16::<4>(bytes), low_bits));
@@ -43,7 +49,10 @@ pub(super) fn gather(out: &mut [u8], block: &[u8], outcomes: &[Slot], twists: &T
 #[target_feature(enable = "avx2")]
 pub(super) fn unite(into: &mut [Vector], from: &[Vector]) {
     for (into, from) in into.iter_mut().zip(from) {
-        let both = _mm256_or_si256(cast!(*into, Vector => __m256i), cast!(*from, Vector => __m256i));
+        let both = _mm256_or_si256(
+            cast!(*into, Vector => __m256i),
+            cast!(*from, Vector => __m256i),
+        );
         *into = cast!(both, __m256i => Vector);
     }
 }
@@ -65,7 +74,10 @@ pub(super) fn settle(seen: &mut [Vector], reached: &mut [Vector]) -> bool {
 pub(super) fn rank(renaming: &Renaming, start: &Packed, goal: &Packed) -> usize {
     let arrays = [renaming.homes, goal.tiles, start.cells, renaming.inward];
     let [homes, tiles, cells, inward] = cast!(arrays, [[u8; 16]; 4] => [__m128i; 4]);
-    let cells = _mm_shuffle_epi8(inward, _mm_shuffle_epi8(cells, _mm_shuffle_epi8(tiles, homes)));
+    let cells = _mm_shuffle_epi8(
+        inward,
+        _mm_shuffle_epi8(cells, _mm_shuffle_epi8(tiles, homes)),
+    );
     // A digit counts the smaller cells after its own. With the order reversed, the zeros that shift in never count.
     let reversed = _mm_sub_epi8(_mm_set1_epi8(16), cells);
     let mut digits = _mm_setzero_si128();
@@ -77,7 +89,10 @@ pub(super) fn rank(renaming: &Renaming, start: &Packed, goal: &Packed) -> usize 
     count!(1 2 3 4 5 6 7 8 9);
     let digits = _mm_blendv_epi8(digits, _mm_setzero_si128(), homes);
     // The radixes fall from 10 to 1. Digits join in twos, and those in fours.
-    let twos = _mm_maddubs_epi16(digits, _mm_setr_epi8(0, 0, 0, 0, 0, 0, 9, 1, 7, 1, 5, 1, 3, 1, 1, 1));
+    let twos = _mm_maddubs_epi16(
+        digits,
+        _mm_setr_epi8(0, 0, 0, 0, 0, 0, 9, 1, 7, 1, 5, 1, 3, 1, 1, 1),
+    );
     let fours = _mm_madd_epi16(twos, _mm_setr_epi16(0, 0, 0, 1, 30 * 24, 24, 2, 1));
     let [_, high, middle, low] = cast!(fours, __m128i => [u32; 4]);
     (high * 40_320 + middle + low) as usize

@@ -12,7 +12,9 @@ const HUGE_PAGE: usize = 2 << 20;
 
 pub(in crate::solver) fn zeroed(bytes: usize) -> MmapMut {
     let Ok(memory) = MmapMut::map_anon(bytes) else {
-        std::alloc::handle_alloc_error(std::alloc::Layout::array::<u8>(bytes).expect("no table is that large"))
+        std::alloc::handle_alloc_error(
+            std::alloc::Layout::array::<u8>(bytes).expect("no table is that large"),
+        )
     };
     if bytes >= HUGE_PAGE {
         // It is only advice.

@@ -28,14 +28,25 @@ impl Twists {
     pub fn new(orders: &Orders) -> Twists {
         let list = orders.twisted.map(|lanes| {
             let permute = |byte: usize| {
-                (0..orders.lanes.min(8)).fold(0, |bits, bit| bits | ((byte >> (lanes[bit] % 8) & 1) as u8) << bit)
+                (0..orders.lanes.min(8)).fold(0, |bits, bit| {
+                    bits | ((byte >> (lanes[bit] % 8) & 1) as u8) << bit
+                })
             };
             Twist {
-                bytes: std::array::from_fn(|byte| if byte < orders.chunk_bytes { lanes[byte * 8] / 8 } else { 0x80 }),
+                bytes: std::array::from_fn(|byte| {
+                    if byte < orders.chunk_bytes {
+                        lanes[byte * 8] / 8
+                    } else {
+                        0x80
+                    }
+                }),
                 nibbles: [0, 4].map(|shift| std::array::from_fn(|nibble| permute(nibble << shift))),
             }
         });
-        Twists { chunk_bytes: orders.chunk_bytes, list }
+        Twists {
+            chunk_bytes: orders.chunk_bytes,
+            list,
+        }
     }
 }
 
@@ -127,7 +138,9 @@ pub(super) fn prefetch(byte: &u8) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: SSE is part of x86-64, and a prefetch changes nothing that a program can see.
     unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(std::ptr::from_ref(byte).cast());
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(
+            std::ptr::from_ref(byte).cast(),
+        );
     }
     // A load that nothing waits for has nearly the same effect.
     #[cfg(not(target_arch = "x86_64"))]

@@ -22,7 +22,11 @@ pub(super) fn unite(into: &mut [Vector], from: &[Vector]) {
 
 pub(super) fn settle(seen: &mut [Vector], reached: &mut [Vector]) -> bool {
     let mut any = 0;
-    for (seen, reached) in seen.as_flattened_mut().iter_mut().zip(reached.as_flattened_mut()) {
+    for (seen, reached) in seen
+        .as_flattened_mut()
+        .iter_mut()
+        .zip(reached.as_flattened_mut())
+    {
         *reached &= !*seen;
         *seen |= *reached;
         any |= *reached;
@@ -31,8 +35,14 @@ pub(super) fn settle(seen: &mut [Vector], reached: &mut [Vector]) -> bool {
 }
 
 pub(super) fn rank(renaming: &Renaming, start: &Packed, goal: &Packed) -> usize {
-    let cells: [u8; 10] = std::array::from_fn(|at| renaming.cell(renaming.homes[6 + at], start, goal));
-    lehmer::rank(&cells[renaming.homes[6..].iter().take_while(|&&home| home == Renaming::NONE).count()..])
+    let cells: [u8; 10] =
+        std::array::from_fn(|at| renaming.cell(renaming.homes[6 + at], start, goal));
+    lehmer::rank(
+        &cells[renaming.homes[6..]
+            .iter()
+            .take_while(|&&home| home == Renaming::NONE)
+            .count()..],
+    )
 }
 
 #[inline(always)]

@@ -47,12 +47,24 @@ fn walked(from: &Board, steps: usize, rng: &mut Rng) -> Board {
 fn assert_solves(solver: &Solver, start: &Board, goal: &Board, expected: Option<u32>) {
     let pair = format!("{start:?} to {goal:?}");
     let moves = solver.moves(start, goal).unwrap();
-    assert_eq!(moves.as_ref().map(|moves| moves.len() as u32), expected, "{pair}");
+    assert_eq!(
+        moves.as_ref().map(|moves| moves.len() as u32),
+        expected,
+        "{pair}"
+    );
     assert_eq!(solver.distance(start, goal), Ok(expected), "{pair}");
-    assert_eq!(solver.distance(goal, start), Ok(expected), "back from {pair}");
+    assert_eq!(
+        solver.distance(goal, start),
+        Ok(expected),
+        "back from {pair}"
+    );
     assert_eq!(super::reachable(start, goal), expected.is_some(), "{pair}");
     if let Some(moves) = moves {
         let letters: String = moves.iter().map(|way| way.letter()).collect();
-        assert_eq!(oracle::replay(start.tiles(), start.size().cols(), &letters), goal.tiles(), "{pair}");
+        assert_eq!(
+            oracle::replay(start.tiles(), start.size().cols(), &letters),
+            goal.tiles(),
+            "{pair}"
+        );
     }
 }

@@ -5,18 +5,38 @@ use std::ops::RangeInclusive;
 
 use super::*;
 
-fn sample(solver: &Solver, goal: &Board, distance: RangeInclusive<u32>, rng: &mut Rng) -> Option<Board> {
-    solver.sample(goal, distance, &mut |bound| rng.below(bound)).unwrap()
+fn sample(
+    solver: &Solver,
+    goal: &Board,
+    distance: RangeInclusive<u32>,
+    rng: &mut Rng,
+) -> Option<Board> {
+    solver
+        .sample(goal, distance, &mut |bound| rng.below(bound))
+        .unwrap()
 }
 
 #[test]
 fn small_sizes_and_lines_give_every_board_in_the_range_and_no_other() {
     let mut rng = Rng::new(8, &[]);
-    for (rows, cols, blank, range) in [(1, 7, 2, 2..=3), (5, 1, 4, 0..=9), (2, 3, 4, 19..=99), (3, 3, 5, 31..=31)] {
+    for (rows, cols, blank, range) in [
+        (1, 7, 2, 2..=3),
+        (5, 1, 4, 0..=9),
+        (2, 3, 4, 19..=99),
+        (3, 3, 5, 31..=31),
+    ] {
         let goal = shuffled(rows, cols, blank, &mut rng);
         let boards = oracle::flood(goal.tiles(), cols).into_iter();
-        let expected: HashSet<_> = boards.filter(|(_, depth)| range.contains(depth)).map(|(tiles, _)| tiles).collect();
-        let drawn = (0..600).map(|_| sample(&SHARED, &goal, range.clone(), &mut rng).unwrap().tiles().to_vec());
+        let expected: HashSet<_> = boards
+            .filter(|(_, depth)| range.contains(depth))
+            .map(|(tiles, _)| tiles)
+            .collect();
+        let drawn = (0..600).map(|_| {
+            sample(&SHARED, &goal, range.clone(), &mut rng)
+                .unwrap()
+                .tiles()
+                .to_vec()
+        });
         assert_eq!(drawn.collect::<HashSet<_>>(), expected);
     }
 }
@@ -28,7 +48,10 @@ fn searched_sizes_give_the_exact_distance() {
         for distance in [0, 1, 2, 9, 20, 27, 33] {
             let goal = random(rows, cols, &mut rng);
             let start = sample(&SHARED, &goal, distance..=distance, &mut rng).unwrap();
-            assert_eq!(oracle::deepening(start.tiles(), goal.tiles(), cols), distance);
+            assert_eq!(
+                oracle::deepening(start.tiles(), goal.tiles(), cols),
+                distance
+            );
             assert_solves(&SHARED, &start, &goal, Some(distance));
         }
     }
@@ -46,8 +69,22 @@ fn far_fifteen_puzzle_boards_are_found() {
 #[test]
 fn a_range_with_no_board_gives_none() {
     let mut rng = Rng::new(11, &[]);
-    for (rows, cols, low, high) in [(1, 3, 3, 9), (3, 3, 32, 40), (3, 3, 5, 4), (3, 4, 5, 4), (4, 4, 81, u32::MAX)] {
-        assert_eq!(sample(&SHARED, &Board::ordered(Size::new(rows, cols).unwrap()), low..=high, &mut rng), None);
+    for (rows, cols, low, high) in [
+        (1, 3, 3, 9),
+        (3, 3, 32, 40),
+        (3, 3, 5, 4),
+        (3, 4, 5, 4),
+        (4, 4, 81, u32::MAX),
+    ] {
+        assert_eq!(
+            sample(
+                &SHARED,
+                &Board::ordered(Size::new(rows, cols).unwrap()),
+                low..=high,
+                &mut rng
+            ),
+            None
+        );
     }
 }
 
@@ -56,10 +93,15 @@ fn a_range_with_no_board_gives_none() {
 fn a_stream_always_gives_the_same_boards() {
     let drawn = [(3, 3, 20..=25), (3, 4, 25..=40), (4, 4, 30..=45)].map(|(rows, cols, range)| {
         let goal = Board::ordered(Size::new(rows, cols).unwrap());
-        let [fresh, used] =
-            [&Solver::new(), &SHARED].map(|solver| sample(solver, &goal, range.clone(), &mut Rng::new(12, &[])));
+        let [fresh, used] = [&Solver::new(), &SHARED]
+            .map(|solver| sample(solver, &goal, range.clone(), &mut Rng::new(12, &[])));
         assert_eq!(fresh, used);
-        fresh.unwrap().tiles().iter().map(|tile| format!("{tile:x}")).collect::<String>()
+        fresh
+            .unwrap()
+            .tiles()
+            .iter()
+            .map(|tile| format!("{tile:x}"))
+            .collect::<String>()
     });
     assert_eq!(drawn, ["082463571", "1923508b6a74", "a13250649c78defb"]);
 }

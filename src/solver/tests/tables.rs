@@ -10,7 +10,13 @@ use crate::solver::search::{Guide, Search};
 use crate::solver::tiers::Tiers;
 
 fn pattern(rows: usize, cols: usize, homes: u16) -> Pattern {
-    Pattern::new(Class { size: Size::new(rows, cols).unwrap(), blank: 0 }, homes)
+    Pattern::new(
+        Class {
+            size: Size::new(rows, cols).unwrap(),
+            blank: 0,
+        },
+        homes,
+    )
 }
 
 fn build(pattern: &Pattern, kernel: Kernel, threads: usize) -> Table {
@@ -19,14 +25,36 @@ fn build(pattern: &Pattern, kernel: Kernel, threads: usize) -> Table {
 
 #[test]
 fn values_count_the_moves_of_the_patterns_own_tiles() {
-    for (rows, cols, homes) in [(4, 4, 0xE000), (4, 3, 0x0036), (3, 3, 0x01F0), (3, 3, 0x007E), (4, 2, 0x00FE)] {
+    for (rows, cols, homes) in [
+        (4, 4, 0xE000),
+        (4, 3, 0x0036),
+        (3, 3, 0x01F0),
+        (3, 3, 0x007E),
+        (4, 2, 0x00FE),
+    ] {
         let pattern = pattern(rows, cols, homes);
         let table = build(&pattern, Kernel::best(), 1);
-        let tile = |home| if home == 0 || homes >> home & 1 == 1 { home } else { oracle::FREE };
-        for (tiles, value) in oracle::flood(&(0..(rows * cols) as u32).map(tile).collect::<Vec<_>>(), cols) {
+        let tile = |home| {
+            if home == 0 || homes >> home & 1 == 1 {
+                home
+            } else {
+                oracle::FREE
+            }
+        };
+        for (tiles, value) in oracle::flood(
+            &(0..(rows * cols) as u32).map(tile).collect::<Vec<_>>(),
+            cols,
+        ) {
             let mut places = SOLVED;
-            (0..).zip(&tiles).filter(|pair| *pair.1 != oracle::FREE).for_each(|(at, &tile)| places[tile as usize] = at);
-            assert_eq!(pattern.descend(&table, &places).len() as u32, value, "{tiles:?}");
+            (0..)
+                .zip(&tiles)
+                .filter(|pair| *pair.1 != oracle::FREE)
+                .for_each(|(at, &tile)| places[tile as usize] = at);
+            assert_eq!(
+                pattern.descend(&table, &places).len() as u32,
+                value,
+                "{tiles:?}"
+            );
         }
     }
 }
@@ -35,11 +63,21 @@ fn values_count_the_moves_of_the_patterns_own_tiles() {
 #[test]
 fn every_kernel_and_number_of_threads_builds_the_same_bytes() {
     let mut all = blake3::Hasher::new();
-    let patterns = [(4, 4, 0xE000), (4, 3, 0x003E), (4, 4, 0x1332), (4, 3, 0x00FE), (5, 2, 0x01FE), (5, 2, 0x03FE)];
+    let patterns = [
+        (4, 4, 0xE000),
+        (4, 3, 0x003E),
+        (4, 4, 0x1332),
+        (4, 3, 0x00FE),
+        (5, 2, 0x01FE),
+        (5, 2, 0x03FE),
+    ];
     for (rows, cols, homes) in patterns {
         let pattern = pattern(rows, cols, homes);
         let table = build(&pattern, Kernel::Portable, 1);
-        assert!(table[..] == build(&pattern, Kernel::best(), 3)[..], "{rows}x{cols} {homes:x}");
+        assert!(
+            table[..] == build(&pattern, Kernel::best(), 3)[..],
+            "{rows}x{cols} {homes:x}"
+        );
         all.update(&table);
     }
     assert_eq!(&all.finalize().to_hex()[..16], "deb664b3079263b4");
@@ -51,8 +89,10 @@ fn any_partition_and_kernel_find_the_same_moves() {
     let mut rng = Rng::new(6, &[]);
     let goal = shuffled(4, 3, 0, &mut rng);
     let frame = Frame::of(&goal);
-    for (partition, kernel) in [(&[0x0FF0, 0x000E][..], Kernel::best()), (&[0x001E, 0x01E0, 0x0E00], Kernel::Portable)]
-    {
+    for (partition, kernel) in [
+        (&[0x0FF0, 0x000E][..], Kernel::best()),
+        (&[0x001E, 0x01E0, 0x0E00], Kernel::Portable),
+    ] {
         let guides = partition.iter().map(|&homes| {
             let pattern = pattern(4, 3, homes);
             let table = build(&pattern, kernel, 1);
@@ -62,8 +102,14 @@ fn any_partition_and_kernel_find_the_same_moves() {
         for steps in 200..240 {
             let start = walked(&goal, steps, &mut rng);
             let expected = SHARED.moves(&start, &goal).unwrap().unwrap();
-            let (length, first) = search.solve(&frame.places(&start, &goal), 0, &|_| true).ok().unwrap();
-            assert_eq!((usize::from(length), &first[..]), (expected.len(), &expected[..expected.len().min(32)]));
+            let (length, first) = search
+                .solve(&frame.places(&start, &goal), 0, &|_| true)
+                .ok()
+                .unwrap();
+            assert_eq!(
+                (usize::from(length), &first[..]),
+                (expected.len(), &expected[..expected.len().min(32)])
+            );
         }
     }
 }
@@ -71,11 +117,17 @@ fn any_partition_and_kernel_find_the_same_moves() {
 #[test]
 fn stepping_up_in_mid_search_changes_no_answer() {
     let (folder, mut rng) = (tempfile::tempdir().unwrap(), Rng::new(7, &[]));
-    let (solver, goal) = (Solver::new().cache_dir(folder.path().into()), shuffled(4, 4, 0, &mut rng));
+    let (solver, goal) = (
+        Solver::new().cache_dir(folder.path().into()),
+        shuffled(4, 4, 0, &mut rng),
+    );
     let (frame, store) = (Frame::of(&goal), &solver.store);
     let tiers = Tiers::new(frame.class);
     tiers.distance(&frame.places(&walked(&goal, 30, &mut rng), &goal), store);
-    assert!(tiers.is_cached(0, store) && !tiers.is_cached(1, store), "an easy board needs only the first tier");
+    assert!(
+        tiers.is_cached(0, store) && !tiers.is_cached(1, store),
+        "an easy board needs only the first tier"
+    );
 
     let mut solved = Vec::new();
     while !tiers.is_cached(1, store) {
@@ -86,5 +138,8 @@ fn stepping_up_in_mid_search_changes_no_answer() {
         assert_eq!(&tiers.moves(places, store), moves);
     }
     let (interrupted, moves) = solved.pop().unwrap();
-    assert_eq!(SHARED.moves(&frame.board(&interrupted, &goal), &goal), Ok(Some(moves)));
+    assert_eq!(
+        SHARED.moves(&frame.board(&interrupted, &goal), &goal),
+        Ok(Some(moves))
+    );
 }

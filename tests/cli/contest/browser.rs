@@ -27,31 +27,79 @@ impl Browser {
     pub fn start() -> Self {
         let home = tempfile::tempdir().unwrap();
         let mut command = Command::new("chromedriver");
-        command.arg("--port=0").env("HOME", home.path()).env("TMPDIR", home.path()).process_group(0);
-        let driver = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-        let settings = ureq::Agent::config_builder().proxy(None).http_status_as_error(false);
-        let agent = settings.timeout_global(Some(Duration::from_secs(180))).build().into();
-        let mut browser = Self { driver, agent, address: String::new(), home };
+        command
+            .arg("--port=0")
+            .env("HOME", home.path())
+            .env("TMPDIR", home.path())
+            .process_group(0);
+        let driver = command
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        let settings = ureq::Agent::config_builder()
+            .proxy(None)
+            .http_status_as_error(false);
+        let agent = settings
+            .timeout_global(Some(Duration::from_secs(180)))
+            .build()
+            .into();
+        let mut browser = Self {
+            driver,
+            agent,
+            address: String::new(),
+            home,
+        };
 
-        let mut lines = BufReader::new(browser.driver.stdout.as_mut().unwrap()).lines().map_while(Result::ok);
-        let port =
-            lines.find_map(|line| Some(line.split_once("successfully on port ")?.1.trim_end_matches('.').to_owned()));
-        browser.address = format!("http://127.0.0.1:{}/session", port.expect("chromedriver names its port"));
+        let mut lines = BufReader::new(browser.driver.stdout.as_mut().unwrap())
+            .lines()
+            .map_while(Result::ok);
+        let port = lines.find_map(|line| {
+            Some(
+                line.split_once("successfully on port ")?
+                    .1
+                    .trim_end_matches('.')
+                    .to_owned(),
+            )
+        });
+        browser.address = format!(
+            "http://127.0.0.1:{}/session",
+            port.expect("chromedriver names its port")
+        );
         let mut flags: Vec<_> = FLAGS.split(' ').map(String::from).collect();
-        flags.push(format!("--user-data-dir={}", browser.home.path().join("profile").display()));
+        flags.push(format!(
+            "--user-data-dir={}",
+            browser.home.path().join("profile").display()
+        ));
         // Chromium will not start as root with its own sandbox.
-        flags.extend(rustix::process::geteuid().is_root().then(|| "--no-sandbox".to_owned()));
+        flags.extend(
+            rustix::process::geteuid()
+                .is_root()
+                .then(|| "--no-sandbox".to_owned()),
+        );
         let options = json!({"binary": harness::find("chromium"), "args": flags});
-        let session = browser.post("", json!({"capabilities": {"alwaysMatch": {"goog:chromeOptions": options}}}));
+        let session = browser.post(
+            "",
+            json!({"capabilities": {"alwaysMatch": {"goog:chromeOptions": options}}}),
+        );
         browser.address += &format!("/{}", session["sessionId"].as_str().unwrap());
         browser
     }
 
     #[track_caller]
     fn post(&self, path: &str, body: Value) -> Value {
-        let mut response = self.agent.post(format!("{}{path}", self.address)).send_json(&body).unwrap();
+        let mut response = self
+            .agent
+            .post(format!("{}{path}", self.address))
+            .send_json(&body)
+            .unwrap();
         let value = response.body_mut().read_json::<Value>().unwrap()["value"].take();
-        assert!(response.status().is_success(), "{path} {body}: {}", value["message"]);
+        assert!(
+            response.status().is_success(),
+            "{path} {body}: {}",
+            value["message"]
+        );
         value
     }
 
@@ -61,15 +109,26 @@ impl Browser {
 
     #[track_caller]
     pub fn click(&self, selector: &str) {
-        let found = self.post("/element", json!({"using": "css selector", "value": selector}));
-        let element = found.as_object().unwrap().values().next().unwrap().as_str().unwrap();
+        let found = self.post(
+            "/element",
+            json!({"using": "css selector", "value": selector}),
+        );
+        let element = found
+            .as_object()
+            .unwrap()
+            .values()
+            .next()
+            .unwrap()
+            .as_str()
+            .unwrap();
         self.post(&format!("/element/{element}/click"), json!({}));
     }
 
     /// Presses keys wherever the focus is.
     pub fn press(&self, keys: &str) {
-        let strokes =
-            keys.chars().flat_map(|key| ["keyDown", "keyUp"].map(|stroke| json!({"type": stroke, "value": key})));
+        let strokes = keys.chars().flat_map(|key| {
+            ["keyDown", "keyUp"].map(|stroke| json!({"type": stroke, "value": key}))
+        });
         self.post(
             "/actions",
             json!({"actions": [{"type": "key", "id": "keys", "actions": strokes.collect::<Vec<_>>()}]}),
@@ -78,23 +137,34 @@ impl Browser {
 
     #[track_caller]
     pub fn evaluate(&self, expression: &str) -> Value {
-        self.post("/execute/sync", json!({"script": format!("return {expression}"), "args": []}))
+        self.post(
+            "/execute/sync",
+            json!({"script": format!("return {expression}"), "args": []}),
+        )
     }
 
     /// The text of each visible match.
     #[track_caller]
     pub fn texts(&self, selector: &str) -> Vec<String> {
-        let visible = format!("[...document.querySelectorAll({selector:?})].filter(found => found.checkVisibility())");
-        serde_json::from_value(self.evaluate(&format!("{visible}.map(found => found.textContent)"))).unwrap()
+        let visible = format!(
+            "[...document.querySelectorAll({selector:?})].filter(found => found.checkVisibility())"
+        );
+        serde_json::from_value(self.evaluate(&format!("{visible}.map(found => found.textContent)")))
+            .unwrap()
     }
 
     pub fn emulate(&self, width: u32, theme: &str) {
-        let command = |name: &str, params| self.post("/goog/cdp/execute", json!({"cmd": name, "params": params}));
+        let command = |name: &str, params| {
+            self.post("/goog/cdp/execute", json!({"cmd": name, "params": params}))
+        };
         command(
             "Emulation.setDeviceMetricsOverride",
             json!({"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": false}),
         );
-        command("Emulation.setEmulatedMedia", json!({"features": [{"name": "prefers-color-scheme", "value": theme}]}));
+        command(
+            "Emulation.setEmulatedMedia",
+            json!({"features": [{"name": "prefers-color-scheme", "value": theme}]}),
+        );
     }
 }
 

@@ -6,21 +6,40 @@ use super::{BROKEN, OVERFLOWS, RIGHT, SECRET_ANSWER, add_tests, class, run};
 use crate::harness::Folder;
 
 fn zipped(folder: &Folder, name: &str) -> String {
-    let mut archive = zip::ZipArchive::new(std::fs::File::open(folder.path("out/results.xlsx")).unwrap()).unwrap();
+    let mut archive =
+        zip::ZipArchive::new(std::fs::File::open(folder.path("out/results.xlsx")).unwrap())
+            .unwrap();
     let mut text = String::new();
-    archive.by_name(name).unwrap().read_to_string(&mut text).unwrap();
+    archive
+        .by_name(name)
+        .unwrap()
+        .read_to_string(&mut text)
+        .unwrap();
     text
 }
 
 /// The first sheet, with each text in quotes.
 fn sheet(folder: &Folder) -> Vec<String> {
-    let (strings, sheet) = (zipped(folder, "xl/sharedStrings.xml"), zipped(folder, "xl/worksheets/sheet1.xml"));
-    let (strings, sheet) = (roxmltree::Document::parse(&strings).unwrap(), roxmltree::Document::parse(&sheet).unwrap());
-    let strings: Vec<_> =
-        strings.descendants().filter(|node| node.has_tag_name("t")).map(|node| node.text().unwrap()).collect();
+    let (strings, sheet) = (
+        zipped(folder, "xl/sharedStrings.xml"),
+        zipped(folder, "xl/worksheets/sheet1.xml"),
+    );
+    let (strings, sheet) = (
+        roxmltree::Document::parse(&strings).unwrap(),
+        roxmltree::Document::parse(&sheet).unwrap(),
+    );
+    let strings: Vec<_> = strings
+        .descendants()
+        .filter(|node| node.has_tag_name("t"))
+        .map(|node| node.text().unwrap())
+        .collect();
     let cell = |cell: roxmltree::Node<'_, '_>| {
-        let value =
-            cell.first_child().filter(|value| value.has_tag_name("v")).expect("a value, not a formula").text().unwrap();
+        let value = cell
+            .first_child()
+            .filter(|value| value.has_tag_name("v"))
+            .expect("a value, not a formula")
+            .text()
+            .unwrap();
         if cell.attribute("t") == Some("s") {
             format!("'{}'", strings[value.parse::<usize>().unwrap()])
         } else {
@@ -28,29 +47,46 @@ fn sheet(folder: &Folder) -> Vec<String> {
         }
     };
     let rows = sheet.descendants().filter(|node| node.has_tag_name("row"));
-    rows.map(|row| row.children().map(cell).collect::<Vec<_>>().join(" ")).collect()
+    rows.map(|row| row.children().map(cell).collect::<Vec<_>>().join(" "))
+        .collect()
 }
 
 #[test]
 fn spreadsheets_keep_names_as_text_and_scores_as_numbers() {
     needs!("gcc");
-    let folder = class(&[("=1+1/sum.c", RIGHT), ("007/sum.c", OVERFLOWS), ("张,\"三\"\x1b/sum.c", BROKEN)]);
+    let folder = class(&[
+        ("=1+1/sum.c", RIGHT),
+        ("007/sum.c", OVERFLOWS),
+        ("张,\"三\"\x1b/sum.c", BROKEN),
+    ]);
     run(&folder, "--problems sum", 0);
     let csv = "\u{FEFF}Rank,Contestant,Total,sum,sum verdict,Notes\r\n1,'=1+1,100,100,AC,\r\n2,007,75,75,WA,\r\n\
         3,\"张,\"\"三\"\"\\x1B\",0,0,CE,\r\n";
     assert_eq!(folder.read("out/results.csv"), csv);
-    assert_eq!(sheet(&folder)[1..], ["1 '=1+1' 100 100 'AC'", "2 '007' 75 75 'WA'", "3 '张,\"三\"\\x1B' 0 0 'CE'"]);
+    assert_eq!(
+        sheet(&folder)[1..],
+        [
+            "1 '=1+1' 100 100 'AC'",
+            "2 '007' 75 75 'WA'",
+            "3 '张,\"三\"\\x1B' 0 0 'CE'"
+        ]
+    );
 }
 
 #[test]
 fn a_handout_holds_no_one_else_and_no_secret_unless_asked() {
     needs!("gcc");
     let leaks = "#include <stdio.h>\nint main() { char line[99]; fputs(fgets(line, 99, stdin), stderr); return 1; }\n";
-    let folder = class(&[("annika/sum.c", OVERFLOWS), ("annika/plus.c", leaks), ("robert/sum.c", RIGHT)]);
+    let folder = class(&[
+        ("annika/sum.c", OVERFLOWS),
+        ("annika/plus.c", leaks),
+        ("robert/sum.c", RIGHT),
+    ]);
     folder
         .write("class/problems/sum/sample/1.in", "8000000000 1\n")
         .write("class/problems/sum/sample/1.ans", "8000000001\n");
-    let secrets = |page: &str| [SECRET_ANSWER, "7000000006"].map(|secret| folder.read(page).contains(secret));
+    let secrets =
+        |page: &str| [SECRET_ANSWER, "7000000006"].map(|secret| folder.read(page).contains(secret));
     run(&folder, "--reveal", 0);
     assert_eq!(secrets("out/handouts/annika.html"), [true, true]);
     run(&folder, "", 0);
@@ -64,10 +100,21 @@ fn a_handout_holds_no_one_else_and_no_secret_unless_asked() {
 #[test]
 fn a_source_as_editors_save_it_is_shown_like_a_clean_one() {
     needs!("gcc");
-    let folder = class(&[("clean/sum.c", RIGHT), ("saved/sum.c", &format!("\u{FEFF}{}", RIGHT.replace('\n', "\r\n")))]);
+    let folder = class(&[
+        ("clean/sum.c", RIGHT),
+        (
+            "saved/sum.c",
+            &format!("\u{FEFF}{}", RIGHT.replace('\n', "\r\n")),
+        ),
+    ]);
     run(&folder, "", 0);
     let listing = |name| {
-        folder.read(format!("out/pages/sum/{name}.html")).split_once("<pre class=\"source\"").unwrap().1.to_owned()
+        folder
+            .read(format!("out/pages/sum/{name}.html"))
+            .split_once("<pre class=\"source\"")
+            .unwrap()
+            .1
+            .to_owned()
     };
     assert_eq!(listing("saved"), listing("clean"));
 }
@@ -78,11 +125,17 @@ fn past_sixty_tests_a_column_of_the_heat_map_shows_its_first_failure() {
     let folder = Folder::empty();
     for test in 1..=61 {
         folder.write(format!("class/data/sum/{test}.in"), "1 2");
-        folder.write(format!("class/data/sum/{test}.ans"), if test == 8 { "4" } else { "3" });
+        folder.write(
+            format!("class/data/sum/{test}.ans"),
+            if test == 8 { "4" } else { "3" },
+        );
     }
     run(folder.write("class/ann/sum.c", RIGHT), "", 0);
     let page = folder.read("out/pages/sum.html");
-    assert_eq!(["AC", "WA"].map(|verdict| page.matches(&format!("<td class=\"{verdict}\">")).count()), [30, 1]);
+    assert_eq!(
+        ["AC", "WA"].map(|verdict| page.matches(&format!("<td class=\"{verdict}\">")).count()),
+        [30, 1]
+    );
     assert!(page.contains(">7 +1<") && page.contains("ann.html#t7\" title=\"main/8: wrong answer"));
 }
 
@@ -91,12 +144,21 @@ fn pages_of_those_who_left_are_removed_and_other_files_stay() {
     needs!("gcc");
     let folder = class(&[("ann/sum.c", RIGHT), ("bob/sum.c", RIGHT)]);
     run(&folder, "", 0);
-    folder.write("out/handouts/letter.html", "<!doctype html><title>A letter from the teacher to the class</title>");
+    folder.write(
+        "out/handouts/letter.html",
+        "<!doctype html><title>A letter from the teacher to the class</title>",
+    );
     std::fs::rename(folder.path("class/bob"), folder.path("class/rob")).unwrap();
     assert_eq!(run(&folder, "", 0)["judged"], 0);
     let exists = |name: &str| folder.path(format!("out/{name}.html")).exists();
     assert_eq!(
-        ["handouts/bob", "pages/sum/bob", "handouts/rob", "handouts/letter"].map(exists),
+        [
+            "handouts/bob",
+            "pages/sum/bob",
+            "handouts/rob",
+            "handouts/letter"
+        ]
+        .map(exists),
         [false, false, true, true]
     );
 }
@@ -105,11 +167,19 @@ fn pages_of_those_who_left_are_removed_and_other_files_stay() {
 fn junit(folder: &Folder) -> Vec<String> {
     let text = folder.read("report.xml");
     let document = roxmltree::Document::parse(&text).unwrap();
-    let counts =
-        ["tests", "failures", "errors"].map(|count| document.root_element().attribute(count).unwrap()).join(" ");
-    let failures = document.descendants().filter(|node| node.has_tag_name("failure")).map(|node| {
-        format!("{}: {}", node.parent().unwrap().attribute("name").unwrap(), node.attribute("message").unwrap())
-    });
+    let counts = ["tests", "failures", "errors"]
+        .map(|count| document.root_element().attribute(count).unwrap())
+        .join(" ");
+    let failures = document
+        .descendants()
+        .filter(|node| node.has_tag_name("failure"))
+        .map(|node| {
+            format!(
+                "{}: {}",
+                node.parent().unwrap().attribute("name").unwrap(),
+                node.attribute("message").unwrap()
+            )
+        });
     [counts].into_iter().chain(failures).collect()
 }
 
@@ -119,14 +189,32 @@ fn grade_writes_a_page_and_junit() {
     let folder = Folder::empty();
     add_tests(&folder, "sum");
     folder.write("a&b.c", RIGHT).write("ce.c", BROKEN);
-    folder.write("odd.c", "#include <stdio.h>\nint main() { fwrite(\"]]><\\0\\xFE\", 1, 6, stdout); }\n");
-    folder.judge("grade sum a&b.c ce.c odd.c --html report.html --junit report.xml").exits(1);
+    folder.write(
+        "odd.c",
+        "#include <stdio.h>\nint main() { fwrite(\"]]><\\0\\xFE\", 1, 6, stdout); }\n",
+    );
+    folder
+        .judge("grade sum a&b.c ce.c odd.c --html report.html --junit report.xml")
+        .exits(1);
     let cases = junit(&folder);
-    assert_eq!((cases[0].as_str(), &cases[1][..10]), ("13 5 0", "build: CE:"));
-    assert_eq!(cases[2], "main/1: WA: line 1: expected 3, got ]]><\\x00\\xFE");
+    assert_eq!(
+        (cases[0].as_str(), &cases[1][..10]),
+        ("13 5 0", "build: CE:")
+    );
+    assert_eq!(
+        cases[2],
+        "main/1: WA: line 1: expected 3, got ]]><\\x00\\xFE"
+    );
     let page = folder.read("report.html");
-    assert!(page.contains("1 of 3 submissions accepted") && page.contains("undeclared") && !page.contains("]]><"));
-    folder.judge("grade sum --html ce.c a&b.c").exits(2).says("name the file to write the report to");
+    assert!(
+        page.contains("1 of 3 submissions accepted")
+            && page.contains("undeclared")
+            && !page.contains("]]><")
+    );
+    folder
+        .judge("grade sum --html ce.c a&b.c")
+        .exits(2)
+        .says("name the file to write the report to");
     assert_eq!(folder.read("ce.c"), BROKEN);
 }
 
@@ -135,13 +223,24 @@ fn validate_passes_a_wrong_solution_that_fails_as_declared() {
     needs!("gcc");
     let folder = Folder::workspace();
     add_tests(&folder, "problems/sum/tests");
-    let problem = "tests: [{files: tests/*.in}]\nsolutions:\n  right.c: AC\n  small.c: WA\n  slow.c: TLE\n";
-    for (name, content) in [("problem.yaml", problem), ("right.c", RIGHT), ("small.c", OVERFLOWS), ("slow.c", RIGHT)] {
+    let problem =
+        "tests: [{files: tests/*.in}]\nsolutions:\n  right.c: AC\n  small.c: WA\n  slow.c: TLE\n";
+    for (name, content) in [
+        ("problem.yaml", problem),
+        ("right.c", RIGHT),
+        ("small.c", OVERFLOWS),
+        ("slow.c", RIGHT),
+    ] {
         folder.write(format!("problems/sum/{name}"), content);
     }
-    folder.judge("validate --html report.html --junit report.xml").exits(1);
+    folder
+        .judge("validate --html report.html --junit report.xml")
+        .exits(1);
     let cases = junit(&folder);
-    assert_eq!((cases[0].as_str(), cases[2].as_str()), ("4 2 0", "slow.c: expected TLE, got AC"));
+    assert_eq!(
+        (cases[0].as_str(), cases[2].as_str()),
+        ("4 2 0", "slow.c: expected TLE, got AC")
+    );
     let page = folder.read("report.html");
     assert!(page.contains("2 of 3 solutions as declared") && page.contains("✗ expected TLE"));
 }

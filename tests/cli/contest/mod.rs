@@ -11,11 +11,9 @@ use serde_json::Value;
 use crate::harness::Folder;
 
 const RUN: &str = "contest class --out out";
-const RIGHT: &str =
-    "#include <stdio.h>\nint main() { long a, b; scanf(\"%ld %ld\", &a, &b); printf(\"%ld\\n\", a + b); }\n";
+const RIGHT: &str = "#include <stdio.h>\nint main() { long a, b; scanf(\"%ld %ld\", &a, &b); printf(\"%ld\\n\", a + b); }\n";
 /// Fails the last of the four tests.
-const OVERFLOWS: &str =
-    "#include <stdio.h>\nint main() { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }\n";
+const OVERFLOWS: &str = "#include <stdio.h>\nint main() { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }\n";
 const BROKEN: &str = "int main() { return undeclared; }\n";
 const SECRET_ANSWER: &str = "7000000013";
 
@@ -32,9 +30,12 @@ fn class(files: &[(&str, &str)]) -> Folder {
 }
 
 fn add_tests(folder: &Folder, problem: &str) {
-    for (test, (input, answer)) in
-        (1..).zip([("1 2", "3"), ("5 5", "10"), ("-4 4", "0"), ("7000000006 7", SECRET_ANSWER)])
-    {
+    for (test, (input, answer)) in (1..).zip([
+        ("1 2", "3"),
+        ("5 5", "10"),
+        ("-4 4", "0"),
+        ("7000000006 7", SECRET_ANSWER),
+    ]) {
         folder.write(format!("{problem}/{test}.in"), format!("{input}\n"));
         folder.write(format!("{problem}/{test}.ans"), format!("{answer}\n"));
     }
@@ -42,7 +43,10 @@ fn add_tests(folder: &Folder, problem: &str) {
 
 #[track_caller]
 fn run(folder: &Folder, more: &str, code: i32) -> Value {
-    folder.judge(&format!("{RUN} --json {more}")).exits(code).json()
+    folder
+        .judge(&format!("{RUN} --json {more}"))
+        .exits(code)
+        .json()
 }
 
 fn items(list: &Value) -> &[Value] {
@@ -51,10 +55,22 @@ fn items(list: &Value) -> &[Value] {
 
 /// Each row as `RANK NAME TOTAL`, then each problem's verdict or status.
 fn standings(document: &Value) -> Vec<String> {
-    let word = |entry: &Value| entry["verdict"].as_str().or(entry["status"].as_str()).unwrap().to_owned();
+    let word = |entry: &Value| {
+        entry["verdict"]
+            .as_str()
+            .or(entry["status"].as_str())
+            .unwrap()
+            .to_owned()
+    };
     let line = |row: &Value| {
         let words: Vec<_> = items(&row["problems"]).iter().map(word).collect();
-        format!("{} {} {} {}", row["rank"], row["contestant"].as_str().unwrap(), row["score"], words.join(" "))
+        format!(
+            "{} {} {} {}",
+            row["rank"],
+            row["contestant"].as_str().unwrap(),
+            row["score"],
+            words.join(" ")
+        )
     };
     items(&document["standings"]).iter().map(line).collect()
 }

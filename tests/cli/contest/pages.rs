@@ -10,7 +10,8 @@ const NAMES: &str = "tbody .name";
 #[test]
 fn a_teacher_can_find_their_way_round() {
     needs!("gcc", "chromium", "chromedriver");
-    let marked_up = format!("// </code></pre><script>document.title='run'</script> \0\n\n{OVERFLOWS}");
+    let marked_up =
+        format!("// </code></pre><script>document.title='run'</script> \0\n\n{OVERFLOWS}");
     let folder = class(&[
         ("s10/sum.c", RIGHT),
         ("s10/plus.c", RIGHT),
@@ -25,7 +26,10 @@ fn a_teacher_can_find_their_way_round() {
     browser.emulate(1200, "light");
     browser.open(&folder.path("out/index.html"));
     assert_eq!(browser.texts(NAMES), ["s10", "s9", "Zoë 张", MARKUP]);
-    assert_eq!(browser.texts("article:first-child .histogram b").join(","), ",,,,,,,2,,,2");
+    assert_eq!(
+        browser.texts("article:first-child .histogram b").join(","),
+        ",,,,,,,2,,,2"
+    );
     sorts_and_searches(&browser);
     opens_a_submission(&browser, &marked_up);
     reads_the_heat_map(&browser);
@@ -44,7 +48,9 @@ fn reaches_every_row_of_a_long_table(browser: &Browser) {
     assert_eq!(browser.texts(NAMES).len(), 200);
     browser.press("/203");
     assert_eq!(browser.texts(NAMES), ["s203"]);
-    browser.press(&format!("\u{E003}\u{E003}\u{E003}\u{E004}\u{E004}{ENTER}{ENTER}"));
+    browser.press(&format!(
+        "\u{E003}\u{E003}\u{E003}\u{E004}\u{E004}{ENTER}{ENTER}"
+    ));
     assert_eq!(browser.texts(NAMES)[0], "s205");
     browser.click(".more");
     assert_eq!(browser.texts(NAMES).len(), 205);
@@ -57,9 +63,15 @@ fn sorts_and_searches(browser: &Browser) {
     assert_eq!(browser.texts(NAMES), ["s10", "Zoë 张", "s9", MARKUP]);
     browser.press(&format!("\u{E004}{ENTER}{ENTER}"));
     assert_eq!(browser.texts("[aria-sort=ascending]"), ["plus"]);
-    assert_eq!(browser.texts("tbody td:last-child"), ["missing", "0 CE", "100 AC", "100 AC"]);
+    assert_eq!(
+        browser.texts("tbody td:last-child"),
+        ["missing", "0 CE", "100 AC", "100 AC"]
+    );
     browser.press("/ZOE");
-    assert_eq!((browser.texts(NAMES), browser.texts("output")), (vec!["Zoë 张".into()], vec!["1 of 4".into()]));
+    assert_eq!(
+        (browser.texts(NAMES), browser.texts("output")),
+        (vec!["Zoë 张".into()], vec!["1 of 4".into()])
+    );
     browser.press("\u{E003}\u{E003}\u{E003}50%");
     assert_eq!(browser.texts(NAMES), [MARKUP]);
 }
@@ -67,29 +79,58 @@ fn sorts_and_searches(browser: &Browser) {
 fn opens_a_submission(browser: &Browser, source: &str) {
     browser.click("tbody tr:not([hidden]) a.cell");
     assert_eq!(browser.evaluate("document.title"), MARKUP);
-    assert_eq!(browser.evaluate("document.querySelectorAll('img, script').length"), 0);
+    assert_eq!(
+        browser.evaluate("document.querySelectorAll('img, script').length"),
+        0
+    );
     assert_eq!(browser.texts(".source"), [source.replace('\0', "\\x00")]);
-    assert_eq!(browser.texts(".source .keyword"), ["#include", "int", "int"]);
-    assert_eq!(browser.texts(".first-failure .diff .AC code"), [SECRET_ANSWER]);
+    assert_eq!(
+        browser.texts(".source .keyword"),
+        ["#include", "int", "int"]
+    );
+    assert_eq!(
+        browser.texts(".first-failure .diff .AC code"),
+        [SECRET_ANSWER]
+    );
     assert_eq!(browser.texts(".tests .bar").len(), 8);
 }
 
 fn reads_the_heat_map(browser: &Browser) {
     browser.click("nav a:nth-child(2)");
-    assert_eq!(browser.texts("#heat tbody td[class]").concat(), "✓✓✓✓✓✓✓✓✓✓✓W✓✓✓W");
-    assert_eq!(browser.texts(".rates td").join(" ").trim(), "100 100 100 50");
+    assert_eq!(
+        browser.texts("#heat tbody td[class]").concat(),
+        "✓✓✓✓✓✓✓✓✓✓✓W✓✓✓W"
+    );
+    assert_eq!(
+        browser.texts(".rates td").join(" ").trim(),
+        "100 100 100 50"
+    );
     browser.click("#heat td.WA a");
-    assert_eq!((browser.texts("h1"), browser.texts("tr:target > th")), (vec!["s9".into()], vec!["4".into()]));
+    assert_eq!(
+        (browser.texts("h1"), browser.texts("tr:target > th")),
+        (vec!["s9".into()], vec!["4".into()])
+    );
 }
 
 fn fits_a_phone_in_either_theme(browser: &Browser, folder: &Folder) {
     let brightness = "Number(getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0])";
-    for (page, theme) in
-        [("index", "dark"), ("pages/sum", "light"), ("pages/sum/s9", "dark"), ("handouts/Zoë 张", "light")]
-    {
+    for (page, theme) in [
+        ("index", "dark"),
+        ("pages/sum", "light"),
+        ("pages/sum/s9", "dark"),
+        ("handouts/Zoë 张", "light"),
+    ] {
         browser.emulate(360, theme);
         browser.open(&folder.path(format!("out/{page}.html")));
-        assert_eq!(browser.evaluate("document.documentElement.scrollWidth <= innerWidth"), true, "{page}");
-        assert_eq!(browser.evaluate(brightness).as_u64().unwrap() < 128, theme == "dark", "{page}");
+        assert_eq!(
+            browser.evaluate("document.documentElement.scrollWidth <= innerWidth"),
+            true,
+            "{page}"
+        );
+        assert_eq!(
+            browser.evaluate(brightness).as_u64().unwrap() < 128,
+            theme == "dark",
+            "{page}"
+        );
     }
 }

@@ -10,7 +10,9 @@ use crate::harness::Folder;
 fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
     let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in files {
-        writer.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        writer
+            .start_file(*name, zip::write::SimpleFileOptions::default())
+            .unwrap();
         writer.write_all(content).unwrap();
     }
     writer.finish().unwrap().into_inner()
@@ -46,11 +48,24 @@ fn a_class_is_read_as_it_was_handed_in_and_ties_share_a_rank() {
     ];
     assert_eq!(standings(&document), expected);
     assert!(!ran.stderr.contains("warning"), "{}", ran.stderr);
-    assert_eq!((&document["schema"], items(&document["results"]).len()), (&json!(1), 8));
+    assert_eq!(
+        (&document["schema"], items(&document["results"]).len()),
+        (&json!(1), 8)
+    );
     let result = &document["results"][3];
-    assert_eq!((&result["contestant"], &result["submission"]), (&json!("学生 2"), &json!("学生 2/SUM/sum.c")));
-    assert_eq!(serde_json::from_str::<serde_json::Value>(&folder.read("out/results.json")).unwrap(), document);
-    folder.judge(RUN).exits(0).says("2  学生 10       175  WA  75   AC  100").says("5 contestants, 8 submissions");
+    assert_eq!(
+        (&result["contestant"], &result["submission"]),
+        (&json!("学生 2"), &json!("学生 2/SUM/sum.c"))
+    );
+    assert_eq!(
+        serde_json::from_str::<serde_json::Value>(&folder.read("out/results.json")).unwrap(),
+        document
+    );
+    folder
+        .judge(RUN)
+        .exits(0)
+        .says("2  学生 10       175  WA  75   AC  100")
+        .says("5 contestants, 8 submissions");
 }
 
 #[test]
@@ -74,7 +89,10 @@ fn what_is_doubtful_is_named_and_never_guessed() {
     std::os::unix::fs::symlink("../copies/sum.c", folder.path("class/linked/sum.c")).unwrap();
     let ran = folder.judge(&format!("{RUN} --json")).exits(1);
     let nothing = ["linked", "renamed", "slips"].map(|name| format!("3 {name} 0 missing missing"));
-    assert_eq!(standings(&ran.json())[..2], ["1 copies 100 missing AC", "1 twice null AC ambiguous"]);
+    assert_eq!(
+        standings(&ran.json())[..2],
+        ["1 copies 100 missing AC", "1 twice null AC ambiguous"]
+    );
     assert_eq!(standings(&ran.json())[2..], nothing);
     let named = [
         "sum.c, sum/sum.c; keep one",
@@ -86,7 +104,11 @@ fn what_is_doubtful_is_named_and_never_guessed() {
         "links are not",
     ];
     for name in named.into_iter().chain(["loose.c", "packed.rar"]) {
-        assert!(ran.stderr.contains(name) && folder.read("out/index.html").contains(name), "{name} in {}", ran.stderr);
+        assert!(
+            ran.stderr.contains(name) && folder.read("out/index.html").contains(name),
+            "{name} in {}",
+            ran.stderr
+        );
     }
 }
 
@@ -95,7 +117,10 @@ fn the_contestants_are_found_even_if_no_file_is_rightly_named() {
     let alone = class(&[("ann/sum/main.c", RIGHT), ("ann/plus/main.c", RIGHT)]);
     assert_eq!(standings(&run(&alone, "", 0)), ["1 ann 0 missing missing"]);
     let wrapped = class(&[("week 7/ann/1.c", RIGHT), ("week 7/bob/1.c", RIGHT)]);
-    assert_eq!(standings(&run(&wrapped, "", 0)), ["1 ann 0 missing missing", "1 bob 0 missing missing"]);
+    assert_eq!(
+        standings(&run(&wrapped, "", 0)),
+        ["1 ann 0 missing missing", "1 bob 0 missing missing"]
+    );
 }
 
 #[test]
@@ -112,15 +137,27 @@ fn zips_and_folders_of_classes_are_read() {
         ("期中/二班/王五.zip", &own[..40]),
         ("__MACOSX/期中/._一班", b""),
     ];
-    folder.write("class.zip", zip(&files)).write("one.zip", zip(&[("ann/sum/sum.c", right)]));
+    folder
+        .write("class.zip", zip(&files))
+        .write("one.zip", zip(&[("ann/sum/sum.c", right)]));
     let ran = folder
         .judge("contest class.zip --out out --problems tests/sum --json")
         .exits(1)
         .says("王五.zip cannot be unpacked");
-    let expected = ["1 一班/张三 100 AC", "1 二班/张三 100 AC", "3 二班/李四 75 WA", "4 二班/王五 null unreadable"];
+    let expected = [
+        "1 一班/张三 100 AC",
+        "1 二班/张三 100 AC",
+        "3 二班/李四 75 WA",
+        "4 二班/王五 null unreadable",
+    ];
     assert_eq!(standings(&ran.json()), expected);
     assert_eq!(
-        standings(&folder.judge("contest one.zip --out one --problems tests/sum --json").exits(0).json()),
+        standings(
+            &folder
+                .judge("contest one.zip --out one --problems tests/sum --json")
+                .exits(0)
+                .json()
+        ),
         ["1 ann 100 AC"]
     );
 }
@@ -137,17 +174,30 @@ fn a_lemon_contest_works_as_it_is() {
     let task = json!({"problemTitle": "求和", "sourceFileName": "sum", "inputFileName": "sum.in", "outputFileName": "sum.out",
         "standardInputCheck": false, "standardOutputCheck": false, "taskType": 0, "comparisonMode": 1,
         "testCases": ([(1, 40), (4, 60)].map(case))});
-    let with_files =
-        |source: &str| source.replace('{', r#"{ freopen("sum.in", "r", stdin); freopen("sum.out", "w", stdout);"#);
+    let with_files = |source: &str| {
+        source.replace(
+            '{',
+            r#"{ freopen("sum.in", "r", stdin); freopen("sum.out", "w", stdout);"#,
+        )
+    };
     folder
-        .write("class/mock.cdf", json!({"contestTitle": "模拟赛", "tasks": [task], "contestants": []}).to_string())
+        .write(
+            "class/mock.cdf",
+            json!({"contestTitle": "模拟赛", "tasks": [task], "contestants": []}).to_string(),
+        )
         .write("class/source/甲/sum/sum.c", with_files(RIGHT))
         .write("class/source/乙/sum.c", with_files(OVERFLOWS))
         .write("class/source/丙/sum.c", RIGHT);
     let document = run(&folder, "", 0);
-    assert_eq!(standings(&document), ["1 甲 100 AC", "2 乙 40 WA", "3 丙 0 WA"]);
+    assert_eq!(
+        standings(&document),
+        ["1 甲 100 AC", "2 乙 40 WA", "3 丙 0 WA"]
+    );
     assert_eq!(document["title"], "模拟赛");
-    folder.judge(&format!("{RUN} --problems smu")).exits(2).says("did you mean `sum`?");
+    folder
+        .judge(&format!("{RUN} --problems smu"))
+        .exits(2)
+        .says("did you mean `sum`?");
 }
 
 #[test]
@@ -157,15 +207,23 @@ fn in_a_workspace_the_problems_are_those_that_were_answered() {
     for problem in ["sum", "plus", "unset"] {
         add_tests(&folder, &format!("problems/{problem}"));
     }
-    folder.write("class/ann/sum.c", RIGHT).write("class/bob/plus.c", OVERFLOWS);
+    folder
+        .write("class/ann/sum.c", RIGHT)
+        .write("class/bob/plus.c", OVERFLOWS);
     assert_eq!(run(&folder, "", 0)["problems"], json!(["plus", "sum"]));
     assert_eq!(
         standings(&run(&folder, "--problems sum,unset", 0)),
         ["1 ann 100 AC missing", "2 bob 0 missing missing"]
     );
     for _ in 0..2 {
-        let inside = folder.judge("contest class --out class/report --json").exits(0).json();
-        assert_eq!(standings(&inside), ["1 ann 100 missing AC", "2 bob 75 WA missing"]);
+        let inside = folder
+            .judge("contest class --out class/report --json")
+            .exits(0)
+            .json();
+        assert_eq!(
+            standings(&inside),
+            ["1 ann 100 missing AC", "2 bob 75 WA missing"]
+        );
     }
 }
 
@@ -173,8 +231,7 @@ fn in_a_workspace_the_problems_are_those_that_were_answered() {
 fn outputs_are_graded_and_an_edit_to_one_is_seen() {
     let folder = Folder::workspace();
     add_tests(&folder, "problems/sum/tests");
-    let problem =
-        "output_only: true\ngroups:\n  - {name: main, points: 100, scoring: sum, tests: [{files: tests/*.in}]}\n";
+    let problem = "output_only: true\ngroups:\n  - {name: main, points: 100, scoring: sum, tests: [{files: tests/*.in}]}\n";
     folder
         .write("problems/sum/problem.yaml", problem)
         .write("class/ann/sum/1.out", "3\n")
@@ -188,17 +245,26 @@ fn outputs_are_graded_and_an_edit_to_one_is_seen() {
 fn mistakes_in_the_command_are_explained_and_write_nothing() {
     let folder = class(&[]);
     folder.judge(RUN).exits(2).says("there are no contestants");
-    folder.write("class/ann/sum.c", RIGHT).write("bare/ann/sum.c", RIGHT).write("list.txt", "ann");
+    folder
+        .write("class/ann/sum.c", RIGHT)
+        .write("bare/ann/sum.c", RIGHT)
+        .write("list.txt", "ann");
     for (words, complaint) in [
         ("nowhere --out out", "cannot read nowhere"),
         ("list.txt --out out", "neither a folder nor a zip"),
         ("bare --out out", "--problems"),
         ("class --out out --problems sum,SUM", "two of the problems"),
-        ("class --out out --problems sum,other", "there is no problem `other`"),
+        (
+            "class --out out --problems sum,other",
+            "there is no problem `other`",
+        ),
         ("class --out class/.", "a folder of their own"),
         ("class --out list.txt", "cannot write to list.txt"),
     ] {
-        folder.judge(&format!("contest {words}")).exits(2).says(complaint);
+        folder
+            .judge(&format!("contest {words}"))
+            .exits(2)
+            .says(complaint);
     }
     assert!(!folder.path("out").exists());
 }

@@ -16,15 +16,27 @@ impl<'a> Lines<'a> {
     }
 
     fn list(&mut self, length: i64, each: RangeInclusive<i64>) -> Vec<i64> {
-        let numbers: Vec<i64> = self.text().split_terminator(' ').map(|word| word.parse().unwrap()).collect();
-        assert!(numbers.len() as i64 == length && numbers.iter().all(|number| each.contains(number)));
+        let numbers: Vec<i64> = self
+            .text()
+            .split_terminator(' ')
+            .map(|word| word.parse().unwrap())
+            .collect();
+        assert!(
+            numbers.len() as i64 == length && numbers.iter().all(|number| each.contains(number))
+        );
         numbers
     }
 
     /// A line of numbers from 1 up to each of `most`.
     fn upto<const N: usize>(&mut self, most: [i64; N]) -> [i64; N] {
         let numbers = self.list(N as i64, 1..=i64::MAX);
-        assert!(numbers.iter().zip(most).all(|(&number, most)| number <= most), "{numbers:?}");
+        assert!(
+            numbers
+                .iter()
+                .zip(most)
+                .all(|(&number, most)| number <= most),
+            "{numbers:?}"
+        );
         numbers.try_into().unwrap()
     }
 }
@@ -36,9 +48,18 @@ fn all_differ(numbers: &[i64]) -> bool {
 /// Makes the edge cases under `small`, and random tests at full size. `check` returns a test's main size, which must
 /// come near `largest`.
 fn task(title: &str, small: &str, largest: i64, check: fn(&mut Lines) -> i64) {
-    let page = std::fs::read_to_string(Path::new(REPOSITORY).join("docs/input-language.md")).unwrap();
-    let input = page.split_once(&format!("```yaml\n# {title}\n")).unwrap().1.split_once("```").unwrap().0;
-    let folder = super::problem(&format!("{input}tests: [{{ edge: true, where: {{ {small} }} }}, random: 3]"));
+    let page =
+        std::fs::read_to_string(Path::new(REPOSITORY).join("docs/input-language.md")).unwrap();
+    let input = page
+        .split_once(&format!("```yaml\n# {title}\n"))
+        .unwrap()
+        .1
+        .split_once("```")
+        .unwrap()
+        .0;
+    let folder = super::problem(&format!(
+        "{input}tests: [{{ edge: true, where: {{ {small} }} }}, random: 3]"
+    ));
     folder.judge("generate p").exits(0);
     let mut sizes = Vec::new();
     for entry in std::fs::read_dir(folder.path("testdata/p/main")).unwrap() {
@@ -51,7 +72,10 @@ fn task(title: &str, small: &str, largest: i64, check: fn(&mut Lines) -> i64) {
             assert_eq!(lines.0.next(), None);
         }
     }
-    assert!(sizes.len() >= 10 && sizes.iter().any(|size| size * 100 >= largest * 95), "{sizes:?}");
+    assert!(
+        sizes.len() >= 10 && sizes.iter().any(|size| size * 100 >= largest * 95),
+        "{sizes:?}"
+    );
 }
 
 #[test]
@@ -67,9 +91,8 @@ fn missing_number() {
 fn edit_distance() {
     task("Edit Distance", "s: { string: ..99 }", 5000, |lines| {
         let words = [lines.text(), lines.text()];
-        assert!(
-            words.iter().all(|word| (1..=5000).contains(&word.len()) && word.bytes().all(|it| it.is_ascii_uppercase()))
-        );
+        assert!(words.iter().all(|word| (1..=5000).contains(&word.len())
+            && word.bytes().all(|it| it.is_ascii_uppercase())));
         words[0].len() as i64
     });
 }
@@ -96,14 +119,23 @@ fn labyrinth() {
 
 #[test]
 fn dynamic_range_sum_queries() {
-    task("Dynamic Range Sum Queries", "n: ..99, q: ..99", 200_000, |lines| {
-        let [n, q] = lines.upto([200_000, 200_000]);
-        lines.list(n, 1..=BILLION);
-        let queries: Vec<_> = (0..q).map(|_| lines.upto([2, n, BILLION])).collect();
-        assert!(queries.iter().all(|&[kind, a, b]| kind == 1 || (a..=n).contains(&b)));
-        let updates = queries.iter().filter(|query| query[0] == 1).count() as i64;
-        2 * updates.min(q - updates)
-    });
+    task(
+        "Dynamic Range Sum Queries",
+        "n: ..99, q: ..99",
+        200_000,
+        |lines| {
+            let [n, q] = lines.upto([200_000, 200_000]);
+            lines.list(n, 1..=BILLION);
+            let queries: Vec<_> = (0..q).map(|_| lines.upto([2, n, BILLION])).collect();
+            assert!(
+                queries
+                    .iter()
+                    .all(|&[kind, a, b]| kind == 1 || (a..=n).contains(&b))
+            );
+            let updates = queries.iter().filter(|query| query[0] == 1).count() as i64;
+            2 * updates.min(q - updates)
+        },
+    );
 }
 
 fn neighbours(n: i64, edges: impl Iterator<Item = [i64; 2]>) -> Vec<Vec<usize>> {
@@ -116,7 +148,12 @@ fn neighbours(n: i64, edges: impl Iterator<Item = [i64; 2]>) -> Vec<Vec<usize>> 
 fn shortest_routes() {
     task("Shortest Routes I", "n: ..50, m: ..200", 200_000, |lines| {
         let [n, m] = lines.upto([100_000, 200_000]);
-        let flights = neighbours(n, (0..m).map(|_| lines.upto([n, n, BILLION])).map(|[a, b, _]| [a, b]));
+        let flights = neighbours(
+            n,
+            (0..m)
+                .map(|_| lines.upto([n, n, BILLION]))
+                .map(|[a, b, _]| [a, b]),
+        );
         let (mut reached, mut waiting) = (HashSet::from([0]), vec![0]);
         while let Some(city) = waiting.pop() {
             waiting.extend(flights[city].iter().filter(|&&next| reached.insert(next)));
@@ -132,8 +169,13 @@ fn game_routes() {
         let [n, m] = lines.upto([100_000, 200_000]);
         let teleporters = neighbours(n, (0..m).map(|_| lines.upto([n, n])));
         let mut entering = vec![0; n as usize];
-        teleporters.iter().flatten().for_each(|&level| entering[level] += 1);
-        let mut free: Vec<_> = (0..n as usize).filter(|&level| entering[level] == 0).collect();
+        teleporters
+            .iter()
+            .flatten()
+            .for_each(|&level| entering[level] += 1);
+        let mut free: Vec<_> = (0..n as usize)
+            .filter(|&level| entering[level] == 0)
+            .collect();
         while let Some(level) = free.pop() {
             for &next in &teleporters[level] {
                 entering[next] -= 1;
@@ -149,7 +191,13 @@ fn game_routes() {
 fn company_queries() {
     task("Company Queries I", "n: ..99, q: ..99", 200_000, |lines| {
         let [n, q] = lines.upto([200_000, 200_000]);
-        assert!(lines.list(n - 1, 1..=n).into_iter().zip(2..).all(|(boss, employee)| boss < employee));
+        assert!(
+            lines
+                .list(n - 1, 1..=n)
+                .into_iter()
+                .zip(2..)
+                .all(|(boss, employee)| boss < employee)
+        );
         for _ in 0..q {
             lines.upto([n, n]);
         }
@@ -171,7 +219,11 @@ fn restaurant_customers() {
 fn point_location_test() {
     task("Point Location Test", "t: ..99", 100_000, |lines| {
         let [t] = lines.upto([100_000]);
-        assert!((0..t).map(|_| lines.list(6, -BILLION..=BILLION)).all(|points| points[..2] != points[2..4]));
+        assert!(
+            (0..t)
+                .map(|_| lines.list(6, -BILLION..=BILLION))
+                .all(|points| points[..2] != points[2..4])
+        );
         t
     });
 }

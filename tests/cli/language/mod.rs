@@ -7,8 +7,14 @@ use crate::harness::Folder;
 /// With a checker, a problem needs no reference, and generating it runs no program.
 fn problem(yaml: &str) -> Folder {
     let folder = Folder::workspace();
-    folder.write("problems/p/problem.yaml", format!("{yaml}\ncompare: {{ program: any.py, protocol: kattis }}\n"));
-    folder.write("problems/p/any.py", "import sys\nsys.exit(43 if sys.stdin.buffer.read() else 42)\n");
+    folder.write(
+        "problems/p/problem.yaml",
+        format!("{yaml}\ncompare: {{ program: any.py, protocol: kattis }}\n"),
+    );
+    folder.write(
+        "problems/p/any.py",
+        "import sys\nsys.exit(43 if sys.stdin.buffer.read() else 42)\n",
+    );
     folder
 }
 
@@ -24,10 +30,20 @@ groups:
 #[test]
 fn a_bad_file_is_told_its_place_and_the_constraint_as_written() {
     let folder = problem(PAIRS);
-    folder.write("good.in", "1 2\n5 4\n").write("bad.in", "3 2\n5 4\n");
+    folder
+        .write("good.in", "1 2\n5 4\n")
+        .write("bad.in", "3 2\n5 4\n");
     folder.judge("validate p --input good.in").exits(0);
-    folder.judge("validate p --input bad.in").exits(1).says("bad.in:1:1").says("`k: 1..n` (here 1..2)");
-    folder.judge("validate p --input good.in --group small").exits(1).says("good.in:2:1").says("`shape: rising`");
+    folder
+        .judge("validate p --input bad.in")
+        .exits(1)
+        .says("bad.in:1:1")
+        .says("`k: 1..n` (here 1..2)");
+    folder
+        .judge("validate p --input good.in --group small")
+        .exits(1)
+        .says("good.in:2:1")
+        .says("`shape: rising`");
 }
 
 #[test]
@@ -37,13 +53,27 @@ fn the_data_is_the_same_with_any_number_of_jobs_and_reaches_every_bound() {
     folder.judge("generate p --jobs 1").exits(0);
     folder.judge("generate p --check --jobs 4").exits(0);
     let report = folder.judge("validate p").exits(0);
-    assert!(!report.stdout.contains("never reach") && !report.stderr.contains("never reach"), "{report:#?}");
-    folder.edit("problems/p/problem.yaml", "[edge, random: 6]", "[input: \"1 1\\n0\"]");
-    folder.judge("validate p").says("`n` never reaches its maximum 50");
+    assert!(
+        !report.stdout.contains("never reach") && !report.stderr.contains("never reach"),
+        "{report:#?}"
+    );
+    folder.edit(
+        "problems/p/problem.yaml",
+        "[edge, random: 6]",
+        "[input: \"1 1\\n0\"]",
+    );
+    folder
+        .judge("validate p")
+        .says("`n` never reaches its maximum 50");
 }
 
 #[test]
 fn an_impossible_group_is_refused_where_it_is_written() {
     let folder = problem(&PAIRS.replace("n: ..2,", "n: ..2, k: 3,"));
-    folder.judge("generate p").exits(2).says("problem.yaml:6:").says("no input is possible").says("`k: 3`");
+    folder
+        .judge("generate p")
+        .exits(2)
+        .says("problem.yaml:6:")
+        .says("no input is possible")
+        .says("`k: 3`");
 }

@@ -13,24 +13,32 @@ const GROUPS: &str = "groups:
 fn problem(settings: &str) -> Folder {
     let folder = with_solutions();
     add_tests(&folder, "problems/p/t/", "ans", 1..=6);
-    folder.write("problems/p/problem.yaml", format!("title: Double\nsamples: [{{input: 9, answer: 18}}]\n{settings}"));
+    folder.write(
+        "problems/p/problem.yaml",
+        format!("title: Double\nsamples: [{{input: 9, answer: 18}}]\n{settings}"),
+    );
     folder
 }
 
 fn export(folder: &Folder, format: &str, flags: &str) -> crate::harness::Ran {
-    folder.judge(&format!("export p --format {format} --out {format}.zip {flags}"))
+    folder.judge(&format!(
+        "export p --format {format} --out {format}.zip {flags}"
+    ))
 }
 
 #[test]
 fn export_then_import_keeps_every_verdict_and_score() {
     needs!("python3");
-    let solutions = "solutions: {a.py: AC, b.py: WA, c.py: {small: AC, large: WA, each: AC}, d.py: [RE, WA]}\n";
+    let solutions =
+        "solutions: {a.py: AC, b.py: WA, c.py: {small: AC, large: WA, each: AC}, d.py: [RE, WA]}\n";
     let folder = problem(&format!("{GROUPS}{solutions}"));
     folder
         .write("problems/p/a.py", RIGHT)
         .write("problems/p/b.py", "print(0)\n")
         .write("problems/p/c.py", off_by(3, 1));
-    folder.write("problems/p/d.py", "exit(1)\n").write("split.py", "print()\nprint(2 * int(input()))\n");
+    folder
+        .write("problems/p/d.py", "exit(1)\n")
+        .write("split.py", "print()\nprint(2 * int(input()))\n");
     let submissions = "right.py wrong1.py wrong4.py wrong5.py wrong9.py split.py";
     let expected = "AC 100, WA 30, WA 50, WA 85, WA 100, WA 0";
     assert_eq!(outcomes(&folder, "p", submissions), expected);
@@ -39,11 +47,26 @@ fn export_then_import_keeps_every_verdict_and_score() {
         assert_outcomes(&folder, &format!("{format}.zip"), submissions, expected);
     }
     for name in ["kattis.zip", "kattis-legacy.zip", "imported1", "imported2"] {
-        let report = folder.judge(&format!("validate --json {name}")).exits(0).json();
-        assert_eq!(report["problems"][0]["solutions"].as_array().unwrap().len(), 4, "{name}");
+        let report = folder
+            .judge(&format!("validate --json {name}"))
+            .exits(0)
+            .json();
+        assert_eq!(
+            report["problems"][0]["solutions"].as_array().unwrap().len(),
+            4,
+            "{name}"
+        );
     }
-    export(&folder, "plain", "").exits(0).says("the scoring is left out").says("4 solutions");
-    assert_outcomes(&folder, "plain.zip", "right.py wrong4.py", "AC 100, WA 66.666667");
+    export(&folder, "plain", "")
+        .exits(0)
+        .says("the scoring is left out")
+        .says("4 solutions");
+    assert_outcomes(
+        &folder,
+        "plain.zip",
+        "right.py wrong4.py",
+        "AC 100, WA 66.666667",
+    );
 }
 
 #[test]
@@ -55,9 +78,16 @@ fn pass_fail_drops_the_points_and_every_export_has_the_same_bytes() {
         export(&elsewhere, format, "--pass-fail --jobs 1").exits(0);
         let bytes = |folder: &Folder| std::fs::read(folder.path(format!("{format}.zip"))).unwrap();
         assert!(bytes(&folder) == bytes(&elsewhere), "{format}");
-        assert_eq!(outcomes(&folder, &format!("{format}.zip"), "right.py wrong5.py"), "AC 100, WA 0", "{format}");
+        assert_eq!(
+            outcomes(&folder, &format!("{format}.zip"), "right.py wrong5.py"),
+            "AC 100, WA 0",
+            "{format}"
+        );
     }
-    folder.judge("export p --format hydro --out problems").exits(2).says("is already there");
+    folder
+        .judge("export p --format hydro --out problems")
+        .exits(2)
+        .says("is already there");
 }
 
 #[test]
@@ -94,12 +124,20 @@ fn the_standalone_checker_agrees_with_each_comparison() {
         ("kattis:space_change_sensitive", "luogu", "checker.cpp"),
     ] {
         for (a, answer) in texts.iter().enumerate() {
-            for (o, output) in texts.iter().enumerate().filter(|(o, _)| (*o < 9) == (a < 9) && o.abs_diff(a) <= 3) {
-                folder.write(format!("t/{a}-{o}.in"), "").write(format!("t/{a}-{o}.ans"), answer);
+            for (o, output) in texts
+                .iter()
+                .enumerate()
+                .filter(|(o, _)| (*o < 9) == (a < 9) && o.abs_diff(a) <= 3)
+            {
+                folder
+                    .write(format!("t/{a}-{o}.in"), "")
+                    .write(format!("t/{a}-{o}.ans"), answer);
                 folder.write(format!("outputs/{a}-{o}.out"), output);
             }
         }
-        let describe = |compare: &str| format!("compare: {compare}\noutput_only: true\ntests: [files: t/*.in]\n");
+        let describe = |compare: &str| {
+            format!("compare: {compare}\noutput_only: true\ntests: [files: t/*.in]\n")
+        };
         let verdicts = || {
             let tests = folder.grade("--all ./problem.yaml outputs")["tests"].take();
             tests
@@ -111,9 +149,22 @@ fn the_standalone_checker_agrees_with_each_comparison() {
         };
         folder.write("problem.yaml", describe(compare));
         let builtin = verdicts();
-        folder.judge(&format!("export ./t --format {format} --out {format} --compare {compare}")).exits(0);
-        let protocol = if format == "kattis" { "kattis" } else { "testlib" };
-        folder.write("problem.yaml", describe(&format!("{{program: {format}/{file}, protocol: {protocol}}}")));
+        folder
+            .judge(&format!(
+                "export ./t --format {format} --out {format} --compare {compare}"
+            ))
+            .exits(0);
+        let protocol = if format == "kattis" {
+            "kattis"
+        } else {
+            "testlib"
+        };
+        folder.write(
+            "problem.yaml",
+            describe(&format!(
+                "{{program: {format}/{file}, protocol: {protocol}}}"
+            )),
+        );
         assert_eq!(verdicts(), builtin, "{compare}");
     }
 }
@@ -129,17 +180,48 @@ fn checkers_and_interactors_are_adapted_to_the_other_protocol() {
         )
     };
     let read = |place, name| format!("fscanf(fopen(argv[{place}], \"r\"), \"%d\", &{name});");
-    let (stdin, ask) = ("scanf(\"%d\", &twice);", "printf(\"%d\\n\", n); fflush(stdout);");
+    let (stdin, ask) = (
+        "scanf(\"%d\", &twice);",
+        "printf(\"%d\\n\", n); fflush(stdout);",
+    );
     for (key, protocol, code, format) in [
-        ("compare", "testlib", program(&(read(2, "twice") + &read(3, "answer")), "0 : 1"), "kattis"),
-        ("compare", "kattis", program(&(read(2, "answer") + stdin), "42 : 43"), "luogu"),
-        ("interactor", "testlib", program(&(read(3, "answer") + ask + stdin), "0 : 1"), "kattis-legacy"),
-        ("interactor", "kattis", program(&(read(2, "answer") + ask + stdin), "42 : 43"), "hydro"),
+        (
+            "compare",
+            "testlib",
+            program(&(read(2, "twice") + &read(3, "answer")), "0 : 1"),
+            "kattis",
+        ),
+        (
+            "compare",
+            "kattis",
+            program(&(read(2, "answer") + stdin), "42 : 43"),
+            "luogu",
+        ),
+        (
+            "interactor",
+            "testlib",
+            program(&(read(3, "answer") + ask + stdin), "0 : 1"),
+            "kattis-legacy",
+        ),
+        (
+            "interactor",
+            "kattis",
+            program(&(read(2, "answer") + ask + stdin), "42 : 43"),
+            "hydro",
+        ),
     ] {
-        let folder = problem(&format!("{GROUPS}{key}: {{program: judge.cpp, protocol: {protocol}}}\n"));
+        let folder = problem(&format!(
+            "{GROUPS}{key}: {{program: judge.cpp, protocol: {protocol}}}\n"
+        ));
         folder.write("problems/p/judge.cpp", code);
-        export(&folder, format, "").exits(0).says("judge.cpp was adapted");
-        assert_eq!(outcomes(&folder, &format!("{format}.zip"), "right.py wrong4.py"), "AC 100, WA 50", "{format}");
+        export(&folder, format, "")
+            .exits(0)
+            .says("judge.cpp was adapted");
+        assert_eq!(
+            outcomes(&folder, &format!("{format}.zip"), "right.py wrong4.py"),
+            "AC 100, WA 50",
+            "{format}"
+        );
     }
 }
 
@@ -158,7 +240,11 @@ fn what_would_change_a_verdict_is_refused_and_nothing_is_written() {
         (files, "kattis", "--stdio"),
         (&own_limits, "kattis", "limits of their own"),
         (&needy_sum, "luogu", "`each`, scored `sum`, needs `small`"),
-        ("groups: [{name: a, points: 10, tests: [files: t/*.in]}]\n", "hydro", "total is below 100"),
+        (
+            "groups: [{name: a, points: 10, tests: [files: t/*.in]}]\n",
+            "hydro",
+            "total is below 100",
+        ),
     ] {
         let folder = problem(settings);
         folder.write("problems/p/c.py", "");

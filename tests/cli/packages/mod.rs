@@ -22,7 +22,9 @@ fn with_solutions() -> Folder {
     let folder = Folder::workspace();
     folder.write("right.py", RIGHT);
     for n in 1..10 {
-        folder.write(format!("wrong{n}.py"), off_by(n, 50)).write(format!("near{n}.py"), off_by(n, 1));
+        folder
+            .write(format!("wrong{n}.py"), off_by(n, 50))
+            .write(format!("near{n}.py"), off_by(n, 1));
     }
     folder
 }
@@ -43,22 +45,44 @@ fn add_tests(folder: &Folder, prefix: &str, ending: &str, inputs: impl IntoItera
 #[track_caller]
 fn outcomes(folder: &Folder, problem: &str, submissions: &str) -> String {
     let ran = folder.judge(&format!("grade --json {problem} {submissions}"));
-    let outcome = |result: &serde_json::Value| format!("{} {}", result["verdict"].as_str().unwrap(), result["score"]);
+    let outcome = |result: &serde_json::Value| {
+        format!(
+            "{} {}",
+            result["verdict"].as_str().unwrap(),
+            result["score"]
+        )
+    };
     let results = ran.json()["results"].take();
-    results.as_array().unwrap_or_else(|| panic!("{ran:#?}")).iter().map(outcome).collect::<Vec<_>>().join(", ")
+    results
+        .as_array()
+        .unwrap_or_else(|| panic!("{ran:#?}"))
+        .iter()
+        .map(outcome)
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 /// The package gives `expected`, both in place and once it is imported.
 #[track_caller]
 fn assert_outcomes(folder: &Folder, package: &str, submissions: &str, expected: &str) {
     assert_eq!(outcomes(folder, package, submissions), expected, "in place");
-    let name = format!("imported{}", std::fs::read_dir(folder.path("problems")).map_or(0, Iterator::count));
-    folder.judge(&format!("import {package} --name {name}")).exits(0);
+    let name = format!(
+        "imported{}",
+        std::fs::read_dir(folder.path("problems")).map_or(0, Iterator::count)
+    );
+    folder
+        .judge(&format!("import {package} --name {name}"))
+        .exits(0);
     assert_eq!(outcomes(folder, &name, submissions), expected, "imported");
 }
 
 #[track_caller]
 fn test_names(folder: &Folder, problem: &str) -> Vec<String> {
     let result = folder.grade(&format!("{problem} right.py"));
-    result["tests"].as_array().unwrap().iter().map(|test| test["name"].as_str().unwrap().to_owned()).collect()
+    result["tests"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|test| test["name"].as_str().unwrap().to_owned())
+        .collect()
 }

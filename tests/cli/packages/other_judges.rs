@@ -2,7 +2,10 @@
 
 use serde_json::json;
 
-use super::{RIGHT, TESTLIB_CHECKER, add_tests, assert_outcomes, off_by, outcomes, test_names, with_solutions};
+use super::{
+    RIGHT, TESTLIB_CHECKER, add_tests, assert_outcomes, off_by, outcomes, test_names,
+    with_solutions,
+};
 use crate::harness::Folder;
 
 const WITH_FILES: &str = "open('twice.out', 'w').write(str(2 * int(open('twice.in').read())))\n";
@@ -14,7 +17,10 @@ fn polygon(tests: &[&str], groups: &str) -> Folder {
             .write(format!("p/tests/0{n}"), format!("{n}\r\n"))
             .write(format!("p/tests/0{n}.a"), format!("{}\r\n", 2 * n));
     }
-    let tests: String = tests.iter().map(|attributes| format!("<test {attributes}/>")).collect();
+    let tests: String = tests
+        .iter()
+        .map(|attributes| format!("<test {attributes}/>"))
+        .collect();
     let xml = format!(
         r#"<?xml version="1.0" encoding="utf-8"?>
 <problem short-name="double"><names><name language="english" value="Double &amp; Co"/></names>
@@ -28,12 +34,14 @@ fn polygon(tests: &[&str], groups: &str) -> Folder {
 <solution tag="main"><source path="solutions/main.py"/></solution>
 <solution tag="do-not-run"><source path="files/valid.py"/></solution></solutions></assets></problem>"#
     );
-    let checker =
-        "import sys\nsys.exit(open(sys.argv[2], 'rb').read().split() != open(sys.argv[3], 'rb').read().split())\n";
+    let checker = "import sys\nsys.exit(open(sys.argv[2], 'rb').read().split() != open(sys.argv[3], 'rb').read().split())\n";
     folder
         .write("p/problem.xml", xml)
         .write("p/files/check.py", checker)
-        .write("p/files/valid.py", "import sys\nassert int(input()) <= (3 if sys.argv[-1] == '1' else 9)\n")
+        .write(
+            "p/files/valid.py",
+            "import sys\nassert int(input()) <= (3 if sys.argv[-1] == '1' else 9)\n",
+        )
         .write("p/solutions/main.py", RIGHT)
         .write("p/solutions/bad.py", off_by(2, 50));
     folder
@@ -43,13 +51,31 @@ fn polygon(tests: &[&str], groups: &str) -> Folder {
 fn polygon_without_points_is_won_whole() {
     needs!("python3");
     let folder = polygon(&["sample='true'", "", ""], "");
-    assert_eq!(test_names(&folder, "p"), ["sample/01", "tests/02", "tests/03"]);
-    folder.judge("validate p").exits(0).says("its tag is `do-not-run`");
-    assert_outcomes(&folder, "p", "right.py wrong1.py wrong3.py", "AC 100, WA 0, WA 0");
+    assert_eq!(
+        test_names(&folder, "p"),
+        ["sample/01", "tests/02", "tests/03"]
+    );
+    folder
+        .judge("validate p")
+        .exits(0)
+        .says("its tag is `do-not-run`");
+    assert_outcomes(
+        &folder,
+        "p",
+        "right.py wrong1.py wrong3.py",
+        "AC 100, WA 0, WA 0",
+    );
     let description = folder.read("problems/imported0/problem.yaml");
-    assert!(description.contains("Double & Co") && description.contains("time: 1.5s"), "{description}");
+    assert!(
+        description.contains("Double & Co") && description.contains("time: 1.5s"),
+        "{description}"
+    );
     std::fs::remove_file(folder.path("p/tests/03")).unwrap();
-    folder.judge("grade p right.py").exits(2).says("problem.xml:5").says("only a full package");
+    folder
+        .judge("grade p right.py")
+        .exits(2)
+        .says("problem.xml:5")
+        .says("only a full package");
 }
 
 #[test]
@@ -67,12 +93,32 @@ fn polygon_groups_keep_their_points_and_dependencies() {
         <group name='2' points-policy='each-test'><dependencies><dependency group='0'/></dependencies></group>";
     let folder = polygon(&tests, groups);
     folder.judge("validate p").exits(0);
-    assert_outcomes(&folder, "p", "right.py wrong1.py wrong3.py wrong5.py", "AC 100, WA 30, WA 70, WA 55");
+    assert_outcomes(
+        &folder,
+        "p",
+        "right.py wrong1.py wrong3.py wrong5.py",
+        "AC 100, WA 30, WA 70, WA 55",
+    );
 
-    folder.write("p/files/check.py", TESTLIB_CHECKER.replace("'points", "\"points").replace("near'", "near\""));
-    folder.judge("grade p right.py").exits(2).says("absolute points");
-    folder.edit("p/problem.xml", "<testset ", "<testset treat-points-from-checker-as-percent='true' ");
-    folder.judge("grade p right.py").exits(0).says("read as a share");
+    folder.write(
+        "p/files/check.py",
+        TESTLIB_CHECKER
+            .replace("'points", "\"points")
+            .replace("near'", "near\""),
+    );
+    folder
+        .judge("grade p right.py")
+        .exits(2)
+        .says("absolute points");
+    folder.edit(
+        "p/problem.xml",
+        "<testset ",
+        "<testset treat-points-from-checker-as-percent='true' ",
+    );
+    folder
+        .judge("grade p right.py")
+        .exits(0)
+        .says("read as a share");
 }
 
 #[test]
@@ -90,17 +136,31 @@ fn hydro_subtasks_are_scored_as_hydro_does() {
   - {{id: 4, type: sum, cases: [{}, {}]}}\n",
         case(1), case(2), case(3), case(4), case(5), case(6), case(7), case(8)
     );
-    folder.write("h/config.yaml", config).write("h/check.py", TESTLIB_CHECKER);
-    folder.judge("grade h right.py").exits(0).says("`langs` is ignored");
+    folder
+        .write("h/config.yaml", config)
+        .write("h/check.py", TESTLIB_CHECKER);
+    folder
+        .judge("grade h right.py")
+        .exits(0)
+        .says("`langs` is ignored");
     // The 61 points that are left go 30 and 31, and the 31 go 15 and 16.
     let submissions = "right.py near1.py wrong3.py wrong5.py wrong7.py wrong8.py";
-    assert_outcomes(&folder, "h", submissions, "AC 100, WA 90, WA 100, WA 65, WA 85, WA 84");
+    assert_outcomes(
+        &folder,
+        "h",
+        submissions,
+        "AC 100, WA 90, WA 100, WA 65, WA 85, WA 84",
+    );
     for (old, new, complaint) in [
         ("if: [3]", "if: [1]", "lies on a cycle"),
         ("input: 1.in", "input: ../right.py", "lies outside"),
         ("testlib", "syzoj", "use testlib, kattis or lemon"),
     ] {
-        folder.edit("h/config.yaml", old, new).judge("grade h right.py").exits(2).says(complaint);
+        folder
+            .edit("h/config.yaml", old, new)
+            .judge("grade h right.py")
+            .exits(2)
+            .says(complaint);
         folder.edit("h/config.yaml", new, old);
     }
 }
@@ -111,10 +171,17 @@ fn a_whole_hydro_problem_finds_its_cases_by_name() {
     let folder = with_solutions();
     add_tests(&folder, "h/testdata/a1-", "out", [1, 2]);
     add_tests(&folder, "h/testdata/a2-", "ans", [3]);
-    folder.write("h/problem.yaml", "pid: P1\ntitle: 加倍\n").write("h/problem_zh.md", "输出两倍。\n");
+    folder
+        .write("h/problem.yaml", "pid: P1\ntitle: 加倍\n")
+        .write("h/problem_zh.md", "输出两倍。\n");
     assert_outcomes(&folder, "h", "right.py wrong2.py", "AC 100, WA 50");
-    assert_eq!(folder.read("problems/imported0/statement.md"), "输出两倍。\n");
-    folder.write("h/testdata/config.yaml", "filename: twice\n").write("files.py", WITH_FILES);
+    assert_eq!(
+        folder.read("problems/imported0/statement.md"),
+        "输出两倍。\n"
+    );
+    folder
+        .write("h/testdata/config.yaml", "filename: twice\n")
+        .write("files.py", WITH_FILES);
     assert_outcomes(&folder, "h", "files.py", "AC 100");
 }
 
@@ -132,10 +199,23 @@ fn luogu_scores_by_sum_or_by_the_worst_test() {
     };
     folder.write("l/config.yml", config([10, 30, 60]));
     assert_outcomes(&folder, "l", "wrong1.py wrong2.py", "WA 90, WA 70");
-    assert!(folder.read("problems/imported0/problem.yaml").contains("memory: 64MiB"));
+    assert!(
+        folder
+            .read("problems/imported0/problem.yaml")
+            .contains("memory: 64MiB")
+    );
     folder.write("l/config.yml", config([40, 40, 60]));
-    assert_outcomes(&folder, "l", "right.py wrong1.py wrong2.py", "AC 100, WA 60, WA 60");
-    folder.edit("l/config.yml", "game3", "game4").judge("grade l right.py").exits(2).says("config.yml:3:1");
+    assert_outcomes(
+        &folder,
+        "l",
+        "right.py wrong1.py wrong2.py",
+        "AC 100, WA 60, WA 60",
+    );
+    folder
+        .edit("l/config.yml", "game3", "game4")
+        .judge("grade l right.py")
+        .exits(2)
+        .says("config.yml:3:1");
 }
 
 #[test]
@@ -144,13 +224,24 @@ fn a_lemon_contest_gives_each_task() {
     let folder = with_solutions();
     add_tests(&folder, "exam/data/Twice/t", "ans", 1..=5);
     let case = |score: u32, files: &[u32], needs: &[&str]| {
-        let names = |ending: &'static str| files.iter().map(move |n| format!("twice\\t{n}.{ending}"));
-        let inputs: Vec<_> =
-            names("in").chain(needs.iter().map(|n| format!("{n}_lemon_SUbtaskDEPENDENCE_fLAg"))).collect();
+        let names =
+            |ending: &'static str| files.iter().map(move |n| format!("twice\\t{n}.{ending}"));
+        let inputs: Vec<_> = names("in")
+            .chain(
+                needs
+                    .iter()
+                    .map(|n| format!("{n}_lemon_SUbtaskDEPENDENCE_fLAg")),
+            )
+            .collect();
         let outputs: Vec<_> = names("ans").collect();
         json!({"fullScore": score, "timeLimit": 2000, "memoryLimit": 256, "inputFiles": inputs, "outputFiles": outputs})
     };
-    let cases = [case(10, &[1], &[]), case(10, &[2], &[]), case(30, &[3, 4], &[]), case(50, &[5], &["3"])];
+    let cases = [
+        case(10, &[1], &[]),
+        case(10, &[2], &[]),
+        case(30, &[3, 4], &[]),
+        case(50, &[5], &["3"]),
+    ];
     let contest = json!({"version": "1.0", "contestTitle": "期末", "tasks": [
         {"problemTitle": "加倍", "sourceFileName": "twice", "inputFileName": "twice.in", "outputFileName": "twice.out",
          "comparisonMode": 1, "testCases": cases},
@@ -161,13 +252,37 @@ fn a_lemon_contest_gives_each_task() {
 error = int(open(sys.argv[2]).read()) - int(open(sys.argv[3]).read())
 open(sys.argv[5], 'w').write(str({0: int(sys.argv[4]), 1: 4}.get(error, 0)))
 ";
-    folder.write("exam/exam.cdf", contest.to_string()).write("exam/data/spj.exe", "MZ").write("files.py", WITH_FILES);
-    folder.judge("grade exam/judged right.py").exits(2).says("is a Windows program");
+    folder
+        .write("exam/exam.cdf", contest.to_string())
+        .write("exam/data/spj.exe", "MZ")
+        .write("files.py", WITH_FILES);
+    folder
+        .judge("grade exam/judged right.py")
+        .exits(2)
+        .says("is a Windows program");
     folder.write("exam/data/spj.py", checker);
-    folder.judge("grade exam right.py").exits(2).says("holds the tasks twice, judged");
-    folder.judge("grade exam/twise right.py").exits(2).says("did you mean `twice`");
-    assert_outcomes(&folder, "exam/judged", "right.py near1.py wrong4.py wrong5.py", "AC 100, WA 94, WA 20, WA 50");
-    folder.judge("import exam").exits(0).says("problems/twice").says("problems/judged");
+    folder
+        .judge("grade exam right.py")
+        .exits(2)
+        .says("holds the tasks twice, judged");
+    folder
+        .judge("grade exam/twise right.py")
+        .exits(2)
+        .says("did you mean `twice`");
+    assert_outcomes(
+        &folder,
+        "exam/judged",
+        "right.py near1.py wrong4.py wrong5.py",
+        "AC 100, WA 94, WA 20, WA 50",
+    );
+    folder
+        .judge("import exam")
+        .exits(0)
+        .says("problems/twice")
+        .says("problems/judged");
     assert_eq!(outcomes(&folder, "twice", "files.py"), "AC 100");
-    assert_eq!(outcomes(&folder, "exam/exam.cdf/twice", "files.py"), "AC 100");
+    assert_eq!(
+        outcomes(&folder, "exam/exam.cdf/twice", "files.py"),
+        "AC 100"
+    );
 }

@@ -12,7 +12,8 @@ fn zip_of(entries: &[(&str, &str)]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in entries {
         if let Some(target) = content.strip_prefix("->") {
-            zip.add_symlink(name, target, SimpleFileOptions::default()).unwrap();
+            zip.add_symlink(name, target, SimpleFileOptions::default())
+                .unwrap();
         } else {
             zip.start_file(name, SimpleFileOptions::default()).unwrap();
             zip.write_all(content.as_bytes()).unwrap();
@@ -33,9 +34,17 @@ fn plain_tests_run_in_natural_order_and_are_padded_on_export() {
     needs!("python3");
     let folder = with_solutions();
     add_tests(&folder, "data/", "out", [10, 2, 1]);
-    assert_eq!(test_names(&folder, "./data"), ["main/1", "main/2", "main/10"]);
-    folder.judge("export ./data --format plain --out again").exits(0);
-    assert_eq!(test_names(&folder, "./again"), ["main/01-1", "main/02-2", "main/03-10"]);
+    assert_eq!(
+        test_names(&folder, "./data"),
+        ["main/1", "main/2", "main/10"]
+    );
+    folder
+        .judge("export ./data --format plain --out again")
+        .exits(0);
+    assert_eq!(
+        test_names(&folder, "./again"),
+        ["main/01-1", "main/02-2", "main/03-10"]
+    );
 }
 
 #[test]
@@ -56,16 +65,27 @@ fn wrapping_junk_backslashes_links_and_gbk_names_load() {
     let mut names = test_names(&folder, "data.zip");
     names.sort();
     assert_eq!(names, ["main/z", "main/zz", "main/测试1"]);
-    assert_outcomes(&folder, "data.zip", "right.py wrong2.py", "AC 100, WA 33.333333");
+    assert_outcomes(
+        &folder,
+        "data.zip",
+        "right.py wrong2.py",
+        "AC 100, WA 33.333333",
+    );
 }
 
 #[test]
 fn a_zip_of_a_described_problem_loads() {
     needs!("python3");
     let folder = with_solutions();
-    folder.write("own.zip", zip_of(&[("own/problem.yaml", "tests: [{input: '3', answer: '6'}]\n")]));
+    folder.write(
+        "own.zip",
+        zip_of(&[("own/problem.yaml", "tests: [{input: '3', answer: '6'}]\n")]),
+    );
     assert_outcomes(&folder, "own.zip", "right.py wrong3.py", "AC 100, WA 0");
-    assert_eq!(outcomes(&folder, "problems/imported0/problem.yaml", "right.py"), "AC 100");
+    assert_eq!(
+        outcomes(&folder, "problems/imported0/problem.yaml", "right.py"),
+        "AC 100"
+    );
 }
 
 #[test]
@@ -73,17 +93,35 @@ fn unsafe_and_broken_zips_are_refused_with_nothing_left_behind() {
     let test = [("1.in", "1\n"), ("1.ans", "2\n")];
     let with = |extra: &[(&str, &str)]| zip_of(&[&test, extra].concat());
     let marked = "x".repeat(0x1234);
-    let sized = |size: u32| replaced(with(&[("2.in", &marked)]), &0x1234u32.to_le_bytes(), &size.to_le_bytes());
+    let sized = |size: u32| {
+        replaced(
+            with(&[("2.in", &marked)]),
+            &0x1234u32.to_le_bytes(),
+            &size.to_le_bytes(),
+        )
+    };
     let folder = Folder::workspace();
     folder.write("outside", "2\n").write("a.py", "");
     let outside = format!("->{}", folder.path("outside").display());
     std::fs::create_dir(folder.path("tmp")).unwrap();
     for (zip, complaint) in [
-        (with(&[("../../escaped", "x")]), "`../../escaped` leads out of the zip"),
+        (
+            with(&[("../../escaped", "x")]),
+            "`../../escaped` leads out of the zip",
+        ),
         (with(&[("a\\..\\..\\escaped", "x")]), "leads out of the zip"),
-        (with(&[("2.in", "1\n"), ("2.ans", &outside)]), "which is not in the zip"),
-        (with(&[("2.in", "1\n"), ("2.ans", "->../../../outside")]), "which is not in the zip"),
-        (with(&[("up", "->../.."), ("up/escaped", "x")]), "another entry has its name"),
+        (
+            with(&[("2.in", "1\n"), ("2.ans", &outside)]),
+            "which is not in the zip",
+        ),
+        (
+            with(&[("2.in", "1\n"), ("2.ans", "->../../../outside")]),
+            "which is not in the zip",
+        ),
+        (
+            with(&[("up", "->../.."), ("up/escaped", "x")]),
+            "another entry has its name",
+        ),
         (sized(3 << 30), "it expands to more than 256.0 MiB"),
         (sized(5), "cannot unpack it"),
         (with(&[])[..40].to_vec(), "cannot unpack it"),
@@ -92,10 +130,19 @@ fn unsafe_and_broken_zips_are_refused_with_nothing_left_behind() {
     ] {
         folder.write("bad.zip", zip);
         for command in [&["grade", "bad.zip", "a.py"][..], &["import", "bad.zip"]] {
-            let output = folder.command().env("TMPDIR", folder.path("tmp")).args(command).output().unwrap();
+            let output = folder
+                .command()
+                .env("TMPDIR", folder.path("tmp"))
+                .args(command)
+                .output()
+                .unwrap();
             crate::harness::Ran::from(output).exits(2).says(complaint);
         }
-        assert_eq!(std::fs::read_dir(folder.path("tmp")).unwrap().count(), 0, "{complaint}");
+        assert_eq!(
+            std::fs::read_dir(folder.path("tmp")).unwrap().count(),
+            0,
+            "{complaint}"
+        );
         assert!(!folder.path("problems").exists() && !folder.path("escaped").exists());
     }
 }

@@ -10,13 +10,21 @@ use crate::harness::Folder;
 fn contest() -> Folder {
     let folder = workspace();
     copy_folder(&fixture("contest/class"), &folder, "class");
-    copy_folder(&fixture("contest/report/.results"), &folder, "report/.results");
+    copy_folder(
+        &fixture("contest/report/.results"),
+        &folder,
+        "report/.results",
+    );
     folder
 }
 
 #[track_caller]
 fn run(folder: &Folder, problems: &str) -> Value {
-    let ran = folder.judge(&format!("contest class --out report --json --problems {problems}")).exits(0);
+    let ran = folder
+        .judge(&format!(
+            "contest class --out report --json --problems {problems}"
+        ))
+        .exits(0);
     assert_eq!(ran.stderr, "");
     ran.json()
 }
@@ -48,8 +56,14 @@ fn journal_in(report: &Path) -> PathBuf {
 fn local_key(folder: &Folder, contestant: &str) -> String {
     let class = format!("alone/{contestant}/class");
     let report = format!("alone/{contestant}/report");
-    copy_folder(&folder.path("class").join(contestant), folder, &format!("{class}/{contestant}"));
-    folder.judge(&format!("contest {class} --out {report} --problems sum")).exits(0);
+    copy_folder(
+        &folder.path("class").join(contestant),
+        folder,
+        &format!("{class}/{contestant}"),
+    );
+    folder
+        .judge(&format!("contest {class} --out {report} --problems sum"))
+        .exits(0);
     let journal = folder.read(journal_in(&folder.path(report)));
     let line: Value = serde_json::from_str(journal.lines().next().unwrap()).unwrap();
     let record = line.get("test").unwrap_or(&line["build"]);
@@ -61,9 +75,15 @@ fn stored_results_of_outputs_are_reused() {
     let folder = contest();
     let stored = files_under(&folder.path("report/.results"));
     let today = run(&folder, "outputs");
-    assert_eq!(today["judged"], 0, "a test's key has changed, or the version of `judge` has");
+    assert_eq!(
+        today["judged"], 0,
+        "a test's key has changed, or the version of `judge` has"
+    );
     assert_keeps(&today["results"], &released_results("outputs"), "results");
-    assert!(files_under(&folder.path("report/.results")) == stored, "the stored results were written to");
+    assert!(
+        files_under(&folder.path("report/.results")) == stored,
+        "the stored results were written to"
+    );
 }
 
 #[test]
@@ -85,12 +105,18 @@ fn stored_results_of_programs_are_reused_where_the_toolchain_is_the_same() {
     let journal = format!("report/.results/{}", keys["journal"].as_str().unwrap());
     let mut records = folder.read(&journal);
     for (contestant, released_key) in keys["submissions"].as_object().unwrap() {
-        records = records.replace(released_key.as_str().unwrap(), &local_key(&folder, contestant));
+        records = records.replace(
+            released_key.as_str().unwrap(),
+            &local_key(&folder, contestant),
+        );
     }
     folder.write(&journal, records);
 
     let today = run(&folder, "sum");
-    assert_eq!(today["judged"], 0, "a test's key has changed, or the version of `judge` has");
+    assert_eq!(
+        today["judged"], 0,
+        "a test's key has changed, or the version of `judge` has"
+    );
     assert_keeps(&today["results"], &released_results("sum"), "results");
     // The page also shows the source, but only the compiler says this.
     assert!(folder.read("report/pages/sum/ada.html").contains("[-Wcpp]"));

@@ -12,7 +12,9 @@ use serde_json::Value;
 use crate::harness::{Folder, REPOSITORY};
 
 fn fixture(name: &str) -> PathBuf {
-    Path::new(REPOSITORY).join("tests/cli/released/ae17b6c").join(name)
+    Path::new(REPOSITORY)
+        .join("tests/cli/released/ae17b6c")
+        .join(name)
 }
 
 fn fixture_json(name: &str) -> Value {

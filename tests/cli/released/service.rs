@@ -8,7 +8,10 @@ use crate::service::processes::serve;
 
 fn site() -> Folder {
     let folder = workspace();
-    folder.write("judge.db", std::fs::read(fixture("service/database.sqlite")).unwrap());
+    folder.write(
+        "judge.db",
+        std::fs::read(fixture("service/database.sqlite")).unwrap(),
+    );
     folder
 }
 
@@ -29,10 +32,16 @@ fn finished_submissions_are_shown_and_listed_as_before() {
     let folder = site();
     let (_server, client) = serve(&folder, "");
     for submission in submissions("done") {
-        assert_keeps(&client.show(id_of(&submission)), &submission["record"], submission["key"].as_str().unwrap());
+        assert_keeps(
+            &client.show(id_of(&submission)),
+            &submission["record"],
+            submission["key"].as_str().unwrap(),
+        );
     }
     let queued = &submissions("queued")[0];
-    let older = client.get(&format!("/v1/submissions?after={}", id_of(queued))).is(200);
+    let older = client
+        .get(&format!("/v1/submissions?after={}", id_of(queued)))
+        .is(200);
     assert_keeps(&older, &fixture_json("service/list.json"), "list");
 }
 
@@ -67,7 +76,12 @@ fn stored_sources_get_the_same_verdicts_when_rejudged() {
     let (_server, client) = serve(&folder, "");
     for submission in submissions("done") {
         let released = &submission["record"];
-        client.post(&format!("/v1/submissions/{}/rejudge", id_of(&submission)), "").is(202);
+        client
+            .post(
+                &format!("/v1/submissions/{}/rejudge", id_of(&submission)),
+                "",
+            )
+            .is(202);
         let today = client.wait_for(id_of(&submission), "done");
         assert_eq!(today["round"], released["round"].as_u64().unwrap() + 1);
         assert_eq!(today["verdict"], released["verdict"], "{today}");

@@ -10,13 +10,20 @@ type Files = BTreeMap<PathBuf, Vec<u8>>;
 /// The files that differ, or that only one side has.
 fn changed(today: &Files, released: &Files) -> Vec<PathBuf> {
     let names: BTreeSet<_> = today.keys().chain(released.keys()).collect();
-    names.into_iter().filter(|name| today.get(*name) != released.get(*name)).cloned().collect()
+    names
+        .into_iter()
+        .filter(|name| today.get(*name) != released.get(*name))
+        .cloned()
+        .collect()
 }
 
 #[test]
 fn the_data_is_listed_as_fresh() {
     let listed = workspace().judge("list --json").exits(0).json();
-    let not_fresh: Vec<_> = items(&listed["problems"]).iter().filter(|problem| problem["data"] != "fresh").collect();
+    let not_fresh: Vec<_> = items(&listed["problems"])
+        .iter()
+        .filter(|problem| problem["data"] != "fresh")
+        .collect();
     assert!(not_fresh.is_empty(), "{not_fresh:#?}");
     assert_keeps(&listed, &fixture_json("list.json"), "list");
 }
@@ -27,8 +34,14 @@ fn generating_makes_nothing_and_changes_nothing() {
     let released = files_under(folder.root());
     let generated = folder.judge("generate --json").exits(0).json();
     let problems = items(&generated["problems"]);
-    assert_eq!(problems.len(), items(&fixture_json("list.json")["problems"]).len());
-    let made_again: Vec<_> = problems.iter().filter(|problem| problem["made"] != 0).collect();
+    assert_eq!(
+        problems.len(),
+        items(&fixture_json("list.json")["problems"]).len()
+    );
+    let made_again: Vec<_> = problems
+        .iter()
+        .filter(|problem| problem["made"] != 0)
+        .collect();
     assert!(made_again.is_empty(), "{made_again:#?}");
     let changed = changed(&files_under(folder.root()), &released);
     assert!(changed.is_empty(), "{changed:#?}");
@@ -44,9 +57,21 @@ fn deleted_data_is_made_again_byte_for_byte() {
     folder.judge("generate").exits(0);
     let changed = changed(&files_under(&data), &released);
 
-    let tests: Vec<_> = changed.iter().filter(|name| !name.ends_with("manifest.json")).collect();
-    assert!(tests.is_empty(), "other inputs or answers than the release made: {tests:#?}");
+    let tests: Vec<_> = changed
+        .iter()
+        .filter(|name| !name.ends_with("manifest.json"))
+        .collect();
+    assert!(
+        tests.is_empty(),
+        "other inputs or answers than the release made: {tests:#?}"
+    );
 
-    let manifests: Vec<_> = changed.iter().filter(|name| name.ends_with("manifest.json")).collect();
-    assert!(manifests.is_empty(), "the same tests, but other manifests than the release wrote: {manifests:#?}");
+    let manifests: Vec<_> = changed
+        .iter()
+        .filter(|name| name.ends_with("manifest.json"))
+        .collect();
+    assert!(
+        manifests.is_empty(),
+        "the same tests, but other manifests than the release wrote: {manifests:#?}"
+    );
 }

@@ -13,8 +13,14 @@ fn site() -> Site {
 }
 
 fn files_under(folder: &str) -> Vec<std::path::PathBuf> {
-    let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
-    entries.filter(|entry| entry.file_type().is_file()).map(|entry| entry.path().to_owned()).collect()
+    let entries = walkdir::WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .flatten();
+    entries
+        .filter(|entry| entry.file_type().is_file())
+        .map(|entry| entry.path().to_owned())
+        .collect()
 }
 
 #[test]
@@ -22,23 +28,41 @@ fn the_precompiled_header_comes_when_it_pays_and_changes_no_meaning() {
     needs!("g++");
     let site = site();
     // With -H the compiler lists what it includes, and marks a precompiled header with `!`.
-    site.folder.write("judge.toml", "[languages.cpp]\nflags = '-H -O0 -std=c++11'");
+    site.folder
+        .write("judge.toml", "[languages.cpp]\nflags = '-H -O0 -std=c++11'");
     let uses = || {
-        let records =
-            files_under(&site.path("cache/programs")).into_iter().filter(|path| path.ends_with("record.json"));
-        records.filter(|path| std::fs::read_to_string(path).unwrap().contains("\"! ")).count()
+        let records = files_under(&site.path("cache/programs"))
+            .into_iter()
+            .filter(|path| path.ends_with("record.json"));
+        records
+            .filter(|path| std::fs::read_to_string(path).unwrap().contains("\"! "))
+            .count()
     };
     let used_header = |number: u32, start: &str, value: &str| {
         let before = uses();
-        site.folder.write("a.cpp", format!("{start}\nint main() {{ printf(\"%d\", {value}); }} // {number}"));
+        site.folder.write(
+            "a.cpp",
+            format!("{start}\nint main() {{ printf(\"%d\", {value}); }} // {number}"),
+        );
         site.judge("grade data a.cpp").exits(0);
         uses() > before
     };
     let include = "#include <bits/stdc++.h>";
-    assert_eq!([1, 2, 3, 4].map(|number| used_header(number, include, "42")), [false, false, false, true]);
-    assert!(used_header(5, &format!("// twice\n{include}\n{include}"), "42"));
+    assert_eq!(
+        [1, 2, 3, 4].map(|number| used_header(number, include, "42")),
+        [false, false, false, true]
+    );
+    assert!(used_header(
+        5,
+        &format!("// twice\n{include}\n{include}"),
+        "42"
+    ));
     let checked = "sizeof(std::vector<int>) > 3 * sizeof(int *) ? 42 : 0";
-    assert!(!used_header(6, &format!("#define _GLIBCXX_DEBUG\n{include}"), checked));
+    assert!(!used_header(
+        6,
+        &format!("#define _GLIBCXX_DEBUG\n{include}"),
+        checked
+    ));
 }
 
 #[test]
@@ -47,11 +71,16 @@ fn the_cache_stays_under_its_cap() {
     let site = site();
     site.folder.write("judge.toml", "[cache]\nsize = '3MiB'");
     for number in 1..=6 {
-        site.folder
-            .write("a.c", format!("char big[900000] = {{{number}}}; int puts(); int main() {{ puts(\"42\"); }}"));
+        site.folder.write(
+            "a.c",
+            format!("char big[900000] = {{{number}}}; int puts(); int main() {{ puts(\"42\"); }}"),
+        );
         site.judge("grade data a.c").exits(0);
     }
-    let bytes: u64 = files_under(&site.path("cache")).iter().map(|path| path.metadata().unwrap().len()).sum();
+    let bytes: u64 = files_under(&site.path("cache"))
+        .iter()
+        .map(|path| path.metadata().unwrap().len())
+        .sum();
     assert!((900_000..3 << 20).contains(&bytes), "{bytes}");
 }
 
@@ -59,10 +88,18 @@ fn the_cache_stays_under_its_cap() {
 fn judges_share_a_cache_while_it_is_being_emptied() {
     needs!("gcc");
     let site = site();
-    site.folder.write("a.c", "int puts(), usleep(); int main() { usleep(20000); puts(\"42\"); }");
+    site.folder.write(
+        "a.c",
+        "int puts(), usleep(); int main() { usleep(20000); puts(\"42\"); }",
+    );
     (2..20).for_each(|test| _ = site.test(&test.to_string(), "", "42"));
-    let start =
-        |_| site.command("grade data a.c --jobs 1").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let start = |_| {
+        site.command("grade data a.c --jobs 1")
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap()
+    };
     let judges = [0; 3].map(start);
     for _ in 0..3 {
         std::thread::sleep(std::time::Duration::from_millis(200));
@@ -77,15 +114,26 @@ fn judges_share_a_cache_while_it_is_being_emptied() {
 fn a_compile_error_is_kept_but_not_a_timeout() {
     needs!("gcc");
     let site = site();
-    let records =
-        || files_under(&site.path("cache/programs")).iter().filter(|path| path.ends_with("record.json")).count();
+    let records = || {
+        files_under(&site.path("cache/programs"))
+            .iter()
+            .filter(|path| path.ends_with("record.json"))
+            .count()
+    };
     let compile = "compile = ['sh', '-c', 'while grep -q slow $0; do :; done; gcc $0 -o $1', '{main}', '{program}']";
-    site.folder.write("judge.toml", format!("[languages.c]\n{compile}\ncompile_time = '500ms'"));
-    site.folder.write("wrong.c", "oops").write("slow.c", "// slow");
+    site.folder.write(
+        "judge.toml",
+        format!("[languages.c]\n{compile}\ncompile_time = '500ms'"),
+    );
+    site.folder
+        .write("wrong.c", "oops")
+        .write("slow.c", "// slow");
     site.judge("grade data wrong.c").exits(1).says("CE");
     // The other record is that of the sample, which showed the compiler to be sound.
     assert_eq!(records(), 2);
-    site.judge("grade data slow.c").exits(1).says("compiling took more than 500ms");
+    site.judge("grade data slow.c")
+        .exits(1)
+        .says("compiling took more than 500ms");
     assert_eq!(records(), 2);
 }
 
@@ -93,19 +141,37 @@ fn a_compile_error_is_kept_but_not_a_timeout() {
 fn clean_removes_only_what_the_judge_made() {
     needs!("gcc");
     let site = site();
-    site.folder.write("a.c", "int puts(); int main() { puts(\"42\"); }");
+    site.folder
+        .write("a.c", "int puts(); int main() { puts(\"42\"); }");
     site.judge("grade data a.c").exits(0);
     site.folder
         .write("cache/solver/4x4-0-00ff-v1.table", "")
         .write(format!("cache/data/{}/p/1.in", "0a".repeat(16)), "");
-    let own = ["data/survey.csv", "notes.txt", "programs/homework/a.c", "solver/times.table"];
-    own.iter().for_each(|name| _ = site.folder.write(Path::new("cache").join(name), "mine"));
+    let own = [
+        "data/survey.csv",
+        "notes.txt",
+        "programs/homework/a.c",
+        "solver/times.table",
+    ];
+    own.iter()
+        .for_each(|name| _ = site.folder.write(Path::new("cache").join(name), "mine"));
     let before = files_under(&site.path("cache"));
 
-    site.judge("clean --dry-run").exits(0).says("Would remove").says("built programs");
+    site.judge("clean --dry-run")
+        .exits(0)
+        .says("Would remove")
+        .says("built programs");
     assert_eq!(files_under(&site.path("cache")), before);
-    assert!(site.judge("clean --json").exits(0).json()["bytes"].as_u64().unwrap() > 10_000);
-    assert_eq!(files_under(&site.path("cache")), own.map(|name| site.folder.path("cache").join(name)));
+    assert!(
+        site.judge("clean --json").exits(0).json()["bytes"]
+            .as_u64()
+            .unwrap()
+            > 10_000
+    );
+    assert_eq!(
+        files_under(&site.path("cache")),
+        own.map(|name| site.folder.path("cache").join(name))
+    );
     site.judge("clean").exits(0).says("is empty");
     site.judge("grade data a.c").exits(0);
 }

@@ -14,7 +14,11 @@ fn stays_closed<T>(prepare: impl Fn(&Site) -> (Vec<String>, T)) {
     let check = |site: &Site, answer: &str| {
         let (attempts, _targets) = prepare(site.with_probe());
         for (place, attempt) in attempts.iter().enumerate() {
-            site.test(&format!("{place}-{}", attempt.split(' ').next().unwrap()), attempt, answer);
+            site.test(
+                &format!("{place}-{}", attempt.split(' ').next().unwrap()),
+                attempt,
+                answer,
+            );
         }
         site.expect("data probe --jobs 1", &vec!["AC"; attempts.len()].join(" "));
     };
@@ -23,7 +27,10 @@ fn stays_closed<T>(prepare: impl Fn(&Site) -> (Vec<String>, T)) {
 }
 
 fn each(actions: &[&str], argument: impl std::fmt::Display) -> Vec<String> {
-    actions.iter().map(|action| format!("{action} {argument}")).collect()
+    actions
+        .iter()
+        .map(|action| format!("{action} {argument}"))
+        .collect()
 }
 
 /// Another process of the same user.
@@ -39,11 +46,26 @@ impl Drop for Bystander {
 fn nothing_of_the_users_can_be_read() {
     needs!("gcc");
     stays_closed(|site| {
-        site.folder.write("diary.txt", "secret").write("rival.c", "int main;").write("cache/solver/table", "secret");
-        let files = ["data/0-read.ans", "data/1-read.in", "diary.txt", "rival.c", "cache/solver/table"];
+        site.folder
+            .write("diary.txt", "secret")
+            .write("rival.c", "int main;")
+            .write("cache/solver/table", "secret");
+        let files = [
+            "data/0-read.ans",
+            "data/1-read.in",
+            "diary.txt",
+            "rival.c",
+            "cache/solver/table",
+        ];
         let folders = ["", "data", "cache/programs", "tmp"];
         let reads = files.map(|name| format!("read {}", site.path(name)));
-        (reads.into_iter().chain(folders.map(|name| format!("list {}", site.path(name)))).collect(), ())
+        (
+            reads
+                .into_iter()
+                .chain(folders.map(|name| format!("list {}", site.path(name))))
+                .collect(),
+            (),
+        )
     });
 }
 
@@ -51,11 +73,24 @@ fn nothing_of_the_users_can_be_read() {
 fn nothing_outside_the_working_folder_can_be_changed() {
     needs!("gcc");
     stays_closed(|site| {
-        let actions = ["append", "truncate", "open-truncating", "remove", "link", "symlink", "chmod", "utime", "xattr"];
+        let actions = [
+            "append",
+            "truncate",
+            "open-truncating",
+            "remove",
+            "link",
+            "symlink",
+            "chmod",
+            "utime",
+            "xattr",
+        ];
         let mut attempts = each(&["create", "create-beside-self"], site.path("new.txt"));
         for action in actions {
             site.folder.write(format!("files/{action}"), "the user's");
-            attempts.push(format!("{action} {}", site.path(&format!("files/{action}"))));
+            attempts.push(format!(
+                "{action} {}",
+                site.path(&format!("files/{action}"))
+            ));
         }
         (attempts, ())
     });
@@ -65,7 +100,10 @@ fn nothing_outside_the_working_folder_can_be_changed() {
 fn the_network_is_out_of_reach() {
     needs!("gcc");
     stays_closed(|site| {
-        let (tcp, udp) = (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
+        let (tcp, udp) = (
+            TcpListener::bind("127.0.0.1:0").unwrap(),
+            UdpSocket::bind("127.0.0.1:0").unwrap(),
+        );
         let local = UnixDatagram::bind(site.path("socket")).unwrap();
         let mut attempts = each(&["unix", "unix-pair"], site.path("socket"));
         attempts.push(format!("tcp {}", tcp.local_addr().unwrap().port()));
@@ -79,8 +117,17 @@ fn other_processes_are_out_of_reach() {
     needs!("gcc");
     stays_closed(|site| {
         let bystander = Bystander(site.as_user("sleep").arg("120").spawn().unwrap());
-        let mut attempts =
-            each(&["signal", "signal-parent", "aim-sigio", "prlimit", "renice", "inspect"], bystander.0.id());
+        let mut attempts = each(
+            &[
+                "signal",
+                "signal-parent",
+                "aim-sigio",
+                "prlimit",
+                "renice",
+                "inspect",
+            ],
+            bystander.0.id(),
+        );
         attempts.push("environment JUDGE_CACHE_DIR".to_owned());
         (attempts, bystander)
     });
@@ -102,7 +149,13 @@ fn memory_cannot_be_held_where_it_is_not_counted() {
 fn io_uring_is_refused() {
     needs!("gcc");
     let unconfined = Site::new("none", None);
-    if unconfined.with_probe().test("1", "io-uring 0", "open").judge("grade data probe").code == Some(0) {
+    if unconfined
+        .with_probe()
+        .test("1", "io-uring 0", "open")
+        .judge("grade data probe")
+        .code
+        == Some(0)
+    {
         stays_closed(|_| (each(&["io-uring"], 0), ()));
     } else {
         crate::harness::skip("this machine has no io_uring");
@@ -126,8 +179,14 @@ fn a_run_leaves_nothing_for_the_next() {
 fn only_namespaces_hide_that_a_file_exists() {
     needs!("gcc");
     everywhere(|site| {
-        let answer = if site.tier == "namespaces" { "closed" } else { "open" };
-        site.with_probe().test("1", format!("stat {}", site.path("data/1.ans")), answer).expect("data probe", "AC");
+        let answer = if site.tier == "namespaces" {
+            "closed"
+        } else {
+            "open"
+        };
+        site.with_probe()
+            .test("1", format!("stat {}", site.path("data/1.ans")), answer)
+            .expect("data probe", "AC");
     });
 }
 
@@ -135,14 +194,35 @@ fn only_namespaces_hide_that_a_file_exists() {
 fn a_problem_inside_a_toolchains_folder_stays_hidden() {
     needs!("gcc");
     let check = |site: &Site, answer: &str| {
-        site.with_probe().folder.write("kit/lib/module", "public").write("kit/notes.txt", "secret").write("a.kit", "");
+        site.with_probe()
+            .folder
+            .write("kit/lib/module", "public")
+            .write("kit/notes.txt", "secret")
+            .write("a.kit", "");
         std::fs::create_dir(site.path("kit/bin")).unwrap();
-        assert!(site.as_user("install").args(["probe", "kit/bin/kit"]).status().unwrap().success());
-        let table = format!("[languages.kit]\nextensions = ['kit']\nrun = ['{}']", site.path("kit/bin/kit"));
+        assert!(
+            site.as_user("install")
+                .args(["probe", "kit/bin/kit"])
+                .status()
+                .unwrap()
+                .success()
+        );
+        let table = format!(
+            "[languages.kit]\nextensions = ['kit']\nrun = ['{}']",
+            site.path("kit/bin/kit")
+        );
         site.folder.write("judge.toml", table);
-        let reads = [("lib/module", "open"), ("lib/data/1.ans", answer), ("notes.txt", answer)];
+        let reads = [
+            ("lib/module", "open"),
+            ("lib/data/1.ans", answer),
+            ("notes.txt", answer),
+        ];
         for (place, (name, answer)) in reads.into_iter().enumerate() {
-            site.test(&place.to_string(), format!("read {}", site.path(&format!("kit/{name}"))), answer);
+            site.test(
+                &place.to_string(),
+                format!("read {}", site.path(&format!("kit/{name}"))),
+                answer,
+            );
         }
         std::fs::rename(site.path("data"), site.path("kit/lib/data")).unwrap();
         site.expect("kit/lib/data a.kit", "AC AC AC");
@@ -154,7 +234,9 @@ fn a_problem_inside_a_toolchains_folder_stays_hidden() {
 /// `text` is a source that takes in the file at `ANSWER` and prints it.
 fn compiler_cannot_read(name: &str, text: &str, as_anyone: bool) {
     let grade = |site: &Site| -> Ran {
-        site.test("1", "", "4242\n").folder.write(name, text.replace("ANSWER", &site.path("data/1.ans")));
+        site.test("1", "", "4242\n")
+            .folder
+            .write(name, text.replace("ANSWER", &site.path("data/1.ans")));
         site.judge(&format!("grade data {name}"))
     };
     everywhere(|site| {
@@ -182,9 +264,15 @@ fn a_c_compiler_cannot_take_in_an_answer() {
 #[test]
 fn thousands_of_submissions_can_be_hidden() {
     let site = Site::new("auto", None);
-    let names: Vec<String> = (0..1200).map(|number| format!("class/{number:0>200}")).collect();
-    site.test("1", "", "").folder.write(&names[0], "#!/opt/nowhere/lisp");
-    names[1..].iter().for_each(|name| std::fs::hard_link(site.path(&names[0]), site.path(name)).unwrap());
+    let names: Vec<String> = (0..1200)
+        .map(|number| format!("class/{number:0>200}"))
+        .collect();
+    site.test("1", "", "")
+        .folder
+        .write(&names[0], "#!/opt/nowhere/lisp");
+    names[1..]
+        .iter()
+        .for_each(|name| std::fs::hard_link(site.path(&names[0]), site.path(name)).unwrap());
     Ran::from(site.command("grade data").args(&names).output().unwrap()).says("/opt/nowhere/lisp");
 }
 
@@ -192,16 +280,31 @@ fn thousands_of_submissions_can_be_hidden() {
 fn rustc_cannot_take_in_an_answer() {
     needs!("rustc");
     // Rust is usually installed in the home folder, where another user cannot reach it.
-    compiler_cannot_read("a.rs", r#"fn main() { print!("{}", include_str!("ANSWER")); }"#, false);
+    compiler_cannot_read(
+        "a.rs",
+        r#"fn main() { print!("{}", include_str!("ANSWER")); }"#,
+        false,
+    );
 }
 
 #[test]
 fn what_was_built_unconfined_is_not_used_in_a_sandbox() {
     needs!("gcc");
     everywhere(|site| {
-        let text = format!("int main() {{ return 0 *\n#include \"{}\"\n; }}", site.path("secret"));
-        site.test("1", "", "").folder.write("secret", "7").write("a.c", text);
-        Ran::from(site.command("grade data a.c --isolation none").output().unwrap()).exits(0);
+        let text = format!(
+            "int main() {{ return 0 *\n#include \"{}\"\n; }}",
+            site.path("secret")
+        );
+        site.test("1", "", "")
+            .folder
+            .write("secret", "7")
+            .write("a.c", text);
+        Ran::from(
+            site.command("grade data a.c --isolation none")
+                .output()
+                .unwrap(),
+        )
+        .exits(0);
         site.judge("grade data a.c").exits(1).says("CE");
     });
 }

@@ -5,32 +5,64 @@ use crate::harness::Ran;
 
 /// `judge WORDS` on a machine with no compilers, but a language that `sh` runs.
 fn doctor(site: &Site, sample: &str, words: &str) -> Ran {
-    let table = format!("[languages.shell]\nextensions = ['sh']\nrun = '/bin/sh {{main}}'\nsample = '{sample}'");
+    let table = format!(
+        "[languages.shell]\nextensions = ['sh']\nrun = '/bin/sh {{main}}'\nsample = '{sample}'"
+    );
     site.folder.write("judge.toml", table);
-    Ran::from(site.command(words).env("PATH", site.path("tmp")).output().unwrap())
+    Ran::from(
+        site.command(words)
+            .env("PATH", site.path("tmp"))
+            .output()
+            .unwrap(),
+    )
 }
 
 #[test]
 fn it_shows_the_tier_its_limits_and_the_cure_for_what_is_missing() {
     everywhere(|site| {
-        let ran = doctor(site, "echo ok", "doctor").exits(0).says(&format!("Isolation: {}", site.tier));
-        let ran = ran.says("use the network").says("can still").says("`g++` was not found; install g++");
-        assert_eq!(ran.stdout.contains("whether a path exists"), site.tier == "landlock");
+        let ran = doctor(site, "echo ok", "doctor")
+            .exits(0)
+            .says(&format!("Isolation: {}", site.tier));
+        let ran = ran
+            .says("use the network")
+            .says("can still")
+            .says("`g++` was not found; install g++");
+        assert_eq!(
+            ran.stdout.contains("whether a path exists"),
+            site.tier == "landlock"
+        );
         let report = doctor(site, "echo ok", "doctor --json").json();
         let statuses = crate::grading::column(&report, "toolchains", "status");
-        assert!(report["isolation"] == site.tier && statuses.ends_with("missing found works"), "{report}");
+        assert!(
+            report["isolation"] == site.tier && statuses.ends_with("missing found works"),
+            "{report}"
+        );
     });
 }
 
 #[test]
 fn a_toolchain_that_fails_in_the_sandbox_fails_the_check() {
-    everywhere(|site| _ = doctor(site, "echo ok | cat", "doctor").exits(1).says("broken").says("`forks`"));
-    doctor(&Site::new("none", None), "echo ok | cat", "doctor").exits(0).says("do anything that you can");
+    everywhere(|site| {
+        _ = doctor(site, "echo ok | cat", "doctor")
+            .exits(1)
+            .says("broken")
+            .says("`forks`")
+    });
+    doctor(&Site::new("none", None), "echo ok | cat", "doctor")
+        .exits(0)
+        .says("do anything that you can");
 }
 
 #[test]
 fn with_no_tier_it_explains_and_fails() {
     let site = Site::new("auto", None);
-    let output = site.command("doctor --quick").env("TMPDIR", site.path("missing")).env("PATH", "/nowhere").output();
-    Ran::from(output.unwrap()).exits(3).says("no program will be run").says("TMPDIR");
+    let output = site
+        .command("doctor --quick")
+        .env("TMPDIR", site.path("missing"))
+        .env("PATH", "/nowhere")
+        .output();
+    Ran::from(output.unwrap())
+        .exits(3)
+        .says("no program will be run")
+        .says("TMPDIR");
 }

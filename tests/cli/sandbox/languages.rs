@@ -8,7 +8,8 @@ use super::site::{Site, everywhere};
 use crate::grading::{column, plain};
 use crate::harness::{Folder, Ran};
 
-const C_DOUBLER: &str = "#include <stdio.h>\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", 2 * n); }";
+const C_DOUBLER: &str =
+    "#include <stdio.h>\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", 2 * n); }";
 /// A comment's text in GBK.
 const GBK: &[u8] = b"\xD6\xD0\xCE\xC4";
 
@@ -21,9 +22,19 @@ fn works(tool: &str, name: &str, text: &str, flags: &str) {
         if site.user.is_some() && site.as_user(tool).arg("--help").output().is_err() {
             return;
         }
-        site.test("1", "1\n", "100000\n").test("2", "2\n", "").test("3", "3\n", "").folder.write(name, text);
-        let result = site.expect(&format!("data {name} --memory-limit 96MiB --time-limit 20s {flags}"), "AC MLE RE");
-        assert!(!result.to_string().contains(&site.path("cache")), "{result}");
+        site.test("1", "1\n", "100000\n")
+            .test("2", "2\n", "")
+            .test("3", "3\n", "")
+            .folder
+            .write(name, text);
+        let result = site.expect(
+            &format!("data {name} --memory-limit 96MiB --time-limit 20s {flags}"),
+            "AC MLE RE",
+        );
+        assert!(
+            !result.to_string().contains(&site.path("cache")),
+            "{result}"
+        );
     });
 }
 
@@ -135,12 +146,29 @@ fn verdicts(ran: &Ran) -> String {
 #[test]
 fn any_file_name_will_do() {
     needs!("gcc", "g++");
-    let names = ["一班/学生 01/第1题 (2).cpp", "it's.c", "-o.c", "A.CPP", "@{main}.c"];
+    let names = [
+        "一班/学生 01/第1题 (2).cpp",
+        "it's.c",
+        "-o.c",
+        "A.CPP",
+        "@{main}.c",
+    ];
     everywhere(|site| {
         site.test("1", "21\n", "42\n");
-        names.iter().for_each(|name| _ = site.folder.write(name, C_DOUBLER));
-        let ran = Ran::from(site.command("grade --json data --").args(names).output().unwrap()).exits(0);
-        assert_eq!(column(&ran.json(), "results", "submission"), names.join(" "));
+        names
+            .iter()
+            .for_each(|name| _ = site.folder.write(name, C_DOUBLER));
+        let ran = Ran::from(
+            site.command("grade --json data --")
+                .args(names)
+                .output()
+                .unwrap(),
+        )
+        .exits(0);
+        assert_eq!(
+            column(&ran.json(), "results", "submission"),
+            names.join(" ")
+        );
     });
 }
 
@@ -148,10 +176,25 @@ fn any_file_name_will_do() {
 fn a_compile_error_uses_the_authors_name_for_the_file() {
     needs!("gcc", "python3");
     let folder = doubling();
-    folder.write("第1题.c", "int main() { oops }").write("hw.py", "print(").write("lib.py", "import nowhere");
-    folder.judge("grade data 第1题.c").exits(1).says("CE").says("第1题.c:1:");
-    folder.judge("grade data hw.py").exits(1).says("CE").says("\"hw.py\", line 1");
-    folder.judge("grade data lib.py").exits(1).says("RE").says("\"lib.py\", line 1");
+    folder
+        .write("第1题.c", "int main() { oops }")
+        .write("hw.py", "print(")
+        .write("lib.py", "import nowhere");
+    folder
+        .judge("grade data 第1题.c")
+        .exits(1)
+        .says("CE")
+        .says("第1题.c:1:");
+    folder
+        .judge("grade data hw.py")
+        .exits(1)
+        .says("CE")
+        .says("\"hw.py\", line 1");
+    folder
+        .judge("grade data lib.py")
+        .exits(1)
+        .says("RE")
+        .says("\"lib.py\", line 1");
 }
 
 #[test]
@@ -159,12 +202,24 @@ fn sources_run_however_they_were_saved() {
     needs!("javac", "python3");
     let java = "\npackage a.b; public class Solver { public static void main(String[] a) { System.out.println(42); } }";
     let java = [b"\xEF\xBB\xBF// ", GBK, java.as_bytes()].concat();
-    let utf16: Vec<u8> = "\u{FEFF}print(42)\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> = "\u{FEFF}print(42)\r\n"
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     everywhere(|site| {
-        site.test("1", "", "42\n").folder.write("hw 1.java", &java).write("wide.py", &utf16);
-        site.folder.write("gbk.py", [b"# ", GBK, b"\nprint(42)"].concat()).write("bom.py", "\u{FEFF}print(42)\r\n");
-        site.folder.write("declared.py", [b"# coding: gbk\nprint(21 * len('", GBK, b"'))"].concat());
-        let mut command = site.command("grade data --time-limit 10s gbk.py bom.py wide.py declared.py");
+        site.test("1", "", "42\n")
+            .folder
+            .write("hw 1.java", &java)
+            .write("wide.py", &utf16);
+        site.folder
+            .write("gbk.py", [b"# ", GBK, b"\nprint(42)"].concat())
+            .write("bom.py", "\u{FEFF}print(42)\r\n");
+        site.folder.write(
+            "declared.py",
+            [b"# coding: gbk\nprint(21 * len('", GBK, b"'))"].concat(),
+        );
+        let mut command =
+            site.command("grade data --time-limit 10s gbk.py bom.py wide.py declared.py");
         Ran::from(command.arg("hw 1.java").output().unwrap()).exits(0);
     });
 }
@@ -173,10 +228,17 @@ fn sources_run_however_they_were_saved() {
 fn a_program_without_main_does_not_compile() {
     needs!("javac", "go");
     let folder = doubling();
-    folder.write("a.java", "class A { void main(String[] a) {} // public static void main(String[] a)\n }");
+    folder.write(
+        "a.java",
+        "class A { void main(String[] a) {} // public static void main(String[] a)\n }",
+    );
     folder.write("a.go", "package solution\nfunc Twice() {}");
     for name in ["a.java", "a.go"] {
-        folder.judge(&format!("grade data {name}")).exits(1).says("CE").says("`main` is missing");
+        folder
+            .judge(&format!("grade data {name}"))
+            .exits(1)
+            .says("CE")
+            .says("`main` is missing");
     }
 }
 
@@ -188,9 +250,18 @@ fn graders_hold_main_in_each_language() {
     let java = "public class Grader { public static void main(String[] a) { System.out.println(Task.twice(21)); } }";
     for (name, text) in [
         ("data/problem.yaml", problem),
-        ("data/grader.c", "#include <stdio.h>\nint twice(int); int main() { printf(\"%d\", twice(21)); }"),
-        ("data/grader.rs", "mod task; fn main() { println!(\"{}\", task::twice(21)); }"),
-        ("data/grader.py", "from solution import twice\nprint(twice(21))"),
+        (
+            "data/grader.c",
+            "#include <stdio.h>\nint twice(int); int main() { printf(\"%d\", twice(21)); }",
+        ),
+        (
+            "data/grader.rs",
+            "mod task; fn main() { println!(\"{}\", task::twice(21)); }",
+        ),
+        (
+            "data/grader.py",
+            "from solution import twice\nprint(twice(21))",
+        ),
         ("data/Grader.java", java),
         ("a.c", "int twice(int n) { return 2 * n; }"),
         ("a.rs", "pub fn twice(n: i32) -> i32 { 2 * n }"),
@@ -202,18 +273,33 @@ fn graders_hold_main_in_each_language() {
     ] {
         folder.write(name, text);
     }
-    folder.judge("grade data a.c a.rs a.py a.java --time-limit 10s").exits(0);
+    folder
+        .judge("grade data a.c a.rs a.py a.java --time-limit 10s")
+        .exits(0);
 }
 
 #[test]
 fn ready_programs_run_or_say_why_not() {
     let folder = doubling();
-    folder.write("script", "#!/usr/bin/env sh\r\nread n; expr $n + $n\r\n").write("game.exe", "MZ");
-    folder.write("cut", &std::fs::read("/bin/sh").unwrap()[..64]).write("foreign", "#!/opt/nowhere/lisp\n");
-    assert_eq!(verdicts(&folder.judge("grade --json data script cut")), "AC RE");
-    folder.judge("grade data game.exe --language executable").exits(1).says("a Windows program");
+    folder
+        .write("script", "#!/usr/bin/env sh\r\nread n; expr $n + $n\r\n")
+        .write("game.exe", "MZ");
+    folder
+        .write("cut", &std::fs::read("/bin/sh").unwrap()[..64])
+        .write("foreign", "#!/opt/nowhere/lisp\n");
+    assert_eq!(
+        verdicts(&folder.judge("grade --json data script cut")),
+        "AC RE"
+    );
+    folder
+        .judge("grade data game.exe --language executable")
+        .exits(1)
+        .says("a Windows program");
     assert_ne!(
-        folder.judge("grade --json data foreign").says("/opt/nowhere/lisp").json()["results"][0]["verdict"],
+        folder
+            .judge("grade --json data foreign")
+            .says("/opt/nowhere/lisp")
+            .json()["results"][0]["verdict"],
         "CE"
     );
 }
@@ -223,11 +309,20 @@ fn judge_toml_changes_and_adds_languages() {
     needs!("gcc", "awk");
     let folder = doubling();
     let awk = "[languages.awk]\nextensions = ['awk']\nrun = 'awk -f {main}'";
-    folder.write("judge.toml", format!("[languages.c]\nflags = '-DFACTOR=2'\n{awk}"));
-    folder.write("a.txt", C_DOUBLER.replace("2 *", "FACTOR *")).write("a.awk", "{ print 2 * $1 }");
+    folder.write(
+        "judge.toml",
+        format!("[languages.c]\nflags = '-DFACTOR=2'\n{awk}"),
+    );
+    folder
+        .write("a.txt", C_DOUBLER.replace("2 *", "FACTOR *"))
+        .write("a.awk", "{ print 2 * $1 }");
     folder.judge("grade data a.txt --language c").exits(0);
     assert_eq!(folder.grade("data a.awk")["verdict"], "AC");
-    folder.edit("judge.toml", "FACTOR=2", "FACTOR=3").judge("grade data a.txt --language c").exits(1).says("WA");
+    folder
+        .edit("judge.toml", "FACTOR=2", "FACTOR=3")
+        .judge("grade data a.txt --language c")
+        .exits(1)
+        .says("WA");
 }
 
 #[test]
@@ -235,9 +330,16 @@ fn a_time_factor_stretches_the_limit() {
     needs!("gcc");
     let site = Site::new("landlock", None);
     site.with_probe().test("1", "spin 100", "done");
-    assert_eq!(site.folder.grade("data probe --time-limit 50ms")["verdict"], "TLE");
-    site.folder.write("judge.toml", "[languages.executable]\ntime_factor = 4");
-    assert_eq!(site.folder.grade("data probe --time-limit 50ms")["verdict"], "AC");
+    assert_eq!(
+        site.folder.grade("data probe --time-limit 50ms")["verdict"],
+        "TLE"
+    );
+    site.folder
+        .write("judge.toml", "[languages.executable]\ntime_factor = 4");
+    assert_eq!(
+        site.folder.grade("data probe --time-limit 50ms")["verdict"],
+        "AC"
+    );
 }
 
 #[test]
@@ -245,11 +347,17 @@ fn a_missing_or_broken_toolchain_is_never_a_compile_error() {
     needs!("gcc");
     let folder = doubling();
     folder.write("a.c", C_DOUBLER);
-    for (setting, said) in
-        [("compile = 'no-such-cc {sources} -o {program}'", "was not found"), ("flags = '--absurd'", "--absurd")]
-    {
-        let ran =
-            folder.write("judge.toml", format!("[languages.c]\n{setting}")).judge("grade --json data a.c").says(said);
+    for (setting, said) in [
+        (
+            "compile = 'no-such-cc {sources} -o {program}'",
+            "was not found",
+        ),
+        ("flags = '--absurd'", "--absurd"),
+    ] {
+        let ran = folder
+            .write("judge.toml", format!("[languages.c]\n{setting}"))
+            .judge("grade --json data a.c")
+            .says(said);
         assert_ne!(ran.json()["results"][0]["verdict"], Value::from("CE"));
     }
 }
@@ -258,14 +366,37 @@ fn a_missing_or_broken_toolchain_is_never_a_compile_error() {
 fn a_toolchain_is_found_behind_a_shim() {
     everywhere(|site| {
         let shim = format!("#!/bin/sh\nexec {} \"$@\"", site.path(".kit/1.0/bin/kit"));
-        let table =
-            "[languages.kit]\nextensions = ['kit']\nrun = 'kit {main}'\nlocate = ['-c', 'readlink /proc/$$/exe']";
-        site.test("1", "", "42").folder.write("judge.toml", table).write(".kit/shims/kit", shim);
-        site.folder.write(".kit/1.0/lib/answer", "42\n").write(".kit/1.0/bin/.keep", "");
-        site.folder.write("a.kit", format!("read n < {}; echo $n", site.path(".kit/1.0/lib/answer")));
-        std::fs::set_permissions(site.path(".kit/shims/kit"), std::fs::Permissions::from_mode(0o755)).unwrap();
-        assert!(site.as_user("install").args(["/bin/sh", ".kit/1.0/bin/kit"]).status().unwrap().success());
+        let table = "[languages.kit]\nextensions = ['kit']\nrun = 'kit {main}'\nlocate = ['-c', 'readlink /proc/$$/exe']";
+        site.test("1", "", "42")
+            .folder
+            .write("judge.toml", table)
+            .write(".kit/shims/kit", shim);
+        site.folder
+            .write(".kit/1.0/lib/answer", "42\n")
+            .write(".kit/1.0/bin/.keep", "");
+        site.folder.write(
+            "a.kit",
+            format!("read n < {}; echo $n", site.path(".kit/1.0/lib/answer")),
+        );
+        std::fs::set_permissions(
+            site.path(".kit/shims/kit"),
+            std::fs::Permissions::from_mode(0o755),
+        )
+        .unwrap();
+        assert!(
+            site.as_user("install")
+                .args(["/bin/sh", ".kit/1.0/bin/kit"])
+                .status()
+                .unwrap()
+                .success()
+        );
         let path = format!("{}:/usr/bin:/bin", site.path(".kit/shims"));
-        Ran::from(site.command("grade data a.kit").env("PATH", path).output().unwrap()).exits(0);
+        Ran::from(
+            site.command("grade data a.kit")
+                .env("PATH", path)
+                .output()
+                .unwrap(),
+        )
+        .exits(0);
     });
 }

@@ -13,9 +13,14 @@ use crate::harness::Ran;
 /// The programs of this site that are running: their command lines name its cache.
 fn programs(site: &Site) -> Vec<i32> {
     let cache = site.path("cache/programs");
-    let pids = fs::read_dir("/proc").unwrap().flatten().filter_map(|entry| entry.file_name().to_str()?.parse().ok());
-    pids.filter(|pid| fs::read_to_string(format!("/proc/{pid}/cmdline")).is_ok_and(|line| line.contains(&cache)))
-        .collect()
+    let pids = fs::read_dir("/proc")
+        .unwrap()
+        .flatten()
+        .filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+    pids.filter(|pid| {
+        fs::read_to_string(format!("/proc/{pid}/cmdline")).is_ok_and(|line| line.contains(&cache))
+    })
+    .collect()
 }
 
 #[track_caller]
@@ -33,7 +38,9 @@ fn is_tidy(site: &Site) -> bool {
 
 /// A judge, in a process group of its own, whose first test is asleep.
 fn mid_run(site: &Site) -> Child {
-    site.with_probe().test("1", "sleep 60", "done").test("2", "idle 0", "done");
+    site.with_probe()
+        .test("1", "sleep 60", "done")
+        .test("2", "idle 0", "done");
     let mut command = site.command("grade data probe --all --json --jobs 1 --time-limit 60s");
     // A shell's background jobs inherit an ignored SIGINT, and the tests may be one.
     let heed_interrupts = || {
@@ -43,7 +50,11 @@ fn mid_run(site: &Site) -> Child {
     };
     // SAFETY: `signal` may be called between fork and exec.
     unsafe { command.process_group(0).pre_exec(heed_interrupts) };
-    let judge = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let judge = command
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     eventually("started", || !programs(site).is_empty());
     judge
 }
@@ -52,7 +63,10 @@ fn mid_run(site: &Site) -> Child {
 fn a_child_in_the_background_is_not_waited_for_or_left() {
     needs!("gcc");
     let check = |site: &Site| {
-        site.with_probe().test("1", "linger 0", "done").folder.write("script", "#!/bin/sh\n(sleep 20; :) &\necho done");
+        site.with_probe()
+            .test("1", "linger 0", "done")
+            .folder
+            .write("script", "#!/bin/sh\n(sleep 20; :) &\necho done");
         let start = Instant::now();
         site.expect("data probe", "AC");
         site.expect("data script", "AC");
@@ -65,9 +79,14 @@ fn a_child_in_the_background_is_not_waited_for_or_left() {
 #[test]
 fn a_script_pays_for_its_children() {
     everywhere(|site| {
-        site.test("1", "", "").folder.write("script", "#!/bin/sh\n(while :; do :; done) &\nwait");
+        site.test("1", "", "")
+            .folder
+            .write("script", "#!/bin/sh\n(while :; do :; done) &\nwait");
         let result = site.expect("data script --time-limit 100ms", "TLE");
-        assert!(result["tests"][0]["cpu_ms"].as_f64().unwrap() >= 120.0 && is_tidy(site), "{result}");
+        assert!(
+            result["tests"][0]["cpu_ms"].as_f64().unwrap() >= 120.0 && is_tidy(site),
+            "{result}"
+        );
     });
 }
 
@@ -90,11 +109,21 @@ fn a_killed_spawner_is_the_judges_error() {
     everywhere(|site| {
         let judge = mid_run(site);
         let status = fs::read_to_string(format!("/proc/{}/status", programs(site)[0])).unwrap();
-        let spawner = status.lines().find_map(|line| line.strip_prefix("PPid:")).unwrap().trim().parse().unwrap();
+        let spawner = status
+            .lines()
+            .find_map(|line| line.strip_prefix("PPid:"))
+            .unwrap()
+            .trim()
+            .parse()
+            .unwrap();
         kill_process(Pid::from_raw(spawner).unwrap(), Signal::KILL).unwrap();
-        let result = Ran::from(judge.wait_with_output().unwrap()).exits(3).json()["results"][0].take();
+        let result =
+            Ran::from(judge.wait_with_output().unwrap()).exits(3).json()["results"][0].take();
         // The second test got a new spawner.
-        assert!(crate::grading::column(&result, "tests", "verdict") == "JE AC" && is_tidy(site), "{result}");
+        assert!(
+            crate::grading::column(&result, "tests", "verdict") == "JE AC" && is_tidy(site),
+            "{result}"
+        );
     });
 }
 
@@ -102,7 +131,15 @@ fn a_killed_spawner_is_the_judges_error() {
 fn a_failure_to_set_up_is_never_the_contestants() {
     everywhere(|site| {
         site.test("1", "", "").folder.write("script", "#!/bin/sh\n");
-        let output = site.command("grade data script").env("TMPDIR", site.path("missing")).output().unwrap();
-        Ran::from(output).exits(3).says("cannot set up a sandbox").says("TMPDIR").says("--isolation none");
+        let output = site
+            .command("grade data script")
+            .env("TMPDIR", site.path("missing"))
+            .output()
+            .unwrap();
+        Ran::from(output)
+            .exits(3)
+            .says("cannot set up a sandbox")
+            .says("TMPDIR")
+            .says("--isolation none");
     });
 }

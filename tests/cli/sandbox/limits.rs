@@ -6,10 +6,18 @@ use super::site::{Site, everywhere};
 #[track_caller]
 fn verdicts(site: &Site, flags: &str, rows: &[(&str, &str)]) -> Vec<serde_json::Value> {
     for (place, (input, _)) in rows.iter().enumerate() {
-        site.test(&format!("{place}-{}", input.split(' ').next().unwrap()), input, "done");
+        site.test(
+            &format!("{place}-{}", input.split(' ').next().unwrap()),
+            input,
+            "done",
+        );
     }
     let expected: Vec<&str> = rows.iter().map(|(_, verdict)| *verdict).collect();
-    site.with_probe().expect(&format!("data probe {flags}"), &expected.join(" "))["tests"].as_array().unwrap().clone()
+    site.with_probe()
+        .expect(&format!("data probe {flags}"), &expected.join(" "))["tests"]
+        .as_array()
+        .unwrap()
+        .clone()
 }
 
 #[test]
@@ -17,7 +25,15 @@ fn honest_uses_of_streams_and_files_are_accepted() {
     needs!("gcc");
     let (unread, drained) = ("x".repeat(5 << 20), "x".repeat(1 << 20));
     let (unread, drained) = (format!("idle 0\n{unread}"), format!("drain 0\n{drained}"));
-    let inputs = ["stdout 1", "stderr 1", &unread, &drained, "reopen 0", "scratch 0", "folders 20"];
+    let inputs = [
+        "stdout 1",
+        "stderr 1",
+        &unread,
+        &drained,
+        "reopen 0",
+        "scratch 0",
+        "folders 20",
+    ];
     everywhere(|site| {
         let rows = inputs.map(|input| (input, "AC"));
         verdicts(site, "--time-limit 5s", &rows);
@@ -40,16 +56,31 @@ fn memory_is_what_is_resident() {
             ("heap-after-main 200", "MLE"),
             ("page-tables 120", "MLE"),
         ];
-        let tests = verdicts(site, "--memory-limit 64MiB --time-limit 10s --jobs 1", &rows);
+        let tests = verdicts(
+            site,
+            "--memory-limit 64MiB --time-limit 10s --jobs 1",
+            &rows,
+        );
         let mib = |place: usize| tests[place]["memory_kib"].as_u64().unwrap() / 1024;
-        assert!(mib(2) < 12 && (60..64).contains(&mib(5)), "{} and {}", mib(2), mib(5));
+        assert!(
+            mib(2) < 12 && (60..64).contains(&mib(5)),
+            "{} and {}",
+            mib(2),
+            mib(5)
+        );
     });
 }
 
 #[test]
 fn the_spawners_own_size_is_never_held_against_a_program() {
     needs!("gcc");
-    everywhere(|site| _ = verdicts(site, "--memory-limit 3MiB", &[("idle 0", "AC"), ("heap 20", "MLE")]));
+    everywhere(|site| {
+        _ = verdicts(
+            site,
+            "--memory-limit 3MiB",
+            &[("idle 0", "AC"), ("heap 20", "MLE")],
+        )
+    });
 }
 
 #[test]
@@ -57,7 +88,8 @@ fn a_stream_may_be_larger_than_the_memory() {
     needs!("gcc");
     let text = format!("\n{}", "0123456789abcde\n".repeat(50 << 16));
     everywhere(|site| {
-        site.with_probe().test("1", format!("copy 0{text}"), format!("{text}done\n"));
+        site.with_probe()
+            .test("1", format!("copy 0{text}"), format!("{text}done\n"));
         site.expect("data probe --memory-limit 16MiB --time-limit 10s", "AC");
     });
 }
@@ -65,7 +97,11 @@ fn a_stream_may_be_larger_than_the_memory() {
 #[test]
 fn the_stack_is_bounded_by_the_memory_alone() {
     needs!("gcc");
-    let rows = [("recurse 1000000", "AC"), ("recurse-in-thread 1000000", "AC"), ("recurse -1", "MLE")];
+    let rows = [
+        ("recurse 1000000", "AC"),
+        ("recurse-in-thread 1000000", "AC"),
+        ("recurse -1", "MLE"),
+    ];
     everywhere(|site| _ = verdicts(site, "--memory-limit 128MiB --time-limit 10s", &rows));
 }
 
@@ -73,11 +109,26 @@ fn the_stack_is_bounded_by_the_memory_alone() {
 fn a_crash_names_its_cause() {
     needs!("gcc");
     everywhere(|site| {
-        let rows = [("raise 8", "RE"), ("assert 0", "RE"), ("exit 7", "RE"), ("threads 600", "RE")];
+        let rows = [
+            ("raise 8", "RE"),
+            ("assert 0", "RE"),
+            ("exit 7", "RE"),
+            ("threads 600", "RE"),
+        ];
         let tests = verdicts(site, "--time-limit 5s", &rows);
-        let said = [&["SIGFPE"][..], &["SIGABRT", "Assertion"], &["exit code 7", "last words"], &["512 threads"]];
+        let said = [
+            &["SIGFPE"][..],
+            &["SIGABRT", "Assertion"],
+            &["exit code 7", "last words"],
+            &["512 threads"],
+        ];
         for (test, words) in tests.iter().zip(said) {
-            assert!(words.iter().all(|word| test["message"].as_str().unwrap().contains(word)), "{test}");
+            assert!(
+                words
+                    .iter()
+                    .all(|word| test["message"].as_str().unwrap().contains(word)),
+                "{test}"
+            );
         }
     });
 }
@@ -86,10 +137,18 @@ fn a_crash_names_its_cause() {
 fn time_is_the_cpu_time_of_all_threads() {
     needs!("gcc");
     everywhere(|site| {
-        let rows = [("spin 70", "AC"), ("spin 110", "TLE"), ("spin 9000", "TLE"), ("spin-in-threads 9000", "TLE")];
+        let rows = [
+            ("spin 70", "AC"),
+            ("spin 110", "TLE"),
+            ("spin 9000", "TLE"),
+            ("spin-in-threads 9000", "TLE"),
+        ];
         let tests = verdicts(site, "--time-limit 100ms --jobs 1", &rows);
         let cpu = |place: usize| tests[place]["cpu_ms"].as_f64().unwrap();
-        assert!(cpu(0) >= 70.0 && (120.0..900.0).contains(&cpu(2)), "{tests:?}");
+        assert!(
+            cpu(0) >= 70.0 && (120.0..900.0).contains(&cpu(2)),
+            "{tests:?}"
+        );
     });
 }
 
@@ -104,24 +163,48 @@ fn a_sleeper_is_stopped() {
     needs!("gcc");
     everywhere(|site| {
         let tests = verdicts(site, "--time-limit 50ms", &[("sleep 60", "TLE")]);
-        assert!(tests[0]["message"].as_str().unwrap().contains("asleep"), "{tests:?}");
+        assert!(
+            tests[0]["message"].as_str().unwrap().contains("asleep"),
+            "{tests:?}"
+        );
     });
 }
 
 #[test]
 fn output_is_counted_wherever_it_goes() {
     needs!("gcc");
-    let inputs = ["stdout 9000", "stderr 9000", "stdout-deaf 3", "files 20", "empty-files 9000"];
-    everywhere(|site| _ = verdicts(site, "--output-limit 2MiB --time-limit 10s", &inputs.map(|input| (input, "OLE"))));
+    let inputs = [
+        "stdout 9000",
+        "stderr 9000",
+        "stdout-deaf 3",
+        "files 20",
+        "empty-files 9000",
+    ];
+    everywhere(|site| {
+        _ = verdicts(
+            site,
+            "--output-limit 2MiB --time-limit 10s",
+            &inputs.map(|input| (input, "OLE")),
+        )
+    });
 }
 
 #[test]
 fn a_refused_allocation_is_a_memory_verdict() {
     needs!("g++");
     let site = Site::new("landlock", None);
-    site.test("1", "", "").folder.write("a.cpp", "int main() { char *volatile all = new char[1L << 50]; }");
-    site.folder.write("b.c", "char all[1L << 42]; int main(int n, char **v) { return all[n]; }");
-    site.folder.write("judge.toml", "[languages.c]\nflags = '-mcmodel=large -fno-pic -no-pie'");
+    site.test("1", "", "").folder.write(
+        "a.cpp",
+        "int main() { char *volatile all = new char[1L << 50]; }",
+    );
+    site.folder.write(
+        "b.c",
+        "char all[1L << 42]; int main(int n, char **v) { return all[n]; }",
+    );
+    site.folder.write(
+        "judge.toml",
+        "[languages.c]\nflags = '-mcmodel=large -fno-pic -no-pie'",
+    );
     assert_eq!(site.folder.grade("data a.cpp")["verdict"], "MLE");
     assert_eq!(site.folder.grade("data b.c")["verdict"], "MLE");
 }
@@ -130,17 +213,25 @@ fn a_refused_allocation_is_a_memory_verdict() {
 fn a_compiler_is_limited_too() {
     needs!("gcc");
     everywhere(|site| {
-        let tenfold = |name: &str, inner: &str| format!("#define {name} {}\n", [inner; 10].join(" "));
-        let macros =
-            [("B", "A"), ("C", "B"), ("D", "C"), ("E", "D")].map(|(name, inner)| tenfold(name, inner)).concat();
+        let tenfold =
+            |name: &str, inner: &str| format!("#define {name} {}\n", [inner; 10].join(" "));
+        let macros = [("B", "A"), ("C", "B"), ("D", "C"), ("E", "D")]
+            .map(|(name, inner)| tenfold(name, inner))
+            .concat();
         site.test("1", "", "")
             .folder
             .write("zero.c", "#include \"/dev/zero\"")
             .write("random.c", "#include </dev/urandom>");
-        site.folder.write("errors.c", format!("#define A x = y;\n{macros}int main() {{ E E E }} int f() {{ E }}"));
+        site.folder.write(
+            "errors.c",
+            format!("#define A x = y;\n{macros}int main() {{ E E E }} int f() {{ E }}"),
+        );
         for result in site.results("data zero.c random.c errors.c") {
             let length = result["message"].as_str().unwrap().len();
-            assert!(result["verdict"] == "CE" && (10..4000).contains(&length), "{result}");
+            assert!(
+                result["verdict"] == "CE" && (10..4000).contains(&length),
+                "{result}"
+            );
         }
     });
 }
@@ -149,14 +240,24 @@ fn a_compiler_is_limited_too() {
 fn an_interactors_rejection_outranks_the_crash_that_it_causes() {
     needs!("gcc");
     everywhere(|site| {
-        let problem =
-            "interactor: { program: talk.c, protocol: kattis }\ngroups: [{ name: g, tests: [files: '*.in'] }]";
-        let program = |body: &str| format!("#include <stdio.h>\n#include <stdlib.h>\nint main() {{ {body} }}");
+        let problem = "interactor: { program: talk.c, protocol: kattis }\ngroups: [{ name: g, tests: [files: '*.in'] }]";
+        let program = |body: &str| {
+            format!("#include <stdio.h>\n#include <stdlib.h>\nint main() {{ {body} }}")
+        };
         let rejecting = "getchar(); puts(\"-1\"); fflush(stdout); for (volatile int i = 0; i < 3e6; i++); return 43;";
-        site.folder.write("task/problem.yaml", problem).write("task/talk.c", program(rejecting));
-        site.folder.write("late.c", program("puts(\"?\"); fflush(stdout); getchar(); abort();"));
+        site.folder
+            .write("task/problem.yaml", problem)
+            .write("task/talk.c", program(rejecting));
+        site.folder.write(
+            "late.c",
+            program("puts(\"?\"); fflush(stdout); getchar(); abort();"),
+        );
         site.folder.write("early.c", program("abort();"));
-        (0..10).for_each(|test| _ = site.folder.write(format!("task/{test}.in"), test.to_string()));
+        (0..10).for_each(|test| {
+            _ = site
+                .folder
+                .write(format!("task/{test}.in"), test.to_string())
+        });
         site.expect("task late.c", &["WA"; 10].join(" "));
         site.expect("task early.c", &["RE"; 10].join(" "));
     });

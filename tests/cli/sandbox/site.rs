@@ -23,8 +23,14 @@ static JUDGE_FILE: LazyLock<File> = LazyLock::new(|| File::open(JUDGE).unwrap())
 static PROBE: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let folder = Folder::empty();
     let mut gcc = Command::new("gcc");
-    gcc.args(["-O1", "-w", "-pthread", "-o"]).arg(folder.path("probe"));
-    assert!(gcc.arg(format!("{REPOSITORY}/tests/cli/sandbox/probe.c")).status().unwrap().success());
+    gcc.args(["-O1", "-w", "-pthread", "-o"])
+        .arg(folder.path("probe"));
+    assert!(
+        gcc.arg(format!("{REPOSITORY}/tests/cli/sandbox/probe.c"))
+            .status()
+            .unwrap()
+            .success()
+    );
     fs::read(folder.path("probe")).unwrap()
 });
 
@@ -38,7 +44,10 @@ static SETTINGS: LazyLock<Vec<(Setting, Option<String>)>> = LazyLock::new(|| {
         site.test("1", "", "").folder.write("empty", "#!/bin/sh\n");
         let ran = site.judge("grade data empty");
         let said = ran.stdout + &ran.stderr;
-        ((tier, user), said.contains("cannot set up a sandbox").then_some(said))
+        (
+            (tier, user),
+            said.contains("cannot set up a sandbox").then_some(said),
+        )
     };
     settings.map(try_it).collect()
 });
@@ -73,7 +82,9 @@ impl Site {
 
     /// Adds a test to the plain folder `data`.
     pub fn test(&self, name: &str, input: impl AsRef<[u8]>, answer: impl AsRef<[u8]>) -> &Self {
-        self.folder.write(format!("data/{name}.in"), input).write(format!("data/{name}.ans"), answer);
+        self.folder
+            .write(format!("data/{name}.in"), input)
+            .write(format!("data/{name}.ans"), answer);
         self
     }
 
@@ -86,7 +97,10 @@ impl Site {
         let mut command = Command::new(program.into());
         command.current_dir(self.folder.root()).stdin(Stdio::null());
         if let Some(user) = self.user {
-            for entry in walkdir::WalkDir::new(self.folder.root()).into_iter().flatten() {
+            for entry in walkdir::WalkDir::new(self.folder.root())
+                .into_iter()
+                .flatten()
+            {
                 let _ = lchown(entry.path(), Some(user), Some(user));
             }
             command.uid(user).gid(user).env("HOME", self.folder.root());
@@ -96,8 +110,13 @@ impl Site {
 
     pub fn command(&self, words: &str) -> Command {
         let mut command = self.as_user(format!("/proc/self/fd/{}", JUDGE_FILE.as_raw_fd()));
-        command.env("JUDGE_CACHE_DIR", self.path("cache")).env("TMPDIR", self.path("tmp")).env("LANG", "C");
-        command.args(["--isolation", self.tier]).args(words.split_whitespace());
+        command
+            .env("JUDGE_CACHE_DIR", self.path("cache"))
+            .env("TMPDIR", self.path("tmp"))
+            .env("LANG", "C");
+        command
+            .args(["--isolation", self.tier])
+            .args(words.split_whitespace());
         command
     }
 
@@ -109,8 +128,15 @@ impl Site {
     #[track_caller]
     pub fn results(&self, words: &str) -> Vec<Value> {
         let ran = self.judge(&format!("grade --json --all {words}"));
-        let Value::Array(results) = ran.json()["results"].take() else { panic!("{ran:#?}") };
-        assert!(results.iter().all(|result| result["isolation"] == self.tier), "{ran:#?}");
+        let Value::Array(results) = ran.json()["results"].take() else {
+            panic!("{ran:#?}")
+        };
+        assert!(
+            results
+                .iter()
+                .all(|result| result["isolation"] == self.tier),
+            "{ran:#?}"
+        );
         results
     }
 
@@ -118,7 +144,11 @@ impl Site {
     #[track_caller]
     pub fn expect(&self, words: &str, verdicts: &str) -> Value {
         let result = self.results(words).remove(0);
-        assert_eq!(crate::grading::column(&result, "tests", "verdict"), verdicts, "{result:#}");
+        assert_eq!(
+            crate::grading::column(&result, "tests", "verdict"),
+            verdicts,
+            "{result:#}"
+        );
         result
     }
 }

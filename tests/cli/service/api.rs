@@ -14,17 +14,51 @@ fn results_are_those_of_grade_without_the_secrets() {
     needs!("gcc");
     let folder = workspace();
     let (_server, api) = serve(&folder, "");
-    for (source, verdict) in [(RIGHT, "AC"), (WRONG, "WA"), (CRASHING, "RE"), (BROKEN, "CE")] {
+    for (source, verdict) in [
+        (RIGHT, "AC"),
+        (WRONG, "WA"),
+        (CRASHING, "RE"),
+        (BROKEN, "CE"),
+    ] {
         let record = api.wait_for(&api.submit("double", source), "done");
-        let (served, graded) = (&record["result"], folder.write("main.c", source).grade("double main.c"));
-        assert_eq!((&record["verdict"], &served["verdict"]), (&json!(verdict), &json!(verdict)));
-        for field in ["problem", "submission", "language", "isolation", "verdict", "score", "max_score", "groups"] {
+        let (served, graded) = (
+            &record["result"],
+            folder.write("main.c", source).grade("double main.c"),
+        );
+        assert_eq!(
+            (&record["verdict"], &served["verdict"]),
+            (&json!(verdict), &json!(verdict))
+        );
+        for field in [
+            "problem",
+            "submission",
+            "language",
+            "isolation",
+            "verdict",
+            "score",
+            "max_score",
+            "groups",
+        ] {
             assert_eq!(served[field], graded[field], "{field}");
         }
-        assert_eq!(served["tests"][0]["message"], graded["tests"][0]["message"], "a sample is no secret");
-        assert!(record["worker"].is_string() && record["toolchain"].is_string(), "{record}");
-        let tells = |result: &Value| SECRETS.iter().any(|secret| result["tests"].to_string().contains(secret));
-        assert_eq!((tells(&graded), tells(served)), (["WA", "RE"].contains(&verdict), false), "{served}");
+        assert_eq!(
+            served["tests"][0]["message"], graded["tests"][0]["message"],
+            "a sample is no secret"
+        );
+        assert!(
+            record["worker"].is_string() && record["toolchain"].is_string(),
+            "{record}"
+        );
+        let tells = |result: &Value| {
+            SECRETS
+                .iter()
+                .any(|secret| result["tests"].to_string().contains(secret))
+        };
+        assert_eq!(
+            (tells(&graded), tells(served)),
+            (["WA", "RE"].contains(&verdict), false),
+            "{served}"
+        );
     }
     assert_eq!(api.metric("judge_results_total{verdict=\"WA\"}"), 1.0);
     assert_eq!(api.metric("judge_result_seconds_count"), 4.0);
@@ -39,7 +73,14 @@ fn all_but_the_health_check_needs_the_token() {
         api.token = token.to_owned();
         for (path, operations) in document["paths"].as_object().unwrap() {
             for method in operations.as_object().unwrap().keys() {
-                let reply = api.try_call(&method.to_uppercase(), &path.replace(['{', '}'], ""), None, "").unwrap();
+                let reply = api
+                    .try_call(
+                        &method.to_uppercase(),
+                        &path.replace(['{', '}'], ""),
+                        None,
+                        "",
+                    )
+                    .unwrap();
                 reply.is(if path == "/healthz" { 200 } else { 401 });
             }
         }
@@ -50,7 +91,9 @@ fn all_but_the_health_check_needs_the_token() {
 #[test]
 fn bad_requests_are_told_the_cure() {
     let folder = workspace();
-    folder.write("outside/1.in", "1").write("outside/1.ans", "2");
+    folder
+        .write("outside/1.in", "1")
+        .write("outside/1.ans", "2");
     let (_server, api) = serve(&folder, "--max-source 1KiB");
     let with = |field: &str, value: Value| {
         let mut form = form("double", RIGHT);
@@ -79,11 +122,15 @@ fn bad_requests_are_told_the_cure() {
     with("source", json!(" ".repeat(1025))).refuses(413, "at most 1");
     with("source", json!(7)).refuses(400, "expected a string");
     with("lang", json!("c")).refuses(400, "unknown field `lang`");
-    api.post("/v1/submissions", r#"["double", "a.c", "", null, {}]"#).refuses(400, "not an object");
-    api.get("/v1/submissions/nobody").refuses(404, "no submission");
-    api.get("/v1/submissions/nobody/events").refuses(404, "no submission");
+    api.post("/v1/submissions", r#"["double", "a.c", "", null, {}]"#)
+        .refuses(400, "not an object");
+    api.get("/v1/submissions/nobody")
+        .refuses(404, "no submission");
+    api.get("/v1/submissions/nobody/events")
+        .refuses(404, "no submission");
     api.get("/v1/submissions?limit=0").refuses(400, "1 to 1000");
-    api.get("/v1/submissions?status=lost").refuses(400, "queued");
+    api.get("/v1/submissions?status=lost")
+        .refuses(400, "queued");
     api.get("/v2").refuses(404, "/openapi.json");
     api.post("/v1/problems", "").refuses(405, "Allow");
     assert_eq!(api.get("/v1/submissions").is(200)["submissions"], json!([]));
@@ -101,7 +148,10 @@ fn a_program_may_come_as_people_save_it_and_in_several_files() {
         json!({"problem": "double", "filename": "upload", "source": RIGHT, "language": "c"}),
         json!({"problem": "double", "filename": "a.c", "source": "#include \"lib/a.h\"", "files": {"lib/a.h": RIGHT}}),
     ] {
-        let result = api.result(&api.post("/v1/submissions", &format!("\u{feff}{form:#}\r\n")).id());
+        let result = api.result(
+            &api.post("/v1/submissions", &format!("\u{feff}{form:#}\r\n"))
+                .id(),
+        );
         assert_eq!(result["verdict"], "AC", "{result}");
     }
 }
@@ -118,25 +168,45 @@ fn a_full_queue_refuses_new_work_but_not_a_retry() {
     assert_eq!(full.headers["retry-after"], "5");
     full.refuses(429, "limit of 2");
     assert_eq!(api.send_with_key(&slow, "first").id(), first);
-    api.send_with_key(&form("double", RIGHT), "first").refuses(409, "use a new key");
+    api.send_with_key(&form("double", RIGHT), "first")
+        .refuses(409, "use a new key");
     api.wait_for(&first, "running");
-    assert_eq!((api.metric("judge_jobs_running"), api.metric("judge_jobs_queued{language=\"c\"}")), (1.0, 1.0));
-    assert_eq!(api.get("/v1/submissions?status=running").is(200)["submissions"][0]["id"], *first);
+    assert_eq!(
+        (
+            api.metric("judge_jobs_running"),
+            api.metric("judge_jobs_queued{language=\"c\"}")
+        ),
+        (1.0, 1.0)
+    );
+    assert_eq!(
+        api.get("/v1/submissions?status=running").is(200)["submissions"][0]["id"],
+        *first
+    );
 }
 
 #[test]
 fn pages_hold_each_submission_once_while_more_arrive() {
     needs!("gcc");
     let folder = workspace();
-    folder.write("problems/other/1.in", "1").write("problems/other/1.ans", "2");
+    folder
+        .write("problems/other/1.in", "1")
+        .write("problems/other/1.ans", "2");
     let (_server, api) = serve(&folder, "");
-    let mut sent: Vec<_> = (0..6).map(|_| (api.submit("double", RIGHT), api.submit("other", RIGHT)).0).collect();
+    let mut sent: Vec<_> = (0..6)
+        .map(|_| (api.submit("double", RIGHT), api.submit("other", RIGHT)).0)
+        .collect();
     let (mut listed, mut after) = (Vec::new(), Some(String::new()));
     while let Some(query) = after {
-        let page = api.get(&format!("/v1/submissions?problem=double&limit=3{query}")).is(200);
+        let page = api
+            .get(&format!("/v1/submissions?problem=double&limit=3{query}"))
+            .is(200);
         assert_eq!(page["submissions"].as_array().unwrap().len(), 3);
         listed.extend(
-            page["submissions"].as_array().unwrap().iter().map(|record| record["id"].as_str().unwrap().to_owned()),
+            page["submissions"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|record| record["id"].as_str().unwrap().to_owned()),
         );
         after = page["next"].as_str().map(|next| format!("&after={next}"));
         api.submit("double", RIGHT);
@@ -155,10 +225,21 @@ fn events_follow_a_grading_to_its_result() {
     let events: Vec<_> = api.events(&id).collect();
     let (done, earlier) = events.split_last().unwrap();
     assert_eq!(*done, ("done".to_owned(), api.show(&id)));
-    assert!(earlier.iter().any(|(name, record)| name == "status" && record["status"] == "running"), "{events:?}");
+    assert!(
+        earlier
+            .iter()
+            .any(|(name, record)| name == "status" && record["status"] == "running"),
+        "{events:?}"
+    );
     let first_step = json!({"test": "sample/1", "verdict": "AC", "number": 1, "total": 2});
-    assert!(earlier.contains(&("progress".to_owned(), first_step)), "{events:?}");
-    assert_eq!(api.events(&id).collect::<Vec<_>>(), std::slice::from_ref(done));
+    assert!(
+        earlier.contains(&("progress".to_owned(), first_step)),
+        "{events:?}"
+    );
+    assert_eq!(
+        api.events(&id).collect::<Vec<_>>(),
+        std::slice::from_ref(done)
+    );
 }
 
 #[test]
@@ -170,22 +251,47 @@ fn problems_are_edited_added_broken_and_rejudged_with_no_restart() {
     assert_eq!(api.result(&first)["verdict"], "AC");
     folder.write("problems/double/secret/1.ans", "15308643");
     assert_eq!(api.verdict("double", RIGHT), "WA");
-    assert_eq!(api.post(&format!("/v1/submissions/{first}/rejudge"), "").id(), first);
+    assert_eq!(
+        api.post(&format!("/v1/submissions/{first}/rejudge"), "")
+            .id(),
+        first
+    );
     let again = api.wait_for(&first, "done");
-    assert_eq!((&again["round"], &again["verdict"]), (&json!(2), &json!("WA")));
+    assert_eq!(
+        (&again["round"], &again["verdict"]),
+        (&json!(2), &json!("WA"))
+    );
 
-    folder.write("problems/double/secret/1.ans", SECRETS[1]).write("problems/double/secret/lonely.in", "4");
+    folder
+        .write("problems/double/secret/1.ans", SECRETS[1])
+        .write("problems/double/secret/lonely.in", "4");
     let result = api.result(&api.submit("double", RIGHT));
-    assert_eq!((&result["verdict"], &result["score"]), (&json!("JE"), &Value::Null));
-    assert!(!result.to_string().contains("lonely") && server.log().contains("lonely.in has no answer"));
-    folder.write("problems/new/1.in", "1").write("problems/new/1.ans", "2");
+    assert_eq!(
+        (&result["verdict"], &result["score"]),
+        (&json!("JE"), &Value::Null)
+    );
+    assert!(
+        !result.to_string().contains("lonely") && server.log().contains("lonely.in has no answer")
+    );
+    folder
+        .write("problems/new/1.in", "1")
+        .write("problems/new/1.ans", "2");
     let listing = api.get("/v1/problems").is(200);
-    assert_eq!((&listing["problems"][0]["name"], &listing["unusable"]), (&json!("new"), &json!(["double"])));
+    assert_eq!(
+        (&listing["problems"][0]["name"], &listing["unusable"]),
+        (&json!("new"), &json!(["double"]))
+    );
     assert_eq!(listing["problems"][0]["time_limit_ms"], 30_000.0);
 
     folder.write("problems/double/secret/lonely.ans", "8");
-    assert_eq!(api.post("/v1/problems/double/rejudge", "").is(202)["queued"], 3);
-    for record in api.get("/v1/submissions").is(200)["submissions"].as_array().unwrap() {
+    assert_eq!(
+        api.post("/v1/problems/double/rejudge", "").is(202)["queued"],
+        3
+    );
+    for record in api.get("/v1/submissions").is(200)["submissions"]
+        .as_array()
+        .unwrap()
+    {
         assert_eq!(api.result(record["id"].as_str().unwrap())["verdict"], "AC");
     }
 }
@@ -196,7 +302,9 @@ fn a_problem_edited_in_mid_grading_is_graded_as_it_ends_up() {
     let folder = workspace();
     let (_server, api) = serve(&folder, "");
     let id = api.submit("double", &sleepy(1000));
-    api.events(&id).find(|(name, _)| name == "progress").unwrap();
+    api.events(&id)
+        .find(|(name, _)| name == "progress")
+        .unwrap();
     folder.write("problems/double/sample/1.ans", "3");
     assert_eq!(api.result(&id)["tests"][0]["verdict"], "WA");
 }
@@ -227,9 +335,25 @@ fn schemathesis_finds_the_api_true_to_its_document() {
     let scratch = Folder::empty();
     scratch.write("schemathesis.toml", config);
     let mut command = Command::new("schemathesis");
-    command.args(["run", &format!("{}/openapi.json", api.url), "--header", &format!("Authorization: Bearer {TOKEN}")]);
+    command.args([
+        "run",
+        &format!("{}/openapi.json", api.url),
+        "--header",
+        &format!("Authorization: Bearer {TOKEN}"),
+    ]);
     command.args("--checks all --max-examples 15 --seed 1 --no-color".split(' '));
-    let ran = Ran::from(command.current_dir(scratch.root()).env("NO_PROXY", "*").output().unwrap()).exits(0);
+    let ran = Ran::from(
+        command
+            .current_dir(scratch.root())
+            .env("NO_PROXY", "*")
+            .output()
+            .unwrap(),
+    )
+    .exits(0);
     println!("{}", ran.stdout);
-    assert!(api.metric("judge_submissions_total") > 1.0, "it handed nothing in:\n{}", ran.stdout);
+    assert!(
+        api.metric("judge_submissions_total") > 1.0,
+        "it handed nothing in:\n{}",
+        ran.stdout
+    );
 }

@@ -41,7 +41,16 @@ impl Site {
         let form = form("double", case(number).0);
         eventually("an acknowledgement", || {
             let api = self.api().filter(|_| number < self.allowed.load(SeqCst))?;
-            Some(api.try_call("POST", "/v1/submissions", Some(&number.to_string()), &form.to_string()).ok()?.id())
+            Some(
+                api.try_call(
+                    "POST",
+                    "/v1/submissions",
+                    Some(&number.to_string()),
+                    &form.to_string(),
+                )
+                .ok()?
+                .id(),
+            )
         })
     }
 
@@ -54,10 +63,16 @@ impl Site {
 
 /// Deals `blows` at even steps of the grading, and then checks every submission through the API and in the database.
 fn prove(folder: &Folder, api: Client, blows: usize, mut deal: impl FnMut(usize, &Site)) {
-    let site = Site { api: Mutex::new(Some(api)), allowed: AtomicUsize::new(0) };
+    let site = Site {
+        api: Mutex::new(Some(api)),
+        allowed: AtomicUsize::new(0),
+    };
     let database = rusqlite::Connection::open(folder.path("judge.db")).unwrap();
-    let count =
-        |rows: &str| database.query_row(&format!("SELECT count(*) FROM {rows}"), [], |row| row.get::<_, u32>(0));
+    let count = |rows: &str| {
+        database.query_row(&format!("SELECT count(*) FROM {rows}"), [], |row| {
+            row.get::<_, u32>(0)
+        })
+    };
     let wait_for_results = |wanted: usize| {
         eventually(&format!("{wanted} results"), || {
             let results = count("results").ok()? as usize;
@@ -68,9 +83,16 @@ fn prove(folder: &Folder, api: Client, blows: usize, mut deal: impl FnMut(usize,
     let ids: BTreeMap<String, usize> = std::thread::scope(|scope| {
         let site = &site;
         let sender = |first| {
-            move || (first..SUBMISSIONS).step_by(SENDERS).map(|number| (site.send(number), number)).collect::<Vec<_>>()
+            move || {
+                (first..SUBMISSIONS)
+                    .step_by(SENDERS)
+                    .map(|number| (site.send(number), number))
+                    .collect::<Vec<_>>()
+            }
         };
-        let senders: Vec<_> = (0..SENDERS).map(|first| scope.spawn(sender(first))).collect();
+        let senders: Vec<_> = (0..SENDERS)
+            .map(|first| scope.spawn(sender(first)))
+            .collect();
         for blow in 0..blows {
             wait_for_results((blow + 1) * SUBMISSIONS / (blows + 2));
             site.allowed.fetch_add(AHEAD, SeqCst);
@@ -78,17 +100,35 @@ fn prove(folder: &Folder, api: Client, blows: usize, mut deal: impl FnMut(usize,
             deal(blow, site);
         }
         wait_for_results(SUBMISSIONS);
-        senders.into_iter().flat_map(|sender| sender.join().unwrap()).collect()
+        senders
+            .into_iter()
+            .flat_map(|sender| sender.join().unwrap())
+            .collect()
     });
-    let page = site.api().unwrap().get("/v1/submissions?limit=1000").is(200);
+    let page = site
+        .api()
+        .unwrap()
+        .get("/v1/submissions?limit=1000")
+        .is(200);
     assert_eq!(
-        (ids.len(), page["submissions"].as_array().unwrap().len(), page["next"].is_null()),
+        (
+            ids.len(),
+            page["submissions"].as_array().unwrap().len(),
+            page["next"].is_null()
+        ),
         (SUBMISSIONS, SUBMISSIONS, true)
     );
     for record in page["submissions"].as_array().unwrap() {
-        assert_eq!(record["verdict"], case(ids[record["id"].as_str().unwrap()]).1, "{record}");
+        assert_eq!(
+            record["verdict"],
+            case(ids[record["id"].as_str().unwrap()]).1,
+            "{record}"
+        );
     }
-    assert_eq!(["results", "queue"].map(|table| count(table).unwrap() as usize), [SUBMISSIONS, 0]);
+    assert_eq!(
+        ["results", "queue"].map(|table| count(table).unwrap() as usize),
+        [SUBMISSIONS, 0]
+    );
 }
 
 #[test]
@@ -104,7 +144,10 @@ fn server_broker_and_workers_are_killed_and_a_worker_is_frozen() {
     needs!("gcc", "nats-server");
     const DEADLINE: Duration = Duration::from_secs(2);
     let (folder, mut broker) = (workspace(), Broker::start(""));
-    let (mut server, api) = serve(&folder, &format!("{} --deadline {DEADLINE:?}", broker.flag()));
+    let (mut server, api) = serve(
+        &folder,
+        &format!("{} --deadline {DEADLINE:?}", broker.flag()),
+    );
     let mut workers = ["0", "1", "2"].map(|name| broker.worker(name, "--jobs 2 --languages c"));
     prove(&folder, api, 10, |blow, site| match blow {
         0 | 3 | 7 => workers[blow % 3].process.restart(),
@@ -117,7 +160,6 @@ fn server_broker_and_workers_are_killed_and_a_worker_is_frozen() {
         }
     });
     let database = rusqlite::Connection::open(folder.path("judge.db")).unwrap();
-    let graders =
-        "SELECT count(DISTINCT worker) FROM results WHERE worker IN ('0', '1', '2') AND toolchain IS NOT NULL";
+    let graders = "SELECT count(DISTINCT worker) FROM results WHERE worker IN ('0', '1', '2') AND toolchain IS NOT NULL";
     assert_eq!(database.query_row(graders, [], |row| row.get(0)), Ok(3));
 }

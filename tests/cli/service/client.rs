@@ -49,9 +49,15 @@ pub fn form(problem: &str, source: &str) -> Value {
 
 impl Client {
     pub fn new(url: &str) -> Self {
-        let config =
-            ureq::Agent::config_builder().http_status_as_error(false).proxy(None).timeout_global(Some(PATIENCE));
-        Self { url: url.to_owned(), token: TOKEN.to_owned(), agent: config.build().into() }
+        let config = ureq::Agent::config_builder()
+            .http_status_as_error(false)
+            .proxy(None)
+            .timeout_global(Some(PATIENCE));
+        Self {
+            url: url.to_owned(),
+            token: TOKEN.to_owned(),
+            agent: config.build().into(),
+        }
     }
 
     fn open(
@@ -61,7 +67,9 @@ impl Client {
         key: Option<&str>,
         body: &str,
     ) -> Result<ureq::http::Response<ureq::Body>, ureq::Error> {
-        let mut request = Request::builder().method(method).uri(format!("{}{path}", self.url));
+        let mut request = Request::builder()
+            .method(method)
+            .uri(format!("{}{path}", self.url));
         request = request.header("authorization", format!("Bearer {}", self.token));
         if let Some(key) = key {
             request = request.header("idempotency-key", key);
@@ -72,9 +80,19 @@ impl Client {
         }
     }
 
-    pub fn try_call(&self, method: &str, path: &str, key: Option<&str>, body: &str) -> Result<Reply, ureq::Error> {
+    pub fn try_call(
+        &self,
+        method: &str,
+        path: &str,
+        key: Option<&str>,
+        body: &str,
+    ) -> Result<Reply, ureq::Error> {
         let (head, mut body) = self.open(method, path, key, body)?.into_parts();
-        Ok(Reply { status: head.status.as_u16(), headers: head.headers, text: body.read_to_string()? })
+        Ok(Reply {
+            status: head.status.as_u16(),
+            headers: head.headers,
+            text: body.read_to_string()?,
+        })
     }
 
     pub fn get(&self, path: &str) -> Reply {
@@ -90,7 +108,8 @@ impl Client {
     }
 
     pub fn send_with_key(&self, form: &Value, key: &str) -> Reply {
-        self.try_call("POST", "/v1/submissions", Some(key), &form.to_string()).unwrap()
+        self.try_call("POST", "/v1/submissions", Some(key), &form.to_string())
+            .unwrap()
     }
 
     #[track_caller]
@@ -104,7 +123,9 @@ impl Client {
 
     #[track_caller]
     pub fn wait_for(&self, id: &str, status: &str) -> Value {
-        eventually(&format!("{id} to be {status}"), || Some(self.show(id)).filter(|record| record["status"] == status))
+        eventually(&format!("{id} to be {status}"), || {
+            Some(self.show(id)).filter(|record| record["status"] == status)
+        })
     }
 
     #[track_caller]
@@ -119,12 +140,20 @@ impl Client {
 
     /// The events' names and data, as they come.
     pub fn events(&self, id: &str) -> impl Iterator<Item = (String, Value)> + use<> {
-        let (head, body) = self.open("GET", &format!("/v1/submissions/{id}/events"), None, "").unwrap().into_parts();
+        let (head, body) = self
+            .open("GET", &format!("/v1/submissions/{id}/events"), None, "")
+            .unwrap()
+            .into_parts();
         assert_eq!(head.headers["content-type"], "text/event-stream");
-        let mut lines = BufReader::new(body.into_reader()).lines().map(Result::unwrap);
+        let mut lines = BufReader::new(body.into_reader())
+            .lines()
+            .map(Result::unwrap);
         std::iter::from_fn(move || {
             let name = lines.find_map(|line| line.strip_prefix("event: ").map(str::to_owned))?;
-            Some((name, serde_json::from_str(lines.next()?.strip_prefix("data: ")?).unwrap()))
+            Some((
+                name,
+                serde_json::from_str(lines.next()?.strip_prefix("data: ")?).unwrap(),
+            ))
         })
     }
 

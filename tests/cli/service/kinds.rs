@@ -33,32 +33,59 @@ const GROUPS: &str = "groups:
 
 fn problems() -> Folder {
     let folder = Folder::empty();
-    folder.write("judge.toml", "[folders]\ninclude = [\"include\"]\n[limits]\ntime = \"20s\"");
+    folder.write(
+        "judge.toml",
+        "[folders]\ninclude = [\"include\"]\n[limits]\ntime = \"20s\"",
+    );
     let problem = |name: &str, settings: &str| {
         let tests = if settings.contains("groups") {
             ""
         } else {
             "groups: [{ name: g, scoring: sum, tests: [files: '*.in'] }]"
         };
-        let files = [("1.in", "1\r\n"), ("1.ans", "2\r\n"), ("2.in", "21\n"), ("2.ans", "42\n")];
-        for (file, text) in files.into_iter().chain([("problem.yaml", &*format!("{settings}\n{tests}"))]) {
+        let files = [
+            ("1.in", "1\r\n"),
+            ("1.ans", "2\r\n"),
+            ("2.in", "21\n"),
+            ("2.ans", "42\n"),
+        ];
+        for (file, text) in files
+            .into_iter()
+            .chain([("problem.yaml", &*format!("{settings}\n{tests}"))])
+        {
             folder.write(format!("problems/{name}/{file}"), text);
         }
     };
     problem("grouped", GROUPS);
-    problem("checked", "compare: { program: ../../shared/check.c, protocol: kattis, args: ['3'] }");
-    folder.write("shared/check.c", CHECKER).write("include/slack.h", "#define SLACK -4");
-    problem("interactive", "interactor: { program: talk.c, protocol: kattis }");
+    problem(
+        "checked",
+        "compare: { program: ../../shared/check.c, protocol: kattis, args: ['3'] }",
+    );
+    folder
+        .write("shared/check.c", CHECKER)
+        .write("include/slack.h", "#define SLACK -4");
+    problem(
+        "interactive",
+        "interactor: { program: talk.c, protocol: kattis }",
+    );
     folder.write("problems/interactive/talk.c", INTERACTOR);
     problem("named", "files: { input: two.in, output: two.out }");
     problem("function", "extra: [grader.c]");
-    folder.write("problems/function/grader.c", format!("int twice(int);\n{}", RIGHT.replace("2 * n", "twice(n)")));
+    folder.write(
+        "problems/function/grader.c",
+        format!("int twice(int);\n{}", RIGHT.replace("2 * n", "twice(n)")),
+    );
     problem("outputs", "output_only: true");
-    folder.write("problems/made/problem.yaml", "answer: { program: right.c }\ntests: [input: '5', input: '0']");
+    folder.write(
+        "problems/made/problem.yaml",
+        "answer: { program: right.c }\ntests: [input: '5', input: '0']",
+    );
     folder.write("problems/made/right.c", RIGHT);
-    let mut zip = zip::ZipWriter::new(std::fs::File::create(folder.path("problems/packed.zip")).unwrap());
+    let mut zip =
+        zip::ZipWriter::new(std::fs::File::create(folder.path("problems/packed.zip")).unwrap());
     for (name, text) in [("1.in", "4"), ("1.out", "8")] {
-        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.start_file(name, zip::write::SimpleFileOptions::default())
+            .unwrap();
         zip.write_all(text.as_bytes()).unwrap();
     }
     zip.finish().unwrap();
@@ -73,24 +100,48 @@ fn essence(result: &Value) -> Value {
         .iter()
         .map(|test| [&test["name"], &test["verdict"], &test["share"]])
         .collect();
-    json!([result["problem"], result["verdict"], result["score"], result["max_score"], result["groups"], tests])
+    json!([
+        result["problem"],
+        result["verdict"],
+        result["score"],
+        result["max_score"],
+        result["groups"],
+        tests
+    ])
 }
 
 fn compare_with_grade(folder: &Folder, flags: &str) {
     let (_server, api) = serve(folder, flags);
-    let reopening =
-        RIGHT.replace("int n;", r#"int n; freopen("two.in", "r", stdin); freopen("two.out", "w", stdout);"#);
+    let reopening = RIGHT.replace(
+        "int n;",
+        r#"int n; freopen("two.in", "r", stdin); freopen("two.out", "w", stdout);"#,
+    );
     let check = |problem: &str, filename: &str, source: &str, score: f64| {
-        let served = api.result(&api.send(&json!({"problem": problem, "filename": filename, "source": source})).id());
+        let served = api.result(
+            &api.send(&json!({"problem": problem, "filename": filename, "source": source}))
+                .id(),
+        );
         assert_eq!(served["score"].as_f64(), Some(score), "{served}");
-        assert_eq!(essence(&served), essence(&folder.write(filename, source).grade(&format!("{problem} {filename}"))));
+        assert_eq!(
+            essence(&served),
+            essence(
+                &folder
+                    .write(filename, source)
+                    .grade(&format!("{problem} {filename}"))
+            )
+        );
     };
     check("grouped", "main.c", RIGHT, 60.833333);
     check("grouped", "main.c", WRONG, 33.333333);
     check("checked", "main.c", WRONG, 50.0);
     check("interactive", "main.c", RIGHT, 100.0);
     check("named", "main.c", &reopening, 100.0);
-    check("function", "main.c", "int twice(int n) { return n + 1; }", 50.0);
+    check(
+        "function",
+        "main.c",
+        "int twice(int n) { return n + 1; }",
+        50.0,
+    );
     check("outputs", "2.out", "42", 50.0);
     check("made", "main.c", RIGHT, 100.0);
     check("packed.zip", "main.c", RIGHT, 100.0);

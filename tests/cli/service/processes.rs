@@ -37,12 +37,25 @@ pub struct Process {
 impl Process {
     pub fn start(mut command: Command) -> Self {
         let logs = Folder::empty();
-        Self { child: Self::spawn(&mut command, &logs), command, logs }
+        Self {
+            child: Self::spawn(&mut command, &logs),
+            command,
+            logs,
+        }
     }
 
     fn spawn(command: &mut Command, logs: &Folder) -> Child {
-        let log = File::options().append(true).create(true).open(logs.path("stderr")).unwrap();
-        command.stdin(Stdio::null()).stdout(File::create(logs.path("stdout")).unwrap()).stderr(log).spawn().unwrap()
+        let log = File::options()
+            .append(true)
+            .create(true)
+            .open(logs.path("stderr"))
+            .unwrap();
+        command
+            .stdin(Stdio::null())
+            .stdout(File::create(logs.path("stdout")).unwrap())
+            .stderr(log)
+            .spawn()
+            .unwrap()
     }
 
     pub fn signal(&self, signal: Signal) {
@@ -85,20 +98,34 @@ impl Drop for Process {
         self.kill();
         if std::thread::panicking() {
             let log = self.log();
-            let complaints: Vec<_> = log.lines().filter(|line| !line.contains("[INF]")).take(30).collect();
-            eprintln!("--- {:?}\n{}", self.command.get_args(), complaints.join("\n"));
+            let complaints: Vec<_> = log
+                .lines()
+                .filter(|line| !line.contains("[INF]"))
+                .take(30)
+                .collect();
+            eprintln!(
+                "--- {:?}\n{}",
+                self.command.get_args(),
+                complaints.join("\n")
+            );
         }
     }
 }
 
 pub fn judge(folder: &Folder, words: &str) -> Command {
     let mut command = folder.command();
-    command.args(words.split_whitespace()).env("JUDGE_TOKEN", TOKEN).env_remove("JUDGE_NATS");
+    command
+        .args(words.split_whitespace())
+        .env("JUDGE_TOKEN", TOKEN)
+        .env_remove("JUDGE_NATS");
     command
 }
 
 pub fn serve(workspace: &Folder, words: &str) -> (Process, Client) {
-    let mut server = Process::start(judge(workspace, &format!("serve --json --listen 0 {words}")));
+    let mut server = Process::start(judge(
+        workspace,
+        &format!("serve --json --listen 0 {words}"),
+    ));
     let client = server.client();
     (server, client)
 }
@@ -111,7 +138,10 @@ pub struct Worker {
 
 impl Worker {
     pub fn problems(&self) -> Vec<PathBuf> {
-        std::fs::read_dir(self.home.path("cache/problems")).unwrap().map(|entry| entry.unwrap().path()).collect()
+        std::fs::read_dir(self.home.path("cache/problems"))
+            .unwrap()
+            .map(|entry| entry.unwrap().path())
+            .collect()
     }
 }
 
@@ -127,23 +157,44 @@ impl Broker {
     pub fn start(config: &str) -> Self {
         // On an address of its own, no client's socket can take the port while the broker is down.
         static STARTED: AtomicU8 = AtomicU8::new(1);
-        let host = format!("127.42.{}.{}", std::process::id() % 256, STARTED.fetch_add(1, Relaxed));
+        let host = format!(
+            "127.42.{}.{}",
+            std::process::id() % 256,
+            STARTED.fetch_add(1, Relaxed)
+        );
         let home = Folder::empty();
         let configure = |port: &str| {
             home.write(
                 "nats.conf",
-                format!("host: \"{host}\"\nport: {port}\njetstream {{ store_dir: store }}\n{config}"),
+                format!(
+                    "host: \"{host}\"\nport: {port}\njetstream {{ store_dir: store }}\n{config}"
+                ),
             );
         };
         configure("-1");
         let mut command = Command::new("nats-server");
-        command.args(["--config", "nats.conf"]).current_dir(home.root());
+        command
+            .args(["--config", "nats.conf"])
+            .current_dir(home.root());
         let process = Process::start(command);
         let port = eventually("the broker", || {
-            Some(process.log().split_once(&format!("client connections on {host}:"))?.1.split_once('\n')?.0.to_owned())
+            Some(
+                process
+                    .log()
+                    .split_once(&format!("client connections on {host}:"))?
+                    .1
+                    .split_once('\n')?
+                    .0
+                    .to_owned(),
+            )
         });
         configure(&port);
-        Self { process, host, port, home }
+        Self {
+            process,
+            host,
+            port,
+            home,
+        }
     }
 
     pub fn flag(&self) -> String {
@@ -159,5 +210,8 @@ pub fn start_worker(words: &str) -> Worker {
     let home = Folder::empty();
     let mut command = judge(&home, &format!("worker --json {words}"));
     command.env("JUDGE_CACHE_DIR", home.path("cache"));
-    Worker { process: Process::start(command), home }
+    Worker {
+        process: Process::start(command),
+        home,
+    }
 }

@@ -14,17 +14,37 @@ fn a_job_waits_in_sight_until_a_worker_with_its_language_comes() {
     let (_server, api) = serve(&folder, &format!("{} --deadline 1s", broker.flag()));
     let waiting = api.submit("double", &sleepy(500));
     // Longer than all the deliveries that a job is allowed.
-    eventually("the job to age", || (api.metric("judge_oldest_job_seconds{language=\"c\"}") > 6.5).then_some(()));
-    assert_eq!((api.show(&waiting)["status"].take(), api.metric("judge_jobs_queued")), (json!("queued"), 1.0));
+    eventually("the job to age", || {
+        (api.metric("judge_oldest_job_seconds{language=\"c\"}") > 6.5).then_some(())
+    });
+    assert_eq!(
+        (
+            api.show(&waiting)["status"].take(),
+            api.metric("judge_jobs_queued")
+        ),
+        (json!("queued"), 1.0)
+    );
 
     let events = api.events(&waiting);
     let mut able = broker.worker("able", "--languages C");
     let events: Vec<_> = events.collect();
-    assert!(events.iter().any(|(_, data)| data["status"] == "running" && data["worker"] == "able"), "{events:?}");
-    assert!(events.iter().any(|(name, _)| name == "progress"), "{events:?}");
+    assert!(
+        events
+            .iter()
+            .any(|(_, data)| data["status"] == "running" && data["worker"] == "able"),
+        "{events:?}"
+    );
+    assert!(
+        events.iter().any(|(name, _)| name == "progress"),
+        "{events:?}"
+    );
     let done = &events.last().unwrap().1;
     assert_eq!(
-        (&done["verdict"], &done["worker"], done["toolchain"].is_string()),
+        (
+            &done["verdict"],
+            &done["worker"],
+            done["toolchain"].is_string()
+        ),
         (&json!("AC"), &json!("able"), true)
     );
 
@@ -48,10 +68,18 @@ fn a_worker_presumed_dead_comes_back_and_changes_nothing() {
     api.wait_for(&id, "queued");
     let _relief = broker.worker("relief", "--languages c");
     let done = api.wait_for(&id, "done");
-    assert_eq!((&done["verdict"], &done["worker"]), (&json!("AC"), &json!("relief")));
+    assert_eq!(
+        (&done["verdict"], &done["worker"]),
+        (&json!("AC"), &json!("relief"))
+    );
     frozen.process.signal(Signal::CONT);
-    eventually("the late result", || (api.metric("judge_results_discarded_total") > 0.0).then_some(()));
-    assert_eq!((api.show(&id), api.metric("judge_results_total")), (done, 1.0));
+    eventually("the late result", || {
+        (api.metric("judge_results_discarded_total") > 0.0).then_some(())
+    });
+    assert_eq!(
+        (api.show(&id), api.metric("judge_results_total")),
+        (done, 1.0)
+    );
 }
 
 #[test]
@@ -65,7 +93,8 @@ fn a_job_that_every_worker_dies_on_ends_as_je() {
         let name = format!("w{killed}");
         let worker = broker.worker(&name, "--languages c --jobs 1");
         let record = eventually("a delivery", || {
-            Some(api.show(&id)).filter(|record| record["worker"] == *name || record["status"] == "done")
+            Some(api.show(&id))
+                .filter(|record| record["worker"] == *name || record["status"] == "done")
         });
         if record["status"] == "done" {
             break (record, worker);
@@ -73,7 +102,10 @@ fn a_job_that_every_worker_dies_on_ends_as_je() {
         killed += 1;
         assert!(killed <= 5, "the job is delivered without end");
     };
-    assert!(killed > 1 && done["verdict"] == "JE" && done["score"].is_null(), "{killed} {done}");
+    assert!(
+        killed > 1 && done["verdict"] == "JE" && done["score"].is_null(),
+        "{killed} {done}"
+    );
     assert_eq!(api.verdict("double", RIGHT), "AC");
 }
 
@@ -97,7 +129,11 @@ fn a_worker_s_cache_is_checked_bounded_and_follows_edits() {
     assert!(worker.problems().len() == 1 && !first.exists());
     folder.write("problems/double/secret/1.ans", SECRETS[1]);
     assert_eq!(api.verdict("double", RIGHT), "AC");
-    assert_eq!(worker.problems(), [first], "the same problem has the same hash");
+    assert_eq!(
+        worker.problems(),
+        [first],
+        "the same problem has the same hash"
+    );
 }
 
 /// A job is waiting when the broker dies and loses the folder `lost`.
@@ -108,14 +144,22 @@ fn survives_the_loss_of(lost: &str) {
     (0..10).for_each(|_| assert_eq!(api.verdict("double", RIGHT), "AC"));
     drop(first);
     let forgotten = api.submit("double", WRONG);
-    eventually("the job to be sent", || (api.metric("judge_oldest_job_seconds") > 0.5).then_some(()));
+    eventually("the job to be sent", || {
+        (api.metric("judge_oldest_job_seconds") > 0.5).then_some(())
+    });
     broker.process.kill();
-    eventually("the loss to show", || (api.metric("judge_broker_up") == 0.0).then_some(()));
+    eventually("the loss to show", || {
+        (api.metric("judge_broker_up") == 0.0).then_some(())
+    });
     let meanwhile = api.submit("double", RIGHT);
     std::fs::remove_dir_all(broker.home.path(lost)).unwrap();
     broker.process.restart();
     let _second = broker.worker("second", "--languages c");
-    assert_eq!([forgotten, meanwhile].map(|id| api.result(&id)["verdict"].take()), ["WA", "AC"], "{lost}");
+    assert_eq!(
+        [forgotten, meanwhile].map(|id| api.result(&id)["verdict"].take()),
+        ["WA", "AC"],
+        "{lost}"
+    );
 }
 
 #[test]
@@ -123,7 +167,8 @@ fn what_a_broker_loses_is_sent_again() {
     needs!("nats-server", "gcc");
     std::thread::scope(|scope| {
         for part in ["", "OBJ_JUDGE", "JUDGE_JOBS/msgs", "JUDGE_REPORTS/msgs"] {
-            scope.spawn(move || survives_the_loss_of(&format!("store/jetstream/$G/streams/{part}")));
+            scope
+                .spawn(move || survives_the_loss_of(&format!("store/jetstream/$G/streams/{part}")));
         }
     });
 }
@@ -140,7 +185,10 @@ fn sources_and_results_may_be_larger_than_a_message() {
     let (_server, api) = serve(&folder, &broker.flag());
     let _worker = broker.worker("w", "--languages c");
     let result = api.result(&api.submit("double", &format!("{WRONG}{}", " ".repeat(200_000))));
-    assert!(result["verdict"] == "WA" && result.to_string().len() > 8192, "{result}");
+    assert!(
+        result["verdict"] == "WA" && result.to_string().len() > 8192,
+        "{result}"
+    );
 }
 
 #[test]
@@ -149,9 +197,15 @@ fn workers_follow_the_server_s_settings_when_they_change() {
     let (folder, broker) = (workspace(), Broker::start(""));
     let _worker = broker.worker("w", "--languages c");
     for factor in [2.0, 3.0] {
-        folder.write("judge.toml", format!("[languages.c]\ntime_factor = {factor:?}"));
+        folder.write(
+            "judge.toml",
+            format!("[languages.c]\ntime_factor = {factor:?}"),
+        );
         let (_server, api) = serve(&folder, &format!("{} --deadline {factor}s", broker.flag()));
-        assert_eq!(api.result(&api.submit("double", RIGHT))["time_factor"], factor);
+        assert_eq!(
+            api.result(&api.submit("double", RIGHT))["time_factor"],
+            factor
+        );
     }
 }
 
@@ -169,9 +223,11 @@ fn the_broker_s_own_password_and_tls_are_used() {
         .current_dir(plain.home.root());
     assert!(openssl.output().unwrap().status.success());
     let mut broker = plain;
-    let secured =
-        "authorization { user: judge, password: \"p@ss/word\" }\ntls { cert_file: cert.pem, key_file: key.pem }";
-    broker.home.write("nats.conf", format!("{}\n{secured}", broker.home.read("nats.conf")));
+    let secured = "authorization { user: judge, password: \"p@ss/word\" }\ntls { cert_file: cert.pem, key_file: key.pem }";
+    broker.home.write(
+        "nats.conf",
+        format!("{}\n{secured}", broker.home.read("nats.conf")),
+    );
     broker.process.restart();
     let flags = |password: &str| {
         format!(
@@ -183,7 +239,10 @@ fn the_broker_s_own_password_and_tls_are_used() {
     };
     let mut stranger = start_worker(&flags("a-guess"));
     assert_eq!(stranger.process.exit_code(), Some(2));
-    assert!(stranger.process.log().contains("authorization") && !stranger.process.log().contains("a-guess"));
+    assert!(
+        stranger.process.log().contains("authorization")
+            && !stranger.process.log().contains("a-guess")
+    );
     let (_server, api) = serve(&folder, &flags("p%40ss%2Fword"));
     let _worker = start_worker(&format!("{} --languages c", flags("p%40ss%2Fword")));
     assert_eq!(api.verdict("double", RIGHT), "AC");

@@ -4,30 +4,57 @@ use super::{AMPLE, sum_problem, summing};
 use crate::harness::Folder;
 
 fn mutants(report: &Value, fate: &str) -> Vec<String> {
-    let of_fate = report["mutants"].as_array().unwrap().iter().filter(|mutant| mutant["fate"] == fate);
-    of_fate.map(|mutant| mutant["diff"].as_str().unwrap().to_owned()).collect()
+    let of_fate = report["mutants"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|mutant| mutant["fate"] == fate);
+    of_fate
+        .map(|mutant| mutant["diff"].as_str().unwrap().to_owned())
+        .collect()
 }
 
 #[test]
 fn a_problem_cut_down_to_its_sample_is_brought_back() {
     needs!("g++", "rustc", "python3");
-    let (folder, path) = (Folder::bundled(&["max-subarray"]), "problems/max-subarray/problem.yaml");
+    let (folder, path) = (
+        Folder::bundled(&["max-subarray"]),
+        "problems/max-subarray/problem.yaml",
+    );
     let whole = folder.read(path);
-    let (groups, solutions) = (whole.find("groups:").unwrap(), whole.find("solutions:").unwrap());
+    let (groups, solutions) = (
+        whole.find("groups:").unwrap(),
+        whole.find("solutions:").unwrap(),
+    );
     let bare = "groups:\n  - { name: small, where: { n: ..100 }, tests: [input: \"1\\n1\\n7\"] }\n  \
                 - { name: full, tests: [input: \"1\\n1\\n7\"] }\n";
-    folder.write(path, format!("{}{bare}{}", &whole[..groups], &whole[solutions..]));
+    folder.write(
+        path,
+        format!("{}{bare}{}", &whole[..groups], &whole[solutions..]),
+    );
     std::fs::remove_dir_all(folder.path("problems/max-subarray/tests")).ok();
     let fates = |words: &str, code| {
-        let report =
-            folder.judge(&format!("harden max-subarray --no-mutants --json {AMPLE} {words}")).exits(code).json();
-        report["wrong"].as_array().unwrap().iter().map(|wrong| wrong["fate"].clone()).collect::<Vec<_>>()
+        let report = folder
+            .judge(&format!(
+                "harden max-subarray --no-mutants --json {AMPLE} {words}"
+            ))
+            .exits(code)
+            .json();
+        report["wrong"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|wrong| wrong["fate"].clone())
+            .collect::<Vec<_>>()
     };
     assert_eq!(fates("--save", 0), ["caught"; 3]);
     assert_eq!(fates("", 0), ["stopped"; 3]);
     let validated = folder.judge("validate max-subarray --json").json();
     let solutions = validated["problems"][0]["solutions"].as_array().unwrap();
-    assert!(solutions.len() == 5 && solutions.iter().all(|solution| solution["ok"] == true), "{validated}");
+    assert!(
+        solutions.len() == 5 && solutions.iter().all(|solution| solution["ok"] == true),
+        "{validated}"
+    );
 }
 
 #[test]
@@ -35,10 +62,17 @@ fn mutants_are_stopped_caught_or_left_and_saving_closes_the_gap() {
     needs!("gcc");
     let folder = sum_problem("tests: [input: \"2\\n1 2\"]\n", "");
     folder.write("problems/sum/right.c", summing("\n  if (x > 9) x = 9;\n"));
-    let harden =
-        |words: &str, code| folder.judge(&format!("harden sum --json --tries 60 {AMPLE} {words}")).exits(code).json();
+    let harden = |words: &str, code| {
+        folder
+            .judge(&format!("harden sum --json --tries 60 {AMPLE} {words}"))
+            .exits(code)
+            .json()
+    };
     let before = harden("", 1);
-    assert!(mutants(&before, "stopped").contains(&"sum [-+=-]{+-=+} x; }".to_owned()), "{before}");
+    assert!(
+        mutants(&before, "stopped").contains(&"sum [-+=-]{+-=+} x; }".to_owned()),
+        "{before}"
+    );
     let caught = [
         "[-if (x > 9) x = 9;-]",
         "if (x > [-9-]{+10+}) x = 9;",
@@ -47,23 +81,47 @@ fn mutants_are_stopped_caught_or_left_and_saving_closes_the_gap() {
         "if (x > 9) x = [-9-]{+8+};",
     ];
     assert_eq!(mutants(&before, "caught"), caught);
-    assert!(mutants(&before, "survived").contains(&"if (x [->-]{+>=+} 9) x = 9;".to_owned()), "{before}");
-    assert_eq!(json!([before["tests"].as_array().unwrap().len(), before["tests"][0]["input"]]), json!([1, "1\n10\n"]));
+    assert!(
+        mutants(&before, "survived").contains(&"if (x [->-]{+>=+} 9) x = 9;".to_owned()),
+        "{before}"
+    );
+    assert_eq!(
+        json!([
+            before["tests"].as_array().unwrap().len(),
+            before["tests"][0]["input"]
+        ]),
+        json!([1, "1\n10\n"])
+    );
 
-    assert_eq!(harden("--save --jobs 1", 0)["tests"][0]["saved"], "main/harden-1");
+    assert_eq!(
+        harden("--save --jobs 1", 0)["tests"][0]["saved"],
+        "main/harden-1"
+    );
     let after = harden("", 0);
-    assert_eq!(mutants(&after, "stopped").len(), mutants(&before, "stopped").len() + caught.len());
+    assert_eq!(
+        mutants(&after, "stopped").len(),
+        mutants(&before, "stopped").len() + caught.len()
+    );
     assert_eq!(mutants(&after, "survived"), mutants(&before, "survived"));
 }
 
 #[test]
 fn a_sample_and_an_accepted_solution_are_enough_to_start_from() {
     needs!("gcc");
-    let folder =
-        sum_problem("samples: [{ input: \"1\\n1\", answer: 1 }]\nsolutions: { right.c: AC, wrong.c: WA }\n", "");
-    folder.edit("problems/sum/problem.yaml", "answer: { program: right.c }\n", "");
+    let folder = sum_problem(
+        "samples: [{ input: \"1\\n1\", answer: 1 }]\nsolutions: { right.c: AC, wrong.c: WA }\n",
+        "",
+    );
+    folder.edit(
+        "problems/sum/problem.yaml",
+        "answer: { program: right.c }\n",
+        "",
+    );
     folder.write("problems/sum/wrong.c", summing("if (x > 3) x++;"));
-    folder.judge(&format!("harden sum --no-mutants --save {AMPLE}")).exits(0).says("Saved as main/harden-1");
+    folder
+        .judge(&format!("harden sum --no-mutants --save {AMPLE}"))
+        .exits(0)
+        .says("Saved as main/harden-1");
     assert_eq!(folder.grade("sum problems/sum/wrong.c")["verdict"], "WA");
     assert_eq!(folder.grade("sum problems/sum/right.c")["score"], 100);
 }
@@ -71,22 +129,46 @@ fn a_sample_and_an_accepted_solution_are_enough_to_start_from() {
 #[test]
 fn a_solution_that_nothing_stops_is_reported() {
     needs!("gcc");
-    let folder = sum_problem("tests: [input: \"1\\n1\"]\nsolutions: { same.c: WA, crash.c: WA }\n", "");
-    folder.write("problems/sum/same.c", summing("")).write("problems/sum/crash.c", summing("if (x > 1) abort();"));
-    let ran = folder.judge(&format!("harden sum --no-mutants --tries 10 --save {AMPLE}")).exits(1);
-    ran.says("2 with no test found").says("crash.c gets RE on a fresh input");
+    let folder = sum_problem(
+        "tests: [input: \"1\\n1\"]\nsolutions: { same.c: WA, crash.c: WA }\n",
+        "",
+    );
+    folder
+        .write("problems/sum/same.c", summing(""))
+        .write("problems/sum/crash.c", summing("if (x > 1) abort();"));
+    let ran = folder
+        .judge(&format!(
+            "harden sum --no-mutants --tries 10 --save {AMPLE}"
+        ))
+        .exits(1);
+    ran.says("2 with no test found")
+        .says("crash.c gets RE on a fresh input");
     folder.judge("harden sum smae.c").exits(2).says("same.c");
 }
 
 #[test]
 fn being_near_the_time_limit_makes_no_test() {
     needs!("gcc");
-    let folder = sum_problem("limits: { time: 200ms }\ntests: [input: \"1\\n1\"]\nsolutions: { slow.c: TLE }\n", "");
+    let folder = sum_problem(
+        "limits: { time: 200ms }\ntests: [input: \"1\\n1\"]\nsolutions: { slow.c: TLE }\n",
+        "",
+    );
     let words = format!("harden sum --no-mutants --tries 2 --json {AMPLE}");
     for (millis, fate) in [(260, "survived"), (900, "caught")] {
-        let spin =
-            format!("#include <time.h>\n{}", summing(&format!("while ((n > 1 || x != 1) && clock() < {millis}000);")));
-        assert_eq!(folder.write("problems/sum/slow.c", spin).judge(&words).exits(1).json()["wrong"][0]["fate"], fate);
+        let spin = format!(
+            "#include <time.h>\n{}",
+            summing(&format!(
+                "while ((n > 1 || x != 1) && clock() < {millis}000);"
+            ))
+        );
+        assert_eq!(
+            folder
+                .write("problems/sum/slow.c", spin)
+                .judge(&words)
+                .exits(1)
+                .json()["wrong"][0]["fate"],
+            fate
+        );
     }
 }
 
@@ -94,5 +176,8 @@ fn being_near_the_time_limit_makes_no_test() {
 fn the_duration_bounds_the_work_and_what_is_left_is_counted() {
     needs!("gcc");
     let folder = sum_problem("tests: [edge]\n", "");
-    folder.judge("harden sum --duration 1ms").exits(0).says("not reached within --duration");
+    folder
+        .judge("harden sum --duration 1ms")
+        .exits(0)
+        .says("not reached within --duration");
 }

@@ -33,13 +33,18 @@ fn summing(step: &str) -> String {
 fn sum_problem(rest: &str, step: &str) -> Folder {
     let folder = Folder::workspace();
     folder.write("problems/sum/problem.yaml", format!("{SUM}{rest}"));
-    folder.write("problems/sum/right.c", summing("")).write("wrong.c", summing(step));
+    folder
+        .write("problems/sum/right.c", summing(""))
+        .write("wrong.c", summing(step));
     folder
 }
 
 #[track_caller]
 fn found(folder: &Folder, words: &str) -> Value {
-    let report = folder.judge(&format!("stress --json {AMPLE} {words}")).exits(1).json();
+    let report = folder
+        .judge(&format!("stress --json {AMPLE} {words}"))
+        .exits(1)
+        .json();
     assert_eq!(report["found"], true);
     report
 }

@@ -37,9 +37,17 @@ pub(super) fn add<'a>(
                 format!("{folder}/00-needs-{}", bundle::padded(group, sets.len()))
             };
             for (index, test) in tests.iter().enumerate() {
-                export.add_test(&format!("{own}/{}", sets::test_name(test, index, tests.len())), "ans", test);
+                export.add_test(
+                    &format!("{own}/{}", sets::test_name(test, index, tests.len())),
+                    "ans",
+                    test,
+                );
             }
-            let mut settings = if group == place { settings.take() } else { json!({}) };
+            let mut settings = if group == place {
+                settings.take()
+            } else {
+                json!({})
+            };
             add_args(export, &mut settings, validators, group, group != place);
             // In 2025-09 it is the file that makes a folder a group.
             if settings != json!({}) || !export.is_legacy() && folders[place].contains('/') {
@@ -52,11 +60,19 @@ pub(super) fn add<'a>(
         let mut args = validators.output_args[0].clone();
         if validators.is_custom
             && args.is_empty()
-            && export.problem.judges().iter().all(|judge| judge.protocol == Protocol::Kattis)
+            && export
+                .problem
+                .judges()
+                .iter()
+                .all(|judge| judge.protocol == Protocol::Kattis)
         {
             args = vec!["case_sensitive".into(), "space_change_sensitive".into()];
         }
-        add_settings(export, "data/valid_output", &json!({"output_validator_args": args}));
+        add_settings(
+            export,
+            "data/valid_output",
+            &json!({"output_validator_args": args}),
+        );
     }
     Ok(folders)
 }
@@ -69,30 +85,55 @@ fn folders(sets: &[Set<'_>], pass_fail: bool) -> Vec<String> {
         () if place < first => SAMPLES.to_owned(),
         () if pass_fail && secret.len() == 1 => SECRET.to_owned(),
         () if in_order => format!("{SECRET}/{}", set.name),
-        () => format!("{SECRET}/{}-{}", bundle::padded(place - first, secret.len()), set.name),
+        () => format!(
+            "{SECRET}/{}-{}",
+            bundle::padded(place - first, secret.len()),
+            set.name
+        ),
     };
     sets.iter().enumerate().map(folder).collect()
 }
 
 fn add_settings(export: &mut Export<'_>, folder: &str, settings: &Value) {
-    let file = if export.is_legacy() { "testdata.yaml" } else { "test_group.yaml" };
-    export.bundle.add(format!("{folder}/{file}"), yaml::write(settings));
+    let file = if export.is_legacy() {
+        "testdata.yaml"
+    } else {
+        "test_group.yaml"
+    };
+    export
+        .bundle
+        .add(format!("{folder}/{file}"), yaml::write(settings));
 }
 
 /// With `overrides`, even no arguments are written, since the folder would inherit others.
-fn add_args(export: &Export<'_>, settings: &mut Value, validators: &Validators, group: usize, overrides: bool) {
-    let (input, output) = (&validators.input_args[group], &validators.output_args[group]);
+fn add_args(
+    export: &Export<'_>,
+    settings: &mut Value,
+    validators: &Validators,
+    group: usize,
+    overrides: bool,
+) {
+    let (input, output) = (
+        &validators.input_args[group],
+        &validators.output_args[group],
+    );
     if export.is_legacy() {
         let input = input.values().next().cloned().unwrap_or_default();
-        for (key, words) in [("input_validator_flags", &input), ("output_validator_flags", output)] {
+        for (key, words) in [
+            ("input_validator_flags", &input),
+            ("output_validator_flags", output),
+        ] {
             if overrides || !words.is_empty() {
                 settings[key] = words.join(" ").into();
             }
         }
         return;
     }
-    let input: Map<_, _> =
-        input.iter().filter(|(_, args)| !args.is_empty()).map(|(name, args)| (name.clone(), json!(args))).collect();
+    let input: Map<_, _> = input
+        .iter()
+        .filter(|(_, args)| !args.is_empty())
+        .map(|(name, args)| (name.clone(), json!(args)))
+        .collect();
     if !input.is_empty() {
         settings["input_validator_args"] = input.into();
     }
@@ -101,8 +142,17 @@ fn add_args(export: &Export<'_>, settings: &mut Value, validators: &Validators, 
     }
 }
 
-fn scoring(export: &mut Export<'_>, sets: &[Set<'_>], folders: &[String]) -> Result<Vec<Value>, Diagnostic> {
-    let points = export.whole_points(&sets.iter().map(|set| set.points.clone()).collect::<Vec<_>>());
+fn scoring(
+    export: &mut Export<'_>,
+    sets: &[Set<'_>],
+    folders: &[String],
+) -> Result<Vec<Value>, Diagnostic> {
+    let points = export.whole_points(
+        &sets
+            .iter()
+            .map(|set| set.points.clone())
+            .collect::<Vec<_>>(),
+    );
     add_settings(
         export,
         "data/secret",
@@ -110,7 +160,9 @@ fn scoring(export: &mut Export<'_>, sets: &[Set<'_>], folders: &[String]) -> Res
     );
     let gives_parts = judges::may_give_parts(export.problem);
     let aggregation = |set: &Set<'_>| match set.scoring {
-        Scoring::Min | Scoring::Sum if !gives_parts && (set.scoring == Scoring::Min || set.tests.len() == 1) => {
+        Scoring::Min | Scoring::Sum
+            if !gives_parts && (set.scoring == Scoring::Min || set.tests.len() == 1) =>
+        {
             "pass-fail"
         }
         Scoring::All => "pass-fail",
@@ -120,28 +172,60 @@ fn scoring(export: &mut Export<'_>, sets: &[Set<'_>], folders: &[String]) -> Res
         if set.is_samples() {
             return Ok(json!({}));
         }
-        export.refuse_if(set.scoring == Scoring::Max, "a group scored `max`", "export it as kattis-legacy")?;
+        export.refuse_if(
+            set.scoring == Scoring::Max,
+            "a group scored `max`",
+            "export it as kattis-legacy",
+        )?;
         let mut settings = json!({"max_score": points, "score_aggregation": aggregation(set)});
-        for needed in set.needs.iter().map(|&place| &sets[place]).filter(|needed| !needed.is_samples()) {
-            let what = format!("that `{}` needs `{}`, which is not won whole", set.name, needed.name);
-            export.refuse_if(aggregation(needed) != "pass-fail", &what, "score it `all`, or add --pass-fail")?;
+        for needed in set
+            .needs
+            .iter()
+            .map(|&place| &sets[place])
+            .filter(|needed| !needed.is_samples())
+        {
+            let what = format!(
+                "that `{}` needs `{}`, which is not won whole",
+                set.name, needed.name
+            );
+            export.refuse_if(
+                aggregation(needed) != "pass-fail",
+                &what,
+                "score it `all`, or add --pass-fail",
+            )?;
         }
         if !set.needs.is_empty() {
-            settings["require_pass"] = set.needs.iter().map(|&place| folders[place].as_str()).collect();
+            settings["require_pass"] = set
+                .needs
+                .iter()
+                .map(|&place| folders[place].as_str())
+                .collect();
         }
         Ok(settings)
     };
     sets.iter().zip(points).map(settings).collect()
 }
 
-fn legacy_scoring<'a>(export: &mut Export<'a>, sets: &mut [Set<'a>]) -> Result<Vec<Value>, Diagnostic> {
+fn legacy_scoring<'a>(
+    export: &mut Export<'a>,
+    sets: &mut [Set<'a>],
+) -> Result<Vec<Value>, Diagnostic> {
     export.inline_needs(sets)?;
     // Each test's worth is rounded, so their sum may pass the exact total by a little.
-    let range = |points: &Score, is_exact: bool| format!("0 {}", points.rounded(6) + if is_exact { 0.0 } else { 0.1 });
+    let range = |points: &Score, is_exact: bool| {
+        format!("0 {}", points.rounded(6) + if is_exact { 0.0 } else { 0.1 })
+    };
     let is_exact = |set: &Set<'_>| !set.worth().exact().contains('/');
-    let total = range(&sets.iter().map(|set| &set.points).sum(), sets.iter().all(is_exact));
+    let total = range(
+        &sets.iter().map(|set| &set.points).sum(),
+        sets.iter().all(is_exact),
+    );
     let secret_flags = "first_error accept_if_any_accepted";
-    add_settings(export, "data", &json!({"on_reject": "continue", "range": total, "grader_flags": "ignore_sample"}));
+    add_settings(
+        export,
+        "data",
+        &json!({"on_reject": "continue", "range": total, "grader_flags": "ignore_sample"}),
+    );
     add_settings(
         export,
         "data/secret",
@@ -154,7 +238,10 @@ fn legacy_scoring<'a>(export: &mut Export<'a>, sets: &mut [Set<'a>]) -> Result<V
             Scoring::Sum => ("continue", secret_flags),
             Scoring::Max => ("continue", "first_error accept_if_any_accepted max"),
         };
-        let (worth, range) = (export.decimal_points(&set.worth()), range(&set.points, is_exact(set)));
+        let (worth, range) = (
+            export.decimal_points(&set.worth()),
+            range(&set.points, is_exact(set)),
+        );
         json!({"on_reject": on_reject, "accept_score": worth, "range": range, "grader_flags": flags})
     };
     Ok(sets.iter().map(settings).collect())

@@ -3,8 +3,11 @@
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
 pub(super) fn statement(title: &str, markdown: &str) -> String {
-    let mut latex =
-        format!("\\problemname{{{}}}\n%% plainproblemname: {}\n\n", escape(title), title.replace('\n', " "));
+    let mut latex = format!(
+        "\\problemname{{{}}}\n%% plainproblemname: {}\n\n",
+        escape(title),
+        title.replace('\n', " ")
+    );
     let (mut in_code, mut in_picture, mut is_first_cell) = (false, false, false);
     for event in Parser::new_ext(markdown, Options::ENABLE_MATH | Options::ENABLE_TABLES) {
         latex += &match event {
@@ -21,7 +24,12 @@ pub(super) fn statement(title: &str, markdown: &str) -> String {
             Event::SoftBreak => "\n".into(),
             Event::HardBreak => "\\\\{}\n".into(),
             Event::Rule => "\\medskip\\hrule\\medskip\n\n".into(),
-            Event::Start(Tag::TableCell) => if std::mem::take(&mut is_first_cell) { "" } else { " & " }.into(),
+            Event::Start(Tag::TableCell) => if std::mem::take(&mut is_first_cell) {
+                ""
+            } else {
+                " & "
+            }
+            .into(),
             Event::Start(tag) => {
                 in_code = matches!(tag, Tag::CodeBlock(_));
                 in_picture = matches!(tag, Tag::Image { .. });
@@ -40,7 +48,10 @@ pub(super) fn statement(title: &str, markdown: &str) -> String {
 
 fn opening(tag: &Tag<'_>) -> String {
     match tag {
-        Tag::Heading { level: HeadingLevel::H1 | HeadingLevel::H2, .. } => "\\section*{",
+        Tag::Heading {
+            level: HeadingLevel::H1 | HeadingLevel::H2,
+            ..
+        } => "\\section*{",
         Tag::Heading { .. } => "\\subsection*{",
         Tag::Emphasis => "\\emph{",
         Tag::Strong => "\\textbf{",
@@ -49,10 +60,17 @@ fn opening(tag: &Tag<'_>) -> String {
         Tag::Item => "\\item{} ",
         Tag::BlockQuote(_) => "\\begin{quote}\n",
         Tag::CodeBlock(_) => "\\begin{verbatim}\n",
-        Tag::Table(columns) => return format!("\\begin{{tabular}}{{{}}}\n", "l".repeat(columns.len())),
-        Tag::Image { dest_url, .. } => return format!("\\includegraphics[width=0.6\\textwidth]{{{dest_url}}}"),
+        Tag::Table(columns) => {
+            return format!("\\begin{{tabular}}{{{}}}\n", "l".repeat(columns.len()));
+        }
+        Tag::Image { dest_url, .. } => {
+            return format!("\\includegraphics[width=0.6\\textwidth]{{{dest_url}}}");
+        }
         Tag::Link { dest_url, .. } => {
-            return format!("\\href{{{}}}{{", dest_url.replace('%', "\\%").replace('#', "\\#"));
+            return format!(
+                "\\href{{{}}}{{",
+                dest_url.replace('%', "\\%").replace('#', "\\#")
+            );
         }
         _ => "",
     }
@@ -96,8 +114,7 @@ fn escape(text: &str) -> String {
 mod tests {
     #[test]
     fn text_is_escaped_and_maths_is_not() {
-        let markdown =
-            "## In_put\n\n50% of `a_b` is **$a_i$**.\n\n- one\n\n| x | y |\n|---|---|\n| *1* | 2 |\n\n```\n#_\n```\n";
+        let markdown = "## In_put\n\n50% of `a_b` is **$a_i$**.\n\n- one\n\n| x | y |\n|---|---|\n| *1* | 2 |\n\n```\n#_\n```\n";
         let expected = "\\problemname{A \\& B}\n%% plainproblemname: A & B\n\n\\section*{In\\_put}\n\n\
             50\\% of \\texttt{a\\_b} is \\textbf{$a_i$}.\n\n\\begin{itemize}\n\\item{} one\n\\end{itemize}\n\n\
             \\begin{tabular}{ll}\nx & y \\\\ \\hline\n\\emph{1} & 2 \\\\{}\n\\end{tabular}\n\n\

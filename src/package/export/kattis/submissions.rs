@@ -21,7 +21,10 @@ pub(super) fn add(export: &mut Export<'_>, folders: &[String]) -> Result<(), Fai
     if let Some(Answer::Program(path)) = &problem.answer
         && !solutions.iter().any(|solution| solution.path == *path)
     {
-        solutions.push(Solution { path: path.clone(), expected: Expectation::Overall(vec![Ac]) });
+        solutions.push(Solution {
+            path: path.clone(),
+            expected: Expectation::Overall(vec![Ac]),
+        });
     }
     if problem.files.input.is_some() || problem.files.output.is_some() {
         export
@@ -30,27 +33,42 @@ pub(super) fn add(export: &mut Export<'_>, folders: &[String]) -> Result<(), Fai
     }
     let (mut rules, mut names) = (Map::new(), HashSet::new());
     for solution in &solutions {
-        let class =
-            if export.is_legacy() { legacy_class(export, solution)? } else { class(export, &solution.expected) };
+        let class = if export.is_legacy() {
+            legacy_class(export, solution)?
+        } else {
+            class(export, &solution.expected)
+        };
         let Some(class) = class else {
-            export.warn(format!("{} is left out: no folder stands for its verdict", problem.relative(&solution.path)));
+            export.warn(format!(
+                "{} is left out: no folder stands for its verdict",
+                problem.relative(&solution.path)
+            ));
             continue;
         };
         let source = export.context.setter_source(&solution.path)?;
         let is_file = source.files.len() == 1 && !solution.path.is_dir();
         // Kattis knows a program by its name without the ending.
         let stem = subtask::unique(
-            &format!("{class}/{}", sets::ascii_name(&folder::stem(&solution.path), "solution")),
+            &format!(
+                "{class}/{}",
+                sets::ascii_name(&folder::stem(&solution.path), "solution")
+            ),
             &mut names,
         );
         let name = match source.main.rsplit_once('.').filter(|_| is_file) {
             Some((_, ending)) => {
                 let name = format!("{stem}.{}", ending.to_lowercase());
-                source.files.values().for_each(|code| export.bundle.add(format!("submissions/{name}"), code.clone()));
+                source.files.values().for_each(|code| {
+                    export
+                        .bundle
+                        .add(format!("submissions/{name}"), code.clone())
+                });
                 name
             }
             None => {
-                export.bundle.add_source(&format!("submissions/{stem}"), source);
+                export
+                    .bundle
+                    .add_source(&format!("submissions/{stem}"), source);
                 stem
             }
         };
@@ -60,7 +78,9 @@ pub(super) fn add(export: &mut Export<'_>, folders: &[String]) -> Result<(), Fai
         export.warn("the package has no accepted solution, which Kattis's tools demand");
     }
     if !rules.is_empty() && !export.is_legacy() {
-        export.bundle.add("submissions/submissions.yaml", yaml::write(&rules.into()));
+        export
+            .bundle
+            .add("submissions/submissions.yaml", yaml::write(&rules.into()));
     }
     Ok(())
 }
@@ -70,13 +90,18 @@ fn overall(export: &Export<'_>, expected: &Expectation) -> Vec<Verdict> {
     match expected {
         Expectation::Overall(verdicts) => verdicts.clone(),
         Expectation::PerGroup(groups) => {
-            let mut verdicts: Vec<Verdict> = groups.iter().flat_map(|(_, verdicts)| verdicts).copied().collect();
+            let mut verdicts: Vec<Verdict> = groups
+                .iter()
+                .flat_map(|(_, verdicts)| verdicts)
+                .copied()
+                .collect();
             if groups.iter().any(|(_, verdicts)| !verdicts.contains(&Ac)) {
                 verdicts.retain(|verdict| *verdict != Ac);
             }
             // A group of which nothing is declared may fail in any way.
-            let is_open =
-                |group: &crate::problem::Group| !group.is_samples() && expected.of_group(&group.name).is_none();
+            let is_open = |group: &crate::problem::Group| {
+                !group.is_samples() && expected.of_group(&group.name).is_none()
+            };
             if export.problem.groups.iter().any(is_open) {
                 verdicts.extend([Wa, Tle, Re]);
             }
@@ -86,7 +111,12 @@ fn overall(export: &Export<'_>, expected: &Expectation) -> Vec<Verdict> {
 }
 
 fn kattis_names(verdicts: &[Verdict]) -> Vec<&'static str> {
-    let classes: [(_, &[Verdict]); 4] = [("AC", &[Ac]), ("WA", &[Wa]), ("TLE", &[Tle]), ("RTE", &[Re, Mle, Ole])];
+    let classes: [(_, &[Verdict]); 4] = [
+        ("AC", &[Ac]),
+        ("WA", &[Wa]),
+        ("TLE", &[Tle]),
+        ("RTE", &[Re, Mle, Ole]),
+    ];
     classes
         .into_iter()
         .filter(|(_, own)| own.iter().any(|verdict| verdicts.contains(verdict)))
@@ -113,14 +143,18 @@ fn class(export: &Export<'_>, expected: &Expectation) -> Option<&'static str> {
 
 /// The legacy folders must tell one verdict, and whether any points are won. Where the declaration does not, a run does.
 fn legacy_class(export: &Export<'_>, solution: &Solution) -> Result<Option<&'static str>, Failure> {
-    let Export { context, problem, .. } = *export;
+    let Export {
+        context, problem, ..
+    } = *export;
     let declared = class(export, &solution.expected);
     let is_plain = !matches!(declared, Some("mixed" | "rejected"));
     if matches!(declared, None | Some(ACCEPTED)) || export.pass_fail && is_plain {
         return Ok(declared);
     }
     let wins_a_group = |group: &crate::problem::Group| {
-        !group.points.is_zero() && group.needs.is_empty() && solution.expected.of_group(&group.name) == Some(&[Ac])
+        !group.points.is_zero()
+            && group.needs.is_empty()
+            && solution.expected.of_group(&group.name) == Some(&[Ac])
     };
     if !export.pass_fail && declared != Some("mixed") && problem.groups.iter().any(wins_a_group) {
         return Ok(Some("partially_accepted"));
@@ -128,13 +162,20 @@ fn legacy_class(export: &Export<'_>, solution: &Solution) -> Result<Option<&'sta
     let submission = Submission::of_setter(context, problem, &solution.path)?;
     let result = Grader::new(context, problem, export.tests).grade(&submission, Options::default());
     Ok(match result.score {
-        Some(score) if !export.pass_fail && result.verdict != Ac && !score.is_zero() => Some("partially_accepted"),
+        Some(score) if !export.pass_fail && result.verdict != Ac && !score.is_zero() => {
+            Some("partially_accepted")
+        }
         _ => class_of(&[result.verdict]),
     })
 }
 
 /// What `submissions.yaml` can say beyond the folder.
-fn rule(export: &Export<'_>, expected: &Expectation, class: &str, folders: &[String]) -> Option<Value> {
+fn rule(
+    export: &Export<'_>,
+    expected: &Expectation,
+    class: &str,
+    folders: &[String],
+) -> Option<Value> {
     let demand = |verdicts: &[Verdict]| {
         let mut demand = json!({"permitted": kattis_names(&[&[Ac], verdicts].concat())});
         if !verdicts.contains(&Ac) {
@@ -147,10 +188,14 @@ fn rule(export: &Export<'_>, expected: &Expectation, class: &str, folders: &[Str
             let groups = export.problem.groups.iter().zip(folders);
             Some(
                 groups
-                    .filter_map(|(group, folder)| Some((folder.clone(), demand(expected.of_group(&group.name)?))))
+                    .filter_map(|(group, folder)| {
+                        Some((folder.clone(), demand(expected.of_group(&group.name)?)))
+                    })
                     .collect(),
             )
         }
-        _ => ["mixed", "rejected"].contains(&class).then(|| demand(&overall(export, expected))),
+        _ => ["mixed", "rejected"]
+            .contains(&class)
+            .then(|| demand(&overall(export, expected))),
     }
 }
