@@ -7,11 +7,11 @@ use std::time::Duration;
 use serde::{Deserialize, Deserializer, de::Error as _};
 use toml::Spanned;
 
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::units::{self, GIB, MIB};
+use crate::base::{natural, text};
 use crate::program::LanguageOverride;
 use crate::sandbox::Isolation;
-use crate::units::{self, GIB, MIB};
-use crate::{natural, text};
 
 pub(crate) const FILE_NAME: &str = "judge.toml";
 pub(crate) const MOST_JOBS: usize = 1024;

@@ -5,14 +5,14 @@ use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 use std::time::Duration;
 
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Error, Failure};
+use crate::base::progress::{Event, Progress};
+use crate::base::units::GIB;
 use crate::config::{self, Config};
-use crate::diagnostic::Diagnostic;
-use crate::error::{Error, Failure};
 use crate::program::{Build, Languages, Program, Runner, Setup, Source};
-use crate::progress::{Event, Progress};
 use crate::sandbox::{Isolation, Limits};
 use crate::solver::Solver;
-use crate::units::GIB;
 
 /// The most bytes in one test's input or answer.
 pub(crate) const LARGEST_TEST: u64 = GIB;

@@ -7,7 +7,7 @@ use super::comparison::Comparison;
 use super::scan::{self, is_blank, is_space};
 use super::stream::Stream;
 use super::window::Window;
-use crate::printable;
+use crate::base::printable;
 
 /// Bytes shown of a token or a line before the difference, and from it on.
 const TOKEN_REACH: usize = 20;

@@ -7,7 +7,7 @@ use num_rational::BigRational;
 use num_traits::{One, Signed};
 
 use super::decimal::parse_decimal;
-use crate::printable;
+use crate::base::printable;
 
 const LONGEST_MESSAGE: usize = 1000;
 

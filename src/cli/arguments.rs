@@ -3,15 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Failure;
+use crate::base::progress::Event;
+use crate::base::units;
 use crate::checker::Comparison;
 use crate::context::Context;
-use crate::diagnostic::Diagnostic;
-use crate::error::Failure;
 use crate::generator::Tools;
 use crate::grader::{Submission, Work};
+use crate::package;
 use crate::problem::{Overrides, Problem};
-use crate::progress::Event;
-use crate::{package, units};
 
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "In place of the problem's own settings")]

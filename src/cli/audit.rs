@@ -2,10 +2,10 @@
 
 use super::style::{self, Table, paint};
 use super::terminal;
+use crate::base::units::counted;
+use crate::base::verdict::Verdict;
 use crate::problem::Problem;
-use crate::units::counted;
 use crate::validate::{Audit, Finding, Level, SolutionCheck};
-use crate::verdict::Verdict;
 
 const BAR_WIDTH: u64 = 30;
 

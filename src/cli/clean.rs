@@ -4,8 +4,9 @@ use serde_json::json;
 
 use super::style::{GOOD, PLAIN, Table, paint};
 use super::{Shell, Status};
-use crate::error::Failure;
-use crate::{config, program, units};
+use crate::base::error::Failure;
+use crate::base::units;
+use crate::{config, program};
 
 #[derive(clap::Args)]
 pub(super) struct Args {

@@ -7,11 +7,11 @@ use serde_json::json;
 
 use super::style::{BAD, BOLD, DIM, GOOD, PLAIN, Table, WARNING, indent, paint};
 use super::{Shell, Status};
+use crate::base::error::Failure;
+use crate::base::{parallel, printable, units};
 use crate::context::Context;
-use crate::error::Failure;
 use crate::program::{self, Build, Language, Runner, Toolchain};
 use crate::sandbox::{self, Data, Exit, Limits, Run, Sandbox, Tier};
-use crate::{parallel, printable, units};
 
 #[derive(clap::Args)]
 pub(super) struct Args {

@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::style::{self, paint};
-use crate::printable;
+use crate::base::printable;
 use crate::solver::{Board, Move};
 
 /// Columns between boards that stand side by side.

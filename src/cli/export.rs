@@ -6,9 +6,10 @@ use serde_json::json;
 
 use super::arguments::RuleArgs;
 use super::{Shell, Status};
-use crate::error::Failure;
+use crate::base::error::Failure;
+use crate::base::printable;
 use crate::package::export::{self, Request, Target};
-use crate::{generator, package, printable};
+use crate::{generator, package};
 
 #[derive(clap::Args)]
 pub(super) struct Args {

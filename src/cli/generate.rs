@@ -6,9 +6,9 @@ use serde_json::json;
 
 use super::style::{self, paint};
 use super::{Shell, Status, arguments};
-use crate::error::Failure;
+use crate::base::error::Failure;
+use crate::base::units::counted;
 use crate::generator;
-use crate::units::counted;
 
 const DIFFERENCES_SHOWN: usize = 10;
 

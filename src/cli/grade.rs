@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use super::arguments::{self, RuleArgs};
 use super::reports::ReportArgs;
 use super::{Shell, Status, results};
-use crate::diagnostic::Diagnostic;
-use crate::error::Failure;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Failure;
+use crate::base::printable;
+use crate::base::progress::Event;
 use crate::grader::{self, Grader, Job, Options, Submission, SubmissionResult};
-use crate::progress::Event;
 use crate::testdata::Test;
-use crate::{generator, package, printable};
+use crate::{generator, package};
 
 #[derive(clap::Args)]
 pub(super) struct Args {

@@ -8,10 +8,10 @@ use serde_json::{Value, json};
 use super::stress::{describe, merge, saved_line};
 use super::style::{self, paint};
 use super::{Shell, Status, results};
-use crate::error::Failure;
+use crate::base::error::Failure;
+use crate::base::units::{self, counted};
 use crate::harden::{self, Diff, Fate, Options, Report, Suspect, What};
 use crate::problem::Problem;
-use crate::units::{self, counted};
 use crate::{package, stress};
 
 #[derive(clap::Args)]

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::{Shell, Status};
-use crate::error::Failure;
-use crate::units::counted;
-use crate::{package, printable};
+use crate::base::error::Failure;
+use crate::base::printable;
+use crate::base::units::counted;
+use crate::package;
 
 #[derive(clap::Args)]
 pub(super) struct Args {

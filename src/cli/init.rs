@@ -6,10 +6,12 @@ use include_dir::{Dir, DirEntry, include_dir};
 use serde_json::json;
 
 use super::{Shell, Status};
-use crate::diagnostic::Diagnostic;
-use crate::error::Failure;
-use crate::units::counted;
-use crate::{atomic, config, printable};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Failure;
+use crate::base::printable;
+use crate::base::units::counted;
+use crate::config;
+use crate::fs::atomic;
 
 static PROBLEMS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/problems");
 const SETTINGS: &str = include_str!("../../judge.toml");

@@ -6,9 +6,10 @@ use serde_json::json;
 
 use super::style::{self, Table, paint};
 use super::{Shell, Status, shell};
-use crate::error::Failure;
+use crate::base::error::Failure;
+use crate::base::units;
 use crate::generator::{self, Freshness};
-use crate::{package, units};
+use crate::package;
 
 /// A broken problem is listed as such, and does not hide the others.
 pub(super) fn run(shell: &Shell) -> Result<Status, Failure> {

@@ -31,7 +31,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::error::Failure;
+use crate::base::error::Failure;
 use crate::{problem, sandbox};
 use shell::{Shell, Status};
 

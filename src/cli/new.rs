@@ -3,10 +3,11 @@
 use serde_json::json;
 
 use super::{Shell, Status};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Failure;
 use crate::context::Context;
-use crate::diagnostic::Diagnostic;
-use crate::error::Failure;
-use crate::{atomic, problem, yaml};
+use crate::fs::atomic;
+use crate::{problem, yaml};
 
 const SCHEMA_FILE: &str = "problem.schema.json";
 

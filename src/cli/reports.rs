@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::atomic;
-use crate::diagnostic::Diagnostic;
-use crate::error::Failure;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Failure;
+use crate::fs::atomic;
 use crate::grader::{Submission, SubmissionResult};
 use crate::problem::Problem;
 use crate::report::{self, Review};

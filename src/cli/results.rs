@@ -1,13 +1,13 @@
 //! One submission's result, as the terminal shows it.
 
 use super::style::{self, Table, paint};
+use crate::base::score::Score;
+use crate::base::verdict::Verdict;
+use crate::base::{printable, text, units};
 use crate::checker::{DiffLine, Side};
 use crate::grader::{GroupResult, SubmissionResult, TestResult};
 use crate::sandbox::Data;
-use crate::score::Score;
 use crate::testdata::{self, Test};
-use crate::verdict::Verdict;
-use crate::{printable, text, units};
 
 const LINES_SHOWN: usize = 8;
 const LINE_WIDTH: usize = 100;

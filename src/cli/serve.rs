@@ -8,10 +8,10 @@ use serde_json::json;
 
 use super::worker::NatsArgs;
 use super::{Shell, Status};
-use crate::diagnostic::Diagnostic;
-use crate::error::Failure;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Failure;
+use crate::base::units::{self, MIB};
 use crate::service::{self, Remote, ServerOptions};
-use crate::units::{self, MIB};
 
 const TOKEN: &str = "JUDGE_TOKEN";
 const LARGEST_MAX_SOURCE: u64 = 16 * MIB;

@@ -8,13 +8,13 @@ use std::sync::{Arc, OnceLock};
 use serde_json::json;
 
 use super::terminal::Terminal;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Error, Failure};
+use crate::base::verdict::Verdict;
 use crate::config::{self, Config};
 use crate::context::Context;
-use crate::diagnostic::Diagnostic;
-use crate::error::{Error, Failure};
 use crate::grader::SCHEMA;
 use crate::sandbox::Isolation;
-use crate::verdict::Verdict;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Options of every command")]

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::{Shell, Status};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Failure;
+use crate::base::{printable, text};
 use crate::context::LARGEST_TEST;
-use crate::diagnostic::Diagnostic;
-use crate::error::Failure;
 use crate::generator::Tools;
-use crate::{package, printable, text};
+use crate::package;
 
 #[derive(clap::Args)]
 pub(super) struct Args {

@@ -6,11 +6,12 @@ use serde_json::json;
 
 use super::style::{self, paint};
 use super::{Shell, Status};
-use crate::diagnostic::Diagnostic;
-use crate::error::Failure;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Failure;
+use crate::fs::atomic;
 use crate::generator::Tools;
+use crate::package;
 use crate::report::statement;
-use crate::{atomic, package};
 
 #[derive(clap::Args)]
 pub(super) struct Args {

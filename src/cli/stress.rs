@@ -8,15 +8,17 @@ use serde_json::{Value, json};
 use super::arguments::{self, RuleArgs};
 use super::style::{self, paint};
 use super::{Shell, Status, drawing, results};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Failure;
+use crate::base::units::counted;
+use crate::base::verdict::Verdict;
+use crate::base::{printable, units};
 use crate::context::Context;
-use crate::diagnostic::Diagnostic;
-use crate::error::Failure;
 use crate::format::{Drawing, Reading};
+use crate::fs::atomic;
+use crate::package;
 use crate::problem::Problem;
 use crate::stress::{self, Extent, Finding, Options, Reduced, Report, Saved, Shrinking};
-use crate::units::counted;
-use crate::verdict::Verdict;
-use crate::{atomic, package, printable, units};
 
 /// An input with more boards than this is left undrawn.
 const MOST_DRAWN: usize = 4;

@@ -5,8 +5,8 @@ use std::fmt::{self, Display};
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use crate::printable;
-use crate::verdict::Verdict;
+use crate::base::printable;
+use crate::base::verdict::Verdict;
 
 pub(super) const PLAIN: Style = Style::new();
 pub(super) const BOLD: Style = Style::new().bold();

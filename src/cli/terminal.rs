@@ -8,10 +8,10 @@ use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 use unicode_width::UnicodeWidthStr;
 
 use super::style::{self, paint};
-use crate::diagnostic::{Diagnostic, Place};
-use crate::error::Failure;
-use crate::printable;
-use crate::progress::{Event, Progress};
+use crate::base::diagnostic::{Diagnostic, Place};
+use crate::base::error::Failure;
+use crate::base::printable;
+use crate::base::progress::{Event, Progress};
 
 const COUNTED: &str = "{prefix} [{bar:30}] {human_pos}/{human_len}, {eta} left";
 const ENDLESS: &str = "{prefix} {spinner} {human_pos} in {elapsed}";

@@ -8,11 +8,12 @@ use super::arguments::{self, RuleArgs};
 use super::reports::ReportArgs;
 use super::style::{self, paint};
 use super::{Shell, Status, audit, shell, terminal};
-use crate::diagnostic::Diagnostic;
-use crate::error::Failure;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Failure;
+use crate::base::units;
 use crate::generator::Tools;
+use crate::package;
 use crate::validate::{self, Audit};
-use crate::{package, units};
 
 #[derive(clap::Args)]
 pub(super) struct Args {

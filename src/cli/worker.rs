@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::{Shell, Status};
-use crate::error::Failure;
+use crate::base::error::Failure;
+use crate::base::{printable, units};
 use crate::service::{self, Address, WorkerOptions};
-use crate::{printable, units};
 
 #[derive(clap::Args)]
 pub(super) struct Args {

@@ -9,10 +9,11 @@ use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
-use crate::diagnostic::Diagnostic;
-use crate::error::{Doing, Error, Failure};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Doing, Error, Failure};
+use crate::fs::atomic;
 use crate::grader::TestResult;
-use crate::{atomic, testdata};
+use crate::testdata;
 
 /// Inside the folder of reports.
 pub(super) const FOLDER: &str = ".results";
@@ -188,7 +189,7 @@ impl Journal {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::verdict::Verdict;
+    use crate::base::verdict::Verdict;
 
     fn record(test: &str) -> Record {
         Record::Test {

@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Doing, Error, Failure};
+use crate::base::parallel;
 use crate::context::Context;
-use crate::diagnostic::Diagnostic;
-use crate::error::{Doing, Error, Failure};
 use crate::grader::{Grader, Submission, Work, with_extra};
 use crate::problem::Problem;
 use crate::program::{Runner, Source};
-use crate::{parallel, testdata};
+use crate::testdata;
 
 /// Makes the keys of one problem's submissions.
 pub(super) struct Submissions<'a> {

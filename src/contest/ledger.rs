@@ -4,9 +4,9 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::journal::{Compiled, Journal, Known, Record};
-use crate::error::Error;
+use crate::base::error::Error;
+use crate::base::verdict::Verdict;
 use crate::grader::{Grader, Ledger, Options, Submission, SubmissionResult, TestResult};
-use crate::verdict::Verdict;
 
 pub(super) struct Account<'a> {
     journal: &'a Journal,

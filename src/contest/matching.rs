@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use super::roster::{File, Folder, stem};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::units;
 use crate::problem::Problem;
-use crate::{testdata, units};
+use crate::testdata;
 
 /// The most file names in one note.
 const NAMED: usize = 8;

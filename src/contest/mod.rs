@@ -15,13 +15,13 @@ pub(crate) use journal::Store;
 pub(crate) use roster::{Roster, Search, Unpacked};
 pub(crate) use standings::{Entry, Outcome, Row, Standings};
 
+use crate::base::error::{Error, Failure};
+use crate::base::progress::Event;
+use crate::base::{parallel, printable};
 use crate::context::Context;
-use crate::error::{Error, Failure};
 use crate::grader::{self, Grader, Job, Options, Submission, SubmissionResult};
 use crate::problem::Problem;
-use crate::progress::Event;
 use crate::testdata::Test;
-use crate::{parallel, printable};
 use journal::{Journal, Record};
 use ledger::Account;
 use matching::Choice;
@@ -243,7 +243,7 @@ fn run(context: &Context, jobs: &[Job<'_>]) -> Vec<SubmissionResult> {
     let total = jobs.iter().map(|job| job.grader.tests.len() as u64).sum();
     let label = format!(
         "judging {}",
-        crate::units::counted(jobs.len(), "submission")
+        crate::base::units::counted(jobs.len(), "submission")
     );
     context.progress.send(Event::Stage {
         label: &label,

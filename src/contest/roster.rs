@@ -5,9 +5,9 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use super::journal;
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::{natural, printable};
 use crate::program::Languages;
-use crate::{natural, printable};
 
 const MOST_CONTESTANTS: usize = 100_000;
 /// How far down contestants are looked for: under a wrapping folder, a school and a class.

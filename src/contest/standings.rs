@@ -1,9 +1,9 @@
 //! A graded class: who got what, and in which order.
 
+use crate::base::score::Score;
+use crate::base::verdict::Verdict;
 use crate::grader::{Submission, SubmissionResult};
 use crate::problem::Problem;
-use crate::score::Score;
-use crate::verdict::Verdict;
 
 pub(crate) struct Standings<'a> {
     pub title: String,

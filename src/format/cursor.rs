@@ -2,8 +2,8 @@
 
 use super::Reading;
 use super::check::Fault;
-use crate::diagnostic::Diagnostic;
-use crate::printable;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::printable;
 
 pub(super) struct Cursor<'a> {
     text: &'a [u8],

@@ -6,7 +6,7 @@ use super::model::{Form, Format, Source, VarId};
 use super::propagate::{self, End, Rule};
 use super::range::Range;
 use super::types::{Kind, Rows, Unique};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 
 impl Format {
     /// Brings every form up to date with the variables' domains.

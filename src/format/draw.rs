@@ -7,7 +7,7 @@ use super::seen::Seen;
 use super::types::Shape;
 use super::value::Env;
 use super::{Format, Scale};
-use crate::rng::Rng;
+use crate::base::rng::Rng;
 use crate::solver::Solver;
 
 #[derive(Debug, Clone)]
@@ -79,7 +79,7 @@ pub(super) enum Stuck {
     /// The same, after a search too long to repeat more than a few times.
     Search(String),
     /// No other choice will.
-    ForGood(crate::diagnostic::Diagnostic),
+    ForGood(crate::base::diagnostic::Diagnostic),
 }
 
 impl From<Fault> for Stuck {

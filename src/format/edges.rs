@@ -8,8 +8,8 @@ use super::interval::Interval;
 use super::model::{Format, VarId};
 use super::types::{Kind, Shape};
 use super::value::Input;
-use crate::diagnostic::Diagnostic;
-use crate::rng::Rng;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::rng::Rng;
 
 pub(super) const MOST_EDGES: usize = 64;
 /// Failures after which an edge case is taken not to exist.

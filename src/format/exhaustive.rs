@@ -7,7 +7,7 @@ use super::model::{Block, Format, VarId};
 use super::propagate::propagate;
 use super::types::{Kind, Rows};
 use super::value::{Env, Input, Table, Value};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 
 const MOST_TESTS: usize = 1_000;
 const MOST_VALUES: usize = 1_000_000;

@@ -4,7 +4,7 @@ use super::expr::Expr;
 use super::model::{Form, Format, Item, VarId};
 use super::syntax;
 use super::types::Kind;
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 use crate::yaml::Node;
 
 const MOST_FORMS: usize = 64;

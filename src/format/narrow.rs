@@ -7,7 +7,7 @@ use super::model::{Format, Source, VarId};
 use super::propagate::End;
 use super::range::{self, Limit};
 use super::types::Kind;
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 use crate::yaml::{Node, Shape};
 
 /// What is left to do once the plain bounds are in.

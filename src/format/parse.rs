@@ -7,7 +7,7 @@ use super::model::{Block, Form, Format, Item, Requirement, Source, Var, VarId};
 use super::range::{Count, Range};
 use super::syntax::{self, Scope};
 use super::types::{Kind, Rows, TYPES, Total, Type};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 use crate::solver::Solver;
 use crate::yaml::{self, Node};
 

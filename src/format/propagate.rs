@@ -3,7 +3,7 @@
 use super::expr::{Comparison, Condition, Expr, Op, Relation};
 use super::interval::Interval;
 use super::model::{Source, VarId};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 
 const MOST_ROUNDS: usize = 64;
 /// Rules such as `a < b` and `b < a` gain one step a round, and would go on for ever.

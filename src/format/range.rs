@@ -7,7 +7,7 @@ use super::interval::Interval;
 use super::model::{Source, VarId};
 use super::propagate::End;
 use super::syntax::Scope;
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 use crate::yaml::Node;
 
 /// The numbers within every one of the limits. The first limit has both ends; `where` adds the others.

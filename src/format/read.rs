@@ -6,8 +6,8 @@ use super::model::{Block, Format, Item, VarId};
 use super::types::{Kind, Rows};
 use super::value::{Env, Input, Table, Value};
 use super::{LARGEST_INPUT, Reading};
-use crate::diagnostic::Diagnostic;
-use crate::text;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::text;
 
 struct Reader<'a> {
     format: &'a Format,

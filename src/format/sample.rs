@@ -7,8 +7,8 @@ use super::propagate::{Rule, propagate};
 use super::types::Kind;
 use super::value::{Env, Input, Value};
 use super::{LARGEST_INPUT, Scale};
-use crate::diagnostic::Diagnostic;
-use crate::rng::Rng;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::rng::Rng;
 
 /// Failures allowed for one input, besides a few for each row that is made.
 const BUDGET: u64 = 1_000;

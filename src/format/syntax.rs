@@ -2,7 +2,7 @@
 
 use super::expr::{Comparison, Condition, Expr, Op, Relation};
 use super::model::VarId;
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 use crate::yaml::Node;
 
 /// This also bounds how deeply an expression nests.

@@ -6,13 +6,13 @@ use std::sync::OnceLock;
 use super::Tools;
 use super::plan::Step;
 use super::tools::with_line_end;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Failure;
+use crate::base::{printable, text};
 use crate::context::LARGEST_TEST;
-use crate::diagnostic::Diagnostic;
-use crate::error::Failure;
 use crate::grader::{Case, Grader};
 use crate::problem::RecipeKind;
 use crate::sandbox::Data;
-use crate::{printable, text};
 
 pub(super) struct Answerer<'a> {
     tools: &'a Tools<'a>,

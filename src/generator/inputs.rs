@@ -2,13 +2,13 @@
 
 use super::Tools;
 use super::plan::Step;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Failure;
+use crate::base::rng::Rng;
+use crate::base::text;
 use crate::context::LARGEST_TEST;
-use crate::diagnostic::Diagnostic;
-use crate::error::Failure;
 use crate::format::{Format, Input, Reading, Scale};
 use crate::problem::RecipeKind;
-use crate::rng::Rng;
-use crate::text;
 
 /// How many inputs are tried for one with the answer that `where` asks for.
 const TRIES: u64 = 1000;

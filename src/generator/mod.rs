@@ -11,12 +11,12 @@ use std::path::{Path, PathBuf};
 pub(crate) use inputs::program_seed;
 pub(crate) use tools::Tools;
 
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Doing, Failure};
+use crate::base::parallel;
+use crate::base::progress::Event;
 use crate::context::Context;
-use crate::diagnostic::Diagnostic;
-use crate::error::{Doing, Failure};
-use crate::parallel;
 use crate::problem::{MOST_TESTS, Problem, RecipeKind};
-use crate::progress::Event;
 use crate::testdata::{self, Entry, FileState, Lock, Manifest, Staging, Test};
 use plan::Step;
 

@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::Tools;
-use crate::diagnostic::Diagnostic;
-use crate::error::Failure;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Failure;
+use crate::base::rng::Rng;
 use crate::problem::{Compare, Recipe, RecipeKind};
-use crate::rng::Rng;
 use crate::testdata;
 
 /// Raise this when the same recipe and seed would give other bytes, so that stored data is seen to be stale.

@@ -4,16 +4,17 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::OnceLock;
 
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Doing, Failure};
+use crate::base::{printable, text};
 use crate::checker::Protocol;
 use crate::context::Context;
-use crate::diagnostic::Diagnostic;
-use crate::error::{Doing, Failure};
 use crate::format::{Format, Reading};
 use crate::grader;
 use crate::problem::{Answer, Compare, Problem, Question, RecipeKind, Validator};
 use crate::program::{Program, Source};
 use crate::sandbox::{Data, Facts, Run};
-use crate::{printable, solver, testdata, text};
+use crate::{solver, testdata};
 
 const KATTIS_VALID: i32 = 42;
 

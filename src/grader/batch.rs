@@ -5,10 +5,10 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::{Grader, Prepared, Refusal, Submission, SubmissionResult, TestResult, scoring};
+use crate::base::parallel;
+use crate::base::progress::{Event, Progress};
+use crate::base::verdict::Verdict;
 use crate::context::Context;
-use crate::parallel;
-use crate::progress::{Event, Progress};
-use crate::verdict::Verdict;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Job<'a> {
@@ -78,7 +78,7 @@ impl Grader<'_> {
             submission,
             options,
         };
-        let grading = Grading::new(&job, &crate::progress::Silent);
+        let grading = Grading::new(&job, &crate::base::progress::Silent);
         grading.work();
         grading
             .result

@@ -1,13 +1,13 @@
 //! Judges an output: by a built-in comparison, or by the setter's checker.
 
 use super::{Case, Grader, TestResult, running};
+use crate::base::error::{Doing, Error};
+use crate::base::score::Score;
+use crate::base::verdict::Verdict;
 use crate::checker::{self, Call, Ended, Outcome, Protocol, Ruling};
-use crate::error::{Doing, Error};
 use crate::problem::{Compare, Judge, Scoring};
 use crate::sandbox::{Captured, Data, Facts, Limits, Run};
-use crate::score::Score;
 use crate::testdata;
-use crate::verdict::Verdict;
 
 /// What a Lemon checker is told that a test is worth, when that is no whole number of points.
 const NOMINAL_POINTS: usize = 100;

@@ -2,12 +2,12 @@
 
 use super::checking::{Decision, Feedback, Hearing};
 use super::{Case, Grader, TestResult, running};
+use crate::base::error::Error;
+use crate::base::verdict::Verdict;
 use crate::checker::Outcome;
-use crate::error::Error;
 use crate::problem::{Compare, Judge};
 use crate::program::Program;
 use crate::sandbox::{Conversation, Data, Limit, Run};
-use crate::verdict::Verdict;
 
 impl Grader<'_> {
     /// The solution's figures go into `peak`.

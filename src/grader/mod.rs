@@ -15,14 +15,14 @@ pub(crate) use result::{GroupResult, SCHEMA, SubmissionResult, TestResult};
 pub(crate) use running::{Execution, execute, exit_code, stderr_end};
 pub(crate) use submission::{Prepared, Refusal, Submission, Work, with_extra};
 
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Doing, Error, Failure};
+use crate::base::verdict::Verdict;
 use crate::context::Context;
-use crate::diagnostic::Diagnostic;
-use crate::error::{Doing, Error, Failure};
 use crate::problem::{Compare, Judge, Problem};
 use crate::program::{Program, Source};
 use crate::sandbox::{Data, Facts};
 use crate::testdata::{self, Content, Test};
-use crate::verdict::Verdict;
 use checking::Decision;
 
 /// Judges any number of submissions to one problem, from any number of threads.

@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::score::{self, Score};
+use crate::base::verdict::Verdict;
 use crate::checker::DiffLine;
 use crate::problem::SAMPLES;
-use crate::score::{self, Score};
-use crate::verdict::Verdict;
 
 /// The version of every JSON document that `judge` prints.
 pub(crate) const SCHEMA: u32 = 1;

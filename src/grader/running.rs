@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use super::{Case, Grader, TestResult};
-use crate::error::Error;
+use crate::base::error::Error;
+use crate::base::verdict::Verdict;
+use crate::base::{printable, units};
 use crate::problem::{self, Files};
 use crate::program::{Program, Runner};
 use crate::sandbox::{self, Captured, Data, Exit, Facts, Limit, Run};
-use crate::verdict::Verdict;
-use crate::{printable, units};
 
 const STDERR_SHOWN: usize = 600;
 

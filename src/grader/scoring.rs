@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::{GroupResult, Options, TestResult};
+use crate::base::score::Score;
+use crate::base::verdict::Verdict;
 use crate::problem::{Group, Scoring};
-use crate::score::Score;
 use crate::testdata::Test;
-use crate::verdict::Verdict;
 
 /// Where each group's tests lie in `tests`.
 pub(super) fn ranges(groups: &[Group], tests: &[Test]) -> Vec<Range<usize>> {

@@ -4,13 +4,13 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::Grader;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Failure;
+use crate::base::{text, units};
 use crate::context::Context;
-use crate::diagnostic::Diagnostic;
-use crate::error::Failure;
 use crate::problem::{MOST_TESTS, Problem};
 use crate::program::{Build, Program, Source};
 use crate::testdata::Test;
-use crate::{text, units};
 
 #[derive(Clone)]
 pub(crate) struct Submission {

@@ -4,12 +4,12 @@ use std::cmp::Reverse;
 
 use super::hunt::{Hunter, Survivor};
 use super::{Upset, suspects};
-use crate::error::Failure;
-use crate::parallel;
+use crate::base::error::Failure;
+use crate::base::parallel;
+use crate::base::progress::Event;
+use crate::base::verdict::Verdict;
 use crate::problem::Solution;
-use crate::progress::Event;
 use crate::stress::{Finding, Referee};
-use crate::verdict::Verdict;
 
 /// Leaves each survivor's `stopped_by` speaking of the tests that are returned.
 pub(super) fn choose(

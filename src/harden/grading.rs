@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::Instant;
 
-use crate::error::Error;
+use crate::base::error::Error;
+use crate::base::verdict::Verdict;
 use crate::grader::{Grader, Prepared, TestResult};
 use crate::program::Program;
-use crate::verdict::Verdict;
 
 pub(super) enum Showing {
     Failed(TestResult),

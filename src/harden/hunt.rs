@@ -5,12 +5,12 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::{CLEARLY_SLOW, Fate, Options, Suspect, What};
-use crate::error::Failure;
-use crate::parallel;
+use crate::base::error::Failure;
+use crate::base::parallel;
+use crate::base::progress::Event;
+use crate::base::verdict::Verdict;
 use crate::program::Program;
-use crate::progress::Event;
 use crate::stress::{self, Effort, Finding, Outcome, Quarry, Referee, Search, Supply, Trial};
-use crate::verdict::Verdict;
 
 /// How many inputs a survivor meets in its first round. Each round doubles the total.
 const FIRST_ROUND: u64 = 8;

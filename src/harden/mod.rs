@@ -10,13 +10,13 @@ use std::time::{Duration, Instant};
 
 pub(crate) use mutation::{Diff, Kind};
 
+use crate::base::error::Failure;
+use crate::base::progress::Event;
+use crate::base::verdict::Verdict;
 use crate::context::Context;
-use crate::error::Failure;
 use crate::generator;
 use crate::problem::Problem;
-use crate::progress::Event;
 use crate::stress::{Finding, Referee};
-use crate::verdict::Verdict;
 use grading::Gauntlet;
 use hunt::Hunter;
 use suspects::Cast;

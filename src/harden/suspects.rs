@@ -9,15 +9,16 @@ use super::grading::{Gauntlet, Showing};
 use super::hunt::Survivor;
 use super::mutation::{self, Grammar, LARGEST_MUTATED, Mutation};
 use super::{Fate, Suspect, What};
-use crate::diagnostic::Diagnostic;
-use crate::error::{Error, Failure};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Error, Failure};
+use crate::base::progress::Event;
+use crate::base::rng::Rng;
+use crate::base::verdict::Verdict;
+use crate::base::{parallel, text, units};
 use crate::grader::{Grader, Refusal};
 use crate::problem::{Answer, Expectation, Problem, Solution};
 use crate::program::{Program, Source};
-use crate::progress::Event;
-use crate::rng::Rng;
-use crate::verdict::Verdict;
-use crate::{parallel, stress, text, units};
+use crate::stress;
 
 /// The declared solutions and the reference, or those of them whose names contain one of `only`.
 pub(super) fn chosen(problem: &Problem, only: &[String]) -> Result<Vec<Solution>, Diagnostic> {

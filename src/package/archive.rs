@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 use zip::ZipArchive;
 
-use crate::diagnostic::Diagnostic;
-use crate::printable;
-use crate::units::{self, GIB, MIB};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::printable;
+use crate::base::units::{self, GIB, MIB};
 
 const MOST_ENTRIES: usize = 500_000;
 const LARGEST_TOTAL: u64 = 16 * GIB;

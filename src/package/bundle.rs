@@ -9,9 +9,10 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, ZipWriter};
 
 use super::folder;
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
+use crate::fs::atomic;
 use crate::program::Source;
-use crate::{atomic, testdata};
+use crate::testdata;
 
 /// By name, so that their order never depends on how they were gathered.
 #[derive(Default)]

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::Diagnostic;
-use crate::natural;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::natural;
 
 /// What `dir` holds, in byte order, without hidden files. A missing folder holds nothing.
 pub(super) fn list(dir: &Path) -> Result<Vec<PathBuf>, Diagnostic> {

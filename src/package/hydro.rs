@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use super::subtask::{self, Case, Subtask};
 use super::{folder, judges, pairing, standalone};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::score::Score;
+use crate::base::units::{self, MIB};
 use crate::checker::{Comparison, Protocol};
-use crate::diagnostic::Diagnostic;
 use crate::problem::{Compare, Files, Judge, Limits, Problem, SAMPLES, Scoring, Validator};
-use crate::score::Score;
-use crate::units::{self, MIB};
 use crate::yaml::{Node, Shape};
 
 const READ: [&str; 16] = [
@@ -91,8 +91,9 @@ pub(super) fn load(mut problem: Problem, config: Option<&Node>) -> Result<Proble
     if problem.output_only && config.get("subType").is_some() {
         // The "input" of such a test holds the name of the file to hand in.
         for case in subtasks.iter_mut().flat_map(|subtask| &mut subtask.cases) {
-            case.test.name =
-                folder::stem(Path::new(crate::text::read(&case.test.input, MIB)?.trim()));
+            case.test.name = folder::stem(Path::new(
+                crate::base::text::read(&case.test.input, MIB)?.trim(),
+            ));
         }
     }
     subtask::install(&mut problem, subtasks)?;

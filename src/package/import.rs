@@ -7,16 +7,17 @@ use serde_json::{Map, Value, json};
 
 use super::bundle::{self, Bundle};
 use super::{Place, folder, lemon, statement, subtask};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Failure;
+use crate::base::progress::Event;
+use crate::base::units::{self, MIB};
+use crate::base::verdict::Verdict;
+use crate::base::{natural, text};
 use crate::context::Context;
-use crate::diagnostic::Diagnostic;
-use crate::error::Failure;
 use crate::problem::{
     self, Compare, Expectation, Group, Judge, Limits, Problem, RecipeKind, Validator,
 };
-use crate::progress::Event;
-use crate::units::{self, MIB};
-use crate::verdict::Verdict;
-use crate::{natural, text, yaml};
+use crate::yaml;
 
 /// Holds the package's files that the problem has no use for.
 const LEFTOVERS: &str = "original";

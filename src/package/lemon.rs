@@ -8,13 +8,13 @@ use serde::Deserialize;
 
 use super::folder;
 use super::subtask::{self, Case, Subtask};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::score::Score;
+use crate::base::text;
+use crate::base::units::MIB;
 use crate::checker::{Comparison, Protocol};
 use crate::context::Context;
-use crate::diagnostic::Diagnostic;
 use crate::problem::{Compare, Files, Judge, Limits, Problem, Scoring};
-use crate::score::Score;
-use crate::text;
-use crate::units::MIB;
 
 /// Lemon lists a test case's dependencies among its input files, each as a number with this after it.
 const DEPENDENCE: &str = "_lemon_SUbtaskDEPENDENCE_fLAg";

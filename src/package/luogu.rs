@@ -7,12 +7,12 @@ use std::time::Duration;
 
 use super::subtask::{self, Case, Subtask};
 use super::{folder, judges, pairing, standalone};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::score::Score;
+use crate::base::text;
+use crate::base::units::{KIB, MIB};
 use crate::checker::Protocol;
-use crate::diagnostic::Diagnostic;
 use crate::problem::{Judge, Problem, SAMPLES, Scoring};
-use crate::score::Score;
-use crate::text;
-use crate::units::{KIB, MIB};
 use crate::yaml::Node;
 
 pub(super) const CONFIG: &str = "config.yml";

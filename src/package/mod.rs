@@ -24,11 +24,11 @@ use std::sync::Arc;
 
 pub(crate) use import::import;
 
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Failure;
+use crate::base::progress::Event;
 use crate::context::Context;
-use crate::diagnostic::Diagnostic;
-use crate::error::Failure;
 use crate::problem::{self, Problem};
-use crate::progress::Event;
 use crate::testdata;
 use crate::yaml::Node;
 

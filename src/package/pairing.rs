@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::folder;
-use crate::diagnostic::Diagnostic;
-use crate::units::counted;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::units::counted;
 
 /// `A.in` with `A.ans` or `A.out`, and `input1.txt` with `output1.txt`, in natural order.
 pub(super) fn flat(

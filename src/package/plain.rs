@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use crate::base::diagnostic::Diagnostic;
+use crate::base::natural;
+use crate::base::score::Score;
+use crate::base::units::counted;
 use crate::config::DefaultLimits;
-use crate::diagnostic::Diagnostic;
-use crate::natural;
 use crate::problem::{
     Group, MOST_TESTS, Problem, Recipe, RecipeKind, SAMPLES, Scoring, StoredTest,
 };
-use crate::score::Score;
-use crate::units::counted;
 
 const DEEPEST: usize = 8;
 const MOST_ENTRIES: usize = 5 * MOST_TESTS;

@@ -9,15 +9,15 @@ use roxmltree::{Document, Node};
 
 use super::subtask::{self, Case, Subtask};
 use super::{folder, judges};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::score::Score;
+use crate::base::text;
+use crate::base::units::MIB;
+use crate::base::verdict::Verdict::{Ac, Mle, Ole, Re, Tle, Wa};
 use crate::checker::Protocol;
-use crate::diagnostic::Diagnostic;
 use crate::problem::{
     Compare, Expectation, Files, Judge, Problem, SAMPLES, Scoring, Solution, Validator,
 };
-use crate::score::Score;
-use crate::text;
-use crate::units::MIB;
-use crate::verdict::Verdict::{Ac, Mle, Ole, Re, Tle, Wa};
 
 pub(super) const DESCRIPTOR: &str = "problem.xml";
 

@@ -1,9 +1,9 @@
 //! A built-in comparison as a C++ checker, for judges that have no such comparison.
 
+use crate::base::text;
+use crate::base::units::MIB;
 use crate::checker::{Comparison, KattisFlags, Protocol};
 use crate::problem::{Compare, Judge};
-use crate::text;
-use crate::units::MIB;
 
 const HEADING: &str = "// A checker written by gridjudge for the comparison: ";
 

@@ -4,12 +4,12 @@ use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use super::{folder, judges};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::score::Score;
 use crate::problem::{
     Compare, Group, Limits, MOST_TESTS, Problem, Recipe, RecipeKind, SAMPLES, Scoring, StoredTest,
     Validator,
 };
-use crate::score::Score;
 
 #[derive(Clone)]
 pub(super) struct Subtask {

@@ -4,8 +4,8 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use super::{Group, task};
-use crate::diagnostic::Diagnostic;
-use crate::verdict::Verdict;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::verdict::Verdict;
 use crate::yaml::{Node, Shape};
 
 #[derive(Debug, Clone)]

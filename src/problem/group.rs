@@ -2,9 +2,9 @@
 
 use super::recipe::{self, Recipe, RecipeKind};
 use super::{Compare, Limits, Problem, Validator, load, task};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::score::Score;
 use crate::format::Format;
-use crate::score::Score;
 use crate::yaml::Node;
 
 /// The name of the group that holds the samples.

@@ -4,9 +4,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Compare, MOST_TESTS, Problem, expectation, group, task};
+use crate::base::diagnostic::Diagnostic;
 use crate::checker::Protocol;
 use crate::config::DefaultLimits;
-use crate::diagnostic::Diagnostic;
 use crate::format::Format;
 use crate::solver::Solver;
 use crate::yaml::{Fields, Node, Shape};

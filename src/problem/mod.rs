@@ -17,11 +17,11 @@ pub(crate) use load::{FILE_NAME, check_name, load, load_node};
 pub(crate) use recipe::{MOST_TESTS, Recipe, RecipeKind, StoredTest};
 pub(crate) use task::{Answer, Compare, Files, Judge, Question, Validator};
 
+use crate::base::diagnostic::Diagnostic;
+use crate::base::score::Score;
 use crate::checker::Comparison;
 use crate::config::DefaultLimits;
-use crate::diagnostic::Diagnostic;
 use crate::format::Format;
-use crate::score::Score;
 
 #[derive(Clone)]
 pub(crate) struct Problem {

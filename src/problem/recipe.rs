@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::{load, task};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::natural;
 use crate::format::Format;
-use crate::natural;
 use crate::yaml::{Fields, Node, Shape};
 
 /// The most tests in one problem.

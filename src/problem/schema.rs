@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::MOST_TESTS;
+use crate::base::verdict::Verdict;
 use crate::format;
-use crate::verdict::Verdict;
 
 pub(crate) fn schema() -> Value {
     let mut schema = object(

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::Limits;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::units;
 use crate::checker::{Comparison, Protocol};
-use crate::diagnostic::Diagnostic;
 use crate::format::Format;
-use crate::units;
 use crate::yaml::{Fields, Node, Shape};
 
 /// Where reference answers come from.

@@ -13,7 +13,7 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Doing, Error};
+use crate::base::error::{Doing, Error};
 
 pub(super) const PROGRAMS: &str = "programs";
 pub(super) const TOOLCHAINS: &str = "toolchains";
@@ -296,7 +296,7 @@ mod tests {
     use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 
     use super::*;
-    use crate::units::MIB;
+    use crate::base::units::MIB;
 
     fn megabyte(files: &Path) -> Result<Record, Error> {
         fs::write(files.join("program"), vec![1; MIB as usize]).unwrap();
@@ -309,7 +309,7 @@ mod tests {
     #[test]
     fn builds_that_are_asked_for_at_once_are_made_once() {
         let (folder, made) = (tempfile::tempdir().unwrap(), AtomicU32::new(0));
-        crate::parallel::map(&[(); 8], 8, |()| {
+        crate::base::parallel::map(&[(); 8], 8, |()| {
             let counted = |files: &Path| {
                 made.fetch_add(1, SeqCst);
                 std::thread::sleep(Duration::from_millis(50));

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::cache::{self, KEY_LENGTH, LEDGER, PROGRAMS, TOOLCHAINS, UNFINISHED};
-use crate::error::{Doing, Error};
+use crate::base::error::{Doing, Error};
 
 /// Each folder, with what it holds.
 const PARTS: [(&str, &str); 6] = [

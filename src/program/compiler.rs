@@ -9,12 +9,13 @@ use super::layout::Layout;
 use super::precompiled::{self, Precompiled};
 use super::template::{self, PROGRAM, Words};
 use super::{Language, Toolchain, java};
-use crate::error::{Doing, Error};
+use crate::base::error::{Doing, Error};
+use crate::base::units::{self, GIB, MIB};
+use crate::base::{printable, text};
+use crate::fs::atomic;
 use crate::sandbox::{
     Command, Data, Exit, Facts, Limit, Limits, Profile, Run, Sandbox, Tier, View,
 };
-use crate::units::{self, GIB, MIB};
-use crate::{atomic, printable, text};
 
 const MEMORY: u64 = 2 * GIB;
 const OUTPUT: u64 = 512 * MIB;

@@ -5,7 +5,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use super::Build;
-use crate::printable;
+use crate::base::printable;
 use crate::sandbox::is_system_path;
 
 const MACHINE: u64 = if cfg!(target_arch = "x86_64") {

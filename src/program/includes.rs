@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use super::language::extension;
 use super::source::LARGEST_SOURCE;
 use super::{Source, references};
-use crate::diagnostic::Diagnostic;
-use crate::text;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::text;
 
 /// `home` is the folder that the files of `source` came from.
 pub(super) fn gather(
@@ -88,7 +88,7 @@ mod tests {
     fn gathered(files: &[(&str, &str)]) -> Source {
         let top = tempfile::tempdir().unwrap();
         for (name, text) in files {
-            crate::atomic::write(&top.path().join(name), text.as_bytes()).unwrap();
+            crate::fs::atomic::write(&top.path().join(name), text.as_bytes()).unwrap();
         }
         Source::trusted(&top.path().join(files[0].0), &[top.path().join("include")]).unwrap()
     }

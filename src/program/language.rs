@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Source;
 use super::template::Words;
-use crate::diagnostic::Diagnostic;
-use crate::units;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::units;
 
 /// The language of ready executables and `#!` scripts.
 pub(super) const EXECUTABLE: &str = "executable";

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::language::{EXECUTABLE, extension};
 use super::template::PROGRAM;
 use super::{Language, Source, entry, java, references};
-use crate::{printable, text};
+use crate::base::{printable, text};
 
 pub(super) struct Layout<'a> {
     pub files: BTreeMap<String, Cow<'a, [u8]>>,

@@ -33,9 +33,9 @@ pub(crate) use running::Program;
 pub(crate) use source::Source;
 pub(crate) use toolchain::Toolchain;
 
-use crate::diagnostic::Diagnostic;
-use crate::error::{Error, Failure};
-use crate::printable;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Error, Failure};
+use crate::base::printable;
 use crate::sandbox::{Isolation, Profile, Sandbox, Tier};
 
 #[derive(Debug, Clone)]

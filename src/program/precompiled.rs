@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use super::cache::{self, Pin};
 use super::compiler::{Compiler, Inputs};
 use super::layout::Layout;
+use crate::base::units::MIB;
 use crate::sandbox::Data;
-use crate::units::MIB;
 
 /// Building the header costs about what it saves on this many sources.
 const PAYS_FROM: u64 = 4;
@@ -97,7 +97,10 @@ impl Compiler<'_> {
         })
     }
 
-    fn precompile(&self, files: &std::path::Path) -> Result<cache::Record, crate::error::Error> {
+    fn precompile(
+        &self,
+        files: &std::path::Path,
+    ) -> Result<cache::Record, crate::base::error::Error> {
         let product = format!("{HEADER}.gch");
         let inputs = Inputs {
             files: vec![

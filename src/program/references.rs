@@ -14,7 +14,7 @@ pub(super) struct Reference {
 
 /// Every file that the text of the file `name` may mean. Comments are read too, and most of these need not exist.
 pub(super) fn of(name: &str, bytes: &[u8]) -> Vec<Reference> {
-    let text = String::from_utf8_lossy(&crate::text::normalise(bytes)).into_owned();
+    let text = String::from_utf8_lossy(&crate::base::text::normalise(bytes)).into_owned();
     let paths = match extension(name).as_str() {
         "py" | "py3" | "pypy" => text
             .lines()

@@ -7,7 +7,7 @@ use super::cache::Pin;
 use super::layout::Renamed;
 use super::template::{self, PROGRAM};
 use super::{Build, Language, Runner, Source, Toolchain, compiler, executable};
-use crate::error::{Doing, Error};
+use crate::base::error::{Doing, Error};
 use crate::sandbox::{Command, Conversation, Exit, Facts, Limit, Limits, Profile, Run, View};
 
 /// How often a run is tried when its program keeps being removed from the cache under it.

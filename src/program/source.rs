@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
-use crate::diagnostic::Diagnostic;
-use crate::units::{self, MIB};
-use crate::{printable, text};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::units::{self, MIB};
+use crate::base::{printable, text};
 
 /// The most that the files of one program may hold together; ready executables are the large ones.
 pub(crate) const LARGEST_SOURCE: u64 = 64 * MIB;

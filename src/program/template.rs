@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::units::{GIB, KIB, MIB};
+use crate::base::units::{GIB, KIB, MIB};
 
 /// The file that a compiler makes.
 pub(super) const PROGRAM: &str = "program";

@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::cache::{self, TOOLCHAINS};
 use super::language::Language;
+use crate::base::printable;
+use crate::fs::atomic;
 use crate::sandbox::is_system_path;
-use crate::{atomic, printable};
 
 const FORMAT: u32 = 1;
 const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";

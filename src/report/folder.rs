@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 
 use super::html::{self, HANDOUTS, PAGES, Site};
 use super::{Document, csv, table, xlsx};
+use crate::base::error::{Doing, Error};
+use crate::base::parallel;
 use crate::contest::Standings;
 use crate::context::Context;
-use crate::error::{Doing, Error};
-use crate::{atomic, parallel};
+use crate::fs::atomic;
 
 /// `reveal` lets the handouts quote the secret tests.
 pub(crate) fn write_folder(

@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
+use crate::base::score::Score;
+use crate::base::verdict::Verdict;
 use crate::contest::{Entry, Row, Standings};
 use crate::grader::{SCHEMA, SubmissionResult};
 use crate::problem::Problem;
-use crate::score::Score;
-use crate::verdict::Verdict;
 
 #[derive(Serialize)]
 pub(crate) struct Document<'a> {

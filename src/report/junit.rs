@@ -6,11 +6,11 @@ use std::io;
 use askama::Template;
 
 use super::review::{Attempt, Review, describe};
+use crate::base::printable;
+use crate::base::verdict::Verdict;
 use crate::checker::{DiffLine, Side};
 use crate::grader::{SubmissionResult, TestResult};
-use crate::printable;
 use crate::validate::Audit;
-use crate::verdict::Verdict;
 
 #[derive(Template)]
 #[template(path = "junit.xml")]

@@ -1,9 +1,9 @@
 //! What `grade` or `validate` found out about one problem, in the one shape that their reports read.
 
+use crate::base::verdict::Verdict;
 use crate::grader::{Submission, SubmissionResult};
 use crate::problem::Problem;
 use crate::validate::{Audit, Finding, Level};
-use crate::verdict::Verdict;
 
 pub(crate) struct Review<'a> {
     pub(super) problem: &'a Problem,

@@ -1,8 +1,8 @@
 //! The standings as rows and columns, for both kinds of spreadsheet.
 
+use crate::base::printable;
+use crate::base::score::Score;
 use crate::contest::{Entry, Row, Standings};
-use crate::printable;
-use crate::score::Score;
 
 pub(super) enum Cell {
     Text(String),

@@ -3,7 +3,7 @@
 use rust_xlsxwriter::{Format, FormatBorder, Workbook, XlsxError};
 
 use super::table::{Cell, Table};
-use crate::printable;
+use crate::base::printable;
 
 /// In bytes; a cell holds at most 32,767 characters.
 const LONGEST_TEXT: usize = 30_000;

@@ -17,7 +17,7 @@ use super::protocol::{Order, Settings};
 use super::session::Session;
 use super::spawner::SPAWNER_NAME;
 use super::{Command, Data, Isolation, Limits, Profile, Run, Tier, View};
-use crate::error::Error;
+use crate::base::error::Error;
 
 /// With fewer idle spawners than this, another is started rather than one's view changed: a solution and its
 /// checker take turns, and each should find its own.

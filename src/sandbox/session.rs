@@ -13,7 +13,7 @@ use super::folder::Folder;
 use super::pool::Spawner;
 use super::protocol::{Ending, Job, MOST_TASKS, Order, Report};
 use super::{Captured, Command, Exit, Facts, Limit, Run, Sandbox};
-use crate::units::{KIB, MIB};
+use crate::base::units::{KIB, MIB};
 
 const STDERR_KEPT: u64 = 4 * KIB;
 /// The largest page that a file system rounds a file up to.

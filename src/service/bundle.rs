@@ -12,9 +12,9 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use zip::write::SimpleFileOptions;
 
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Doing, Error};
 use crate::config::DefaultLimits;
-use crate::diagnostic::Diagnostic;
-use crate::error::{Doing, Error};
 use crate::problem::{Compare, Files, Group, Judge, Limits, Problem, Scoring};
 use crate::program::Source;
 use crate::testdata::{self, Test};

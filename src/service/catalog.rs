@@ -7,11 +7,11 @@ use std::sync::{Arc, Mutex};
 use super::bundle::Edition;
 use super::locked;
 use super::stamp::Stamp;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Doing, Error, Failure};
+use crate::base::progress::Event;
 use crate::context::Context;
-use crate::diagnostic::Diagnostic;
-use crate::error::{Doing, Error, Failure};
 use crate::problem::{Answer, Problem, RecipeKind};
-use crate::progress::Event;
 use crate::{generator, package};
 
 /// Generating changes the files, and a first load may name more to watch, so a quiet problem can take three.

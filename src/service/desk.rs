@@ -13,9 +13,9 @@ use super::metrics::Metrics;
 use super::stop::Stop;
 use super::store::{Rejudge, Store};
 use super::{host_name, locked};
+use crate::base::error::Error;
+use crate::base::progress::Event;
 use crate::context::Context;
-use crate::error::Error;
-use crate::progress::Event;
 
 pub(super) struct Desk {
     pub context: Arc<Context>,

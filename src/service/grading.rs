@@ -6,13 +6,13 @@ use std::time::{Duration, Instant};
 use super::bundle::Edition;
 use super::job::{Entry, Outcome, Step};
 use super::{blocking, locked};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Doing, Error};
+use crate::base::verdict::Verdict;
 use crate::context::Context;
-use crate::diagnostic::Diagnostic;
-use crate::error::{Doing, Error};
 use crate::grader::{Grader, Ledger, Options, Submission, TestResult, Work};
 use crate::program::Source;
 use crate::testdata::Test;
-use crate::verdict::Verdict;
 
 /// Nobody is told of what is over sooner than this.
 pub(super) const BETWEEN_STEPS: Duration = Duration::from_millis(100);
@@ -89,7 +89,7 @@ fn write_outputs(entry: &Entry) -> std::io::Result<tempfile::TempDir> {
         .iter()
         .filter(|(name, _)| super::is_file_name(name))
     {
-        crate::atomic::write(&folder.path().join(name), text.as_bytes())?;
+        crate::fs::atomic::write(&folder.path().join(name), text.as_bytes())?;
     }
     Ok(folder)
 }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use crate::base::verdict::Verdict;
 use crate::grader::SubmissionResult;
-use crate::verdict::Verdict;
 
 /// Stands for the language where the files are an output-only task's outputs.
 pub(super) const OUTPUTS: &str = "outputs";

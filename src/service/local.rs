@@ -7,8 +7,8 @@ use tokio::task::JoinSet;
 use super::desk::Desk;
 use super::job::{Job, MOST_ATTEMPTS, Outcome, SUSPECT_AFTER};
 use super::{RETRY, grading};
-use crate::error::Error;
-use crate::verdict::Verdict;
+use crate::base::error::Error;
+use crate::base::verdict::Verdict;
 
 /// Grades the queue until the server is told to stop, and then finishes what it has begun.
 pub(super) async fn run(desk: Arc<Desk>) {

@@ -20,9 +20,9 @@ use std::time::Duration;
 pub(crate) use nats::{Address, WorkerOptions, work};
 pub(crate) use server::{Remote, ServerOptions, serve};
 
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Doing, Error, Failure};
 use crate::config::Config;
-use crate::diagnostic::Diagnostic;
-use crate::error::{Doing, Error, Failure};
 use crate::program::Languages;
 use crate::sandbox::Isolation;
 use stop::Stop;

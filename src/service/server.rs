@@ -11,9 +11,9 @@ use super::api::{self, Api};
 use super::desk::Desk;
 use super::store::Store;
 use super::{Address, local, nats, require_isolation};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Doing, Failure};
 use crate::context::Context;
-use crate::diagnostic::Diagnostic;
-use crate::error::{Doing, Failure};
 
 /// How long a stopping server waits for clients that are in the middle of a request.
 const LAST_REQUESTS: Duration = Duration::from_secs(5);

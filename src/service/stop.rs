@@ -5,7 +5,7 @@ use std::time::Duration;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::watch;
 
-use crate::error::{Doing, Error};
+use crate::base::error::{Doing, Error};
 
 /// Counts SIGTERM and SIGINT.
 #[derive(Clone)]

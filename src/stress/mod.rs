@@ -18,13 +18,13 @@ pub(crate) use search::{Effort, Quarry, Search};
 pub(crate) use stored::{Stored, stored};
 pub(crate) use supply::{Extent, Supply};
 
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Error, Failure};
+use crate::base::progress::Event;
+use crate::base::verdict::Verdict;
 use crate::context::Context;
-use crate::diagnostic::Diagnostic;
-use crate::error::{Error, Failure};
 use crate::grader::{Refusal, Submission};
 use crate::problem::Problem;
-use crate::progress::Event;
-use crate::verdict::Verdict;
 
 /// Shrinking has a time of its own, so that a failure found at the last moment is shrunk too.
 const LEAST_SHRINKING_TIME: Duration = Duration::from_secs(60);

@@ -5,11 +5,11 @@ use std::time::Instant;
 
 use super::search::{Effort, Quarry};
 use super::{Finding, Outcome, Supply, Trial, words};
-use crate::error::Failure;
+use crate::base::error::Failure;
+use crate::base::parallel;
+use crate::base::progress::Event;
+use crate::base::verdict::Verdict;
 use crate::format::Reading;
-use crate::parallel;
-use crate::progress::Event;
-use crate::verdict::Verdict;
 
 /// How many more of a generator's outputs are looked through for a shorter one that fails.
 const MORE_GENERATED: u64 = 200;

@@ -3,16 +3,17 @@
 use std::path::Path;
 use std::sync::OnceLock;
 
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Doing, Error, Failure};
+use crate::base::printable;
+use crate::base::verdict::Verdict;
 use crate::context::Context;
-use crate::diagnostic::Diagnostic;
-use crate::error::{Doing, Error, Failure};
 use crate::generator::Tools;
 use crate::grader::{self, Case, Grader, Judged, TestResult};
 use crate::problem::{Compare, Files, Problem};
 use crate::program::Program;
 use crate::sandbox::Data;
-use crate::verdict::Verdict;
-use crate::{printable, testdata};
+use crate::testdata;
 
 /// How many times the problem's limit a brute force may take.
 const BRUTE_FORCE_TIME: u32 = 2;

@@ -11,10 +11,10 @@ use std::time::Instant;
 use super::referee::Unanswered;
 use super::supply::Gap;
 use super::{Finding, Outcome, Referee, Supply, Trial};
-use crate::error::Failure;
-use crate::parallel;
+use crate::base::error::Failure;
+use crate::base::parallel;
+use crate::base::progress::{Event, Progress};
 use crate::program::Program;
-use crate::progress::{Event, Progress};
 
 /// After this many numbers with no valid input among them, there is taken to be none.
 const MOST_GAPS: u64 = 1000;

@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use super::{Referee, Trial};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Failure;
+use crate::base::text;
 use crate::context::{Context, LARGEST_TEST};
-use crate::diagnostic::Diagnostic;
-use crate::error::Failure;
+use crate::generator;
 use crate::problem::Problem;
 use crate::testdata::Test;
-use crate::{generator, text};
 
 pub(crate) struct Stored {
     name: String,

@@ -5,12 +5,12 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::{Referee, Trial};
-use crate::diagnostic::Diagnostic;
-use crate::error::Failure;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Failure;
+use crate::base::rng::Rng;
 use crate::format::{Format, Scale};
 use crate::generator::program_seed;
 use crate::problem::RecipeKind;
-use crate::rng::Rng;
 
 /// Each tier is drawn half as often as the one before it, since large inputs cost more and mostly find the same
 /// faults. After the last come sizes up to the maximum.

@@ -4,8 +4,8 @@ use std::path::{Component, Path};
 
 use serde::{Deserialize, Serialize};
 
-use crate::diagnostic::Diagnostic;
-use crate::{text, units};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::{text, units};
 
 pub(super) const FILE_NAME: &str = "manifest.json";
 const FORMAT: u32 = 1;

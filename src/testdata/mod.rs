@@ -10,9 +10,9 @@ use std::path::{Path, PathBuf};
 pub(crate) use manifest::{Entry, FileState, Manifest};
 pub(crate) use staging::{Lock, Staging};
 
-use crate::error::{Doing, Error};
+use crate::base::error::{Doing, Error};
+use crate::base::text;
 use crate::sandbox::Data;
-use crate::text;
 
 /// A file up to this size is read whole; a larger one is passed on by its path.
 const SMALL: usize = 64 << 10;

@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use rustix::fs::{CWD, RenameFlags};
 
 use super::{Manifest, manifest};
-use crate::diagnostic::Diagnostic;
-use crate::error::{Doing, Error, Failure};
-use crate::text;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Doing, Error, Failure};
+use crate::base::text;
 
 /// The sole right to change a data folder. It is held on the parent, so there is no lock file to leave behind.
 pub(crate) struct Lock {

@@ -1,14 +1,14 @@
 //! Probes the setter's checker with outputs whose verdict is known.
 
 use super::{Audit, Level};
+use crate::base::error::Failure;
+use crate::base::text;
+use crate::base::verdict::Verdict;
 use crate::context::LARGEST_TEST;
-use crate::error::Failure;
 use crate::grader::{Case, Grader};
 use crate::problem::Compare;
 use crate::sandbox::Data;
 use crate::testdata::Test;
-use crate::text;
-use crate::verdict::Verdict;
 
 const TESTS_PER_GROUP: usize = 4;
 const JUNK: [&[u8]; 2] = [

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::{Audit, Level};
-use crate::error::{Doing, Error};
+use crate::base::error::{Doing, Error};
+use crate::base::{printable, text, units};
 use crate::problem::Problem;
 use crate::sandbox::Data;
 use crate::testdata::{self, Test};
-use crate::{printable, text, units};
 
 const MOST_BARS: usize = 12;
 /// Only the start of each answer is counted.

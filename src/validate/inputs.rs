@@ -5,15 +5,15 @@ use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use super::{Audit, Level, some_of};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Failure;
+use crate::base::progress::Event;
+use crate::base::{parallel, text};
 use crate::context::LARGEST_TEST;
-use crate::diagnostic::Diagnostic;
-use crate::error::Failure;
 use crate::format::Reading;
 use crate::generator::Tools;
 use crate::problem::{Problem, RecipeKind};
-use crate::progress::Event;
 use crate::testdata::{self, Test};
-use crate::{parallel, text};
 
 const MISTAKES_SHOWN: usize = 5;
 

@@ -12,14 +12,14 @@ use serde::Serialize;
 pub(crate) use inputs::check_file;
 pub(crate) use solutions::SolutionCheck;
 
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Failure;
+use crate::base::progress::Event;
+use crate::base::verdict::Verdict;
 use crate::context::Context;
-use crate::diagnostic::Diagnostic;
-use crate::error::Failure;
 use crate::generator::Tools;
 use crate::grader::Grader;
 use crate::problem::Problem;
-use crate::progress::Event;
-use crate::verdict::Verdict;
 
 #[derive(Default, Serialize)]
 pub(crate) struct Audit {

@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::time::{Duration, Instant};
 
 use super::{Audit, Level, some_of};
+use crate::base::error::Failure;
 use crate::context::Context;
-use crate::error::Failure;
 use crate::generator::{self, Generated, Tools};
 use crate::problem::{Compare, Problem, RecipeKind};
 use crate::testdata::{Entry, FileState, Manifest};

@@ -1,11 +1,11 @@
 //! Grades the setter's solutions, and holds each to the verdict declared for it.
 
 use super::{Audit, Level};
-use crate::error::Failure;
+use crate::base::error::Failure;
+use crate::base::progress::Event;
+use crate::base::verdict::Verdict;
 use crate::grader::{self, Grader, Job, Options, Submission, SubmissionResult};
 use crate::problem::Expectation;
-use crate::progress::Event;
-use crate::verdict::Verdict;
 
 #[derive(serde::Serialize)]
 pub(crate) struct SolutionCheck {

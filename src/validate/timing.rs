@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use super::{Audit, Level, SolutionCheck};
+use crate::base::units::show_time;
+use crate::base::verdict::Verdict;
 use crate::grader::{Grader, Options, SubmissionResult};
 use crate::problem::Overrides;
-use crate::units::show_time;
-use crate::verdict::Verdict;
 
 /// A limit should be this many times the slowest accepted run, and the too-slow runs this many times the limit.
 const ROOM_ABOVE_ACCEPTED: f64 = 2.0;

@@ -8,8 +8,8 @@ use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use crate::diagnostic::Diagnostic;
-use crate::{text, units};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::{text, units};
 
 const LARGEST_FILE: u64 = 4 * units::MIB;
 

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use super::{Document, Inner, Node, Shape};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 
 /// These count what aliases expand to.
 const MOST_NODES: usize = 500_000;
@@ -117,7 +117,7 @@ fn explain(document: &Document, error: &serde_yaml::Error) -> Diagnostic {
         _ if message.contains("expected ':'") => "write `key: value`, with a blank after the colon",
         _ => QUOTE_IT,
     };
-    let help = crate::text::unseen_cause(&document.text, offset).unwrap_or(help);
+    let help = crate::base::text::unseen_cause(&document.text, offset).unwrap_or(help);
     Diagnostic::new(format!("bad YAML: {message}"))
         .at(&document.name, document.text.as_bytes(), offset, 1)
         .help(help)

@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Failure;
+use crate::base::progress::Event;
+use crate::base::{natural, printable};
 use crate::contest::{Roster, Search, Unpacked};
 use crate::context::Context;
-use crate::diagnostic::Diagnostic;
-use crate::error::Failure;
 use crate::package::{self, archive, lemon};
 use crate::problem::Problem;
-use crate::progress::Event;
-use crate::{natural, printable};
 
 /// Folders in which a class may bring its own problems.
 const SHELVES: [&str; 2] = ["problems", "data"];

@@ -7,11 +7,11 @@ use std::path::PathBuf;
 use super::arguments::RuleArgs;
 use super::style::{self, Table, paint};
 use super::{Shell, Status};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Failure;
+use crate::base::units::counted;
+use crate::base::verdict::Verdict;
 use crate::contest::{Contest, Entry, Outcome, Standings, Store};
-use crate::diagnostic::Diagnostic;
-use crate::error::Failure;
-use crate::units::counted;
-use crate::verdict::Verdict;
 use crate::{generator, report};
 use class::Class;
 

@@ -9,12 +9,12 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::{Shell, Status, drawing};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Failure;
+use crate::base::progress::Event;
+use crate::base::{parallel, printable, text};
 use crate::context::Context;
-use crate::diagnostic::Diagnostic;
-use crate::error::Failure;
-use crate::progress::Event;
 use crate::solver::{self, Board, Size, SolveError, Solver};
-use crate::{parallel, printable, text};
 use notation::{Notation, Source};
 
 const LARGEST_INPUT: u64 = 256 << 20;

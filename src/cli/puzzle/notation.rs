@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use crate::diagnostic::Diagnostic;
-use crate::printable;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::printable;
 use crate::solver::{Board, BoardError, Size};
 
 const BLANKS: [&str; 6] = ["0", ".", "*", "_", "-", "#"];

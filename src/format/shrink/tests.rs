@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
+use crate::base::rng::Rng;
 use crate::format::{Format, Reading, Scale};
-use crate::rng::Rng;
 use crate::solver::Solver;
 use crate::yaml::Node;
 
@@ -264,7 +264,7 @@ fn every_mix_of_options_shrinks_to_its_least_input() {
             let mut fails = |bytes: &[u8]| {
                 format.read(bytes, input, Reading::Strict)?;
                 let fails = always || blake3::hash(bytes).as_bytes()[0] < 128;
-                Ok::<_, crate::diagnostic::Diagnostic>(
+                Ok::<_, crate::base::diagnostic::Diagnostic>(
                     fails.then(|| last = bytes.to_vec()).is_some(),
                 )
             };

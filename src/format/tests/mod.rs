@@ -12,8 +12,8 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
 use super::{Format, Input, Reading, Scale};
-use crate::diagnostic::Diagnostic;
-use crate::rng::Rng;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::rng::Rng;
 use crate::solver::Solver;
 use crate::yaml::Node;
 
@@ -42,7 +42,7 @@ fn rng(seed: u64) -> Rng {
 /// `input` as written, once it has passed both readers and the checker.
 fn proven(format: &Format, input: &Input) -> String {
     let text = String::from_utf8(format.write(input)).unwrap();
-    let shown = crate::printable::head(text.as_bytes(), 300);
+    let shown = crate::base::printable::head(text.as_bytes(), 300);
     assert_eq!(format.check(input), Ok(()), "{shown}");
     for reading in [Reading::Strict, Reading::Lenient] {
         let read = format

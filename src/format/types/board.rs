@@ -325,7 +325,10 @@ impl Domain for Puzzle {
         let (found, broken) = match solver.distance(board, &goal).map_err(unanswered)? {
             Some(moves) if allowed.contains(moves.into()) => return Ok(()),
             Some(moves) => (
-                format!("is {} from", crate::units::counted(moves as usize, "move")),
+                format!(
+                    "is {} from",
+                    crate::base::units::counted(moves as usize, "move")
+                ),
                 range.broken_by(moves.into(), &env.numbers),
             ),
             None => (

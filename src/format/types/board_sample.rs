@@ -3,7 +3,7 @@
 use super::Puzzle;
 use super::board::{MAPPED_CELLS, unanswered};
 use super::prelude::*;
-use crate::rng::Rng;
+use crate::base::rng::Rng;
 use crate::solver::{self, Board, Move};
 
 /// Boards at a distance that are looked at for one with its blank in a given cell.

@@ -1,7 +1,7 @@
 //! How a board's tiles are written.
 
 use super::prelude::*;
-use crate::printable;
+use crate::base::printable;
 use crate::solver::{Board, BoardError, Size};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]

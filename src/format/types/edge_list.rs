@@ -1,8 +1,8 @@
 //! What trees and graphs share: a line for each edge.
 
 use super::prelude::*;
+use crate::base::rng::Rng;
 use crate::format::value::Edges;
-use crate::rng::Rng;
 
 #[derive(Debug, Clone)]
 pub(crate) struct EdgeList {

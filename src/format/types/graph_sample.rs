@@ -2,8 +2,8 @@
 
 use super::prelude::*;
 use super::{Graph, edge_list, tree_sample};
+use crate::base::rng::Rng;
 use crate::format::seen::{BATCH, Seen};
-use crate::rng::Rng;
 
 impl Graph {
     /// The sizes satisfy all that the options imply.

@@ -1,9 +1,9 @@
 //! The characters of a string or a grid.
 
 use super::prelude::*;
+use crate::base::printable;
 use crate::format::latex::code;
 use crate::format::model::Source;
-use crate::printable;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Letters {

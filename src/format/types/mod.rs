@@ -38,7 +38,7 @@ use prelude::*;
 /// What every type needs to be a [`Domain`].
 mod prelude {
     pub(super) use super::{Domain, Implied, Kind, Shape, Type};
-    pub(super) use crate::diagnostic::Diagnostic;
+    pub(super) use crate::base::diagnostic::Diagnostic;
     pub(super) use crate::format::check::Fault;
     pub(super) use crate::format::cursor::Cursor;
     pub(super) use crate::format::draw::{Draw, Pick, Spread, Stuck};

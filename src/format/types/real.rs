@@ -188,7 +188,7 @@ impl Domain for Real {
     fn describe(&self, symbol: &str, format: &Format) -> Vec<String> {
         let [lo, hi] = [End::Min, End::Max]
             .map(|end| self.bound_latex(&self.range.end(end).unwrap_or_default(), format));
-        let digits = crate::units::counted(self.digits as usize, "digit");
+        let digits = crate::base::units::counted(self.digits as usize, "digit");
         vec![format!(
             r"${lo} \le {symbol} \le {hi}$, with at most {digits} after the point"
         )]

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Kind, Type};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 use crate::format::check::Fault;
 use crate::format::expr::Expr;
 use crate::format::model::{Block, Form, Source};

@@ -1,7 +1,7 @@
 //! The named special cases of each type.
 
 use super::{Kind, Type};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 use crate::format::model::{Format, Requirement, Source, VarId};
 use crate::format::propagate::End;
 use crate::format::range::Limit;

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use tree_sitter::{Node, Parser};
 
-use crate::printable;
+use crate::base::printable;
 
 /// A larger source is generated or pasted together, and would have more mutants than could be compiled.
 pub(crate) const LARGEST_MUTATED: usize = 256 << 10;

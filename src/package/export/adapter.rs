@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::folder;
+use crate::base::text;
 use crate::checker::Protocol;
 use crate::program::Source;
-use crate::text;
 
 const START: &str = "// Added by gridjudge";
 const END: &str = "// The program itself follows, unchanged.\n";

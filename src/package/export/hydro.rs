@@ -6,12 +6,12 @@ use super::super::{bundle, standalone};
 use super::adapter::Role;
 use super::sets::{self, Set};
 use super::{Export, folder};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::score::Score;
+use crate::base::units::{KIB, MIB};
 use crate::checker::{Comparison, Protocol};
-use crate::diagnostic::Diagnostic;
 use crate::problem::{Compare, Limits, Scoring};
 use crate::program::Source;
-use crate::score::Score;
-use crate::units::{KIB, MIB};
 use crate::yaml;
 
 /// What Hydro allows by default.

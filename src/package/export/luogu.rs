@@ -6,11 +6,11 @@ use super::super::luogu::{CHECKER, CONFIG, LIBRARY, note};
 use super::super::{bundle, standalone};
 use super::adapter::{self, Role};
 use super::{Export, folder};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::score::Score;
+use crate::base::units::{KIB, MIB};
 use crate::checker::{Comparison, Protocol};
-use crate::diagnostic::Diagnostic;
 use crate::problem::{Compare, Scoring};
-use crate::score::Score;
-use crate::units::{KIB, MIB};
 use crate::yaml;
 
 /// What Luogu takes, unpacked.

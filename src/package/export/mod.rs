@@ -11,15 +11,15 @@ use std::path::Path;
 
 use super::bundle::Bundle;
 use super::{folder, judges, statement};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Failure;
+use crate::base::progress::Event;
+use crate::base::units::counted;
 use crate::checker::Protocol;
 use crate::context::Context;
-use crate::diagnostic::Diagnostic;
-use crate::error::Failure;
 use crate::problem::{Compare, Judge, Problem, Scoring};
 use crate::program::Source;
-use crate::progress::Event;
 use crate::testdata::Test;
-use crate::units::counted;
 use adapter::Role;
 use sets::Set;
 

@@ -3,12 +3,12 @@
 use super::super::bundle;
 use super::Export;
 use super::sets::{self, Set};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::natural;
+use crate::base::score::Score;
+use crate::base::units::{show_size, show_time};
 use crate::checker::Comparison;
-use crate::diagnostic::Diagnostic;
-use crate::natural;
 use crate::problem::{Compare, Scoring};
-use crate::score::Score;
-use crate::units::{show_size, show_time};
 
 pub(super) fn write(export: &mut Export<'_>) -> Result<(), Diagnostic> {
     let problem = export.problem;

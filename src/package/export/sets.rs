@@ -2,9 +2,9 @@
 
 use super::super::bundle;
 use super::Export;
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::score::Score;
 use crate::problem::{SAMPLES, Scoring};
-use crate::score::Score;
 use crate::testdata::Test;
 
 #[derive(Clone)]

@@ -5,8 +5,8 @@ use std::process::Command;
 use std::sync::Arc;
 
 use super::{blocks, library};
+use crate::base::rng::Rng;
 use crate::format::{Format, Reading, Scale};
-use crate::rng::Rng;
 use crate::solver::Solver;
 use crate::yaml::Node;
 

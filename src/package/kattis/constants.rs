@@ -4,12 +4,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{folder, value};
-use crate::diagnostic::Diagnostic;
-use crate::error::{Doing, Failure};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Doing, Failure};
+use crate::base::text;
+use crate::base::units::MIB;
+use crate::fs::atomic;
 use crate::problem::Problem;
-use crate::units::MIB;
 use crate::yaml::{Node, Shape};
-use crate::{atomic, text};
 
 const PROGRAM_FOLDERS: [&str; 5] = [
     "input_validators",

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use super::programs::Programs;
 use super::subtask::Case;
 use super::{Metadata, folder, value, words};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::text;
+use crate::base::units::MIB;
 use crate::problem::{MOST_TESTS, Problem, SAMPLES};
-use crate::text;
-use crate::units::MIB;
 use crate::yaml::Node;
 
 pub(super) const SECRET: &str = "secret";

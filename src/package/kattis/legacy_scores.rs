@@ -3,9 +3,9 @@
 use super::data::{Item, SECRET, Tree};
 use super::subtask::{Case, Subtask};
 use super::{Metadata, scores, value, words};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::score::Score;
 use crate::problem::{Problem, SAMPLES, Scoring};
-use crate::score::Score;
 use crate::yaml::Node;
 
 /// How one folder is graded.

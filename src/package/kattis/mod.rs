@@ -11,11 +11,11 @@ mod timing;
 use std::path::Path;
 
 use super::{folder, subtask};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Failure;
+use crate::base::units::MIB;
 use crate::context::Context;
-use crate::diagnostic::Diagnostic;
-use crate::error::Failure;
 use crate::problem::Problem;
-use crate::units::MIB;
 use crate::yaml::{Node, Shape};
 use constants::Constants;
 
@@ -146,7 +146,7 @@ pub(super) fn load(context: &Context, mut problem: Problem) -> Result<Problem, F
         title.trim().clone_into(&mut problem.title);
     }
     let size = |key, default: u64| match metadata.limit(key) {
-        Some(node) => node.parsed(|text| crate::units::parse_size(&format!("{text}MiB"))),
+        Some(node) => node.parsed(|text| crate::base::units::parse_size(&format!("{text}MiB"))),
         None => Ok(default * MIB),
     };
     // The format's "typical system defaults", which packages are tested against.

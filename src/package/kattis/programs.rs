@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::super::standalone;
 use super::{Metadata, folder, value, words};
+use crate::base::diagnostic::Diagnostic;
 use crate::checker::{Comparison, Protocol};
-use crate::diagnostic::Diagnostic;
 use crate::problem::{Compare, Judge, Problem, Validator};
 use crate::yaml::{Node, Shape};
 

@@ -2,9 +2,9 @@
 
 use super::data::{Item, SECRET, Tree};
 use super::subtask::Subtask;
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::score::Score;
 use crate::problem::{SAMPLES, Scoring};
-use crate::score::Score;
 use crate::yaml::Node;
 
 pub(super) fn samples(root: &Tree) -> Subtask {

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::{Metadata, folder, value, words};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::verdict::Verdict::{self, Ac, Mle, Ole, Re, Tle, Wa};
 use crate::problem::{Expectation, Problem, SAMPLES, Solution};
-use crate::verdict::Verdict::{self, Ac, Mle, Ole, Re, Tle, Wa};
 use crate::yaml::Node;
 
 const ANY: [Verdict; 6] = [Ac, Wa, Tle, Mle, Ole, Re];

@@ -4,16 +4,18 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::{Metadata, value};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Failure;
+use crate::base::progress::Event;
+use crate::base::units::{self, MIB};
+use crate::base::verdict::Verdict;
+use crate::base::{parallel, text};
 use crate::context::Context;
-use crate::diagnostic::Diagnostic;
-use crate::error::Failure;
+use crate::fs::atomic;
 use crate::grader::{Grader, Options, Submission};
 use crate::problem::{Overrides, Problem};
-use crate::progress::Event;
-use crate::units::{self, MIB};
-use crate::verdict::Verdict;
 use crate::yaml::Node;
-use crate::{atomic, generator, parallel, testdata, text};
+use crate::{generator, testdata};
 
 /// What an accepted submission may take while it is being measured.
 const ROOMY: Duration = Duration::from_secs(60);

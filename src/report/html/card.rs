@@ -4,13 +4,13 @@ use askama::Template;
 
 use super::highlight::{self, Span};
 use super::{percent, share, shown};
+use crate::base::units::{self, KIB};
+use crate::base::verdict::Verdict;
+use crate::base::{printable, text};
 use crate::checker::Side;
 use crate::grader::{GroupResult, SubmissionResult, TestResult};
 use crate::problem::{Limits, Problem};
 use crate::program::Source;
-use crate::units::{self, KIB};
-use crate::verdict::Verdict;
-use crate::{printable, text};
 
 /// The most of a submission's files that is shown.
 const SOURCE_SHOWN: usize = 256 << 10;

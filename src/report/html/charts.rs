@@ -3,7 +3,7 @@
 use num_traits::ToPrimitive;
 
 use super::percent;
-use crate::score::Score;
+use crate::base::score::Score;
 
 /// The scores below the full one fall into this many equal ranges. The full score has a bar of its own.
 const RANGES: usize = 10;

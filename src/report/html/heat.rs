@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use super::card::short_name;
 use super::percent;
+use crate::base::verdict::Verdict;
 use crate::contest::Standings;
 use crate::grader::SubmissionResult;
-use crate::verdict::Verdict;
 
 /// Past this many tests, neighbours in a group share a column.
 const MOST_COLUMNS: usize = 60;

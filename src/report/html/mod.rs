@@ -14,9 +14,9 @@ use askama::Template;
 pub(crate) use sheet::review;
 pub(super) use site::{HANDOUTS, PAGES, Site};
 
-use crate::printable;
-use crate::score::Score;
-use crate::verdict::Verdict;
+use crate::base::printable;
+use crate::base::score::Score;
+use crate::base::verdict::Verdict;
 
 /// How every page starts, by which an old one is told from other people's files.
 pub(super) const SIGNATURE: &str = "<!doctype html><!-- gridjudge report -->";

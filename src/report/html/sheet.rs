@@ -6,9 +6,9 @@ use askama::Template;
 
 use super::card::Card;
 use super::shown;
+use crate::base::units::counted;
 use crate::grader::SubmissionResult;
 use crate::report::review::{Attempt, Review, describe};
-use crate::units::counted;
 use crate::validate::Audit;
 
 #[derive(Template)]

@@ -10,11 +10,11 @@ use super::charts::Spread;
 use super::heat::Heat;
 use super::sheet::{Part, Sheet};
 use super::{finish, share, shown, sign};
+use crate::base::units::counted;
+use crate::base::verdict::Verdict;
 use crate::contest::{Entry, Outcome, Row, Standings};
 use crate::problem::Problem;
 use crate::report::names;
-use crate::units::counted;
-use crate::verdict::Verdict;
 
 /// For the teacher.
 pub(in crate::report) const PAGES: &str = "pages";

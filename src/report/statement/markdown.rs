@@ -9,8 +9,8 @@ use pulldown_latex::config::{DisplayMode, RenderConfig};
 use pulldown_latex::event::{Content, Event as Latex};
 
 use super::wording::NOTE_HEADINGS;
-use crate::diagnostic::Diagnostic;
-use crate::{text, units};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::{text, units};
 
 const LARGEST_PICTURE: u64 = 16 * units::MIB;
 const LONGEST_FORMULA: usize = 10_000;

@@ -5,13 +5,13 @@ mod wording;
 
 use askama::Template;
 
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Doing, Failure};
+use crate::base::{printable, text, units};
 use crate::context::LARGEST_TEST;
-use crate::diagnostic::Diagnostic;
-use crate::error::{Doing, Failure};
 use crate::format::{Drawing, Format, Reading};
 use crate::generator::Tools;
 use crate::problem::{Problem, RecipeKind};
-use crate::{printable, text, units};
 use markdown::Renderer;
 use wording::Wording;
 

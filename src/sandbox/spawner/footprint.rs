@@ -6,7 +6,7 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::ops::Range;
 
-use crate::units::KIB;
+use crate::base::units::KIB;
 
 const STRIPE: usize = 16 << 10;
 

@@ -11,9 +11,9 @@ use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitOptions};
 
 use super::stage::Stage;
 use super::{Step, checked, filter, landlock};
+use crate::base::units::{GIB, MIB};
 use crate::sandbox::protocol::Job;
 use crate::sandbox::{Limits, Profile, Tier};
-use crate::units::{GIB, MIB};
 
 const CHILD_STACK: usize = 64 << 10;
 const EXECUTE: &str = "execute the program";

@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use rustix::mount::{MountFlags, UnmountFlags, mount, unmount};
 
 use super::Step;
+use crate::base::units::MIB;
 use crate::sandbox::protocol::MOST_ENTRIES;
-use crate::units::MIB;
 
 pub(super) struct Scratch {
     path: PathBuf,

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use rustix::process::Pid;
 
-use crate::units::KIB;
+use crate::base::units::KIB;
 
 /// What the kernel sets aside for one thread.
 const KERNEL_PER_TASK: u64 = 32 * KIB;

@@ -12,10 +12,10 @@ use super::footprint;
 use super::launch::Child;
 use super::scratch::Scratch;
 use super::usage::{self, Memory};
+use crate::base::units::{KIB, MIB};
 use crate::sandbox::channel::Channel;
 use crate::sandbox::protocol::{Ending, Job, MOST_TASKS, Order, Report};
 use crate::sandbox::{Exit, Limit, Profile};
-use crate::units::{KIB, MIB};
 
 const INTERVAL: Duration = Duration::from_millis(5);
 const SHORTEST_INTERVAL: Duration = Duration::from_micros(250);

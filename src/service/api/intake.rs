@@ -14,12 +14,12 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{Code, Refusal, Shared, problems};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::units::{self, KIB};
 use crate::service::desk::Desk;
 use crate::service::job::{Entry, OUTPUTS};
 use crate::service::store::Admission;
 use crate::service::{blocking, is_file_name, locked, source_languages};
-use crate::units::{self, KIB};
 
 const LONGEST_KEY: usize = 255;
 const MOST_FILES: usize = 500;

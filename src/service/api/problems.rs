@@ -7,7 +7,7 @@ use axum::http::StatusCode;
 use serde_json::{Value, json};
 
 use super::{Code, Refusal, Shared};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 use crate::problem::Problem;
 use crate::service::desk::Desk;
 use crate::service::store::Rejudge;
@@ -54,7 +54,7 @@ fn describe(name: &str, problem: &Problem) -> Value {
         "name": name,
         "title": problem.title,
         "time_limit_ms": problem.limits.time.as_micros() as f64 / 1e3,
-        "memory_limit_kib": problem.limits.memory / crate::units::KIB,
+        "memory_limit_kib": problem.limits.memory / crate::base::units::KIB,
         "interactive": problem.interactor.is_some(),
         "output_only": problem.output_only,
         "max_score": problem.max_score(),

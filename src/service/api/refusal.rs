@@ -6,8 +6,8 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde_json::json;
 
-use crate::error::Error;
-use crate::printable;
+use crate::base::error::Error;
+use crate::base::printable;
 
 const RETRY_AFTER_SECONDS: u32 = 5;
 /// A message may quote the request, which may be large.

@@ -15,13 +15,13 @@ use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio::sync::Notify;
 
 use super::wire::{self, Parcel};
-use crate::diagnostic::Diagnostic;
-use crate::error::{Doing, Error};
-use crate::progress::{Event, Progress};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Doing, Error};
+use crate::base::progress::{Event, Progress};
+use crate::base::units::KIB;
 use crate::service::stop::Stop;
 use crate::service::{RETRY, locked};
 use crate::testdata;
-use crate::units::KIB;
 
 /// The longest wait for one answer from the broker.
 pub(super) const PATIENCE: Duration = Duration::from_secs(5);

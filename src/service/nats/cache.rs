@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 
 use super::broker::Broker;
-use crate::error::{Doing, Error};
+use crate::base::error::{Doing, Error};
 use crate::service::bundle::{self, Edition};
 use crate::service::catalog::Stamped;
 use crate::service::stamp::Stamp;

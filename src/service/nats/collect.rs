@@ -8,7 +8,7 @@ use futures_util::StreamExt;
 
 use super::dispatch::{Link, Never};
 use super::wire::{self, Exhausted, Notice, Order, Report};
-use crate::error::{Doing, Error};
+use crate::base::error::{Doing, Error};
 use crate::service::job::Outcome;
 
 const BATCH: usize = 32;

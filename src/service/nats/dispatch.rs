@@ -7,13 +7,13 @@ use std::time::Duration;
 use super::broker::{Broker, Complaints, encode, fingerprint};
 use super::wire::{self, Order, Settings};
 use super::{collect, streams};
-use crate::error::{Doing, Error, Failure};
+use crate::base::error::{Doing, Error, Failure};
+use crate::base::units;
 use crate::service::bundle::{Bundle, Edition};
 use crate::service::catalog::Stamped;
 use crate::service::desk::Desk;
 use crate::service::job::{Job, JobId, MOST_ATTEMPTS, Outcome};
 use crate::service::{RETRY, Remote, blocking, locked, routed_languages};
-use crate::units;
 
 type Loaded = Stamped<Result<Edition, Failure>>;
 

@@ -8,7 +8,7 @@ use async_nats::jetstream::stream::{self, RetentionPolicy, Stream};
 
 use super::broker::{Broker, PATIENCE};
 use super::wire;
-use crate::error::{Doing, Error};
+use crate::base::error::{Doing, Error};
 use crate::service::job::MOST_ATTEMPTS;
 
 /// An object that is wanted after this time is simply sent again.

@@ -9,9 +9,9 @@ use async_nats::jetstream::{AckKind, Message};
 use super::broker::Broker;
 use super::cache::Cache;
 use super::wire::{self, Notice, Order, Report};
+use crate::base::error::Error;
+use crate::base::progress::Event;
 use crate::context::Context;
-use crate::error::Error;
-use crate::progress::Event;
 use crate::service::stop::Stop;
 use crate::service::{RETRY, grading};
 

@@ -16,8 +16,8 @@ pub(super) use queue::{Backlog, Rejudge};
 pub(super) use submissions::{Admission, Filter, Record, Status};
 
 use super::blocking;
-use crate::diagnostic::Diagnostic;
-use crate::error::{Doing, Error};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Doing, Error};
 
 const SCHEMA: u32 = 1;
 /// "grid", which tells this database from another program's.

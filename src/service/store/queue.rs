@@ -5,7 +5,7 @@ use std::time::Duration;
 use rusqlite::{OptionalExtension, Row, params};
 
 use super::{Store, json_in, now, since};
-use crate::error::Error;
+use crate::base::error::Error;
 use crate::service::job::{Entry, Job, JobId, Outcome};
 
 const JOBS: &str = "SELECT problem, filename, language, files, id, round, attempts

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Store, json_in, now, queue};
-use crate::error::Error;
+use crate::base::error::Error;
 use crate::service::job::Entry;
 use crate::service::random_hex;
 

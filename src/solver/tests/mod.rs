@@ -10,7 +10,7 @@ mod tables;
 use std::sync::LazyLock;
 
 use super::{Board, Move, Size, Solver};
-use crate::rng::Rng;
+use crate::base::rng::Rng;
 
 /// For tests that do not care which tables exist.
 static SHARED: LazyLock<Solver> = LazyLock::new(Solver::new);

@@ -5,13 +5,14 @@ mod splice;
 use std::path::{Path, PathBuf};
 
 use super::Finding;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Failure;
+use crate::base::{text, units};
 use crate::context::Context;
-use crate::diagnostic::Diagnostic;
-use crate::error::Failure;
+use crate::fs::atomic;
 use crate::generator::Tools;
 use crate::problem::{self, FILE_NAME, Problem, Recipe, RecipeKind};
 use crate::yaml::{self, Node};
-use crate::{atomic, text, units};
 
 /// A longer test goes into a file of its own.
 const LONGEST_INLINE: usize = 80;

@@ -6,10 +6,10 @@ use super::super::super::{bundle, judges};
 use super::super::Export;
 use super::super::sets::{self, Set};
 use super::validators::Validators;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::score::Score;
 use crate::checker::Protocol;
-use crate::diagnostic::Diagnostic;
 use crate::problem::{SAMPLES, Scoring};
-use crate::score::Score;
 use crate::yaml;
 
 const SECRET: &str = "secret";

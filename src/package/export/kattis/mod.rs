@@ -13,10 +13,10 @@ use serde_json::{Value, json};
 
 use super::sets::Set;
 use super::{Export, Target, folder};
-use crate::error::{Doing, Failure};
+use crate::base::error::{Doing, Failure};
+use crate::base::score::Score;
+use crate::base::units::{MIB, counted};
 use crate::problem::{self, Scoring};
-use crate::score::Score;
-use crate::units::{MIB, counted};
 use crate::{testdata, yaml};
 
 pub(super) fn write(export: &mut Export<'_>) -> Result<(), Failure> {

@@ -5,9 +5,9 @@ use serde_json::{Value, json};
 use super::super::super::{bundle, statement};
 use super::super::{Export, folder};
 use super::latex;
-use crate::diagnostic::Diagnostic;
-use crate::text;
-use crate::units::MIB;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::text;
+use crate::base::units::MIB;
 
 /// Returns the title in each language.
 pub(super) fn add(export: &mut Export<'_>) -> Result<Value, Diagnostic> {

@@ -6,10 +6,10 @@ use serde_json::{Map, Value, json};
 
 use super::super::super::subtask;
 use super::super::{Export, folder, sets};
-use crate::error::Failure;
+use crate::base::error::Failure;
+use crate::base::verdict::Verdict::{self, Ac, Ce, Mle, Ole, Re, Tle, Wa};
 use crate::grader::{Grader, Options, Submission};
 use crate::problem::{Answer, Expectation, Solution};
-use crate::verdict::Verdict::{self, Ac, Ce, Mle, Ole, Re, Tle, Wa};
 use crate::yaml;
 
 const ACCEPTED: &str = "accepted";

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashSet};
 use super::super::super::{input_validator, judges, standalone, subtask};
 use super::super::adapter::{self, Role};
 use super::super::{Export, folder, sets};
+use crate::base::diagnostic::Diagnostic;
 use crate::checker::{Comparison, KattisFlags, Protocol};
-use crate::diagnostic::Diagnostic;
 use crate::problem::{Compare, Scoring, Validator};
 
 /// The name of the validator that is made from the input's description.

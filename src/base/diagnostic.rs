@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
-use crate::printable;
+use crate::base::printable;
 
 /// Characters of a long line that are kept on each side of the caret.
 const CONTEXT: usize = 60;

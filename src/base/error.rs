@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 
 /// The judge itself failed.
 #[derive(Debug, Clone, thiserror::Error)]

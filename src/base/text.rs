@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::io::Read;
 use std::path::Path;
 
-use crate::diagnostic::Diagnostic;
-use crate::units;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::units;
 
 /// UTF-8 with no BOM and no CR before LF. UTF-16 is known by its BOM; other bytes stay as they are.
 pub(crate) fn normalise(bytes: &[u8]) -> Cow<'_, [u8]> {

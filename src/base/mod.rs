@@ -1,0 +1,13 @@
+//! Small types and functions that any other module may use.
+
+pub(crate) mod diagnostic;
+pub(crate) mod error;
+pub(crate) mod natural;
+pub(crate) mod parallel;
+pub(crate) mod printable;
+pub(crate) mod progress;
+pub(crate) mod rng;
+pub(crate) mod score;
+pub(crate) mod text;
+pub(crate) mod units;
+pub(crate) mod verdict;

@@ -1,0 +1,3 @@
+//! Reading folders, and writing files and folders safely.
+
+pub(crate) mod atomic;
