@@ -7,7 +7,7 @@ use crate::base::error::Failure;
 use crate::base::rng::Rng;
 use crate::base::text;
 use crate::context::LARGEST_TEST;
-use crate::format::{Format, Input, Reading, Scale};
+use crate::input::{Format, Input, Reading, Scale};
 use crate::problem::RecipeKind;
 
 /// How many inputs are tried for one with the answer that `where` asks for.

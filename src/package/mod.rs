@@ -6,7 +6,6 @@ pub(crate) mod export;
 mod folder;
 mod hydro;
 mod import;
-mod input_validator;
 mod judges;
 mod kattis;
 pub(crate) mod lemon;

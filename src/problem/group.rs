@@ -4,7 +4,7 @@ use super::recipe::{self, Recipe, RecipeKind};
 use super::{Compare, Limits, Problem, Validator, load, task};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::score::Score;
-use crate::format::Format;
+use crate::input::Format;
 use crate::yaml::Node;
 
 /// The name of the group that holds the samples.

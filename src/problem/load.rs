@@ -7,7 +7,7 @@ use super::{Compare, MOST_TESTS, Problem, expectation, group, task};
 use crate::base::diagnostic::Diagnostic;
 use crate::checker::Protocol;
 use crate::config::DefaultLimits;
-use crate::format::Format;
+use crate::input::Format;
 use crate::solver::Solver;
 use crate::yaml::{Fields, Node, Shape};
 

@@ -21,7 +21,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::score::Score;
 use crate::checker::Comparison;
 use crate::config::DefaultLimits;
-use crate::format::Format;
+use crate::input::Format;
 
 #[derive(Clone)]
 pub(crate) struct Problem {

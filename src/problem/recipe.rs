@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{load, task};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::natural;
-use crate::format::Format;
+use crate::input::Format;
 use crate::yaml::{Fields, Node, Shape};
 
 /// The most tests in one problem.

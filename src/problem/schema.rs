@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::MOST_TESTS;
 use crate::base::verdict::Verdict;
-use crate::format;
+use crate::input;
 
 pub(crate) fn schema() -> Value {
     let mut schema = object(
@@ -81,7 +81,7 @@ fn limits() -> Value {
 }
 
 fn input() -> Value {
-    let mut input = format::input_schema();
+    let mut input = input::input_schema();
     input["properties"]["validator"] = validators();
     input
 }
@@ -112,7 +112,7 @@ fn group() -> Value {
         "points": text("Its worth: 30, 12.5 or 100/3"),
         "scoring": {"description": "All or nothing, a part per test, the worst test's share, or the best", "enum": ["all", "sum", "min", "max"]},
         "needs": one_or_more(text("An earlier group that must pass")),
-        "where": format::where_schema(),
+        "where": input::where_schema(),
         "tests": recipes(),
         "limits": limits(),
         "compare": compare(),
@@ -125,7 +125,7 @@ fn recipes() -> Value {
     let count = |description| json!({"description": description, "type": "integer", "minimum": 1, "maximum": MOST_TESTS});
     let properties = json!({
         "name": text("Names the tests"),
-        "where": format::where_schema(),
+        "where": input::where_schema(),
         "edge": {"description": "The edge cases", "enum": [true, null]},
         "exhaustive": {"description": "Every value of a small domain", "enum": [true, null]},
         "random": count("So many random tests"),

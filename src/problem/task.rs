@@ -6,7 +6,7 @@ use super::Limits;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::units;
 use crate::checker::{Comparison, Protocol};
-use crate::format::Format;
+use crate::input::Format;
 use crate::yaml::{Fields, Node, Shape};
 
 /// Where reference answers come from.

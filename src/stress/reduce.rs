@@ -9,7 +9,7 @@ use crate::base::error::Failure;
 use crate::base::parallel;
 use crate::base::progress::Event;
 use crate::base::verdict::Verdict;
-use crate::format::Reading;
+use crate::input::Reading;
 
 /// How many more of a generator's outputs are looked through for a shorter one that fails.
 const MORE_GENERATED: u64 = 200;

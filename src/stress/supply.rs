@@ -8,8 +8,8 @@ use super::{Referee, Trial};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Failure;
 use crate::base::rng::Rng;
-use crate::format::{Format, Scale};
 use crate::generator::program_seed;
+use crate::input::{Format, Scale};
 use crate::problem::RecipeKind;
 
 /// Each tier is drawn half as often as the one before it, since large inputs cost more and mostly find the same

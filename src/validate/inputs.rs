@@ -10,8 +10,8 @@ use crate::base::error::Failure;
 use crate::base::progress::Event;
 use crate::base::{parallel, text};
 use crate::context::LARGEST_TEST;
-use crate::format::Reading;
 use crate::generator::Tools;
+use crate::input::Reading;
 use crate::problem::{Problem, RecipeKind};
 use crate::testdata::{self, Test};
 

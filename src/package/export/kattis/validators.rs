@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::super::super::{input_validator, judges, standalone, subtask};
+use super::super::super::{judges, standalone, subtask};
 use super::super::adapter::{self, Role};
 use super::super::{Export, folder, sets};
 use crate::base::diagnostic::Diagnostic;
 use crate::checker::{Comparison, KattisFlags, Protocol};
-use crate::problem::{Compare, Scoring, Validator};
+use crate::input::validator;
+use crate::problem::{Compare, Group, Scoring, Validator};
 
 /// The name of the validator that is made from the input's description.
 const DESCRIBED: &str = "described";
@@ -45,13 +46,27 @@ pub(super) fn add(export: &mut Export<'_>) -> Result<Validators, Diagnostic> {
     })
 }
 
+fn validator_group(group: &Group) -> validator::Group<'_> {
+    let narrowed = if group.narrowing.is_empty() {
+        None
+    } else {
+        group.format.as_ref()
+    };
+    validator::Group {
+        name: &group.name,
+        narrowed,
+    }
+}
+
 fn add_input_validators(
     export: &mut Export<'_>,
 ) -> Result<Vec<BTreeMap<String, Vec<String>>>, Diagnostic> {
     let problem = export.problem;
     let mut args: Vec<BTreeMap<String, Vec<String>>> = vec![BTreeMap::new(); problem.groups.len()];
     let mut names = HashSet::new();
-    if let Some(validator) = input_validator::write(problem) {
+    if let Some(format) = &problem.format {
+        let groups: Vec<_> = problem.groups.iter().map(validator_group).collect();
+        let validator = validator::write(format, &groups);
         export.bundle.add(
             format!("input_validators/{DESCRIBED}/{DESCRIBED}.cpp"),
             validator.source,

@@ -1,0 +1,172 @@
+//! What an expression can be when each variable is known only to lie between two numbers.
+
+use crate::input::spec::expr::{Comparison, Condition, Expr, Op, Relation};
+
+/// Both ends are included. Arithmetic saturates, far beyond any value of a variable.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Interval {
+    pub lo: i128,
+    pub hi: i128,
+}
+
+impl Interval {
+    /// Every value that a variable can hold.
+    pub const WORD: Self = Self::new(i64::MIN as i128, i64::MAX as i128);
+    const ANY: Self = Self::new(-i128::MAX, i128::MAX);
+
+    pub const fn new(lo: i128, hi: i128) -> Self {
+        Self { lo, hi }
+    }
+
+    pub const fn point(at: i128) -> Self {
+        Self::new(at, at)
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.lo > self.hi
+    }
+
+    pub fn is_point(self) -> bool {
+        self.lo == self.hi
+    }
+
+    pub fn count(self) -> i128 {
+        (self.hi - self.lo + 1).max(0)
+    }
+
+    pub fn contains(self, number: i128) -> bool {
+        self.lo <= number && number <= self.hi
+    }
+
+    pub fn nearest(self, number: i128) -> i128 {
+        number.min(self.hi).max(self.lo)
+    }
+
+    pub fn meet(self, other: Self) -> Self {
+        Self::new(self.lo.max(other.lo), self.hi.min(other.hi))
+    }
+
+    fn negated(self) -> Self {
+        Self::new(self.hi.saturating_neg(), self.lo.saturating_neg())
+    }
+
+    fn magnitude(self) -> i128 {
+        self.hi.max(self.lo.saturating_neg())
+    }
+
+    fn corners(self, other: Self, apply: impl Fn(i128, i128) -> i128) -> Self {
+        let [a, b, c, d] = [
+            apply(self.lo, other.lo),
+            apply(self.lo, other.hi),
+            apply(self.hi, other.lo),
+            apply(self.hi, other.hi),
+        ];
+        Self::new(a.min(b).min(c).min(d), a.max(b).max(c).max(d))
+    }
+
+    fn combine(self, op: Op, other: Self) -> Self {
+        match op {
+            Op::Add => Self::new(
+                self.lo.saturating_add(other.lo),
+                self.hi.saturating_add(other.hi),
+            ),
+            Op::Subtract => self.combine(Op::Add, other.negated()),
+            Op::Multiply => self.corners(other, i128::saturating_mul),
+            Op::Min => Self::new(self.lo.min(other.lo), self.hi.min(other.hi)),
+            Op::Max => Self::new(self.lo.max(other.lo), self.hi.max(other.hi)),
+            Op::Divide if other.contains(0) => Self::new(-self.magnitude(), self.magnitude()),
+            Op::Divide => self.corners(other, |a, b| op.apply(a, b).unwrap_or(i128::MAX)),
+            Op::Remainder => self.remainder(other),
+            Op::Power => self.power(other),
+        }
+    }
+
+    fn remainder(self, divisor: Self) -> Self {
+        let in_one_period = divisor.is_point() && self.combine(Op::Divide, divisor).is_point();
+        match (
+            Op::Remainder.apply(self.lo, divisor.lo),
+            Op::Remainder.apply(self.hi, divisor.lo),
+        ) {
+            (Some(lo), Some(hi)) if in_one_period => Self::new(lo, hi),
+            _ => Self::new(
+                divisor.lo.saturating_add(1).min(0),
+                divisor.hi.saturating_sub(1).max(0),
+            ),
+        }
+    }
+
+    fn power(self, exponent: Self) -> Self {
+        let raise =
+            |base: i128, to: i128| base.saturating_pow(u32::try_from(to).unwrap_or(u32::MAX));
+        if exponent.hi < 0 {
+            Self::ANY
+        } else if self.lo >= 0 || (self.is_point() && exponent.is_point()) {
+            self.corners(Self::new(exponent.lo.max(0), exponent.hi), raise)
+        } else {
+            let most = raise(self.magnitude(), exponent.hi);
+            Self::new(-most, most)
+        }
+    }
+}
+
+impl Expr {
+    pub(crate) fn span(&self, known: &[Interval]) -> Interval {
+        match self {
+            Self::Number(number) => Interval::point(*number),
+            Self::Var(id) => known[*id],
+            Self::Negate(inner) => inner.span(known).negated(),
+            Self::Abs(inner) => {
+                let inner = inner.span(known);
+                Interval::new(inner.nearest(0).saturating_abs(), inner.magnitude())
+            }
+            Self::Binary(op, a, b) => a.span(known).combine(*op, b.span(known)),
+        }
+    }
+
+    /// Whether some values in `known` may divide by zero or take a negative power.
+    fn may_fail(&self, known: &[Interval]) -> bool {
+        match self {
+            Self::Number(_) | Self::Var(_) => false,
+            Self::Negate(inner) | Self::Abs(inner) => inner.may_fail(known),
+            Self::Binary(Op::Divide | Op::Remainder, _, b) if b.span(known).contains(0) => true,
+            Self::Binary(Op::Power, _, b) if b.span(known).lo < 0 => true,
+            Self::Binary(_, a, b) => {
+                a.may_fail(known) || b.may_fail(known) || self.span(known).magnitude() == i128::MAX
+            }
+        }
+    }
+}
+
+impl Comparison {
+    /// Whether it holds, if that is the same for all values in `known`.
+    fn outcome(&self, known: &[Interval]) -> Option<bool> {
+        let (left, right) = (self.left.span(known), self.right.span(known));
+        let (same, apart) = (
+            left.is_point() && left == right,
+            left.meet(right).is_empty(),
+        );
+        let (always, never) = match self.relation {
+            Relation::Less => (left.hi < right.lo, left.lo >= right.hi),
+            Relation::AtMost => (left.hi <= right.lo, left.lo > right.hi),
+            Relation::Equal => (same, apart),
+            Relation::Unequal => (apart, same),
+        };
+        (always || never).then_some(always)
+    }
+}
+
+impl Condition {
+    pub(crate) fn never_holds(&self, known: &[Interval]) -> bool {
+        self.alternatives.iter().all(|all| {
+            all.iter()
+                .any(|comparison| comparison.outcome(known) == Some(false))
+        })
+    }
+
+    pub(crate) fn always_holds(&self, known: &[Interval]) -> bool {
+        let sure = |it: &Comparison| {
+            it.outcome(known) == Some(true) && !it.left.may_fail(known) && !it.right.may_fail(known)
+        };
+        self.alternatives.iter().any(|all| all.iter().all(sure))
+    }
+}

@@ -1,0 +1,4 @@
+//! The intervals in which integer variables can lie.
+
+pub(crate) mod interval;
+pub(crate) mod propagate;

@@ -1,0 +1,175 @@
+//! The values of one input. Each holds its own sizes, so it can be written with nothing else known.
+
+use crate::input::spec::model::{Block, Format, VarId};
+use crate::solver::Board;
+
+/// The values of one whole input, by the slots of the root block.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Input {
+    pub values: Vec<Value>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Value {
+    /// A field that this row's form does not have.
+    #[default]
+    Absent,
+    /// An integer, or a real times 10 to the power of its `digits`.
+    Int(i64),
+    Text(Vec<u8>),
+    /// An array or a permutation, as written.
+    Numbers(Vec<i64>),
+    Grid(Box<Cells>),
+    /// A tree or a graph.
+    Graph(Box<Edges>),
+    Board(Box<Board>),
+    Rows(Box<Table>),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Cells {
+    pub height: usize,
+    pub width: usize,
+    /// In reading order. A character is its byte.
+    pub cells: Vec<i64>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Edges {
+    pub vertices: usize,
+    /// Vertices count from 0 whatever the `base`. In a tree written as parents, edge `i` is `[parent, i + 1]`.
+    pub ends: Vec<[u32; 2]>,
+    /// One for each edge, or none.
+    pub weights: Vec<i64>,
+}
+
+/// Rows, stored flat.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Table {
+    /// The number of variables in the rows' block.
+    pub width: usize,
+    /// Each row's form, as an index into the block's.
+    pub forms: Vec<u8>,
+    pub cells: Vec<Value>,
+}
+
+impl Table {
+    pub fn new(width: usize) -> Self {
+        Self {
+            width,
+            forms: Vec::new(),
+            cells: Vec::new(),
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.forms.len()
+    }
+
+    /// Each row's form and values.
+    pub fn rows(&self) -> impl Iterator<Item = (usize, &[Value])> {
+        self.forms
+            .iter()
+            .enumerate()
+            .map(|(at, &form)| (form.into(), &self.cells[at * self.width..][..self.width]))
+    }
+
+    /// Adds a row of absent values, to be filled in.
+    pub fn push(&mut self, form: usize) -> &mut [Value] {
+        let start = self.cells.len();
+        self.forms.push(form as u8);
+        self.cells.resize_with(start + self.width, Value::default);
+        &mut self.cells[start..]
+    }
+}
+
+macro_rules! accessor {
+    ($name:ident, $variant:ident, $content:ty) => {
+        pub fn $name(&self) -> &$content {
+            let Self::$variant(content) = self else {
+                unreachable!("a value has its variable's type")
+            };
+            content
+        }
+    };
+}
+
+impl Value {
+    accessor!(int, Int, i64);
+    accessor!(text, Text, [u8]);
+    accessor!(numbers, Numbers, [i64]);
+    accessor!(grid, Grid, Cells);
+    accessor!(graph, Graph, Edges);
+    accessor!(board, Board, Board);
+    accessor!(table, Rows, Table);
+
+    /// What a [measured](crate::input::spec::range::Count::measured) length comes to.
+    pub fn length(&self) -> usize {
+        match self {
+            Self::Text(text) => text.len(),
+            Self::Numbers(numbers) => numbers.len(),
+            Self::Rows(table) => table.count(),
+            _ => 0,
+        }
+    }
+}
+
+/// The integers and boards that domains may depend on, by variable.
+#[derive(Debug, Clone)]
+pub(crate) struct Env {
+    pub numbers: Vec<i64>,
+    pub boards: Vec<Option<Board>>,
+}
+
+impl Env {
+    pub fn new(format: &Format) -> Self {
+        Self {
+            numbers: vec![0; format.vars.len()],
+            boards: vec![None; format.vars.len()],
+        }
+    }
+
+    pub fn set(&mut self, id: VarId, value: &Value) {
+        match value {
+            Value::Int(number) => self.numbers[id] = *number,
+            Value::Board(board) => self.boards[id] = Some(Board::clone(board)),
+            _ => {}
+        }
+    }
+
+    pub fn enter(&mut self, block: &Block, values: &[Value]) {
+        block
+            .vars
+            .iter()
+            .zip(values)
+            .for_each(|(&id, value)| self.set(id, value));
+    }
+}
+
+impl Format {
+    /// Calls `visit` on each value in reading order, with all of its block and those round it in the [`Env`].
+    pub fn visit(&self, input: &Input, visit: &mut dyn FnMut(VarId, &Value, &Env)) {
+        self.visit_block(&self.root, 0, &input.values, &mut Env::new(self), visit);
+    }
+
+    fn visit_block(
+        &self,
+        block: &Block,
+        form: usize,
+        values: &[Value],
+        env: &mut Env,
+        visit: &mut dyn FnMut(VarId, &Value, &Env),
+    ) {
+        env.enter(block, values);
+        for &id in &block.forms[form].vars {
+            let value = &values[self.vars[id].slot];
+            visit(id, value, env);
+            if let Some(rows) = self.rows(id) {
+                value
+                    .table()
+                    .rows()
+                    .for_each(|(form, row)| self.visit_block(&rows.block, form, row, env, visit));
+            }
+        }
+    }
+}

@@ -1,0 +1,227 @@
+//! The C++ that reads an input's lines and rows in order.
+
+use super::literal;
+use super::values::Translator;
+use crate::input::Format;
+use crate::input::spec::model::{Block, Form, Item, VarId};
+use crate::input::types::{Kind, Rows};
+
+/// A function that reads all that `format` describes, and leaves at the first fault.
+pub(super) fn function(name: &str, format: &Format) -> String {
+    let mut writer = Writer {
+        format,
+        cpp: Translator(format),
+        code: String::new(),
+        depth: 0,
+    };
+    writer.open(format!("void {name}()"));
+    for id in 0..format.vars.len() {
+        writer.line(writer.cpp.declaration(id));
+    }
+    writer.form(&format.root, &format.root.forms[0]);
+    writer.close();
+    format!("\n{}", writer.code)
+}
+
+struct Writer<'a> {
+    format: &'a Format,
+    cpp: Translator<'a>,
+    code: String,
+    depth: usize,
+}
+
+impl Writer<'_> {
+    fn line(&mut self, line: impl AsRef<str>) {
+        self.code += &format!("{}{}\n", "    ".repeat(self.depth), line.as_ref());
+    }
+
+    fn open(&mut self, head: impl AsRef<str>) {
+        self.line(format!("{} {{", head.as_ref()));
+        self.depth += 1;
+    }
+
+    fn close(&mut self) {
+        self.depth -= 1;
+        self.line("}");
+    }
+
+    fn require(&mut self, condition: &str, what: &str) {
+        self.line(format!(
+            "require({condition}, {});",
+            literal(what.as_bytes())
+        ));
+    }
+
+    fn subject(&mut self, id: VarId) {
+        self.line(format!(
+            "subject = {};",
+            literal(self.format.vars[id].name.as_bytes())
+        ));
+    }
+
+    /// With several forms, the first word has been read already.
+    fn form(&mut self, block: &Block, form: &Form) {
+        for (index, line) in form.lines.iter().enumerate() {
+            let mut is_ended = false;
+            for item in &line[usize::from(index == 0 && block.forms.len() > 1)..] {
+                match *item {
+                    Item::Word(ref word) => self.require(
+                        &format!("read_word() == {}", literal(word.as_bytes())),
+                        word,
+                    ),
+                    Item::Var { id, measures } => {
+                        self.value(id, measures);
+                        is_ended = self.format.vars[id].kind.takes_lines();
+                        measures
+                            .into_iter()
+                            .chain([id])
+                            .filter(|id| !form.late.contains(id))
+                            .for_each(|id| self.check(id));
+                    }
+                }
+            }
+            if !is_ended {
+                self.line("end_line();");
+            }
+        }
+        for &id in &form.late {
+            self.subject(id);
+            self.check(id);
+        }
+        for rule in form.require.iter().map(|&rule| &block.require[rule]) {
+            self.require(&self.cpp.condition(&rule.condition), &rule.source.text);
+        }
+    }
+
+    fn value(&mut self, id: VarId, measures: Option<VarId>) {
+        self.subject(id);
+        let (name, var) = (self.cpp.name(id), &self.format.vars[id]);
+        let rules = var
+            .parent
+            .and_then(|parent| self.format.rows(parent))
+            .map_or(&[][..], |rows| &rows.unique);
+        let unique: Vec<_> = rules
+            .iter()
+            .enumerate()
+            .filter(|(_, rule)| rule.slots.contains(&var.slot))
+            .collect();
+        if !unique.is_empty() {
+            self.line(format!("size_t from_{name} = record.size();"));
+        }
+        let mut fresh = Vec::new();
+        for (index, rule) in unique {
+            let seen = format!(
+                "unique{index}_{}",
+                self.cpp.name(var.parent.unwrap_or_default())
+            );
+            // A word is not the number that it spells.
+            let mark = if matches!(var.kind, Kind::String(_)) {
+                "'\"' + "
+            } else {
+                ""
+            };
+            fresh.push((
+                format!("{seen}.insert({mark}record.substr(from_{name})).second"),
+                &rule.source.text,
+            ));
+        }
+        let length = match &self.format.vars[id].kind {
+            Kind::Rows(rows) => {
+                self.rows(id, rows);
+                name
+            }
+            _ => {
+                self.cpp
+                    .reading(id)
+                    .into_iter()
+                    .for_each(|value| self.line(format!("{name} = {value};")));
+                format!("{name}.size()")
+            }
+        };
+        fresh
+            .into_iter()
+            .for_each(|(condition, what)| self.require(&condition, what));
+        measures
+            .into_iter()
+            .for_each(|measured| self.line(format!("{} = {length};", self.cpp.name(measured))));
+    }
+
+    fn check(&mut self, id: VarId) {
+        self.cpp
+            .checks(id)
+            .into_iter()
+            .for_each(|(condition, what)| self.require(&condition, &what));
+    }
+
+    /// The variable counts the rows.
+    fn rows(&mut self, id: VarId, rows: &Rows) {
+        let (name, block) = (self.cpp.name(id), &rows.block);
+        self.line("{");
+        self.depth += 1;
+        (0..rows.totals.len()).for_each(|total| self.line(format!("Num sum{total}_{name};")));
+        (0..rows.unique.len())
+            .for_each(|rule| self.line(format!("std::set<std::string> unique{rule}_{name};")));
+        let records = rows.distinct || !rows.unique.is_empty();
+        if records {
+            self.line(format!("std::set<std::string> seen_{name};"));
+            self.line("++recording;");
+        }
+        let goes_on = if rows.count.measured {
+            "at < text.size()".to_owned()
+        } else {
+            format!("{name} < {}", self.cpp.size(&rows.count))
+        };
+        self.open(format!("for ({name} = 0; {goes_on}; ++{name})"));
+        if rows.distinct {
+            self.line(format!("size_t start_{name} = record.size();"));
+        }
+        if let [form] = &block.forms[..] {
+            self.row(id, rows, form);
+        } else {
+            self.line(format!("std::string tag_{name} = read_word();"));
+            for (index, form) in rows
+                .allowed_forms()
+                .into_iter()
+                .map(|form| &block.forms[form])
+                .enumerate()
+            {
+                let tag = literal(form.tag().unwrap_or_default().as_bytes());
+                self.open(format!(
+                    "{}if (tag_{name} == {tag})",
+                    if index == 0 { "" } else { "else " }
+                ));
+                self.row(id, rows, form);
+                self.close();
+            }
+            self.line("else require(false, \"a row of a form that is allowed\");");
+        }
+        if rows.distinct {
+            self.require(
+                &format!("seen_{name}.insert(record.substr(start_{name})).second"),
+                "no row twice",
+            );
+        }
+        self.close();
+        if records {
+            self.line("--recording;");
+        }
+        self.close();
+    }
+
+    fn row(&mut self, id: VarId, rows: &Rows, form: &Form) {
+        self.form(&rows.block, form);
+        for (index, total) in rows
+            .totals
+            .iter()
+            .enumerate()
+            .filter(|(_, total)| total.counts_in(form, &rows.block))
+        {
+            let sum = format!("sum{index}_{}", self.cpp.name(id));
+            self.line(format!("{sum} = {sum} + {};", self.cpp.expr(&total.of)));
+            self.require(
+                &format!("{sum} <= {}", self.cpp.expr(&total.most)),
+                &total.source.text,
+            );
+        }
+    }
+}

@@ -1,0 +1,283 @@
+//! The C++ shares no code with the judge's own reader, and the two must agree.
+
+use std::collections::BTreeSet;
+use std::process::Command;
+use std::sync::Arc;
+
+use super::{blocks, library};
+use crate::base::rng::Rng;
+use crate::input::{Format, Reading, Scale};
+use crate::solver::Solver;
+use crate::yaml::Node;
+
+/// Each description's lines, its variables, and the narrowings to try.
+const TYPES: [(&str, &str, &[&str]); 15] = [
+    (
+        "r",
+        "{r: {rows: 0..4, lines: [x = s, a], total: {s: 6}, vars: {x: 1..5, s: {string: 1..3, of: ab}, a: {array: 0..2, of: 0..len(s)}}}}",
+        &["{r: {unique: s}}"],
+    ),
+    (
+        "d b",
+        "{d: 0..6, b: {board: [2, 2], tiles: abc, blank: _, goal: _abc, distance: d}}",
+        &[],
+    ),
+    (
+        "a b c",
+        "{a: -9..9, b: 'a/2..abs(a)%5+2^2', c: '-2^63..max(a,b)'}",
+        &["{a: 0..}"],
+    ),
+    (
+        "x s",
+        "{x: {real: -2..2.5, digits: 2}, s: {string: 0..4, of: 'ab?\\'}}",
+        &["{s: {shape: palindrome}}"],
+    ),
+    (
+        "n s",
+        "{n: 0..6, s: {string: n, of: ab}}",
+        &[
+            "{s: {shape: periodic}}",
+            "{s: {shape: alternating}}",
+            "{s: {shape: one-letter}}",
+        ],
+    ),
+    (
+        "n a",
+        "{n: 0..5, a: {array: n, of: -3..n}}",
+        &[
+            "{a: {shape: zigzag}}",
+            "{a: {sorted: true, distinct: true}}",
+            "{a: {shape: falling}}",
+        ],
+    ),
+    (
+        "n p",
+        "{n: 1..5, p: {permutation: n, base: 0}}",
+        &["{p: {shape: cycle}}", "{p: {shape: reverse}}"],
+    ),
+    (
+        "h w, g",
+        "{h: 1..3, w: 1..3, g: {grid: [h, w], of: '.#S', exactly: {S: 1}}}",
+        &["{g: {shape: checkerboard}}"],
+    ),
+    (
+        "h w, g",
+        "{h: 1..3, w: 1..3, g: {grid: [h, w], of: 0..2}}",
+        &["{g: {shape: checkerboard}}"],
+    ),
+    (
+        "n, t",
+        "{n: 1..8, t: {tree: n, weight: 1..n}}",
+        &[
+            "{t: {shape: caterpillar}}",
+            "{t: {shape: star}}",
+            "{t: {shape: path}}",
+        ],
+    ),
+    (
+        "n, t",
+        "{n: 1..7, t: {tree: n, write: parents}}",
+        &["{t: {shape: binary}}", "{t: {ordered: true}}"],
+    ),
+    (
+        "n m, g",
+        "{n: 1..4, m: 0..6, g: {graph: n, edges: m, loops: true}}",
+        &[
+            "{g: {connected: true}}",
+            "{g: {acyclic: true}}",
+            "{g: {shape: dense}}",
+        ],
+    ),
+    (
+        "n m, g",
+        "{n: 1..4, m: 0..5, g: {graph: n, edges: m, directed: true, multi: true, base: 0}}",
+        &[
+            "{g: {acyclic: true}}",
+            "{g: {shape: cycle}}",
+            "{g: {from: n-1}}",
+        ],
+    ),
+    (
+        "s e",
+        "{e: {board: [2, 3], tiles: 甲乙CDE, blank: _}, s: {board: [2, 3], tiles: 甲乙CDE, blank: _, toward: e}}",
+        &[
+            "{s: {distance: max}}",
+            "{s: {distance: 2..9}}",
+            "{s: {solvable: false}}",
+        ],
+    ),
+    (
+        "r, b",
+        "{r: 1..3, b: {board: [r, 4], tiles: numbers}}",
+        &["{b: {distance: 2..9}}"],
+    ),
+];
+const ROWS: &str = "{cases: {t: 1..3, total: {q: 4}}, lines: [q, list], require: ['q != 3'], vars: {q: 0..4, list: \
+    {rows: q, distinct: true, forms: [add x, 2 u v], vars: {x: {real: 0..1, digits: 1}, u: 1..2, v: u..2}}}}";
+
+/// Runs each case of stdin, which is a function's number, a length and a text, and prints the exit codes.
+const DRIVER: &str = r#"
+int main() {
+    load_input();
+    std::string cases = text;
+    for (char *next = &cases[0]; *next;) {
+        long function = std::strtol(next, &next, 10), length = std::strtol(next, &next, 10);
+        text.assign(next + 1, length), next += length + 1;
+        at = word_start = recording = 0, line_begun = false;
+        try {
+            functions[function]();
+            std::puts(at == text.size() ? "42" : "43");
+        } catch (int) {
+            std::puts("43");
+        }
+    }
+}
+"#;
+
+/// Some of the texts that differ from `text` in one word or separator, or by an exchange of two words.
+fn mutants(text: &str, rng: &mut Rng) -> Vec<String> {
+    let words: Vec<(&str, &str)> = text
+        .split_inclusive([' ', '\n'])
+        .map(|word| word.split_at(word.len() - 1))
+        .collect();
+    if words.is_empty() {
+        return Vec::new();
+    }
+    let mutant = |kind: usize| {
+        let mut words: Vec<(String, &str)> = words
+            .iter()
+            .map(|(word, end)| ((*word).to_owned(), *end))
+            .collect();
+        let (at, other) = (rng.index(words.len()), rng.index(words.len()));
+        let word = words[at].0.clone();
+        let mut letters: Vec<char> = word.chars().collect();
+        rng.shuffle(&mut letters);
+        let step = |by: i128| {
+            word.parse()
+                .map_or(letters.iter().collect(), |number: i128| {
+                    (number + by).to_string()
+                })
+        };
+        words[at].0 = match kind {
+            0 => step(1),
+            1 => step(-1),
+            2 => words[other].0.clone(),
+            3 => std::mem::replace(&mut words[other].0, word),
+            4 => format!("{}{word}", ["0", "-", " ", "+"][rng.index(4)]),
+            5 => format!(
+                "{word}{}",
+                ["0", " ", "\r", "\n", ".", "a", " 1"][rng.index(7)]
+            ),
+            _ => {
+                words[at].1 = ["", " ", "\n"][rng.index(3)];
+                word
+            }
+        };
+        words
+            .iter()
+            .flat_map(|(word, end)| [word.as_str(), end])
+            .collect()
+    };
+    (0..7).map(mutant).collect()
+}
+
+/// The description itself, then each narrowing of it.
+fn formats(description: &str, narrowings: &[&str]) -> Vec<(String, Format)> {
+    let node = |text| Node::parse("test", text).unwrap();
+    let format = Format::parse(&node(description), Arc::new(Solver::new())).unwrap();
+    let narrowed = narrowings.iter().map(|own| {
+        (
+            format!("{description} {own}"),
+            format.narrow(&node(own)).unwrap(),
+        )
+    });
+    std::iter::once((description.to_owned(), format.clone()))
+        .chain(narrowed)
+        .collect()
+}
+
+#[test]
+fn it_accepts_just_what_the_judges_own_reader_does() {
+    if Command::new("g++").arg("--version").output().is_err() {
+        assert!(std::env::var_os("CI").is_none(), "g++ is not installed");
+        return eprintln!("skipped: g++ is not installed");
+    }
+    let mut families = vec![formats(
+        ROWS,
+        &[
+            "{q: ..2}",
+            "{list: {unique: [u, v]}}",
+            "{list: {only: add}}",
+        ],
+    )];
+    families
+        .extend(TYPES.map(|(lines, vars, own)| {
+            formats(&format!("{{lines: [{lines}], vars: {vars}}}"), own)
+        }));
+    let mut source = library(true, true).replace("std::exit(43)", "throw 43");
+    let (mut cases, mut expected, mut names) = (String::new(), Vec::new(), Vec::new());
+    let mut rng = Rng::new(1, &["validator"]);
+    for family in &families {
+        let mut texts = BTreeSet::new();
+        for ((_, format), round) in family
+            .iter()
+            .flat_map(|member| (0..15).map(move |round| (member, round)))
+        {
+            let text = String::from_utf8(
+                format.write(&format.sample(&mut rng, Scale::Mixed(round)).unwrap()),
+            )
+            .unwrap();
+            texts.extend(mutants(&text, &mut rng).into_iter().chain([text]));
+        }
+        for (name, format) in family {
+            source += &blocks::function(&format!("check{}", names.len()), format);
+            for text in &texts {
+                cases += &format!("{} {} {text}", names.len(), text.len());
+                let is_valid = format
+                    .read(text.as_bytes(), "input", Reading::Strict)
+                    .is_ok();
+                expected.push((if is_valid { "42" } else { "43" }, name, text.clone()));
+            }
+            names.push(format!("check{}", names.len()));
+        }
+    }
+    let scratch = tempfile::tempdir().unwrap();
+    let path = |name| scratch.path().join(name);
+    std::fs::write(
+        path("all.cpp"),
+        format!(
+            "{source}void (*functions[])() = {{{}}};{DRIVER}",
+            names.join(", ")
+        ),
+    )
+    .unwrap();
+    std::fs::write(path("cases"), cases).unwrap();
+    let flags = [
+        "-std=c++14",
+        "-Wall",
+        "-Werror",
+        "-Wno-unused-variable",
+        "all.cpp",
+        "-o",
+        "all",
+    ];
+    let built = Command::new("g++")
+        .args(flags)
+        .current_dir(&scratch)
+        .output()
+        .unwrap();
+    assert!(
+        built.status.success(),
+        "{}",
+        String::from_utf8_lossy(&built.stderr)
+    );
+    let ran = Command::new(path("all"))
+        .stdin(std::fs::File::open(path("cases")).unwrap())
+        .output()
+        .unwrap();
+    let codes = String::from_utf8(ran.stdout).unwrap();
+    assert_eq!(codes.lines().count(), expected.len());
+    for (code, (expected, name, text)) in codes.lines().zip(&expected) {
+        assert_eq!(code, *expected, "{name}\n{text:?}");
+    }
+}

@@ -1,0 +1,276 @@
+//! What a test aims for, and the random choices that follow from that.
+
+use super::seen::Seen;
+use crate::base::rng::Rng;
+use crate::input::bounds::interval::Interval;
+use crate::input::codec::check::Fault;
+use crate::input::codec::value::Env;
+use crate::input::spec::model::{Source, VarId};
+use crate::input::types::Shape;
+use crate::input::{Format, Scale};
+use crate::solver::Solver;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Plan {
+    pub size: Size,
+    pub spread: Spread,
+    pub split: Split,
+    /// By variable.
+    pub picks: Vec<Pick>,
+    /// The integer that is chosen before the others, which then give way to it.
+    pub first: Option<VarId>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Size {
+    Min,
+    Upto(u64),
+    /// Enough to show a pattern, and few enough to read.
+    Modest,
+    LogUniform,
+    NearMax,
+    Max,
+}
+
+/// How much of a range the values use.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Spread {
+    Wide,
+    /// A few neighbouring values anywhere, so that ties occur.
+    Narrow,
+    /// The values nearest 0.
+    Small(u64),
+}
+
+/// How a total is shared among cases.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Split {
+    /// As few cases as are allowed.
+    One,
+    /// As few cases as can fill the total.
+    Fewest,
+    Most,
+    Equal,
+    LargeThenSmall,
+    Uneven,
+}
+
+/// What is asked of one variable: of an integer itself, of the numbers or letters in a container, or of a board.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Pick {
+    Free,
+    Min,
+    AboveMin,
+    BelowMax,
+    Max,
+    Exactly(i128),
+    Negative,
+    Unsolvable,
+    BlankAt(usize),
+}
+
+/// Why an attempt made nothing.
+#[derive(Debug)]
+pub(crate) enum Stuck {
+    /// Other choices may do better.
+    Rule(Source),
+    /// The same, from a type; it goes on from the variable's name.
+    Value(String),
+    /// The same, after a search too long to repeat more than a few times.
+    Search(String),
+    /// No other choice will.
+    ForGood(crate::base::diagnostic::Diagnostic),
+}
+
+impl From<Fault> for Stuck {
+    fn from(fault: Fault) -> Self {
+        Self::Value(fault.complaint)
+    }
+}
+
+/// What a type needs to make one value.
+pub(crate) struct Draw<'a> {
+    pub rng: &'a mut Rng,
+    pub env: &'a Env,
+    pub solver: &'a Solver,
+    pub pick: Pick,
+    pub spread: Spread,
+    pub shape: Option<Shape>,
+}
+
+impl Plan {
+    pub fn new(format: &Format, size: Size) -> Self {
+        Self {
+            size,
+            spread: Spread::Wide,
+            split: Split::Equal,
+            picks: vec![Pick::Free; format.vars.len()],
+            first: None,
+        }
+    }
+
+    pub fn random(format: &Format, scale: Scale, rng: &mut Rng) -> Self {
+        let splits = [
+            Split::Fewest,
+            Split::Most,
+            Split::Equal,
+            Split::LargeThenSmall,
+            Split::Uneven,
+        ];
+        let (size, spread, split) = match scale {
+            Scale::Upto(most) => {
+                let spreads = [
+                    Spread::Wide,
+                    Spread::Narrow,
+                    Spread::Small(most),
+                    Spread::Small(most),
+                ];
+                (
+                    Size::Upto(most),
+                    spreads[rng.index(spreads.len())],
+                    Split::Uneven,
+                )
+            }
+            Scale::Mixed(repetition) => {
+                let round = (repetition / 3) as usize;
+                let (spread, other) = if round.is_multiple_of(2) {
+                    (Spread::Wide, Spread::Narrow)
+                } else {
+                    (Spread::Narrow, Spread::Wide)
+                };
+                match repetition % 3 {
+                    0 => (Size::NearMax, spread, splits[round % splits.len()]),
+                    1 => (
+                        Size::Upto(8),
+                        if other == Spread::Wide {
+                            other
+                        } else {
+                            Spread::Small(10)
+                        },
+                        Split::Uneven,
+                    ),
+                    _ => (Size::LogUniform, other, Split::Uneven),
+                }
+            }
+        };
+        Self {
+            spread,
+            split,
+            ..Self::new(format, size)
+        }
+    }
+}
+
+impl Size {
+    pub fn choose(self, allowed: Interval, rng: &mut Rng) -> i128 {
+        let Interval { lo, hi } = allowed;
+        match self {
+            Self::Min => lo,
+            // A size that cannot be small still varies a little.
+            Self::Upto(most) => rng.between(
+                lo,
+                allowed.nearest(i128::from(most).max(lo + i128::from(most / 4))),
+            ),
+            Self::Modest => allowed.nearest(rng.between(8, 12)),
+            Self::LogUniform => log_uniform(allowed, rng),
+            Self::NearMax => hi - rng.between(0, (hi - lo) / 50),
+            Self::Max => hi,
+        }
+    }
+}
+
+/// Each number of binary digits, counted from the value nearest 0, is as likely as any other.
+pub(crate) fn log_uniform(allowed: Interval, rng: &mut Rng) -> i128 {
+    let origin = allowed.nearest(0);
+    let downward = origin == allowed.hi || (origin > allowed.lo && rng.one_in(2));
+    let room = if downward {
+        origin - allowed.lo
+    } else {
+        allowed.hi - origin
+    };
+    let least = 1 << rng.below(u64::from((room + 1).ilog2()) + 1);
+    let away = rng.between(least, (2 * least - 1).min(room + 1)) - 1;
+    if downward {
+        origin - away
+    } else {
+        origin + away
+    }
+}
+
+/// The part of `allowed` that values come from, of at least `needed` numbers if there are so many.
+pub(crate) fn window(
+    allowed: Interval,
+    needed: i128,
+    pick: Pick,
+    spread: Spread,
+    rng: &mut Rng,
+) -> Interval {
+    let round = |centre: i128, width: i128| {
+        let width = width.max(needed).min(allowed.count());
+        let lo = (centre - width / 2)
+            .min(allowed.hi - width + 1)
+            .max(allowed.lo);
+        Interval::new(lo, lo + width - 1)
+    };
+    match (pick, spread) {
+        _ if allowed.is_empty() => allowed,
+        (Pick::Min, _) => round(allowed.lo, 1),
+        (Pick::AboveMin, _) => round(allowed.lo + 1, 1),
+        (Pick::BelowMax, _) => round(allowed.hi - 1, 1),
+        (Pick::Max, _) => round(allowed.hi, 1),
+        (Pick::Exactly(number), _) => round(number, 1),
+        (Pick::Negative, _) => round(
+            allowed.lo,
+            allowed.meet(Interval::new(allowed.lo, -1)).count().max(1),
+        ),
+        (_, Spread::Wide) => allowed,
+        (_, Spread::Small(most)) => round(
+            0,
+            i128::from(most.max(2)) * if allowed.lo < 0 { 2 } else { 1 },
+        ),
+        (_, Spread::Narrow) => {
+            let centres = [0, 0, allowed.hi, rng.between(allowed.lo, allowed.hi)];
+            round(
+                centres[rng.index(centres.len())],
+                2 + log_uniform(Interval::new(0, 30), rng),
+            )
+        }
+    }
+}
+
+impl Draw<'_> {
+    /// Where `count` values come from, or why there is nowhere.
+    pub fn window(
+        &mut self,
+        allowed: Interval,
+        count: usize,
+        distinct: bool,
+    ) -> Result<Interval, Stuck> {
+        let needed = if distinct { count } else { count.min(1) } as i128;
+        if allowed.count() < needed {
+            return Err(Stuck::Value("has too few values in its range".to_owned()));
+        }
+        Ok(window(allowed, needed, self.pick, self.spread, self.rng))
+    }
+
+    pub fn numbers(&mut self, allowed: Interval, count: usize) -> Result<Vec<i64>, Stuck> {
+        let Interval { lo, hi } = self.window(allowed, count, false)?;
+        Ok((0..count)
+            .map(|_| self.rng.between(lo, hi) as i64)
+            .collect())
+    }
+}
+
+/// `count` different numbers of `from` in random order, each such list as likely as any other.
+pub(crate) fn distinct_numbers(from: Interval, count: usize, rng: &mut Rng) -> Vec<i64> {
+    if from.count() <= 2 * count as i128 {
+        let mut all: Vec<_> = (from.lo as i64..=from.hi as i64).collect();
+        rng.shuffle(&mut all);
+        all.truncate(count);
+        return all;
+    }
+    let mut seen = Seen::with_room(count);
+    let fresh = std::iter::repeat_with(|| rng.between(from.lo, from.hi) as i64)
+        .filter(|&it| seen.insert(it as u64));
+    fresh.take(count).collect()
+}

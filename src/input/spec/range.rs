@@ -1,0 +1,274 @@
+//! `LO..HI`, and the sizes of things.
+
+use super::expr::{Expr, Op};
+use super::model::{Source, VarId};
+use super::syntax::Scope;
+use crate::base::diagnostic::Diagnostic;
+use crate::input::LARGEST_INPUT;
+use crate::input::bounds::interval::Interval;
+use crate::input::bounds::propagate::End;
+use crate::input::codec::check::Fault;
+use crate::yaml::Node;
+
+/// The numbers within every one of the limits. The first limit has both ends; `where` adds the others.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Range {
+    pub limits: Vec<Limit>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Limit {
+    pub lo: Option<Expr>,
+    pub hi: Option<Expr>,
+    pub source: Source,
+}
+
+/// A length, a side, or a number of rows, vertices or edges.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Count {
+    pub expr: Expr,
+    /// The input does not state it: `expr` is a variable that takes its value from what is there.
+    pub measured: bool,
+}
+
+/// Whether `node` is the word `min` or `max`.
+pub(crate) fn named_end(node: &Node) -> Option<End> {
+    end_called(node.text().ok()?)
+}
+
+fn end_called(word: &str) -> Option<End> {
+    match word.trim().to_ascii_lowercase().as_str() {
+        "min" => Some(End::Min),
+        "max" => Some(End::Max),
+        _ => None,
+    }
+}
+
+impl Limit {
+    /// Reads `LO..HI`, `..HI`, `LO..` or one value, which stands under `key`.
+    pub(crate) fn parse(
+        key: &str,
+        node: &Node,
+        bound: impl Fn(&str) -> Result<Expr, Diagnostic>,
+    ) -> Result<Self, Diagnostic> {
+        let text = node
+            .text()
+            .map_err(|other| other.help("write a range, such as `1..100`"))?
+            .trim();
+        let (lo, hi) = text.split_once("..").unwrap_or((text, text));
+        let end = |text: &str| (!text.trim().is_empty()).then(|| bound(text)).transpose();
+        let limit = Self {
+            lo: end(lo)?,
+            hi: end(hi)?,
+            source: Source::written(key, text, node),
+        };
+        match [&limit.lo, &limit.hi].map(|end| end.as_ref().and_then(Expr::constant)) {
+            [Some(lo), Some(hi)] if lo > hi => Err(node
+                .error(format!("{} is empty", limit.source.text))
+                .help("write the smaller end first")),
+            _ => Ok(limit),
+        }
+    }
+}
+
+impl Range {
+    pub(crate) fn add(&mut self, limit: Limit) -> Result<(), Diagnostic> {
+        if self.limits.is_empty() && (limit.lo.is_none() || limit.hi.is_none()) {
+            let help = "write `LO..HI`; only `where` may leave an end out";
+            return Err(limit
+                .source
+                .node
+                .error(format!("{} needs both ends", limit.source.text))
+                .help(help));
+        }
+        self.limits.push(limit);
+        Ok(())
+    }
+
+    /// Adds the limit at `node`. There `min` and `max` stand for the ends that the range has so far.
+    pub(crate) fn narrow(
+        &mut self,
+        key: &str,
+        node: &Node,
+        scope: &Scope,
+    ) -> Result<(), Diagnostic> {
+        self.narrow_with(key, node, |text| scope.expr(text, node))
+    }
+
+    pub(crate) fn narrow_with(
+        &mut self,
+        key: &str,
+        node: &Node,
+        bound: impl Fn(&str) -> Result<Expr, Diagnostic>,
+    ) -> Result<(), Diagnostic> {
+        let end = |text: &str| end_called(text).and_then(|end| self.end(end));
+        self.add(Limit::parse(key, node, |text| {
+            end(text).map_or_else(|| bound(text), Ok)
+        })?)
+    }
+
+    /// Every bound at one end.
+    pub fn bounds(&self, end: End) -> impl Iterator<Item = &Expr> {
+        self.limits.iter().filter_map(move |limit| {
+            if end == End::Min {
+                &limit.lo
+            } else {
+                &limit.hi
+            }
+            .as_ref()
+        })
+    }
+
+    /// The tightest bound at one end, as one expression.
+    pub fn end(&self, end: End) -> Option<Expr> {
+        let op = if end == End::Min { Op::Max } else { Op::Min };
+        let (fixed, varying): (Vec<_>, Vec<_>) = self
+            .bounds(end)
+            .partition(|bound| bound.constant().is_some());
+        let tightest = fixed.into_iter().min_by_key(|bound| {
+            bound
+                .constant()
+                .map(|it| if end == End::Min { -it } else { it })
+        });
+        varying
+            .into_iter()
+            .chain(tightest)
+            .cloned()
+            .reduce(|all, bound| all.with(op, bound))
+    }
+
+    pub(crate) fn starts_at(&self, id: VarId) -> bool {
+        self.bounds(End::Min)
+            .any(|bound| bound.vars().contains(&id))
+    }
+
+    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
+        self.bounds(End::Min).chain(self.bounds(End::Max))
+    }
+
+    /// The numbers allowed, given the integers so far. It is empty if a bound cannot be computed.
+    pub fn interval(&self, numbers: &[i64]) -> Interval {
+        self.limits.iter().fold(Interval::WORD, |all, limit| {
+            all.meet(limit.interval(numbers))
+        })
+    }
+
+    /// An interval that holds the range whatever the integers are.
+    pub(crate) fn hull(&self, known: &[Interval]) -> Interval {
+        let lo = self
+            .bounds(End::Min)
+            .map(|bound| bound.span(known).lo)
+            .fold(Interval::WORD.lo, i128::max);
+        let hi = self
+            .bounds(End::Max)
+            .map(|bound| bound.span(known).hi)
+            .fold(Interval::WORD.hi, i128::min);
+        Interval::new(lo, hi)
+    }
+
+    #[inline]
+    pub(crate) fn broken_limit(&self, number: i64, numbers: &[i64]) -> Option<&Limit> {
+        self.limits
+            .iter()
+            .find(|limit| !limit.interval(numbers).contains(number.into()))
+    }
+
+    /// The first limit that `number` is outside, as it was written, with what it comes to if that is not plain.
+    pub(crate) fn broken_by(&self, number: i64, numbers: &[i64]) -> Option<String> {
+        let limit = self.broken_limit(number, numbers)?;
+        if limit
+            .lo
+            .iter()
+            .chain(&limit.hi)
+            .all(|bound| bound.vars().is_empty())
+        {
+            return Some(limit.source.text.to_string());
+        }
+        let shown = |end: &Option<Expr>| match end.as_ref().map(|end| end.eval(numbers)) {
+            Some(Some(number)) => number.to_string(),
+            Some(None) => "undefined".to_owned(),
+            None => String::new(),
+        };
+        Some(format!(
+            "{} (here {}..{})",
+            limit.source.text,
+            shown(&limit.lo),
+            shown(&limit.hi)
+        ))
+    }
+
+    /// The fault's token is the index in `values`.
+    pub(crate) fn check_all(&self, values: &[i64], numbers: &[i64]) -> Result<(), Fault> {
+        let allowed = self.interval(numbers);
+        let Some(at) = values
+            .iter()
+            .position(|&value| !allowed.contains(value.into()))
+        else {
+            return Ok(());
+        };
+        let broken = self.broken_by(values[at], numbers).unwrap_or_default();
+        Err(Fault::at(
+            at,
+            format!("holds {}, which breaks {broken}", values[at]),
+        ))
+    }
+}
+
+impl Limit {
+    fn interval(&self, numbers: &[i64]) -> Interval {
+        let end =
+            |end: &Option<Expr>, open| end.as_ref().map_or(Some(open), |end| end.eval(numbers));
+        match (
+            end(&self.lo, Interval::WORD.lo),
+            end(&self.hi, Interval::WORD.hi),
+        ) {
+            (Some(lo), Some(hi)) => Interval::new(lo, hi),
+            _ => Interval::new(1, 0),
+        }
+    }
+}
+
+impl Count {
+    pub(crate) fn parse(node: &Node, scope: &Scope) -> Result<Self, Diagnostic> {
+        let text = node.text()?;
+        if text.contains("..") {
+            let help = "give the range to a variable that the input states, and name that here";
+            return Err(node.error("this size cannot be a range").help(help));
+        }
+        Ok(Self {
+            expr: scope.expr(text, node)?,
+            measured: false,
+        })
+    }
+
+    /// Reads `[A, B]`.
+    pub(crate) fn parse_sides(node: &Node, scope: &Scope) -> Result<[Self; 2], Diagnostic> {
+        match node.items() {
+            [rows, columns] => Ok([Self::parse(rows, scope)?, Self::parse(columns, scope)?]),
+            _ => Err(node
+                .error("expected the rows and the columns")
+                .help("write them as a list, such as `[n, m]`")),
+        }
+    }
+
+    pub fn get(&self, numbers: &[i64]) -> Result<usize, Fault> {
+        match self.expr.eval(numbers) {
+            Some(count) if count < 0 => Err(Fault::new(format!("cannot have a size of {count}"))),
+            Some(count) if count <= LARGEST_INPUT as i128 => Ok(count as usize),
+            Some(count) => Err(Fault::new(format!(
+                "has a size of {count}, over the limit of {LARGEST_INPUT}"
+            ))),
+            None => Err(Fault::new("has a size that overflows or divides by zero")),
+        }
+    }
+
+    /// Checks that there are `found` of `what`.
+    pub(crate) fn check(&self, found: usize, what: &str, numbers: &[i64]) -> Result<(), Fault> {
+        match self.get(numbers)? {
+            needed if needed == found => Ok(()),
+            needed => Err(Fault::new(format!(
+                "has the wrong number of {what}: {found} where {needed} are needed"
+            ))),
+        }
+    }
+}

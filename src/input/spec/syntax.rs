@@ -1,0 +1,297 @@
+//! Reads expressions and conditions.
+
+use super::expr::{Comparison, Condition, Expr, Op, Relation};
+use super::model::VarId;
+use crate::base::diagnostic::Diagnostic;
+use crate::yaml::Node;
+
+/// This also bounds how deeply an expression nests.
+const LONGEST_EXPRESSION: usize = 256;
+
+/// The variables that a domain may name.
+#[derive(Default)]
+pub(crate) struct Scope {
+    pub integers: Vec<(String, VarId)>,
+    pub others: Vec<(String, VarId)>,
+}
+
+impl Scope {
+    /// `text` is all or part of `node`.
+    pub fn expr(&self, text: &str, node: &Node) -> Result<Expr, Diagnostic> {
+        let expr = self.whole(text, node, Parser::sum)?;
+        if expr.vars().is_empty()
+            && expr
+                .constant()
+                .is_none_or(|number| i64::try_from(number).is_err())
+        {
+            let help = "integers lie in -2^63..2^63-1; for longer ones use a `string` of digits";
+            return Err(node
+                .error(format!("`{}` overflows or divides by zero", text.trim()))
+                .help(help));
+        }
+        Ok(expr)
+    }
+
+    pub fn condition(&self, node: &Node) -> Result<Condition, Diagnostic> {
+        self.whole(node.text()?, node, Parser::condition)
+    }
+
+    fn whole<'a, T>(
+        &'a self,
+        text: &'a str,
+        node: &'a Node,
+        read: fn(&mut Parser<'a>) -> Result<T, Diagnostic>,
+    ) -> Result<T, Diagnostic> {
+        if text.len() > LONGEST_EXPRESSION {
+            return Err(node.error(format!(
+                "this expression is over the limit of {LONGEST_EXPRESSION} characters"
+            )));
+        }
+        let mut parser = Parser {
+            rest: text.trim(),
+            node,
+            scope: self,
+        };
+        let found = read(&mut parser)?;
+        if parser.rest.is_empty() {
+            Ok(found)
+        } else {
+            Err(parser.expected("an operator"))
+        }
+    }
+}
+
+pub(crate) fn is_name(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_alphabetic() || c == '_') && word.chars().all(is_name_letter)
+}
+
+fn is_name_letter(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+/// `text` times 10 to the power `digits`, if that is a whole number. It reads `12`, `1_000`, `2e5`, `0.25` and `1e-3`.
+pub(crate) fn scaled_number(text: &str, digits: u32) -> Option<i128> {
+    let text = text.replace('_', "").to_ascii_lowercase();
+    let (mantissa, exponent) = text.split_once('e').unwrap_or((&text, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let number: i128 = format!("{whole}{fraction}").parse().ok()?;
+    let shift =
+        i64::from(exponent.parse::<i16>().ok()?) + i64::from(digits) - fraction.len() as i64;
+    let factor = 10i128.checked_pow(shift.unsigned_abs() as u32)?;
+    if shift >= 0 {
+        number.checked_mul(factor)
+    } else {
+        (number % factor == 0).then(|| number / factor)
+    }
+}
+
+struct Parser<'a> {
+    rest: &'a str,
+    node: &'a Node,
+    scope: &'a Scope,
+}
+
+impl<'a> Parser<'a> {
+    fn expected(&self, what: &str) -> Diagnostic {
+        let found = if self.rest.is_empty() {
+            "nothing".to_owned()
+        } else {
+            format!("`{}`", self.rest)
+        };
+        let help = "write integers and variables with + - * / % ^, min, max and abs, such as `2*10^5` or `n-1`";
+        self.node
+            .error(format!("expected {what}, found {found}"))
+            .help(help)
+    }
+
+    fn advance(&mut self, bytes: usize) -> &'a str {
+        let (taken, rest) = self.rest.split_at(bytes);
+        self.rest = rest.trim_start();
+        taken
+    }
+
+    fn take(&mut self, sign: &str) -> bool {
+        let cuts_a_name = |rest: &str| is_name(sign) && rest.starts_with(is_name_letter);
+        let found = self
+            .rest
+            .strip_prefix(sign)
+            .is_some_and(|rest| !cuts_a_name(rest));
+        if found {
+            self.advance(sign.len());
+        }
+        found
+    }
+
+    fn one_of<T: Copy>(&mut self, signs: &[(&str, T)]) -> Option<T> {
+        signs
+            .iter()
+            .find(|(sign, _)| self.take(sign))
+            .map(|(_, meaning)| *meaning)
+    }
+
+    fn close(&mut self) -> Result<(), Diagnostic> {
+        if self.take(")") {
+            Ok(())
+        } else {
+            Err(self.expected("`)`"))
+        }
+    }
+
+    fn condition(&mut self) -> Result<Condition, Diagnostic> {
+        let mut alternatives = Vec::new();
+        loop {
+            let mut all = self.chain()?;
+            while self.take("and") {
+                all.extend(self.chain()?);
+            }
+            alternatives.push(all);
+            if !self.take("or") {
+                return Ok(Condition { alternatives });
+            }
+        }
+    }
+
+    fn chain(&mut self) -> Result<Vec<Comparison>, Diagnostic> {
+        use Relation::{AtMost, Equal, Less, Unequal};
+        let signs = [
+            ("<=", (AtMost, false)),
+            ("≤", (AtMost, false)),
+            (">=", (AtMost, true)),
+            ("≥", (AtMost, true)),
+            ("<", (Less, false)),
+            (">", (Less, true)),
+            ("==", (Equal, false)),
+            ("=", (Equal, false)),
+            ("!=", (Unequal, false)),
+            ("≠", (Unequal, false)),
+        ];
+        let (mut chain, mut last) = (Vec::new(), self.sum()?);
+        while let Some((relation, turned)) = self.one_of(&signs) {
+            let next = self.sum()?;
+            let (left, right) = if turned {
+                (next.clone(), last)
+            } else {
+                (last, next.clone())
+            };
+            chain.push(Comparison {
+                left,
+                relation,
+                right,
+            });
+            last = next;
+        }
+        if chain.is_empty() {
+            Err(self.expected("a comparison (<, <=, ==, !=, >= or >)"))
+        } else {
+            Ok(chain)
+        }
+    }
+
+    fn sum(&mut self) -> Result<Expr, Diagnostic> {
+        let mut sum = self.product()?;
+        while let Some(op) = self.one_of(&[("+", Op::Add), ("-", Op::Subtract)]) {
+            sum = sum.with(op, self.product()?);
+        }
+        Ok(sum)
+    }
+
+    fn product(&mut self) -> Result<Expr, Diagnostic> {
+        let mut product = self.power()?;
+        while let Some(op) =
+            self.one_of(&[("*", Op::Multiply), ("/", Op::Divide), ("%", Op::Remainder)])
+        {
+            product = product.with(op, self.power()?);
+        }
+        Ok(product)
+    }
+
+    fn power(&mut self) -> Result<Expr, Diagnostic> {
+        if self.take("-") {
+            return Ok(Expr::Negate(Box::new(self.power()?)));
+        }
+        let base = self.atom()?;
+        if self.take("^") || self.take("**") {
+            Ok(base.with(Op::Power, self.power()?))
+        } else {
+            Ok(base)
+        }
+    }
+
+    fn atom(&mut self) -> Result<Expr, Diagnostic> {
+        if self.take("(") {
+            let inner = self.sum()?;
+            return self.close().map(|()| inner);
+        }
+        if self.rest.starts_with(|c: char| c.is_ascii_digit()) {
+            let length = self
+                .rest
+                .find(|c| !is_name_letter(c) && c != '.')
+                .unwrap_or(self.rest.len());
+            let word = self.advance(length);
+            let help = "write a product with `*`, and a fraction as `{ real: LO..HI }`";
+            let refusal = || {
+                self.node
+                    .error(format!("`{word}` is not an integer that fits"))
+                    .help(help)
+            };
+            return scaled_number(word, 0).map(Expr::Number).ok_or_else(refusal);
+        }
+        match self.word() {
+            "" => Err(self.expected("a number or a variable")),
+            function if self.take("(") => {
+                let call = self.call(function)?;
+                self.close().map(|()| call)
+            }
+            name => self.variable(name),
+        }
+    }
+
+    fn word(&mut self) -> &'a str {
+        self.advance(
+            self.rest
+                .find(|c| !is_name_letter(c))
+                .unwrap_or(self.rest.len()),
+        )
+    }
+
+    fn call(&mut self, function: &str) -> Result<Expr, Diagnostic> {
+        match function {
+            "abs" => Ok(Expr::Abs(Box::new(self.sum()?))),
+            "len" => {
+                let name = format!("len({})", self.word());
+                let help = "`len` is for a length that is given as a range; otherwise name the length's variable";
+                self.variable(&name).map_err(|unknown| unknown.help(help))
+            }
+            "min" | "max" => {
+                let mut extreme = self.sum()?;
+                while self.take(",") {
+                    extreme = extreme.with(
+                        if function == "min" { Op::Min } else { Op::Max },
+                        self.sum()?,
+                    );
+                }
+                Ok(extreme)
+            }
+            _ => Err(self
+                .node
+                .error(format!("unknown function `{function}`"))
+                .suggest(function, &["min", "max", "abs", "len"])),
+        }
+    }
+
+    fn variable(&self, name: &str) -> Result<Expr, Diagnostic> {
+        if let Some((_, id)) = self.scope.integers.iter().find(|(known, _)| known == name) {
+            return Ok(Expr::Var(*id));
+        }
+        if self.scope.others.iter().any(|(known, _)| known == name) {
+            return Err(self.node.error(format!(
+                "`{name}` is not an integer, so an expression cannot use it"
+            )));
+        }
+        let known: Vec<_> = self.scope.integers.iter().map(|(known, _)| known).collect();
+        Err(self
+            .node
+            .error(format!("unknown variable `{name}`"))
+            .suggest(name, &known))
+    }
+}
