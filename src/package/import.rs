@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use serde_json::{Map, Value, json};
 
 use super::bundle::{self, Bundle};
-use super::{Place, folder, lemon, statement, subtask};
+use super::read::{lemon, subtask};
+use super::{Place, folder, statement};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Failure;
 use crate::base::progress::Event;

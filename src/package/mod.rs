@@ -4,24 +4,18 @@ pub(crate) mod archive;
 mod bundle;
 pub(crate) mod export;
 mod folder;
-mod hydro;
 mod import;
 mod judges;
-mod kattis;
-pub(crate) mod lemon;
-mod luogu;
-mod pairing;
-mod plain;
-mod polygon;
-mod runnable;
+mod read;
 mod standalone;
 mod statement;
-mod subtask;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use import::import;
+pub(crate) use read::lemon;
+use read::{hydro, kattis, luogu, plain, polygon, runnable};
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Failure;

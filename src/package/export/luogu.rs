@@ -2,7 +2,6 @@
 
 use serde_json::{Map, json};
 
-use super::super::luogu::{CHECKER, CONFIG, LIBRARY, note};
 use super::super::{bundle, standalone};
 use super::adapter::{self, Role};
 use super::{Export, folder};
@@ -10,6 +9,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::score::Score;
 use crate::base::units::{KIB, MIB};
 use crate::checker::{Comparison, Protocol};
+use crate::package::read::luogu::{CHECKER, CONFIG, LIBRARY, note};
 use crate::problem::{Compare, Scoring};
 use crate::yaml;
 

@@ -69,7 +69,7 @@ impl<'a> Export<'a> {
             };
             let (points, needs) = (group.points.clone(), group.needs.clone());
             sets.push(Set {
-                name: super::super::subtask::unique(&name, &mut taken),
+                name: crate::package::read::subtask::unique(&name, &mut taken),
                 points,
                 scoring: group.scoring,
                 needs,

@@ -4,11 +4,11 @@ use std::collections::HashSet;
 
 use serde_json::{Map, Value, json};
 
-use super::super::super::subtask;
 use super::super::{Export, folder, sets};
 use crate::base::error::Failure;
 use crate::base::verdict::Verdict::{self, Ac, Ce, Mle, Ole, Re, Tle, Wa};
 use crate::grader::{Grader, Options, Submission};
+use crate::package::read::subtask;
 use crate::problem::{Answer, Expectation, Solution};
 use crate::yaml;
 

@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::super::super::{judges, standalone, subtask};
+use super::super::super::{judges, standalone};
 use super::super::adapter::{self, Role};
 use super::super::{Export, folder, sets};
 use crate::base::diagnostic::Diagnostic;
 use crate::checker::{Comparison, KattisFlags, Protocol};
 use crate::input::validator;
+use crate::package::read::subtask;
 use crate::problem::{Compare, Group, Scoring, Validator};
 
 /// The name of the validator that is made from the input's description.

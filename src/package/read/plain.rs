@@ -18,7 +18,7 @@ const MOST_ENTRIES: usize = 5 * MOST_TESTS;
 const LOOSE: &str = "main";
 
 /// Each subfolder is a group that is won whole. Loose tests each earn their own part. The groups share 100 equally.
-pub(super) fn load(
+pub(crate) fn load(
     name: &str,
     dir: &Path,
     defaults: &DefaultLimits,

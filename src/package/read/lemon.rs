@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use super::folder;
 use super::subtask::{self, Case, Subtask};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::score::Score;
@@ -14,6 +13,7 @@ use crate::base::text;
 use crate::base::units::MIB;
 use crate::checker::{Comparison, Protocol};
 use crate::context::Context;
+use crate::package::folder;
 use crate::problem::{Compare, Files, Judge, Limits, Problem, Scoring};
 
 /// Lemon lists a test case's dependencies among its input files, each as a number with this after it.
@@ -88,7 +88,7 @@ pub(crate) fn contest(context: &Context, path: &Path) -> Result<Option<Contest>,
 }
 
 /// The task called `name` in the contest `file`. A contest of one task needs no name.
-pub(super) fn task(
+pub(crate) fn task(
     context: &Context,
     file: &Path,
     name: Option<&str>,
@@ -120,7 +120,7 @@ pub(super) fn task(
     }
 }
 
-pub(super) fn contest_file(path: &Path) -> Result<Option<PathBuf>, Diagnostic> {
+pub(crate) fn contest_file(path: &Path) -> Result<Option<PathBuf>, Diagnostic> {
     let mut files = if path.is_file() {
         vec![path.to_owned()]
     } else {
@@ -210,7 +210,7 @@ impl Task {
         }
         let named = |name: &str, is_standard: bool| {
             (!is_standard && !problem.output_only)
-                .then(|| super::judges::file_name(name))
+                .then(|| crate::package::judges::file_name(name))
                 .transpose()
         };
         problem.files = Files {
@@ -289,7 +289,7 @@ impl Task {
                 self.name()
             ));
         }
-        if !needed.is_empty() && super::judges::may_give_parts(problem) {
+        if !needed.is_empty() && crate::package::judges::may_give_parts(problem) {
             let stricter = "a subtask scores nothing unless those it depends on are wholly right; Lemon gives it their share";
             problem
                 .warnings

@@ -10,11 +10,12 @@ mod timing;
 
 use std::path::Path;
 
-use super::{folder, subtask};
+use super::subtask;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Failure;
 use crate::base::units::MIB;
 use crate::context::Context;
+use crate::package::folder;
 use crate::problem::Problem;
 use crate::yaml::{Node, Shape};
 use constants::Constants;
@@ -36,7 +37,7 @@ const OWN_KEYS: [&str; 11] = [
 const OUR_KEYS: [&str; 5] = ["format", "title", "input", "groups", "tests"];
 
 /// `metadata` is the folder's `problem.yaml`, if it has one that can be read.
-pub(super) fn is_package(dir: &Path, metadata: Option<&Node>) -> bool {
+pub(crate) fn is_package(dir: &Path, metadata: Option<&Node>) -> bool {
     let has_any =
         |keys: &[&str]| metadata.is_some_and(|root| keys.iter().any(|key| root.get(key).is_some()));
     !has_any(&OUR_KEYS)
@@ -139,7 +140,7 @@ fn words(node: &Node) -> Result<Vec<String>, Diagnostic> {
     }
 }
 
-pub(super) fn load(context: &Context, mut problem: Problem) -> Result<Problem, Failure> {
+pub(crate) fn load(context: &Context, mut problem: Problem) -> Result<Problem, Failure> {
     let metadata = Metadata::read(&problem.dir)?;
     metadata.constants.apply(&mut problem)?;
     if let Some(title) = metadata.title() {

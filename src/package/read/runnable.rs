@@ -6,7 +6,7 @@ use crate::problem::Problem;
 use crate::program::{Languages, Source};
 
 /// Leaves out the solutions and input validators that would only fail to build, and says so.
-pub(super) fn keep_runnable(languages: &Languages, problem: &mut Problem) {
+pub(crate) fn keep_runnable(languages: &Languages, problem: &mut Problem) {
     let validators = problem
         .groups
         .iter()

@@ -3,16 +3,16 @@
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
-use super::{folder, judges};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::score::Score;
+use crate::package::{folder, judges};
 use crate::problem::{
     Compare, Group, Limits, MOST_TESTS, Problem, Recipe, RecipeKind, SAMPLES, Scoring, StoredTest,
     Validator,
 };
 
 #[derive(Clone)]
-pub(super) struct Subtask {
+pub(crate) struct Subtask {
     pub name: String,
     pub scoring: Scoring,
     /// Under `Sum`, the cases' own points count instead.
@@ -23,14 +23,14 @@ pub(super) struct Subtask {
 }
 
 #[derive(Clone)]
-pub(super) struct Case {
+pub(crate) struct Case {
     pub test: StoredTest,
     pub points: Score,
     pub rules: Rules,
 }
 
 #[derive(Clone, PartialEq)]
-pub(super) struct Rules {
+pub(crate) struct Rules {
     pub limits: Limits,
     pub compare: Option<Compare>,
     pub validators: Vec<Validator>,
@@ -76,7 +76,7 @@ impl Case {
 }
 
 /// Gives `problem`, whose checker is known, its groups. What all tests have in common becomes the problem's own.
-pub(super) fn install(problem: &mut Problem, mut subtasks: Vec<Subtask>) -> Result<(), Diagnostic> {
+pub(crate) fn install(problem: &mut Problem, mut subtasks: Vec<Subtask>) -> Result<(), Diagnostic> {
     let empty: HashSet<String> = subtasks
         .extract_if(.., |subtask| subtask.cases.is_empty())
         .map(|gone| gone.name)
@@ -184,7 +184,7 @@ pub(super) fn install(problem: &mut Problem, mut subtasks: Vec<Subtask>) -> Resu
 }
 
 /// `name`, numbered if it is among those `taken` in any letter case.
-pub(super) fn unique(name: &str, taken: &mut HashSet<String>) -> String {
+pub(crate) fn unique(name: &str, taken: &mut HashSet<String>) -> String {
     let mut candidate = name.to_owned();
     let mut number = taken.len();
     while !taken.insert(candidate.to_lowercase()) {

@@ -5,23 +5,24 @@ use std::num::NonZeroU32;
 use std::path::Path;
 use std::time::Duration;
 
+use super::pairing;
 use super::subtask::{self, Case, Subtask};
-use super::{folder, judges, pairing, standalone};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::score::Score;
 use crate::base::text;
 use crate::base::units::{KIB, MIB};
 use crate::checker::Protocol;
+use crate::package::{folder, judges, standalone};
 use crate::problem::{Judge, Problem, SAMPLES, Scoring};
 use crate::yaml::Node;
 
-pub(super) const CONFIG: &str = "config.yml";
-pub(super) const CHECKER: &str = "checker.cpp";
+pub(crate) const CONFIG: &str = "config.yml";
+pub(crate) const CHECKER: &str = "checker.cpp";
 /// Compiled in with each submission. Beside it, the checker is an interactor.
-pub(super) const LIBRARY: &str = "interactive_lib.cpp";
+pub(crate) const LIBRARY: &str = "interactive_lib.cpp";
 
 /// Luogu keys its settings by file name, where Hydro has words.
-pub(super) fn is_config(config: &Node) -> bool {
+pub(crate) fn is_config(config: &Node) -> bool {
     let is_file = |key: &Node| {
         key.text()
             .is_ok_and(|key| folder::has_ending(Path::new(key), &["in", "out", "ans"]))
@@ -32,7 +33,7 @@ pub(super) fn is_config(config: &Node) -> bool {
 }
 
 /// Whether `dir` is flat test data with a program under one of Luogu's names.
-pub(super) fn has_programs(dir: &Path) -> bool {
+pub(crate) fn has_programs(dir: &Path) -> bool {
     let is_flat = || folder::list(dir).is_ok_and(|paths| !paths.iter().any(|path| path.is_dir()));
     [CHECKER, LIBRARY]
         .iter()
@@ -41,7 +42,7 @@ pub(super) fn has_programs(dir: &Path) -> bool {
 }
 
 /// How a subtask is scored is set on Luogu's site, so an export notes it in a comment, which is read back.
-pub(super) fn note(id: usize, name: &str, scoring: Scoring) -> String {
+pub(crate) fn note(id: usize, name: &str, scoring: Scoring) -> String {
     format!("# Subtask {id}: {} ({name})\n", scoring.name())
 }
 
@@ -54,7 +55,7 @@ fn read_note(line: &str) -> Option<(u32, (String, Scoring))> {
     Some((id.parse().ok()?, (name.to_owned(), scoring)))
 }
 
-pub(super) fn load(mut problem: Problem, config: Option<&Node>) -> Result<Problem, Diagnostic> {
+pub(crate) fn load(mut problem: Problem, config: Option<&Node>) -> Result<Problem, Diagnostic> {
     read_programs(&mut problem)?;
     let mut settings: HashMap<String, (&Node, &Node)> = HashMap::new();
     for (key, value) in config.map(Node::entries).transpose()?.unwrap_or_default() {

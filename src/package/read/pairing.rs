@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::folder;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::units::counted;
+use crate::package::folder;
 
 /// `A.in` with `A.ans` or `A.out`, and `input1.txt` with `output1.txt`, in natural order.
-pub(super) fn flat(
+pub(crate) fn flat(
     dir: &Path,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<(PathBuf, PathBuf)>, Diagnostic> {

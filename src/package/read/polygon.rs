@@ -8,20 +8,20 @@ use std::time::Duration;
 use roxmltree::{Document, Node};
 
 use super::subtask::{self, Case, Subtask};
-use super::{folder, judges};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::score::Score;
 use crate::base::text;
 use crate::base::units::MIB;
 use crate::base::verdict::Verdict::{Ac, Mle, Ole, Re, Tle, Wa};
 use crate::checker::Protocol;
+use crate::package::{folder, judges};
 use crate::problem::{
     Compare, Expectation, Files, Judge, Problem, SAMPLES, Scoring, Solution, Validator,
 };
 
-pub(super) const DESCRIPTOR: &str = "problem.xml";
+pub(crate) const DESCRIPTOR: &str = "problem.xml";
 
-pub(super) fn load(mut problem: Problem) -> Result<Problem, Diagnostic> {
+pub(crate) fn load(mut problem: Problem) -> Result<Problem, Diagnostic> {
     let path = problem.dir.join(DESCRIPTOR);
     let xml = text::read(&path, 64 * MIB)?;
     let document = Document::parse(&xml)
@@ -443,6 +443,6 @@ impl Package {
 /// A test with its group, and whether it is a sample.
 type Listed<'a> = (Case, Option<&'a str>, bool);
 
-pub(super) fn is_package(dir: &Path) -> bool {
+pub(crate) fn is_package(dir: &Path) -> bool {
     dir.join(DESCRIPTOR).is_file()
 }

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::super::standalone;
 use super::{Metadata, folder, value, words};
 use crate::base::diagnostic::Diagnostic;
 use crate::checker::{Comparison, Protocol};
+use crate::package::standalone;
 use crate::problem::{Compare, Judge, Problem, Validator};
 use crate::yaml::{Node, Shape};
 

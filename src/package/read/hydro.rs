@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::pairing;
 use super::subtask::{self, Case, Subtask};
-use super::{folder, judges, pairing, standalone};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::score::Score;
 use crate::base::units::{self, MIB};
 use crate::checker::{Comparison, Protocol};
+use crate::package::{folder, judges, standalone};
 use crate::problem::{Compare, Files, Judge, Limits, Problem, SAMPLES, Scoring, Validator};
 use crate::yaml::{Node, Shape};
 
@@ -32,7 +33,7 @@ const READ: [&str; 16] = [
 ];
 
 /// `config` is `None` for a package whose data has no settings.
-pub(super) fn load(mut problem: Problem, config: Option<&Node>) -> Result<Problem, Diagnostic> {
+pub(crate) fn load(mut problem: Problem, config: Option<&Node>) -> Result<Problem, Diagnostic> {
     let config = Settings(config);
     let dir = problem.dir.clone();
     let defaults = Limits {

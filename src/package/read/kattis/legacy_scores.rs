@@ -40,7 +40,7 @@ pub(super) fn subtasks(
     {
         return Err(objective.error("problems in which a lower score is better cannot be judged"));
     }
-    let has_own_scores = metadata.is("score") || super::super::judges::may_give_parts(problem);
+    let has_own_scores = metadata.is("score") || crate::package::judges::may_give_parts(problem);
     let mut flattener = Flattener {
         metadata,
         has_own_scores,
