@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use include_dir::{Dir, DirEntry, include_dir};
+use include_dir::{Dir, include_dir};
 use serde_json::json;
 
 use super::{Shell, Status};
@@ -12,6 +12,7 @@ use crate::base::printable;
 use crate::base::units::counted;
 use crate::config;
 use crate::fs::atomic;
+use crate::fs::tree::FileTree;
 
 static PROBLEMS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/problems");
 const SETTINGS: &str = include_str!("../../judge.toml");
@@ -47,8 +48,9 @@ pub(super) fn run(Args { dir, empty }: Args, shell: &Shell) -> Result<Status, Fa
         if target.exists() {
             kept.push(name);
         } else {
-            atomic::create_folder(&target, &files(problem, problem.path()))
-                .map_err(|error| Diagnostic::io("write", &target, &error))?;
+            let mut files = FileTree::default();
+            add_files(problem, problem.path(), &mut files);
+            files.write_folder(&target)?;
             added.push(name);
         }
     }
@@ -77,13 +79,13 @@ pub(super) fn run(Args { dir, empty }: Args, shell: &Shell) -> Result<Status, Fa
     Ok(Status::Passed)
 }
 
-fn files<'a>(folder: &'a Dir<'a>, root: &Path) -> Vec<(&'a Path, &'a [u8])> {
-    let below = |entry: &'a DirEntry<'a>| match entry {
-        DirEntry::Dir(folder) => files(folder, root),
-        DirEntry::File(file) => vec![(
-            file.path().strip_prefix(root).unwrap_or(file.path()),
-            file.contents(),
-        )],
-    };
-    folder.entries().iter().flat_map(below).collect()
+/// Adds the files below `folder`, named from `root`.
+fn add_files(folder: &Dir<'_>, root: &Path, files: &mut FileTree) {
+    for file in folder.files() {
+        let name = file.path().strip_prefix(root).unwrap_or(file.path());
+        files.add(name.to_string_lossy(), file.contents());
+    }
+    for inner in folder.dirs() {
+        add_files(inner, root, files);
+    }
 }

@@ -7,6 +7,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Failure;
 use crate::context::Context;
 use crate::fs::atomic;
+use crate::fs::tree::FileTree;
 use crate::{problem, yaml};
 
 const SCHEMA_FILE: &str = "problem.schema.json";
@@ -86,22 +87,18 @@ pub(super) fn run(Args { name, language }: Args, shell: &Shell) -> Result<Status
     let description = include_str!("template/problem.yaml")
         .replace(".EXT", &format!(".{extension}"))
         .replace("TITLE", &yaml::quote(&name));
-    let files = [
-        (problem::FILE_NAME.to_owned(), description.as_str()),
-        (
-            "statement.md".to_owned(),
-            include_str!("template/statement.md"),
-        ),
-        (format!("solutions/right.{extension}"), right),
-        (format!("solutions/wrong.{extension}"), wrong),
-    ];
+    let mut files = FileTree::default();
+    files.add(problem::FILE_NAME, description);
+    files.add("statement.md", include_str!("template/statement.md"));
+    files.add(format!("solutions/right.{extension}"), right);
+    files.add(format!("solutions/wrong.{extension}"), wrong);
     let schema = problems.join(SCHEMA_FILE);
     atomic::write(
         &schema,
         format!("{:#}\n", problem::schema::schema()).as_bytes(),
     )
     .map_err(|error| Diagnostic::io("write", &schema, &error))?;
-    atomic::create_folder(&dir, &files).map_err(|error| Diagnostic::io("write", &dir, &error))?;
+    files.write_folder(&dir)?;
     shell.say(format_args!(
         "wrote {}\nnext: judge validate {name}",
         dir.join(problem::FILE_NAME).display()

@@ -1,12 +1,12 @@
 //! Finds the contestants in a class's folder, and lists what each handed in.
 
-use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use super::journal;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::{natural, printable};
+use crate::fs::walk::{self, Links};
 use crate::program::Languages;
 
 const MOST_CONTESTANTS: usize = 100_000;
@@ -154,7 +154,7 @@ impl Roster {
         paths.sort();
         for path in paths {
             let own_name = path.file_name().unwrap_or_default();
-            if is_litter(own_name) || search.is_teachers(&path) {
+            if walk::is_ignored(own_name) || search.is_teachers(&path) {
                 continue;
             }
             let name = format!("{prefix}{}", printable::line(own_name.as_bytes()));
@@ -242,14 +242,9 @@ impl Search<'_> {
 impl Folder {
     fn read(name: String, path: PathBuf, search: &Search<'_>) -> Self {
         let (mut files, mut trouble) = (Vec::new(), None);
-        let walk = walkdir::WalkDir::new(&path)
-            .min_depth(1)
-            .max_depth(DEEPEST_FILE)
-            .into_iter();
-        for (count, entry) in walk
-            .filter_entry(|entry| !is_litter(entry.file_name()))
-            .enumerate()
-        {
+        let entries = walk::entries(&path, Links::Keep, DEEPEST_FILE);
+        let below = entries.filter(|entry| !entry.as_ref().is_ok_and(|entry| entry.depth() == 0));
+        for (count, entry) in below.enumerate() {
             let inside = |file: &Path| {
                 printable::line(
                     file.strip_prefix(&path)
@@ -335,16 +330,4 @@ pub(super) fn stem(name: &str) -> &str {
     name.rsplit_once('.')
         .filter(|(_, ending)| !ending.contains('/'))
         .map_or(name, |(stem, _)| stem)
-}
-
-/// What systems and editors leave behind.
-fn is_litter(name: &OsStr) -> bool {
-    let known = [
-        "__MACOSX",
-        "__pycache__",
-        "$RECYCLE.BIN",
-        "System Volume Information",
-    ];
-    name.as_bytes().starts_with(b".")
-        || known.iter().any(|litter| name.eq_ignore_ascii_case(litter))
 }

@@ -1,8 +1,14 @@
 //! Writes that leave the old file or the new one, never a part.
 
+use std::fs::{self, File, Permissions};
 use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
+
+/// Starts the name of a file or folder that is being filled or removed.
+pub(crate) const UNFINISHED: &str = ".judge-";
 
 /// Replaces `path` by rename, making its folders. A file that is there keeps its permissions.
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
@@ -11,46 +17,99 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 pub(crate) fn write_with(
     path: &Path,
-    fill: impl FnOnce(&mut std::fs::File) -> io::Result<()>,
+    fill: impl FnOnce(&mut File) -> io::Result<()>,
 ) -> io::Result<()> {
-    let old = std::fs::metadata(path).ok();
+    let old = fs::metadata(path).ok();
     if old.as_ref().is_some_and(|old| !old.is_file()) {
         // A rename would replace the device or pipe itself.
-        return fill(&mut std::fs::File::create(path)?);
+        return fill(&mut File::create(path)?);
     }
     // A link is written through, as an editor would.
     let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let folder = path
-        .parent()
-        .filter(|folder| !folder.as_os_str().is_empty())
-        .unwrap_or(Path::new("."));
-    std::fs::create_dir_all(folder)?;
-    let permissions = old.map_or(std::fs::Permissions::from_mode(0o666), |old| {
-        old.permissions()
-    });
+    let folder = parent_of(&path);
+    fs::create_dir_all(&folder)?;
+    let old_permissions = old.map(|old| old.permissions());
+    let permissions = old_permissions
+        .clone()
+        .unwrap_or(Permissions::from_mode(0o666));
     let mut file = tempfile::Builder::new()
-        .prefix(".judge-")
-        .permissions(permissions)
+        .prefix(UNFINISHED)
+        .permissions(permissions.clone())
         .tempfile_in(folder)?;
+    // The umask applies when a file is created, and may have cleared some of the old file's bits.
+    if old_permissions.is_some() && file.as_file().metadata()?.permissions() != permissions {
+        file.as_file().set_permissions(permissions)?;
+    }
     fill(file.as_file_mut())?;
-    file.persist(&path).map(drop).map_err(|error| error.error)
+    file.persist(&path)?;
+    Ok(())
 }
 
-/// Makes the folder `path`, which must be new, with all of `files` in it or not at all.
-pub(crate) fn create_folder(
+/// Makes the folder `path` with all that `fill` puts in it, or not at all. `path` must be missing
+/// or an empty folder.
+pub(super) fn create_folder(
     path: &Path,
-    files: &[(impl AsRef<Path>, impl AsRef<[u8]>)],
+    fill: impl FnOnce(&Path) -> io::Result<()>,
 ) -> io::Result<()> {
-    let parent = Path::new(".").join(path.parent().unwrap_or(path));
-    std::fs::create_dir_all(&parent)?;
-    let scratch = tempfile::Builder::new()
-        .prefix(".judge-")
-        .tempdir_in(parent)?;
+    let parent = parent_of(path);
+    fs::create_dir_all(&parent)?;
+    let scratch = scratch_folder_in(&parent)?;
+    // The scratch folder is private, so the new one is made inside it with the usual permissions.
     let staged = scratch.path().join("new");
-    for (name, bytes) in files {
-        let file = staged.join(name);
-        std::fs::create_dir_all(file.parent().unwrap_or(&staged))?;
-        std::fs::write(file, bytes)?;
+    fs::create_dir(&staged)?;
+    fill(&staged)?;
+    fs::rename(staged, path)
+}
+
+/// Takes a folder away at once, so that nobody finds a part of it. A missing one is no error.
+pub(crate) fn remove_folder(path: &Path) -> io::Result<()> {
+    if !path.exists() {
+        return Ok(());
     }
-    std::fs::rename(staged, path)
+    let scratch = scratch_folder_in(&parent_of(path))?;
+    let removed = fs::rename(path, scratch.path().join("old")).and_then(|()| scratch.close());
+    match removed {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        removed => removed,
+    }
+}
+
+/// A private folder from which a rename reaches anywhere in `parent`.
+pub(crate) fn scratch_folder_in(parent: &Path) -> io::Result<TempDir> {
+    tempfile::Builder::new()
+        .prefix(UNFINISHED)
+        .tempdir_in(parent)
+}
+
+fn parent_of(path: &Path) -> PathBuf {
+    Path::new(".").join(path.parent().unwrap_or(path))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_replaced_file_keeps_its_mode_whatever_the_umask() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("problem.yaml");
+        for mode in [0o600, 0o664, 0o777] {
+            fs::write(&path, "old").unwrap();
+            fs::set_permissions(&path, Permissions::from_mode(mode)).unwrap();
+            write(&path, b"new").unwrap();
+            assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, mode);
+            assert_eq!(fs::read(&path).unwrap(), b"new");
+        }
+    }
+
+    #[test]
+    fn a_folder_that_cannot_be_filled_leaves_nothing() {
+        let parent = tempfile::tempdir().unwrap();
+        let created = create_folder(&parent.path().join("problem"), |staged| {
+            fs::write(staged.join("1.in"), "1")?;
+            Err(io::Error::other("the disk is full"))
+        });
+        assert_eq!(created.unwrap_err().to_string(), "the disk is full");
+        assert_eq!(fs::read_dir(parent.path()).unwrap().count(), 0);
+    }
 }

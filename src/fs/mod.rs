@@ -1,3 +1,7 @@
-//! Reading folders, and writing files and folders safely.
+//! Reading folders, and writing files and folders so that a stop leaves nothing half-written.
 
 pub(crate) mod atomic;
+pub(crate) mod normalised;
+pub(crate) mod swap;
+pub(crate) mod tree;
+pub(crate) mod walk;

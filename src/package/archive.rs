@@ -10,6 +10,7 @@ use zip::ZipArchive;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::printable;
 use crate::base::units::{self, GIB, MIB};
+use crate::fs::walk;
 
 const MOST_ENTRIES: usize = 500_000;
 const LARGEST_TOTAL: u64 = 16 * GIB;
@@ -147,12 +148,7 @@ fn relative_name(written: &str) -> Result<PathBuf, Diagnostic> {
 }
 
 fn is_junk(name: &Path) -> bool {
-    name.iter().map(|part| part.to_string_lossy()).any(|part| {
-        part.starts_with("._")
-            || ["__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini"]
-                .iter()
-                .any(|junk| part.eq_ignore_ascii_case(junk))
-    })
+    name.iter().any(walk::is_junk)
 }
 
 fn extract(

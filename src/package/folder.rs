@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::natural;
+use crate::fs::walk;
 
 /// What `dir` holds, in byte order, without hidden files. A missing folder holds nothing.
 pub(super) fn list(dir: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
@@ -13,13 +14,9 @@ pub(super) fn list(dir: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
     let entries =
         std::fs::read_dir(dir).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = entries.map_err(|error| Diagnostic::io("read", dir, &error))?;
-    paths.retain(|path| !is_hidden(&name(path)));
+    paths.retain(|path| !walk::is_ignored(name(path)));
     paths.sort();
     Ok(paths)
-}
-
-pub(super) fn is_hidden(name: &str) -> bool {
-    name.starts_with('.') || ["__MACOSX", "__pycache__"].contains(&name)
 }
 
 /// The files in `dir`, in natural order.

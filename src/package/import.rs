@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 
-use super::bundle::{self, Bundle};
+use super::bundle;
 use super::read::{lemon, subtask};
 use super::{Place, folder, statement};
 use crate::base::diagnostic::Diagnostic;
@@ -15,6 +15,7 @@ use crate::base::units::{self, MIB};
 use crate::base::verdict::Verdict;
 use crate::base::{natural, text};
 use crate::context::Context;
+use crate::fs::tree::FileTree;
 use crate::problem::{
     self, Compare, Expectation, Group, Judge, Limits, Problem, RecipeKind, Validator,
 };
@@ -51,7 +52,7 @@ pub(crate) fn import(
             ))
             .into());
     }
-    let mut ready: Vec<(Imported, Bundle)> = Vec::new();
+    let mut ready: Vec<(Imported, FileTree)> = Vec::new();
     for problem in &problems {
         let name = name.map_or_else(
             || bundle::tidy_name(&problem.name, char::is_alphanumeric),
@@ -110,18 +111,20 @@ fn open_all(context: &Context, path: &Path) -> Result<Vec<Problem>, Failure> {
     }
 }
 
-fn convert(context: &Context, problem: &Problem) -> Result<(Bundle, Vec<String>), Diagnostic> {
+fn convert(context: &Context, problem: &Problem) -> Result<(FileTree, Vec<String>), Diagnostic> {
     let mut writer = Writer {
         context,
         problem,
-        bundle: Bundle::default(),
+        bundle: FileTree::default(),
         placed: HashMap::new(),
         used: HashSet::new(),
     };
     if problem.data_dir.is_some() {
         bundle::tree(&problem.dir)?
             .into_iter()
-            .for_each(|(name, path)| writer.bundle.copy(name, &path, false));
+            .for_each(|(name, path)| {
+                crate::package::bundle::copy(&mut writer.bundle, name, &path, false)
+            });
         return Ok((writer.bundle, Vec::new()));
     }
     let description = writer.describe()?;
@@ -136,7 +139,7 @@ fn convert(context: &Context, problem: &Problem) -> Result<(Bundle, Vec<String>)
 struct Writer<'a> {
     context: &'a Context,
     problem: &'a Problem,
-    bundle: Bundle,
+    bundle: FileTree,
     /// Each program's new name.
     placed: HashMap<PathBuf, String>,
     /// The package's files that have been carried over.
@@ -277,7 +280,7 @@ impl Writer<'_> {
         let keeps_names = in_order
             && !tests
                 .iter()
-                .any(|test| test.name.split('/').any(folder::is_hidden));
+                .any(|test| test.name.split('/').any(crate::fs::walk::is_ignored));
         for (index, test) in tests.iter().enumerate() {
             let numbered = || {
                 format!(
@@ -305,7 +308,7 @@ impl Writer<'_> {
     }
 
     fn file(&mut self, name: String, path: &Path) -> String {
-        self.bundle.copy(&name, path, false);
+        crate::package::bundle::copy(&mut self.bundle, &name, path, false);
         self.used.insert(path.to_owned());
         name
     }
@@ -336,7 +339,7 @@ impl Writer<'_> {
             if path.is_dir() {
                 !self.bundle.has(place)
             } else {
-                self.bundle.has_room(place, &source)
+                crate::package::bundle::has_room(&self.bundle, place, &source)
             }
         };
         let place = places
@@ -348,7 +351,7 @@ impl Writer<'_> {
         } else {
             format!("{place}/{}", source.main)
         };
-        self.bundle.add_source(&place, source);
+        crate::package::bundle::add_source(&mut self.bundle, &place, source);
         self.placed.insert(path.to_owned(), name.clone());
         Ok(name)
     }
@@ -423,9 +426,14 @@ impl Writer<'_> {
         }
         let mut files = bundle::tree(dir)?;
         files.retain(|(_, path)| !self.used.contains(path));
-        files
-            .iter()
-            .for_each(|(name, path)| self.bundle.copy(format!("{LEFTOVERS}/{name}"), path, false));
+        files.iter().for_each(|(name, path)| {
+            crate::package::bundle::copy(
+                &mut self.bundle,
+                format!("{LEFTOVERS}/{name}"),
+                path,
+                false,
+            )
+        });
         let mut tops: Vec<&str> = files
             .iter()
             .filter_map(|(name, _)| name.split_inclusive('/').next())

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{load, task};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::natural;
+use crate::fs::walk::{self, Links};
 use crate::input::Format;
 use crate::yaml::{Fields, Node, Shape};
 
@@ -327,12 +328,7 @@ fn matches(pattern: &Node, dir: &Path) -> Result<(PathBuf, Vec<PathBuf>), Diagno
     } else {
         rest.split('/').count()
     };
-    let found = walkdir::WalkDir::new(&base)
-        .max_depth(depth)
-        .into_iter()
-        .filter_entry(|entry| {
-            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
-        })
+    let found = walk::entries(&base, Links::Keep, depth)
         .flatten()
         .map(|entry| entry.path().to_owned())
         .filter(|path| {

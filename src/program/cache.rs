@@ -14,11 +14,10 @@ use std::time::{Duration, SystemTime};
 use serde::{Deserialize, Serialize};
 
 use crate::base::error::{Doing, Error};
+use crate::fs::atomic::{self, UNFINISHED};
 
 pub(super) const PROGRAMS: &str = "programs";
 pub(super) const TOOLCHAINS: &str = "toolchains";
-/// Starts the name of a folder that is being filled or removed.
-pub(super) const UNFINISHED: &str = ".judge-";
 /// A running total of the entries' sizes, which saves measuring them all after each build.
 pub(super) const LEDGER: &str = "judge-size";
 pub(super) const KEY_LENGTH: usize = 32;
@@ -151,9 +150,7 @@ impl Cache {
         key: &str,
         make: impl Fn(&Path) -> Result<Record, Error>,
     ) -> io::Result<Result<Record, Error>> {
-        let staging = tempfile::Builder::new()
-            .prefix(UNFINISHED)
-            .tempdir_in(&self.folder)?;
+        let staging = atomic::scratch_folder_in(&self.folder)?;
         let files = staging.path().join(FILES);
         fs::create_dir(&files)?;
         let first = File::create(staging.path().join(RECORD))?;
@@ -173,7 +170,7 @@ impl Cache {
         first.write_all_at(&serde_json::to_vec(&stored)?, 0)?;
         let (size, target) = (size_on_disk(staging.path()), self.folder.join(key));
         if self.get(key).is_none() {
-            remove(&target)?;
+            atomic::remove_folder(&target)?;
             fs::rename(staging.path(), &target)
                 .or_else(|error| self.get(key).map(drop).ok_or(error))?;
             self.account(size)?;
@@ -245,7 +242,8 @@ impl Cache {
                 .pins()
                 .get(&key)
                 .is_some_and(|pin| pin.strong_count() > 0);
-            if total > wanted && !is_pinned && remove(&self.folder.join(key)).is_ok() {
+            if total > wanted && !is_pinned && atomic::remove_folder(&self.folder.join(key)).is_ok()
+            {
                 total -= size;
             }
         }
@@ -255,20 +253,6 @@ impl Cache {
 
 pub(super) fn is_key(name: &str) -> bool {
     name.len() == KEY_LENGTH && name.bytes().all(|byte| byte.is_ascii_hexdigit())
-}
-
-/// Takes a folder away at once, so that nobody finds a part of it.
-pub(super) fn remove(path: &Path) -> io::Result<()> {
-    if !path.exists() {
-        return Ok(());
-    }
-    let bin = tempfile::Builder::new()
-        .prefix(UNFINISHED)
-        .tempdir_in(path.parent().unwrap_or(path))?;
-    match fs::rename(path, bin.path().join("old")).and_then(|()| bin.close()) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-        removed => removed,
-    }
 }
 
 fn everything_in(path: &Path) -> impl Iterator<Item = walkdir::Metadata> {

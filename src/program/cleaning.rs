@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::cache::{self, KEY_LENGTH, LEDGER, PROGRAMS, TOOLCHAINS, UNFINISHED};
+use super::cache::{self, KEY_LENGTH, LEDGER, PROGRAMS, TOOLCHAINS};
 use crate::base::error::{Doing, Error};
+use crate::fs::atomic::{self, UNFINISHED};
 
 /// Each folder, with what it holds.
 const PARTS: [(&str, &str); 6] = [
@@ -62,7 +63,7 @@ pub(crate) fn clean(cache_dir: &Path) -> Result<Vec<Part>, Error> {
     for part in &parts {
         for path in &part.entries {
             match if path.is_dir() {
-                cache::remove(path)
+                atomic::remove_folder(path)
             } else {
                 fs::remove_file(path)
             } {

@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::units::{self, MIB};
 use crate::base::{printable, text};
+use crate::fs::walk::{self, ANY_DEPTH, Links};
 
 /// The most that the files of one program may hold together; ready executables are the large ones.
 pub(crate) const LARGEST_SOURCE: u64 = 64 * MIB;
@@ -77,11 +78,8 @@ impl Source {
 
     /// Links are passed over: one could lead to the answers.
     fn folder(path: &Path) -> Result<Self, Diagnostic> {
-        let stray =
-            |name: &str| name.starts_with('.') || ["__MACOSX", "__pycache__"].contains(&name);
-        let entries = walkdir::WalkDir::new(path).min_depth(1).into_iter();
         let mut source = Self::new(String::new(), BTreeMap::new());
-        for entry in entries.filter_entry(|entry| !stray(&entry.file_name().to_string_lossy())) {
+        for entry in walk::entries(path, Links::Keep, ANY_DEPTH) {
             let entry = entry.map_err(|error| Diagnostic::io("read", path, &error.into()))?;
             if entry.file_type().is_file() {
                 let name = entry

@@ -5,16 +5,16 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{self, Seek, Write};
+use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use zip::write::SimpleFileOptions;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Doing, Error};
 use crate::config::DefaultLimits;
+use crate::fs::tree::{Compression, FileTree};
 use crate::problem::{Compare, Files, Group, Judge, Limits, Problem, Scoring};
 use crate::program::Source;
 use crate::testdata::{self, Test};
@@ -102,39 +102,37 @@ struct PackedTest {
     as_saved: bool,
 }
 
-enum Content<'a> {
-    File(&'a Path),
-    Bytes(&'a [u8]),
-}
-
 /// An edition that has been hashed, and can be written out.
-pub(super) struct Bundle<'a> {
+pub(super) struct Bundle {
     pub hash: String,
-    manifest: Vec<u8>,
-    contents: Contents<'a>,
+    files: FileTree,
 }
 
-/// By name in the bundle, each with its hash.
 #[derive(Default)]
-struct Contents<'a>(BTreeMap<String, (String, Content<'a>)>);
+struct Contents {
+    files: FileTree,
+    /// By name in the bundle.
+    hashes: BTreeMap<String, String>,
+}
 
-impl<'a> Contents<'a> {
+impl Contents {
     fn add_file(
         &mut self,
-        path: &'a Path,
+        path: &Path,
         name: impl FnOnce(&str) -> String,
     ) -> Result<String, Error> {
         let hash = testdata::hash_file(path).doing(|| format!("read {}", path.display()))?;
         let name = name(&hash);
-        self.0.insert(name.clone(), (hash, Content::File(path)));
+        self.files.copy(&name, path);
+        self.hashes.insert(name.clone(), hash);
         Ok(name)
     }
 
-    fn add_program(&mut self, source: &'a Source) -> PackedProgram {
-        let add = |(name, bytes): (&String, &'a Vec<u8>)| {
+    fn add_program(&mut self, source: &Source) -> PackedProgram {
+        let add = |(name, bytes): (&String, &Vec<u8>)| {
             let hash = testdata::hash(bytes);
-            self.0
-                .insert(hash.clone(), (hash.clone(), Content::Bytes(bytes)));
+            self.files.add(&hash, bytes.clone());
+            self.hashes.insert(hash.clone(), hash.clone());
             (name.clone(), hash)
         };
         PackedProgram {
@@ -145,8 +143,8 @@ impl<'a> Contents<'a> {
     }
 }
 
-impl<'a> Bundle<'a> {
-    pub fn of(edition: &'a Edition) -> Result<Self, Error> {
+impl Bundle {
+    pub fn of(edition: &Edition) -> Result<Self, Error> {
         let Edition {
             problem,
             tests,
@@ -177,7 +175,7 @@ impl<'a> Bundle<'a> {
             unpacked: _,
         } = problem;
         let mut contents = Contents::default();
-        let pack_test = |test: &'a Test| {
+        let pack_test = |test: &Test| {
             let Test {
                 name,
                 group,
@@ -199,7 +197,7 @@ impl<'a> Bundle<'a> {
             })
         };
         let tests = tests.iter().map(pack_test).collect::<Result<_, Error>>()?;
-        let pack_extra = |path: &'a PathBuf| {
+        let pack_extra = |path: &PathBuf| {
             contents.add_file(path, |hash| {
                 format!(
                     "extra/{hash}/{}",
@@ -234,36 +232,19 @@ impl<'a> Bundle<'a> {
                 .collect(),
             tests,
             programs,
-            files: contents
-                .0
-                .iter()
-                .map(|(name, (hash, _))| (name.clone(), hash.clone()))
-                .collect(),
+            files: contents.hashes,
         };
         let manifest = serde_json::to_vec(&manifest).doing(|| "describe the problem")?;
-        Ok(Self {
-            hash: testdata::hash(&manifest),
-            manifest,
-            contents,
-        })
+        let hash = testdata::hash(&manifest);
+        let mut files = contents.files;
+        files.add(MANIFEST, manifest);
+        Ok(Self { hash, files })
     }
 
     /// As a zip, in a nameless file that is rewound.
     pub fn write(&self) -> io::Result<File> {
-        let mut zip = zip::ZipWriter::new(io::BufWriter::new(tempfile::tempfile()?));
-        let options = SimpleFileOptions::default()
-            .compression_level(Some(1))
-            .last_modified_time(zip::DateTime::DEFAULT);
-        zip.start_file(MANIFEST, options)?;
-        zip.write_all(&self.manifest)?;
-        for (name, (_, content)) in &self.contents.0 {
-            zip.start_file(name, options)?;
-            match content {
-                Content::Bytes(bytes) => zip.write_all(bytes)?,
-                Content::File(path) => drop(io::copy(&mut File::open(path)?, &mut zip)?),
-            }
-        }
-        let mut file = zip.finish()?.into_inner()?;
+        let mut file = tempfile::tempfile()?;
+        self.files.write_zip_to(&mut file, Compression::Fast)?;
         file.rewind()?;
         Ok(file)
     }

@@ -11,6 +11,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Doing, Error, Failure};
 use crate::base::progress::Event;
 use crate::context::Context;
+use crate::fs::walk;
 use crate::problem::{Answer, Problem, RecipeKind};
 use crate::{generator, package};
 
@@ -154,10 +155,8 @@ fn watch_outside_files(problem: &Problem, roots: &mut Vec<PathBuf>) {
         }
     }
     let is_under = |path: &Path, root: &Path| {
-        path.strip_prefix(root).is_ok_and(|rest| {
-            rest.iter()
-                .all(|part| !part.as_encoded_bytes().starts_with(b"."))
-        })
+        path.strip_prefix(root)
+            .is_ok_and(|rest| rest.iter().all(|part| !walk::is_ignored(part)))
     };
     for path in named {
         let is_unpacked = problem

@@ -4,6 +4,8 @@ use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
+use crate::fs::walk::{self, ANY_DEPTH, Links};
+
 /// The kernel dates files by a coarse clock, so two edits closer than this can get the same time.
 const CLOCK_STEP: Duration = Duration::from_millis(20);
 
@@ -31,11 +33,7 @@ impl Stamp {
 fn survey(roots: &[PathBuf]) -> (u128, SystemTime) {
     let (mut digest, mut last_change) = (0u128, Duration::ZERO);
     for root in roots {
-        let walk = walkdir::WalkDir::new(root).follow_links(true).into_iter();
-        let visible = walk.filter_entry(|entry| {
-            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
-        });
-        for entry in visible
+        for entry in walk::entries(root, Links::Follow, ANY_DEPTH)
             .flatten()
             .filter(|entry| entry.file_type().is_file())
         {

@@ -11,11 +11,8 @@ pub(crate) use manifest::{Entry, FileState, Manifest};
 pub(crate) use staging::{Lock, Staging};
 
 use crate::base::error::{Doing, Error};
-use crate::base::text;
+use crate::fs::normalised;
 use crate::sandbox::Data;
-
-/// A file up to this size is read whole; a larger one is passed on by its path.
-const SMALL: usize = 64 << 10;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Test {
@@ -47,30 +44,11 @@ pub(crate) enum Content<'a> {
 
 impl<'a> Content<'a> {
     pub fn load(path: &'a Path, normalise: bool) -> Result<Self, Error> {
-        if normalise {
-            Self::normalised(path).doing(|| format!("read {}", path.display()))
-        } else {
-            Ok(Self::File(path))
+        if !normalise {
+            return Ok(Self::File(path));
         }
-    }
-
-    fn normalised(path: &'a Path) -> io::Result<Self> {
-        let mut file = File::open(path)?;
-        let mut bytes = Vec::with_capacity(SMALL);
-        file.by_ref().take(SMALL as u64).read_to_end(&mut bytes)?;
-        if bytes.len() == SMALL {
-            let mut clean = encoding_rs::Encoding::for_bom(&bytes).is_none();
-            while clean && !bytes.is_empty() {
-                clean = memchr::memchr(b'\r', &bytes).is_none();
-                bytes.clear();
-                file.by_ref().take(SMALL as u64).read_to_end(&mut bytes)?;
-            }
-            if clean {
-                return Ok(Self::File(path));
-            }
-            bytes = std::fs::read(path)?;
-        }
-        Ok(Self::Bytes(text::normalise(&bytes).into_owned()))
+        let bytes = normalised::read(path).doing(|| format!("read {}", path.display()))?;
+        Ok(bytes.map_or(Self::File(path), Self::Bytes))
     }
 
     pub fn data(&self) -> Data<'_> {

@@ -40,10 +40,9 @@ pub(super) fn write(export: &mut Export<'_>) -> Result<(), Diagnostic> {
     }
     add_judge(export, &mut config)?;
     if !problem.extra.is_empty() {
-        problem
-            .extra
-            .iter()
-            .for_each(|path| export.bundle.copy(folder::name(path), path, false));
+        problem.extra.iter().for_each(|path| {
+            crate::package::bundle::copy(&mut export.bundle, folder::name(path), path, false)
+        });
         config["user_extra_files"] = problem
             .extra
             .iter()

@@ -95,7 +95,7 @@ fn add_programs(export: &mut Export<'_>) -> Result<(), Diagnostic> {
         [] if problem.interactor.is_some() => export.bundle.add(LIBRARY, ""),
         [] => {}
         [library] if adapter::is_cpp(&folder::name(library)) => {
-            export.bundle.copy(LIBRARY, library, false)
+            crate::package::bundle::copy(&mut export.bundle, LIBRARY, library, false)
         }
         _ => {
             return Err(export

@@ -9,7 +9,6 @@ mod sets;
 
 use std::path::Path;
 
-use super::bundle::Bundle;
 use super::{folder, judges, statement};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Failure;
@@ -17,6 +16,7 @@ use crate::base::progress::Event;
 use crate::base::units::counted;
 use crate::checker::Protocol;
 use crate::context::Context;
+use crate::fs::tree::FileTree;
 use crate::problem::{Compare, Judge, Problem, Scoring};
 use crate::program::Source;
 use crate::testdata::Test;
@@ -93,7 +93,7 @@ pub(crate) fn export(
         tests,
         target,
         pass_fail,
-        bundle: Bundle::default(),
+        bundle: FileTree::default(),
         warnings: Vec::new(),
     };
     match target {
@@ -120,7 +120,7 @@ struct Export<'a> {
     tests: &'a [Test],
     target: Target,
     pass_fail: bool,
-    bundle: Bundle,
+    bundle: FileTree,
     warnings: Vec<String>,
 }
 
@@ -162,12 +162,19 @@ impl<'a> Export<'a> {
     /// Adds the test as `stem.in` and `stem.ENDING`, with the bytes that a submission would meet.
     fn add_test(&mut self, stem: &str, ending: &str, test: &Test) {
         let normalise = test.as_saved && !self.problem.compare_of(test.group).keeps_bytes();
-        self.bundle
-            .copy(format!("{stem}.in"), &test.input, normalise);
+        crate::package::bundle::copy(
+            &mut self.bundle,
+            format!("{stem}.in"),
+            &test.input,
+            normalise,
+        );
         match &test.answer {
-            Some(answer) => self
-                .bundle
-                .copy(format!("{stem}.{ending}"), answer, normalise),
+            Some(answer) => crate::package::bundle::copy(
+                &mut self.bundle,
+                format!("{stem}.{ending}"),
+                answer,
+                normalise,
+            ),
             None => self.bundle.add(format!("{stem}.{ending}"), ""),
         }
     }

@@ -8,6 +8,7 @@ use crate::base::natural;
 use crate::base::score::Score;
 use crate::base::units::counted;
 use crate::config::DefaultLimits;
+use crate::fs::walk::{self, Links};
 use crate::problem::{
     Group, MOST_TESTS, Problem, Recipe, RecipeKind, SAMPLES, Scoring, StoredTest,
 };
@@ -73,16 +74,8 @@ pub(crate) fn load(
 
 /// The tests under `dir` in natural order, named by their paths in it.
 fn pairs(dir: &Path, warnings: &mut Vec<String>) -> Result<Vec<StoredTest>, Diagnostic> {
-    let is_junk = |name: &[u8]| name.starts_with(b".") || name == b"__MACOSX";
-    let walk = walkdir::WalkDir::new(dir)
-        .max_depth(DEEPEST)
-        .follow_links(true)
-        .into_iter();
     let mut stems: BTreeMap<String, [Option<PathBuf>; 3]> = BTreeMap::new();
-    for (count, entry) in walk
-        .filter_entry(|entry| entry.depth() == 0 || !is_junk(entry.file_name().as_encoded_bytes()))
-        .enumerate()
-    {
+    for (count, entry) in walk::entries(dir, Links::Follow, DEEPEST).enumerate() {
         if count == MOST_ENTRIES {
             return Err(Diagnostic::new(format!(
                 "{} holds more than {MOST_ENTRIES} files, which is the limit",

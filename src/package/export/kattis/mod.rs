@@ -202,9 +202,12 @@ fn add_included(export: &mut Export<'_>) {
     for path in extra {
         // A header or a data file goes with every language.
         for own in language(path).map_or(languages.clone(), |own| vec![own]) {
-            export
-                .bundle
-                .copy(format!("include/{own}/{}", folder::name(path)), path, false);
+            crate::package::bundle::copy(
+                &mut export.bundle,
+                format!("include/{own}/{}", folder::name(path)),
+                path,
+                false,
+            );
         }
     }
 }

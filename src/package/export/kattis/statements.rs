@@ -33,9 +33,12 @@ pub(super) fn add(export: &mut Export<'_>) -> Result<Value, Diagnostic> {
             .map_or(problem.title.as_str(), |(title, _)| title.trim());
         let body = heading.map_or(written.as_str(), |(_, body)| body).trim();
         for (name, picture) in statement::pictures(path, body) {
-            export
-                .bundle
-                .copy(format!("{folder}/{name}"), &picture, false);
+            crate::package::bundle::copy(
+                &mut export.bundle,
+                format!("{folder}/{name}"),
+                &picture,
+                false,
+            );
         }
         // BAPCtools and the legacy format take only LaTeX. The Markdown goes along, for an import to find.
         let markdown = format!("{body}\n{}", constraints(export, language));
@@ -74,7 +77,12 @@ fn add_other(export: &mut Export<'_>, folder: &str) -> Result<Value, Diagnostic>
             {
                 names[rest.strip_prefix('.').unwrap_or("en")] = problem.title.as_str().into();
             }
-            export.bundle.copy(format!("{folder}/{name}"), &path, false);
+            crate::package::bundle::copy(
+                &mut export.bundle,
+                format!("{folder}/{name}"),
+                &path,
+                false,
+            );
         }
     }
     if names == json!({}) {

@@ -66,9 +66,11 @@ pub(super) fn add(export: &mut Export<'_>, folders: &[String]) -> Result<(), Fai
                 name
             }
             None => {
-                export
-                    .bundle
-                    .add_source(&format!("submissions/{stem}"), source);
+                crate::package::bundle::add_source(
+                    &mut export.bundle,
+                    &format!("submissions/{stem}"),
+                    source,
+                );
                 stem
             }
         };

@@ -132,9 +132,11 @@ fn add_input_validators(
             &sets::ascii_name(&folder::stem(program), "validator"),
             &mut names,
         );
-        export
-            .bundle
-            .add_source(&format!("input_validators/{folder}"), source);
+        crate::package::bundle::add_source(
+            &mut export.bundle,
+            &format!("input_validators/{folder}"),
+            source,
+        );
         args.iter_mut()
             .zip(own_args)
             .for_each(|(args, own)| drop(args.insert(folder.clone(), own)));
@@ -222,7 +224,7 @@ fn add_output_validator(export: &mut Export<'_>) -> Result<(bool, Vec<Vec<String
             );
         }
         let source = export.speaking(&judges[0], role, Protocol::Kattis)?;
-        export.bundle.add_source(folder, source);
+        crate::package::bundle::add_source(&mut export.bundle, folder, source);
         return Ok((true, judges.into_iter().map(|judge| judge.args).collect()));
     }
     if let Some(flags) = compares.iter().copied().map(default_flags).collect() {
