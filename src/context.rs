@@ -9,6 +9,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Error, Failure};
 use crate::base::progress::{Event, Progress};
 use crate::base::units::GIB;
+use crate::cache::Area;
 use crate::config::{self, Config};
 use crate::program::{Build, Languages, Program, Runner, Setup, Source};
 use crate::sandbox::{Isolation, Limits};
@@ -40,7 +41,7 @@ impl Context {
         let cache_dir = config::cache_dir();
         let watcher = progress.clone();
         let solver = Solver::new()
-            .cache_dir(cache_dir.join("solver"))
+            .cache_dir(Area::SolverTables.path(&cache_dir))
             .threads(jobs)
             .on_progress(move |label, done, total| {
                 watcher.send(Event::Aside { label, done, total })

@@ -3,6 +3,7 @@
 //! The library offers the sliding-puzzle [`solver`] and [`main`], the entry point of the `judge` binary.
 
 mod base;
+mod cache;
 mod checker;
 mod cli;
 mod config;

@@ -6,7 +6,7 @@ use super::style::{GOOD, PLAIN, Table, paint};
 use super::{Shell, Status};
 use crate::base::error::Failure;
 use crate::base::units;
-use crate::{config, program};
+use crate::{cache, config};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -18,9 +18,9 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
     let folder = config::cache_dir();
     let parts = if args.dry_run {
-        program::survey(&folder)
+        cache::survey(&folder)
     } else {
-        program::clean(&folder)?
+        cache::clean(&folder)?
     };
     let (bytes, place) = (
         parts.iter().map(|part| part.bytes).sum(),

@@ -67,7 +67,7 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
     show_toolchains(shell, &findings);
 
     let (bytes, cap) = (
-        program::survey(&context.cache_dir)
+        crate::cache::survey(&context.cache_dir)
             .iter()
             .map(|part| part.bytes)
             .sum(),

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Doing, Error, Failure};
+use crate::cache::key;
 use crate::fs::atomic;
 use crate::grader::TestResult;
 use crate::testdata;
@@ -86,7 +87,7 @@ impl Store {
 
     fn path_of(&self, problem: &str) -> PathBuf {
         self.folder
-            .join(format!("{}.v{FORMAT}.jsonl", testdata::key(&[problem])))
+            .join(format!("{}.v{FORMAT}.jsonl", key::digest(&[problem])))
     }
 
     pub(super) fn forget(&self, problem: &str) -> Result<(), Error> {

@@ -5,6 +5,7 @@ use std::path::Path;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Doing, Error, Failure};
 use crate::base::parallel;
+use crate::cache::key;
 use crate::context::Context;
 use crate::grader::{Grader, Submission, Work, with_extra};
 use crate::problem::Problem;
@@ -45,7 +46,7 @@ impl<'a> Submissions<'a> {
                 language.and_then(|language| runner.toolchain(&language.name)),
             )
         });
-        Ok(testdata::key(&[
+        Ok(key::digest(&[
             &source.hash().to_hex(),
             &self.extra,
             &format!("{tools:?}"),
@@ -70,7 +71,7 @@ fn of_outputs(folder: &Path) -> Result<String, Diagnostic> {
             );
         }
     }
-    Ok(testdata::key(
+    Ok(key::digest(
         &parts.iter().map(String::as_str).collect::<Vec<_>>(),
     ))
 }
@@ -88,7 +89,7 @@ pub(super) fn of_tests(grader: &Grader<'_>) -> Result<Vec<String>, Error> {
             .map(hash)
             .transpose()?
             .unwrap_or_default();
-        Ok(testdata::key(&[
+        Ok(key::digest(&[
             env!("CARGO_PKG_VERSION"),
             &rules[test.group],
             &test.name,

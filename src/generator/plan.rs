@@ -7,6 +7,7 @@ use super::Tools;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Failure;
 use crate::base::rng::Rng;
+use crate::cache::key;
 use crate::problem::{Compare, Recipe, RecipeKind};
 use crate::testdata;
 
@@ -47,7 +48,7 @@ pub(super) fn steps<'a>(tools: &Tools<'a>, seed: u64) -> Result<Vec<Step<'a>>, D
     let reference = tools.reference_key();
     let (mut steps, mut names) = (Vec::new(), HashSet::new());
     for (place, group) in problem.groups.iter().enumerate() {
-        let domain = testdata::key(&[
+        let domain = key::digest(&[
             SAMPLING,
             &problem.description,
             &group.narrowing,
@@ -83,7 +84,7 @@ pub(super) fn steps<'a>(tools: &Tools<'a>, seed: u64) -> Result<Vec<Step<'a>>, D
                     .unwrap_or_default();
                 let verbatim = problem.compare_of(place).keeps_bytes().to_string();
                 steps.push(Step {
-                    input_key: testdata::key(&[
+                    input_key: key::digest(&[
                         &domain,
                         &name,
                         &recipe.narrowing,
@@ -92,7 +93,7 @@ pub(super) fn steps<'a>(tools: &Tools<'a>, seed: u64) -> Result<Vec<Step<'a>>, D
                         &verbatim,
                     ]),
                     answer_key: match given_answer {
-                        Some(given) => testdata::key(&[&reference, &given, &compare]),
+                        Some(given) => key::digest(&[&reference, &given, &compare]),
                         None => reference.clone(),
                     },
                     group: place,

@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Doing, Failure};
 use crate::base::{printable, text};
+use crate::cache::key;
 use crate::checker::Protocol;
 use crate::context::Context;
 use crate::grader;
@@ -41,7 +42,7 @@ impl Tool {
             .flat_map(|(name, bytes)| [name.clone(), testdata::hash(&text::normalise(bytes))]);
         let parts: Vec<String> = files.collect();
         Self {
-            key: testdata::key(&parts.iter().map(String::as_str).collect::<Vec<_>>()),
+            key: key::digest(&parts.iter().map(String::as_str).collect::<Vec<_>>()),
             source,
             built: OnceLock::new(),
         }
@@ -137,10 +138,10 @@ impl<'a> Tools<'a> {
         } = self.problem;
         match (answer, &self.reference) {
             (Some(Answer::Solver { question, board }), _) => {
-                testdata::key(&[&format!("{question:?}"), board, description])
+                key::digest(&[&format!("{question:?}"), board, description])
             }
             (_, Some(tool)) => {
-                testdata::key(&[&tool.key, &format!("{:?} {:?}", files.input, files.output)])
+                key::digest(&[&tool.key, &format!("{:?} {:?}", files.input, files.output)])
             }
             _ => String::new(),
         }

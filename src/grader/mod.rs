@@ -18,6 +18,7 @@ pub(crate) use submission::{Prepared, Refusal, Submission, Work, with_extra};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Doing, Error, Failure};
 use crate::base::verdict::Verdict;
+use crate::cache::key;
 use crate::context::Context;
 use crate::problem::{Compare, Judge, Problem};
 use crate::program::{Program, Source};
@@ -107,7 +108,7 @@ impl<'a> Grader<'a> {
         // Only a checker or an interactor can give points, which mean a share of what the test is worth.
         let worth = (!problem.judges().is_empty()).then(|| self.worth(group).exact());
         let (limits, margin) = (problem.limits_of(group), self.context.config.limits.margin);
-        testdata::key(&[
+        key::digest(&[
             &compare,
             &format!(
                 "{:?}",

@@ -20,6 +20,8 @@ use read::{hydro, kattis, luogu, plain, polygon, runnable};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Failure;
 use crate::base::progress::Event;
+use crate::cache::Area;
+use crate::cache::key;
 use crate::context::Context;
 use crate::problem::{self, Problem};
 use crate::testdata;
@@ -253,9 +255,8 @@ fn data_dir(context: &Context, name: &str, real: &Path) -> PathBuf {
     {
         return config.folders.testdata.join(name);
     }
-    context
-        .cache_dir
-        .join("data")
-        .join(testdata::key(&[&real.to_string_lossy()]))
+    Area::TestData
+        .path(&context.cache_dir)
+        .join(key::digest(&[&real.to_string_lossy()]))
         .join(name)
 }

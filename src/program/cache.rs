@@ -14,13 +14,9 @@ use std::time::{Duration, SystemTime};
 use serde::{Deserialize, Serialize};
 
 use crate::base::error::{Doing, Error};
+use crate::cache::key::is_key;
+use crate::cache::{Area, PROGRAMS_TOTAL_SIZE, size_on_disk};
 use crate::fs::atomic::{self, UNFINISHED};
-
-pub(super) const PROGRAMS: &str = "programs";
-pub(super) const TOOLCHAINS: &str = "toolchains";
-/// A running total of the entries' sizes, which saves measuring them all after each build.
-pub(super) const LEDGER: &str = "judge-size";
-pub(super) const KEY_LENGTH: usize = 32;
 
 const FORMAT: u32 = 1;
 const RECORD: &str = "record.json";
@@ -28,7 +24,8 @@ const FILES: &str = "files";
 const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 3600);
 
 pub(super) fn key(of: impl std::fmt::Display) -> String {
-    blake3::hash(format!("{FORMAT} {of}").as_bytes()).to_hex()[..KEY_LENGTH].to_owned()
+    blake3::hash(format!("{FORMAT} {of}").as_bytes()).to_hex()[..crate::cache::key::LENGTH]
+        .to_owned()
 }
 
 /// How a build ended.
@@ -63,7 +60,7 @@ pub(super) struct Cache {
 impl Cache {
     pub fn new(cache_dir: &Path, cap: u64) -> Self {
         Self {
-            folder: cache_dir.join(PROGRAMS),
+            folder: Area::Programs.path(cache_dir),
             cap,
             pins: Mutex::default(),
         }
@@ -201,7 +198,7 @@ impl Cache {
     }
 
     fn account(&self, added: u64) -> io::Result<()> {
-        self.update_number(LEDGER, |known| {
+        self.update_number(PROGRAMS_TOTAL_SIZE, |known| {
             if known == 0 || known + added > self.cap {
                 self.evict()
             } else {
@@ -251,10 +248,6 @@ impl Cache {
     }
 }
 
-pub(super) fn is_key(name: &str) -> bool {
-    name.len() == KEY_LENGTH && name.bytes().all(|byte| byte.is_ascii_hexdigit())
-}
-
 fn everything_in(path: &Path) -> impl Iterator<Item = walkdir::Metadata> {
     walkdir::WalkDir::new(path)
         .into_iter()
@@ -266,12 +259,6 @@ fn length_of(path: &Path) -> u64 {
     everything_in(path)
         .filter(|about| about.is_file())
         .map(|about| about.len())
-        .sum()
-}
-
-pub(super) fn size_on_disk(path: &Path) -> u64 {
-    everything_in(path)
-        .map(|about| about.len().next_multiple_of(4096))
         .sum()
 }
 

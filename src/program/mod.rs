@@ -1,7 +1,6 @@
 //! Languages, toolchains and the build cache.
 
 mod cache;
-mod cleaning;
 mod compiler;
 mod entry;
 mod executable;
@@ -23,7 +22,6 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use cache::{Cache, Record};
-pub(crate) use cleaning::{clean, survey};
 use compiler::Compiler;
 use language::EXECUTABLE;
 pub(crate) use language::{Language, LanguageOverride, Languages};

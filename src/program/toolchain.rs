@@ -6,9 +6,10 @@ use std::process::Stdio;
 
 use serde::{Deserialize, Serialize};
 
-use super::cache::{self, TOOLCHAINS};
+use super::cache;
 use super::language::Language;
 use crate::base::printable;
+use crate::cache::Area;
 use crate::fs::atomic;
 use crate::sandbox::is_system_path;
 
@@ -94,7 +95,7 @@ impl Toolchain {
             "{:?}",
             (FORMAT, &found, choices, &language.locate, &language.version)
         ));
-        let path = cache_dir.join(TOOLCHAINS).join(key + ".json");
+        let path = Area::Toolchains.path(cache_dir).join(key + ".json");
         let kept = std::fs::read(&path)
             .ok()
             .and_then(|bytes| serde_json::from_slice::<Self>(&bytes).ok());

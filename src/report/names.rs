@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use crate::cache::key;
 use crate::testdata;
 
 /// Leaves room for a hash and an ending within the 255 bytes that file systems allow.
@@ -39,11 +40,7 @@ pub(super) fn file_stems<'a>(names: impl Iterator<Item = &'a str> + Clone) -> Ve
         {
             stem
         } else {
-            format!(
-                "{}~{}",
-                stem.replace('.', "_"),
-                &testdata::key(&[name])[..8]
-            )
+            format!("{}~{}", stem.replace('.', "_"), &key::digest(&[name])[..8])
         }
     };
     names.map(stem).collect()

@@ -85,14 +85,3 @@ pub(crate) fn hash_file(path: &Path) -> io::Result<String> {
         .to_hex()
         .to_string())
 }
-
-/// One hash of several texts, which cannot be confused by where each ends.
-pub(crate) fn key(parts: &[&str]) -> String {
-    let mut hasher = blake3::Hasher::new();
-    for part in parts {
-        hasher
-            .update(&(part.len() as u64).to_le_bytes())
-            .update(part.as_bytes());
-    }
-    hasher.finalize().to_hex()[..32].to_owned()
-}

@@ -18,6 +18,7 @@ use super::wire::{self, Order, Settings};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Doing, Error, Failure};
 use crate::base::progress::Event;
+use crate::cache::Area;
 use crate::config::Config;
 use crate::context::Context;
 use crate::service::job::{OUTPUTS, SUSPECT_AFTER};
@@ -44,7 +45,10 @@ pub(crate) fn work(
     ready: impl Fn(&[String]),
 ) -> Result<(), Failure> {
     require_isolation(&own.config)?;
-    let cache = Cache::new(own.cache_dir.join("problems"), options.cache_size);
+    let cache = Cache::new(
+        Area::WorkerProblems.path(&own.cache_dir),
+        options.cache_size,
+    );
     crate::service::run(async |stop| {
         let Some(broker) = Broker::connect(&options.address, &own.progress, &stop).await? else {
             return Ok(());
@@ -134,7 +138,7 @@ fn context_under(own: &Context, settings: &Settings) -> Result<Context, Diagnost
     own.config
         .root
         .iter()
-        .chain([&own.cache_dir.join("problems")])
+        .chain([&Area::WorkerProblems.path(&own.cache_dir)])
         .for_each(|secret| context.hide(secret));
     Ok(context)
 }

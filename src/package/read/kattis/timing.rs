@@ -10,6 +10,8 @@ use crate::base::progress::Event;
 use crate::base::units::{self, MIB};
 use crate::base::verdict::Verdict;
 use crate::base::{parallel, text};
+use crate::cache::Area;
+use crate::cache::key;
 use crate::context::Context;
 use crate::fs::atomic;
 use crate::grader::{Grader, Options, Submission};
@@ -133,8 +135,8 @@ fn slowest(context: &Context, problem: &Problem) -> Result<Option<f64>, Failure>
     let inputs = parallel::map(&tests, context.jobs, |test| {
         testdata::hash_file(&test.input).unwrap_or_default()
     });
-    let key = testdata::key(&[&sources.chain(inputs).collect::<String>()]);
-    let remembered = context.cache_dir.join("slowest-1").join(key);
+    let key = key::digest(&[&sources.chain(inputs).collect::<String>()]);
+    let remembered = Area::MeasuredTimes.path(&context.cache_dir).join(key);
     let is_sane = |seconds: &f64| (0.0..1e6).contains(seconds);
     if let Some(seconds) = std::fs::read_to_string(&remembered)
         .ok()

@@ -1,0 +1,8 @@
+//! The cache folder: its areas, the keys that name their entries, and cleaning.
+
+mod area;
+mod cleaning;
+pub(crate) mod key;
+
+pub(crate) use area::{Area, PROGRAMS_TOTAL_SIZE};
+pub(crate) use cleaning::{clean, size_on_disk, survey};
