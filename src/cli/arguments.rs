@@ -38,7 +38,7 @@ impl RuleArgs {
     /// Generate the data from the problem as it was opened, and grade with what this returns: the flags must not
     /// change what is stored.
     pub fn applied(&self, problem: &Problem) -> Result<Problem, Diagnostic> {
-        if self.compare.is_some() && (problem.interactor.is_some() || problem.passes > 1) {
+        if self.compare.is_some() && (problem.task.is_interactive() || problem.task.passes() > 1) {
             let no_output =
                 Diagnostic::new(format!("{} has no single output to compare", problem.name));
             return Err(no_output.help("leave out --compare"));

@@ -9,6 +9,7 @@ use super::{Shell, Status, arguments};
 use crate::base::error::Failure;
 use crate::base::units::counted;
 use crate::generator;
+use crate::problem::Origin;
 
 const DIFFERENCES_SHOWN: usize = 10;
 
@@ -33,12 +34,12 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
     let (mut listed, mut status) = (Vec::new(), Status::Passed);
     for problem in arguments::problems(context, &args.problems)? {
         let name = paint(style::BOLD, &problem.name);
-        let Some(dir) = args
-            .out
-            .as_ref()
-            .map(|out| out.join(&problem.name))
-            .or(problem.data_dir.clone())
-        else {
+        let dir = match (&args.out, &problem.origin) {
+            (Some(out), _) => Some(out.join(&problem.name)),
+            (None, Origin::Native { data_dir }) => Some(data_dir.clone()),
+            (None, Origin::Package) => None,
+        };
+        let Some(dir) = dir else {
             let tests = generator::ensure(context, &problem)?.tests.len();
             shell.say(format_args!(
                 "{:>9} {name}: {} in its own files",

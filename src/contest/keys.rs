@@ -26,7 +26,7 @@ impl<'a> Submissions<'a> {
             .hash()
             .to_string();
         Ok(Self {
-            runner: (!problem.output_only)
+            runner: (!problem.task.is_output_only())
                 .then(|| context.runner())
                 .transpose()?,
             extra,

@@ -45,7 +45,7 @@ pub(super) fn match_files(folder: &Folder, problems: &[Problem]) -> Matched {
         let (choice, mut notes) = choose(folder, problem);
         let name = &problem.name;
         if matches!(choice, Choice::Missing) && !near.is_empty() {
-            let wanted = if problem.output_only {
+            let wanted = if problem.task.is_output_only() {
                 format!("files in a folder {name}")
             } else {
                 let source = near
@@ -58,7 +58,7 @@ pub(super) fn match_files(folder: &Folder, problems: &[Problem]) -> Matched {
             notes.push(format!("not judged: {}; expected {wanted}", list(&near)));
         } else {
             // Beside a real submission, only another source is worth a word; the rest is what an IDE leaves.
-            near.retain(|file| file.is_source && !problem.output_only);
+            near.retain(|file| file.is_source && !problem.task.is_output_only());
             notes.extend(
                 (!near.is_empty()).then(|| format!("also found, and not judged: {}", list(&near))),
             );
@@ -74,7 +74,7 @@ pub(super) fn match_files(folder: &Folder, problems: &[Problem]) -> Matched {
 }
 
 fn answers(file: &File, problem: &Problem) -> bool {
-    if problem.output_only {
+    if problem.task.is_output_only() {
         file.is_output_for(&problem.name)
     } else {
         file.is_source_for(&problem.name)
@@ -94,7 +94,7 @@ fn choose(folder: &Folder, problem: &Problem) -> (Choice, Vec<String>) {
     let Some(first) = files.first() else {
         return (Choice::Missing, notes);
     };
-    if problem.output_only {
+    if problem.task.is_output_only() {
         let top = |file: &File| {
             file.name
                 .split_once('/')

@@ -41,7 +41,7 @@ impl<'a> Answerer<'a> {
             return Ok(given.unwrap_or_default());
         };
         // In an interactive task a sample's answer only illustrates the talk.
-        let is_one_output = problem.interactor.is_none() && problem.passes == 1;
+        let is_one_output = !problem.task.is_interactive() && problem.task.passes() == 1;
         if let Some(given) = given.filter(|given| is_one_output && *given != reference) {
             let grader = self
                 .grader

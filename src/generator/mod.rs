@@ -16,6 +16,7 @@ use crate::base::error::{Doing, Failure};
 use crate::base::parallel;
 use crate::base::progress::Event;
 use crate::context::Context;
+use crate::problem::Origin;
 use crate::problem::{MOST_TESTS, Problem, RecipeKind};
 use crate::testdata::{self, Entry, FileState, Lock, Manifest, Staging, Test};
 use plan::Step;
@@ -39,14 +40,14 @@ pub(crate) enum Freshness {
 
 /// The problem's tests, generated first where they are missing or stale. Data made with `--seed` is kept.
 pub(crate) fn ensure(context: &Context, problem: &Problem) -> Result<Generated, Failure> {
-    match &problem.data_dir {
-        Some(dir) => generate(
+    match &problem.origin {
+        Origin::Native { data_dir: dir } => generate(
             context,
             problem,
             dir,
             stored_seed(problem, Manifest::read(dir)?.as_ref()),
         ),
-        None => Ok(Generated {
+        Origin::Package => Ok(Generated {
             tests: in_place(problem),
             manifest: None,
             made: 0,
@@ -59,7 +60,7 @@ pub(crate) fn freshness(
     context: &Context,
     problem: &Problem,
 ) -> Result<(Freshness, usize), Failure> {
-    let Some(dir) = &problem.data_dir else {
+    let Origin::Native { data_dir: dir } = &problem.origin else {
         return Ok((Freshness::Fresh, in_place(problem).len()));
     };
     let Some(manifest) = Manifest::read(dir)? else {

@@ -76,8 +76,9 @@ impl<'a> Tools<'a> {
         }
         paths.extend(
             problem
-                .interactor
-                .iter()
+                .task
+                .interactor()
+                .into_iter()
                 .map(|interactor| &*interactor.program),
         );
         paths.sort();
@@ -132,10 +133,11 @@ impl<'a> Tools<'a> {
     pub(super) fn reference_key(&self) -> String {
         let Problem {
             answer,
-            files,
+            task,
             description,
             ..
         } = self.problem;
+        let files = task.named_files();
         match (answer, &self.reference) {
             (Some(Answer::Solver { question, board }), _) => {
                 key::digest(&[&format!("{question:?}"), board, description])
@@ -333,7 +335,7 @@ impl<'a> Tools<'a> {
                         runner,
                         program,
                         Data::Bytes(input),
-                        &self.problem.files,
+                        self.problem.task.named_files(),
                         limits,
                     )
                 };

@@ -104,7 +104,7 @@ impl<'a> Grader<'a> {
             Compare::Builtin(comparison) => comparison.to_string(),
             Compare::Program(judge) => describe(judge),
         };
-        let interactor = problem.interactor.as_ref().map(describe);
+        let interactor = problem.task.interactor().map(describe);
         // Only a checker or an interactor can give points, which mean a share of what the test is worth.
         let worth = (!problem.judges().is_empty()).then(|| self.worth(group).exact());
         let (limits, margin) = (problem.limits_of(group), self.context.config.limits.margin);
@@ -117,8 +117,8 @@ impl<'a> Grader<'a> {
                     worth,
                     limits,
                     margin,
-                    &problem.files,
-                    problem.passes
+                    problem.task.named_files(),
+                    problem.task.passes()
                 )
             ),
         ])
@@ -143,7 +143,7 @@ impl<'a> Grader<'a> {
         let input = Content::load(&test.input, normalise)?;
         // The built-in comparisons read every saved form themselves, as a stream.
         let for_program =
-            matches!(compare, Compare::Program(_)) || self.problem.interactor.is_some();
+            matches!(compare, Compare::Program(_)) || self.problem.task.is_interactive();
         let answer = test
             .answer
             .as_deref()
@@ -191,7 +191,7 @@ impl<'a> Grader<'a> {
     pub fn judge(&self, program: &Program, case: Case<'_>) -> Result<Judged, Error> {
         let mut next_pass: Option<checking::NextPass> = None;
         let mut peak = TestResult::new(Verdict::Ac, "");
-        for _ in 0..self.problem.passes {
+        for _ in 0..self.problem.task.passes() {
             let case = Case {
                 input: next_pass
                     .as_ref()
@@ -199,7 +199,7 @@ impl<'a> Grader<'a> {
                 ..case
             };
             let feedback = next_pass.as_ref().map_or(&[][..], |next| &next.feedback);
-            let (decision, execution) = match &self.problem.interactor {
+            let (decision, execution) = match self.problem.task.interactor() {
                 Some(interactor) => (
                     self.interact(program, interactor, case, feedback, &mut peak)?,
                     None,
@@ -235,7 +235,7 @@ impl<'a> Grader<'a> {
         }
         Err(Error::new(format!(
             "the checker asked for more than the {} passes that `passes` allows",
-            self.problem.passes
+            self.problem.task.passes()
         )))
     }
 

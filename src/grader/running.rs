@@ -116,12 +116,7 @@ impl Grader<'_> {
 
     pub(super) fn run_fairly(&self, program: &Program, case: Case<'_>) -> Result<Execution, Error> {
         let (allowed, limits) = self.limits(program, case.group);
-        let stdio = Files::default();
-        let files = if self.problem.files.stdio {
-            &stdio
-        } else {
-            &self.problem.files
-        };
+        let files = self.problem.task.submission_files();
         let runner = self.context.runner()?;
         let run = || execute(runner, program, case.input, files, limits);
         let mut execution =

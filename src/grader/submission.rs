@@ -46,7 +46,7 @@ impl Submission {
         context.hide(path);
         path.metadata()
             .map_err(|error| Diagnostic::io("read", path, &error))?;
-        let work = if problem.output_only {
+        let work = if problem.task.is_output_only() {
             Work::Outputs(path.to_owned())
         } else {
             Work::Source(Source::submission(path)?)
@@ -64,8 +64,8 @@ impl Submission {
         path: &Path,
     ) -> Result<Self, Diagnostic> {
         // The outputs of an output-only task may be given as they are, or as the program that makes them.
-        let is_outputs =
-            problem.output_only && (path.is_dir() || context.languages.by_path(path).is_none());
+        let is_outputs = problem.task.is_output_only()
+            && (path.is_dir() || context.languages.by_path(path).is_none());
         let work = if is_outputs {
             Work::Outputs(path.to_owned())
         } else {

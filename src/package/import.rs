@@ -16,6 +16,7 @@ use crate::base::verdict::Verdict;
 use crate::base::{natural, text};
 use crate::context::Context;
 use crate::fs::tree::FileTree;
+use crate::problem::Origin;
 use crate::problem::{
     self, Compare, Expectation, Group, Judge, Limits, Problem, RecipeKind, Validator,
 };
@@ -119,7 +120,7 @@ fn convert(context: &Context, problem: &Problem) -> Result<(FileTree, Vec<String
         placed: HashMap::new(),
         used: HashSet::new(),
     };
-    if problem.data_dir.is_some() {
+    if let Origin::Native { .. } = problem.origin {
         bundle::tree(&problem.dir)?
             .into_iter()
             .for_each(|(name, path)| {
@@ -154,18 +155,18 @@ impl Writer<'_> {
         if !problem.validators.is_empty() {
             root["input"] = json!({"validator": self.validators(&problem.validators)?});
         }
-        if let Some(interactor) = &problem.interactor {
+        if let Some(interactor) = problem.task.interactor() {
             root["interactor"] = self.judge("interactor", interactor)?;
         }
-        if problem.interactor.is_none() || matches!(problem.compare, Compare::Program(_)) {
+        if !problem.task.is_interactive() || matches!(problem.compare, Compare::Program(_)) {
             root["compare"] = self.compare(&problem.compare)?;
         }
-        if problem.passes > 1 {
-            root["passes"] = problem.passes.into();
+        if problem.task.passes() > 1 {
+            root["passes"] = problem.task.passes().into();
         }
         for (key, name) in [
-            ("input", &problem.files.input),
-            ("output", &problem.files.output),
+            ("input", &problem.task.named_files().input),
+            ("output", &problem.task.named_files().output),
         ] {
             name.iter()
                 .for_each(|name| root["files"][key] = name.as_str().into());
@@ -177,7 +178,7 @@ impl Writer<'_> {
                 .map(|path| self.file(format!("extra/{}", folder::name(path)), path))
                 .collect();
         }
-        if problem.output_only {
+        if problem.task.is_output_only() {
             root["output_only"] = true.into();
         }
         let mut taken = HashSet::new();

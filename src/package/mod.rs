@@ -23,7 +23,7 @@ use crate::base::progress::Event;
 use crate::cache::Area;
 use crate::cache::key;
 use crate::context::Context;
-use crate::problem::{self, Problem};
+use crate::problem::{self, Origin, Problem};
 use crate::testdata;
 use crate::yaml::Node;
 
@@ -222,7 +222,7 @@ impl<'a> Place<'a> {
             }
             failure
         })?;
-        if problem.data_dir.is_none() {
+        if problem.origin == Origin::Package {
             runnable::keep_runnable(&context.languages, &mut problem);
         }
         problem.unpacked = problem.unpacked.take().or_else(|| self.unpacked.clone());

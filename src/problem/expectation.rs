@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use super::{Group, task};
+use super::{Group, load_task};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::verdict::Verdict;
 use crate::yaml::{Node, Shape};
@@ -94,7 +94,7 @@ pub(super) fn solutions(
             _ => Expectation::Overall(verdicts(declared)?),
         };
         Ok(Solution {
-            path: task::path(file, dir)?,
+            path: load_task::path(file, dir)?,
             expected,
         })
     };

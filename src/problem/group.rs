@@ -1,7 +1,7 @@
 //! Groups of tests and their points.
 
 use super::recipe::{self, Recipe, RecipeKind};
-use super::{Compare, Limits, Problem, Validator, load, task};
+use super::{Compare, Limits, Problem, Validator, load, load_task};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::score::Score;
 use crate::input::Format;
@@ -176,9 +176,9 @@ fn group(node: &Node, problem: &Problem, equal_share: Option<&Score>) -> Result<
         needs: needs(fields.get("needs"), &problem.groups)?,
         format,
         narrowing: narrowing.map(Node::canonical).unwrap_or_default(),
-        validators: task::validators(fields.get("validator"), &problem.dir)?,
-        limits: fields.optional("limits", |node| task::limits(node, problem.limits))?,
-        compare: fields.optional("compare", |node| task::compare(node, &problem.dir))?,
+        validators: load_task::validators(fields.get("validator"), &problem.dir)?,
+        limits: fields.optional("limits", |node| load_task::limits(node, problem.limits))?,
+        compare: fields.optional("compare", |node| load_task::compare(node, &problem.dir))?,
         ..Group::new(
             &name,
             points,

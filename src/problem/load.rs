@@ -3,7 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Compare, MOST_TESTS, Problem, expectation, group, task};
+use super::{
+    Compare, MOST_TESTS, Origin, Problem, RUNS_NO_SUBMISSION, Task, expectation, group, load_task,
+};
 use crate::base::diagnostic::Diagnostic;
 use crate::checker::Protocol;
 use crate::config::DefaultLimits;
@@ -74,7 +76,9 @@ pub(crate) fn load_node(
     }
     let fields = root.fields(&KEYS)?;
     let mut problem = Problem::new(name, dir, defaults);
-    problem.data_dir = Some(data_dir.to_owned());
+    problem.origin = Origin::Native {
+        data_dir: data_dir.to_owned(),
+    };
     problem.title = fields
         .optional("title", Node::text)?
         .unwrap_or(name)
@@ -82,17 +86,17 @@ pub(crate) fn load_node(
         .to_owned();
     problem.seed = fields.optional("seed", Node::number)?.unwrap_or(0);
     problem.limits = fields
-        .optional("limits", |node| task::limits(node, problem.limits))?
+        .optional("limits", |node| load_task::limits(node, problem.limits))?
         .unwrap_or(problem.limits);
     if let Some(input) = fields.get("input") {
-        problem.validators = task::validators(input.get("validator"), dir)?;
+        problem.validators = load_task::validators(input.get("validator"), dir)?;
         if input.entries()?.len() > usize::from(input.get("validator").is_some()) {
             problem.format = Some(Format::parse(input, solver.clone())?);
             problem.description = input.canonical();
         }
     }
     problem.answer = fields.optional("answer", |node| {
-        task::answer(node, dir, problem.format.as_ref())
+        load_task::answer(node, dir, problem.format.as_ref())
     })?;
     read_task(fields, &mut problem)?;
     read_groups(root, fields, &mut problem)?;
@@ -108,36 +112,38 @@ pub(crate) fn load_node(
 fn read_task(fields: Fields<'_>, problem: &mut Problem) -> Result<(), Diagnostic> {
     let dir = &problem.dir;
     if let Some(compare) = fields.get("compare") {
-        problem.compare = task::compare(compare, dir)?;
+        problem.compare = load_task::compare(compare, dir)?;
     }
-    problem.interactor = fields.optional("interactor", |node| {
+    let interactor = fields.optional("interactor", |node| {
         node.get("protocol")
-            .map(task::testlib_or_kattis)
+            .map(load_task::testlib_or_kattis)
             .transpose()?;
-        task::judge(node, dir)
+        load_task::judge(node, dir)
     })?;
-    problem.files = fields.optional("files", task::files)?.unwrap_or_default();
+    let files = fields
+        .optional("files", load_task::files)?
+        .unwrap_or_default();
     let extra = fields.get("extra").map_or(&[][..], Node::items);
     problem.extra = extra
         .iter()
-        .map(|file| task::path(file, dir))
+        .map(|file| load_task::path(file, dir))
         .collect::<Result<_, _>>()?;
-    problem.output_only = fields.optional("output_only", Node::flag)?.unwrap_or(false);
+    let output_only = fields.optional("output_only", Node::flag)?.unwrap_or(false);
 
-    let kattis_interactor = problem
-        .interactor
+    let kattis_interactor = interactor
         .as_ref()
         .is_some_and(|judge| judge.protocol == Protocol::Kattis);
     let kattis_checker =
         matches!(&problem.compare, Compare::Program(judge) if judge.protocol == Protocol::Kattis);
+    let mut count = 1;
     if let Some(passes) = fields.get("passes") {
-        problem.passes = passes.number()?;
-        if !(1..=MOST_PASSES).contains(&problem.passes) {
+        count = passes.number()?;
+        if !(1..=MOST_PASSES).contains(&count) {
             return Err(passes
                 .error("the number of passes is out of range")
                 .help(format!("use 1 to {MOST_PASSES}")));
         }
-        if problem.passes > 1 && !kattis_interactor && !kattis_checker {
+        if count > 1 && !kattis_interactor && !kattis_checker {
             return Err(passes
                 .error("nothing can ask for another pass")
                 .help("add a `kattis` checker or interactor"));
@@ -145,7 +151,7 @@ fn read_task(fields: Fields<'_>, problem: &mut Problem) -> Result<(), Diagnostic
     }
     let clashes = [
         (
-            problem.interactor.is_some(),
+            interactor.is_some(),
             "files",
             "an interactive task talks on stdin and stdout",
         ),
@@ -155,26 +161,29 @@ fn read_task(fields: Fields<'_>, problem: &mut Problem) -> Result<(), Diagnostic
             "a Kattis interactor gives the verdict itself",
         ),
         (
-            problem.interactor.is_some() && matches!(problem.compare, Compare::Builtin(_)),
+            interactor.is_some() && matches!(problem.compare, Compare::Builtin(_)),
             "compare",
             "an interactor's output goes only to a checker program",
         ),
-        (
-            problem.output_only,
-            "interactor",
-            "an output-only task runs no submission",
-        ),
-        (
-            problem.output_only,
-            "passes",
-            "an output-only task runs no submission",
-        ),
+        (output_only, "interactor", RUNS_NO_SUBMISSION),
+        (output_only, "passes", RUNS_NO_SUBMISSION),
     ];
     for (applies, key, reason) in clashes {
         if let Some(node) = fields.get(key).filter(|_| applies) {
             return Err(node.error(reason).help(format!("remove `{key}`")));
         }
     }
+    problem.task = match interactor {
+        Some(interactor) => Task::Interactive {
+            interactor,
+            passes: count,
+        },
+        None if output_only => Task::OutputOnly { files },
+        None => Task::Batch {
+            files,
+            passes: count,
+        },
+    };
     Ok(())
 }
 
@@ -211,7 +220,7 @@ fn read_groups(root: &Node, fields: Fields<'_>, problem: &mut Problem) -> Result
     let mut count = 0;
     for (place, group) in problem.groups.iter().enumerate() {
         // A checker or an interactor may work out the answer for itself.
-        let answers_needed = problem.interactor.is_none()
+        let answers_needed = !problem.task.is_interactive()
             && matches!(problem.compare_of(place), Compare::Builtin(_));
         for recipe in &group.recipes {
             count += recipe.count();

@@ -1,8 +1,10 @@
 //! The checked model of a problem. Every source of problems loads into it.
 
 mod expectation;
+mod files;
 mod group;
 mod load;
+mod load_task;
 mod recipe;
 pub(crate) mod schema;
 mod task;
@@ -15,7 +17,9 @@ pub(crate) use expectation::{Expectation, Solution};
 pub(crate) use group::{Group, SAMPLES, Scoring};
 pub(crate) use load::{FILE_NAME, check_name, load, load_node};
 pub(crate) use recipe::{MOST_TESTS, Recipe, RecipeKind, StoredTest};
-pub(crate) use task::{Answer, Compare, Files, Judge, Question, Validator};
+pub(crate) use task::{
+    Answer, Compare, Files, Judge, Question, RUNS_NO_SUBMISSION, Task, Validator,
+};
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::score::Score;
@@ -29,8 +33,7 @@ pub(crate) struct Problem {
     pub title: String,
     /// The problem's folder. Every path in the model already has it in front.
     pub dir: PathBuf,
-    /// Where generated tests are kept; `None` when all the tests are files that are read in place.
-    pub data_dir: Option<PathBuf>,
+    pub origin: Origin,
     pub seed: u64,
     pub limits: Limits,
     pub format: Option<Format>,
@@ -39,14 +42,9 @@ pub(crate) struct Problem {
     pub validators: Vec<Validator>,
     pub answer: Option<Answer>,
     pub compare: Compare,
-    pub interactor: Option<Judge>,
-    /// How many times a Kattis checker or interactor may have the submission run on one test.
-    pub passes: u32,
-    pub files: Files,
+    pub task: Task,
     /// Files that are compiled in with each submission.
     pub extra: Vec<PathBuf>,
-    /// Submissions are the outputs themselves.
-    pub output_only: bool,
     /// In test order, samples first. A group needs only groups before it.
     pub groups: Vec<Group>,
     pub solutions: Vec<Solution>,
@@ -54,6 +52,15 @@ pub(crate) struct Problem {
     pub warnings: Vec<String>,
     /// Keeps an unpacked archive on disk for as long as the problem is in use.
     pub unpacked: Option<Arc<tempfile::TempDir>>,
+}
+
+/// What a problem was loaded from, which decides where its tests are.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Origin {
+    /// This judge's own `problem.yaml`. The tests are generated into `data_dir`.
+    Native { data_dir: PathBuf },
+    /// Another judge's package or a plain folder. The tests are files that are read in place.
+    Package,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -82,7 +89,7 @@ impl Problem {
             name: name.to_owned(),
             title: name.to_owned(),
             dir: dir.to_owned(),
-            data_dir: None,
+            origin: Origin::Package,
             seed: 0,
             limits: Limits {
                 time: defaults.time,
@@ -94,11 +101,8 @@ impl Problem {
             validators: Vec::new(),
             answer: None,
             compare: Compare::Builtin(Comparison::default()),
-            interactor: None,
-            passes: 1,
-            files: Files::default(),
+            task: Task::batch(Files::default()),
             extra: Vec::new(),
-            output_only: false,
             groups: Vec::new(),
             solutions: Vec::new(),
             warnings: Vec::new(),
@@ -141,7 +145,7 @@ impl Problem {
     /// The checkers and the interactor, each once.
     pub fn judges(&self) -> Vec<&Judge> {
         let compares = (0..self.groups.len()).map(|group| self.compare_of(group));
-        let mut judges: Vec<&Judge> = self.interactor.iter().collect();
+        let mut judges: Vec<&Judge> = self.task.interactor().into_iter().collect();
         for compare in compares {
             if let Compare::Program(judge) = compare
                 && !judges.contains(&judge)
@@ -168,6 +172,8 @@ impl Problem {
                 .iter_mut()
                 .for_each(|group| group.compare = None);
         }
-        self.files.stdio |= overrides.stdio;
+        if overrides.stdio {
+            self.task.use_stdio();
+        }
     }
 }

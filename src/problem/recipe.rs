@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{load, task};
+use super::{load, load_task};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::natural;
 use crate::fs::walk::{self, Links};
@@ -195,8 +195,8 @@ fn kind(node: &Node, dir: &Path) -> Result<(&'static str, RecipeKind), Diagnosti
         "input" => typed(fields)?,
         "files" => RecipeKind::Files(stored(value, dir)?),
         "program" => RecipeKind::Program {
-            program: task::path(value, dir)?,
-            args: task::args(fields)?,
+            program: load_task::path(value, dir)?,
+            args: load_task::args(fields)?,
             count: fields.optional("count", count)?.unwrap_or(1),
         },
         _ if !matches!(value.shape(), Shape::Null) && !value.flag().unwrap_or(false) => {

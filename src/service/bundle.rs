@@ -15,7 +15,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Doing, Error};
 use crate::config::DefaultLimits;
 use crate::fs::tree::{Compression, FileTree};
-use crate::problem::{Compare, Files, Group, Judge, Limits, Problem, Scoring};
+use crate::problem::{Compare, Files, Group, Judge, Limits, Problem, Scoring, Task};
 use crate::program::Source;
 use crate::testdata::{self, Test};
 
@@ -153,18 +153,15 @@ impl Bundle {
         // Every field is named, so that a new one cannot be left out of the bundle unnoticed.
         let Problem {
             name,
-            interactor,
-            passes,
-            files,
+            task,
             extra,
-            output_only,
             groups,
             // These two go with each group.
             limits: _,
             compare: _,
             title: _,
             dir: _,
-            data_dir: _,
+            origin: _,
             seed: _,
             format: _,
             description: _,
@@ -214,19 +211,19 @@ impl Bundle {
             input,
             output,
             stdio,
-        } = files.clone();
+        } = task.named_files().clone();
         let manifest = Manifest {
             format: FORMAT,
             name: name.clone(),
-            interactor: interactor
-                .as_ref()
+            interactor: task
+                .interactor()
                 .map(|judge| PackedJudge::of(problem, judge)),
-            passes: *passes,
+            passes: task.passes(),
             input_file: input,
             output_file: output,
             stdio,
             extra,
-            output_only: *output_only,
+            output_only: task.is_output_only(),
             groups: (0..groups.len())
                 .map(|place| PackedGroup::of(problem, place))
                 .collect(),
@@ -335,16 +332,23 @@ impl Manifest {
                 as_saved,
             })
         };
-        let problem = Problem {
-            interactor: self.interactor.map(PackedJudge::unpack).transpose()?,
-            passes: self.passes,
-            files: Files {
-                input: self.input_file,
-                output: self.output_file,
-                stdio: self.stdio,
+        let files = Files {
+            input: self.input_file,
+            output: self.output_file,
+            stdio: self.stdio,
+        };
+        let passes = self.passes;
+        let task = match self.interactor {
+            Some(packed) => Task::Interactive {
+                interactor: packed.unpack()?,
+                passes,
             },
+            None if self.output_only => Task::OutputOnly { files },
+            None => Task::Batch { files, passes },
+        };
+        let problem = Problem {
+            task,
             extra: self.extra.iter().map(path).collect::<Result<_, _>>()?,
-            output_only: self.output_only,
             groups: self
                 .groups
                 .into_iter()

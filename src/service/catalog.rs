@@ -12,7 +12,7 @@ use crate::base::error::{Doing, Error, Failure};
 use crate::base::progress::Event;
 use crate::context::Context;
 use crate::fs::walk;
-use crate::problem::{Answer, Problem, RecipeKind};
+use crate::problem::{Origin, Problem};
 use crate::{generator, package};
 
 /// Generating changes the files, and a first load may name more to watch, so a quiet problem can take three.
@@ -138,21 +138,9 @@ impl Catalog {
 
 /// Adds what the problem names outside its own folder, such as a checker that several problems share.
 fn watch_outside_files(problem: &Problem, roots: &mut Vec<PathBuf>) {
-    let mut named: Vec<&PathBuf> = problem.extra.iter().chain(&problem.data_dir).collect();
-    named.extend(problem.judges().into_iter().map(|judge| &judge.program));
-    if let Some(Answer::Program(path)) = &problem.answer {
-        named.push(path);
-    }
-    for recipe in problem.groups.iter().flat_map(|group| &group.recipes) {
-        match &recipe.kind {
-            RecipeKind::Files(tests) => named.extend(
-                tests
-                    .iter()
-                    .flat_map(|test| test.answer.iter().chain([&test.input])),
-            ),
-            RecipeKind::Program { program, .. } => named.push(program),
-            _ => {}
-        }
+    let mut named = problem.files();
+    if let Origin::Native { data_dir } = &problem.origin {
+        named.push(data_dir);
     }
     let is_under = |path: &Path, root: &Path| {
         path.strip_prefix(root)
@@ -164,7 +152,7 @@ fn watch_outside_files(problem: &Problem, roots: &mut Vec<PathBuf>) {
             .as_ref()
             .is_some_and(|folder| path.starts_with(folder.path()));
         if !is_unpacked && !roots.iter().any(|root| is_under(path, root)) {
-            roots.push(path.clone());
+            roots.push(path.to_owned());
         }
     }
 }

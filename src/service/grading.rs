@@ -34,7 +34,8 @@ pub(super) fn grade(
         sources,
     } = edition;
     let outputs = problem
-        .output_only
+        .task
+        .is_output_only()
         .then(|| write_outputs(entry).doing(|| "store the outputs"))
         .transpose()?;
     let work = outputs.as_ref().map_or_else(

@@ -10,7 +10,7 @@ use crate::base::verdict::Verdict;
 use crate::context::Context;
 use crate::generator::Tools;
 use crate::grader::{self, Case, Grader, Judged, TestResult};
-use crate::problem::{Compare, Files, Problem};
+use crate::problem::{Compare, Problem};
 use crate::program::Program;
 use crate::sandbox::Data;
 use crate::testdata;
@@ -112,21 +112,21 @@ impl<'a> Referee<'a> {
             .iter()
             .find(|solution| solution.expected.is_accepted());
         let stand_in =
-            accepted.filter(|_| problem.answer.is_none() && problem.interactor.is_none());
+            accepted.filter(|_| problem.answer.is_none() && !problem.task.is_interactive());
         let against = against.or(stand_in.map(|solution| &*solution.path));
-        if problem.output_only {
+        if problem.task.is_output_only() {
             return refuse(
                 "is output-only, so there is no program to run on fresh inputs",
                 "use `judge grade`",
             );
-        } else if problem.interactor.is_some() && against.is_some() {
+        } else if problem.task.is_interactive() && against.is_some() {
             return refuse(
                 "is interactive, so its interactor is the reference",
                 "leave out --against",
             );
         } else if problem.answer.is_none()
             && against.is_none()
-            && problem.interactor.is_none()
+            && !problem.task.is_interactive()
             && (0..problem.groups.len()).any(compares)
         {
             let help = "add `answer: {program: FILE}` to problem.yaml, or give `judge stress` one with --against FILE";
@@ -233,12 +233,8 @@ impl<'a> Referee<'a> {
                 .mul_f64(program.time_factor())
                 * BRUTE_FORCE_TIME,
         );
-        let (runner, stdio) = (context.runner()?, Files::default());
-        let files = if problem.files.stdio {
-            &stdio
-        } else {
-            &problem.files
-        };
+        let runner = context.runner()?;
+        let files = problem.task.submission_files();
         let execution = context
             .together(|| grader::execute(runner, program, Data::Bytes(&trial.input), files, limits))
             .0?;

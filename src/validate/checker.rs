@@ -19,7 +19,7 @@ const JUNK: [&[u8]; 2] = [
 pub(super) fn probe(grader: &Grader<'_>, audit: &mut Audit) -> Result<(), Failure> {
     let problem = grader.problem;
     // There the checker reads what the interactor or an earlier pass wrote, which no answer file shows.
-    if problem.interactor.is_some() || problem.passes > 1 {
+    if problem.task.is_interactive() || problem.task.passes() > 1 {
         return Ok(());
     }
     let mut reported = Vec::new();

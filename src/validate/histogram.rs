@@ -35,7 +35,7 @@ pub(super) fn of_answers(
     );
     for path in secret
         .filter_map(|test| test.answer.as_ref())
-        .filter(|_| problem.interactor.is_none())
+        .filter(|_| !problem.task.is_interactive())
     {
         let head =
             testdata::head(Data::File(path), HEAD).doing(|| format!("read {}", path.display()))?;

@@ -7,6 +7,7 @@ use super::{Audit, Level, some_of};
 use crate::base::error::Failure;
 use crate::context::Context;
 use crate::generator::{self, Generated, Tools};
+use crate::problem::Origin;
 use crate::problem::{Compare, Problem, RecipeKind};
 use crate::testdata::{Entry, FileState, Manifest};
 
@@ -28,7 +29,7 @@ pub(super) fn obtain(
     audit: &mut Audit,
 ) -> Result<Data, Failure> {
     let (mut found, mut edited, mut missing) = (None, Vec::new(), Vec::new());
-    if let Some(dir) = &problem.data_dir {
+    if let Origin::Native { data_dir: dir } = &problem.origin {
         found = Manifest::read(dir)?;
         for entry in found.iter().flat_map(|manifest| &manifest.tests) {
             for ((file, _), state) in entry.files().into_iter().zip(entry.states(dir)) {

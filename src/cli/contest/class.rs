@@ -98,7 +98,7 @@ impl Class {
             let names = |only_outputs: bool| -> Vec<_> {
                 let chosen = problems
                     .iter()
-                    .filter(|problem| problem.output_only || !only_outputs);
+                    .filter(|problem| problem.task.is_output_only() || !only_outputs);
                 chosen.map(|problem| problem.name.clone()).collect()
             };
             read(&names(false), &names(true))?

@@ -21,19 +21,19 @@ const MOST_PASSES: u32 = 20;
 pub(super) fn write(export: &mut Export<'_>) -> Result<(), Diagnostic> {
     let problem = export.problem;
     export.refuse_if(
-        problem.output_only,
+        problem.task.is_output_only(),
         "an output-only task with its inputs",
         "export it as kattis",
     )?;
     let mut config =
-        json!({"type": if problem.interactor.is_some() { "interactive" } else { "default" }});
+        json!({"type": if problem.task.is_interactive() { "interactive" } else { "default" }});
     set_limits(&mut config, problem.limits);
     let stems = [
-        (&problem.files.input, ".in"),
-        (&problem.files.output, ".out"),
+        (&problem.task.named_files().input, ".in"),
+        (&problem.task.named_files().output, ".out"),
     ];
     match stems.map(|(name, ending)| name.as_ref()?.strip_suffix(ending)) {
-        [Some(input), Some(output)] if input == output && !problem.files.stdio => {
+        [Some(input), Some(output)] if input == output && !problem.task.named_files().stdio => {
             config["filename"] = input.into()
         }
         _ => export.refuse_named_files()?,
@@ -93,10 +93,10 @@ fn add_judge(export: &mut Export<'_>, config: &mut Value) -> Result<(), Diagnost
         "arguments for a checker or an interactor",
         "build them into the program",
     )?;
-    if problem.passes > 1 {
-        let is_beyond = problem.interactor.is_some() || problem.passes > MOST_PASSES;
+    if problem.task.passes() > 1 {
+        let is_beyond = problem.task.is_interactive() || problem.task.passes() > MOST_PASSES;
         export.refuse_if(is_beyond, "these passes", "export it as kattis")?;
-        config["multi_pass"] = problem.passes.into();
+        config["multi_pass"] = problem.task.passes().into();
         export.warn("between passes Hydro keeps only state.txt of the checker's feedback folder");
     }
     let (key, source) = match (export.lone_interactor()?, export.one_compare()?) {

@@ -19,7 +19,7 @@ const LARGEST: u64 = 100 * MIB;
 pub(super) fn write(export: &mut Export<'_>) -> Result<(), Diagnostic> {
     let problem = export.problem;
     export.refuse_if(
-        problem.output_only || problem.passes > 1,
+        problem.task.is_output_only() || problem.task.passes() > 1,
         "an output-only or multi-pass task",
         "export it as kattis",
     )?;
@@ -92,7 +92,7 @@ pub(super) fn write(export: &mut Export<'_>) -> Result<(), Diagnostic> {
 fn add_programs(export: &mut Export<'_>) -> Result<(), Diagnostic> {
     let problem = export.problem;
     match &problem.extra[..] {
-        [] if problem.interactor.is_some() => export.bundle.add(LIBRARY, ""),
+        [] if problem.task.is_interactive() => export.bundle.add(LIBRARY, ""),
         [] => {}
         [library] if adapter::is_cpp(&folder::name(library)) => {
             crate::package::bundle::copy(&mut export.bundle, LIBRARY, library, false)

@@ -150,7 +150,7 @@ impl<'a> Export<'a> {
     }
 
     fn refuse_named_files(&self) -> Result<(), Diagnostic> {
-        let files = &self.problem.files;
+        let files = self.problem.task.named_files();
         let are_named = !files.stdio && (files.input.is_some() || files.output.is_some());
         self.refuse_if(
             are_named,
@@ -194,10 +194,10 @@ impl<'a> Export<'a> {
 
     /// The interactor, unless a checker must run after it.
     fn lone_interactor(&self) -> Result<Option<&'a Judge>, Diagnostic> {
-        let has_both = self.problem.interactor.is_some() && self.problem.judges().len() > 1;
+        let has_both = self.problem.task.is_interactive() && self.problem.judges().len() > 1;
         let cure = "if the interactor alone decides the verdict, import the problem and remove its `compare`";
         self.refuse_if(has_both, "a checker that runs after the interactor", cure)?;
-        Ok(self.problem.interactor.as_ref())
+        Ok(self.problem.task.interactor())
     }
 
     /// The files of `judge`, speaking `protocol`.

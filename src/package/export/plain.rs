@@ -23,7 +23,11 @@ pub(super) fn write(export: &mut Export<'_>) -> Result<(), Diagnostic> {
         "files that are compiled in",
         for_the_data,
     )?;
-    export.refuse_if(problem.output_only, "an output-only task", for_the_data)?;
+    export.refuse_if(
+        problem.task.is_output_only(),
+        "an output-only task",
+        for_the_data,
+    )?;
     export.refuse_named_files()?;
     let mut flags = format!(
         "--time-limit {} --memory-limit {}",

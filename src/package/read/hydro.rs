@@ -10,6 +10,7 @@ use crate::base::score::Score;
 use crate::base::units::{self, MIB};
 use crate::checker::{Comparison, Protocol};
 use crate::package::{folder, judges, standalone};
+use crate::problem::Task;
 use crate::problem::{Compare, Files, Judge, Limits, Problem, SAMPLES, Scoring, Validator};
 use crate::yaml::{Node, Shape};
 
@@ -43,12 +44,16 @@ pub(crate) fn load(mut problem: Problem, config: Option<&Node>) -> Result<Proble
     };
     problem.limits = config.limits(defaults)?;
     read_kind(config, &mut problem)?;
-    if problem.interactor.is_none() {
+    if !problem.task.is_interactive() {
         problem.compare = compare(config, &dir)?;
     }
     if let Some(passes) = config.get("multi_pass") {
-        problem.passes = passes.number::<u8>()?.max(1).into();
-        if problem.passes > 1
+        let count = passes.number::<u8>()?.max(1).into();
+        problem
+            .task
+            .set_passes(count)
+            .map_err(|reason| passes.error(reason))?;
+        if problem.task.passes() > 1
             && !matches!(&problem.compare, Compare::Program(judge) if judge.protocol == Protocol::Kattis)
         {
             return Err(passes.error("only a `kattis` checker can ask for another pass"));
@@ -89,7 +94,7 @@ pub(crate) fn load(mut problem: Problem, config: Option<&Node>) -> Result<Proble
         }
     }
     let mut subtasks = subtasks(config, &mut problem)?;
-    if problem.output_only && config.get("subType").is_some() {
+    if problem.task.is_output_only() && config.get("subType").is_some() {
         // The "input" of such a test holds the name of the file to hand in.
         for case in subtasks.iter_mut().flat_map(|subtask| &mut subtask.cases) {
             case.test.name = folder::stem(Path::new(
@@ -166,13 +171,13 @@ fn read_kind(config: Settings<'_>, problem: &mut Problem) -> Result<(), Diagnost
     if let Some(kind) = config.get("type") {
         match &*kind.text()?.to_lowercase() {
             "default" => {}
-            "submit_answer" => problem.output_only = true,
+            "submit_answer" => problem.task = Task::output_only(),
             "interactive" => {
                 let interactor = config
                     .get("interactor")
                     .ok_or_else(|| kind.error("`interactor` is missing"))?;
                 let program = file(interactor, &problem.dir)?;
-                problem.interactor = Some(Judge {
+                problem.task = Task::interactive(Judge {
                     program,
                     protocol: Protocol::Testlib,
                     args: Vec::new(),
@@ -189,14 +194,14 @@ fn read_kind(config: Settings<'_>, problem: &mut Problem) -> Result<(), Diagnost
     }
     if let Some(name) = config
         .get("filename")
-        .filter(|_| problem.interactor.is_none() && !problem.output_only)
+        .filter(|_| !problem.task.is_interactive() && !problem.task.is_output_only())
     {
         let name = name.parsed(judges::file_name)?;
-        problem.files = Files {
+        problem.task = Task::batch(Files {
             input: Some(format!("{name}.in")),
             output: Some(format!("{name}.out")),
             stdio: false,
-        };
+        });
     }
     Ok(())
 }

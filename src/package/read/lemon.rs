@@ -14,6 +14,7 @@ use crate::base::units::MIB;
 use crate::checker::{Comparison, Protocol};
 use crate::context::Context;
 use crate::package::folder;
+use crate::problem::Task;
 use crate::problem::{Compare, Files, Judge, Limits, Problem, Scoring};
 
 /// Lemon lists a test case's dependencies among its input files, each as a number with this after it.
@@ -32,12 +33,12 @@ pub(crate) struct Contest {
 struct Document {
     #[serde(default)]
     contest_title: String,
-    tasks: Vec<Task>,
+    tasks: Vec<LemonTask>,
 }
 
 #[derive(Deserialize, Default)]
 #[serde(rename_all = "camelCase", default)]
-struct Task {
+struct LemonTask {
     problem_title: String,
     source_file_name: String,
     input_file_name: String,
@@ -94,7 +95,7 @@ pub(crate) fn task(
     name: Option<&str>,
 ) -> Result<Problem, Diagnostic> {
     let tasks = read(file)?.tasks;
-    let names: Vec<&str> = tasks.iter().map(Task::name).collect();
+    let names: Vec<&str> = tasks.iter().map(LemonTask::name).collect();
     let found = match name {
         Some(name) => tasks
             .iter()
@@ -161,7 +162,7 @@ fn read(file: &Path) -> Result<Document, Diagnostic> {
     Ok(document)
 }
 
-fn load(context: &Context, file: &Path, task: &Task) -> Result<Problem, Diagnostic> {
+fn load(context: &Context, file: &Path, task: &LemonTask) -> Result<Problem, Diagnostic> {
     let data = folder::find(home(file), "data").map_err(Diagnostic::new)?;
     context.hide(&data);
     let mut problem = Problem::new(task.name(), &data, &context.config.limits);
@@ -177,7 +178,7 @@ fn load(context: &Context, file: &Path, task: &Task) -> Result<Problem, Diagnost
     Ok(problem)
 }
 
-impl Task {
+impl LemonTask {
     fn name(&self) -> &str {
         if self.source_file_name.is_empty() {
             &self.problem_title
@@ -189,7 +190,7 @@ impl Task {
     fn read_kind(&self, problem: &mut Problem) -> Result<(), String> {
         match self.task_type {
             0 => {}
-            1 => problem.output_only = true,
+            1 => problem.task = Task::output_only(),
             2 => {
                 let header = folder::find(&problem.dir, &self.interactor)?;
                 if folder::name(&header) != self.interactor_name {
@@ -208,16 +209,19 @@ impl Task {
                 );
             }
         }
+        if problem.task.is_output_only() {
+            return Ok(());
+        }
         let named = |name: &str, is_standard: bool| {
-            (!is_standard && !problem.output_only)
+            (!is_standard)
                 .then(|| crate::package::judges::file_name(name))
                 .transpose()
         };
-        problem.files = Files {
+        problem.task = Task::batch(Files {
             input: named(&self.input_file_name, self.standard_input_check)?,
             output: named(&self.output_file_name, self.standard_output_check)?,
             stdio: false,
-        };
+        });
         Ok(())
     }
 
@@ -260,7 +264,7 @@ impl Task {
             let cases = test_case
                 .cases(problem)
                 .map_err(|fault| format!("test case {number}: {fault}"))?;
-            unlimited |= test_case.memory_limit <= 0 && !problem.output_only;
+            unlimited |= test_case.memory_limit <= 0 && !problem.task.is_output_only();
             let needs: Vec<String> = test_case
                 .needs()
                 .map(|number| format!("subtask{number}"))

@@ -13,6 +13,7 @@ use crate::base::text;
 use crate::base::units::{KIB, MIB};
 use crate::checker::Protocol;
 use crate::package::{folder, judges, standalone};
+use crate::problem::Task;
 use crate::problem::{Judge, Problem, SAMPLES, Scoring};
 use crate::yaml::Node;
 
@@ -119,7 +120,9 @@ fn read_programs(problem: &mut Problem) -> Result<(), Diagnostic> {
     });
     match folder::find(&problem.dir, LIBRARY) {
         Ok(library) => {
-            problem.interactor = checker;
+            if let Some(interactor) = checker {
+                problem.task = Task::interactive(interactor);
+            }
             if !text::read_bytes(&library, 16 * MIB)?
                 .trim_ascii()
                 .is_empty()

@@ -15,6 +15,7 @@ use crate::base::units::MIB;
 use crate::base::verdict::Verdict::{Ac, Mle, Ole, Re, Tle, Wa};
 use crate::checker::Protocol;
 use crate::package::{folder, judges};
+use crate::problem::Task;
 use crate::problem::{
     Compare, Expectation, Files, Judge, Problem, SAMPLES, Scoring, Solution, Validator,
 };
@@ -131,10 +132,12 @@ impl Package {
                 args: Vec::new(),
             }))
         };
-        problem.interactor = judge("interactor")?;
+        if let Some(interactor) = judge("interactor")? {
+            problem.task = Task::interactive(interactor);
+        }
         match judge("checker")? {
             Some(checker) => problem.compare = Compare::Program(checker),
-            None if problem.interactor.is_some() => {}
+            None if problem.task.is_interactive() => {}
             None => problem
                 .warnings
                 .push("the package has no checker, so output is compared line by line".into()),
@@ -180,12 +183,12 @@ impl Package {
                 .transpose()
                 .map_err(|fault| self.error(judging, fault))
         };
-        if problem.interactor.is_none() {
-            problem.files = Files {
+        if !problem.task.is_interactive() {
+            problem.task = Task::batch(Files {
                 input: named("input-file")?,
                 output: named("output-file")?,
                 stdio: false,
-            };
+            });
         }
         Ok(())
     }

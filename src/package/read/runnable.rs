@@ -16,7 +16,7 @@ pub(crate) fn keep_runnable(languages: &Languages, problem: &mut Problem) {
     let solutions = problem
         .solutions
         .iter()
-        .filter(|_| !problem.output_only)
+        .filter(|_| !problem.task.is_output_only())
         .map(|solution| &solution.path);
     let mut unknown: Vec<_> = validators
         .map(|validator| &validator.program)

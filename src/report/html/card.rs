@@ -49,7 +49,8 @@ impl<'a> Card<'a> {
     fn sections(&self) -> Vec<Section<'a>> {
         let result = self.result;
         let section = |(place, group): (usize, &'a GroupResult)| {
-            let limits = (!self.problem.output_only).then(|| self.problem.limits_of(place));
+            let limits =
+                (!self.problem.task.is_output_only()).then(|| self.problem.limits_of(place));
             let limits = limits.map(|limits| Limits {
                 time: limits.time.mul_f64(result.time_factor),
                 ..limits

@@ -106,14 +106,16 @@ fn limits<'a>(problem: &Problem, words: &'a Wording) -> Vec<(&'a str, String)> {
     ];
     limits.extend(
         problem
-            .files
+            .task
+            .named_files()
             .input
             .clone()
             .map(|name| (words.input_file, name)),
     );
     limits.extend(
         problem
-            .files
+            .task
+            .named_files()
             .output
             .clone()
             .map(|name| (words.output_file, name)),

@@ -216,7 +216,7 @@ fn language_of(
         .problem(problem)?
         .value
         .as_ref()
-        .is_ok_and(|problem| problem.output_only)
+        .is_ok_and(|problem| problem.task.is_output_only())
     {
         return Ok(OUTPUTS.to_owned());
     }

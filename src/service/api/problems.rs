@@ -55,8 +55,8 @@ fn describe(name: &str, problem: &Problem) -> Value {
         "title": problem.title,
         "time_limit_ms": problem.limits.time.as_micros() as f64 / 1e3,
         "memory_limit_kib": problem.limits.memory / crate::base::units::KIB,
-        "interactive": problem.interactor.is_some(),
-        "output_only": problem.output_only,
+        "interactive": problem.task.is_interactive(),
+        "output_only": problem.task.is_output_only(),
         "max_score": problem.max_score(),
         "groups": groups,
     })

@@ -11,6 +11,7 @@ use crate::base::{text, units};
 use crate::context::Context;
 use crate::fs::atomic;
 use crate::generator::Tools;
+use crate::problem::Origin;
 use crate::problem::{self, FILE_NAME, Problem, Recipe, RecipeKind};
 use crate::yaml::{self, Node};
 
@@ -29,7 +30,7 @@ pub(crate) struct Saved {
 /// Refuses a problem that tests cannot be added to, before any time goes into finding them.
 pub(crate) fn check_savable(problem: &Problem) -> Result<(), Diagnostic> {
     if problem.unpacked.is_none()
-        && problem.data_dir.is_some()
+        && matches!(problem.origin, Origin::Native { .. })
         && problem.dir.join(FILE_NAME).is_file()
     {
         return Ok(());
@@ -92,21 +93,15 @@ struct Draft<'a> {
 impl Draft<'_> {
     fn load(&self) -> Result<(Node, Problem), Diagnostic> {
         let Problem {
-            name,
-            dir,
-            data_dir,
-            ..
+            name, dir, origin, ..
         } = self.problem;
+        let data_dir = match origin {
+            Origin::Native { data_dir } => data_dir,
+            Origin::Package => dir,
+        };
         let root = Node::parse(&self.path.display().to_string(), &splice::plain(&self.text))?;
         let (defaults, solver) = (&self.context.config.limits, &self.context.solver);
-        let loaded = problem::load_node(
-            &root,
-            name,
-            dir,
-            data_dir.as_deref().unwrap_or(dir),
-            defaults,
-            solver,
-        )?;
+        let loaded = problem::load_node(&root, name, dir, data_dir, defaults, solver)?;
         Ok((root, loaded))
     }
 

@@ -55,7 +55,7 @@ pub(super) fn add<'a>(
             }
         }
     }
-    if !export.is_legacy() && export.problem.interactor.is_none() {
+    if !export.is_legacy() && !export.problem.task.is_interactive() {
         // BAPCtools wants answers in another case and spacing accepted, unless these arguments say otherwise.
         let mut args = validators.output_args[0].clone();
         if validators.is_custom

@@ -29,7 +29,7 @@ pub(super) fn write(export: &mut Export<'_>) -> Result<(), Failure> {
         "groups with limits of their own",
         "set one with --time-limit and --memory-limit",
     )?;
-    let is_new_kind = problem.output_only || problem.passes > 1;
+    let is_new_kind = problem.task.is_output_only() || problem.task.passes() > 1;
     export.refuse_if(
         is_new_kind && export.is_legacy(),
         "an output-only or multi-pass task",
@@ -69,8 +69,8 @@ pub(super) fn write(export: &mut Export<'_>) -> Result<(), Failure> {
         if seconds.fract() != 0.0 {
             metadata["limits"]["time_resolution"] = seconds.into();
         }
-        if problem.passes > 1 {
-            metadata["limits"]["validation_passes"] = problem.passes.into();
+        if problem.task.passes() > 1 {
+            metadata["limits"]["validation_passes"] = problem.task.passes().into();
         }
     }
     export
@@ -138,7 +138,7 @@ fn metadata(export: &Export<'_>, names: Value, is_custom: bool) -> Value {
     };
     if export.is_legacy() {
         let validation = match () {
-            () if problem.interactor.is_some() => "custom interactive",
+            () if problem.task.is_interactive() => "custom interactive",
             () if is_custom => "custom",
             () => "default",
         };
@@ -150,9 +150,9 @@ fn metadata(export: &Export<'_>, names: Value, is_custom: bool) -> Value {
     }
     let kinds = [
         (scoring, true),
-        ("interactive", problem.interactor.is_some()),
-        ("multi-pass", problem.passes > 1),
-        ("submit-answer", problem.output_only),
+        ("interactive", problem.task.is_interactive()),
+        ("multi-pass", problem.task.passes() > 1),
+        ("submit-answer", problem.task.is_output_only()),
     ];
     let kinds: Vec<&str> = kinds
         .into_iter()

@@ -26,7 +26,7 @@ pub(super) fn add(export: &mut Export<'_>, folders: &[String]) -> Result<(), Fai
             expected: Expectation::Overall(vec![Ac]),
         });
     }
-    if problem.files.input.is_some() || problem.files.output.is_some() {
+    if problem.task.named_files().input.is_some() || problem.task.named_files().output.is_some() {
         export
             .warn("the solutions are left out, since they use the named files; Kattis's tools demand an accepted one");
         return Ok(());

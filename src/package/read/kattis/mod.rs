@@ -17,6 +17,7 @@ use crate::base::units::MIB;
 use crate::context::Context;
 use crate::package::folder;
 use crate::problem::Problem;
+use crate::problem::{RUNS_NO_SUBMISSION, Task};
 use crate::yaml::{Node, Shape};
 use constants::Constants;
 
@@ -155,13 +156,22 @@ pub(crate) fn load(context: &Context, mut problem: Problem) -> Result<Problem, F
     problem.limits.output = size("output", 8)?;
     let stated_time = timing::stated(&metadata, &problem.dir)?;
     problem.limits.time = stated_time.unwrap_or(problem.limits.time);
-    problem.output_only = metadata.is("submit-answer");
+    if metadata.is("submit-answer") {
+        if metadata.is("interactive") {
+            return Err(contradicts_submit_answer(&metadata, RUNS_NO_SUBMISSION).into());
+        }
+        problem.task = Task::output_only();
+    }
     if metadata.is("multi-pass") {
         let passes = metadata
             .limit("validation_passes")
             .map(Node::number::<u8>)
             .transpose()?;
-        problem.passes = passes.unwrap_or(2).max(1).into();
+        let count = passes.unwrap_or(2).max(1).into();
+        problem
+            .task
+            .set_passes(count)
+            .map_err(|reason| contradicts_submit_answer(&metadata, reason))?;
     }
     let programs = programs::Programs::find(&metadata, &mut problem)?;
     let tree = data::read(&metadata, &programs, &mut problem)?;
@@ -175,10 +185,16 @@ pub(crate) fn load(context: &Context, mut problem: Problem) -> Result<Problem, F
     subtask::install(&mut problem, subtasks)?;
     submissions::read(&metadata, &mut problem)?;
     warn_of_the_rest(&metadata, &mut problem)?;
-    if stated_time.is_none() && !problem.output_only {
+    if stated_time.is_none() && !problem.task.is_output_only() {
         timing::derive(context, &metadata, &mut problem)?;
     }
     Ok(problem)
+}
+
+fn contradicts_submit_answer(metadata: &Metadata, reason: &str) -> Diagnostic {
+    let node = metadata.root.get("type").unwrap_or(&metadata.root);
+    node.error(reason)
+        .help("remove `submit-answer`, or else `interactive` and `multi-pass`")
 }
 
 fn warn_of_the_rest(metadata: &Metadata, problem: &mut Problem) -> Result<(), Diagnostic> {

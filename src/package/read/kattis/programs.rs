@@ -6,6 +6,7 @@ use super::{Metadata, folder, value, words};
 use crate::base::diagnostic::Diagnostic;
 use crate::checker::{Comparison, Protocol};
 use crate::package::standalone;
+use crate::problem::Task;
 use crate::problem::{Compare, Judge, Problem, Validator};
 use crate::yaml::{Node, Shape};
 
@@ -135,7 +136,15 @@ impl Programs {
                     .insert(known.unwrap_or_else(|| (judge.clone(), standalone::recognise(judge))));
                 problem.compare = known.1.clone();
                 *compare = Some(known.1.clone());
-            } else if *problem.interactor.get_or_insert_with(|| judge.clone()) == judge {
+            } else if problem
+                .task
+                .interactor()
+                .is_none_or(|known| *known == judge)
+            {
+                problem.task = Task::Interactive {
+                    interactor: judge,
+                    passes: problem.task.passes(),
+                };
                 *compare = None;
             } else {
                 let mixed =

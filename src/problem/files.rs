@@ -1,0 +1,105 @@
+//! The one list of the files that a problem names.
+
+use std::path::Path;
+
+use super::{Answer, Compare, Group, Problem, RecipeKind, Validator};
+
+impl Problem {
+    /// Every program, stored test and extra file that the problem names, each once, in the order of
+    /// their paths. A program may be a folder, and any of them may lie outside the problem's folder.
+    pub fn files(&self) -> Vec<&Path> {
+        // Every field is named, so that a new one cannot be left out unnoticed.
+        let Self {
+            validators,
+            answer,
+            compare,
+            task,
+            extra,
+            groups,
+            solutions,
+            name: _,
+            title: _,
+            dir: _,
+            origin: _,
+            seed: _,
+            limits: _,
+            format: _,
+            description: _,
+            warnings: _,
+            unpacked: _,
+        } = self;
+        let mut files: Vec<&Path> = Vec::new();
+        add_validators(validators, &mut files);
+        match answer {
+            Some(Answer::Program(reference)) => files.push(reference),
+            Some(Answer::Solver { .. }) | None => {}
+        }
+        add_checker(compare, &mut files);
+        if let Some(interactor) = task.interactor() {
+            files.push(&interactor.program);
+        }
+        for file in extra {
+            files.push(file);
+        }
+        for group in groups {
+            add_group(group, &mut files);
+        }
+        for solution in solutions {
+            files.push(&solution.path);
+        }
+        files.sort();
+        files.dedup();
+        files
+    }
+}
+
+fn add_group<'a>(group: &'a Group, files: &mut Vec<&'a Path>) {
+    let Group {
+        validators,
+        compare,
+        recipes,
+        name: _,
+        points: _,
+        scoring: _,
+        needs: _,
+        format: _,
+        narrowing: _,
+        limits: _,
+    } = group;
+    add_validators(validators, files);
+    if let Some(compare) = compare {
+        add_checker(compare, files);
+    }
+    for recipe in recipes {
+        add_recipe(&recipe.kind, files);
+    }
+}
+
+fn add_recipe<'a>(recipe: &'a RecipeKind, files: &mut Vec<&'a Path>) {
+    match recipe {
+        RecipeKind::Files(tests) => {
+            for test in tests {
+                files.push(&test.input);
+                files.extend(test.answer.as_deref());
+            }
+        }
+        RecipeKind::Program { program, .. } => files.push(program),
+        RecipeKind::Edge
+        | RecipeKind::Exhaustive
+        | RecipeKind::Random(_)
+        | RecipeKind::Input { .. } => {}
+    }
+}
+
+fn add_validators<'a>(validators: &'a [Validator], files: &mut Vec<&'a Path>) {
+    for validator in validators {
+        files.push(&validator.program);
+    }
+}
+
+fn add_checker<'a>(compare: &'a Compare, files: &mut Vec<&'a Path>) {
+    match compare {
+        Compare::Program(checker) => files.push(&checker.program),
+        Compare::Builtin(_) => {}
+    }
+}
