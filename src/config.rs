@@ -154,6 +154,26 @@ impl Config {
         })
     }
 
+    /// Where the workspace keeps its problems and tests. A problem that is a link to some other
+    /// place is listed too. Outside a workspace there are none.
+    pub fn workspace_paths(&self) -> Vec<PathBuf> {
+        let Some(root) = &self.root else {
+            return Vec::new();
+        };
+        let problems = &self.folders.problems;
+        let mut paths = vec![
+            root.join("."),
+            problems.join("."),
+            self.folders.testdata.join("."),
+        ];
+        for entry in std::fs::read_dir(problems).into_iter().flatten().flatten() {
+            if entry.file_type().is_ok_and(|kind| kind.is_symlink()) {
+                paths.push(entry.path());
+            }
+        }
+        paths
+    }
+
     /// The workspace's problems, in natural order.
     pub fn problem_names(&self) -> Result<Vec<String>, Diagnostic> {
         self.require_workspace()?;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 use std::time::Duration;
 
 use crate::base::diagnostic::Diagnostic;
@@ -26,7 +26,8 @@ pub(crate) struct Context {
     pub languages: Languages,
     pub solver: Arc<Solver>,
     pub progress: Arc<dyn Progress + Send>,
-    hidden: Mutex<Vec<PathBuf>>,
+    /// Beside the workspace, which is always hidden.
+    hidden: Vec<PathBuf>,
     runner: OnceLock<Result<Runner, Error>>,
     cores: RwLock<()>,
     started: AtomicU64,
@@ -34,7 +35,13 @@ pub(crate) struct Context {
 }
 
 impl Context {
-    pub fn new(config: Config, progress: Arc<dyn Progress + Send>) -> Result<Self, Diagnostic> {
+    /// No sandboxed program can read the workspace or the `hidden` paths, even where they lie inside
+    /// a toolchain's folder. They need not exist until the first program runs.
+    pub fn new(
+        config: Config,
+        hidden: Vec<PathBuf>,
+        progress: Arc<dyn Progress + Send>,
+    ) -> Result<Self, Diagnostic> {
         let jobs = config
             .jobs
             .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
@@ -46,10 +53,6 @@ impl Context {
             .on_progress(move |label, done, total| {
                 watcher.send(Event::Aside { label, done, total })
             });
-        let folders = config
-            .root
-            .iter()
-            .flat_map(|root| [root, &config.folders.problems, &config.folders.testdata]);
         Ok(Self {
             jobs,
             isolation: config.isolation.unwrap_or(Isolation::Auto),
@@ -57,7 +60,7 @@ impl Context {
             languages: Languages::new(&config.languages)?,
             solver: Arc::new(solver),
             progress,
-            hidden: Mutex::new(folders.map(|folder| folder.join(".")).collect()),
+            hidden,
             runner: OnceLock::new(),
             cores: RwLock::new(()),
             started: AtomicU64::new(0),
@@ -66,34 +69,25 @@ impl Context {
         })
     }
 
-    /// Keeps `path` from sandboxed programs even where it lies inside a toolchain's folder. The sandbox is set up
-    /// once, so name every problem and submission before anything runs.
-    pub fn hide(&self, path: &Path) {
-        self.hidden
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .push(path.to_owned());
-    }
-
     /// The sandbox, set up on first use: work that runs no program needs none.
     pub fn runner(&self) -> Result<&Runner, Error> {
-        let start = || {
-            let hidden = self.hidden.lock().unwrap_or_else(PoisonError::into_inner);
-            Runner::new(Setup {
-                isolation: self.isolation,
-                cache_dir: self.cache_dir.clone(),
-                cache_cap: self.config.cache.size,
-                hidden: hidden
-                    .iter()
-                    .filter_map(|path| path.canonicalize().ok())
-                    .collect(),
-                languages: self.languages.clone(),
-            })
-        };
-        self.runner
-            .get_or_init(start)
-            .as_ref()
-            .map_err(Error::clone)
+        let runner = self.runner.get_or_init(|| self.start_runner());
+        runner.as_ref().map_err(Error::clone)
+    }
+
+    fn start_runner(&self) -> Result<Runner, Error> {
+        let mut hidden = self.config.workspace_paths();
+        hidden.extend_from_slice(&self.hidden);
+        Runner::new(Setup {
+            isolation: self.isolation,
+            cache_dir: self.cache_dir.clone(),
+            cache_cap: self.config.cache.size,
+            hidden: hidden
+                .iter()
+                .filter_map(|path| path.canonicalize().ok())
+                .collect(),
+            languages: self.languages.clone(),
+        })
     }
 
     /// Does `work` beside whatever else is running, and says whether anything else was.

@@ -89,7 +89,7 @@ pub(super) fn submission(
     path: &Path,
     language: Option<&str>,
 ) -> Result<Submission, Failure> {
-    let mut submission = Submission::read(context, problem, path)?;
+    let mut submission = Submission::read(problem, path)?;
     if let (Work::Source(source), Some(name)) = (&mut submission.work, language) {
         let known: Vec<_> = context
             .languages

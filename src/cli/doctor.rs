@@ -50,7 +50,7 @@ enum Health {
 }
 
 pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
-    let context = shell.context()?;
+    let context = &shell.context(&[], &[])?;
     let runner = context.runner().ok();
     let (tier, trials) = (
         runner.map(Runner::tier),

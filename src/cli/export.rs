@@ -56,7 +56,7 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
         out: &args.out,
     };
     request.check()?;
-    let context = shell.context()?;
+    let context = &shell.context(std::slice::from_ref(&args.problem), &[])?;
     let problem = package::open(context, &args.problem)?;
     let tests = generator::ensure(context, &problem)?.tests;
     let warnings = export::export(context, &args.rules.applied(&problem)?, &tests, &request)?;

@@ -30,7 +30,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
-    let context = shell.context()?;
+    let context = &shell.context(&args.problems, &[])?;
     let (mut listed, mut status) = (Vec::new(), Status::Passed);
     for problem in arguments::problems(context, &args.problems)? {
         let name = paint(style::BOLD, &problem.name);

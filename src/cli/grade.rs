@@ -44,7 +44,7 @@ struct Document<'a> {
 }
 
 pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
-    let context = shell.context()?;
+    let context = &shell.context(std::slice::from_ref(&args.problem), &args.submissions)?;
     let opened = package::open(context, &args.problem)?;
     let problem = args.rules.applied(&opened)?;
     let read =

@@ -20,7 +20,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(Args { path, name }: Args, shell: &Shell) -> Result<Status, Failure> {
-    let context = shell.context()?;
+    let context = &shell.context(std::slice::from_ref(&path), &[])?;
     context.config.require_workspace()?;
     let imported = package::import(context, &path, name.as_deref())?;
     let mut problems = Vec::new();

@@ -13,7 +13,7 @@ use crate::package;
 
 /// A broken problem is listed as such, and does not hide the others.
 pub(super) fn run(shell: &Shell) -> Result<Status, Failure> {
-    let context = shell.context()?;
+    let context = &shell.context(&[], &[])?;
     let (mut table, mut listed, mut status) = (Table::new("<<>>>><"), Vec::new(), Status::Passed);
     table.header([
         "problem", "title", "time", "memory", "points", "tests", "data",

@@ -69,7 +69,7 @@ impl Language {
 }
 
 pub(super) fn run(Args { name, language }: Args, shell: &Shell) -> Result<Status, Failure> {
-    let context = shell.context()?;
+    let context = &shell.context(&[], &[])?;
     context.config.require_workspace()?;
     problem::check_name(&name).map_err(Diagnostic::new)?;
     let problems = &context.config.folders.problems;

@@ -69,15 +69,20 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
             deadline,
         }),
     };
-    service::serve(shell.context()?.clone(), options, |address| {
-        shell.say(format_args!("Listening on http://{address}"));
-        if let Some(token) = &made {
-            shell.say(format_args!(
-                "{TOKEN} is not set, so the token until this server stops is {token}"
-            ));
-        }
-        shell.json(json!({"url": format!("http://{address}"), "token": made}));
-    })?;
+    service::serve(
+        shell.config()?,
+        shell.terminal.clone(),
+        options,
+        |address| {
+            shell.say(format_args!("Listening on http://{address}"));
+            if let Some(token) = &made {
+                shell.say(format_args!(
+                    "{TOKEN} is not set, so the token until this server stops is {token}"
+                ));
+            }
+            shell.json(json!({"url": format!("http://{address}"), "token": made}));
+        },
+    )?;
     Ok(Status::Passed)
 }
 

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::{Arc, OnceLock};
 
@@ -14,6 +15,7 @@ use crate::base::verdict::Verdict;
 use crate::config::{self, Config};
 use crate::context::Context;
 use crate::grader::SCHEMA;
+use crate::package;
 use crate::sandbox::Isolation;
 
 #[derive(clap::Args)]
@@ -61,7 +63,6 @@ impl From<&Failure> for Status {
 pub(super) struct Shell {
     global: GlobalArgs,
     pub terminal: Arc<Terminal>,
-    context: OnceLock<Result<Arc<Context>, Diagnostic>>,
     printed_json: OnceLock<()>,
     write_error: OnceLock<io::Error>,
 }
@@ -72,24 +73,33 @@ impl Shell {
         Self {
             global,
             terminal,
-            context: OnceLock::new(),
             printed_json: OnceLock::new(),
             write_error: OnceLock::new(),
         }
     }
 
-    /// The workspace is read on first use, so that a command which needs none is not stopped by a broken one.
-    pub fn context(&self) -> Result<&Arc<Context>, Diagnostic> {
-        let open = || {
-            let mut config = Config::find()?;
-            config.jobs = self.global.jobs.or(config.jobs);
-            config.isolation = self.global.isolation.or(config.isolation);
-            Context::new(config, self.terminal.clone()).map(Arc::new)
-        };
-        self.context
-            .get_or_init(open)
-            .as_ref()
-            .map_err(Diagnostic::clone)
+    /// The workspace's settings, with the global flags applied. A command that needs no workspace
+    /// does not call this, so a broken one does not stop it.
+    pub fn config(&self) -> Result<Config, Diagnostic> {
+        let mut config = Config::find()?;
+        config.jobs = self.global.jobs.or(config.jobs);
+        config.isolation = self.global.isolation.or(config.isolation);
+        Ok(config)
+    }
+
+    /// The context of a command that works on `problems`, as the user named them. No sandboxed
+    /// program can read them, or the `other_secrets`.
+    pub fn context(
+        &self,
+        problems: &[PathBuf],
+        other_secrets: &[PathBuf],
+    ) -> Result<Context, Diagnostic> {
+        let config = self.config()?;
+        let mut hidden = other_secrets.to_vec();
+        for problem in problems {
+            hidden.extend(package::secret_paths(&config, problem));
+        }
+        Context::new(config, hidden, self.terminal.clone())
     }
 
     pub fn is_json(&self) -> bool {

@@ -22,7 +22,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
-    let context = shell.context()?;
+    let context = &shell.context(std::slice::from_ref(&args.problem), &[])?;
     let problem = package::open(context, &args.problem)?;
     if problem.answer.is_none() {
         let no_reference = Diagnostic::new(format!("{} has no reference solution", problem.name));

@@ -26,7 +26,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
-    let context = shell.context()?;
+    let context = &shell.context(std::slice::from_ref(&args.problem), &[])?;
     let problem = package::open(context, &args.problem)?;
     let page = statement::render(&Tools::new(context, &problem)?, args.lang.as_deref())?;
     page.warnings

@@ -62,7 +62,9 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
-    let context = shell.context()?;
+    let mut programs = vec![args.submission.clone()];
+    programs.extend(args.against.clone());
+    let context = &shell.context(std::slice::from_ref(&args.problem), &programs)?;
     let opened = package::open(context, &args.problem)?;
     let problem = args.rules.applied(&opened)?;
     if args.save {
@@ -74,7 +76,6 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
         &args.submission,
         args.language.as_deref(),
     )?;
-    args.against.iter().for_each(|path| context.hide(path));
     let options = Options {
         seed: args.seed.unwrap_or(problem.seed),
         duration: args.duration,

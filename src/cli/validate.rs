@@ -39,7 +39,7 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
     if !args.input.is_empty() {
         return check_inputs(&args, shell);
     }
-    let context = shell.context()?;
+    let context = &shell.context(&args.problems, &[])?;
     let mut audits = Vec::new();
     for opened in arguments::problems(context, &args.problems)? {
         let problem = args.rules.applied(&opened)?;
@@ -69,7 +69,7 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
 }
 
 fn check_inputs(args: &Args, shell: &Shell) -> Result<Status, Failure> {
-    let context = shell.context()?;
+    let context = &shell.context(&args.problems, &[])?;
     let [name] = &args.problems[..] else {
         return Err(Diagnostic::new("--input needs one problem")
             .help("write `judge validate PROBLEM --input FILE...`")

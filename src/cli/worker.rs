@@ -73,7 +73,7 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
         languages,
         cache_size,
     };
-    let (context, name) = (shell.context()?, &options.name);
+    let (context, name) = (&shell.context(&[], &[])?, &options.name);
     service::work(context, &options, |languages| {
         shell.say(format_args!(
             "Worker {name} takes {} at a time: {}",

@@ -65,7 +65,7 @@ impl<'a> Contest<'a> {
             .map(|problem| keys::Submissions::new(context, problem));
         let keys = keys.collect::<Result<Vec<_>, _>>()?;
         let desks = parallel::map(&self.roster.folders, context.jobs, |folder| {
-            self.collect(context, folder, &keys)
+            self.collect(folder, &keys)
         });
         let (results, judged) = self.judge(context, &graders, &desks)?;
 
@@ -100,17 +100,12 @@ impl<'a> Contest<'a> {
         })
     }
 
-    fn collect(
-        &self,
-        context: &Context,
-        folder: &roster::Folder,
-        keys: &[keys::Submissions<'_>],
-    ) -> Desk {
+    fn collect(&self, folder: &roster::Folder, keys: &[keys::Submissions<'_>]) -> Desk {
         let matched = matching::match_files(folder, self.problems);
         let slot = |(problem, (choice, mut notes)): (usize, (Choice, Vec<String>))| {
             let mut read = |path: PathBuf, name: String| {
-                let read = Submission::read(context, &self.problems[problem], &path).and_then(
-                    |submission| {
+                let read =
+                    Submission::read(&self.problems[problem], &path).and_then(|submission| {
                         let key = keys[problem].of(&submission)?;
                         Ok((
                             Submission {
@@ -119,8 +114,7 @@ impl<'a> Contest<'a> {
                             },
                             key,
                         ))
-                    },
-                );
+                    });
                 read.map_err(|why| {
                     notes.push(printable::line(why.to_string().as_bytes()));
                     Outcome::Unreadable

@@ -42,8 +42,7 @@ pub(crate) enum Refusal {
 
 impl Submission {
     /// A contestant's file or folder, and nothing that lies beside it.
-    pub fn read(context: &Context, problem: &Problem, path: &Path) -> Result<Self, Diagnostic> {
-        context.hide(path);
+    pub fn read(problem: &Problem, path: &Path) -> Result<Self, Diagnostic> {
         path.metadata()
             .map_err(|error| Diagnostic::io("read", path, &error))?;
         let work = if problem.task.is_output_only() {

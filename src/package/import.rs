@@ -100,7 +100,7 @@ fn open_all(context: &Context, path: &Path) -> Result<Vec<Problem>, Failure> {
     if !path.is_dir() && !super::archive::is_zip(path) && !folder::has_ending(path, &["cdf"]) {
         return Ok(vec![super::open(context, path)?]);
     }
-    let place = Place::open(context, path)?;
+    let place = Place::open(path)?;
     match lemon::contest(context, &place.dir) {
         Ok(Some(contest)) => contest
             .problems

@@ -22,6 +22,7 @@ use crate::base::error::Failure;
 use crate::base::progress::Event;
 use crate::cache::Area;
 use crate::cache::key;
+use crate::config::Config;
 use crate::context::Context;
 use crate::problem::{self, Origin, Problem};
 use crate::testdata;
@@ -30,14 +31,40 @@ use crate::yaml::Node;
 /// `argument` is a name in the workspace or a path. A name wins, so write `./NAME` for a folder of the same name.
 /// `CONTEST/TASK` is a task of a Lemon contest.
 pub(crate) fn open(context: &Context, argument: &Path) -> Result<Problem, Failure> {
-    let config = &context.config;
+    let location = locate(&context.config, argument)?;
+    open_path(context, &location.path, location.task.as_deref())
+}
+
+/// What to hide from sandboxed programs for the problem that `argument` names. A zip is unpacked in
+/// the temporary folder, which is always hidden. [`open`] reports an argument that names nothing.
+pub(crate) fn secret_paths(config: &Config, argument: &Path) -> Vec<PathBuf> {
+    let Ok(Location { path, .. }) = locate(config, argument) else {
+        return Vec::new();
+    };
+    let lemon_data = lemon::data_folder(&path);
+    let mut paths = vec![path];
+    paths.extend(lemon_data);
+    paths
+}
+
+/// Where a problem is kept.
+struct Location {
+    path: PathBuf,
+    /// Its name in the Lemon contest at `path`.
+    task: Option<String>,
+}
+
+fn locate(config: &Config, argument: &Path) -> Result<Location, Diagnostic> {
     let names = if config.root.is_some() {
         config.problem_names()?
     } else {
         Vec::new()
     };
     if let Some(name) = names.iter().find(|name| Path::new(name) == argument) {
-        return open_path(context, &config.folders.problems.join(name), None);
+        return Ok(Location {
+            path: config.folders.problems.join(name),
+            task: None,
+        });
     }
     let (name, parent) = (
         folder::name(argument),
@@ -51,14 +78,18 @@ pub(crate) fn open(context: &Context, argument: &Path) -> Result<Problem, Failur
             luogu::CONFIG,
         ]
         .contains(&name.as_str());
-        return open_path(
-            context,
-            if is_descriptor { &parent } else { argument },
-            None,
-        );
+        let path = if is_descriptor {
+            parent
+        } else {
+            argument.to_owned()
+        };
+        return Ok(Location { path, task: None });
     }
     if archive::is_zip(&parent) || lemon::contest_file(&parent)?.is_some() {
-        return open_path(context, &parent, Some(&name));
+        return Ok(Location {
+            path: parent,
+            task: Some(name),
+        });
     }
     let shown = argument.display().to_string();
     let missing = Diagnostic::new(format!("there is no problem `{shown}`"));
@@ -69,12 +100,11 @@ pub(crate) fn open(context: &Context, argument: &Path) -> Result<Problem, Failur
         None => {
             missing.help("give the path of a problem, or work in a folder made by `judge init`")
         }
-    }
-    .into())
+    })
 }
 
 fn open_path(context: &Context, path: &Path, task: Option<&str>) -> Result<Problem, Failure> {
-    let place = Place::open(context, path)?;
+    let place = Place::open(path)?;
     place.report(context, place.load(context, task))
 }
 
@@ -88,8 +118,7 @@ struct Place<'a> {
 }
 
 impl<'a> Place<'a> {
-    fn open(context: &Context, given: &'a Path) -> Result<Self, Diagnostic> {
-        context.hide(given);
+    fn open(given: &'a Path) -> Result<Self, Diagnostic> {
         let real = given
             .canonicalize()
             .map_err(|error| Diagnostic::io("read", given, &error))?;
@@ -113,7 +142,6 @@ impl<'a> Place<'a> {
                 .help("a problem is a folder or a zip; unpack any other kind of archive first"));
         }
         let archive::Unpacked { dir, root } = archive::unpack(given)?;
-        context.hide(dir.path());
         Ok(Self {
             given,
             name: folder::stem(named),

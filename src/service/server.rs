@@ -1,7 +1,7 @@
 //! `judge serve`: the API on one side, and local grading or the broker on the other.
 
 use std::net::SocketAddr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -13,6 +13,8 @@ use super::store::Store;
 use super::{Address, local, nats, require_isolation};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Doing, Failure};
+use crate::base::progress::Progress;
+use crate::config::Config;
 use crate::context::Context;
 
 /// How long a stopping server waits for clients that are in the middle of a request.
@@ -36,7 +38,8 @@ pub(crate) struct Remote {
 
 /// Serves until SIGTERM or SIGINT. `ready` is told the address once requests are taken.
 pub(crate) fn serve(
-    context: Arc<Context>,
+    config: Config,
+    progress: Arc<dyn Progress + Send>,
     options: ServerOptions,
     ready: impl FnOnce(SocketAddr),
 ) -> Result<(), Failure> {
@@ -48,15 +51,11 @@ pub(crate) fn serve(
         longest_queue,
         remote,
     } = options;
-    require_isolation(&context.config)?;
-    let root = context.config.require_workspace()?;
+    require_isolation(&config)?;
+    let root = config.require_workspace()?;
     let database = database.unwrap_or_else(|| root.join("judge.db"));
+    let context = Arc::new(Context::new(config, database_files(&database), progress)?);
     let store = Store::open(&database)?;
-    for ending in ["", "-wal", "-shm"] {
-        let mut path = database.clone().into_os_string();
-        path.push(ending);
-        context.hide(path.as_ref());
-    }
     if remote.is_none() {
         context.runner()?;
     }
@@ -98,4 +97,15 @@ pub(crate) fn serve(
         };
         tokio::try_join!(requests, jobs).map(drop)
     })
+}
+
+/// The database, and the files that SQLite keeps beside it.
+fn database_files(database: &Path) -> Vec<PathBuf> {
+    let mut files = Vec::new();
+    for suffix in ["", "-wal", "-shm"] {
+        let mut name = database.as_os_str().to_owned();
+        name.push(suffix);
+        files.push(PathBuf::from(name));
+    }
+    files
 }

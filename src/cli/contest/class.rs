@@ -22,6 +22,14 @@ pub(super) struct Class {
 }
 
 impl Class {
+    /// Every argument that may be opened as a problem of the class in `path`, and `path` itself,
+    /// which may be a Lemon contest. [`Self::open`] reports whatever is wrong with them.
+    pub fn problem_arguments(path: &Path, wanted: &[PathBuf]) -> Vec<PathBuf> {
+        let mut arguments = problem_paths(path, wanted).unwrap_or_else(|_| wanted.to_vec());
+        arguments.push(path.to_owned());
+        arguments
+    }
+
     /// The problems are those `wanted`, or else the class's own, or else those of the workspace that anyone answered.
     pub fn open(context: &Context, path: &Path, wanted: &[PathBuf]) -> Result<Self, Failure> {
         let real = path
@@ -31,7 +39,6 @@ impl Class {
         let (top, root) = unpacked
             .as_ref()
             .map_or((path, path), |unpacked| (&unpacked.top, &unpacked.root));
-        context.hide(top);
         let own_name = if real.is_dir() {
             real.file_name()
         } else {

@@ -46,7 +46,10 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
-    let context = shell.context()?;
+    let context = &shell.context(
+        &Class::problem_arguments(&args.class, &args.problems),
+        &[args.class.clone(), args.out.clone()],
+    )?;
     if args
         .out
         .canonicalize()
@@ -69,7 +72,6 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
         .map(|problem| args.rules.applied(problem))
         .collect::<Result<Vec<_>, _>>()?;
     let store = Store::open(&args.out)?;
-    context.hide(&args.out);
     let tests = class
         .problems
         .iter()

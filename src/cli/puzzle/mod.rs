@@ -95,7 +95,7 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
         )?,
         None => (Notation::usual(size), Board::ordered(size)),
     };
-    let context = shell.context()?;
+    let context = &shell.context(&[], &[])?;
     let (name, text) = if args.prepare && args.file.is_none() {
         Default::default()
     } else {

@@ -141,6 +141,12 @@ pub(crate) fn contest_file(path: &Path) -> Result<Option<PathBuf>, Diagnostic> {
     }
 }
 
+/// The folder of tests of the contest in `path`, if that is one.
+pub(crate) fn data_folder(path: &Path) -> Option<PathBuf> {
+    let file = contest_file(path).ok()??;
+    folder::find(home(&file), "data").ok()
+}
+
 fn home(file: &Path) -> &Path {
     file.parent()
         .filter(|dir| !dir.as_os_str().is_empty())
@@ -164,7 +170,6 @@ fn read(file: &Path) -> Result<Document, Diagnostic> {
 
 fn load(context: &Context, file: &Path, task: &LemonTask) -> Result<Problem, Diagnostic> {
     let data = folder::find(home(file), "data").map_err(Diagnostic::new)?;
-    context.hide(&data);
     let mut problem = Problem::new(task.name(), &data, &context.config.limits);
     problem.title.clone_from(&task.problem_title);
     let mut fill = || {

@@ -134,13 +134,9 @@ fn context_under(own: &Context, settings: &Settings) -> Result<Context, Diagnost
     settings.apply(&mut config);
     (config.jobs, config.isolation, config.cache.size) =
         (Some(own.jobs), own.config.isolation, own.config.cache.size);
-    let context = Context::new(config, own.progress.clone())?;
-    own.config
-        .root
-        .iter()
-        .chain([&Area::WorkerProblems.path(&own.cache_dir)])
-        .for_each(|secret| context.hide(secret));
-    Ok(context)
+    let mut hidden = own.config.workspace_paths();
+    hidden.push(Area::WorkerProblems.path(&own.cache_dir));
+    Context::new(config, hidden, own.progress.clone())
 }
 
 fn languages(context: &Context, wanted: &[String]) -> Result<Vec<String>, Failure> {
