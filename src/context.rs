@@ -51,7 +51,7 @@ impl Context {
             .cache_dir(Area::SolverTables.path(&cache_dir))
             .threads(jobs)
             .on_progress(move |label, done, total| {
-                watcher.send(Event::Aside { label, done, total })
+                watcher.send(Event::SideTask { label, done, total })
             });
         Ok(Self {
             jobs,

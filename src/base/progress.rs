@@ -6,7 +6,7 @@ pub(crate) enum Event<'a> {
     /// So many more steps of the stage are done.
     Advance(u64),
     /// A piece of work inside a stage, such as a solver table. It is over when `done` reaches `total`.
-    Aside {
+    SideTask {
         label: &'a str,
         done: u64,
         total: u64,

@@ -98,13 +98,13 @@ impl Progress for Terminal {
                     Some(self.add(if total == 0 { ENDLESS } else { COUNTED }, label, total));
             }
             Event::Advance(steps) => self.bars().stage.iter().for_each(|bar| bar.inc(steps)),
-            Event::Aside { done, total, .. } if done >= total => self
+            Event::SideTask { done, total, .. } if done >= total => self
                 .bars()
                 .aside
                 .take()
                 .into_iter()
                 .for_each(|bar| self.remove(bar)),
-            Event::Aside { label, done, total } => {
+            Event::SideTask { label, done, total } => {
                 let mut bars = self.bars();
                 let bar = bars
                     .aside

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use super::journal::{Compiled, Journal, Known, Record};
 use crate::base::error::Error;
 use crate::base::verdict::Verdict;
-use crate::grader::{Grader, Ledger, Options, Submission, SubmissionResult, TestResult};
+use crate::grader::{Grader, GradingHooks, Options, Submission, SubmissionResult, TestResult};
 
 pub(super) struct Account<'a> {
     journal: &'a Journal,
@@ -49,7 +49,7 @@ impl<'a> Account<'a> {
             submission,
             Options {
                 all,
-                ledger: Some(&replay),
+                hooks: Some(&replay),
                 ..Options::default()
             },
         );
@@ -88,7 +88,7 @@ impl<'a> Account<'a> {
     }
 }
 
-impl Ledger for Account<'_> {
+impl GradingHooks for Account<'_> {
     fn recall(&self, test: usize) -> Option<TestResult> {
         self.known?.tests.get(&self.tests[test]).cloned()
     }
@@ -129,7 +129,7 @@ struct Replay<'a> {
     has_gap: AtomicBool,
 }
 
-impl Ledger for Replay<'_> {
+impl GradingHooks for Replay<'_> {
     fn recall(&self, test: usize) -> Option<TestResult> {
         self.account.recall(test).or_else(|| {
             self.has_gap.store(true, Relaxed);

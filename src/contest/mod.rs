@@ -176,7 +176,7 @@ impl<'a> Contest<'a> {
             .map(|((problem, _), submission, account)| {
                 let options = Options {
                     all: self.all,
-                    ledger: Some(account),
+                    hooks: Some(account),
                     ..Options::default()
                 };
                 Job {

@@ -18,7 +18,7 @@ use crate::base::progress::Event;
 use crate::context::Context;
 use crate::problem::Origin;
 use crate::problem::{MOST_TESTS, Problem, RecipeKind};
-use crate::testdata::{self, Entry, FileState, Lock, Manifest, Staging, Test};
+use crate::testdata::{self, FileState, Lock, Manifest, ManifestEntry, Staging, Test};
 use plan::Step;
 
 /// A problem's tests, ready on disk.
@@ -101,8 +101,8 @@ pub(crate) fn generate(
 ) -> Result<Generated, Failure> {
     let tools = Tools::new(context, problem)?;
     let steps = plan::steps(&tools, seed)?;
-    let finish = |entries: Vec<(usize, Entry)>, made| {
-        let test = |(group, entry): &(usize, Entry)| {
+    let finish = |entries: Vec<(usize, ManifestEntry)>, made| {
+        let test = |(group, entry): &(usize, ManifestEntry)| {
             let [input, answer] = entry.files().map(|(file, _)| dir.join(file));
             Test {
                 name: entry.name.clone(),
@@ -237,8 +237,8 @@ fn in_place(problem: &Problem) -> Vec<Test> {
 
 /// What an earlier run left.
 struct Stored<'a> {
-    by_name: HashMap<&'a str, &'a Entry>,
-    by_step: HashMap<&'a str, Vec<&'a Entry>>,
+    by_name: HashMap<&'a str, &'a ManifestEntry>,
+    by_step: HashMap<&'a str, Vec<&'a ManifestEntry>>,
     states: HashMap<&'a str, [FileState; 2]>,
 }
 
@@ -261,7 +261,7 @@ impl<'a> Stored<'a> {
         }
     }
 
-    fn inputs_of(&self, step: &Step<'_>) -> Option<&[&'a Entry]> {
+    fn inputs_of(&self, step: &Step<'_>) -> Option<&[&'a ManifestEntry]> {
         let entries = self.by_step.get(step.input_key.as_str())?;
         entries
             .iter()
@@ -278,7 +278,7 @@ impl<'a> Stored<'a> {
         holds.then_some(&entry.answer)
     }
 
-    fn all_fresh(&self, steps: &[Step<'_>]) -> Option<Vec<(usize, Entry)>> {
+    fn all_fresh(&self, steps: &[Step<'_>]) -> Option<Vec<(usize, ManifestEntry)>> {
         let mut entries = Vec::new();
         for step in steps {
             for &entry in self.inputs_of(step)? {
@@ -304,7 +304,7 @@ fn stage(
     steps: &[Step<'_>],
     stored: &Stored<'_>,
     staging: &Staging<'_>,
-) -> Result<(Vec<(usize, Entry)>, usize), Failure> {
+) -> Result<(Vec<(usize, ManifestEntry)>, usize), Failure> {
     let Tools {
         context, problem, ..
     } = *tools;
@@ -371,7 +371,7 @@ fn stage(
             };
             context.progress.send(Event::Advance(1));
             let (input_key, answer_key) = (step.input_key.clone(), step.answer_key.clone());
-            let entry = Entry {
+            let entry = ManifestEntry {
                 name: name.clone(),
                 input: hash.clone(),
                 answer,

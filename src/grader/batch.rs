@@ -25,11 +25,11 @@ pub(crate) struct Options<'a> {
     pub every_group: bool,
     /// Runs only the tests that are marked here.
     pub only: Option<&'a [bool]>,
-    pub ledger: Option<&'a dyn Ledger>,
+    pub hooks: Option<&'a dyn GradingHooks>,
 }
 
 /// Remembers one submission's results, or just listens to them. Tests are known by their place in the grader's.
-pub(crate) trait Ledger: Sync {
+pub(crate) trait GradingHooks: Sync {
     /// A result that still holds, so that the test need not run. If none has to, nothing is compiled.
     fn recall(&self, _test: usize) -> Option<TestResult> {
         None
@@ -170,7 +170,7 @@ impl<'a> Grading<'a> {
             let result = self
                 .result
                 .get_or_init(|| self.conclude(results, built.get()));
-            options.ledger.inspect(|ledger| ledger.finish(result));
+            options.hooks.inspect(|hooks| hooks.finish(result));
         }
     }
 
@@ -185,14 +185,14 @@ impl<'a> Grading<'a> {
             name: grader.tests[index].name.clone(),
             ..result
         };
-        if let Some(ledger) = options.ledger {
-            if ledger.is_cancelled() {
+        if let Some(hooks) = options.hooks {
+            if hooks.is_cancelled() {
                 return Some(named(TestResult::new(
                     Verdict::Je,
                     "the grading was cancelled",
                 )));
             }
-            if let Some(result) = ledger.recall(index) {
+            if let Some(result) = hooks.recall(index) {
                 return Some(named(result));
             }
         }
@@ -203,9 +203,7 @@ impl<'a> Grading<'a> {
                 .ok()?,
             index,
         );
-        options
-            .ledger
-            .inspect(|ledger| ledger.record(index, &result));
+        options.hooks.inspect(|hooks| hooks.record(index, &result));
         Some(result)
     }
 

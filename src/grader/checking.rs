@@ -5,7 +5,7 @@ use crate::base::error::{Doing, Error};
 use crate::base::score::Score;
 use crate::base::verdict::Verdict;
 use crate::checker::{self, Call, Ended, Outcome, Protocol, Ruling};
-use crate::problem::{Compare, Judge, Scoring};
+use crate::problem::{CheckerProgram, Compare, Scoring};
 use crate::sandbox::{Captured, Data, Facts, Limits, Run};
 use crate::testdata;
 
@@ -36,7 +36,7 @@ impl From<TestResult> for Decision {
 
 /// One run of a checker or an interactor, laid out as its protocol wants.
 pub(super) struct Hearing<'a> {
-    pub judge: &'a Judge,
+    pub judge: &'a CheckerProgram,
     role: &'static str,
     call: Call,
     files: Vec<(&'a str, Data<'a>)>,
@@ -48,7 +48,7 @@ pub(super) struct Hearing<'a> {
 impl<'a> Hearing<'a> {
     pub fn new(
         role: &'static str,
-        judge: &'a Judge,
+        judge: &'a CheckerProgram,
         mut call: Call,
         case: Case<'a>,
         feedback: Feedback<'a>,
@@ -215,7 +215,7 @@ impl Grader<'_> {
         &rules.points / parts.max(1)
     }
 
-    fn full_points(&self, judge: &Judge, group: usize) -> Score {
+    fn full_points(&self, judge: &CheckerProgram, group: usize) -> Score {
         let worth = self.worth(group);
         let lemon_cannot_read =
             judge.protocol == Protocol::Lemon && (worth.is_zero() || !worth.0.is_integer());

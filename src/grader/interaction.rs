@@ -5,7 +5,7 @@ use super::{Case, Grader, TestResult, running};
 use crate::base::error::Error;
 use crate::base::verdict::Verdict;
 use crate::checker::Outcome;
-use crate::problem::{Compare, Judge};
+use crate::problem::{CheckerProgram, Compare};
 use crate::program::Program;
 use crate::sandbox::{Conversation, Data, Limit, Run};
 
@@ -14,7 +14,7 @@ impl Grader<'_> {
     pub(super) fn interact(
         &self,
         program: &Program,
-        interactor: &Judge,
+        interactor: &CheckerProgram,
         case: Case<'_>,
         feedback: Feedback<'_>,
         peak: &mut TestResult,

@@ -10,7 +10,7 @@ mod submission;
 
 use std::path::Path;
 
-pub(crate) use batch::{Job, Ledger, Options, grade_all};
+pub(crate) use batch::{GradingHooks, Job, Options, grade_all};
 pub(crate) use result::{GroupResult, SCHEMA, SubmissionResult, TestResult};
 pub(crate) use running::{Execution, execute, exit_code, stderr_end};
 pub(crate) use submission::{Prepared, Refusal, Submission, Work, with_extra};
@@ -20,10 +20,10 @@ use crate::base::error::{Doing, Error, Failure};
 use crate::base::verdict::Verdict;
 use crate::cache::key;
 use crate::context::Context;
-use crate::problem::{Compare, Judge, Problem};
+use crate::problem::{CheckerProgram, Compare, Problem};
 use crate::program::{Program, Source};
 use crate::sandbox::{Data, Facts};
-use crate::testdata::{self, Content, Test};
+use crate::testdata::{self, Test, TestFile};
 use checking::Decision;
 
 /// Judges any number of submissions to one problem, from any number of threads.
@@ -33,7 +33,7 @@ pub(crate) struct Grader<'a> {
     /// In test order.
     pub tests: &'a [Test],
     /// The checkers and the interactor, built, or why one cannot be used.
-    judges: Result<Vec<(&'a Judge, Program)>, String>,
+    judges: Result<Vec<(&'a CheckerProgram, Program)>, String>,
 }
 
 /// One input to judge on, stored or not.
@@ -64,14 +64,14 @@ impl<'a> Grader<'a> {
         tests: &'a [Test],
         source_of: impl Fn(&Path) -> Result<Source, Diagnostic>,
     ) -> Self {
-        let build = |judge: &'a Judge| -> Result<_, Failure> {
+        let build = |judge: &'a CheckerProgram| -> Result<_, Failure> {
             Ok((
                 judge,
                 context.build_setter(&judge.program, &source_of(&judge.program)?)?,
             ))
         };
         let judges = problem
-            .judges()
+            .checker_programs()
             .into_iter()
             .map(build)
             .collect::<Result<_, _>>()
@@ -92,7 +92,7 @@ impl<'a> Grader<'a> {
     /// A hash of all that decides a result in `group`, other than the submission and the test's own files.
     pub fn rules_key(&self, group: usize) -> String {
         let problem = self.problem;
-        let describe = |judge: &Judge| {
+        let describe = |judge: &CheckerProgram| {
             format!(
                 "{:?} {} {:?}",
                 self.program_of(judge).map(Program::key),
@@ -106,7 +106,7 @@ impl<'a> Grader<'a> {
         };
         let interactor = problem.task.interactor().map(describe);
         // Only a checker or an interactor can give points, which mean a share of what the test is worth.
-        let worth = (!problem.judges().is_empty()).then(|| self.worth(group).exact());
+        let worth = (!problem.checker_programs().is_empty()).then(|| self.worth(group).exact());
         let (limits, margin) = (problem.limits_of(group), self.context.config.limits.margin);
         key::digest(&[
             &compare,
@@ -140,19 +140,19 @@ impl<'a> Grader<'a> {
         let compare = self.problem.compare_of(test.group);
         let normalise = test.as_saved && !compare.keeps_bytes();
 
-        let input = Content::load(&test.input, normalise)?;
+        let input = TestFile::load(&test.input, normalise)?;
         // The built-in comparisons read every saved form themselves, as a stream.
         let for_program =
             matches!(compare, Compare::Program(_)) || self.problem.task.is_interactive();
         let answer = test
             .answer
             .as_deref()
-            .map(|path| Content::load(path, normalise && for_program))
+            .map(|path| TestFile::load(path, normalise && for_program))
             .transpose()?;
         let case = Case {
             group: test.group,
             input: input.data(),
-            answer: answer.as_ref().map_or(Data::Bytes(b""), Content::data),
+            answer: answer.as_ref().map_or(Data::Bytes(b""), TestFile::data),
         };
         match prepared {
             Prepared::Program(program) => Ok(self.judge(program, case)?.result),
@@ -178,7 +178,7 @@ impl<'a> Grader<'a> {
         }
         // These files come from an editor, not from a program.
         let normalise = !self.problem.compare_of(case.group).keeps_bytes();
-        let output = Content::load(path, normalise)?;
+        let output = TestFile::load(path, normalise)?;
         self.judge_output(case, output.data())
     }
 
@@ -239,7 +239,7 @@ impl<'a> Grader<'a> {
         )))
     }
 
-    fn program_of(&self, judge: &Judge) -> Result<&Program, Error> {
+    fn program_of(&self, judge: &CheckerProgram) -> Result<&Program, Error> {
         let judges = self.judges.as_ref().map_err(Error::new)?;
         let built = judges
             .iter()

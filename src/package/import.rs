@@ -18,7 +18,7 @@ use crate::context::Context;
 use crate::fs::tree::FileTree;
 use crate::problem::Origin;
 use crate::problem::{
-    self, Compare, Expectation, Group, Judge, Limits, Problem, RecipeKind, Validator,
+    self, CheckerProgram, Compare, Expectation, Group, Limits, Problem, RecipeKind, Validator,
 };
 use crate::yaml;
 
@@ -371,7 +371,7 @@ impl Writer<'_> {
         Ok(call.into())
     }
 
-    fn judge(&mut self, folder: &str, judge: &Judge) -> Result<Value, Diagnostic> {
+    fn judge(&mut self, folder: &str, judge: &CheckerProgram) -> Result<Value, Diagnostic> {
         self.call(
             folder,
             &judge.program,

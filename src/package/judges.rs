@@ -2,7 +2,7 @@
 
 use super::folder;
 use crate::checker::Protocol;
-use crate::problem::{Judge, Problem};
+use crate::problem::{CheckerProgram, Problem};
 
 /// Whether a checker or the interactor may give a test a part of its points. It errs toward yes.
 pub(super) fn may_give_parts(problem: &Problem) -> bool {
@@ -10,10 +10,12 @@ pub(super) fn may_give_parts(problem: &Problem) -> bool {
         crate::problem::Compare::Program(judge) => Some(judge),
         crate::problem::Compare::Builtin(_) => None,
     };
-    own.into_iter().chain(problem.judges()).any(gives_parts)
+    own.into_iter()
+        .chain(problem.checker_programs())
+        .any(gives_parts)
 }
 
-fn gives_parts(judge: &Judge) -> bool {
+fn gives_parts(judge: &CheckerProgram) -> bool {
     match judge.protocol {
         Protocol::Testlib => folder::mentions(
             &judge.program,

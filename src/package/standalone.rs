@@ -3,7 +3,7 @@
 use crate::base::text;
 use crate::base::units::MIB;
 use crate::checker::{Comparison, KattisFlags, Protocol};
-use crate::problem::{Compare, Judge};
+use crate::problem::{CheckerProgram, Compare};
 
 const HEADING: &str = "// A checker written by gridjudge for the comparison: ";
 
@@ -48,7 +48,7 @@ pub(super) fn checker(comparison: &Comparison, protocol: Protocol) -> String {
 }
 
 /// The comparison that `judge` stands for if it is an unchanged [`checker`], or else the program itself.
-pub(super) fn recognise(judge: Judge) -> Compare {
+pub(super) fn recognise(judge: CheckerProgram) -> Compare {
     let builtin = || {
         let source = text::read(&judge.program, MIB).ok()?;
         let comparison = source.lines().next()?.strip_prefix(HEADING)?.parse().ok()?;

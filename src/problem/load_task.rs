@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Answer, Compare, Files, Judge, Limits, Question, Validator};
+use super::{Answer, CheckerProgram, Compare, Files, Limits, Question, Validator};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::units;
 use crate::checker::Protocol;
@@ -107,7 +107,7 @@ pub(super) fn compare(node: &Node, dir: &Path) -> Result<Compare, Diagnostic> {
     }
 }
 
-pub(super) fn judge(node: &Node, dir: &Path) -> Result<Judge, Diagnostic> {
+pub(super) fn judge(node: &Node, dir: &Path) -> Result<CheckerProgram, Diagnostic> {
     // The protocols give the same exit codes opposite meanings, so none is assumed.
     let no_protocol = || {
         node.error("the protocol is missing")
@@ -117,7 +117,7 @@ pub(super) fn judge(node: &Node, dir: &Path) -> Result<Judge, Diagnostic> {
         return Err(no_protocol());
     }
     let fields = node.fields(&["program", "protocol", "args"])?;
-    Ok(Judge {
+    Ok(CheckerProgram {
         program: path(fields.require("program")?, dir)?,
         protocol: fields
             .get("protocol")

@@ -18,7 +18,7 @@ pub(crate) use group::{Group, SAMPLES, Scoring};
 pub(crate) use load::{FILE_NAME, check_name, load, load_node};
 pub(crate) use recipe::{MOST_TESTS, Recipe, RecipeKind, StoredTest};
 pub(crate) use task::{
-    Answer, Compare, Files, Judge, Question, RUNS_NO_SUBMISSION, Task, Validator,
+    Answer, CheckerProgram, Compare, Files, Question, RUNS_NO_SUBMISSION, Task, Validator,
 };
 
 use crate::base::diagnostic::Diagnostic;
@@ -143,9 +143,9 @@ impl Problem {
     }
 
     /// The checkers and the interactor, each once.
-    pub fn judges(&self) -> Vec<&Judge> {
+    pub fn checker_programs(&self) -> Vec<&CheckerProgram> {
         let compares = (0..self.groups.len()).map(|group| self.compare_of(group));
-        let mut judges: Vec<&Judge> = self.task.interactor().into_iter().collect();
+        let mut judges: Vec<&CheckerProgram> = self.task.interactor().into_iter().collect();
         for compare in compares {
             if let Compare::Program(judge) = compare
                 && !judges.contains(&judge)

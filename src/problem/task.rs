@@ -10,7 +10,10 @@ pub(crate) enum Task {
     /// The submission reads an input and writes an output.
     Batch { files: Files, passes: u32 },
     /// The submission talks to an interactor on stdin and stdout.
-    Interactive { interactor: Judge, passes: u32 },
+    Interactive {
+        interactor: CheckerProgram,
+        passes: u32,
+    },
     /// Submissions are the outputs themselves. Only the reference solution uses `files`.
     OutputOnly { files: Files },
 }
@@ -28,7 +31,7 @@ impl Task {
     }
 
     /// With one pass.
-    pub fn interactive(interactor: Judge) -> Self {
+    pub fn interactive(interactor: CheckerProgram) -> Self {
         Self::Interactive {
             interactor,
             passes: 1,
@@ -41,7 +44,7 @@ impl Task {
         }
     }
 
-    pub fn interactor(&self) -> Option<&Judge> {
+    pub fn interactor(&self) -> Option<&CheckerProgram> {
         match self {
             Self::Interactive { interactor, .. } => Some(interactor),
             Self::Batch { .. } | Self::OutputOnly { .. } => None,
@@ -120,7 +123,7 @@ pub(crate) enum Question {
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Compare {
     Builtin(Comparison),
-    Program(Judge),
+    Program(CheckerProgram),
 }
 
 impl Compare {
@@ -132,7 +135,7 @@ impl Compare {
 
 /// A checker or an interactor.
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Judge {
+pub(crate) struct CheckerProgram {
     pub program: PathBuf,
     pub protocol: Protocol,
     /// These follow the protocol's own arguments.

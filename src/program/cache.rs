@@ -37,7 +37,7 @@ pub(super) struct Record {
     pub class: String,
     /// The machine's load or state may have caused this failure, so it is not kept.
     #[serde(skip)]
-    pub is_passing: bool,
+    pub is_transient: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -156,7 +156,7 @@ impl Cache {
         if first.metadata()?.nlink() == 0 {
             return Err(io::ErrorKind::NotFound.into());
         }
-        let Some(record) = made.as_ref().ok().filter(|record| !record.is_passing) else {
+        let Some(record) = made.as_ref().ok().filter(|record| !record.is_transient) else {
             return Ok(made);
         };
         let stored = Stored {
@@ -320,7 +320,7 @@ mod tests {
         cache
             .obtain(&key(1), |_| {
                 Ok(Record {
-                    is_passing: true,
+                    is_transient: true,
                     ..Record::default()
                 })
             })

@@ -362,10 +362,10 @@ fn record_of(facts: &Facts, limits: Limits) -> Record {
         ),
         (Some(Limit::Output), _) => "the compiler wrote too much".to_owned(),
     };
-    let is_passing = matches!(facts.limit, Some(Limit::Cpu | Limit::Wall));
+    let is_transient = matches!(facts.limit, Some(Limit::Cpu | Limit::Wall));
     Record {
         messages: format!("{cause}\n{said}").trim().to_owned(),
-        is_passing,
+        is_transient,
         ..Record::default()
     }
 }

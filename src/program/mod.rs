@@ -272,7 +272,7 @@ impl Runner {
             let is_sample = compiler.language.sample().is_some_and(|sample| {
                 compiler.key(&Layout::new(&sample, compiler.language)) == key
             });
-            record.is_passing |=
+            record.is_transient |=
                 !record.is_built && (is_sample || self.breakage(compiler)?.is_some());
             Ok(record)
         })

@@ -15,7 +15,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Doing, Error};
 use crate::config::DefaultLimits;
 use crate::fs::tree::{Compression, FileTree};
-use crate::problem::{Compare, Files, Group, Judge, Limits, Problem, Scoring, Task};
+use crate::problem::{CheckerProgram, Compare, Files, Group, Limits, Problem, Scoring, Task};
 use crate::program::Source;
 use crate::testdata::{self, Test};
 
@@ -26,7 +26,7 @@ const MANIFEST: &str = "manifest.json";
 pub(super) struct Edition {
     pub problem: Problem,
     pub tests: Vec<Test>,
-    /// Those of the checkers and the interactor, by [`Judge::program`].
+    /// Those of the checkers and the interactor, by [`CheckerProgram::program`].
     pub sources: BTreeMap<PathBuf, Source>,
 }
 
@@ -426,11 +426,11 @@ impl PackedGroup {
 impl PackedJudge {
     fn of(
         problem: &Problem,
-        Judge {
+        CheckerProgram {
             program,
             protocol,
             args,
-        }: &Judge,
+        }: &CheckerProgram,
     ) -> Self {
         Self {
             program: problem.relative(program),
@@ -439,8 +439,8 @@ impl PackedJudge {
         }
     }
 
-    fn unpack(self) -> Result<Judge, String> {
-        Ok(Judge {
+    fn unpack(self) -> Result<CheckerProgram, String> {
+        Ok(CheckerProgram {
             program: self.program.into(),
             protocol: self.protocol.parse()?,
             args: self.args,

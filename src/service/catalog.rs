@@ -71,7 +71,7 @@ impl Catalog {
         self.current(&self.editions, name, |problem| {
             let tests = generator::ensure(&self.context, &problem)?.tests;
             let mut sources = BTreeMap::new();
-            for judge in problem.judges() {
+            for judge in problem.checker_programs() {
                 sources.insert(
                     judge.program.clone(),
                     self.context.setter_source(&judge.program)?,

@@ -10,7 +10,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Doing, Error};
 use crate::base::verdict::Verdict;
 use crate::context::Context;
-use crate::grader::{Grader, Ledger, Options, Submission, TestResult, Work};
+use crate::grader::{Grader, GradingHooks, Options, Submission, TestResult, Work};
 use crate::program::Source;
 use crate::testdata::Test;
 
@@ -60,7 +60,7 @@ pub(super) fn grade(
     let result = grader.grade(
         &submission,
         Options {
-            ledger: Some(&steps),
+            hooks: Some(&steps),
             ..Options::default()
         },
     );
@@ -102,7 +102,7 @@ struct Steps<'a> {
     last: Mutex<Instant>,
 }
 
-impl Ledger for Steps<'_> {
+impl GradingHooks for Steps<'_> {
     fn record(&self, test: usize, result: &TestResult) {
         let mut last = locked(&self.last);
         if last.elapsed() >= BETWEEN_STEPS {

@@ -17,11 +17,11 @@ pub(crate) struct Manifest {
     pub seed: u64,
     /// The seed that `problem.yaml` gave at the time.
     pub problem_seed: u64,
-    pub tests: Vec<Entry>,
+    pub tests: Vec<ManifestEntry>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Entry {
+pub(crate) struct ManifestEntry {
     /// `GROUP/TEST`; the files add `.in` and `.ans`.
     pub name: String,
     /// BLAKE3 of the two files.
@@ -40,7 +40,7 @@ pub(crate) enum FileState {
 }
 
 impl Manifest {
-    pub fn new(seed: u64, problem_seed: u64, tests: Vec<Entry>) -> Self {
+    pub fn new(seed: u64, problem_seed: u64, tests: Vec<ManifestEntry>) -> Self {
         Self {
             format: FORMAT,
             seed,
@@ -102,7 +102,7 @@ impl Manifest {
     }
 }
 
-impl Entry {
+impl ManifestEntry {
     /// The input's and the answer's paths in the data folder, each with its hash.
     pub fn files(&self) -> [(String, &str); 2] {
         [

@@ -7,7 +7,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-pub(crate) use manifest::{Entry, FileState, Manifest};
+pub(crate) use manifest::{FileState, Manifest, ManifestEntry};
 pub(crate) use staging::{Lock, Staging};
 
 use crate::base::error::{Doing, Error};
@@ -37,12 +37,12 @@ impl Test {
 }
 
 /// A test's file as a program should see it.
-pub(crate) enum Content<'a> {
+pub(crate) enum TestFile<'a> {
     Bytes(Vec<u8>),
     File(&'a Path),
 }
 
-impl<'a> Content<'a> {
+impl<'a> TestFile<'a> {
     pub fn load(path: &'a Path, normalise: bool) -> Result<Self, Error> {
         if !normalise {
             return Ok(Self::File(path));

@@ -9,7 +9,7 @@ use crate::context::Context;
 use crate::generator::{self, Generated, Tools};
 use crate::problem::Origin;
 use crate::problem::{Compare, Problem, RecipeKind};
-use crate::testdata::{Entry, FileState, Manifest};
+use crate::testdata::{FileState, Manifest, ManifestEntry};
 
 /// A generator that seeds from `time(0)` repeats itself within one second.
 const CLOCK_TICK: Duration = Duration::from_millis(1100);
@@ -97,7 +97,7 @@ pub(super) fn make_again(tools: &Tools<'_>, data: &Data, audit: &mut Audit) -> R
         .iter()
         .chain([manifest])
         .flat_map(|manifest| &manifest.tests);
-    let mut by_name: HashMap<&str, Vec<&Entry>> = HashMap::new();
+    let mut by_name: HashMap<&str, Vec<&ManifestEntry>> = HashMap::new();
     earlier.for_each(|entry| by_name.entry(&entry.name).or_default().push(entry));
     let (mut inputs, mut answers) = (Vec::new(), Vec::new());
     for (test, new) in again

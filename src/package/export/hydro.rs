@@ -87,7 +87,10 @@ fn set_limits(owner: &mut Value, limits: Limits) {
 
 fn add_judge(export: &mut Export<'_>, config: &mut Value) -> Result<(), Diagnostic> {
     let problem = export.problem;
-    let has_args = problem.judges().iter().any(|judge| !judge.args.is_empty());
+    let has_args = problem
+        .checker_programs()
+        .iter()
+        .any(|judge| !judge.args.is_empty());
     export.refuse_if(
         has_args,
         "arguments for a checker or an interactor",

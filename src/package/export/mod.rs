@@ -17,7 +17,7 @@ use crate::base::units::counted;
 use crate::checker::Protocol;
 use crate::context::Context;
 use crate::fs::tree::FileTree;
-use crate::problem::{Compare, Judge, Problem, Scoring};
+use crate::problem::{CheckerProgram, Compare, Problem, Scoring};
 use crate::program::Source;
 use crate::testdata::Test;
 use adapter::Role;
@@ -193,8 +193,9 @@ impl<'a> Export<'a> {
     }
 
     /// The interactor, unless a checker must run after it.
-    fn lone_interactor(&self) -> Result<Option<&'a Judge>, Diagnostic> {
-        let has_both = self.problem.task.is_interactive() && self.problem.judges().len() > 1;
+    fn lone_interactor(&self) -> Result<Option<&'a CheckerProgram>, Diagnostic> {
+        let has_both =
+            self.problem.task.is_interactive() && self.problem.checker_programs().len() > 1;
         let cure = "if the interactor alone decides the verdict, import the problem and remove its `compare`";
         self.refuse_if(has_both, "a checker that runs after the interactor", cure)?;
         Ok(self.problem.task.interactor())
@@ -203,7 +204,7 @@ impl<'a> Export<'a> {
     /// The files of `judge`, speaking `protocol`.
     fn speaking(
         &mut self,
-        judge: &Judge,
+        judge: &CheckerProgram,
         role: Role,
         protocol: Protocol,
     ) -> Result<Source, Diagnostic> {

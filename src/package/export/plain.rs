@@ -14,7 +14,7 @@ pub(super) fn write(export: &mut Export<'_>) -> Result<(), Diagnostic> {
     let problem = export.problem;
     let for_the_data = "choose another format; `judge generate --out DIR` writes the bare tests";
     export.refuse_if(
-        !problem.judges().is_empty(),
+        !problem.checker_programs().is_empty(),
         "a checker or an interactor",
         for_the_data,
     )?;

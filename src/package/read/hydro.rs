@@ -11,7 +11,9 @@ use crate::base::units::{self, MIB};
 use crate::checker::{Comparison, Protocol};
 use crate::package::{folder, judges, standalone};
 use crate::problem::Task;
-use crate::problem::{Compare, Files, Judge, Limits, Problem, SAMPLES, Scoring, Validator};
+use crate::problem::{
+    CheckerProgram, Compare, Files, Limits, Problem, SAMPLES, Scoring, Validator,
+};
 use crate::yaml::{Node, Shape};
 
 const READ: [&str; 16] = [
@@ -177,7 +179,7 @@ fn read_kind(config: Settings<'_>, problem: &mut Problem) -> Result<(), Diagnost
                     .get("interactor")
                     .ok_or_else(|| kind.error("`interactor` is missing"))?;
                 let program = file(interactor, &problem.dir)?;
-                problem.task = Task::interactive(Judge {
+                problem.task = Task::interactive(CheckerProgram {
                     program,
                     protocol: Protocol::Testlib,
                     args: Vec::new(),
@@ -240,7 +242,7 @@ fn compare(config: Settings<'_>, dir: &Path) -> Result<Compare, Diagnostic> {
                 .help(cure)
         });
     }
-    Ok(standalone::recognise(Judge {
+    Ok(standalone::recognise(CheckerProgram {
         program: file(checker, dir)?,
         protocol,
         args: Vec::new(),

@@ -15,7 +15,7 @@ use crate::checker::{Comparison, Protocol};
 use crate::context::Context;
 use crate::package::folder;
 use crate::problem::Task;
-use crate::problem::{Compare, Files, Judge, Limits, Problem, Scoring};
+use crate::problem::{CheckerProgram, Compare, Files, Limits, Problem, Scoring};
 
 /// Lemon lists a test case's dependencies among its input files, each as a number with this after it.
 const DEPENDENCE: &str = "_lemon_SUbtaskDEPENDENCE_fLAg";
@@ -233,7 +233,7 @@ impl LemonTask {
     fn compare(&self, problem: &mut Problem) -> Result<Compare, String> {
         let checker = |protocol| {
             let program = checker_source(&problem.dir, &self.special_judge)?;
-            Ok(Compare::Program(Judge {
+            Ok(Compare::Program(CheckerProgram {
                 program,
                 protocol,
                 args: Vec::new(),

@@ -14,7 +14,7 @@ use crate::base::units::{KIB, MIB};
 use crate::checker::Protocol;
 use crate::package::{folder, judges, standalone};
 use crate::problem::Task;
-use crate::problem::{Judge, Problem, SAMPLES, Scoring};
+use crate::problem::{CheckerProgram, Problem, SAMPLES, Scoring};
 use crate::yaml::Node;
 
 pub(crate) const CONFIG: &str = "config.yml";
@@ -113,7 +113,7 @@ pub(crate) fn load(mut problem: Problem, config: Option<&Node>) -> Result<Proble
 
 fn read_programs(problem: &mut Problem) -> Result<(), Diagnostic> {
     let checker = folder::find(&problem.dir, CHECKER).ok();
-    let checker = checker.map(|program| Judge {
+    let checker = checker.map(|program| CheckerProgram {
         program,
         protocol: Protocol::Testlib,
         args: Vec::new(),

@@ -17,7 +17,7 @@ use crate::checker::Protocol;
 use crate::package::{folder, judges};
 use crate::problem::Task;
 use crate::problem::{
-    Compare, Expectation, Files, Judge, Problem, SAMPLES, Scoring, Solution, Validator,
+    CheckerProgram, Compare, Expectation, Files, Problem, SAMPLES, Scoring, Solution, Validator,
 };
 
 pub(crate) const DESCRIPTOR: &str = "problem.xml";
@@ -126,7 +126,7 @@ impl Package {
                 .pop()
                 .map(|node| self.source(node))
                 .transpose()?;
-            Ok::<_, Diagnostic>(program.map(|program| Judge {
+            Ok::<_, Diagnostic>(program.map(|program| CheckerProgram {
                 program,
                 protocol: Protocol::Testlib,
                 args: Vec::new(),

@@ -62,7 +62,7 @@ pub(super) fn add<'a>(
             && args.is_empty()
             && export
                 .problem
-                .judges()
+                .checker_programs()
                 .iter()
                 .all(|judge| judge.protocol == Protocol::Kattis)
         {

@@ -7,7 +7,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::checker::{Comparison, Protocol};
 use crate::package::standalone;
 use crate::problem::Task;
-use crate::problem::{Compare, Judge, Problem, Validator};
+use crate::problem::{CheckerProgram, Compare, Problem, Validator};
 use crate::yaml::{Node, Shape};
 
 pub(super) struct Programs {
@@ -101,7 +101,7 @@ impl Programs {
             .transpose()?;
         let args = [self.flags.clone(), own_args.unwrap_or_default()].concat();
         match &self.output_validator {
-            Some(program) => Ok(Compare::Program(Judge {
+            Some(program) => Ok(Compare::Program(CheckerProgram {
                 program: program.clone(),
                 protocol: Protocol::Kattis,
                 args,
@@ -125,7 +125,7 @@ impl Programs {
         compares: Vec<&mut Option<Compare>>,
         problem: &mut Problem,
     ) -> Result<(), Diagnostic> {
-        let mut last: Option<(Judge, Compare)> = None;
+        let mut last: Option<(CheckerProgram, Compare)> = None;
         for compare in compares {
             let Some(Compare::Program(judge)) = compare.clone() else {
                 continue;
