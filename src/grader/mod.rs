@@ -4,6 +4,7 @@ mod batch;
 mod checking;
 mod interaction;
 mod result;
+mod rules_key;
 mod running;
 mod scoring;
 mod submission;
@@ -18,12 +19,11 @@ pub(crate) use submission::{Prepared, Refusal, Submission, Work, with_extra};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Doing, Error, Failure};
 use crate::base::verdict::Verdict;
-use crate::cache::key;
 use crate::context::Context;
 use crate::problem::{CheckerProgram, Compare, Problem};
 use crate::program::{Program, Source};
 use crate::sandbox::{Data, Facts};
-use crate::testdata::{self, Test, TestFile};
+use crate::testdata::{Test, TestFile};
 use checking::Decision;
 
 /// Judges any number of submissions to one problem, from any number of threads.
@@ -87,41 +87,6 @@ impl<'a> Grader<'a> {
     /// Why nothing can be judged, if that is so.
     pub fn fault(&self) -> Option<&str> {
         self.judges.as_ref().err().map(String::as_str)
-    }
-
-    /// A hash of all that decides a result in `group`, other than the submission and the test's own files.
-    pub fn rules_key(&self, group: usize) -> String {
-        let problem = self.problem;
-        let describe = |judge: &CheckerProgram| {
-            format!(
-                "{:?} {} {:?}",
-                self.program_of(judge).map(Program::key),
-                judge.protocol,
-                judge.args
-            )
-        };
-        let compare = match problem.compare_of(group) {
-            Compare::Builtin(comparison) => comparison.to_string(),
-            Compare::Program(judge) => describe(judge),
-        };
-        let interactor = problem.task.interactor().map(describe);
-        // Only a checker or an interactor can give points, which mean a share of what the test is worth.
-        let worth = (!problem.checker_programs().is_empty()).then(|| self.worth(group).exact());
-        let (limits, margin) = (problem.limits_of(group), self.context.config.limits.margin);
-        key::digest(&[
-            &compare,
-            &format!(
-                "{:?}",
-                (
-                    interactor,
-                    worth,
-                    limits,
-                    margin,
-                    problem.task.named_files(),
-                    problem.task.passes()
-                )
-            ),
-        ])
     }
 
     /// Judges the test at `index`.
