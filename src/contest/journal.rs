@@ -14,7 +14,6 @@ use crate::base::error::{Doing, Error, Failure};
 use crate::cache::key;
 use crate::fs::atomic;
 use crate::grader::TestResult;
-use crate::testdata;
 
 /// Inside the folder of reports.
 pub(super) const FOLDER: &str = ".results";

@@ -25,7 +25,6 @@ use crate::cache::key;
 use crate::config::Config;
 use crate::context::Context;
 use crate::problem::{self, Origin, Problem};
-use crate::testdata;
 use crate::yaml::Node;
 
 /// `argument` is a name in the workspace or a path. A name wins, so write `./NAME` for a folder of the same name.

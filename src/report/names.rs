@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use crate::cache::key;
-use crate::testdata;
 
 /// Leaves room for a hash and an ending within the 255 bytes that file systems allow.
 const LONGEST: usize = 150;
