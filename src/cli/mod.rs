@@ -13,6 +13,7 @@ mod harden;
 mod import;
 mod init;
 mod list;
+mod logging;
 mod new;
 mod puzzle;
 mod reports;
@@ -111,6 +112,7 @@ pub fn main() -> ExitCode {
 }
 
 fn run(command: Command, shell: &Shell) -> Result<Status, Failure> {
+    logging::start()?;
     match command {
         Command::Init(args) => init::run(args, shell),
         Command::New(args) => new::run(args, shell),
