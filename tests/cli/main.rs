@@ -15,6 +15,7 @@ mod layers;
 mod mistakes;
 mod packages;
 mod puzzle;
+mod regressions;
 mod released;
 mod sandbox;
 mod service;

@@ -1,0 +1,1 @@
+//! Data that no longer fits its problem is not called fresh.

@@ -1,0 +1,1 @@
+//! An imported problem has every file that it needs.

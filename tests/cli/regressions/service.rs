@@ -1,0 +1,1 @@
+//! The service notices an edit to any file of a problem.

@@ -1,0 +1,1 @@
+//! Stress testing agrees with grading.
