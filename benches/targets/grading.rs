@@ -5,7 +5,7 @@ use std::process::Stdio;
 
 use serde_json::Value;
 
-use crate::measure::{Bench, Target, report, side_by_side, succeed};
+use crate::measure::{Bench, Target, judge_binary, report, side_by_side, succeed};
 
 const TESTS: usize = 2000;
 const TIERS: [&str; 2] = ["namespaces", "landlock"];
@@ -295,7 +295,7 @@ fn large_output(bench: &Bench) {
     }
     let words = format!(
         "{} grade echo copy --output-limit 256MiB --time-limit 10s",
-        env!("CARGO_BIN_EXE_judge")
+        judge_binary().display()
     );
     let peak =
         String::from_utf8_lossy(&succeed(&mut bench.command(bench.path("peak"), &words)).stderr)

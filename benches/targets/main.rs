@@ -1,4 +1,7 @@
 //! Measures `judge` beside its yardsticks. `cargo bench -- NAME...` runs only those named.
+//!
+//! `JUDGE_BENCH_BINARY` names another `judge` to measure, so that two builds can be compared. The
+//! 3x3 queries call the library, so they always measure this build.
 
 mod contest;
 mod format;

@@ -4,6 +4,15 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::time::Instant;
 
+/// The binary to measure: the one that `JUDGE_BENCH_BINARY` names, or else this build's.
+pub fn judge_binary() -> PathBuf {
+    match std::env::var_os("JUDGE_BENCH_BINARY") {
+        // The commands run in a scratch folder, where a relative path would name nothing.
+        Some(path) => std::fs::canonicalize(path).expect("JUDGE_BENCH_BINARY names a file"),
+        None => PathBuf::from(env!("CARGO_BIN_EXE_judge")),
+    }
+}
+
 /// A scratch folder with a cache of its own.
 pub struct Bench(tempfile::TempDir);
 
@@ -34,7 +43,7 @@ impl Bench {
     }
 
     pub fn judge(&self, words: &str) -> Command {
-        self.command(env!("CARGO_BIN_EXE_judge"), words)
+        self.command(judge_binary(), words)
     }
 }
 
