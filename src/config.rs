@@ -147,7 +147,7 @@ impl Config {
         }
         toml::from_str(text).map_err(|error| {
             let (mistake, span) = (explain(error.message()), error.span().unwrap_or(0..0));
-            let help = text::unseen_cause(text, span.start)
+            let help = text::help_for_invisible_mistake(text, span.start)
                 .map(str::to_owned)
                 .or(mistake.help);
             place(Diagnostic { help, ..mistake }, span)

@@ -13,12 +13,12 @@ const LISTED: usize = 24;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Diagnostic {
     pub message: String,
-    pub place: Option<Box<Place>>,
+    pub location: Option<Box<Location>>,
     pub help: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Place {
+pub(crate) struct Location {
     pub file: String,
     /// Line and column count from 1; the column counts characters.
     pub line: usize,
@@ -33,7 +33,7 @@ impl Diagnostic {
     pub fn new(message: impl Into<String>) -> Self {
         Self {
             message: message.into(),
-            place: None,
+            location: None,
             help: None,
         }
     }
@@ -68,7 +68,7 @@ impl Diagnostic {
 
     /// Marks `length` bytes at `offset` in `text`, the content of `file`.
     pub fn at(mut self, file: &str, text: &[u8], offset: usize, length: usize) -> Self {
-        self.place = Some(Box::new(Place::locate(file, text, offset, length)));
+        self.location = Some(Box::new(Location::locate(file, text, offset, length)));
         self
     }
 
@@ -114,7 +114,7 @@ impl Diagnostic {
     }
 }
 
-impl Place {
+impl Location {
     fn locate(file: &str, text: &[u8], offset: usize, length: usize) -> Self {
         let offset = offset.min(text.len());
         let start = memchr::memrchr(b'\n', &text[..offset]).map_or(0, |at| at + 1);
@@ -146,8 +146,12 @@ impl Place {
 /// One line, for JSON and reports; the terminal draws the caret itself.
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(place) = &self.place {
-            write!(f, "{}:{}:{}: ", place.file, place.line, place.column)?;
+        if let Some(location) = &self.location {
+            write!(
+                f,
+                "{}:{}:{}: ",
+                location.file, location.line, location.column
+            )?;
         }
         f.write_str(&self.message)?;
         match &self.help {
@@ -167,19 +171,22 @@ mod tests {
     fn columns_count_characters() {
         let found = Diagnostic::new("bad").at("f", "a\n九宫 x\n".as_bytes(), 9, 1);
         assert_eq!(found.to_string(), "f:2:4: bad");
-        let place = found.place.unwrap();
-        assert_eq!(&place.excerpt[place.mark], "x");
+        let location = found.location.unwrap();
+        assert_eq!(&location.excerpt[location.mark], "x");
     }
 
     #[test]
     fn a_long_line_is_cut_round_the_caret() {
         let text = format!("{}X{}", "1".repeat(10_000), "2".repeat(10_000));
-        let place = Diagnostic::new("bad")
+        let location = Diagnostic::new("bad")
             .at("f", text.as_bytes(), 10_000, 1)
-            .place
+            .location
             .unwrap();
-        assert!(place.excerpt.len() < 200);
-        assert_eq!((place.column, &place.excerpt[place.mark]), (10_001, "X"));
+        assert!(location.excerpt.len() < 200);
+        assert_eq!(
+            (location.column, &location.excerpt[location.mark]),
+            (10_001, "X")
+        );
     }
 
     #[test]

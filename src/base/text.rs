@@ -67,7 +67,7 @@ pub(crate) fn read(path: &Path, limit: u64) -> Result<String, Diagnostic> {
 }
 
 /// The cure, where a syntax error at `offset` comes from how the text was pasted or typed and is hard to see.
-pub(crate) fn unseen_cause(text: &str, offset: usize) -> Option<&'static str> {
+pub(crate) fn help_for_invisible_mistake(text: &str, offset: usize) -> Option<&'static str> {
     // A parser often notices only on the next line.
     let end = text
         .get(offset..)?

@@ -181,14 +181,14 @@ pub(super) fn describe(failure: &Failure) -> serde_json::Value {
         Failure::Author(Diagnostic {
             message,
             help,
-            place: None,
+            location: None,
         }) => json!({"message": message, "help": help}),
         Failure::Author(Diagnostic {
             message,
             help,
-            place: Some(place),
+            location: Some(location),
         }) => {
-            json!({"message": message, "help": help, "file": place.file, "line": place.line, "column": place.column})
+            json!({"message": message, "help": help, "file": location.file, "line": location.line, "column": location.column})
         }
     }
 }

@@ -8,7 +8,7 @@ use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 use unicode_width::UnicodeWidthStr;
 
 use super::style::{self, paint};
-use crate::base::diagnostic::{Diagnostic, Place};
+use crate::base::diagnostic::{Diagnostic, Location};
 use crate::base::error::Failure;
 use crate::base::printable;
 use crate::base::progress::{Event, Progress};
@@ -130,13 +130,13 @@ pub(super) fn render(mistake: &Diagnostic) -> String {
         paint(style::BAD, "error"),
         paint(style::BOLD, title)
     )];
-    if let Some(Place {
+    if let Some(Location {
         file,
         line,
         column,
         excerpt,
         mark,
-    }) = mistake.place.as_deref()
+    }) = mistake.location.as_deref()
     {
         let gutter = " ".repeat(line.to_string().len());
         let (before, carets) = (

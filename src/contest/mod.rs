@@ -13,7 +13,7 @@ use std::sync::OnceLock;
 
 pub(crate) use journal::Store;
 pub(crate) use roster::{Roster, Search, Unpacked};
-pub(crate) use standings::{Entry, Outcome, Row, Standings};
+pub(crate) use standings::{EntryOutcome, ProblemEntry, Row, Standings};
 
 use crate::base::error::{Error, Failure};
 use crate::base::progress::Event;
@@ -41,7 +41,7 @@ pub(crate) struct Contest<'a> {
 
 /// What one contestant handed in for one problem: a submission and its key, or what stands in its place.
 struct Slot {
-    handed: Result<(Submission, String), Outcome>,
+    handed: Result<(Submission, String), EntryOutcome>,
     notes: Vec<String>,
 }
 
@@ -76,9 +76,9 @@ impl<'a> Contest<'a> {
                         submission: submission.name.clone(),
                         ..results[&(problem, key)].clone()
                     };
-                    Outcome::Graded(Box::new((submission, result)))
+                    EntryOutcome::Graded(Box::new((submission, result)))
                 };
-                Entry {
+                ProblemEntry {
                     outcome: handed.map_or_else(|outcome| outcome, graded),
                     notes,
                 }
@@ -117,14 +117,14 @@ impl<'a> Contest<'a> {
                     });
                 read.map_err(|why| {
                     notes.push(printable::line(why.to_string().as_bytes()));
-                    Outcome::Unreadable
+                    EntryOutcome::Unreadable
                 })
             };
             let handed = match choice {
                 Choice::One { path, name } => read(path, name),
-                Choice::Missing if folder.trouble.is_some() => Err(Outcome::Unreadable),
-                Choice::Missing => Err(Outcome::Missing),
-                Choice::Ambiguous => Err(Outcome::Ambiguous),
+                Choice::Missing if folder.trouble.is_some() => Err(EntryOutcome::Unreadable),
+                Choice::Missing => Err(EntryOutcome::Missing),
+                Choice::Ambiguous => Err(EntryOutcome::Ambiguous),
             };
             Slot { handed, notes }
         };

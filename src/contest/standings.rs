@@ -22,16 +22,16 @@ pub(crate) struct Row {
     /// The points that are known: a lower bound unless the row is complete.
     pub points: Score,
     /// One for each problem.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<ProblemEntry>,
     pub notes: Vec<String>,
 }
 
-pub(crate) struct Entry {
-    pub outcome: Outcome,
+pub(crate) struct ProblemEntry {
+    pub outcome: EntryOutcome,
     pub notes: Vec<String>,
 }
 
-pub(crate) enum Outcome {
+pub(crate) enum EntryOutcome {
     Graded(Box<(Submission, SubmissionResult)>),
     Missing,
     /// Several files could be the submission.
@@ -39,10 +39,10 @@ pub(crate) enum Outcome {
     Unreadable,
 }
 
-impl Entry {
+impl ProblemEntry {
     pub fn result(&self) -> Option<&SubmissionResult> {
         match &self.outcome {
-            Outcome::Graded(graded) => Some(&graded.1),
+            EntryOutcome::Graded(graded) => Some(&graded.1),
             _ => None,
         }
     }
@@ -50,23 +50,23 @@ impl Entry {
     /// `None` where it is not known, which must never pass for a zero.
     pub fn score(&self) -> Option<Score> {
         match &self.outcome {
-            Outcome::Graded(graded) => graded.1.score.clone(),
-            Outcome::Missing => Some(Score::zero()),
-            Outcome::Ambiguous | Outcome::Unreadable => None,
+            EntryOutcome::Graded(graded) => graded.1.score.clone(),
+            EntryOutcome::Missing => Some(Score::zero()),
+            EntryOutcome::Ambiguous | EntryOutcome::Unreadable => None,
         }
     }
 
     pub fn status(&self) -> &'static str {
         match self.outcome {
-            Outcome::Graded(_) => "graded",
-            Outcome::Missing => "missing",
-            Outcome::Ambiguous => "ambiguous",
-            Outcome::Unreadable => "unreadable",
+            EntryOutcome::Graded(_) => "graded",
+            EntryOutcome::Missing => "missing",
+            EntryOutcome::Ambiguous => "ambiguous",
+            EntryOutcome::Unreadable => "unreadable",
         }
     }
 
     /// The verdict, or why there is none.
-    pub fn word(&self) -> &'static str {
+    pub fn verdict_or_status(&self) -> &'static str {
         self.result()
             .map_or(self.status(), |result| result.verdict.code())
     }
@@ -78,11 +78,11 @@ impl Entry {
 }
 
 impl Row {
-    pub fn new(contestant: String, entries: Vec<Entry>, notes: Vec<String>) -> Self {
+    pub fn new(contestant: String, entries: Vec<ProblemEntry>, notes: Vec<String>) -> Self {
         Self {
             rank: 0,
             contestant,
-            points: entries.iter().filter_map(Entry::earned).sum(),
+            points: entries.iter().filter_map(ProblemEntry::earned).sum(),
             entries,
             notes,
         }
@@ -109,7 +109,7 @@ impl Standings<'_> {
         })
     }
 
-    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+    pub fn entries(&self) -> impl Iterator<Item = &ProblemEntry> {
         self.rows.iter().flat_map(|row| &row.entries)
     }
 

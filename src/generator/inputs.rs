@@ -131,7 +131,7 @@ fn in_yaml(failure: Failure, name: &str) -> Failure {
     let Failure::Author(mut mistake) = failure else {
         return failure;
     };
-    match mistake.place.take() {
+    match mistake.location.take() {
         Some(place) => mistake
             .within(format!(
                 "the input of {name}, line {}, column {}",

@@ -70,7 +70,7 @@ pub(crate) fn load_node(
     // A newer file may have keys that this release would only call unknown.
     if let Some(format) = root.get("format") {
         Diagnostic::check_format(format.number()?, FORMAT).map_err(|newer| Diagnostic {
-            place: format.error("").place,
+            location: format.error("").location,
             ..newer
         })?;
     }

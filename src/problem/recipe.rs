@@ -68,8 +68,8 @@ impl Recipe {
 
     /// Points `mistake` at the recipe, unless it has a place already.
     pub fn blame(&self, mut mistake: Diagnostic) -> Diagnostic {
-        if mistake.place.is_none() {
-            mistake.place = self.node.as_ref().and_then(|node| node.error("").place);
+        if mistake.location.is_none() {
+            mistake.location = self.node.as_ref().and_then(|node| node.error("").location);
         }
         mistake
     }

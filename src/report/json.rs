@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::base::score::Score;
 use crate::base::verdict::Verdict;
-use crate::contest::{Entry, Row, Standings};
+use crate::contest::{ProblemEntry, Row, Standings};
 use crate::grader::{SCHEMA, SubmissionResult};
 use crate::problem::Problem;
 
@@ -63,7 +63,7 @@ impl<'a> Document<'a> {
     }
 
     pub fn new(standings: &'a Standings<'a>) -> Self {
-        let attempt = |(problem, entry): (&'a Problem, &'a Entry)| Attempt {
+        let attempt = |(problem, entry): (&'a Problem, &'a ProblemEntry)| Attempt {
             problem: &problem.name,
             status: entry.status(),
             verdict: entry.result().map(|result| result.verdict),
@@ -86,7 +86,7 @@ impl<'a> Document<'a> {
         let results = |row: &'a Row| {
             row.entries
                 .iter()
-                .filter_map(Entry::result)
+                .filter_map(ProblemEntry::result)
                 .map(|result| Owned {
                     contestant: &row.contestant,
                     result,

@@ -2,7 +2,7 @@
 
 use crate::base::printable;
 use crate::base::score::Score;
-use crate::contest::{Entry, Row, Standings};
+use crate::contest::{ProblemEntry, Row, Standings};
 
 pub(super) enum Cell {
     Text(String),
@@ -24,10 +24,10 @@ impl Cell {
     }
 
     /// A word where there is no score, so that no sum or mean counts it as a zero.
-    fn score(entry: &Entry) -> Self {
+    fn score(entry: &ProblemEntry) -> Self {
         entry
             .earned()
-            .map_or_else(|| Self::text(entry.word()), Self::points)
+            .map_or_else(|| Self::text(entry.verdict_or_status()), Self::points)
     }
 }
 
@@ -57,7 +57,11 @@ pub(super) fn standings(standings: &Standings<'_>) -> Table {
             total,
         ];
         cells.extend(row.entries.iter().map(Cell::score));
-        cells.extend(row.entries.iter().map(|entry| Cell::text(entry.word())));
+        cells.extend(
+            row.entries
+                .iter()
+                .map(|entry| Cell::text(entry.verdict_or_status())),
+        );
         cells.push(Cell::text(&standings.notes_on(row).join(" | ")));
         cells
     };
@@ -93,7 +97,7 @@ pub(super) fn submissions(standings: &Standings<'_>) -> Table {
                 &result.problem,
                 &result.submission,
                 &result.language,
-                entry.word(),
+                entry.verdict_or_status(),
             ];
             let mut cells = Vec::from(words.map(Cell::text));
             cells.extend([

@@ -117,7 +117,8 @@ fn explain(document: &Document, error: &serde_yaml::Error) -> Diagnostic {
         _ if message.contains("expected ':'") => "write `key: value`, with a blank after the colon",
         _ => QUOTE_IT,
     };
-    let help = crate::base::text::unseen_cause(&document.text, offset).unwrap_or(help);
+    let help =
+        crate::base::text::help_for_invisible_mistake(&document.text, offset).unwrap_or(help);
     Diagnostic::new(format!("bad YAML: {message}"))
         .at(&document.name, document.text.as_bytes(), offset, 1)
         .help(help)

@@ -11,7 +11,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Failure;
 use crate::base::units::counted;
 use crate::base::verdict::Verdict;
-use crate::contest::{Contest, Entry, Outcome, Standings, Store};
+use crate::contest::{Contest, EntryOutcome, ProblemEntry, Standings, Store};
 use crate::{generator, report};
 use class::Class;
 
@@ -114,16 +114,16 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
         .unwrap_or(Status::Passed))
 }
 
-fn status(entry: &Entry) -> Status {
+fn status(entry: &ProblemEntry) -> Status {
     match entry.outcome {
         _ if entry.score().is_some() => Status::Passed,
-        Outcome::Graded(_) => Status::JudgeFailed,
+        EntryOutcome::Graded(_) => Status::JudgeFailed,
         _ => Status::Failed,
     }
 }
 
 fn table(standings: &Standings<'_>) -> Table {
-    let cell = |entry: &Entry| match (entry.result(), entry.earned()) {
+    let cell = |entry: &ProblemEntry| match (entry.result(), entry.earned()) {
         (Some(result), Some(score)) => {
             format!(
                 "{} {score}",
@@ -133,8 +133,8 @@ fn table(standings: &Standings<'_>) -> Table {
                 )
             )
         }
-        _ if entry.score().is_some() => paint(style::DIM, entry.word()),
-        _ => paint(style::of_verdict(Verdict::Je), entry.word()),
+        _ if entry.score().is_some() => paint(style::DIM, entry.verdict_or_status()),
+        _ => paint(style::of_verdict(Verdict::Je), entry.verdict_or_status()),
     };
     let mut table = Table::new("><>");
     table.header(
@@ -157,10 +157,10 @@ fn summary(standings: &Standings<'_>) -> String {
     let count = |word: &str| {
         standings
             .entries()
-            .filter(|entry| entry.word() == word)
+            .filter(|entry| entry.verdict_or_status() == word)
             .count()
     };
-    let graded = standings.entries().filter_map(Entry::result).count();
+    let graded = standings.entries().filter_map(ProblemEntry::result).count();
     let mut line = format!(
         "{}, {}",
         counted(standings.rows.len(), "contestant"),

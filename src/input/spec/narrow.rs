@@ -40,9 +40,9 @@ impl Format {
         }
         // A refusal belongs at the `where`, since the description without it was sound.
         let placed = |refusal: Diagnostic| {
-            let own = narrowing.error("").place;
+            let own = narrowing.error("").location;
             let earlier = refusal
-                .place
+                .location
                 .as_ref()
                 .zip(own.as_ref())
                 .is_some_and(|(found, own)| found.line < own.line);

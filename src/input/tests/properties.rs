@@ -176,7 +176,7 @@ fn a_damaged_file_never_panics_or_passes_unseen() {
                     Ok(input) => assert!(
                         proven(&format, &input).as_bytes() == bytes || text.contains("real")
                     ),
-                    Err(refusal) => assert!(refusal.place.is_some()),
+                    Err(refusal) => assert!(refusal.location.is_some()),
                 }
                 format
                     .read(&bytes, "in", Reading::Lenient)

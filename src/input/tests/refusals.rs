@@ -6,7 +6,7 @@ use super::*;
 fn all_say(outcomes: impl IntoIterator<Item = (Result<Format, Diagnostic>, &'static str)>) {
     let told = |outcome: Result<Format, Diagnostic>| match outcome {
         Ok(_) => "accepted".to_owned(),
-        Err(refusal) if refusal.place.is_none() => "no place".to_owned(),
+        Err(refusal) if refusal.location.is_none() => "no place".to_owned(),
         Err(refusal) => refusal.to_string(),
     };
     let wrong: Vec<_> = outcomes

@@ -12,7 +12,7 @@ use super::sheet::{Part, Sheet};
 use super::{finish, share, shown, sign};
 use crate::base::units::counted;
 use crate::base::verdict::Verdict;
-use crate::contest::{Entry, Outcome, Row, Standings};
+use crate::contest::{EntryOutcome, ProblemEntry, Row, Standings};
 use crate::problem::Problem;
 use crate::report::names;
 
@@ -232,7 +232,7 @@ impl<'a> Site<'a> {
     }
 }
 
-fn part(problem: &Problem, entry: &Entry, anchor: &str, reveal: bool) -> io::Result<Part> {
+fn part(problem: &Problem, entry: &ProblemEntry, anchor: &str, reveal: bool) -> io::Result<Part> {
     let Problem { name, title, .. } = problem;
     let (heading, notes) = (
         if title == name {
@@ -242,7 +242,7 @@ fn part(problem: &Problem, entry: &Entry, anchor: &str, reveal: bool) -> io::Res
         },
         entry.notes.clone(),
     );
-    let Outcome::Graded(graded) = &entry.outcome else {
+    let EntryOutcome::Graded(graded) = &entry.outcome else {
         let score = format!(
             "{} / {}",
             shown(entry.score().as_ref()),
@@ -256,7 +256,7 @@ fn part(problem: &Problem, entry: &Entry, anchor: &str, reveal: bool) -> io::Res
         .to_owned();
         return Ok(Part {
             heading,
-            word: entry.word(),
+            word: entry.verdict_or_status(),
             class: class_of(entry),
             score,
             remark,
@@ -279,15 +279,15 @@ fn part(problem: &Problem, entry: &Entry, anchor: &str, reveal: bool) -> io::Res
 }
 
 /// Whatever leaves a score unknown looks like a judge error.
-fn class_of(entry: &Entry) -> &'static str {
+fn class_of(entry: &ProblemEntry) -> &'static str {
     match entry.outcome {
-        Outcome::Graded(_) => entry.word(),
-        Outcome::Missing => Verdict::Skip.code(),
-        Outcome::Ambiguous | Outcome::Unreadable => Verdict::Je.code(),
+        EntryOutcome::Graded(_) => entry.verdict_or_status(),
+        EntryOutcome::Missing => Verdict::Skip.code(),
+        EntryOutcome::Ambiguous | EntryOutcome::Unreadable => Verdict::Je.code(),
     }
 }
 
 /// What a column is sorted by: an entry with no score comes below a zero.
-fn order_of(entry: &Entry) -> f64 {
+fn order_of(entry: &ProblemEntry) -> f64 {
     entry.earned().map_or(-1.0, |score| score.rounded(6))
 }
