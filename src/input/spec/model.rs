@@ -21,6 +21,8 @@ pub(crate) struct Format {
     pub solver: Arc<Solver>,
     /// The format before any `where`.
     pub(crate) unnarrowed: Option<Arc<Format>>,
+    /// Whether a `min` or `max` in a `where` could have another value if the keys were reordered.
+    pub depends_on_key_order: bool,
 }
 
 #[derive(Debug, Clone)]

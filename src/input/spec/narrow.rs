@@ -56,8 +56,12 @@ impl Format {
             }
         };
         format.derive().map_err(placed)?;
-        for (id, end, node) in pending.extremes {
+        let unpinned = format.clone();
+        for (index, (id, end, node)) in pending.extremes.into_iter().enumerate() {
             let extreme = format.extreme(id, end).map_err(placed)?;
+            if index > 0 && unpinned.extreme(id, end).ok() != Some(extreme) {
+                format.depends_on_key_order = true;
+            }
             let var = &mut format.vars[id];
             let source = Source::new(
                 &format!(

@@ -25,6 +25,7 @@ impl Format {
             cases: None,
             solver,
             unnarrowed: None,
+            depends_on_key_order: false,
         };
         match fields.get("cases") {
             Some(cases) => format.parse_cases(cases, input)?,
