@@ -1,6 +1,6 @@
 //! Finds files in a package that may have been made on another system.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::natural;
@@ -78,6 +78,20 @@ pub(super) fn find(dir: &Path, written: &str) -> Result<PathBuf, String> {
         .try_fold(dir.to_owned(), step)
         .filter(|_| !parts.is_empty());
     found.ok_or_else(|| format!("there is no file `{written}` in {}", dir.display()))
+}
+
+/// `path` with each `.` and `..` worked out, or `None` if it leaves the folder that it starts in.
+pub(super) fn resolve_dots(path: &Path) -> Option<PathBuf> {
+    let mut resolved = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::Normal(name) => resolved.push(name),
+            Component::CurDir => {}
+            Component::ParentDir => resolved = resolved.parent()?.to_owned(),
+            Component::RootDir | Component::Prefix(_) => return None,
+        }
+    }
+    Some(resolved)
 }
 
 /// Whether the program's own files hold any of `words`. `testlib.h` holds them all, so it is passed over.

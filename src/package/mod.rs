@@ -6,6 +6,7 @@ pub(crate) mod export;
 mod folder;
 mod import;
 mod judges;
+mod pictures;
 mod read;
 mod standalone;
 mod statement;

@@ -4,12 +4,28 @@ use std::path::{Path, PathBuf};
 
 use super::folder;
 use crate::base::diagnostic::Diagnostic;
+use crate::base::text;
+use crate::base::units::MIB;
 use crate::problem::Problem;
+
+const LARGEST_STATEMENT: u64 = 16 * MIB;
 
 pub(super) struct Statement {
     /// Such as `en`, which is also taken where the file's name does not say.
     pub language: String,
     pub path: PathBuf,
+}
+
+impl Statement {
+    /// The text in any encoding, as far as it is needed to find the pictures.
+    pub fn read_lossy(&self) -> Result<String, Diagnostic> {
+        let bytes = text::read_bytes(&self.path, LARGEST_STATEMENT)?;
+        Ok(String::from_utf8_lossy(&text::normalise(&bytes)).into_owned())
+    }
+
+    pub fn read(&self) -> Result<String, Diagnostic> {
+        text::read(&self.path, LARGEST_STATEMENT)
+    }
 }
 
 /// Those in Markdown, one to a language, English first.
@@ -45,20 +61,4 @@ pub(super) fn markdown(problem: &Problem) -> Result<Vec<Statement>, Diagnostic> 
     statements.sort_by_key(|statement| (statement.language != "en", statement.language.clone()));
     statements.dedup_by(|a, b| a.language == b.language);
     Ok(statements)
-}
-
-/// The pictures that `text`, the statement at `path`, shows from its own folder, by the names that it uses.
-pub(super) fn pictures(path: &Path, text: &str) -> Vec<(String, PathBuf)> {
-    let picture = |event| match event {
-        pulldown_cmark::Event::Start(pulldown_cmark::Tag::Image { dest_url, .. }) => {
-            let file = folder::find(path.parent()?, &dest_url)
-                .ok()
-                .filter(|file| file.is_file())?;
-            Some((dest_url.trim_start_matches("./").to_owned(), file))
-        }
-        _ => None,
-    };
-    pulldown_cmark::Parser::new(text)
-        .filter_map(picture)
-        .collect()
 }

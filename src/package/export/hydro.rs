@@ -1,5 +1,7 @@
 //! Hydro's test data: a flat folder with `config.yaml`.
 
+use std::path::Path;
+
 use serde_json::{Value, json};
 
 use super::super::{bundle, standalone};
@@ -40,9 +42,9 @@ pub(super) fn write(export: &mut Export<'_>) -> Result<(), Diagnostic> {
     }
     add_judge(export, &mut config)?;
     if !problem.extra.is_empty() {
-        problem.extra.iter().for_each(|path| {
-            crate::package::bundle::copy(&mut export.bundle, folder::name(path), path, false)
-        });
+        for path in &problem.extra {
+            add_extra_file(export, path)?;
+        }
         config["user_extra_files"] = problem
             .extra
             .iter()
@@ -74,6 +76,21 @@ pub(super) fn write(export: &mut Export<'_>) -> Result<(), Diagnostic> {
         ));
     }
     export.warn_of_the_rest()
+}
+
+/// Hydro keeps all files in one folder, so an extra file could replace a file of the checker.
+fn add_extra_file(export: &mut Export<'_>, path: &Path) -> Result<(), Diagnostic> {
+    let name = folder::name(path);
+    let replaces_another = export
+        .bundle
+        .added_bytes(&name)
+        .is_some_and(|other| !std::fs::read(path).is_ok_and(|own| own == other));
+    if replaces_another || name == "config.yaml" {
+        let what = format!("two different files named `{name}`");
+        return Err(export.refusal(&what).help("rename the extra file"));
+    }
+    export.bundle.copy(name, path);
+    Ok(())
 }
 
 fn set_limits(owner: &mut Value, limits: Limits) {

@@ -2,12 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::super::super::{bundle, statement};
+use super::super::super::{bundle, pictures, statement};
 use super::super::{Export, folder};
 use super::latex;
 use crate::base::diagnostic::Diagnostic;
-use crate::base::text;
-use crate::base::units::MIB;
 
 /// Returns the title in each language.
 pub(super) fn add(export: &mut Export<'_>) -> Result<Value, Diagnostic> {
@@ -22,8 +20,9 @@ pub(super) fn add(export: &mut Export<'_>) -> Result<Value, Diagnostic> {
         return add_other(export, folder);
     }
     let mut names = json!({});
-    for (index, statement::Statement { language, path }) in found.iter().enumerate() {
-        let written = text::read(path, 16 * MIB)?;
+    for (index, statement) in found.iter().enumerate() {
+        let statement::Statement { language, path } = statement;
+        let written = statement.read()?;
         let heading = written
             .trim_start()
             .strip_prefix("# ")
@@ -32,13 +31,12 @@ pub(super) fn add(export: &mut Export<'_>) -> Result<Value, Diagnostic> {
             .filter(|_| index > 0)
             .map_or(problem.title.as_str(), |(title, _)| title.trim());
         let body = heading.map_or(written.as_str(), |(_, body)| body).trim();
-        for (name, picture) in statement::pictures(path, body) {
-            crate::package::bundle::copy(
-                &mut export.bundle,
-                format!("{folder}/{name}"),
-                &picture,
-                false,
-            );
+        let pictures = pictures::find(problem, path, body, &mut export.warnings)?;
+        let body = pictures::point_at_copies(body, &pictures)?;
+        for picture in pictures {
+            export
+                .bundle
+                .copy(format!("{folder}/{}", picture.name), &picture.path);
         }
         // BAPCtools and the legacy format take only LaTeX. The Markdown goes along, for an import to find.
         let markdown = format!("{body}\n{}", constraints(export, language));

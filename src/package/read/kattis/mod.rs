@@ -157,7 +157,8 @@ pub(crate) fn load(context: &Context, mut problem: Problem) -> Result<Problem, F
     let stated_time = timing::stated(&metadata, &problem.dir)?;
     problem.limits.time = stated_time.unwrap_or(problem.limits.time);
     if metadata.is("submit-answer") {
-        if metadata.is("interactive") {
+        // The format lists these two types as incompatible with `submit-answer`.
+        if metadata.is("interactive") || metadata.is("multi-pass") {
             return Err(contradicts_submit_answer(&metadata, RUNS_NO_SUBMISSION).into());
         }
         problem.task = Task::output_only();

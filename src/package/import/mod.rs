@@ -1,5 +1,9 @@
 //! Writes a package as a problem of the workspace.
 
+mod native;
+mod needed;
+mod paths;
+
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -7,13 +11,13 @@ use serde_json::{Map, Value, json};
 
 use super::bundle;
 use super::read::{lemon, subtask};
-use super::{Place, folder, statement};
+use super::{Place, folder, pictures, statement};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Failure;
+use crate::base::natural;
 use crate::base::progress::Event;
-use crate::base::units::{self, MIB};
+use crate::base::units;
 use crate::base::verdict::Verdict;
-use crate::base::{natural, text};
 use crate::context::Context;
 use crate::fs::tree::FileTree;
 use crate::problem::Origin;
@@ -112,7 +116,12 @@ fn open_all(context: &Context, path: &Path) -> Result<Vec<Problem>, Failure> {
     }
 }
 
-fn convert(context: &Context, problem: &Problem) -> Result<(FileTree, Vec<String>), Diagnostic> {
+fn convert(context: &Context, problem: &Problem) -> Result<(FileTree, Vec<String>), Failure> {
+    let mut warnings = Vec::new();
+    if let Origin::Native { .. } = problem.origin {
+        let tree = native::copy(context, problem, &mut warnings)?;
+        return Ok((tree, warnings));
+    }
     let mut writer = Writer {
         context,
         problem,
@@ -120,21 +129,13 @@ fn convert(context: &Context, problem: &Problem) -> Result<(FileTree, Vec<String
         placed: HashMap::new(),
         used: HashSet::new(),
     };
-    if let Origin::Native { .. } = problem.origin {
-        bundle::tree(&problem.dir)?
-            .into_iter()
-            .for_each(|(name, path)| {
-                crate::package::bundle::copy(&mut writer.bundle, name, &path, false)
-            });
-        return Ok((writer.bundle, Vec::new()));
-    }
     let description = writer.describe()?;
     writer
         .bundle
         .add(problem::FILE_NAME, yaml::write(&description));
-    writer.statements()?;
-    let notes = writer.leftovers()?;
-    Ok((writer.bundle, notes))
+    writer.statements(&mut warnings)?;
+    warnings.extend(writer.leftovers()?);
+    Ok((writer.bundle, warnings))
 }
 
 struct Writer<'a> {
@@ -399,18 +400,22 @@ impl Writer<'_> {
         validators.iter().map(call).collect()
     }
 
-    fn statements(&mut self) -> Result<(), Diagnostic> {
+    fn statements(&mut self, warnings: &mut Vec<String>) -> Result<(), Diagnostic> {
         for (index, found) in statement::markdown(self.problem)?.into_iter().enumerate() {
             let name = if index == 0 {
                 "statement.md".to_owned()
             } else {
                 format!("statement.{}.md", found.language)
             };
-            self.file(name, &found.path);
-            let text = text::read_bytes(&found.path, 16 * MIB)?;
-            for (name, picture) in statement::pictures(&found.path, &String::from_utf8_lossy(&text))
-            {
-                self.file(name, &picture);
+            self.file(name.clone(), &found.path);
+            let text = found.read_lossy()?;
+            let pictures = pictures::find(self.problem, &found.path, &text, warnings)?;
+            if pictures::point_at_copies(&text, &pictures)? != text {
+                self.bundle
+                    .add(name, pictures::point_at_copies(&found.read()?, &pictures)?);
+            }
+            for picture in pictures {
+                self.file(picture.name, &picture.path);
             }
         }
         Ok(())
