@@ -1,6 +1,6 @@
 //! Finds a problem's statements, wherever its format keeps them.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::folder;
 use crate::base::diagnostic::Diagnostic;
