@@ -8,6 +8,7 @@ mod conversation;
 mod data;
 mod facts;
 mod folder;
+mod logging;
 mod pool;
 mod protection;
 mod protocol;

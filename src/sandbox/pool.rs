@@ -7,6 +7,7 @@ use std::io;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Stdio};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -16,7 +17,7 @@ use super::channel::Channel;
 use super::protocol::{Order, Settings};
 use super::session::Session;
 use super::spawner::SPAWNER_NAME;
-use super::{Command, Data, Isolation, Limits, Profile, Run, Tier, View};
+use super::{Command, Data, Isolation, Limits, Profile, Run, Tier, View, logging};
 use crate::base::error::Error;
 
 /// With fewer idle spawners than this, another is started rather than one's view changed: a solution and its
@@ -29,6 +30,7 @@ pub(crate) struct Sandbox {
     hidden: BTreeSet<PathBuf>,
     /// The longest idle comes first.
     idle: Mutex<Vec<Spawner>>,
+    runs: AtomicU64,
 }
 
 pub(super) struct Spawner {
@@ -50,8 +52,14 @@ impl Sandbox {
         let mut message = String::from("cannot set up a sandbox, so nothing was run");
         for &tier in tiers {
             match Self::try_tier(tier, hidden) {
-                Ok(sandbox) => return Ok(sandbox),
-                Err(why) => message += &format!("\n  {}: {why}", tier.name()),
+                Ok(sandbox) => {
+                    logging::tier_chosen(tier, isolation);
+                    return Ok(sandbox);
+                }
+                Err(why) => {
+                    logging::tier_failed(tier, &why);
+                    message += &format!("\n  {}: {why}", tier.name());
+                }
             }
         }
         Err(Error::new(
@@ -69,6 +77,7 @@ impl Sandbox {
             settings: Settings { tier, temporary },
             hidden,
             idle: Mutex::default(),
+            runs: AtomicU64::new(0),
         };
         let nothing = Command {
             executable: PathBuf::new(),
@@ -105,6 +114,11 @@ impl Sandbox {
     /// Lets a program read `paths` too.
     pub fn view(&self, paths: Vec<PathBuf>) -> View {
         View::new(paths, &self.hidden)
+    }
+
+    /// The run that tests the tier is number 0, so real runs count from 1.
+    pub(super) fn next_run_number(&self) -> u64 {
+        self.runs.fetch_add(1, Ordering::Relaxed)
     }
 
     fn idle(&self) -> MutexGuard<'_, Vec<Spawner>> {

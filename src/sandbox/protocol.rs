@@ -62,6 +62,13 @@ pub(super) struct Job<'a> {
     pub paired: bool,
 }
 
+impl Job<'_> {
+    /// Without a sandbox nothing stops a program from forking.
+    pub fn may_fork(&self, tier: Tier) -> bool {
+        self.command.profile != Profile::Single || tier == Tier::None
+    }
+}
+
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) enum Report {
     /// Comes with the working folder.

@@ -12,7 +12,7 @@ use super::data::{nameless_file, read_range};
 use super::folder::Folder;
 use super::pool::Spawner;
 use super::protocol::{Ending, Job, MOST_TASKS, Order, Report};
-use super::{Captured, Command, Exit, Facts, Limit, Run, Sandbox};
+use super::{Captured, Command, Exit, Facts, Limit, Run, Sandbox, logging};
 use crate::base::units::{KIB, MIB};
 
 const STDERR_KEPT: u64 = 4 * KIB;
@@ -49,6 +49,8 @@ impl Sandbox {
 pub(super) struct Session<'a> {
     sandbox: &'a Sandbox,
     spawner: Spawner,
+    /// Identifies the run in the log.
+    number: u64,
     run: &'a Run<'a>,
     pub job: Job<'a>,
     folder: Option<Folder>,
@@ -78,6 +80,7 @@ impl<'a> Session<'a> {
         let mut session = Self {
             sandbox,
             spawner,
+            number: sandbox.next_run_number(),
             run,
             job,
             folder: None,
@@ -119,8 +122,8 @@ impl<'a> Session<'a> {
     /// Succeeds when everything before the `execve` of `command` does.
     pub fn rehearse(sandbox: &'a Sandbox, command: &'a Command, run: &'a Run) -> io::Result<()> {
         let (mut session, stream) = (Self::open(sandbox, command, run, false)?, nameless_file()?);
-        session.start(stream.as_fd(), stream.as_fd())?;
-        session.receive()?;
+        session.send_start(stream.as_fd(), stream.as_fd())?;
+        session.read_report()?;
         session.close();
         Ok(())
     }
@@ -130,6 +133,11 @@ impl<'a> Session<'a> {
     }
 
     pub fn start(&mut self, stdin: BorrowedFd, stdout: BorrowedFd) -> io::Result<()> {
+        logging::run_started(self.number, &self.job, self.sandbox.tier());
+        self.send_start(stdin, stdout)
+    }
+
+    fn send_start(&self, stdin: BorrowedFd, stdout: BorrowedFd) -> io::Result<()> {
         self.order(
             &Order::Start(self.job.clone()),
             &[stdin, stdout, self.stderr.as_fd()],
@@ -152,6 +160,11 @@ impl<'a> Session<'a> {
     }
 
     pub fn receive(&mut self) -> io::Result<(Report, Vec<OwnedFd>)> {
+        self.read_report()
+            .inspect_err(|why| logging::run_failed(self.number, why))
+    }
+
+    fn read_report(&mut self) -> io::Result<(Report, Vec<OwnedFd>)> {
         match self.spawner.channel.receive()? {
             (Report::Failed(why), _) => Err(io::Error::other(why)),
             received => Ok(received),
@@ -178,7 +191,9 @@ impl<'a> Session<'a> {
                     self.job.command.executable.display(),
                     io::Error::from_raw_os_error(number),
                 );
-                Err(io::Error::other(format!("{path} did not start: {why}")))
+                let error = io::Error::other(format!("{path} did not start: {why}"));
+                logging::run_failed(self.number, &error);
+                Err(error)
             }
             other => Err(io::Error::other(format!("the spawner answered {other:?}"))),
         }
@@ -226,7 +241,7 @@ impl<'a> Session<'a> {
         {
             limit = Some(Limit::Output);
         }
-        Ok(Facts {
+        let facts = Facts {
             exit,
             cpu,
             wall,
@@ -238,7 +253,9 @@ impl<'a> Session<'a> {
             collected,
             kept,
             created,
-        })
+        };
+        logging::run_ended(self.number, &facts, ending.swarmed);
+        Ok(facts)
     }
 
     pub fn close(self) {

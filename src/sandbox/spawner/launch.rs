@@ -96,7 +96,7 @@ impl Launcher {
                 .chain([std::ptr::null()])
                 .collect()
         };
-        let may_fork = command.profile != Profile::Single || self.tier == Tier::None;
+        let may_fork = job.may_fork(self.tier);
         let mut plan = Plan {
             executable: text(command.executable.as_os_str().as_bytes())?,
             args: pointers(&args),

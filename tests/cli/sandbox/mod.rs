@@ -6,4 +6,5 @@ mod doctor;
 mod languages;
 mod lifetime;
 mod limits;
+mod logging;
 mod site;
