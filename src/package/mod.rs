@@ -235,7 +235,7 @@ impl<'a> Place<'a> {
         let mut problem = loaded.map_err(|mut failure| {
             if let Failure::Author(Diagnostic {
                 message,
-                place,
+                location,
                 help,
             }) = &mut failure
             {

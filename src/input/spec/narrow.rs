@@ -48,7 +48,7 @@ impl Format {
                 .is_some_and(|(found, own)| found.line < own.line);
             if earlier {
                 Diagnostic {
-                    place: own,
+                    location: own,
                     ..refusal
                 }
             } else {
