@@ -241,7 +241,7 @@ impl<'a> Place<'a> {
             {
                 [
                     Some(message),
-                    place.as_mut().map(|place| &mut place.file),
+                    location.as_mut().map(|location| &mut location.file),
                     help.as_mut(),
                 ]
                 .into_iter()
