@@ -10,28 +10,26 @@ use crate::solver::{Board, Move};
 const GAP: usize = 2;
 
 /// The tiles' labels, all padded to one width.
-struct Faces {
+struct Labels {
     by_tile: Vec<String>,
-    /// Of a whole drawing, with its frame.
+    /// The width of a whole drawing, with its frame.
     width: usize,
 }
 
-impl Faces {
-    fn new(board: &Board, label: &dyn Fn(u32) -> String) -> Faces {
-        let tiles = 1..board.size().cells() as u32;
-        let labels = tiles.map(|tile| printable::line(label(tile).as_bytes()));
-        let labels: Vec<_> = std::iter::once(String::new()).chain(labels).collect();
-        let widest = labels
-            .iter()
-            .map(|label| label.width())
-            .max()
-            .unwrap_or(0)
-            .max(1);
+impl Labels {
+    fn new(board: &Board, label: &dyn Fn(u32) -> String) -> Labels {
+        // The blank has an empty label.
+        let mut labels = vec![String::new()];
+        for tile in 1..board.size().cells() as u32 {
+            labels.push(printable::line(label(tile).as_bytes()));
+        }
+        let widths = labels.iter().map(|label| label.width());
+        let widest = widths.max().unwrap_or(0).max(1);
         let by_tile = labels
             .iter()
             .map(|label| " ".repeat(widest - label.width()) + label)
             .collect();
-        Faces {
+        Labels {
             by_tile,
             width: board.size().cols() * (widest + 1) + 3,
         }
@@ -39,32 +37,35 @@ impl Faces {
 
     /// The lines of a framed board, with the tile in the cell `moved` standing out.
     fn draw(&self, board: &Board, moved: Option<usize>) -> Vec<String> {
-        let (edge, side) = ("─".repeat(self.width - 2), paint(style::DIM, "│"));
-        let face = |(cell, &tile): (usize, &u32)| {
-            paint(
-                if moved == Some(cell) {
-                    style::GOOD
-                } else {
-                    style::PLAIN
-                },
-                &self.by_tile[tile as usize],
-            )
-        };
-        let faces: Vec<_> = board.tiles().iter().enumerate().map(face).collect();
+        let edge = "─".repeat(self.width - 2);
+        let side = paint(style::DIM, "│");
+        let mut cells = Vec::new();
+        for (cell, &tile) in board.tiles().iter().enumerate() {
+            let style = if moved == Some(cell) {
+                style::GOOD
+            } else {
+                style::PLAIN
+            };
+            cells.push(paint(style, &self.by_tile[tile as usize]));
+        }
         let mut lines = vec![paint(style::DIM, format!("┌{edge}┐"))];
-        lines.extend(
-            faces
-                .chunks(board.size().cols())
-                .map(|row| format!("{side} {} {side}", row.join(" "))),
-        );
+        for row in cells.chunks(board.size().cols()) {
+            lines.push(format!("{side} {} {side}", row.join(" ")));
+        }
         lines.push(paint(style::DIM, format!("└{edge}┘")));
         lines
     }
 }
 
+/// A drawn board under its caption.
+struct Panel {
+    caption: String,
+    lines: Vec<String>,
+}
+
 /// One board. `label` gives the text of each tile but the blank.
 pub(super) fn board(board: &Board, label: &dyn Fn(u32) -> String) -> String {
-    Faces::new(board, label).draw(board, None).join("\n") + "\n"
+    Labels::new(board, label).draw(board, None).join("\n") + "\n"
 }
 
 /// The start and the board after each move, side by side as far as `width` columns allow.
@@ -74,34 +75,36 @@ pub(super) fn steps(
     label: &dyn Fn(u32) -> String,
     width: usize,
 ) -> String {
-    let faces = Faces::new(start, label);
-    let (mut board, mut panels) = (
-        start.clone(),
-        vec![("start".to_owned(), faces.draw(start, None))],
-    );
-    for (step, &way) in (1..).zip(moves) {
-        let Some(next) = board.apply(way) else { break };
-        panels.push((
-            format!("{step}: {way}"),
-            faces.draw(&next, Some(board.blank())),
-        ));
+    let labels = Labels::new(start, label);
+    let mut board = start.clone();
+    let mut panels = vec![Panel {
+        caption: "start".to_owned(),
+        lines: labels.draw(start, None),
+    }];
+    for (step, &direction) in (1..).zip(moves) {
+        let Some(next) = board.apply(direction) else {
+            break;
+        };
+        panels.push(Panel {
+            caption: format!("{step}: {direction}"),
+            lines: labels.draw(&next, Some(board.blank())),
+        });
         board = next;
     }
-    let (gap, pitch) = (" ".repeat(GAP), faces.width + GAP);
+    let gap = " ".repeat(GAP);
+    let panel_width = labels.width + GAP;
+    let panels_per_row = ((width + GAP) / panel_width).max(1);
     let mut text = String::new();
-    for row in panels.chunks(((width + GAP) / pitch).max(1)) {
-        text += row
+    for row in panels.chunks(panels_per_row) {
+        let captions: String = row
             .iter()
-            .map(|(caption, _)| format!("{caption:pitch$}"))
-            .collect::<String>()
-            .trim_end();
+            .map(|panel| format!("{:panel_width$}", panel.caption))
+            .collect();
+        text += captions.trim_end();
         text.push('\n');
         for line in 0..start.size().rows() + 2 {
-            text += &row
-                .iter()
-                .map(|(_, lines)| lines[line].as_str())
-                .collect::<Vec<_>>()
-                .join(&gap);
+            let pieces: Vec<_> = row.iter().map(|panel| panel.lines[line].as_str()).collect();
+            text += &pieces.join(&gap);
             text.push('\n');
         }
     }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// Enough for 1000x1000.
+/// This is enough for 1000x1000.
 const MAX_CELLS: usize = 1_000_000;
 
 /// Why some numbers do not make a size or a board.
@@ -26,7 +26,7 @@ pub enum BoardError {
         found: usize,
     },
     /// A tile, or the blank (0), is there twice.
-    #[error("{} is repeated", if *.tile == 0 { "the blank".to_owned() } else { format!("tile {}", .tile) })]
+    #[error("{} is repeated", tile_name(*.tile))]
     Repeated {
         /// The tile.
         tile: u32,
@@ -46,6 +46,14 @@ pub enum BoardError {
         /// The largest tile of the size.
         largest: u32,
     },
+}
+
+fn tile_name(tile: u32) -> String {
+    if tile == 0 {
+        "the blank".to_owned()
+    } else {
+        format!("tile {tile}")
+    }
 }
 
 /// The rows and columns of a board. It is displayed as `3x4`.
@@ -95,17 +103,18 @@ impl Size {
     }
 
     /// Where the blank goes from `cell`, unless that is off the board.
-    pub(super) fn step(self, cell: usize, way: Move) -> Option<usize> {
+    pub(super) fn step(self, cell: usize, direction: Move) -> Option<usize> {
         let cols = self.cols();
-        match way {
+        match direction {
             Move::Up => cell.checked_sub(cols),
-            Move::Down => Some(cell + cols).filter(|&to| to < self.cells()),
-            Move::Left => (!cell.is_multiple_of(cols)).then(|| cell - 1),
-            Move::Right => Some(cell + 1).filter(|to| !to.is_multiple_of(cols)),
+            Move::Down if cell + cols < self.cells() => Some(cell + cols),
+            Move::Left if !cell.is_multiple_of(cols) => Some(cell - 1),
+            Move::Right if !(cell + 1).is_multiple_of(cols) => Some(cell + 1),
+            Move::Down | Move::Left | Move::Right => None,
         }
     }
 
-    pub(super) fn taxicab(self, a: usize, b: usize) -> usize {
+    pub(super) fn manhattan(self, a: usize, b: usize) -> usize {
         let cols = self.cols();
         (a / cols).abs_diff(b / cols) + (a % cols).abs_diff(b % cols)
     }
@@ -117,7 +126,7 @@ impl fmt::Display for Size {
     }
 }
 
-/// The way the blank goes. It is displayed as its [letter](Move::letter).
+/// The direction in which the blank moves. It is displayed as its [letter](Move::letter).
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Move {
     /// The tile above the blank slides down.
@@ -163,9 +172,9 @@ pub struct Board {
 /// A board of up to 16 cells in the form that look-ups take. It means nothing for a larger board.
 #[derive(Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) struct Packed {
-    /// By cell.
+    /// The tile in each cell.
     pub tiles: [u8; 16],
-    /// By tile.
+    /// The cell of each tile.
     pub cells: [u8; 16],
 }
 
@@ -176,7 +185,7 @@ impl fmt::Debug for Board {
 }
 
 impl Board {
-    fn of(size: Size, tiles: Vec<u32>, blank: usize) -> Board {
+    fn new_unchecked(size: Size, tiles: Vec<u32>, blank: usize) -> Board {
         let mut packed = Packed::default();
         for (cell, &tile) in (0..16).zip(&tiles) {
             packed.tiles[usize::from(cell)] = tile as u8;
@@ -216,16 +225,13 @@ impl Board {
                 Some(seen) => *seen = true,
             }
         }
-        Ok(Board::of(size, tiles, blank))
+        Ok(Board::new_unchecked(size, tiles, blank))
     }
 
     /// The usual goal: 1, 2, ... with the blank last.
     pub fn ordered(size: Size) -> Board {
-        Board::of(
-            size,
-            (1..size.cells() as u32).chain([0]).collect(),
-            size.cells() - 1,
-        )
+        let tiles = (1..size.cells() as u32).chain([0]).collect();
+        Board::new_unchecked(size, tiles, size.cells() - 1)
     }
 
     /// The rows and columns.
@@ -238,49 +244,50 @@ impl Board {
         &self.tiles
     }
 
-    /// The blank's place in [`tiles`](Board::tiles).
+    /// The blank's index in [`tiles`](Board::tiles).
     pub fn blank(&self) -> usize {
         self.blank
     }
 
+    fn tiles_without_blank(&self) -> impl Iterator<Item = &u32> {
+        self.tiles.iter().filter(|&&tile| tile != 0)
+    }
+
     /// The board after one move, unless the blank would leave it.
-    pub fn apply(&self, way: Move) -> Option<Board> {
-        let to = self.size.step(self.blank, way)?;
+    pub fn apply(&self, direction: Move) -> Option<Board> {
+        let to = self.size.step(self.blank, direction)?;
         let mut tiles = self.tiles.clone();
         tiles.swap(self.blank, to);
-        Some(Board::of(self.size, tiles, to))
+        Some(Board::new_unchecked(self.size, tiles, to))
     }
 }
 
-/// Whether some moves turn `start` into `goal`, at any size and in linear time. Boards of different sizes never do.
+/// Whether some moves turn `start` into `goal`, at any size and in linear time. Boards of different
+/// sizes never do.
 pub fn reachable(start: &Board, goal: &Board) -> bool {
     if start.size != goal.size {
         return false;
     }
     if start.size.is_line() {
-        return start
-            .tiles
-            .iter()
-            .filter(|&&tile| tile != 0)
-            .eq(goal.tiles.iter().filter(|&&tile| tile != 0));
+        return start.tiles_without_blank().eq(goal.tiles_without_blank());
     }
     let mut home = vec![0; goal.tiles.len()];
     for (cell, &tile) in (0u32..).zip(&goal.tiles) {
         home[tile as usize] = cell;
     }
     // A move is one exchange and one step of the blank, so the two parities stay equal.
-    let mut bound_for: Vec<u32> = start
+    let mut destinations: Vec<u32> = start
         .tiles
         .iter()
         .map(|&tile| home[tile as usize])
         .collect();
     let mut exchanges = 0;
-    for cell in 0..bound_for.len() {
-        while bound_for[cell] as usize != cell {
-            let other = bound_for[cell] as usize;
-            bound_for.swap(cell, other);
+    for cell in 0..destinations.len() {
+        while destinations[cell] as usize != cell {
+            let other = destinations[cell] as usize;
+            destinations.swap(cell, other);
             exchanges += 1;
         }
     }
-    (exchanges + start.size.taxicab(start.blank, goal.blank)).is_multiple_of(2)
+    (exchanges + start.size.manhattan(start.blank, goal.blank)).is_multiple_of(2)
 }

@@ -1,41 +1,38 @@
 //! Builds a pattern's table by breadth-first search over bitsets.
 //!
-//! Slides join even blocks to odd ones only. So at each depth the blocks of one parity take in what their neighbours
-//! have seen, which needs no frontier and no locks.
+//! Slides join even blocks to odd ones only. So at each depth the blocks of one parity add what
+//! their neighbours have seen, which needs no frontier and no locks.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::frame::SOLVED;
 use super::kernel::memory::{self, Table};
-use super::kernel::{Kernel, Twists, Vector};
+use super::kernel::{Kernel, LaneShuffles, Vector};
 use super::orders::{Shift, Slot};
 use super::pattern::Pattern;
 use super::threads;
+use super::transform::SOLVED;
 
-/// Large blocks are worked on in stretches of so many bytes, which stay in the first-level cache.
-const STRETCH: usize = 8192;
+/// Large blocks are worked on in segments of this many bytes, which stay in the first-level cache.
+const SEGMENT_BYTES: usize = 8192;
 
-/// What a thread takes at a time, in bytes, unless a block is larger.
-const SHARE: usize = 1 << 17;
+/// How many bytes a thread takes at a time, unless a block is larger.
+const TASK_BYTES: usize = 1 << 17;
 
 /// Below this size, starting threads at every depth costs more than it saves.
 const THREADED_BYTES: usize = 1 << 20;
 
 /// Entries that a depth has reached for the first time.
-pub(super) struct Fresh<'a> {
+pub(super) struct NewEntries<'a> {
     pub depth: usize,
     /// Where in the table `bytes` begin.
     start: usize,
     bytes: &'a [u8],
 }
 
-impl Fresh<'_> {
+impl NewEntries<'_> {
     fn words(&self) -> impl Iterator<Item = u64> {
-        self.bytes
-            .as_chunks()
-            .0
-            .iter()
-            .map(|&word| u64::from_le_bytes(word))
+        let (words, _) = self.bytes.as_chunks();
+        words.iter().map(|&word| u64::from_le_bytes(word))
     }
 
     pub fn count(&self) -> u32 {
@@ -45,6 +42,7 @@ impl Fresh<'_> {
     /// Their bits in the table, ascending.
     pub fn bits(&self) -> impl Iterator<Item = usize> {
         self.words().enumerate().flat_map(|(index, word)| {
+            // Each step clears the lowest set bit.
             let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
             let first = self.start * 8 + index * 64;
             rests
@@ -54,7 +52,7 @@ impl Fresh<'_> {
     }
 }
 
-/// A slide, by the block that it leads to and the number of its shift, if it changes the order.
+/// A slide: the block that it leads to and, if it changes the order, the index of its shift.
 struct Link {
     block: u16,
     shift: Option<u8>,
@@ -64,18 +62,20 @@ struct Graph {
     links: Vec<Link>,
     /// Where each block's links begin.
     starts: Vec<u32>,
-    outcomes: Vec<Slot>,
+    transitions: Vec<Slot>,
 }
 
 impl Graph {
     fn new(pattern: &Pattern) -> Graph {
-        let (mut links, mut starts, mut shifts) = (Vec::new(), vec![0], Vec::new());
-        let mut numbers = [[None; 16]; 16];
-        for (number, block) in pattern.blocks.list.iter().enumerate() {
-            pattern.blocks.slides(number).for_each(|slide| {
+        let mut links = Vec::new();
+        let mut starts = vec![0];
+        let mut shifts = Vec::new();
+        let mut shift_indexes = [[None; 16]; 16];
+        for (index, block) in pattern.blocks.list.iter().enumerate() {
+            for slide in pattern.blocks.slides(index) {
                 let others = block.covered ^ 1 << slide.from;
                 let shift = Shift::between(others, slide.from, slide.to);
-                let known = &mut numbers[usize::from(shift.from)][usize::from(shift.to)];
+                let known = &mut shift_indexes[usize::from(shift.from)][usize::from(shift.to)];
                 if known.is_none() && shift.from != shift.to {
                     *known = Some(shifts.len() as u8);
                     shifts.push(shift);
@@ -84,13 +84,13 @@ impl Graph {
                     block: pattern.blocks.find(others | 1 << slide.to, slide.from) as u16,
                     shift: *known,
                 });
-            });
+            }
             starts.push(links.len() as u32);
         }
         Graph {
             links,
             starts,
-            outcomes: pattern.orders.outcomes(&shifts),
+            transitions: pattern.orders.transitions(&shifts),
         }
     }
 }
@@ -102,30 +102,50 @@ struct Half<'a> {
     table: &'a mut [u8],
 }
 
+impl<'a> Half<'a> {
+    /// Splits both bitsets into their even and their odd blocks.
+    fn split(pattern: &Pattern, seen: &'a mut [u8], table: &'a mut [u8]) -> [Half<'a>; 2] {
+        let even_bytes = pattern.blocks.even * pattern.orders.stride;
+        let (even_seen, odd_seen) = seen.split_at_mut(even_bytes);
+        let (even_table, odd_table) = table.split_at_mut(even_bytes);
+        let even = Half {
+            first: 0,
+            seen: even_seen,
+            table: even_table,
+        };
+        let odd = Half {
+            first: pattern.blocks.even,
+            seen: odd_seen,
+            table: odd_table,
+        };
+        [even, odd]
+    }
+}
+
 /// What the threads share at one depth.
 struct Layer<'a> {
     pattern: &'a Pattern,
     graph: &'a Graph,
-    twists: &'a Twists,
+    shuffles: &'a LaneShuffles,
     kernel: Kernel,
     depth: usize,
     sources: &'a Half<'a>,
-    /// Whether each block grew at its last turn.
+    /// Whether each block grew when it was last advanced.
     grew: &'a [AtomicBool],
-    observe: &'a (dyn Fn(Fresh<'_>) + Sync),
+    observe: &'a (dyn Fn(NewEntries<'_>) + Sync),
 }
 
 /// A thread's working memory.
 #[repr(align(64))]
 struct Scratch {
-    reached: [Vector; STRETCH / 32],
-    gathered: [Vector; STRETCH / 32],
+    reached: [Vector; SEGMENT_BYTES / 32],
+    gathered: [Vector; SEGMENT_BYTES / 32],
 }
 
 impl Layer<'_> {
-    /// Advances the stretch of `block` that begins at its byte `offset`, and says whether it grew.
+    /// Advances the segment of `block` that begins at its byte `offset`, and says whether it grew.
     #[inline(always)]
-    fn advance(
+    fn advance_segment(
         &self,
         block: usize,
         offset: usize,
@@ -152,29 +172,34 @@ impl Layer<'_> {
         let reached = &mut scratch.reached[..seen.len() / 32];
         let gathered = &mut scratch.gathered[..seen.len() / 32];
         reached.fill([0; 32]);
-        // The padding may hold the end of a longer stretch.
+        // The padding may hold the end of a longer segment.
         gathered[gathered.len() - 1] = [0; 32];
-        // Only chunks of 16 bytes make blocks of several stretches.
-        let chunks = offset / 16..orders.chunks.min((offset + STRETCH) / 16);
+        // Only chunks of 16 bytes make blocks of several segments.
+        let chunks = offset / 16..orders.chunks.min((offset + SEGMENT_BYTES) / 16);
         for link in links {
-            let source = &sources.seen[(usize::from(link.block) - sources.first) * orders.stride..]
-                [..orders.stride];
+            let source_start = (usize::from(link.block) - sources.first) * orders.stride;
+            let source = &sources.seen[source_start..][..orders.stride];
             if let Some(shift) = link.shift {
-                let outcomes =
-                    &graph.outcomes[usize::from(shift) * orders.chunks..][chunks.clone()];
-                kernel.gather(gathered.as_flattened_mut(), source, outcomes, self.twists);
-                kernel.unite(reached, gathered);
+                let transitions =
+                    &graph.transitions[usize::from(shift) * orders.chunks..][chunks.clone()];
+                kernel.gather(
+                    gathered.as_flattened_mut(),
+                    source,
+                    transitions,
+                    self.shuffles,
+                );
+                kernel.union(reached, gathered);
             } else {
-                kernel.unite(reached, source[offset..].as_chunks().0);
+                kernel.union(reached, source[offset..].as_chunks().0);
             }
         }
-        if !kernel.settle(seen.as_chunks_mut().0, reached) {
+        if !kernel.keep_new(seen.as_chunks_mut().0, reached) {
             return false;
         }
         if depth & 2 != 0 {
-            kernel.unite(table.as_chunks_mut().0, reached);
+            kernel.union(table.as_chunks_mut().0, reached);
         }
-        (self.observe)(Fresh {
+        (self.observe)(NewEntries {
             depth,
             start: block * orders.stride + offset,
             bytes: reached.as_flattened(),
@@ -182,39 +207,58 @@ impl Layer<'_> {
         true
     }
 
-    fn spread(&self, targets: &mut Half<'_>, threads: usize) {
-        let (stride, first) = (self.pattern.orders.stride, targets.first);
-        let per_share = (SHARE / stride).max(1);
-        let shares = targets
+    /// Advances `block` a segment at a time, and records whether it grew.
+    #[inline(always)]
+    fn advance_block(
+        &self,
+        block: usize,
+        seen: &mut [u8],
+        table: &mut [u8],
+        scratch: &mut Scratch,
+    ) {
+        let stride = self.pattern.orders.stride;
+        let mut grew = false;
+        let mut offset = 0;
+        while offset < stride {
+            let end = stride.min(offset + SEGMENT_BYTES);
+            let seen = &mut seen[offset..end];
+            let table = &mut table[offset..end];
+            grew |= self.advance_segment(block, offset, seen, table, scratch);
+            offset = end;
+        }
+        self.grew[block].store(grew, Relaxed);
+    }
+
+    /// Advances every block of `targets`, and says whether any grew.
+    fn advance_all(&self, targets: &mut Half<'_>, threads: usize) -> bool {
+        let stride = self.pattern.orders.stride;
+        let first = targets.first;
+        let task_blocks = (TASK_BYTES / stride).max(1);
+        let task_bytes = task_blocks * stride;
+        let tasks = targets
             .seen
-            .chunks_mut(per_share * stride)
-            .zip(targets.table.chunks_mut(per_share * stride));
-        threads::share(shares.enumerate(), threads, |shares| {
+            .chunks_mut(task_bytes)
+            .zip(targets.table.chunks_mut(task_bytes));
+        threads::share(tasks.enumerate(), threads, |tasks| {
             let mut scratch = Scratch {
-                reached: [[0; 32]; STRETCH / 32],
-                gathered: [[0; 32]; STRETCH / 32],
+                reached: [[0; 32]; SEGMENT_BYTES / 32],
+                gathered: [[0; 32]; SEGMENT_BYTES / 32],
             };
-            for (share, (seen, table)) in shares {
-                let blocks = (first + share * per_share..)
-                    .zip(seen.chunks_mut(stride).zip(table.chunks_mut(stride)));
+            for (task, (seen, table)) in tasks {
+                let bitsets = seen.chunks_mut(stride).zip(table.chunks_mut(stride));
+                let blocks = (first + task * task_blocks..).zip(bitsets);
                 self.kernel.run(
                     #[inline(always)]
                     || {
                         for (block, (seen, table)) in blocks {
-                            let (mut grew, mut offset) = (false, 0);
-                            while offset < stride {
-                                let end = stride.min(offset + STRETCH);
-                                let (seen, table) =
-                                    (&mut seen[offset..end], &mut table[offset..end]);
-                                grew |= self.advance(block, offset, seen, table, &mut scratch);
-                                offset = end;
-                            }
-                            self.grew[block].store(grew, Relaxed);
+                            self.advance_block(block, seen, table, &mut scratch);
                         }
                     },
                 );
             }
         });
+        let flags = &self.grew[first..][..targets.seen.len() / stride];
+        flags.iter().any(|grew| grew.load(Relaxed))
     }
 }
 
@@ -226,78 +270,53 @@ pub(super) struct Builder {
 }
 
 impl Builder {
-    /// `observe` sees every entry once, a depth after another but on any thread. `finished` is told each depth.
+    /// `observe` sees every entry once, in the order of depth but on any thread. `finished` is
+    /// called after each depth.
     pub fn build(
         self,
         pattern: &Pattern,
-        observe: &(dyn Fn(Fresh<'_>) + Sync),
+        observe: &(dyn Fn(NewEntries<'_>) + Sync),
         finished: &dyn Fn(usize),
     ) -> Table {
-        let (graph, twists) = (Graph::new(pattern), Twists::new(&pattern.orders));
-        let (mut seen, mut table) = (
-            memory::zeroed(pattern.table_bytes()),
-            memory::zeroed(pattern.table_bytes()),
-        );
+        let graph = Graph::new(pattern);
+        let shuffles = LaneShuffles::new(&pattern.orders);
+        let mut seen = memory::zeroed(pattern.table_bytes());
+        let mut table = memory::zeroed(pattern.table_bytes());
         let threads = if table.len() < THREADED_BYTES {
             1
         } else {
             self.threads
         };
-        let grew: Vec<_> = pattern
-            .blocks
-            .list
-            .iter()
-            .map(|_| AtomicBool::new(false))
-            .collect();
+        let blocks = &pattern.blocks;
+        let grew: Vec<_> = blocks.list.iter().map(|_| AtomicBool::new(false)).collect();
 
         // The goal's order is the first of its block.
-        let (goal, stride, even) = (
-            pattern.entry(&SOLVED).block,
-            pattern.orders.stride,
-            pattern.blocks.even,
-        );
+        let goal = pattern.entry(&SOLVED).block;
+        let stride = pattern.orders.stride;
         seen[goal * stride] = 1;
         grew[goal].store(true, Relaxed);
-        observe(Fresh {
+        observe(NewEntries {
             depth: 0,
             start: goal * stride,
             bytes: &seen[goal * stride..][..32],
         });
 
-        let (seen, halves) = (
-            seen.split_at_mut(even * stride),
-            table.split_at_mut(even * stride),
-        );
-        let mut sources = Half {
-            first: 0,
-            seen: seen.0,
-            table: halves.0,
-        };
-        let mut targets = Half {
-            first: even,
-            seen: seen.1,
-            table: halves.1,
-        };
-        if goal >= even {
+        let [mut sources, mut targets] = Half::split(pattern, &mut seen, &mut table);
+        if goal >= blocks.even {
             std::mem::swap(&mut sources, &mut targets);
         }
         for depth in 1.. {
-            let (graph, twists, grew, kernel) = (&graph, &twists, &grew[..], self.kernel);
-            Layer {
+            let layer = Layer {
                 pattern,
-                graph,
-                twists,
-                kernel,
+                graph: &graph,
+                shuffles: &shuffles,
+                kernel: self.kernel,
                 depth,
                 sources: &sources,
-                grew,
+                grew: &grew,
                 observe,
-            }
-            .spread(&mut targets, threads);
-            if !grew[targets.first..][..targets.seen.len() / stride]
-                .iter()
-                .any(|grew| grew.load(Relaxed))
-            {
+            };
+            if !layer.advance_all(&mut targets, threads) {
                 break;
             }
             finished(depth);
@@ -305,6 +324,6 @@ impl Builder {
         }
         table
             .make_read_only()
-            .expect("memory of our own can lose a permission")
+            .expect("an anonymous mapping can be made read-only")
     }
 }

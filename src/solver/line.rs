@@ -1,11 +1,14 @@
-//! Single rows and columns, where only the blank's place can change.
+//! Single rows and columns, where the order of the tiles never changes.
 
 use std::ops::RangeInclusive;
 
 use super::board::{Board, Move, reachable};
 
 pub(super) fn distance(start: &Board, goal: &Board) -> Option<u32> {
-    reachable(start, goal).then(|| start.blank().abs_diff(goal.blank()) as u32)
+    if !reachable(start, goal) {
+        return None;
+    }
+    Some(start.blank().abs_diff(goal.blank()) as u32)
 }
 
 pub(super) fn moves(start: &Board, goal: &Board) -> Option<Vec<Move>> {
@@ -14,25 +17,21 @@ pub(super) fn moves(start: &Board, goal: &Board) -> Option<Vec<Move>> {
     } else {
         Move::Down
     };
-    let way = if start.blank() < goal.blank() {
+    let direction = if start.blank() < goal.blank() {
         onward
     } else {
         onward.opposite()
     };
-    Some(vec![way; distance(start, goal)? as usize])
+    Some(vec![direction; distance(start, goal)? as usize])
 }
 
 pub(super) fn counts(goal: &Board) -> Vec<u64> {
-    let (before, after) = (goal.blank(), goal.size().cells() - 1 - goal.blank());
-    (0..=before.max(after))
-        .map(|distance| {
-            if (1..=before.min(after)).contains(&distance) {
-                2
-            } else {
-                1
-            }
-        })
-        .collect()
+    let before = goal.blank();
+    let after = goal.size().cells() - 1 - goal.blank();
+    let mut counts = vec![1; before.max(after) + 1];
+    // At these distances the blank can be on either side of its home.
+    counts[1..=before.min(after)].fill(2);
+    counts
 }
 
 pub(super) fn sample(
@@ -40,13 +39,15 @@ pub(super) fn sample(
     distance: &RangeInclusive<u32>,
     below: &mut dyn FnMut(u64) -> u64,
 ) -> Option<Board> {
-    let blanks = || {
-        (0..goal.size().cells())
-            .filter(|cell| distance.contains(&(cell.abs_diff(goal.blank()) as u32)))
-    };
-    let count = Some(blanks().count()).filter(|&count| count > 0)?;
+    let mut blanks = (0..goal.size().cells())
+        .filter(|cell| distance.contains(&(cell.abs_diff(goal.blank()) as u32)));
+    let count = blanks.clone().count();
+    if count == 0 {
+        return None;
+    }
+    let blank = blanks.nth(below(count as u64) as usize)?;
     let mut tiles = goal.tiles().to_vec();
     tiles.remove(goal.blank());
-    tiles.insert(blanks().nth(below(count as u64) as usize)?, 0);
+    tiles.insert(blank, 0);
     Board::new(goal.size(), tiles).ok()
 }

@@ -1,31 +1,41 @@
-//! Pattern tables: for each placing of some tiles and the blank, how many moves of those tiles take them home.
+//! Pattern tables: for each placement of some tiles and the blank, how many moves of those tiles
+//! take them home.
 //!
-//! The tables are zero-aware (Clausecker and Reinefeld, 2019), so every move of such a tile changes the value by
-//! exactly 1. An entry holds bit 1 of the value alone, which tells up from down.
+//! The tables are zero-aware (Clausecker and Reinefeld, 2019), so every move of such a tile changes
+//! the value by exactly 1. An entry holds bit 1 of the value alone, which is enough to tell whether
+//! a move raises or lowers it.
 
-use super::blocks::{self, Blocks, Cells};
+use super::blocks::{self, Blocks, Cells, Slide};
 use super::board::Move;
-use super::frame::{Class, Places, SOLVED};
 use super::lehmer;
 use super::orders::{self, Orders, Slot};
+use super::transform::{GoalClass, Locations, SOLVED};
 
 /// The index of one table.
 pub(super) struct Pattern {
-    pub class: Class,
+    pub class: GoalClass,
     /// The homes of its tiles.
     pub homes: Cells,
     pub blocks: Blocks,
     pub orders: Orders,
 }
 
+/// Where a board's entry is in a table.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Entry {
+pub(super) struct EntryIndex {
     pub block: usize,
     pub slot: Slot,
 }
 
+/// The board after one slide.
+struct Neighbour {
+    direction: Move,
+    locations: Locations,
+    entry: EntryIndex,
+}
+
 impl Pattern {
-    pub fn new(class: Class, homes: Cells) -> Pattern {
+    pub fn new(class: GoalClass, homes: Cells) -> Pattern {
         let tiles = homes.count_ones() as usize;
         Pattern {
             class,
@@ -36,25 +46,29 @@ impl Pattern {
     }
 
     /// The pattern of all the tiles, whose values are the distances.
-    pub fn complete(class: Class) -> Pattern {
-        Pattern::new(
-            class,
-            class.tiles().fold(0, |homes, home| homes | 1 << home),
-        )
+    pub fn complete(class: GoalClass) -> Pattern {
+        Pattern::new(class, blocks::set_of(class.tiles()))
     }
 
     pub fn table_bytes(&self) -> usize {
         self.blocks.list.len() * self.orders.stride
     }
 
-    pub fn entry(&self, places: &Places) -> Entry {
-        let covered = blocks::each(self.homes).fold(0, |covered, home| covered | 1 << places[home]);
+    /// The cells on which the pattern's tiles stand.
+    pub fn covered(&self, locations: &Locations) -> Cells {
+        blocks::set_of(blocks::cells_in(self.homes).map(|home| locations[home].into()))
+    }
+
+    pub fn entry(&self, locations: &Locations) -> EntryIndex {
+        let covered = self.covered(locations);
         let mut order = [0; 16];
-        for (position, home) in order.iter_mut().zip(blocks::each(self.homes)) {
-            *position = orders::position(covered, places[home].into());
+        for (position, home) in order.iter_mut().zip(blocks::cells_in(self.homes)) {
+            *position = orders::position(covered, locations[home].into());
         }
-        Entry {
-            block: self.blocks.find(covered, places[self.class.blank].into()),
+        EntryIndex {
+            block: self
+                .blocks
+                .find(covered, locations[self.class.blank].into()),
             slot: self.orders.slot(&order),
         }
     }
@@ -65,60 +79,66 @@ impl Pattern {
         block * self.orders.stride + chunk * self.orders.chunk_bytes + lane / 8
     }
 
-    /// For a complete pattern: the blank's cell at a bit of the table, and the Lehmer rank of the tiles' order.
+    /// For a complete pattern: the blank's cell at a bit of the table, and the Lehmer rank of the
+    /// tiles' order.
     pub fn board_at(&self, bit: usize) -> (usize, usize) {
-        let (block, bit) = (
-            bit / (self.orders.stride * 8),
-            bit % (self.orders.stride * 8),
-        );
-        (
-            self.blocks.list[block].region.trailing_zeros() as usize,
-            self.orders.rank_at(bit),
-        )
+        let block_bits = self.orders.stride * 8;
+        let block = self.blocks.list[bit / block_bits];
+        let blank = block.region.trailing_zeros() as usize;
+        (blank, self.orders.rank_at(bit % block_bits))
     }
 
-    /// The blank's moves on the first shortest way home, of which only those that slide the pattern's tiles are given.
-    /// Their number is the value of `places`.
-    pub fn descend(&self, table: &[u8], places: &Places) -> Vec<Move> {
-        let bit = |Entry { block, slot }| {
-            table[self.byte(block, slot.chunk(), slot.lane())] >> (slot.lane() % 8) & 1
-        };
-        let (goal, mut places, mut ways) = (self.entry(&SOLVED), *places, Vec::with_capacity(80));
-        let mut entry = self.entry(&places);
+    fn bit(&self, table: &[u8], entry: EntryIndex) -> u8 {
+        let lane = entry.slot.lane();
+        let byte = table[self.byte(entry.block, entry.slot.chunk(), lane)];
+        byte >> (lane % 8) & 1
+    }
+
+    fn after_slide(&self, locations: &Locations, slide: Slide) -> Locations {
+        let from = slide.from as u8;
+        let to = slide.to as u8;
+        let mut next = locations.map(|cell| if cell == from { to } else { cell });
+        next[self.class.blank] = from;
+        next
+    }
+
+    /// The blank's moves in the first shortest solution, without those that slide no tile of the
+    /// pattern. Their number is the value of `locations`.
+    pub fn descend(&self, table: &[u8], locations: &Locations) -> Vec<Move> {
+        let goal = self.entry(&SOLVED);
+        let mut locations = *locations;
+        let mut entry = self.entry(&locations);
+        let mut moves = Vec::with_capacity(80);
         while entry != goal {
             // Going down from an odd value keeps bit 1, and from an even value flips it.
-            let even = (entry.block < self.blocks.even) == (goal.block < self.blocks.even);
-            let lower = bit(entry) ^ u8::from(even);
+            let is_even = (entry.block < self.blocks.even) == (goal.block < self.blocks.even);
+            let lower_bit = self.bit(table, entry) ^ u8::from(is_even);
             let mut neighbours = self.blocks.slides(entry.block).map(|slide| {
-                let mut next = places.map(|cell| {
-                    if cell == slide.from as u8 {
-                        slide.to as u8
-                    } else {
-                        cell
-                    }
-                });
-                next[self.class.blank] = slide.from as u8;
-                (slide.way, next, self.entry(&next))
+                let next = self.after_slide(&locations, slide);
+                Neighbour {
+                    direction: slide.direction,
+                    locations: next,
+                    entry: self.entry(&next),
+                }
             });
-            let way;
-            (way, places, entry) = neighbours
-                .find(|next| bit(next.2) == lower)
-                .expect("only the goal has no way down");
-            ways.push(way);
+            let lower = neighbours
+                .find(|next| self.bit(table, next.entry) == lower_bit)
+                .expect("only the goal has no lower neighbour");
+            moves.push(lower.direction);
+            locations = lower.locations;
+            entry = lower.entry;
         }
-        ways
+        moves
     }
 }
 
 /// The board with the blank on a cell and its tiles in the order of a Lehmer rank.
-pub(super) fn places_of(class: Class, blank: usize, rank: usize) -> Places {
-    let mut places = SOLVED;
-    places[class.blank] = blank as u8;
-    for (home, position) in class
-        .tiles()
-        .zip(lehmer::unrank(rank, class.size.cells() - 1))
-    {
-        places[home] = position + u8::from(usize::from(position) >= blank);
+pub(super) fn locations_of(class: GoalClass, blank: usize, rank: usize) -> Locations {
+    let mut locations = SOLVED;
+    locations[class.blank] = blank as u8;
+    let order = lehmer::unrank(rank, class.size.cells() - 1);
+    for (home, position) in class.tiles().zip(order) {
+        locations[home] = position + u8::from(usize::from(position) >= blank);
     }
-    places
+    locations
 }

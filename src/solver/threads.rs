@@ -9,16 +9,17 @@ pub(super) fn share<T>(
     work: impl Fn(&mut dyn Iterator<Item = T>) + Sync,
 ) {
     let items = Mutex::new(items);
-    let run = || {
-        work(&mut std::iter::from_fn(|| {
-            items.lock().unwrap_or_else(PoisonError::into_inner).next()
-        }))
-    };
     std::thread::scope(|scope| {
         for _ in 1..threads {
-            // The others do the share of a thread that cannot start.
-            drop(std::thread::Builder::new().spawn_scoped(scope, run));
+            // If a thread cannot start, the others do its share.
+            drop(std::thread::Builder::new().spawn_scoped(scope, || consume(&items, &work)));
         }
-        run();
+        consume(&items, &work);
     });
+}
+
+fn consume<T>(items: &Mutex<impl Iterator<Item = T>>, work: &impl Fn(&mut dyn Iterator<Item = T>)) {
+    let mut shared =
+        std::iter::from_fn(|| items.lock().unwrap_or_else(PoisonError::into_inner).next());
+    work(&mut shared);
 }

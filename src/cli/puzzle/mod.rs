@@ -14,24 +14,25 @@ use crate::base::error::Failure;
 use crate::base::progress::Event;
 use crate::base::{parallel, printable, text};
 use crate::context::Context;
-use crate::solver::{self, Board, Size, SolveError, Solver};
+use crate::solver::{self, Board, Move, Size, SolveError, Solver};
 use notation::{Notation, Source};
 
 const LARGEST_INPUT: u64 = 256 << 20;
 
-/// Boards that need no search go to the threads in groups of about so many cells.
+/// Boards that need no search go to the threads in groups of about this many cells.
 const GROUP_CELLS: usize = 1 << 12;
 
-/// Answers are printed after so many groups for each thread.
-const ROUND: usize = 1 << 10;
+/// Answers are printed after this many groups for each thread.
+const GROUPS_PER_ROUND: usize = 1 << 10;
 
-/// A longer row would not fit on a screen.
-const DRAWN_CELLS: usize = 24;
+/// The solution of a larger board would not fit on a screen.
+const MAX_DRAWN_CELLS: usize = 24;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
-A board is one line: numbers (`1 2 3 4 5 6 7 0 8`) or one word (`1234567.8`, `ABCD*E`). Its answer is one line: the \
-fewest moves, or -1. The sizes that work are 4x4, any of up to 12 cells, and single rows and columns.
+A board is one line: numbers (`1 2 3 4 5 6 7 0 8`) or one word (`1234567.8`, `ABCD*E`). \
+Its answer is one line: the fewest moves, or -1. \
+The sizes that work are 4x4, any of up to 12 cells, and single rows and columns.
 
 Example: echo 8672543.1 | judge puzzle --size 3x3 --moves")]
 pub(super) struct Args {
@@ -57,25 +58,37 @@ pub(super) struct Args {
 #[derive(Serialize)]
 struct Answer {
     reachable: bool,
-    /// -1 where the goal is out of reach.
+    /// It is -1 if the goal cannot be reached.
     #[serde(skip_serializing_if = "Option::is_none")]
     length: Option<i64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     moves: Option<String>,
 }
 
+impl Answer {
+    fn of_length(length: Option<u32>) -> Answer {
+        Answer {
+            reachable: length.is_some(),
+            length: Some(length.map_or(-1, i64::from)),
+            moves: None,
+        }
+    }
+}
+
 impl fmt::Display for Answer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.length.unwrap_or(self.reachable.into()))?;
-        self.moves
-            .iter()
-            .filter(|moves| !moves.is_empty())
-            .try_for_each(|moves| write!(f, " {moves}"))
+        if let Some(moves) = &self.moves
+            && !moves.is_empty()
+        {
+            write!(f, " {moves}")?;
+        }
+        Ok(())
     }
 }
 
 #[derive(Serialize)]
-struct Document {
+struct PuzzleJson {
     size: String,
     results: Vec<Answer>,
 }
@@ -83,7 +96,7 @@ struct Document {
 pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
     let size = args.size;
     if !args.reachable && !Solver::supports(size) {
-        return Err(refusal(SolveError::Unsupported(size)).into());
+        return Err(diagnose(SolveError::Unsupported(size)).into());
     }
     let (notation, goal) = match &args.goal {
         Some(text) => Notation::of_goal(
@@ -105,13 +118,10 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
         name: &name,
         text: &text,
     };
-    let lines = || {
-        text.split(['\n', '\r'])
-            .filter(|line| !notation::is_empty(line))
-    };
+
     // A bad board is reported before any time goes into the others.
     let mut tiles = Vec::new();
-    for line in lines() {
+    for line in source.board_lines() {
         tiles.extend_from_slice(notation.read(line, source)?.tiles());
     }
     if args.prepare {
@@ -120,42 +130,46 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
         shell.terminal.warn(&format!("{name} holds no boards"));
     }
     let results = answer_all(&args, &tiles, &goal, context, shell)?;
-    shell.json(Document {
+    shell.json(PuzzleJson {
         size: size.to_string(),
         results,
     });
-    let drawable = args.moves && tiles.len() == size.cells() && size.cells() <= DRAWN_CELLS;
-    if let Some(line) = lines()
-        .next()
-        .filter(|_| drawable && std::io::stdout().is_terminal())
+    let drawable = args.moves && tiles.len() == size.cells() && size.cells() <= MAX_DRAWN_CELLS;
+    if drawable
+        && std::io::stdout().is_terminal()
+        && let Some(line) = source.board_lines().next()
     {
-        let (start, symbols) = (
-            notation.read(line, source)?,
-            notation.symbols(line, source)?,
-        );
-        let label = |tile| {
-            start
-                .tiles()
-                .iter()
-                .zip(&symbols)
-                .filter(|pair| *pair.0 == tile)
-                .map(|pair| *pair.1)
-                .collect()
-        };
-        let picture = match context.solver.moves(&start, &goal).map_err(refusal)? {
-            Some(moves) => drawing::steps(&start, &moves, &label, screen_width()),
-            None => format!(
-                "{}can never become\n{}",
-                drawing::board(&start, &label),
-                drawing::board(&goal, &label)
-            ),
-        };
+        let start = notation.read(line, source)?;
+        let symbols = notation.symbols(line, source)?;
+        let picture = draw_solution(&start, &symbols, &goal, &context.solver)?;
         shell.say(picture.trim_end());
     }
     Ok(Status::Passed)
 }
 
-fn refusal(error: SolveError) -> Diagnostic {
+/// `symbols` holds the text of each cell of `start`, so that the tiles look as the user wrote them.
+fn draw_solution(
+    start: &Board,
+    symbols: &[&str],
+    goal: &Board,
+    solver: &Solver,
+) -> Result<String, Diagnostic> {
+    let mut labels = vec![""; symbols.len()];
+    for (&tile, symbol) in start.tiles().iter().zip(symbols) {
+        labels[tile as usize] = symbol;
+    }
+    let label = |tile: u32| labels[tile as usize].to_owned();
+    Ok(match solver.moves(start, goal).map_err(diagnose)? {
+        Some(moves) => drawing::steps(start, &moves, &label, screen_width()),
+        None => format!(
+            "{}can never become\n{}",
+            drawing::board(start, &label),
+            drawing::board(goal, &label)
+        ),
+    })
+}
+
+fn diagnose(error: SolveError) -> Diagnostic {
     Diagnostic::new(error.to_string())
         .help("--reachable tells whether a board can be solved at all, at any size")
 }
@@ -166,39 +180,40 @@ fn screen_width() -> usize {
 
 /// The input's name and its text.
 fn read(args: &Args, shell: &Shell) -> Result<(String, String), Diagnostic> {
-    let (name, bytes) = match args.file.as_deref().filter(|&file| file != Path::new("-")) {
-        Some(file) => (
-            file.display().to_string(),
-            text::read_bytes(file, LARGEST_INPUT)?,
-        ),
-        None => {
-            if std::io::stdin().is_terminal() {
-                shell.terminal.note("type one board a line, then Ctrl-D");
-            }
-            (
-                "stdin".to_owned(),
-                text::read_bounded(std::io::stdin(), Path::new("stdin"), LARGEST_INPUT)?,
-            )
-        }
-    };
-    // Bytes that are not text end up in the error for a bad tile.
-    Ok((
-        name,
-        String::from_utf8_lossy(&text::normalise(&bytes)).into_owned(),
-    ))
+    if let Some(file) = &args.file
+        && file != Path::new("-")
+    {
+        let bytes = text::read_bytes(file, LARGEST_INPUT)?;
+        return Ok((file.display().to_string(), decode(&bytes)));
+    }
+    if std::io::stdin().is_terminal() {
+        shell.terminal.note("type one board a line, then Ctrl-D");
+    }
+    let bytes = text::read_bounded(std::io::stdin(), Path::new("stdin"), LARGEST_INPUT)?;
+    Ok(("stdin".to_owned(), decode(&bytes)))
+}
+
+/// Bytes that are not text are replaced, and end up in the error for a bad tile.
+fn decode(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(&text::normalise(bytes)).into_owned()
 }
 
 fn prepare(args: &Args, goal: &Board, context: &Context, shell: &Shell) -> Result<(), Diagnostic> {
-    context.solver.prepare_for(goal).map_err(refusal)?;
+    context.solver.prepare_for(goal).map_err(diagnose)?;
     let folder = printable::line(context.cache_dir.as_os_str().as_encoded_bytes());
     match context.solver.is_cached(goal) {
         Some(false) => shell.terminal.warn(&format!(
-            "the tables could not be saved in {folder}, so the next run starts without them; set JUDGE_CACHE_DIR to a \
-             folder that can be written"
+            "the tables could not be saved in {folder}, so the next run starts without them; \
+             set JUDGE_CACHE_DIR to a folder that can be written"
         )),
         _ if args.file.is_some() => {}
-        Some(true) => shell.terminal.note(format!("the tables for {} are ready in {folder}", args.size)),
-        None => shell.terminal.note(format!("{} needs no stored tables", args.size)),
+        Some(true) => shell.terminal.note(format!(
+            "the tables for {} are ready in {folder}",
+            args.size
+        )),
+        None => shell
+            .terminal
+            .note(format!("{} needs no stored tables", args.size)),
     }
     Ok(())
 }
@@ -211,19 +226,31 @@ fn answer(args: &Args, start: &Board, goal: &Board, solver: &Solver) -> Result<A
             moves: None,
         });
     }
-    let (length, moves) = if args.moves {
-        let moves: Option<String> = solver
-            .moves(start, goal)?
-            .map(|moves| moves.iter().map(|way| way.letter()).collect());
-        (moves.as_ref().map(|moves| moves.len() as u32), moves)
-    } else {
-        (solver.distance(start, goal)?, None)
+    if !args.moves {
+        return Ok(Answer::of_length(solver.distance(start, goal)?));
+    }
+    let Some(moves) = solver.moves(start, goal)? else {
+        return Ok(Answer::of_length(None));
     };
-    Ok(Answer {
-        reachable: length.is_some(),
-        length: Some(length.map_or(-1, i64::from)),
-        moves,
-    })
+    let mut answer = Answer::of_length(Some(moves.len() as u32));
+    answer.moves = Some(moves.into_iter().map(Move::letter).collect());
+    Ok(answer)
+}
+
+/// Answers the boards whose tiles follow each other in `group`.
+fn answer_group(
+    args: &Args,
+    group: &[u32],
+    goal: &Board,
+    context: &Context,
+) -> Result<Vec<Answer>, Diagnostic> {
+    let mut answers = Vec::new();
+    for tiles in group.chunks(args.size.cells()) {
+        let start = Board::new(args.size, tiles.to_vec()).expect("it was a board");
+        answers.push(answer(args, &start, goal, &context.solver).map_err(diagnose)?);
+    }
+    context.progress.send(Event::Advance(answers.len() as u64));
+    Ok(answers)
 }
 
 /// Prints the answers as they come, or under `--json` returns them.
@@ -235,41 +262,33 @@ fn answer_all(
     shell: &Shell,
 ) -> Result<Vec<Answer>, Failure> {
     let cells = args.size.cells();
-    let group = if matches!(cells, 12 | 16) {
+    // Boards of 12 and 16 cells need a search, so each is a group of its own.
+    let group_cells = if matches!(cells, 12 | 16) {
         cells
     } else {
         GROUP_CELLS.next_multiple_of(cells)
     };
-    let answer_group = |group: &&[u32]| {
-        let starts = group
-            .chunks(cells)
-            .map(|tiles| Board::new(args.size, tiles.to_vec()).expect("it was a board"));
-        let answers: Result<Vec<_>, _> = starts
-            .map(|start| answer(args, &start, goal, &context.solver))
-            .collect();
-        context
-            .progress
-            .send(Event::Advance((group.len() / cells) as u64));
-        answers.map_err(refusal)
-    };
-    if tiles.len() > group {
+
+    if tiles.len() > group_cells {
         context.progress.send(Event::Stage {
             label: "Solving",
             total: (tiles.len() / cells) as u64,
         });
     }
     let mut kept = Vec::new();
-    for round in tiles.chunks(group * ROUND * context.jobs) {
-        let groups: Vec<_> = round.chunks(group).collect();
-        let answers = parallel::try_map(&groups, context.jobs, answer_group)?
-            .into_iter()
-            .flatten();
+    for round in tiles.chunks(group_cells * GROUPS_PER_ROUND * context.jobs) {
+        let groups: Vec<_> = round.chunks(group_cells).collect();
+        let answered = parallel::try_map(&groups, context.jobs, |group| {
+            answer_group(args, group, goal, context)
+        })?;
+        let answers = answered.into_iter().flatten();
         if shell.is_json() {
             kept.extend(answers);
         } else {
             let mut lines = String::new();
-            answers
-                .for_each(|answer| writeln!(lines, "{answer}").expect("a string takes any text"));
+            for answer in answers {
+                writeln!(lines, "{answer}").expect("a string takes any text");
+            }
             shell.write(lines.as_bytes());
         }
     }

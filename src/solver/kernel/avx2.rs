@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{Packed, Renaming, Slot, Twists, Vector};
+use super::{LaneShuffles, Packed, Renaming, Slot, Vector};
 
 /// Proof that this processor can run the module.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -11,9 +11,11 @@ pub(in crate::solver) struct Detected(());
 
 impl Detected {
     pub(super) fn new() -> Option<Detected> {
-        let bit_tricks = is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("bmi2");
-        (bit_tricks && is_x86_feature_detected!("popcnt") && is_x86_feature_detected!("avx2"))
-            .then_some(Detected(()))
+        let supported = is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("popcnt")
+            && is_x86_feature_detected!("avx2");
+        supported.then_some(Detected(()))
     }
 }
 
@@ -26,28 +28,30 @@ macro_rules! cast {
 }
 
 #[target_feature(enable = "avx2")]
-pub(super) fn gather(out: &mut [u8], block: &[u8], outcomes: &[Slot], twists: &Twists) {
-    let (low_bits, mut at) = (_mm_set1_epi8(15), 0);
-    for outcome in outcomes {
-        let twist = &twists.list[outcome.lane()];
-        let from = outcome.chunk() * twists.chunk_bytes;
+pub(super) fn gather(out: &mut [u8], block: &[u8], transitions: &[Slot], shuffles: &LaneShuffles) {
+    let low_bits = _mm_set1_epi8(15);
+    let mut offset = 0;
+    for transition in transitions {
+        let shuffle = &shuffles.list[transition.lane()];
+        let from = transition.chunk() * shuffles.chunk_bytes;
         let chunk = block[from..from + 16]
             .first_chunk()
             .expect("the slice is that long");
         let bytes = _mm_shuffle_epi8(
             cast!(*chunk, [u8; 16] => __m128i),
-            cast!(twist.bytes, [u8; 16] => __m128i),
+            cast!(shuffle.bytes, [u8; 16] => __m128i),
         );
-        let [low, high] = cast!(twist.nibbles, [[u8; 16]; 2] => [__m128i; 2]);
+        let [low, high] = cast!(shuffle.nibbles, [[u8; 16]; 2] => [__m128i; 2]);
         let low = _mm_shuffle_epi8(low, _mm_and_si128(bytes, low_bits));
         let high = _mm_shuffle_epi8(high, _mm_and_si128(_mm_srli_epi16::<4>(bytes), low_bits));
-        out[at..at + 16].copy_from_slice(&cast!(_mm_or_si128(low, high), __m128i => [u8; 16]));
-        at += twists.chunk_bytes;
+        out[offset..offset + 16]
+            .copy_from_slice(&cast!(_mm_or_si128(low, high), __m128i => [u8; 16]));
+        offset += shuffles.chunk_bytes;
     }
 }
 
 #[target_feature(enable = "avx2")]
-pub(super) fn unite(into: &mut [Vector], from: &[Vector]) {
+pub(super) fn union(into: &mut [Vector], from: &[Vector]) {
     for (into, from) in into.iter_mut().zip(from) {
         let both = _mm256_or_si256(
             cast!(*into, Vector => __m256i),
@@ -58,7 +62,7 @@ pub(super) fn unite(into: &mut [Vector], from: &[Vector]) {
 }
 
 #[target_feature(enable = "avx2")]
-pub(super) fn settle(seen: &mut [Vector], reached: &mut [Vector]) -> bool {
+pub(super) fn keep_new(seen: &mut [Vector], reached: &mut [Vector]) -> bool {
     let mut any = _mm256_setzero_si256();
     for (seen, reached) in seen.iter_mut().zip(reached) {
         let old = cast!(*seen, Vector => __m256i);
@@ -74,21 +78,24 @@ pub(super) fn settle(seen: &mut [Vector], reached: &mut [Vector]) -> bool {
 pub(super) fn rank(renaming: &Renaming, start: &Packed, goal: &Packed) -> usize {
     let arrays = [renaming.homes, goal.tiles, start.cells, renaming.inward];
     let [homes, tiles, cells, inward] = cast!(arrays, [[u8; 16]; 4] => [__m128i; 4]);
-    let cells = _mm_shuffle_epi8(
-        inward,
-        _mm_shuffle_epi8(cells, _mm_shuffle_epi8(tiles, homes)),
-    );
-    // A digit counts the smaller cells after its own. With the order reversed, the zeros that shift in never count.
+    let goal_tiles = _mm_shuffle_epi8(tiles, homes);
+    let start_cells = _mm_shuffle_epi8(cells, goal_tiles);
+    let cells = _mm_shuffle_epi8(inward, start_cells);
+    // A digit counts the smaller cells after its own. With the order reversed, the zeros that shift
+    // in never count.
     let reversed = _mm_sub_epi8(_mm_set1_epi8(16), cells);
     let mut digits = _mm_setzero_si128();
     macro_rules! count {
         ($($by:literal)*) => {
-            $(digits = _mm_sub_epi8(digits, _mm_cmpgt_epi8(_mm_bsrli_si128::<$by>(reversed), reversed));)*
+            $(
+                let later = _mm_bsrli_si128::<$by>(reversed);
+                digits = _mm_sub_epi8(digits, _mm_cmpgt_epi8(later, reversed));
+            )*
         };
     }
     count!(1 2 3 4 5 6 7 8 9);
     let digits = _mm_blendv_epi8(digits, _mm_setzero_si128(), homes);
-    // The radixes fall from 10 to 1. Digits join in twos, and those in fours.
+    // The radixes fall from 10 to 1. Digits are combined in pairs, and the pairs in fours.
     let twos = _mm_maddubs_epi16(
         digits,
         _mm_setr_epi8(0, 0, 0, 0, 0, 0, 9, 1, 7, 1, 5, 1, 3, 1, 1, 1),

@@ -1,5 +1,5 @@
-//! Memory for tables. It is on huge pages where the system allows: look-ups are all over a table, and would each
-//! miss the TLB too.
+//! Memory for tables. It is on huge pages where the system allows: look-ups are scattered over a
+//! table, and each would otherwise miss the TLB too.
 
 use std::fs::File;
 use std::io;
@@ -12,12 +12,11 @@ const HUGE_PAGE: usize = 2 << 20;
 
 pub(in crate::solver) fn zeroed(bytes: usize) -> MmapMut {
     let Ok(memory) = MmapMut::map_anon(bytes) else {
-        std::alloc::handle_alloc_error(
-            std::alloc::Layout::array::<u8>(bytes).expect("no table is that large"),
-        )
+        let layout = std::alloc::Layout::array::<u8>(bytes).expect("no table is that large");
+        std::alloc::handle_alloc_error(layout)
     };
     if bytes >= HUGE_PAGE {
-        // It is only advice.
+        // The table works without huge pages too.
         drop(memory.advise(Advice::HugePage));
     }
     memory
@@ -25,7 +24,8 @@ pub(in crate::solver) fn zeroed(bytes: usize) -> MmapMut {
 
 /// A file of the cache. Processes share its pages, and none pays for a copy.
 pub(in crate::solver) fn mapped(file: &File) -> io::Result<Table> {
-    // SAFETY: the cache's files are only ever replaced by rename or unlinked, and neither changes a mapping.
+    // SAFETY: the cache's files are only ever replaced by rename or unlinked, and neither changes a
+    // mapping.
     let table = unsafe { Mmap::map(file) }?;
     drop(table.advise(Advice::HugePage));
     Ok(table)

@@ -1,4 +1,5 @@
-//! The inner loops, in a portable form and in vector instructions that are chosen at run time. Both give the same bits.
+//! The inner loops, in a portable form and in vector instructions that are chosen at run time. Both
+//! give the same bits.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -11,66 +12,81 @@ use super::orders::{LANES, Orders, Slot};
 /// Brings a chunk's bits back to the lanes that they had before a move.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Twist {
+struct LaneShuffle {
     /// The source of each byte. 0x80 stands for none.
     bytes: [u8; 16],
     /// What the low and the high nibble of a byte become.
     nibbles: [[u8; 16]; 2],
 }
 
-/// All the twists of some [`Orders`].
-pub(super) struct Twists {
-    chunk_bytes: usize,
-    list: [Twist; LANES],
+impl LaneShuffle {
+    /// `lanes` says where each lane goes.
+    fn new(orders: &Orders, lanes: &[u8; LANES]) -> LaneShuffle {
+        let mut bytes = [0x80; 16];
+        for (byte, source) in bytes[..orders.chunk_bytes].iter_mut().enumerate() {
+            *source = lanes[byte * 8] / 8;
+        }
+        let byte_lanes = &lanes[..orders.lanes.min(8)];
+        let low = std::array::from_fn(|nibble| permute_bits(nibble as u8, byte_lanes));
+        let high = std::array::from_fn(|nibble| permute_bits((nibble as u8) << 4, byte_lanes));
+        LaneShuffle {
+            bytes,
+            nibbles: [low, high],
+        }
+    }
 }
 
-impl Twists {
-    pub fn new(orders: &Orders) -> Twists {
-        let list = orders.twisted.map(|lanes| {
-            let permute = |byte: usize| {
-                (0..orders.lanes.min(8)).fold(0, |bits, bit| {
-                    bits | ((byte >> (lanes[bit] % 8) & 1) as u8) << bit
-                })
-            };
-            Twist {
-                bytes: std::array::from_fn(|byte| {
-                    if byte < orders.chunk_bytes {
-                        lanes[byte * 8] / 8
-                    } else {
-                        0x80
-                    }
-                }),
-                nibbles: [0, 4].map(|shift| std::array::from_fn(|nibble| permute(nibble << shift))),
-            }
-        });
-        Twists {
+/// Bit `i` of the result is bit `lanes[i] % 8` of `byte`.
+fn permute_bits(byte: u8, lanes: &[u8]) -> u8 {
+    let mut permuted = 0;
+    for (bit, lane) in lanes.iter().enumerate() {
+        permuted |= (byte >> (lane % 8) & 1) << bit;
+    }
+    permuted
+}
+
+/// All the lane shuffles of some [`Orders`].
+pub(super) struct LaneShuffles {
+    chunk_bytes: usize,
+    list: [LaneShuffle; LANES],
+}
+
+impl LaneShuffles {
+    pub fn new(orders: &Orders) -> LaneShuffles {
+        let list = orders
+            .shuffled_lanes
+            .map(|lanes| LaneShuffle::new(orders, &lanes));
+        LaneShuffles {
             chunk_bytes: orders.chunk_bytes,
             list,
         }
     }
 }
 
-/// Turns a pair of boards into one permutation: where the start has the blank and each tile of the goal.
+/// Turns a pair of boards into one permutation: where the start has the blank and each tile of the
+/// goal.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Renaming {
     /// The number that each cell gets.
     pub inward: [u8; 16],
-    /// The goal's cells in the permutation's order, after enough of [`NONE`](Renaming::NONE) to fill the array.
+    /// The goal's cells in the permutation's order, after enough of [`NONE`](Renaming::NONE) to
+    /// fill the array.
     pub homes: [u8; 16],
 }
 
 impl Renaming {
     pub const NONE: u8 = 0x80;
 
-    /// Where the start has what the goal has in the cell `home`.
+    /// The cell in `start` of the tile that `goal` has in the cell `home`.
     #[inline(always)]
     pub fn cell(&self, home: u8, start: &Packed, goal: &Packed) -> u8 {
         let tile = goal.tiles[usize::from(home % 16)];
-        self.inward[usize::from(start.cells[usize::from(tile % 16)] % 16)]
+        let cell = start.cells[usize::from(tile % 16)];
+        self.inward[usize::from(cell % 16)]
     }
 }
 
-/// The bits of one table, or of one stretch of it.
+/// The unit in which the kernels work on bitsets.
 pub(super) type Vector = [u8; 32];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -85,7 +101,8 @@ macro_rules! dispatch {
     ($kernel:expr, $name:ident($($argument:expr),*)) => {
         match $kernel {
             Kernel::Portable => portable::$name($($argument),*),
-            // SAFETY: a `Detected` exists only where the processor has the features that the module enables.
+            // SAFETY: a `Detected` exists only where the processor has the features that the module
+            // enables.
             #[cfg(target_arch = "x86_64")]
             Kernel::Avx2(_) => unsafe { avx2::$name($($argument),*) },
         }
@@ -101,22 +118,29 @@ impl Kernel {
         Kernel::Portable
     }
 
-    /// Fills `out` with a chunk of `block` for each of `outcomes`, untwisted. It may zero 15 more bytes, and both
-    /// slices must have room for 16 bytes at their last chunk.
+    /// Fills `out` with a chunk of `block` for each of `transitions`, with its lanes shuffled back.
+    /// It may zero 15 more bytes, and both slices must have room for 16 bytes at their last chunk.
     #[inline]
-    pub fn gather(self, out: &mut [u8], block: &[u8], outcomes: &[Slot], twists: &Twists) {
-        dispatch!(self, gather(out, block, outcomes, twists))
+    pub fn gather(
+        self,
+        out: &mut [u8],
+        block: &[u8],
+        transitions: &[Slot],
+        shuffles: &LaneShuffles,
+    ) {
+        dispatch!(self, gather(out, block, transitions, shuffles));
     }
 
     #[inline]
-    pub fn unite(self, into: &mut [Vector], from: &[Vector]) {
-        dispatch!(self, unite(into, from))
+    pub fn union(self, into: &mut [Vector], from: &[Vector]) {
+        dispatch!(self, union(into, from));
     }
 
-    /// Adds `reached` to `seen`, leaves in `reached` only what is new, and says whether anything is.
+    /// Adds `reached` to `seen`, leaves in `reached` only what is new, and says whether anything
+    /// is.
     #[inline]
-    pub fn settle(self, seen: &mut [Vector], reached: &mut [Vector]) -> bool {
-        dispatch!(self, settle(seen, reached))
+    pub fn keep_new(self, seen: &mut [Vector], reached: &mut [Vector]) -> bool {
+        dispatch!(self, keep_new(seen, reached))
     }
 
     /// The Lehmer rank of the permutation of two boards of up to 10 cells.

@@ -1,10 +1,10 @@
-//! Distances and moves, for every size and every place of the goal's blank.
+//! Distances and moves, for every size and every cell of the goal's blank.
 
 use super::*;
 use crate::solver::{BoardError, SolveError, reachable};
 
 #[test]
-fn small_sizes_and_lines_agree_with_a_flood() {
+fn small_sizes_and_lines_agree_with_a_breadth_first_search() {
     let mut rng = Rng::new(3, &[]);
     for (rows, cols) in [
         (1, 1),
@@ -20,7 +20,7 @@ fn small_sizes_and_lines_agree_with_a_flood() {
     ] {
         for blank in 0..rows * cols {
             let goal = shuffled(rows, cols, blank, &mut rng);
-            let distances = oracle::flood(goal.tiles(), cols);
+            let distances = oracle::breadth_first(goal.tiles(), cols);
             assert_eq!(
                 SHARED.diameter(&goal),
                 Ok(distances.values().max().copied())
@@ -50,12 +50,17 @@ fn larger_sizes_agree_with_a_plain_search() {
                     &SHARED,
                     &start,
                     &goal,
-                    Some(oracle::deepening(start.tiles(), goal.tiles(), cols)),
+                    Some(oracle::ida_star(start.tiles(), goal.tiles(), cols)),
                 );
+                // Exchanging the tiles 1 and 2 makes the goal unreachable.
                 let swapped: Vec<_> = start
                     .tiles()
                     .iter()
-                    .map(|&tile| if tile < 3 { tile * 2 % 3 } else { tile })
+                    .map(|&tile| match tile {
+                        1 => 2,
+                        2 => 1,
+                        other => other,
+                    })
                     .collect();
                 assert_solves(&SHARED, &board(rows, cols, &swapped), &goal, None);
             }
@@ -84,7 +89,7 @@ fn random_pairs_are_as_far_in_both_directions() {
 }
 
 #[test]
-fn a_million_cells_are_no_trouble_where_no_search_is_needed() {
+fn a_million_cells_are_handled_where_no_search_is_needed() {
     let goal = Board::ordered(Size::new(1000, 1000).unwrap());
     let mut tiles = goal.tiles().to_vec();
     // A cycle of 999,999 tiles is an even permutation.
@@ -101,9 +106,12 @@ fn a_million_cells_are_no_trouble_where_no_search_is_needed() {
     );
 }
 
+fn error_on_2x2(tiles: &[u32]) -> BoardError {
+    Board::new(Size::new(2, 2).unwrap(), tiles.to_vec()).unwrap_err()
+}
+
 #[test]
-fn bad_questions_are_refused() {
-    let ordered = |rows, cols| Board::ordered(Size::new(rows, cols).unwrap());
+fn bad_sizes_and_boards_are_refused() {
     for goal in [ordered(2, 7), ordered(3, 5), ordered(8, 2), ordered(5, 5)] {
         assert_eq!(
             SHARED.distance(&goal, &goal),
@@ -115,37 +123,35 @@ fn bad_questions_are_refused() {
         );
         assert_eq!(SHARED.diameter(&goal), Ok(None));
     }
-    let (wide, high) = (ordered(2, 3), ordered(3, 2));
+    let wide = ordered(2, 3);
+    let high = ordered(3, 2);
     assert_eq!(
         SHARED.moves(&wide, &high),
         Err(SolveError::Mismatch(wide.size(), high.size()))
     );
     assert!(!reachable(&wide, &high));
 
-    let refusal = |tiles: &[u32]| Board::new(Size::new(2, 2).unwrap(), tiles.to_vec()).unwrap_err();
     assert_eq!(
-        refusal(&[1, 2, 0]),
+        error_on_2x2(&[1, 2, 0]),
         BoardError::Length {
             expected: 4,
             found: 3
         }
     );
     assert_eq!(
-        refusal(&[1, 2, 1, 0]),
+        error_on_2x2(&[1, 2, 1, 0]),
         BoardError::Repeated { tile: 1, cell: 2 }
     );
-    assert_eq!(refusal(&[1, 2, 3, 4]), BoardError::NoBlank);
+    assert_eq!(error_on_2x2(&[1, 2, 3, 4]), BoardError::NoBlank);
     assert_eq!(
-        refusal(&[1, 4, 3, 0]),
+        error_on_2x2(&[1, 4, 3, 0]),
         BoardError::OutOfRange {
             tile: 4,
             cell: 1,
             largest: 3
         }
     );
-    assert!(
-        [(0, 3), (1001, 1000), (usize::MAX, 2)]
-            .iter()
-            .all(|&(rows, cols)| Size::new(rows, cols).is_err())
-    );
+    for (rows, cols) in [(0, 3), (1001, 1000), (usize::MAX, 2)] {
+        assert!(Size::new(rows, cols).is_err(), "{rows}x{cols}");
+    }
 }

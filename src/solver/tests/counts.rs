@@ -57,17 +57,16 @@ const CENTRE: &[u64] = &[
 ];
 
 /// Asks about every arrangement of the tiles.
-fn tally(solver: &Solver, goal: &Board) -> Vec<u64> {
-    let (cells, mut counts) = (goal.size().cells(), Vec::new());
+fn count_by_distance(solver: &Solver, goal: &Board) -> Vec<u64> {
+    let cells = goal.size().cells();
+    let mut counts = Vec::new();
     for rank in 0..lehmer::factorial(cells) {
         let tiles = lehmer::unrank(rank, cells)[..cells]
             .iter()
             .map(|&tile| tile.into())
             .collect();
-        if let Some(distance) = solver
-            .distance(&Board::new(goal.size(), tiles).unwrap(), goal)
-            .unwrap()
-        {
+        let start = Board::new(goal.size(), tiles).unwrap();
+        if let Some(distance) = solver.distance(&start, goal).unwrap() {
             counts.resize(counts.len().max(distance as usize + 1), 0);
             counts[distance as usize] += 1;
         }
@@ -85,43 +84,38 @@ fn small_sizes_have_the_published_counts() {
         (2, 3, 5, TWO_BY_THREE),
         (4, 2, 6, TWO_BY_FOUR),
         (2, 5, 4, TWO_BY_FIVE),
+        (3, 3, 8, CORNER),
+        (3, 3, 5, EDGE),
+        (3, 3, 4, CENTRE),
     ];
-    for (rows, cols, blank, expected) in
-        sizes
-            .into_iter()
-            .chain([(3, 3, 8, CORNER), (3, 3, 5, EDGE), (3, 3, 4, CENTRE)])
-    {
+    for (rows, cols, blank, expected) in sizes {
         let goal = shuffled(rows, cols, blank, &mut rng);
         for solver in [&SHARED, &portable] {
-            assert_eq!(tally(solver, &goal), expected, "{goal:?}");
+            assert_eq!(count_by_distance(solver, &goal), expected, "{goal:?}");
             assert_eq!(solver.counts(&goal).unwrap().unwrap(), expected, "{goal:?}");
             assert_eq!(solver.diameter(&goal), Ok(Some(expected.len() as u32 - 1)));
         }
     }
 }
 
-/// The complete table has the counts, survives the cache, and agrees with a search on the farthest boards.
+/// The complete table has the counts, survives the cache, and agrees with a search on the farthest
+/// boards.
 fn check_twelve(rows: usize, cols: usize, expected: &[u64]) {
-    let (folder, mut rng) = (tempfile::tempdir().unwrap(), Rng::new(2, &[]));
+    let folder = tempfile::tempdir().unwrap();
+    let mut rng = Rng::new(2, &[]);
     let goal = shuffled(rows, cols, 11, &mut rng);
-    let [built, loaded] = [(); 2].map(|()| Solver::new().cache_dir(folder.path().into()));
+    let built = Solver::new().cache_dir(folder.path().into());
+    let loaded = Solver::new().cache_dir(folder.path().into());
     assert_eq!(built.counts(&goal).unwrap().unwrap(), expected);
     assert_eq!(loaded.is_cached(&goal), Some(true));
     assert_eq!(loaded.counts(&goal).unwrap().unwrap(), expected);
-    let (searching, farthest) = (Solver::new(), expected.len() as u32 - 1);
+    let searching = Solver::new();
+    let farthest = expected.len() as u32 - 1;
     for distance in [7, 40, 41, farthest - 5, farthest] {
-        let sample = |solver: &Solver| {
-            let mut rng = rng.clone();
-            solver
-                .sample(&goal, distance..=distance, &mut |bound| rng.below(bound))
-                .unwrap()
-                .unwrap()
-        };
-        let start = sample(&loaded);
-        assert_eq!(
-            sample(if distance <= 40 { &searching } else { &built }),
-            start
-        );
+        let start = sample(&loaded, &goal, distance..=distance, &mut rng.clone()).unwrap();
+        let other = if distance <= 40 { &searching } else { &built };
+        let again = sample(other, &goal, distance..=distance, &mut rng.clone()).unwrap();
+        assert_eq!(again, start);
         assert_solves(&searching, &start, &goal, Some(distance));
         assert_eq!(loaded.moves(&start, &goal), searching.moves(&start, &goal));
     }

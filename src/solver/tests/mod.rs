@@ -1,4 +1,5 @@
-//! Checks the solver against published counts and against simple solvers that share no code with it.
+//! Checks the solver against published counts and against simple solvers that share no code with
+//! it.
 
 mod answers;
 mod cache;
@@ -7,13 +8,37 @@ mod oracle;
 mod sampling;
 mod tables;
 
+use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
+use super::pattern::Pattern;
+use super::transform::GoalClass;
 use super::{Board, Move, Size, Solver};
 use crate::base::rng::Rng;
 
 /// For tests that do not care which tables exist.
 static SHARED: LazyLock<Solver> = LazyLock::new(Solver::new);
+
+fn ordered(rows: usize, cols: usize) -> Board {
+    Board::ordered(Size::new(rows, cols).unwrap())
+}
+
+/// A pattern for goals with the blank in cell 0.
+fn pattern(rows: usize, cols: usize, homes: u16) -> Pattern {
+    let size = Size::new(rows, cols).unwrap();
+    Pattern::new(GoalClass { size, blank: 0 }, homes)
+}
+
+fn sample(
+    solver: &Solver,
+    goal: &Board,
+    distance: RangeInclusive<u32>,
+    rng: &mut Rng,
+) -> Option<Board> {
+    solver
+        .sample(goal, distance, &mut |bound| rng.below(bound))
+        .unwrap()
+}
 
 fn board(rows: usize, cols: usize, tiles: &[u32]) -> Board {
     Board::new(Size::new(rows, cols).unwrap(), tiles.to_vec()).unwrap()
@@ -22,7 +47,9 @@ fn board(rows: usize, cols: usize, tiles: &[u32]) -> Board {
 /// The tiles in a random order, with the blank in the cell `blank`.
 fn shuffled(rows: usize, cols: usize, blank: usize, rng: &mut Rng) -> Board {
     let mut tiles: Vec<_> = (1..(rows * cols) as u32).collect();
-    (1..tiles.len()).for_each(|last| tiles.swap(last, rng.below(last as u64 + 1) as usize));
+    for last in 1..tiles.len() {
+        tiles.swap(last, rng.below(last as u64 + 1) as usize);
+    }
     tiles.insert(blank, 0);
     board(rows, cols, &tiles)
 }
@@ -33,13 +60,13 @@ fn random(rows: usize, cols: usize, rng: &mut Rng) -> Board {
 
 /// After `steps` random moves, none of which undoes the last.
 fn walked(from: &Board, steps: usize, rng: &mut Rng) -> Board {
-    let mut trail = vec![from.clone()];
-    while trail.len() <= steps {
-        let next = trail[trail.len() - 1].apply(Move::ALL[rng.below(4) as usize]);
-        let next = next.filter(|next| trail.iter().nth_back(1) != Some(next));
-        trail.extend(next);
+    let mut path = vec![from.clone()];
+    while path.len() <= steps {
+        let next = path[path.len() - 1].apply(Move::ALL[rng.below(4) as usize]);
+        let next = next.filter(|next| path.iter().nth_back(1) != Some(next));
+        path.extend(next);
     }
-    trail.swap_remove(steps)
+    path.swap_remove(steps)
 }
 
 /// The distance, the moves and the way back all agree with `expected`.
@@ -60,7 +87,7 @@ fn assert_solves(solver: &Solver, start: &Board, goal: &Board, expected: Option<
     );
     assert_eq!(super::reachable(start, goal), expected.is_some(), "{pair}");
     if let Some(moves) = moves {
-        let letters: String = moves.iter().map(|way| way.letter()).collect();
+        let letters: String = moves.iter().map(|direction| direction.letter()).collect();
         assert_eq!(
             oracle::replay(start.tiles(), start.size().cols(), &letters),
             goal.tiles(),

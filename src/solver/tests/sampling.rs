@@ -1,20 +1,8 @@
 //! Random boards at an exact distance.
 
 use std::collections::HashSet;
-use std::ops::RangeInclusive;
 
 use super::*;
-
-fn sample(
-    solver: &Solver,
-    goal: &Board,
-    distance: RangeInclusive<u32>,
-    rng: &mut Rng,
-) -> Option<Board> {
-    solver
-        .sample(goal, distance, &mut |bound| rng.below(bound))
-        .unwrap()
-}
 
 #[test]
 fn small_sizes_and_lines_give_every_board_in_the_range_and_no_other() {
@@ -26,7 +14,7 @@ fn small_sizes_and_lines_give_every_board_in_the_range_and_no_other() {
         (3, 3, 5, 31..=31),
     ] {
         let goal = shuffled(rows, cols, blank, &mut rng);
-        let boards = oracle::flood(goal.tiles(), cols).into_iter();
+        let boards = oracle::breadth_first(goal.tiles(), cols).into_iter();
         let expected: HashSet<_> = boards
             .filter(|(_, depth)| range.contains(depth))
             .map(|(tiles, _)| tiles)
@@ -49,7 +37,7 @@ fn searched_sizes_give_the_exact_distance() {
             let goal = random(rows, cols, &mut rng);
             let start = sample(&SHARED, &goal, distance..=distance, &mut rng).unwrap();
             assert_eq!(
-                oracle::deepening(start.tiles(), goal.tiles(), cols),
+                oracle::ida_star(start.tiles(), goal.tiles(), cols),
                 distance
             );
             assert_solves(&SHARED, &start, &goal, Some(distance));
@@ -59,7 +47,8 @@ fn searched_sizes_give_the_exact_distance() {
 
 #[test]
 fn far_fifteen_puzzle_boards_are_found() {
-    let (goal, mut rng) = (Board::ordered(Size::new(4, 4).unwrap()), Rng::new(10, &[]));
+    let goal = ordered(4, 4);
+    let mut rng = Rng::new(10, &[]);
     for distance in [48, 55, 60] {
         let start = sample(&SHARED, &goal, distance..=distance, &mut rng).unwrap();
         assert_solves(&SHARED, &start, &goal, Some(distance));
@@ -77,22 +66,17 @@ fn a_range_with_no_board_gives_none() {
         (4, 4, 81, u32::MAX),
     ] {
         assert_eq!(
-            sample(
-                &SHARED,
-                &Board::ordered(Size::new(rows, cols).unwrap()),
-                low..=high,
-                &mut rng
-            ),
+            sample(&SHARED, &ordered(rows, cols), low..=high, &mut rng),
             None
         );
     }
 }
 
-/// Generated test data rests on these.
+/// Generated test data depends on these.
 #[test]
 fn a_stream_always_gives_the_same_boards() {
     let drawn = [(3, 3, 20..=25), (3, 4, 25..=40), (4, 4, 30..=45)].map(|(rows, cols, range)| {
-        let goal = Board::ordered(Size::new(rows, cols).unwrap());
+        let goal = ordered(rows, cols);
         let [fresh, used] = [&Solver::new(), &SHARED]
             .map(|solver| sample(solver, &goal, range.clone(), &mut Rng::new(12, &[])));
         assert_eq!(fresh, used);

@@ -2,22 +2,12 @@
 
 use super::*;
 use crate::solver::build::Builder;
-use crate::solver::frame::{Class, Frame, SOLVED};
 use crate::solver::kernel::Kernel;
 use crate::solver::kernel::memory::Table;
-use crate::solver::pattern::Pattern;
-use crate::solver::search::{Guide, Search};
-use crate::solver::tiers::Tiers;
+use crate::solver::transform::{SOLVED, Transform};
 
-fn pattern(rows: usize, cols: usize, homes: u16) -> Pattern {
-    Pattern::new(
-        Class {
-            size: Size::new(rows, cols).unwrap(),
-            blank: 0,
-        },
-        homes,
-    )
-}
+use crate::solver::search::{PatternTable, Search};
+use crate::solver::tiers::Tiers;
 
 fn build(pattern: &Pattern, kernel: Kernel, threads: usize) -> Table {
     Builder { kernel, threads }.build(pattern, &|_| (), &|_| ())
@@ -34,24 +24,24 @@ fn values_count_the_moves_of_the_patterns_own_tiles() {
     ] {
         let pattern = pattern(rows, cols, homes);
         let table = build(&pattern, Kernel::best(), 1);
-        let tile = |home| {
-            if home == 0 || homes >> home & 1 == 1 {
-                home
-            } else {
-                oracle::FREE
+        let goal: Vec<_> = (0..(rows * cols) as u32)
+            .map(|home| {
+                if home == 0 || homes >> home & 1 == 1 {
+                    home
+                } else {
+                    oracle::FREE
+                }
+            })
+            .collect();
+        for (tiles, value) in oracle::breadth_first(&goal, cols) {
+            let mut locations = SOLVED;
+            for (cell, &tile) in (0..).zip(&tiles) {
+                if tile != oracle::FREE {
+                    locations[tile as usize] = cell;
+                }
             }
-        };
-        for (tiles, value) in oracle::flood(
-            &(0..(rows * cols) as u32).map(tile).collect::<Vec<_>>(),
-            cols,
-        ) {
-            let mut places = SOLVED;
-            (0..)
-                .zip(&tiles)
-                .filter(|pair| *pair.1 != oracle::FREE)
-                .for_each(|(at, &tile)| places[tile as usize] = at);
             assert_eq!(
-                pattern.descend(&table, &places).len() as u32,
+                pattern.descend(&table, &locations).len() as u32,
                 value,
                 "{tiles:?}"
             );
@@ -83,63 +73,66 @@ fn every_kernel_and_number_of_threads_builds_the_same_bytes() {
     assert_eq!(&all.finalize().to_hex()[..16], "deb664b3079263b4");
 }
 
-/// Eight tiles are numbered in a way of their own, and their 4x4 table is too slow to build in a test.
+/// Eight tiles are numbered in a way of their own, and their 4x4 table is too slow to build in a
+/// test.
 #[test]
 fn any_partition_and_kernel_find_the_same_moves() {
     let mut rng = Rng::new(6, &[]);
     let goal = shuffled(4, 3, 0, &mut rng);
-    let frame = Frame::of(&goal);
+    let transform = Transform::of(&goal);
     for (partition, kernel) in [
         (&[0x0FF0, 0x000E][..], Kernel::best()),
         (&[0x001E, 0x01E0, 0x0E00], Kernel::Portable),
     ] {
-        let guides = partition.iter().map(|&homes| {
+        let tables = partition.iter().map(|&homes| {
             let pattern = pattern(4, 3, homes);
             let table = build(&pattern, kernel, 1);
-            Guide::new(pattern, table)
+            PatternTable::new(pattern, table)
         });
-        let search = Search::new(frame.class, guides.collect(), kernel);
+        let search = Search::new(transform.class, tables.collect(), kernel);
         for steps in 200..240 {
             let start = walked(&goal, steps, &mut rng);
             let expected = SHARED.moves(&start, &goal).unwrap().unwrap();
             let (length, first) = search
-                .solve(&frame.places(&start, &goal), 0, &|_| true)
+                .solve(&transform.locations(&start, &goal), 0, &|_| true)
                 .ok()
                 .unwrap();
-            assert_eq!(
-                (usize::from(length), &first[..]),
-                (expected.len(), &expected[..expected.len().min(32)])
-            );
+            assert_eq!(usize::from(length), expected.len());
+            assert_eq!(first, expected[..expected.len().min(32)]);
         }
     }
 }
 
 #[test]
-fn stepping_up_in_mid_search_changes_no_answer() {
-    let (folder, mut rng) = (tempfile::tempdir().unwrap(), Rng::new(7, &[]));
-    let (solver, goal) = (
-        Solver::new().cache_dir(folder.path().into()),
-        shuffled(4, 4, 0, &mut rng),
+fn changing_tiers_in_mid_search_changes_no_answer() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut rng = Rng::new(7, &[]);
+    let solver = Solver::new().cache_dir(folder.path().into());
+    let goal = shuffled(4, 4, 0, &mut rng);
+    let transform = Transform::of(&goal);
+    let store = &solver.store;
+    let tiers = Tiers::new(transform.class);
+    tiers.distance(
+        &transform.locations(&walked(&goal, 30, &mut rng), &goal),
+        store,
     );
-    let (frame, store) = (Frame::of(&goal), &solver.store);
-    let tiers = Tiers::new(frame.class);
-    tiers.distance(&frame.places(&walked(&goal, 30, &mut rng), &goal), store);
+    assert!(tiers.is_cached(0, store));
     assert!(
-        tiers.is_cached(0, store) && !tiers.is_cached(1, store),
+        !tiers.is_cached(1, store),
         "an easy board needs only the first tier"
     );
 
     let mut solved = Vec::new();
     while !tiers.is_cached(1, store) {
-        let places = frame.places(&walked(&goal, 300, &mut rng), &goal);
-        solved.push((places, tiers.moves(&places, store)));
+        let locations = transform.locations(&walked(&goal, 300, &mut rng), &goal);
+        solved.push((locations, tiers.moves(&locations, store)));
     }
-    for (places, moves) in &solved {
-        assert_eq!(&tiers.moves(places, store), moves);
+    for (locations, moves) in &solved {
+        assert_eq!(&tiers.moves(locations, store), moves);
     }
     let (interrupted, moves) = solved.pop().unwrap();
     assert_eq!(
-        SHARED.moves(&frame.board(&interrupted, &goal), &goal),
+        SHARED.moves(&transform.board(&interrupted, &goal), &goal),
         Ok(Some(moves))
     );
 }
