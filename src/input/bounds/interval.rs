@@ -1,6 +1,6 @@
 //! What an expression can be when each variable is known only to lie between two numbers.
 
-use crate::input::spec::expr::{Comparison, Condition, Expr, Op, Relation};
+use crate::input::expr::ast::{Comparison, Condition, Expr, Op, Relation};
 
 /// Both ends are included. Arithmetic saturates, far beyond any value of a variable.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -2,8 +2,8 @@
 
 use super::interval::Interval;
 use crate::base::diagnostic::Diagnostic;
-use crate::input::spec::expr::{Comparison, Condition, Expr, Op, Relation};
-use crate::input::spec::model::{Source, VarId};
+use crate::input::expr::ast::{Comparison, Condition, Expr, Op, Relation, VarId};
+use crate::input::expr::source::Source;
 
 const MOST_ROUNDS: usize = 64;
 /// Rules such as `a < b` and `b < a` gain one step a round, and would go on for ever.

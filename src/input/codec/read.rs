@@ -1,13 +1,16 @@
 //! Reads an input file, checking each value as soon as what it depends on is known.
 
-use super::check::Tally;
-use super::cursor::Cursor;
-use super::value::{Env, Input, Table, Value};
+use super::check;
+use super::tally::{Repeats, Tally};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::text;
-use crate::input::spec::model::{Block, Format, Item, VarId};
-use crate::input::types::{Kind, Rows};
-use crate::input::{LARGEST_INPUT, Reading};
+use crate::input::expr::ast::VarId;
+use crate::input::spec::block::{Block, Item};
+use crate::input::spec::kind::Class;
+use crate::input::spec::model::Format;
+use crate::input::spec::rows::Rows;
+use crate::input::values::cursor::{Cursor, Reading};
+use crate::input::values::value::{Env, Input, LARGEST_INPUT, Table, Value};
 
 struct Reader<'a> {
     format: &'a Format,
@@ -17,31 +20,33 @@ struct Reader<'a> {
     starts: Vec<usize>,
 }
 
-impl Format {
-    /// `file` is what messages call `text`.
-    pub fn read(&self, text: &[u8], file: &str, reading: Reading) -> Result<Input, Diagnostic> {
-        let text = if reading == Reading::Lenient {
-            text::normalise(text)
-        } else {
-            text.into()
-        };
-        if text.starts_with("\u{feff}".as_bytes()) {
-            let mark =
-                Diagnostic::new("the file starts with a byte order mark").at(file, &text, 0, 3);
-            return Err(mark.help("save it as UTF-8 without BOM"));
-        }
-        let cursor = Cursor::new(&text, file, reading);
-        let mut reader = Reader {
-            format: self,
-            cursor,
-            env: Env::new(self),
-            starts: vec![0; self.vars.len()],
-        };
-        let mut values = vec![Value::Absent; self.root.vars.len()];
-        reader.block(&self.root, 0, &mut values)?;
-        reader.cursor.end_file()?;
-        Ok(Input { values })
+/// `file` is what messages call `text`.
+pub(crate) fn read(
+    format: &Format,
+    text: &[u8],
+    file: &str,
+    reading: Reading,
+) -> Result<Input, Diagnostic> {
+    let text = if reading == Reading::Lenient {
+        text::normalise(text)
+    } else {
+        text.into()
+    };
+    if text.starts_with("\u{feff}".as_bytes()) {
+        let mark = Diagnostic::new("the file starts with a byte order mark").at(file, &text, 0, 3);
+        return Err(mark.help("save it as UTF-8 without BOM"));
     }
+    let cursor = Cursor::new(&text, file, reading);
+    let mut reader = Reader {
+        format,
+        cursor,
+        env: format.new_env(),
+        starts: vec![0; format.vars.len()],
+    };
+    let mut values = vec![Value::Absent; format.root.vars.len()];
+    reader.block(&format.root, 0, &mut values)?;
+    reader.cursor.end_file()?;
+    Ok(Input { values })
 }
 
 impl<'a> Reader<'a> {
@@ -82,16 +87,14 @@ impl<'a> Reader<'a> {
             .iter()
             .try_for_each(|&id| self.check(id, values))?;
         for &rule in &form.require {
-            format
-                .check_requirement(&block.require[rule], &self.env)
-                .map_err(|fault| {
-                    let named = block.require[rule]
-                        .condition
-                        .vars()
-                        .into_iter()
-                        .map(|id| self.starts[id]);
-                    self.cursor.blame("", named.max().unwrap_or(start), fault)
-                })?;
+            check::check_requirement(format, &block.require[rule], &self.env).map_err(|fault| {
+                let named = block.require[rule]
+                    .condition
+                    .vars()
+                    .into_iter()
+                    .map(|id| self.starts[id]);
+                self.cursor.blame("", named.max().unwrap_or(start), fault)
+            })?;
         }
         Ok(())
     }
@@ -117,7 +120,7 @@ impl<'a> Reader<'a> {
 
     fn check(&self, id: VarId, values: &[Value]) -> Result<(), Diagnostic> {
         let var = &self.format.vars[id];
-        let checked = self.format.check_value(var, &values[var.slot], &self.env);
+        let checked = check::check_value(self.format, var, &values[var.slot], &self.env);
         checked.map_err(|fault| self.cursor.blame(&var.name, self.starts[id], fault))
     }
 
@@ -131,10 +134,10 @@ impl<'a> Reader<'a> {
         {
             self.cursor.skip_blank_lines();
         }
-        match &var.kind {
-            Kind::Integer(_) => self.cursor.integer().map(Value::Int),
-            Kind::Rows(rows) => Ok(Value::Rows(Box::new(self.rows(&var.name, rows)?))),
-            kind => kind.domain().read(&mut self.cursor, &self.env),
+        match var.kind.class() {
+            Class::Integer(_) => self.cursor.integer().map(Value::Int),
+            Class::Rows(rows) => Ok(Value::Rows(Box::new(self.rows(&var.name, rows)?))),
+            Class::Leaf(domain) => domain.read(&mut self.cursor, &self.env),
         }
     }
 
@@ -148,7 +151,7 @@ impl<'a> Reader<'a> {
                 .map_err(|it| self.cursor.here(it))?
         };
         let mut table = Table::new(rows.block.vars.len());
-        let (mut tally, mut repeats) = (Tally::new(rows), rows.repeats());
+        let (mut tally, mut repeats) = (Tally::new(rows), Repeats::new(rows));
         while table.count() < count && !(measured && self.cursor.at_file_end()) {
             let start = self.cursor.position();
 

@@ -1,101 +1,106 @@
 //! The constraints, for the statement.
 
-use super::latex::code;
-use crate::input::spec::model::{Block, Format, VarId};
-use crate::input::types::{Kind, Rows};
+use crate::input::domain::latex::{Latex, code};
+use crate::input::domain::shape::Shape;
+use crate::input::expr::ast::VarId;
+use crate::input::spec::block::Block;
+use crate::input::spec::kind::Class;
+use crate::input::spec::model::Format;
+use crate::input::spec::rows::{Rows, Total};
 
-impl Format {
-    /// A line of Markdown with `$maths$` for each constraint.
-    pub fn constraints(&self) -> Vec<String> {
-        let mut lines = Vec::new();
-        self.describe_block(&self.root, &mut lines);
-        lines
-    }
+/// A line of Markdown with `$maths$` for each constraint.
+pub(crate) fn constraints(format: &Format) -> Vec<String> {
+    let latex = Latex::new(format.vars.iter().map(|var| var.name.as_str()));
+    describe_block(format, &format.root, &latex)
+}
 
-    /// As [`Self::constraints`], for what `where` has added.
-    pub fn narrowing(&self) -> Vec<String> {
-        let Some(before) = self.unnarrowed.as_ref().map(|format| format.constraints()) else {
-            return Vec::new();
-        };
-        self.constraints()
-            .into_iter()
-            .filter(|line| !before.contains(line))
-            .collect()
-    }
+/// The lines of [`constraints`] that `where` has added.
+pub(crate) fn added_constraints(format: &Format) -> Vec<String> {
+    let Some(unnarrowed) = &format.unnarrowed else {
+        return Vec::new();
+    };
+    let before = constraints(unnarrowed);
+    let mut lines = constraints(format);
+    lines.retain(|line| !before.contains(line));
+    lines
+}
 
-    fn describe_block(&self, block: &Block, lines: &mut Vec<String>) {
-        let mut described = Vec::new();
-        for &id in block.forms.iter().flat_map(|form| &form.vars) {
-            if described.contains(&id) {
-                continue;
-            }
-            described.push(id);
-            let (var, symbol) = (&self.vars[id], self.symbol(id));
-            match &var.kind {
-                Kind::Integer(range) => lines.push(self.between(range, &symbol)),
-                Kind::Rows(rows) => self.describe_rows(id, rows, lines),
-                kind => lines.extend(kind.domain().describe(&symbol, self)),
-            }
-            lines.extend(
-                var.shape
-                    .and_then(|shape| shape.promise())
-                    .map(|promise| format!("${symbol}$ {promise}")),
-            );
+fn describe_block(format: &Format, block: &Block, latex: &Latex) -> Vec<String> {
+    let mut lines = Vec::new();
+    let mut described = Vec::new();
+    for &id in block.forms.iter().flat_map(|form| &form.vars) {
+        if described.contains(&id) {
+            continue;
         }
-        lines.extend(
-            block
-                .require
-                .iter()
-                .map(|rule| self.condition_latex(&rule.condition)),
-        );
+        described.push(id);
+        let var = &format.vars[id];
+        let symbol = latex.symbol(id);
+        match var.kind.class() {
+            Class::Integer(range) => lines.push(latex.between(range, &symbol)),
+            Class::Rows(rows) => lines.extend(describe_rows(format, id, rows, latex)),
+            Class::Leaf(domain) => lines.extend(domain.describe(&symbol, latex)),
+        }
+        if let Some(promise) = var.shape.and_then(Shape::promise) {
+            lines.push(format!("${symbol}$ {promise}"));
+        }
     }
+    for rule in &block.require {
+        lines.push(latex.condition(&rule.condition));
+    }
+    lines
+}
 
-    fn describe_rows(&self, id: VarId, rows: &Rows, lines: &mut Vec<String>) {
-        self.describe_block(&rows.block, lines);
-        let all = if self.cases == Some(id) {
-            "cases".to_owned()
-        } else {
-            format!("rows of ${}$", self.symbol(id))
-        };
-        for total in &rows.totals {
-            let tighter = |other: &crate::input::types::Total| {
-                other.of == total.of
-                    && other
-                        .most
-                        .constant()
-                        .zip(total.most.constant())
-                        .is_some_and(|(a, b)| a < b)
-            };
-            if !rows.totals.iter().any(tighter) {
-                lines.push(format!(
-                    "The sum of ${}$ over all {all} is at most ${}$",
-                    self.latex(&total.of),
-                    self.latex(&total.most)
-                ));
-            }
-        }
-        if rows.distinct {
-            lines.push(format!("The {all} are distinct"));
-        }
-        for unique in &rows.unique {
-            let fields: Vec<_> = unique
-                .slots
-                .iter()
-                .map(|&slot| format!("${}$", self.symbol(rows.block.vars[slot])))
-                .collect();
+fn describe_rows(format: &Format, id: VarId, rows: &Rows, latex: &Latex) -> Vec<String> {
+    let Rows {
+        count: _,
+        block,
+        totals,
+        distinct,
+        unique,
+        only,
+    } = rows;
+    let mut lines = describe_block(format, block, latex);
+    let all = if format.cases == Some(id) {
+        "cases".to_owned()
+    } else {
+        format!("rows of ${}$", latex.symbol(id))
+    };
+    for total in totals {
+        if !totals.iter().any(|other| is_tighter(other, total)) {
+            let of = latex.expr(&total.of);
+            let most = latex.expr(&total.most);
             lines.push(format!(
-                "No value of {} occurs twice in the {all}",
-                fields.join(" or ")
+                "The sum of ${of}$ over all {all} is at most ${most}$"
             ));
         }
-        if rows.only.is_some() {
-            let tags: Vec<_> = rows
-                .allowed_forms()
-                .iter()
-                .filter_map(|&form| rows.block.forms[form].tag())
-                .map(code)
-                .collect();
-            lines.push(format!("All {all} start with {}", tags.join(" or ")));
-        }
+    }
+    if *distinct {
+        lines.push(format!("The {all} are distinct"));
+    }
+    for rule in unique {
+        let symbols = rule
+            .slots
+            .iter()
+            .map(|&slot| latex.symbol(block.vars[slot]));
+        let fields: Vec<_> = symbols.map(|symbol| format!("${symbol}$")).collect();
+        lines.push(format!(
+            "No value of {} occurs twice in the {all}",
+            fields.join(" or ")
+        ));
+    }
+    if only.is_some() {
+        let forms = rows.allowed_forms();
+        let tags = forms.iter().filter_map(|&form| block.forms[form].tag());
+        let tags: Vec<_> = tags.map(code).collect();
+        lines.push(format!("All {all} start with {}", tags.join(" or ")));
+    }
+    lines
+}
+
+/// Whether `total` limits the same sum as `other`, and to a smaller constant.
+fn is_tighter(total: &Total, other: &Total) -> bool {
+    match (total.most.constant(), other.most.constant()) {
+        (Some(most), Some(other_most)) => total.of == other.of && most < other_most,
+        _ => false,
     }
 }

@@ -1,66 +1,87 @@
-//! The JSON Schema of `input` and `where`, for editors.
+//! The JSON Schema of `input` and `where`, for editors. It is made from the tables of options.
 
 use serde_json::{Map, Value, json};
 
-use crate::input::types::{TYPES, Type};
+use crate::input::domain::options::{OptionInfo, Schema, TypeInfo};
+use crate::input::spec::kind::all_types;
+use crate::input::spec::rows::Rows;
 
-/// Rows inside rows inside rows are accepted unchecked, which saves a reference to the schema's own place.
+/// Rows that are nested more deeply are not checked, so the schema need not refer to itself.
 const CHECKED_DEPTH: usize = 2;
 
 /// The JSON Schema of `input`: an object with `properties`.
 pub(crate) fn input_schema() -> Value {
+    let description =
+        "Repeats the whole input, after a line with the number of cases: { t: 1..100 }";
     let cases = json!({
-        "description": "Repeats the whole input, after a line with the number of cases: { t: 1..100 }",
+        "description": description,
         "type": "object",
-        "properties": {"total": option("total", None, 0)},
+        "properties": block_properties(&["total"], 0),
         "additionalProperties": scalar("The range of the number of cases"),
     });
-    let mut properties = options(&["lines", "vars", "require"], None, CHECKED_DEPTH);
+    let mut properties = block_properties(&["lines", "vars", "require"], CHECKED_DEPTH);
     properties.insert("cases".to_owned(), cases);
     json!({"type": "object", "properties": properties})
 }
 
 pub(crate) fn where_schema() -> Value {
-    let mut narrowing = Map::new();
-    TYPES
-        .iter()
-        .for_each(|about| narrowing.extend(options(&about.narrowing_keys(), Some(about), 0)));
+    // The type of a variable is not known here, so the options and shapes of any type may stand.
+    let mut narrowable = Map::new();
+    let mut shapes = Vec::new();
+    for info in all_types() {
+        narrowable.extend(properties(info.narrowable(), &info, 0));
+        shapes.extend(info.shape_names());
+    }
+    shapes.sort_unstable();
+    shapes.dedup();
+    narrowable.insert("shape".to_owned(), json!({"enum": shapes}));
     json!({
         "description": "Narrows variables: { n: ..100 }, { n: max }, { g: { shape: path } }",
         "type": "object",
-        "properties": options(&["require"], None, 0),
+        "properties": block_properties(&["require"], 0),
         "additionalProperties": {"anyOf": [
             scalar("A range, one value, min or max"),
-            {"type": "object", "properties": with_every_shape(narrowing)},
+            {"type": "object", "properties": narrowable},
         ]},
     })
 }
 
-/// In `where`, a variable's type is not known, so any type's shape may stand.
-fn with_every_shape(mut options: Map<String, Value>) -> Map<String, Value> {
-    let mut shapes: Vec<_> = TYPES.iter().flat_map(|about| about.shape_names()).collect();
-    shapes.sort_unstable();
-    shapes.dedup();
-    options.insert("shape".to_owned(), json!({"enum": shapes}));
+/// The options of `rows` that have these `keys`. The whole input takes them too.
+fn block_properties(keys: &[&str], depth: usize) -> Map<String, Value> {
+    let rows = TypeInfo::of::<Rows>();
+    let options = rows
+        .options
+        .iter()
+        .filter(|option| keys.contains(&option.key));
+    properties(options, &rows, depth)
+}
+
+fn properties<'a>(
+    options: impl Iterator<Item = &'a OptionInfo>,
+    info: &TypeInfo,
+    depth: usize,
+) -> Map<String, Value> {
     options
+        .map(|option| (option.key.to_owned(), property(option.schema, info, depth)))
+        .collect()
+}
+
+fn property(schema: Schema, info: &TypeInfo, depth: usize) -> Value {
+    match schema {
+        Schema::Scalar(description) => scalar(description),
+        Schema::List(description) => {
+            json!({"description": description, "type": ["array", "string", "number"]})
+        }
+        Schema::Flag(description) => json!({"description": description, "type": "boolean"}),
+        Schema::Map(description) => json!({"description": description, "type": "object"}),
+        Schema::Choice(description, words) => json!({"description": description, "enum": words}),
+        Schema::Vars => vars(depth),
+        Schema::Shape => json!({"enum": info.shape_names()}),
+    }
 }
 
 fn scalar(description: &str) -> Value {
     json!({"description": description, "type": ["string", "number"]})
-}
-
-fn list(description: &str) -> Value {
-    json!({"description": description, "type": ["array", "string", "number"]})
-}
-
-fn flag(description: &str) -> Value {
-    json!({"description": description, "type": "boolean"})
-}
-
-fn options(keys: &[&str], about: Option<&Type>, depth: usize) -> Map<String, Value> {
-    keys.iter()
-        .map(|&key| (key.to_owned(), option(key, about, depth)))
-        .collect()
 }
 
 fn vars(depth: usize) -> Value {
@@ -68,66 +89,29 @@ fn vars(depth: usize) -> Value {
     if depth == 0 {
         return json!({"description": description, "type": "object"});
     }
-    let typed = TYPES.iter().map(|about| {
-        json!({
-            "description": format!("For example: {}", about.example),
-            "type": "object",
-            "properties": options(&about.keys(), Some(about), depth - 1),
-            "required": std::iter::once(&about.name).chain(about.needs).collect::<Vec<_>>(),
-            "additionalProperties": false,
-        })
-    });
-    let domains: Vec<_> = std::iter::once(scalar("An integer: LO..HI, both ends included"))
-        .chain(typed)
-        .collect();
-    json!({"description": description, "type": "object", "additionalProperties": {"anyOf": domains}})
+    let mut domains = vec![scalar("An integer: LO..HI, both ends included")];
+    for info in all_types() {
+        domains.push(typed_domain(&info, depth - 1));
+    }
+    json!({
+        "description": description,
+        "type": "object",
+        "additionalProperties": {"anyOf": domains},
+    })
 }
 
-fn option(key: &str, about: Option<&Type>, depth: usize) -> Value {
-    match key {
-        "lines" => list("The lines in order, each as the names on it: [n m, edges]"),
-        "forms" => list("The kinds of row, each starting with its own word: [1 k u, 2 a b]"),
-        "vars" => vars(depth),
-        "require" => list("Comparisons that must hold: [s != t]"),
-        "total" => {
-            json!({"description": "The most that a field may sum to: { n: 2*10^5 }", "type": "object"})
+fn typed_domain(info: &TypeInfo, depth: usize) -> Value {
+    let mut required = vec![info.name];
+    for option in &info.options {
+        if option.is_required {
+            required.push(option.key);
         }
-        "shape" => json!({"enum": about.map(Type::shape_names)}),
-        "real" => scalar("A decimal number: LO..HI"),
-        "digits" => scalar("The digits after the point; 6 unless given"),
-        "string" | "array" => {
-            scalar("The length: a variable, or a range if the input does not state it")
-        }
-        "permutation" => scalar("The length"),
-        "grid" | "board" => list("The rows and the columns: [n, m]"),
-        "tree" | "graph" => scalar("The number of vertices"),
-        "rows" => scalar("The number of rows"),
-        "of" => scalar("A range of numbers, or characters such as a-z"),
-        "exactly" => {
-            json!({"description": "How often some characters occur: { A: 1, B: 1 }", "type": "object"})
-        }
-        "only" => list("The first words of the forms that may occur"),
-        "distinct" => flag("No two are equal"),
-        "sorted" => flag("Each is at least the one before"),
-        "base" => scalar("The first number; 1 unless given"),
-        "weight" => scalar("The range of a third number on each edge's line"),
-        "write" => {
-            json!({"description": "A line for each edge, or one line of parents", "enum": ["edges", "parents"]})
-        }
-        "ordered" => flag("Each parent's number is below its child's"),
-        "edges" => scalar("The number of edges"),
-        "directed" => flag("An edge goes from its first vertex to its second"),
-        "connected" => flag("All vertices are joined, whichever way the edges point"),
-        "from" => scalar("A vertex from which every other can be reached"),
-        "unique" => list("Fields among which no value occurs twice, in any rows"),
-        "acyclic" => flag("There is no cycle"),
-        "loops" => flag("An edge may join a vertex to itself"),
-        "multi" => flag("An edge may repeat"),
-        "tiles" => scalar("The tiles' characters in the order of the goal, or numbers"),
-        "blank" => scalar("The blank's character"),
-        "goal" => list("The goal, written as the input would"),
-        "toward" => scalar("The board variable that is the goal"),
-        "solvable" => flag("Whether the goal can be reached"),
-        _ => scalar("The range of the fewest moves to the goal, or max"),
     }
+    json!({
+        "description": format!("For example: {}", info.example),
+        "type": "object",
+        "properties": properties(info.options.iter(), info, depth),
+        "required": required,
+        "additionalProperties": false,
+    })
 }

@@ -1,9 +1,12 @@
 //! Which bounds a set of inputs has reached.
 
 use crate::input::bounds::propagate::End;
-use crate::input::codec::value::{Env, Input, Value};
-use crate::input::spec::model::{Format, VarId};
-use crate::input::types::Kind;
+use crate::input::codec::tally::Tally;
+use crate::input::expr::ast::VarId;
+use crate::input::spec::derive;
+use crate::input::spec::kind::Kind;
+use crate::input::spec::model::Format;
+use crate::input::values::value::{Env, Input, Value};
 
 pub(crate) struct Coverage {
     format: Format,
@@ -25,16 +28,13 @@ struct Reach {
 
 const ENDS: [End; 2] = [End::Min, End::Max];
 
-impl Format {
-    pub fn coverage(&self) -> Coverage {
-        let totals = |id| {
-            (0..self.rows(id).map_or(0, |rows| rows.totals.len())).map(move |at| (id, at, None))
-        };
-        Coverage {
-            format: self.clone(),
-            ends: vec![Default::default(); self.vars.len()],
-            totals: (0..self.vars.len()).flat_map(totals).collect(),
-        }
+pub(crate) fn coverage(format: &Format) -> Coverage {
+    let totals =
+        |id| (0..format.rows(id).map_or(0, |rows| rows.totals.len())).map(move |at| (id, at, None));
+    Coverage {
+        format: format.clone(),
+        ends: vec![Default::default(); format.vars.len()],
+        totals: (0..format.vars.len()).flat_map(totals).collect(),
     }
 }
 
@@ -57,7 +57,7 @@ impl Coverage {
                 Value::Numbers(numbers) => numbers,
                 Value::Grid(grid) => &grid.cells,
                 Value::Graph(graph) => &graph.weights,
-                _ => &[],
+                Value::Absent | Value::Text(_) | Value::Board(_) | Value::Rows(_) => &[],
             };
             for (end, reach) in ENDS.into_iter().zip(&mut ends[id]) {
                 let further = if end == End::Min { i64::min } else { i64::max };
@@ -94,9 +94,12 @@ impl Coverage {
                     } else {
                         ("maximum", "largest")
                     };
-                    let show = |number: i128| match &var.kind {
-                        Kind::Real(real) => real.show(number as i64),
-                        _ => number.to_string(),
+                    let show = |number: i128| {
+                        if let Kind::Real(real) = &var.kind {
+                            real.show(number as i64)
+                        } else {
+                            number.to_string()
+                        }
                     };
                     let (name, bound, furthest) = (&var.name, show(bound), show(furthest.into()));
                     let weight = if matches!(var.kind, Kind::Tree(_) | Kind::Graph(_)) {
@@ -111,7 +114,7 @@ impl Coverage {
         }
         for &(id, at, best) in &self.totals {
             let (Some(rows), Some((sum, most)), Ok(known)) =
-                (self.format.rows(id), best, self.format.intervals())
+                (self.format.rows(id), best, derive::intervals(&self.format))
             else {
                 continue;
             };
@@ -135,19 +138,21 @@ impl Coverage {
     }
 
     fn bound(&self, id: VarId, end: End) -> Option<i128> {
-        match &self.format.vars[id].kind {
-            Kind::Integer(_) => self.format.extreme(id, end).ok(),
-            kind => Some(end.of(kind.range()?.hull(&self.format.intervals_round(id).ok()?))),
+        if self.format.is_integer(id) {
+            return derive::extreme(&self.format, id, end).ok();
         }
+        let range = self.format.vars[id].kind.range()?;
+        let known = derive::intervals_with(&self.format, id).ok()?;
+        Some(end.of(range.hull(&known)))
     }
 }
 
 /// What the rows `id` come to for their total number `at`, and that total.
 fn sum(format: &Format, id: VarId, at: usize, value: &Value, outer: &Env) -> Option<Sum> {
     let (rows, mut env) = (format.rows(id)?, outer.clone());
-    let mut tally = crate::input::codec::check::Tally::new(rows);
+    let mut tally = Tally::new(rows);
     for (form, row) in value.table().rows() {
-        env.enter(&rows.block, row);
+        env.enter(&rows.block.vars, row);
         tally.add(form, &env).ok()?;
     }
     Some((tally.sums[at], rows.totals[at].most.eval(&env.numbers)?))

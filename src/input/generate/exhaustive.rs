@@ -3,24 +3,22 @@
 use crate::base::diagnostic::Diagnostic;
 use crate::input::bounds::interval::Interval;
 use crate::input::bounds::propagate::propagate;
-use crate::input::codec::check::Tally;
-use crate::input::codec::value::{Env, Input, Table, Value};
-use crate::input::spec::expr::Expr;
-use crate::input::spec::model::{Block, Format, VarId};
-use crate::input::types::{Kind, Rows};
+use crate::input::codec::check;
+use crate::input::codec::tally::Tally;
+use crate::input::domain::listing::Listing;
+use crate::input::expr::ast::{Expr, VarId};
+use crate::input::spec::block::Block;
+use crate::input::spec::derive;
+use crate::input::spec::kind::Class;
+use crate::input::spec::model::Format;
+use crate::input::spec::rows::Rows;
+use crate::input::values::value::{Env, Input, Table, Value};
 
 const MOST_TESTS: usize = 1_000;
 const MOST_VALUES: usize = 1_000_000;
 /// The numbers that may be looked at on the way, for each value that may be listed.
 const WORK_PER_VALUE: usize = 30;
 
-/// The candidates for a value: one for each way to choose a digit below every radix.
-pub(crate) struct Listing<'a> {
-    pub radices: Vec<i128>,
-    pub decode: Decoder<'a>,
-}
-
-type Decoder<'a> = Box<dyn Fn(&[usize]) -> Option<Value> + 'a>;
 type Row = (usize, Vec<Value>);
 
 struct TooMany;
@@ -35,79 +33,82 @@ struct Lister<'a> {
     one_row_each: bool,
 }
 
-impl Format {
-    /// Every value, with rows or cases packed into as few inputs as they allow.
-    pub fn exhaustive(&self) -> Result<Vec<Input>, Diagnostic> {
-        let help = "narrow it with `where`, as in `{ exhaustive: true, where: { n: ..3 } }`";
-        let limits = format!("the limits are {MOST_VALUES} values and {MOST_TESTS} tests");
-        match self.list(MOST_VALUES, MOST_TESTS, false) {
-            Some(inputs) if inputs.is_empty() => Err(Diagnostic::new("no input is possible")),
-            Some(inputs) => Ok(inputs),
-            None => Err(Diagnostic::new(format!(
-                "the domain is too large for `exhaustive`: {limits}"
-            ))
-            .help(help)),
-        }
+/// Every value, with rows or cases packed into as few inputs as they allow.
+pub(crate) fn exhaustive(format: &Format) -> Result<Vec<Input>, Diagnostic> {
+    let help = "narrow it with `where`, as in `{ exhaustive: true, where: { n: ..3 } }`";
+    let limits = format!("the limits are {MOST_VALUES} values and {MOST_TESTS} tests");
+    match list(format, MOST_VALUES, MOST_TESTS, false) {
+        Some(inputs) if inputs.is_empty() => Err(Diagnostic::new("no input is possible")),
+        Some(inputs) => Ok(inputs),
+        None => Err(Diagnostic::new(format!(
+            "the domain is too large for `exhaustive`: {limits}"
+        ))
+        .help(help)),
     }
+}
 
-    /// Every value, with one row or case to an input, unless there are more than `most`.
-    pub fn singles(&self, most: usize) -> Option<Vec<Input>> {
-        self.list(most, most, true)
-    }
+/// Every value, with one row or case to an input, unless there are more than `most`.
+pub(crate) fn singles(format: &Format, most: usize) -> Option<Vec<Input>> {
+    list(format, most, most, true)
+}
 
-    fn list(
-        &self,
-        most_values: usize,
-        most_inputs: usize,
-        one_row_each: bool,
-    ) -> Option<Vec<Input>> {
-        let (packed, work_left) = (self.packable(), most_values.saturating_mul(WORK_PER_VALUE));
-        let mut lister = Lister {
-            format: self,
-            env: Env::new(self),
-            most: most_values,
-            work_left,
-            packed,
-            one_row_each,
-        };
-        let roots = lister
-            .block(&self.root, &[0], &self.intervals().ok()?, most_inputs)
-            .ok()?;
-        Some(
-            roots
-                .into_iter()
-                .map(|(_, values)| Input { values })
-                .collect(),
+fn list(
+    format: &Format,
+    most_values: usize,
+    most_inputs: usize,
+    one_row_each: bool,
+) -> Option<Vec<Input>> {
+    let (packed, work_left) = (packable(format), most_values.saturating_mul(WORK_PER_VALUE));
+    let mut lister = Lister {
+        format,
+        env: format.new_env(),
+        most: most_values,
+        work_left,
+        packed,
+        one_row_each,
+    };
+    let roots = lister
+        .block(
+            &format.root,
+            &[0],
+            &derive::intervals(format).ok()?,
+            most_inputs,
         )
-    }
+        .ok()?;
+    Some(
+        roots
+            .into_iter()
+            .map(|(_, values)| Input { values })
+            .collect(),
+    )
+}
 
-    /// The root's last rows and the variable that counts them, if nothing else hangs on that variable.
-    fn packable(&self) -> Option<(VarId, VarId)> {
-        let (id, rows) = self.root.forms[0]
-            .vars
-            .iter()
-            .rev()
-            .find_map(|&id| Some((id, self.rows(id)?)))?;
-        let count = rows.count.expr.as_var()?;
-        let in_domains = self
-            .vars
-            .iter()
-            .flat_map(|var| var.kind.exprs())
-            .flat_map(Expr::vars);
-        let blocks = (0..self.vars.len())
-            .filter_map(|it| self.rows(it))
-            .map(|rows| &rows.block)
-            .chain([&self.root]);
-        let in_rules = blocks
-            .flat_map(|block| &block.require)
-            .flat_map(|rule| rule.condition.vars());
-        (in_domains
-            .chain(in_rules)
-            .filter(|&var| var == count)
-            .count()
-            == 1)
-            .then_some((id, count))
-    }
+/// The root's last rows and the variable that counts them, if nothing else hangs on that variable.
+fn packable(format: &Format) -> Option<(VarId, VarId)> {
+    let (id, rows) = format.root.forms[0]
+        .vars
+        .iter()
+        .rev()
+        .find_map(|&id| Some((id, format.rows(id)?)))?;
+    let count = rows.count.expr.as_var()?;
+    let in_domains = format
+        .vars
+        .iter()
+        .flat_map(|var| var.kind.exprs())
+        .flat_map(Expr::vars);
+    let blocks = (0..format.vars.len())
+        .filter_map(|it| format.rows(it))
+        .map(|rows| &rows.block)
+        .chain([&format.root]);
+    let in_rules = blocks
+        .flat_map(|block| &block.require)
+        .flat_map(|rule| rule.condition.vars());
+    (in_domains
+        .chain(in_rules)
+        .filter(|&var| var == count)
+        .count()
+        == 1)
+        .then_some((id, count))
 }
 
 impl Lister<'_> {
@@ -159,9 +160,14 @@ impl Lister<'_> {
             return Ok(());
         }
         let Some((&id, later)) = order.split_first() else {
-            if format
-                .check_block(search.block, search.form, &search.values, &mut self.env)
-                .is_ok()
+            if check::check_block(
+                format,
+                search.block,
+                search.form,
+                &search.values,
+                &mut self.env,
+            )
+            .is_ok()
             {
                 search.found.push((search.form, search.values.clone()));
             }
@@ -194,20 +200,21 @@ impl Lister<'_> {
     fn values(&mut self, id: VarId, known: &[Interval]) -> Result<Vec<Value>, TooMany> {
         let (format, env) = (self.format, self.env.clone());
         let var = &format.vars[id];
-        let listing = match &var.kind {
-            Kind::Integer(_) => {
+        let listing = match var.kind.class() {
+            Class::Integer(_) => {
                 Listing::numbers(known[id], 1, |numbers| Some(Value::Int(numbers[0])))
             }
-            Kind::Rows(rows) => return self.tables(id, rows, known),
-            kind if kind.domain().bulk(&env) > self.most => return Err(TooMany),
-            kind => match kind.domain().listing(&env) {
+            Class::Rows(rows) => return self.tables(id, rows, known),
+            Class::Leaf(domain) if domain.bulk(&env) > self.most => return Err(TooMany),
+            Class::Leaf(domain) => match domain.listing(&env) {
                 Ok(listing) => listing,
                 Err(_) => return Ok(Vec::new()),
             },
         };
         let mut values = self.expand(&listing)?;
-        values
-            .retain(|value| format.is_integer(id) || format.check_value(var, value, &env).is_ok());
+        values.retain(|value| {
+            format.is_integer(id) || check::check_value(format, var, value, &env).is_ok()
+        });
         Ok(values)
     }
 
@@ -274,7 +281,7 @@ impl Lister<'_> {
             let (mut tally, mut taken) = (Tally::new(rows), Vec::new());
             let mut fits = |row: &Row| {
                 let sums = tally.sums.clone();
-                self.env.enter(&rows.block, &row.1);
+                self.env.enter(&rows.block.vars, &row.1);
                 tally
                     .add(row.0, &self.env)
                     .map_err(|_| tally.sums = sums)
@@ -311,38 +318,4 @@ fn table<'a>(rows: &Rows, content: impl Iterator<Item = &'a Row>) -> Value {
     let mut table = Table::new(rows.block.vars.len());
     content.for_each(|(form, values)| table.push(*form).clone_from_slice(values));
     Value::Rows(Box::new(table))
-}
-
-impl<'a> Listing<'a> {
-    /// Every list of `count` numbers of `allowed`.
-    pub fn numbers(
-        allowed: Interval,
-        count: usize,
-        make: impl Fn(Vec<i64>) -> Option<Value> + 'a,
-    ) -> Self {
-        let decode = move |digits: &[usize]| {
-            make(
-                digits
-                    .iter()
-                    .map(|&digit| (allowed.lo + digit as i128) as i64)
-                    .collect(),
-            )
-        };
-        Self {
-            radices: vec![allowed.count(); count],
-            decode: Box::new(decode),
-        }
-    }
-
-    /// Every order of `0..count`.
-    pub fn orders(count: usize, make: impl Fn(Vec<u32>) -> Option<Value> + 'a) -> Self {
-        let decode = move |digits: &[usize]| {
-            let mut left: Vec<_> = (0..count as u32).collect();
-            make(digits.iter().map(|&digit| left.remove(digit)).collect())
-        };
-        Self {
-            radices: (1..=count as i128).rev().collect(),
-            decode: Box::new(decode),
-        }
-    }
 }

@@ -1,9 +1,8 @@
 //! Makes inputs: random ones, edge cases, and all of a small domain.
 
 pub(crate) mod coverage;
-pub(crate) mod draw;
 pub(crate) mod edges;
 pub(crate) mod exhaustive;
+pub(crate) mod plan;
 pub(crate) mod sample;
 pub(crate) mod sample_rows;
-pub(crate) mod seen;

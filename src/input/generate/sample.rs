@@ -1,14 +1,18 @@
 //! Makes a random input: the integers of a block first, each within what the earlier ones leave, then the rest.
 
-use super::draw::{self, Draw, Pick, Plan, Size, Spread, Stuck};
+use super::plan::{Plan, Scale};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::rng::Rng;
 use crate::input::bounds::interval::Interval;
 use crate::input::bounds::propagate::{Rule, propagate};
-use crate::input::codec::value::{Env, Input, Value};
-use crate::input::spec::model::{Form, Format, Source, VarId};
-use crate::input::types::Kind;
-use crate::input::{LARGEST_INPUT, Scale};
+use crate::input::domain::draw::{self, Draw, Pick, Size, Spread, Stuck};
+use crate::input::expr::ast::VarId;
+use crate::input::expr::source::Source;
+use crate::input::spec::block::Form;
+use crate::input::spec::derive;
+use crate::input::spec::kind::Class;
+use crate::input::spec::model::Format;
+use crate::input::values::value::{Env, Input, LARGEST_INPUT, Value};
 
 /// Failures allowed for one input, besides a few for each row that is made.
 const BUDGET: u64 = 1_000;
@@ -45,39 +49,42 @@ enum Aim {
     Window(Interval),
 }
 
-impl Format {
-    pub fn sample(&self, rng: &mut Rng, scale: Scale) -> Result<Input, Diagnostic> {
-        let plan = Plan::random(self, scale, rng);
-        self.sample_as(plan, BUDGET, rng).map_err(Stuck::explain)
-    }
+pub(crate) fn sample(format: &Format, rng: &mut Rng, scale: Scale) -> Result<Input, Diagnostic> {
+    let plan = Plan::random(format, scale, rng);
+    sample_as(format, plan, BUDGET, rng).map_err(Stuck::explain)
+}
 
-    pub(crate) fn sample_as(&self, plan: Plan, budget: u64, rng: &mut Rng) -> Result<Input, Stuck> {
-        let mut sampler = Sampler {
-            format: self,
-            plan,
-            rng,
-            env: Env::new(self),
-            failures_left: budget,
-            made: 0,
-        };
-        let known = self.intervals().map_err(Stuck::ForGood)?;
-        let (mut attempt, mut wasted) = (0, 0);
-        loop {
-            let mut values = vec![Value::Absent; self.root.vars.len()];
-            let mut stage = sampler.stage(&self.root.forms[0], &known, true)?;
-            match sampler.fill(&mut stage, sampler.plan.size, attempt >= 8, &mut values) {
-                Ok(()) => return Ok(Input { values }),
-                Err(stuck) if wasted > LARGEST_INPUT / 4 => return Err(stuck),
-                Err(stuck) => sampler.spend(stuck)?,
-            }
-            (attempt, wasted) = (attempt + 1, wasted + std::mem::take(&mut sampler.made));
-            // The size or the spread that was aimed for may be the obstacle.
-            if attempt >= 4 {
-                sampler.plan.spread = Spread::Wide;
-            }
-            if attempt >= 16 {
-                sampler.plan.size = Size::LogUniform;
-            }
+pub(crate) fn sample_as(
+    format: &Format,
+    plan: Plan,
+    budget: u64,
+    rng: &mut Rng,
+) -> Result<Input, Stuck> {
+    let mut sampler = Sampler {
+        format,
+        plan,
+        rng,
+        env: format.new_env(),
+        failures_left: budget,
+        made: 0,
+    };
+    let known = derive::intervals(format).map_err(Stuck::ForGood)?;
+    let (mut attempt, mut wasted) = (0, 0);
+    loop {
+        let mut values = vec![Value::Absent; format.root.vars.len()];
+        let mut stage = sampler.stage(&format.root.forms[0], &known, true)?;
+        match sampler.fill(&mut stage, sampler.plan.size, attempt >= 8, &mut values) {
+            Ok(()) => return Ok(Input { values }),
+            Err(stuck) if wasted > LARGEST_INPUT / 4 => return Err(stuck),
+            Err(stuck) => sampler.spend(stuck)?,
+        }
+        (attempt, wasted) = (attempt + 1, wasted + std::mem::take(&mut sampler.made));
+        // The size or the spread that was aimed for may be the obstacle.
+        if attempt >= 4 {
+            sampler.plan.spread = Spread::Wide;
+        }
+        if attempt >= 16 {
+            sampler.plan.size = Size::LogUniform;
         }
     }
 }
@@ -86,11 +93,15 @@ impl Stuck {
     pub(crate) fn explain(self) -> Diagnostic {
         let help = "`require` only rejects; state the rule as a bound or a type, or make these tests with a `program`";
         match self {
-            Self::Rule(Source { text, node }) => {
+            Self::Rule(Source {
+                text,
+                node,
+                is_require,
+            }) => {
                 let refusal = node.error(format!(
                     "no input was found before the budget of tries was used up by this: {text}"
                 ));
-                if text.starts_with("`require") {
+                if is_require {
                     refusal.help(help)
                 } else {
                     refusal
@@ -207,10 +218,11 @@ impl Sampler<'_> {
 
         for &id in &stage.others {
             let var = &format.vars[id];
-            let made = match &var.kind {
-                Kind::Rows(rows) => self.rows(id, rows, &stage.working),
-                kind => {
-                    self.charge(id, kind.domain().bulk(&self.env))?;
+            let made = match var.kind.class() {
+                Class::Integer(_) => unreachable!("a stage keeps its integers apart"),
+                Class::Rows(rows) => self.rows(id, rows, &stage.working),
+                Class::Leaf(domain) => {
+                    self.charge(id, domain.bulk(&self.env))?;
                     let pick = if loose && var.parent.is_some() && self.plan.first != Some(id) {
                         Pick::Free
                     } else {
@@ -222,7 +234,7 @@ impl Sampler<'_> {
                         self.plan.spread
                     };
                     let solver = &format.solver;
-                    kind.domain().sample(&mut Draw {
+                    domain.sample(&mut Draw {
                         rng: self.rng,
                         env: &self.env,
                         solver,
@@ -239,7 +251,7 @@ impl Sampler<'_> {
                 Stuck::Value(why) | Stuck::Search(why) => {
                     Stuck::Rule(Source::new(&format!("`{}` {why}", var.name), &var.node))
                 }
-                other => other,
+                Stuck::Rule(_) | Stuck::ForGood(_) => stuck,
             })?;
             self.env.set(id, &values[var.slot]);
         }

@@ -1,14 +1,14 @@
 //! Makes rows and cases, sharing each total among them.
 
-use super::draw::{self, Pick, Size, Split, Stuck};
+use super::plan::Split;
 use super::sample::{Sampler, Stage};
 use crate::input::bounds::interval::Interval;
 use crate::input::bounds::propagate::Rule;
-use crate::input::codec::check::Tally;
-use crate::input::codec::value::{Table, Value};
-use crate::input::spec::expr::Expr;
-use crate::input::spec::model::VarId;
-use crate::input::types::{Rows, Total};
+use crate::input::codec::tally::{Repeats, Tally};
+use crate::input::domain::draw::{self, Pick, Size, Stuck};
+use crate::input::expr::ast::{Expr, VarId};
+use crate::input::spec::rows::{Rows, Total};
+use crate::input::values::value::{Table, Value};
 
 /// Attempts at one row before the block round it is begun again. Distinct rows get more, to find the last free ones.
 const ATTEMPTS: usize = 40;
@@ -84,7 +84,7 @@ impl Sampler<'_> {
         } else {
             self.plan.size
         };
-        let (mut tally, mut repeats) = (Tally::new(rows), rows.repeats());
+        let (mut tally, mut repeats) = (Tally::new(rows), Repeats::new(rows));
         let attempts = if rows.distinct || !rows.unique.is_empty() {
             ATTEMPTS + 20 * count
         } else {

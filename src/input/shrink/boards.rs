@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 
 use super::cut::{rerank, retain_cells};
+use super::visit::visit_mut;
 use super::{MANY, Shrinker};
-use crate::input::codec::value::{Env, Input, Value};
-use crate::input::spec::model::{Format, VarId};
-use crate::input::types::Kind;
+use crate::input::expr::ast::VarId;
+use crate::input::spec::model::Format;
+use crate::input::values::value::{Env, Input, Value};
 use crate::solver::{self, Board, Move, Size, Solver};
 
 /// A fault may show near the goal but nowhere on this board's way to it, so this many of the nearest are tried.
@@ -134,65 +135,63 @@ fn candidates(solver: &Solver, board: &Board, goal: &Board, thorough: bool) -> V
     boards
 }
 
-impl Format {
-    pub(super) fn goal_of(&self, id: VarId, board: &Board, env: &Env) -> Board {
-        match &self.vars[id].kind {
-            Kind::Board(puzzle) => puzzle.goal_of(board.size(), env),
-            _ => board.clone(),
+pub(super) fn goal_of(format: &Format, id: VarId, board: &Board, env: &Env) -> Board {
+    match format.vars[id].kind.board() {
+        Some(puzzle) => puzzle.goal_of(board.size(), env),
+        None => board.clone(),
+    }
+}
+
+/// Each board with its variable and its goal, in reading order.
+fn placed_boards(format: &Format, input: &Input) -> Vec<(VarId, Board, Board)> {
+    let mut boards = Vec::new();
+    format.visit(input, &mut |id, value, env| {
+        if let Value::Board(board) = value {
+            boards.push((id, Board::clone(board), goal_of(format, id, board, env)));
         }
-    }
+    });
+    boards
+}
 
-    /// Each board with its variable and its goal, in reading order.
-    fn placed_boards(&self, input: &Input) -> Vec<(VarId, Board, Board)> {
-        let mut boards = Vec::new();
-        self.visit(input, &mut |id, value, env| {
-            if let Value::Board(board) = value {
-                boards.push((id, Board::clone(board), self.goal_of(id, board, env)));
-            }
-        });
-        boards
-    }
-
-    fn with_boards(
-        &self,
-        input: &Input,
-        mut new: impl FnMut(usize, &Board) -> Option<Board>,
-    ) -> Input {
-        let (mut changed, mut place) = (input.clone(), 0);
-        self.visit_mut(&mut changed, &mut |_, value, _| {
-            if let Value::Board(board) = value {
-                new(place, board)
-                    .into_iter()
-                    .for_each(|other| **board = other);
-                place += 1;
-            }
-        });
-        changed
-    }
+fn with_boards(
+    format: &Format,
+    input: &Input,
+    mut new: impl FnMut(usize, &Board) -> Option<Board>,
+) -> Input {
+    let (mut changed, mut place) = (input.clone(), 0);
+    visit_mut(format, &mut changed, &mut |_, value, _| {
+        if let Value::Board(board) = value {
+            new(place, board)
+                .into_iter()
+                .for_each(|other| **board = other);
+            place += 1;
+        }
+    });
+    changed
 }
 
 impl<E> Shrinker<'_, E> {
     pub(super) fn shrink_boards(&mut self) -> Result<(), E> {
         let format = self.format;
-        let boards = format.placed_boards(&self.input);
+        let boards = placed_boards(format, &self.input);
         let solve = |this: &mut Self, run: std::ops::Range<usize>| {
             let goal = |place: usize| {
                 Some(&boards[place]).filter(|(id, ..)| run.contains(&place) && !format.is_goal(*id))
             };
-            this.offer(&format.with_boards(&this.input, |place, _| {
+            this.offer(&with_boards(format, &this.input, |place, _| {
                 goal(place).map(|(_, _, goal)| goal.clone())
             }))
         };
         self.in_runs(|_| boards.len(), solve)?;
         for place in 0..boards.len().min(MANY) {
-            let (id, board, goal) = format.placed_boards(&self.input).swap_remove(place);
+            let (id, board, goal) = placed_boards(format, &self.input).swap_remove(place);
             if format.is_goal(id) {
                 self.tidy_goal(place, &board, &goal)?;
                 continue;
             }
             let thorough = boards.len() <= FEW_BOARDS && board.size().cells() <= MANY;
             for candidate in candidates(&format.solver, &board, &goal, thorough) {
-                if self.offer(&format.with_boards(&self.input, |at, _| {
+                if self.offer(&with_boards(format, &self.input, |at, _| {
                     (at == place).then(|| candidate.clone())
                 }))? {
                     break;
@@ -205,7 +204,7 @@ impl<E> Shrinker<'_, E> {
     /// `goal`, the board at `place`, is what others go toward. Renaming the tiles of all changes no distance.
     fn tidy_goal(&mut self, place: usize, goal: &Board, tidiest: &Board) -> Result<(), E> {
         let format = self.format;
-        let boards = format.placed_boards(&self.input);
+        let boards = placed_boards(format, &self.input);
         let is_tied = |at: usize| {
             at == place
                 || (format.vars[boards[at].0].kind.toward() == Some(boards[place].0)
@@ -237,14 +236,14 @@ impl<E> Shrinker<'_, E> {
         };
         // The same tiles may fail with the blank in the corner, a few moves from it.
         for near in around(tidiest, NEAREST / 8) {
-            let moved = format.with_boards(&self.input, |at, _| {
+            let moved = with_boards(format, &self.input, |at, _| {
                 is_tied(at).then(|| if at == place { tidiest } else { &near }.clone())
             });
             if goal.blank() != tidiest.blank() && self.offer(&moved)? {
                 return Ok(());
             }
         }
-        self.offer(&format.with_boards(&self.input, |at, board| {
+        self.offer(&with_boards(format, &self.input, |at, board| {
             rename(board).filter(|_| is_tied(at))
         }))
         .map(drop)

@@ -2,12 +2,16 @@
 
 use std::ops::Range;
 
-use super::{boards, graphs, rows_mut};
+use super::visit::rows_mut;
+use super::{boards, graphs};
+use crate::input::bounds::interval::Interval;
 use crate::input::bounds::propagate::End;
-use crate::input::codec::value::{Env, Input, Value};
-use crate::input::spec::model::{Block, Format, VarId};
-use crate::input::spec::range::Count;
-use crate::input::types::Kind;
+use crate::input::domain::range::Count;
+use crate::input::expr::ast::VarId;
+use crate::input::spec::block::Block;
+use crate::input::spec::kind::Kind;
+use crate::input::spec::model::Format;
+use crate::input::values::value::{Env, Input, Value};
 
 /// A description does not say whether `k: 1..n` is a place or an amount, so each reading is tried.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -120,175 +124,214 @@ pub(super) fn rerank<T: Copy + Ord + TryFrom<usize>>(numbers: &mut [T], base: us
     }
 }
 
-impl Format {
-    /// `input` after `cut`, which is made in the row that `path` leads to.
-    pub(super) fn cut(&self, input: &Input, path: &[(VarId, usize)], cut: Cut) -> Input {
-        let (mut input, mut env) = (input.clone(), Env::new(self));
-        let (mut block, mut form, mut values) = (&self.root, 0, &mut input.values[..]);
-        for &(rows, at) in path {
-            env.enter(block, values);
-            block = self.block(Some(rows));
-            (form, values) = rows_mut(&mut values[self.vars[rows].slot])
-                .nth(at)
-                .expect("the path is the input's own");
+/// `input` after `cut`, which is made in the row that `path` leads to.
+pub(super) fn cut(format: &Format, input: &Input, path: &[(VarId, usize)], cut: Cut) -> Input {
+    let (mut input, mut env) = (input.clone(), format.new_env());
+    let (mut block, mut form, mut values) = (&format.root, 0, &mut input.values[..]);
+    for &(rows, at) in path {
+        env.enter(&block.vars, values);
+        block = format.block(Some(rows));
+        (form, values) = rows_mut(&mut values[format.vars[rows].slot])
+            .nth(at)
+            .expect("the path is the input's own");
+    }
+    values[format.vars[cut.size].slot] = Value::Int(cut.after() as i64);
+    settle(format, block, form, values, &mut env, &[cut]);
+    input
+}
+
+/// Brings each number within its bounds, and shortens what is then too long.
+pub(super) fn repair(format: &Format, input: &mut Input) {
+    settle(
+        format,
+        &format.root,
+        0,
+        &mut input.values,
+        &mut format.new_env(),
+        &[],
+    );
+}
+
+fn settle(
+    format: &Format,
+    block: &Block,
+    form: usize,
+    values: &mut [Value],
+    env: &mut Env,
+    cuts: &[Cut],
+) {
+    env.enter(&block.vars, values);
+    let (vars, mut cuts) = (&block.forms[form].vars, std::borrow::Cow::from(cuts));
+    // Graphs go first, since the number of their edges is read before them and must follow.
+    for &id in vars {
+        if let Some(lost_edges) = drop_vertices(
+            format,
+            id,
+            &mut values[format.vars[id].slot],
+            env,
+            &mut cuts,
+        ) && vars.contains(&lost_edges.size)
+        {
+            values[format.vars[lost_edges.size].slot] = Value::Int(lost_edges.after() as i64);
+            env.enter(&block.vars, values);
+            cuts.to_mut().push(lost_edges);
         }
-        values[self.vars[cut.size].slot] = Value::Int(cut.after() as i64);
-        self.settle(block, form, values, &mut env, &[cut]);
-        input
     }
-
-    /// Brings each number within its bounds, and shortens what is then too long.
-    pub(super) fn repair(&self, input: &mut Input) {
-        self.settle(&self.root, 0, &mut input.values, &mut Env::new(self), &[]);
+    for &id in vars {
+        let value = &mut values[format.vars[id].slot];
+        shorten(format, id, value, env, &cuts);
+        bound(format, id, value, env, &cuts);
+        env.set(id, value);
+        if let Some(rows) = format.rows(id) {
+            rows_mut(value)
+                .for_each(|(form, row)| settle(format, &rows.block, form, row, env, &cuts));
+        }
     }
+}
 
-    fn settle(
-        &self,
-        block: &Block,
-        form: usize,
-        values: &mut [Value],
-        env: &mut Env,
-        cuts: &[Cut],
-    ) {
-        env.enter(block, values);
-        let (vars, mut cuts) = (&block.forms[form].vars, std::borrow::Cow::from(cuts));
-        // Graphs go first, since the number of their edges is read before them and must follow.
-        for &id in vars {
-            if let Some(lost_edges) =
-                self.drop_vertices(id, &mut values[self.vars[id].slot], env, &mut cuts)
-                && vars.contains(&lost_edges.size)
-            {
-                values[self.vars[lost_edges.size].slot] = Value::Int(lost_edges.after() as i64);
-                env.enter(block, values);
-                cuts.to_mut().push(lost_edges);
+/// Returns the cut that this makes in the variable that counts the edges.
+fn drop_vertices(
+    format: &Format,
+    id: VarId,
+    value: &mut Value,
+    env: &Env,
+    cuts: &mut std::borrow::Cow<'_, [Cut]>,
+) -> Option<Cut> {
+    let Value::Graph(graph) = value else {
+        return None;
+    };
+    let (counts, before) = (format.vars[id].kind.counts(), graph.ends.len());
+    let keep = kept(counts.first()?, graph.vertices, cuts, env)?;
+    let cut = cuts
+        .to_mut()
+        .iter_mut()
+        .find(|cut| counts[0].expr.as_var() == Some(cut.size));
+    let manner = cut.as_ref().map_or(Manner::Merge, |cut| cut.manner);
+    let merges = manner == Manner::Merge || matches!(format.vars[id].kind, Kind::Tree(_));
+    let (numbers, kept_edges) = graphs::drop_vertices(graph, &keep, merges);
+    cut.into_iter()
+        .for_each(|cut| cut.merged = Some(numbers.clone()));
+    let gone = (0..before)
+        .filter(|&edge| !kept_edges[edge])
+        .map(|edge| edge..edge + 1)
+        .collect();
+    Some(Cut {
+        size: counts.get(1)?.expr.as_var()?,
+        before,
+        gone,
+        manner: Manner::Leave,
+        merged: None,
+    })
+}
+
+fn shorten(format: &Format, id: VarId, value: &mut Value, env: &Env, cuts: &[Cut]) {
+    let kind = &format.vars[id].kind;
+    let counts = kind.counts();
+    let kept = |side: usize, length| kept(counts.get(side)?, length, cuts, env);
+    let sides = |lengths: [usize; 2]| {
+        [0, 1].map(|side| kept(side, lengths[side]).unwrap_or_else(|| vec![true; lengths[side]]))
+    };
+    let merges = cuts.first().is_some_and(|cut| cut.manner == Manner::Merge);
+    let keep = kept(0, value.length());
+    match value {
+        Value::Absent | Value::Int(_) => {}
+        Value::Text(text) => {
+            if let Some(keep) = keep {
+                retain(text, &keep, 1);
             }
         }
-        for &id in vars {
-            let value = &mut values[self.vars[id].slot];
-            self.shorten(id, value, env, &cuts);
-            self.bound(id, value, env, &cuts);
-            env.set(id, value);
-            if let Some(rows) = self.rows(id) {
-                rows_mut(value)
-                    .for_each(|(form, row)| self.settle(&rows.block, form, row, env, &cuts));
+        Value::Numbers(numbers) => match keep {
+            Some(keep) if matches!(kind, Kind::Permutation(_)) => {
+                shorten_permutation(numbers, keep, merges)
             }
-        }
-    }
-
-    /// Returns the cut that this makes in the variable that counts the edges.
-    fn drop_vertices(
-        &self,
-        id: VarId,
-        value: &mut Value,
-        env: &Env,
-        cuts: &mut std::borrow::Cow<'_, [Cut]>,
-    ) -> Option<Cut> {
-        let Value::Graph(graph) = value else {
-            return None;
-        };
-        let (counts, before) = (self.vars[id].kind.counts(), graph.ends.len());
-        let keep = kept(counts.first()?, graph.vertices, cuts, env)?;
-        let cut = cuts
-            .to_mut()
-            .iter_mut()
-            .find(|cut| counts[0].expr.as_var() == Some(cut.size));
-        let manner = cut.as_ref().map_or(Manner::Merge, |cut| cut.manner);
-        let merges = manner == Manner::Merge || matches!(self.vars[id].kind, Kind::Tree(_));
-        let (numbers, kept_edges) = graphs::drop_vertices(graph, &keep, merges);
-        cut.into_iter()
-            .for_each(|cut| cut.merged = Some(numbers.clone()));
-        let gone = (0..before)
-            .filter(|&edge| !kept_edges[edge])
-            .map(|edge| edge..edge + 1)
-            .collect();
-        Some(Cut {
-            size: counts.get(1)?.expr.as_var()?,
-            before,
-            gone,
-            manner: Manner::Leave,
-            merged: None,
-        })
-    }
-
-    fn shorten(&self, id: VarId, value: &mut Value, env: &Env, cuts: &[Cut]) {
-        let kind = &self.vars[id].kind;
-        let counts = kind.counts();
-        let kept = |side: usize, length| kept(counts.get(side)?, length, cuts, env);
-        let sides = |lengths: [usize; 2]| {
-            [0, 1]
-                .map(|side| kept(side, lengths[side]).unwrap_or_else(|| vec![true; lengths[side]]))
-        };
-        let merges = cuts.first().is_some_and(|cut| cut.manner == Manner::Merge);
-        match (kept(0, value.length()), value) {
-            (Some(keep), Value::Text(text)) => retain(text, &keep, 1),
-            (Some(keep), Value::Numbers(numbers)) if matches!(kind, Kind::Permutation(_)) => {
-                let base = numbers.iter().copied().min().unwrap_or(0);
-                let by_value = || {
-                    numbers
-                        .iter()
-                        .map(|number| keep[(number - base) as usize])
-                        .collect()
-                };
-                let keep = if merges { by_value() } else { keep };
-                retain(numbers, &keep, 1);
-                rerank(numbers, 0);
-                numbers.iter_mut().for_each(|number| *number += base);
-            }
-            (Some(keep), Value::Numbers(numbers)) => retain(numbers, &keep, 1),
-            (Some(keep), Value::Rows(table)) => {
+            Some(keep) => retain(numbers, &keep, 1),
+            None => {}
+        },
+        Value::Rows(table) => {
+            if let Some(keep) = keep {
                 retain(&mut table.forms, &keep, 1);
                 retain(&mut table.cells, &keep, table.width);
             }
-            (_, Value::Grid(grid)) => {
-                let keep = sides([grid.height, grid.width]);
-                [grid.height, grid.width] = retain_cells(&mut grid.cells, &keep);
+        }
+        Value::Grid(grid) => {
+            let keep = sides([grid.height, grid.width]);
+            [grid.height, grid.width] = retain_cells(&mut grid.cells, &keep);
+        }
+        Value::Board(board) => {
+            let keep = sides([board.size().rows(), board.size().cols()]);
+            if let Some(cropped) = boards::crop(board, &keep, merges) {
+                **board = cropped;
             }
-            (_, Value::Board(board)) => {
-                let keep = sides([board.size().rows(), board.size().cols()]);
-                boards::crop(board, &keep, merges)
-                    .into_iter()
-                    .for_each(|cropped| **board = cropped);
+        }
+        Value::Graph(graph) => {
+            if let Some(keep) = kept(1, graph.ends.len()) {
+                graphs::drop_edges(graph, &keep);
             }
-            (_, Value::Graph(graph)) => kept(1, graph.ends.len())
-                .iter()
-                .for_each(|keep| graphs::drop_edges(graph, keep)),
-            _ => {}
         }
     }
+}
 
-    fn bound(&self, id: VarId, value: &mut Value, env: &Env, cuts: &[Cut]) {
-        let numbers = match value {
-            Value::Int(_) if cuts.iter().any(|cut| cut.size == id) => return,
-            Value::Int(number) => std::slice::from_mut(number),
-            Value::Numbers(numbers) => numbers,
-            Value::Grid(grid) => &mut grid.cells,
-            Value::Graph(graph) => &mut graph.weights,
-            _ => return,
-        };
-        let allowed = self.allowed(id, env);
-        let renumbers = |cut: &&Cut| {
-            cut.manner != Manner::Leave && self.is_bounded_by(id, cut.size, 2) && !self.is_size(id)
-        };
-        let cut = cuts.iter().find(renumbers);
-        let base = i64::from(allowed.lo > 0);
-        for number in numbers {
-            let place = cut.and_then(|cut| {
-                Some(cut.renumber(usize::try_from(number.checked_sub(base)?).ok()?) as i64 + base)
-            });
-            *number = allowed.nearest(place.unwrap_or(*number).into()) as i64;
-        }
+/// `keep` marks the positions that stay, or with `by_value` the values that stay.
+fn shorten_permutation(numbers: &mut Vec<i64>, mut keep: Vec<bool>, by_value: bool) {
+    let base = numbers.iter().copied().min().unwrap_or(0);
+    if by_value {
+        keep = numbers
+            .iter()
+            .map(|number| keep[(number - base) as usize])
+            .collect();
     }
+    retain(numbers, &keep, 1);
+    rerank(numbers, 0);
+    for number in numbers {
+        *number += base;
+    }
+}
 
-    /// Whether the upper bound of `id` names `size`, or within `depth` steps a variable whose bound does.
-    fn is_bounded_by(&self, id: VarId, size: VarId, depth: u32) -> bool {
-        let bounds = self.vars[id]
-            .kind
-            .range()
-            .into_iter()
-            .flat_map(|range| range.bounds(End::Max));
-        bounds.flat_map(|bound| bound.vars()).any(|other| {
-            other == size
-                || (depth > 0 && !self.is_size(other) && self.is_bounded_by(other, size, depth - 1))
-        })
+fn bound(format: &Format, id: VarId, value: &mut Value, env: &Env, cuts: &[Cut]) {
+    let numbers = match value {
+        Value::Int(_) if cuts.iter().any(|cut| cut.size == id) => return,
+        Value::Int(number) => std::slice::from_mut(number),
+        Value::Numbers(numbers) => numbers,
+        Value::Grid(grid) => &mut grid.cells,
+        Value::Graph(graph) => &mut graph.weights,
+        Value::Absent | Value::Text(_) | Value::Board(_) | Value::Rows(_) => return,
+    };
+    let allowed = allowed(format, id, env);
+    let renumbers = |cut: &&Cut| {
+        cut.manner != Manner::Leave && is_bounded_by(format, id, cut.size, 2) && !format.is_size(id)
+    };
+    let cut = cuts.iter().find(renumbers);
+    let base = i64::from(allowed.lo > 0);
+    for number in numbers {
+        let place = cut.and_then(|cut| {
+            Some(cut.renumber(usize::try_from(number.checked_sub(base)?).ok()?) as i64 + base)
+        });
+        *number = allowed.nearest(place.unwrap_or(*number).into()) as i64;
     }
+}
+
+/// Whether the upper bound of `id` names `size`, or within `depth` steps a variable whose bound does.
+fn is_bounded_by(format: &Format, id: VarId, size: VarId, depth: u32) -> bool {
+    let bounds = format.vars[id]
+        .kind
+        .range()
+        .into_iter()
+        .flat_map(|range| range.bounds(End::Max));
+    bounds.flat_map(|bound| bound.vars()).any(|other| {
+        other == size
+            || (depth > 0
+                && !format.is_size(other)
+                && is_bounded_by(format, other, size, depth - 1))
+    })
+}
+
+/// The numbers that the variable `id` may hold.
+pub(super) fn allowed(format: &Format, id: VarId, env: &Env) -> Interval {
+    let allowed = format.vars[id]
+        .kind
+        .range()
+        .map(|range| range.interval(&env.numbers));
+    allowed
+        .filter(|allowed| !allowed.is_empty())
+        .unwrap_or(Interval::WORD)
 }

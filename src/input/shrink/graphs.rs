@@ -3,7 +3,7 @@
 use std::collections::{HashSet, VecDeque};
 
 use super::cut::retain;
-use crate::input::codec::value::Edges;
+use crate::input::values::value::Edges;
 
 pub(super) fn drop_edges(graph: &mut Edges, keep: &[bool]) {
     retain(&mut graph.ends, keep, 1);

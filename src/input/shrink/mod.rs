@@ -6,21 +6,23 @@
 mod atoms;
 mod boards;
 mod cut;
+mod encoding;
 mod graphs;
-mod listing;
+pub(crate) mod listing;
 mod sizes;
 #[cfg(test)]
 mod tests;
 mod values;
-mod weight;
+mod visit;
+pub(crate) mod weight;
 
 use std::ops::Range;
 
-use weight::Weight;
-
-use super::Reading;
-use super::codec::value::{Env, Input, Value};
-use super::spec::model::{Block, Format, VarId};
+use self::weight::Weight;
+use crate::input::codec::{read, write};
+use crate::input::spec::model::Format;
+use crate::input::values::cursor::Reading;
+use crate::input::values::value::Input;
 
 /// Of more items than this only a sample is tried at each step, since one run may then take long.
 const MANY: usize = 256;
@@ -34,71 +36,27 @@ struct Shrinker<'a, E> {
     fails: &'a mut dyn FnMut(&[u8]) -> Result<bool, E>,
 }
 
-impl Format {
-    /// Offers `fails` smaller and smaller valid inputs. The last for which it said yes is the result.
-    pub fn shrink<E>(
-        &self,
-        input: Input,
-        fails: &mut dyn FnMut(&[u8]) -> Result<bool, E>,
-    ) -> Result<(), E> {
-        let mut shrinker = Shrinker {
-            format: self,
-            weight: self.weight(&input),
-            input,
-            fails,
-        };
-        loop {
-            let before = shrinker.weight.clone();
-            shrinker.shrink_sizes()?;
-            shrinker.shrink_boards()?;
-            shrinker.shrink_values()?;
-            if shrinker.weight == before {
-                return Ok(());
-            }
-        }
-    }
-
-    /// As [`Self::visit`], for changing the values.
-    fn visit_mut(&self, input: &mut Input, visit: &mut dyn FnMut(VarId, &mut Value, &Env)) {
-        self.visit_block_mut(&self.root, 0, &mut input.values, &mut Env::new(self), visit);
-    }
-
-    fn visit_block_mut(
-        &self,
-        block: &Block,
-        form: usize,
-        values: &mut [Value],
-        env: &mut Env,
-        visit: &mut dyn FnMut(VarId, &mut Value, &Env),
-    ) {
-        env.enter(block, values);
-        for &id in &block.forms[form].vars {
-            let value = &mut values[self.vars[id].slot];
-            visit(id, value, env);
-            env.set(id, value);
-            if let Some(rows) = self.rows(id) {
-                rows_mut(value).for_each(|(form, row)| {
-                    self.visit_block_mut(&rows.block, form, row, env, visit)
-                });
-            }
-        }
-    }
-}
-
-/// Each row's form and values; nothing if `value` is not rows.
-fn rows_mut(value: &mut Value) -> impl Iterator<Item = (usize, &mut [Value])> {
-    let table = if let Value::Rows(table) = value {
-        Some(&mut **table)
-    } else {
-        None
+/// Offers `fails` smaller and smaller valid inputs. The last for which it said yes is the result.
+pub(crate) fn shrink<E>(
+    format: &Format,
+    input: Input,
+    fails: &mut dyn FnMut(&[u8]) -> Result<bool, E>,
+) -> Result<(), E> {
+    let mut shrinker = Shrinker {
+        format,
+        weight: weight::weight(format, &input),
+        input,
+        fails,
     };
-    table.into_iter().flat_map(|table| {
-        table
-            .forms
-            .iter()
-            .map(|&form| form.into())
-            .zip(table.cells.chunks_mut(table.width.max(1)))
-    })
+    loop {
+        let before = shrinker.weight.clone();
+        shrinker.shrink_sizes()?;
+        shrinker.shrink_boards()?;
+        shrinker.shrink_values()?;
+        if shrinker.weight == before {
+            return Ok(());
+        }
+    }
 }
 
 impl<E> Shrinker<'_, E> {
@@ -107,11 +65,11 @@ impl<E> Shrinker<'_, E> {
         if *candidate == self.input {
             return Ok(false);
         }
-        let text = self.format.write(candidate);
-        let Ok(input) = self.format.read(&text, "", Reading::Strict) else {
+        let text = write::write(self.format, candidate);
+        let Ok(input) = read::read(self.format, &text, "", Reading::Strict) else {
             return Ok(false);
         };
-        let weight = self.format.weight(&input);
+        let weight = weight::weight(self.format, &input);
         let is_better = weight < self.weight && (self.fails)(&text)?;
         if is_better {
             (self.input, self.weight) = (input, weight);

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::atoms::{Atom, Role};
+use super::atoms::{self, Atom, Role};
 use super::{MANY, PATIENCE, Shrinker};
 
 /// Bisecting takes failure to be monotonic, which it often is not. This many of the simplest values are tried first.
@@ -42,7 +42,7 @@ impl<E> Shrinker<'_, E> {
     }
 
     fn atoms(&self) -> Vec<Atom> {
-        self.format.atoms(&self.input)
+        atoms::atoms(self.format, &self.input)
     }
 
     fn atoms_at(&self, places: &[usize]) -> Vec<Atom> {
@@ -64,7 +64,7 @@ impl<E> Shrinker<'_, E> {
             .iter()
             .zip(&atoms)
             .any(|(value, atom)| *value != atom.value);
-        Ok(is_changed && self.offer(&self.format.with_atoms(&self.input, &values))?)
+        Ok(is_changed && self.offer(&atoms::with_atoms(self.format, &self.input, &values))?)
     }
 
     /// Lowers values in ways that keep their order or their equalities.

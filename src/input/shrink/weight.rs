@@ -1,8 +1,8 @@
 //! The order in which one input is smaller than another.
 
-use super::boards;
-use crate::input::codec::value::{Input, Value};
+use super::{atoms, boards};
 use crate::input::spec::model::Format;
+use crate::input::values::value::{Input, Value};
 
 /// The fields are compared in this order.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,50 +16,57 @@ pub(crate) struct Weight {
     order: Vec<u64>,
 }
 
-impl Format {
-    pub fn weight(&self, input: &Input) -> Weight {
-        let mut weight = Weight::default();
-        let mut tiles = Vec::new();
-        self.visit(input, &mut |id, value, env| {
-            weight.values += match value {
-                Value::Absent => 0,
-                Value::Int(_) => 1,
-                Value::Grid(grid) => grid.cells.len(),
-                Value::Graph(graph) => graph.vertices + 2 * graph.ends.len() + graph.weights.len(),
-                Value::Board(board) => board.tiles().len(),
-                sequence => sequence.length(),
-            };
-            match value {
-                Value::Int(size) if self.is_size(id) => {
-                    weight.magnitude += u128::from(size.unsigned_abs())
-                }
-                Value::Board(board) => {
-                    // A goal's own distance is of no interest, and would keep its tiles from being renamed.
-                    if !self.is_goal(id) {
-                        weight.moves +=
-                            boards::remoteness(&self.solver, board, &self.goal_of(id, board, env));
-                    }
-                    tiles.extend(
-                        board
-                            .tiles()
-                            .iter()
-                            .map(|tile| u64::from(tile.wrapping_sub(1))),
+pub(crate) fn weight(format: &Format, input: &Input) -> Weight {
+    let mut weight = Weight::default();
+    let mut tiles = Vec::new();
+    format.visit(input, &mut |id, value, env| {
+        weight.values += match value {
+            Value::Absent => 0,
+            Value::Int(_) => 1,
+            Value::Grid(grid) => grid.cells.len(),
+            Value::Graph(graph) => graph.vertices + 2 * graph.ends.len() + graph.weights.len(),
+            Value::Board(board) => board.tiles().len(),
+            Value::Text(_) | Value::Numbers(_) | Value::Rows(_) => value.length(),
+        };
+        match value {
+            Value::Int(size) if format.is_size(id) => {
+                weight.magnitude += u128::from(size.unsigned_abs())
+            }
+            Value::Board(board) => {
+                // A goal's own distance is of no interest, and would keep its tiles from being renamed.
+                if !format.is_goal(id) {
+                    weight.moves += boards::remoteness(
+                        &format.solver,
+                        board,
+                        &boards::goal_of(format, id, board, env),
                     );
                 }
-                _ => {}
+                tiles.extend(
+                    board
+                        .tiles()
+                        .iter()
+                        .map(|tile| u64::from(tile.wrapping_sub(1))),
+                );
             }
-        });
-        for atom in self.atoms(input) {
-            let magnitude = atom
-                .value
-                .unsigned_abs()
-                .saturating_mul(2)
-                .saturating_add(u64::from(atom.value < 0));
-            weight.decimals += u64::from(atom.decimals());
-            weight.magnitude += u128::from(magnitude);
-            weight.order.push(magnitude);
+            Value::Absent
+            | Value::Int(_)
+            | Value::Text(_)
+            | Value::Numbers(_)
+            | Value::Grid(_)
+            | Value::Graph(_)
+            | Value::Rows(_) => {}
         }
-        weight.order.extend(tiles);
-        weight
+    });
+    for atom in atoms::atoms(format, input) {
+        let magnitude = atom
+            .value
+            .unsigned_abs()
+            .saturating_mul(2)
+            .saturating_add(u64::from(atom.value < 0));
+        weight.decimals += u64::from(atom.decimals());
+        weight.magnitude += u128::from(magnitude);
+        weight.order.push(magnitude);
     }
+    weight.order.extend(tiles);
+    weight
 }

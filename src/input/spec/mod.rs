@@ -1,10 +1,16 @@
 //! The description of an input, and how it is read from `problem.yaml`.
+//!
+//! [`model`] is the description, made of [`kind`], [`rows`] and [`block`]. The other modules build
+//! it and draw conclusions from it.
 
+pub(crate) mod block;
 pub(crate) mod derive;
-pub(crate) mod expr;
-pub(crate) mod layout;
+pub(crate) mod kind;
+mod layout;
 pub(crate) mod model;
 pub(crate) mod narrow;
+mod options;
 pub(crate) mod parse;
-pub(crate) mod range;
-pub(crate) mod syntax;
+pub(crate) mod rows;
+mod rules;
+mod schedule;

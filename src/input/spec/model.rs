@@ -1,15 +1,19 @@
-//! The description of an input, as a tree. Variables live in one list and are named by their index in it.
+//! The description of an input, as a tree.
+//!
+//! Variables live in one list and are named by their index in it.
 
 use std::sync::Arc;
 
-use super::expr::Condition;
-use super::syntax::Scope;
-use crate::input::bounds::propagate::Rule;
-use crate::input::types::{Kind, Rows, Shape};
+use super::block::Block;
+use super::kind::Kind;
+use super::rows::Rows;
+use crate::base::diagnostic::Diagnostic;
+use crate::input::domain::shape::Shape;
+use crate::input::expr::ast::VarId;
+use crate::input::expr::syntax::Scope;
+use crate::input::values::value::{Env, Input, Value};
 use crate::solver::Solver;
 use crate::yaml::Node;
-
-pub(crate) type VarId = usize;
 
 #[derive(Clone)]
 pub(crate) struct Format {
@@ -20,7 +24,7 @@ pub(crate) struct Format {
     pub cases: Option<VarId>,
     pub solver: Arc<Solver>,
     /// The format before any `where`.
-    pub(crate) unnarrowed: Option<Arc<Format>>,
+    pub unnarrowed: Option<Arc<Format>>,
     /// Whether a `min` or `max` in a `where` could have another value if the keys were reordered.
     pub depends_on_key_order: bool,
 }
@@ -35,75 +39,6 @@ pub(crate) struct Var {
     /// Its index in its block's `vars`, and so among the values of a row.
     pub slot: usize,
     pub node: Node,
-}
-
-/// The whole input, one case or one row.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Block {
-    pub vars: Vec<VarId>,
-    /// One, unless rows have `forms`. Then each starts with a word of its own.
-    pub forms: Vec<Form>,
-    /// Each applies to the forms that have its variables.
-    pub require: Vec<Requirement>,
-}
-
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Form {
-    /// A variable that [takes whole lines](Kind::takes_lines) is alone in its entry.
-    pub lines: Vec<Vec<Item>>,
-    /// Its variables in reading order, measured lengths included.
-    pub vars: Vec<VarId>,
-    /// The variables whose domain names one that is read later, and so are checked at the end of the block.
-    pub late: Vec<VarId>,
-    /// Indices into the block's `require`.
-    pub require: Vec<usize>,
-    /// All that the integers must satisfy, for sampling.
-    pub(crate) rules: Vec<Rule>,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) enum Item {
-    /// A fixed word.
-    Word(String),
-    /// `measures` is an integer that is not written, and is the length of this variable.
-    Var { id: VarId, measures: Option<VarId> },
-}
-
-#[derive(Debug, Clone)]
-pub(crate) struct Requirement {
-    pub condition: Condition,
-    pub source: Source,
-}
-
-/// A constraint as a message should quote it, and where it was written.
-#[derive(Debug, Clone)]
-pub(crate) struct Source {
-    pub text: Arc<str>,
-    pub node: Node,
-}
-
-impl Source {
-    pub(crate) fn new(text: &str, node: &Node) -> Self {
-        Self {
-            text: text.into(),
-            node: node.clone(),
-        }
-    }
-
-    pub(crate) fn written(key: &str, value: &str, node: &Node) -> Self {
-        Self::new(&format!("`{key}: {value}`"), node)
-    }
-}
-
-impl Form {
-    /// The word that tells this form from the others.
-    pub fn tag(&self) -> Option<&str> {
-        if let Item::Word(word) = self.lines.first()?.first()? {
-            Some(word)
-        } else {
-            None
-        }
-    }
 }
 
 impl Format {
@@ -122,14 +57,17 @@ impl Format {
             .map_or(&self.root, |rows| &rows.block)
     }
 
-    pub(crate) fn block_mut(&mut self, parent: Option<VarId>) -> &mut Block {
-        match parent.map(|id| &mut self.vars[id].kind) {
-            Some(Kind::Rows(rows)) => &mut rows.block,
-            _ => &mut self.root,
+    pub(super) fn block_mut(&mut self, parent: Option<VarId>) -> &mut Block {
+        if let Some(id) = parent
+            && let Kind::Rows(rows) = &mut self.vars[id].kind
+        {
+            &mut rows.block
+        } else {
+            &mut self.root
         }
     }
 
-    /// The `rows` variables round `id`, from the inside out.
+    /// The `rows` variables that enclose `id`, from the inside out.
     pub fn ancestors(&self, id: VarId) -> impl Iterator<Item = VarId> {
         std::iter::successors(self.vars[id].parent, |&parent| self.vars[parent].parent)
     }
@@ -152,19 +90,68 @@ impl Format {
     }
 
     /// What the fields of the rows `parent`, or the root's variables, may name.
-    pub(crate) fn scope(&self, parent: Option<VarId>) -> Scope {
+    pub(super) fn scope(&self, parent: Option<VarId>) -> Scope {
+        let mut visible_blocks = vec![None, parent];
+        if let Some(rows) = parent {
+            visible_blocks.extend(self.ancestors(rows).map(Some));
+        }
         let mut scope = Scope::default();
         for (id, var) in self.vars.iter().enumerate() {
-            let outer = |inner| self.ancestors(inner).any(|outer| var.parent == Some(outer));
-            if var.parent.is_none() || var.parent == parent || parent.is_some_and(outer) {
-                if self.is_integer(id) {
-                    &mut scope.integers
-                } else {
-                    &mut scope.others
-                }
-                .push((var.name.clone(), id));
+            if !visible_blocks.contains(&var.parent) {
+                continue;
+            }
+            if self.is_integer(id) {
+                scope.integers.push((var.name.clone(), id));
+            } else {
+                scope.others.push((var.name.clone(), id));
             }
         }
         scope
+    }
+
+    /// The variables called `name`, at any depth inside the rows `within` or the whole input.
+    pub(super) fn named(&self, name: &str, within: Option<VarId>) -> Vec<VarId> {
+        (0..self.vars.len())
+            .filter(|&id| self.vars[id].name == name)
+            .filter(|&id| within.is_none_or(|rows| self.ancestors(id).any(|outer| outer == rows)))
+            .collect()
+    }
+
+    /// An [`Env`] in which no value is known yet.
+    pub fn new_env(&self) -> Env {
+        Env::new(self.vars.len())
+    }
+
+    /// Calls `visit` on each value in reading order. The [`Env`] holds all the values of its block
+    /// and of the enclosing blocks.
+    pub fn visit(&self, input: &Input, visit: &mut dyn FnMut(VarId, &Value, &Env)) {
+        self.visit_block(&self.root, 0, &input.values, &mut self.new_env(), visit);
+    }
+
+    fn visit_block(
+        &self,
+        block: &Block,
+        form: usize,
+        values: &[Value],
+        env: &mut Env,
+        visit: &mut dyn FnMut(VarId, &Value, &Env),
+    ) {
+        env.enter(&block.vars, values);
+        for &id in &block.forms[form].vars {
+            let value = &values[self.vars[id].slot];
+            visit(id, value, env);
+            if let Some(rows) = self.rows(id) {
+                for (form, row) in value.table().rows() {
+                    self.visit_block(&rows.block, form, row, env, visit);
+                }
+            }
+        }
+    }
+}
+
+impl Var {
+    /// A refusal at the place where the variable is declared. `complaint` follows its name.
+    pub(super) fn error(&self, complaint: &str) -> Diagnostic {
+        self.node.error(format!("`{}` {complaint}", self.name))
     }
 }

@@ -2,204 +2,208 @@
 
 use std::sync::Arc;
 
-use super::expr::Expr;
-use super::model::{Format, Source, VarId};
-use super::range::{self, Limit};
+use super::kind::Kind;
+use super::model::Format;
+use super::{derive, options};
 use crate::base::diagnostic::Diagnostic;
 use crate::input::bounds::propagate::End;
-use crate::input::types::Kind;
-use crate::yaml::{Node, Shape};
+use crate::input::domain::options::Setting;
+use crate::input::domain::range::{self, Limit};
+use crate::input::expr::ast::{Expr, VarId};
+use crate::input::expr::source::Source;
+use crate::yaml::{self, Node};
 
-/// What is left to do once the plain bounds are in.
-#[derive(Default)]
-struct Pending {
-    extremes: Vec<(VarId, End, Node)>,
+/// A description while a `where` is applied to it.
+struct Narrower {
+    format: Format,
+    /// These are worked out once the plain bounds are in.
+    extremes: Vec<Extreme>,
     touched: Vec<VarId>,
 }
 
-impl Format {
-    /// Applies a `where` node, passing over its `answer` key.
-    pub fn narrow(&self, narrowing: &Node) -> Result<Self, Diagnostic> {
-        let mut format = self.clone();
-        format
-            .unnarrowed
-            .get_or_insert_with(|| Arc::new(self.clone()));
-        let mut pending = Pending::default();
-        for (key, value) in narrowing.entries()? {
-            match key.text()? {
-                "answer" => {}
-                "require" => format.add_requirements(self.cases, value)?,
-                "total" if self.named("total", None).is_empty() => {
-                    let cases = self
-                        .cases
-                        .ok_or_else(|| key.error("`total` needs `cases` in the input"))?;
-                    format.set_option(cases, "total", value, &self.scope(None))?;
-                }
-                _ => format.narrow_named(key, value, None, &mut pending)?,
+/// An integer that is set to `min` or `max`.
+struct Extreme {
+    id: VarId,
+    end: End,
+    node: Node,
+}
+
+/// Applies a `where` node, and ignores its `answer` key.
+pub(crate) fn narrow(original: &Format, narrowing: &Node) -> Result<Format, Diagnostic> {
+    let mut format = original.clone();
+    format
+        .unnarrowed
+        .get_or_insert_with(|| Arc::new(original.clone()));
+    let mut narrower = Narrower {
+        format,
+        extremes: Vec::new(),
+        touched: Vec::new(),
+    };
+    for (key, value) in narrowing.entries()? {
+        narrower.narrow_entry(key, value)?;
+    }
+    narrower
+        .finish()
+        .map_err(|refusal| locate_in(narrowing, refusal))
+}
+
+/// Moves a refusal to the `where`, since the description without it was sound.
+fn locate_in(narrowing: &Node, mut refusal: Diagnostic) -> Diagnostic {
+    if let Some(own) = narrowing.error("").location
+        && let Some(found) = &mut refusal.location
+        && found.line < own.line
+    {
+        *found = own;
+    }
+    refusal
+}
+
+impl Narrower {
+    fn finish(mut self) -> Result<Format, Diagnostic> {
+        derive::derive(&mut self.format)?;
+        let unpinned = self.format.clone();
+        for (index, extreme) in self.extremes.iter().enumerate() {
+            let number = extreme.value(&self.format)?;
+            if index > 0 && extreme.value(&unpinned).ok() != Some(number) {
+                self.format.depends_on_key_order = true;
             }
+            extreme.pin(&mut self.format, number)?;
+            derive::derive(&mut self.format)?;
         }
-        // A refusal belongs at the `where`, since the description without it was sound.
-        let placed = |refusal: Diagnostic| {
-            let own = narrowing.error("").location;
-            let earlier = refusal
-                .location
-                .as_ref()
-                .zip(own.as_ref())
-                .is_some_and(|(found, own)| found.line < own.line);
-            if earlier {
-                Diagnostic {
-                    location: own,
-                    ..refusal
-                }
-            } else {
-                refusal
-            }
-        };
-        format.derive().map_err(placed)?;
-        let unpinned = format.clone();
-        for (index, (id, end, node)) in pending.extremes.into_iter().enumerate() {
-            let extreme = format.extreme(id, end).map_err(placed)?;
-            if index > 0 && unpinned.extreme(id, end).ok() != Some(extreme) {
-                format.depends_on_key_order = true;
-            }
-            let var = &mut format.vars[id];
-            let source = Source::new(
-                &format!(
-                    "`{}: {}` (which is {extreme})",
-                    var.name,
-                    node.text()?.trim()
-                ),
-                &node,
-            );
-            if let Kind::Integer(range) = &mut var.kind {
-                let written = range
-                    .bounds(end)
-                    .find(|bound| bound.constant() == Some(extreme))
-                    .cloned();
-                let bound = Some(written.unwrap_or(Expr::Number(extreme)));
-                range.add(Limit {
-                    lo: bound.clone(),
-                    hi: bound,
-                    source,
-                })?;
-            }
-            format.derive().map_err(placed)?;
+        for id in self.touched {
+            derive::check_feasible(&self.format, id)?;
         }
-        pending
-            .touched
-            .into_iter()
-            .try_for_each(|id| format.vet(id))
-            .map_err(placed)?;
-        Ok(format)
+        Ok(self.format)
     }
 
-    /// The variables called `name`, at any depth inside the rows `within` or the whole input.
-    pub(crate) fn named(&self, name: &str, within: Option<VarId>) -> Vec<VarId> {
-        let inside = |id| within.is_none_or(|rows| self.ancestors(id).any(|outer| outer == rows));
-        (0..self.vars.len())
-            .filter(|&id| self.vars[id].name == name && inside(id))
-            .collect()
+    fn narrow_entry(&mut self, key: &Node, value: &Node) -> Result<(), Diagnostic> {
+        let cases = self.format.cases;
+        match key.text()? {
+            "answer" => Ok(()),
+            "require" => options::add_requirements(&mut self.format, cases, value),
+            "total" if self.format.named("total", None).is_empty() => {
+                let cases = cases.ok_or_else(|| key.error("`total` needs `cases` in the input"))?;
+                options::add_totals(&mut self.format, cases, value)
+            }
+            _ => self.narrow_named(key, value, None),
+        }
     }
 
+    /// Narrows each variable that `key` names inside the rows `within`, or in the whole input.
     fn narrow_named(
         &mut self,
         key: &Node,
         value: &Node,
         within: Option<VarId>,
-        pending: &mut Pending,
     ) -> Result<(), Diagnostic> {
         let name = key.text()?;
-        let found = self.named(name, within);
+        let found = self.format.named(name, within);
         if found.is_empty() {
-            let known: Vec<_> = self
-                .vars
-                .iter()
-                .map(|var| &var.name)
-                .filter(|it| !self.named(it, within).is_empty())
+            let names = self.format.vars.iter().map(|var| &var.name);
+            let known: Vec<_> = names
+                .filter(|name| !self.format.named(name, within).is_empty())
                 .collect();
             return Err(key
                 .error(format!("unknown variable `{name}`"))
                 .suggest(name, &known));
         }
-        found
-            .into_iter()
-            .try_for_each(|id| self.narrow_var(id, value, pending))
-    }
-
-    fn narrow_var(
-        &mut self,
-        id: VarId,
-        value: &Node,
-        pending: &mut Pending,
-    ) -> Result<(), Diagnostic> {
-        let scope = self.scope(self.vars[id].parent);
-        pending.touched.push(id);
-        let var = &mut self.vars[id];
-        if let Kind::Integer(range) = &mut var.kind {
-            return match range::named_end(value) {
-                Some(end) => {
-                    pending.extremes.push((id, end, value.clone()));
-                    Ok(())
-                }
-                None => range.narrow(&var.name, value, &scope),
-            };
-        }
-        let Some(about) = var.kind.about() else {
-            return Ok(());
-        };
-        let Shape::Map(options) = value.shape() else {
-            if let Kind::Real(_) = var.kind {
-                return self.set_option(id, "real", value, &scope);
-            }
-            let keys = about.narrowing_keys().join("`, `");
-            let message = format!(
-                "`{}` is a `{}`, so say which of its options to narrow",
-                var.name, about.name
-            );
-            return Err(value
-                .error(message)
-                .help(format!("write `{{ OPTION: VALUE }}` with one of `{keys}`")));
-        };
-        for (key, option) in options {
-            let name = key.text()?;
-            let length = self.vars[id]
-                .kind
-                .length_mut()
-                .and_then(|count| count.expr.as_var());
-            match length {
-                Some(length) if name == about.name => self.narrow_var(length, option, pending)?,
-                _ if about.narrowing_keys().contains(&name) => {
-                    self.refuse_widening(id, name, option)?;
-                    self.set_option(id, name, option, &scope)?;
-                }
-                _ if !self.named(name, Some(id)).is_empty() => {
-                    self.narrow_named(key, option, Some(id), pending)?
-                }
-                _ => {
-                    let refusal = key.error(format!(
-                        "`where` cannot set `{name}` on `{}`",
-                        self.vars[id].name
-                    ));
-                    return Err(refusal.suggest(name, &about.narrowing_keys()));
-                }
-            }
+        for id in found {
+            self.narrow_var(id, value)?;
         }
         Ok(())
     }
 
-    fn refuse_widening(&self, id: VarId, key: &str, value: &Node) -> Result<(), Diagnostic> {
-        if key == "weight" && self.vars[id].kind.range().is_none() {
-            return Err(value.error(format!("`{}` has no weights to narrow", self.vars[id].name)));
-        }
-        match self.vars[id].kind.restriction(key) {
-            Some(held) if value.flag()? != held => {
-                let message = format!(
-                    "`{}` already has `{key}: {held}`, and `where` can only narrow",
-                    self.vars[id].name
-                );
-                Err(value.error(message))
+    fn narrow_var(&mut self, id: VarId, value: &Node) -> Result<(), Diagnostic> {
+        let scope = self.format.scope(self.format.vars[id].parent);
+        self.touched.push(id);
+        let var = &mut self.format.vars[id];
+        let name = var.name.clone();
+        let whole = Setting {
+            key: &name,
+            value,
+            scope: &scope,
+            narrowed: Some(&name),
+        };
+        let Some(info) = var.kind.info() else {
+            if let Some(end) = range::named_end(value) {
+                self.extremes.push(Extreme {
+                    id,
+                    end,
+                    node: value.clone(),
+                });
+                return Ok(());
             }
-            _ => Ok(()),
+            return var.kind.set(&whole);
+        };
+        let yaml::Shape::Map(entries) = value.shape() else {
+            // Where the type's own key can be narrowed, as a real's can, it may be left out.
+            let keys = info.narrowable_keys();
+            if keys.contains(&info.name) {
+                return var.kind.set(&Setting {
+                    key: info.name,
+                    ..whole
+                });
+            }
+            let message = format!(
+                "`{name}` is a `{}`, so say which of its options to narrow",
+                info.name
+            );
+            let help = format!(
+                "write `{{ OPTION: VALUE }}` with one of `{}`",
+                keys.join("`, `")
+            );
+            return Err(value.error(message).help(help));
+        };
+        for (key_node, value) in entries {
+            let key = key_node.text()?;
+            let length = self.format.vars[id].kind.length_mut();
+            let length = length.and_then(|count| count.expr.as_var());
+            if key == info.name
+                && let Some(length) = length
+            {
+                self.narrow_var(length, value)?;
+            } else if let Some(option) = info.narrowable().find(|option| option.key == key) {
+                let setting = Setting {
+                    key,
+                    value,
+                    ..whole
+                };
+                options::apply(&mut self.format, id, option.handler, &setting)?;
+            } else if !self.format.named(key, Some(id)).is_empty() {
+                self.narrow_named(key_node, value, Some(id))?;
+            } else {
+                let refusal = key_node.error(format!("`where` cannot set `{key}` on `{name}`"));
+                return Err(refusal.suggest(key, &info.narrowable_keys()));
+            }
         }
+        Ok(())
+    }
+}
+
+impl Extreme {
+    /// The furthest value that the rules of `format` allow.
+    fn value(&self, format: &Format) -> Result<i128, Diagnostic> {
+        derive::extreme(format, self.id, self.end)
+    }
+
+    /// Limits the integer to `number`.
+    fn pin(&self, format: &mut Format, number: i128) -> Result<(), Diagnostic> {
+        let var = &mut format.vars[self.id];
+        let word = self.node.text()?.trim();
+        let text = format!("`{}: {word}` (which is {number})", var.name);
+        let source = Source::new(&text, &self.node);
+        if let Kind::Integer(range) = &mut var.kind {
+            // A statement shows the bound as it was written, such as `2*10^5`.
+            let written = range
+                .bounds(self.end)
+                .find(|bound| bound.constant() == Some(number));
+            let bound = Some(written.cloned().unwrap_or(Expr::Number(number)));
+            range.add(Limit {
+                lo: bound.clone(),
+                hi: bound,
+                source,
+            })?;
+        }
+        Ok(())
     }
 }

@@ -2,284 +2,241 @@
 
 use std::sync::Arc;
 
-use super::expr::Expr;
-use super::model::{Block, Form, Format, Item, Requirement, Source, Var, VarId};
-use super::range::{Count, Range};
-use super::syntax::{self, Scope};
+use super::block::{Block, Form, Item};
+use super::kind::Kind;
+use super::model::{Format, Var};
+use super::rows::Rows;
+use super::{derive, layout, options};
 use crate::base::diagnostic::Diagnostic;
-use crate::input::types::{Kind, Rows, TYPES, Total, Type};
+use crate::input::domain::options::{Handler, Setting};
+use crate::input::domain::range::{Count, Range};
+use crate::input::expr::ast::{Expr, VarId};
+use crate::input::expr::syntax;
 use crate::solver::Solver;
 use crate::yaml::{self, Node};
 
 const MOST_VARIABLES: usize = 200;
 const DEEPEST_ROWS: usize = 4;
-pub(crate) const INPUT_KEYS: [&str; 5] = ["lines", "vars", "cases", "require", "validator"];
+const INPUT_KEYS: [&str; 5] = ["lines", "vars", "cases", "require", "validator"];
+const RESERVED_NAMES: [&str; 6] = ["min", "max", "and", "or", "answer", "require"];
 
-impl Format {
-    /// Reads the `input` node, passing over its `validator` key.
-    pub fn parse(input: &Node, solver: Arc<Solver>) -> Result<Self, Diagnostic> {
-        let fields = input.fields(&INPUT_KEYS)?;
-        let mut format = Self {
-            vars: Vec::new(),
-            root: Block::default(),
-            cases: None,
-            solver,
-            unnarrowed: None,
-            depends_on_key_order: false,
-        };
-        match fields.get("cases") {
-            Some(cases) => format.parse_cases(cases, input)?,
-            None => format.parse_block(input, None)?,
-        }
-        format.derive()?;
-        (0..format.vars.len()).try_for_each(|id| format.vet(id))?;
-        Ok(format)
+/// Reads the `input` node, and ignores its `validator` key.
+pub(crate) fn parse(input: &Node, solver: Arc<Solver>) -> Result<Format, Diagnostic> {
+    let fields = input.fields(&INPUT_KEYS)?;
+    let mut format = Format {
+        vars: Vec::new(),
+        root: Block::default(),
+        cases: None,
+        solver,
+        unnarrowed: None,
+        depends_on_key_order: false,
+    };
+    match fields.get("cases") {
+        Some(cases) => parse_cases(&mut format, cases, input)?,
+        None => parse_block(&mut format, input, None)?,
     }
-
-    fn parse_cases(&mut self, cases: &Node, input: &Node) -> Result<(), Diagnostic> {
-        let counts: Vec<_> = cases
-            .entries()?
-            .iter()
-            .filter(|(key, _)| key.text().ok() != Some("total"))
-            .collect();
-        let [(name, range)] = counts[..] else {
-            let help =
-                "write `cases: { t: 1..100 }`, and optionally `total: { n: 10^5 }` inside it";
-            return Err(cases
-                .error("`cases` needs exactly one variable, their number")
-                .help(help));
-        };
-        let count = self.declare_named(name, Kind::Integer(Range::default()), range, None)?;
-        self.define(count)?;
-        let rows = Rows {
-            count: Count {
-                expr: Expr::Var(count),
-                measured: false,
-            },
-            ..Rows::default()
-        };
-        let id = self.declare("cases".to_owned(), Kind::Rows(rows), cases, None)?;
-        self.cases = Some(id);
-        let lines = [count, id]
-            .map(|id| vec![Item::Var { id, measures: None }])
-            .to_vec();
-        self.root.forms = vec![Form {
-            lines,
-            vars: vec![count, id],
-            ..Form::default()
-        }];
-        self.parse_block(input, Some(id))?;
-        cases
-            .get("total")
-            .map_or(Ok(()), |totals| self.add_totals(id, totals))
+    derive::derive(&mut format)?;
+    for id in 0..format.vars.len() {
+        derive::check_feasible(&format, id)?;
     }
+    Ok(format)
+}
 
-    fn parse_block(&mut self, node: &Node, parent: Option<VarId>) -> Result<(), Diagnostic> {
-        let missing = || {
-            node.error("`vars` is missing")
-                .help("add `vars`, with a domain for each name in the lines")
-        };
-        let mut declared = Vec::new();
-        for (key, domain) in node.get("vars").ok_or_else(missing)?.entries()? {
-            let kind = type_of(domain)?
-                .map_or_else(|| Kind::Integer(Range::default()), |found| (found.blank)());
-            let id = self.declare_named(key, kind, domain, parent)?;
-            declared.push(id);
-            if let Some(length) = self.ranged_length(id) {
-                let name = format!("len({})", self.vars[id].name);
-                let measured =
-                    self.declare(name, Kind::Integer(Range::default()), &length, parent)?;
-                declared.push(measured);
-                if let Some(count) = self.vars[id].kind.length_mut() {
-                    count.expr = Expr::Var(measured);
-                }
+fn parse_cases(format: &mut Format, cases: &Node, input: &Node) -> Result<(), Diagnostic> {
+    let counts: Vec<_> = cases
+        .entries()?
+        .iter()
+        .filter(|(key, _)| key.text().ok() != Some("total"))
+        .collect();
+    let [(name, range)] = counts[..] else {
+        let help = "write `cases: { t: 1..100 }`, and optionally `total: { n: 10^5 }` inside it";
+        return Err(cases
+            .error("`cases` needs exactly one variable, their number")
+            .help(help));
+    };
+    let count = declare_named(format, name, Kind::Integer(Range::default()), range, None)?;
+    define(format, count, name.text()?)?;
+    let rows = Rows {
+        count: Count {
+            expr: Expr::Var(count),
+            measured: false,
+        },
+        ..Rows::default()
+    };
+    let id = declare(format, "cases".to_owned(), Kind::Rows(rows), cases, None)?;
+    format.cases = Some(id);
+    let lines = [count, id].map(|id| vec![Item::Var { id, measures: None }]);
+    format.root.forms = vec![Form {
+        lines: lines.to_vec(),
+        vars: vec![count, id],
+        ..Form::default()
+    }];
+    parse_block(format, input, Some(id))?;
+    if let Some(totals) = cases.get("total") {
+        options::add_totals(format, id, totals)?;
+    }
+    Ok(())
+}
+
+fn parse_block(format: &mut Format, node: &Node, parent: Option<VarId>) -> Result<(), Diagnostic> {
+    let Some(vars) = node.get("vars") else {
+        let help = "add `vars`, with a domain for each name in the lines";
+        return Err(node.error("`vars` is missing").help(help));
+    };
+    // Each variable, with the key that its domain is written under.
+    let mut declared = Vec::new();
+    for (key, domain) in vars.entries()? {
+        let id = declare_named(format, key, kind_of(domain)?, domain, parent)?;
+        declared.push((id, key.text()?));
+        if let Some((length_key, length)) = ranged_length(&mut format.vars[id]) {
+            let name = format!("len({})", format.vars[id].name);
+            let measured = declare(
+                format,
+                name,
+                Kind::Integer(Range::default()),
+                &length,
+                parent,
+            )?;
+            declared.push((measured, length_key));
+            if let Some(count) = format.vars[id].kind.length_mut() {
+                count.expr = Expr::Var(measured);
             }
         }
-        declared.into_iter().try_for_each(|id| self.define(id))?;
-        node.get("require")
-            .map_or(Ok(()), |rules| self.add_requirements(parent, rules))?;
-        self.lay_out(node, parent)
     }
-
-    /// The length of `id`, if it is given as a range.
-    fn ranged_length(&mut self, id: VarId) -> Option<Node> {
-        let var = &mut self.vars[id];
-        var.kind.length_mut()?;
-        var.node
-            .get(var.kind.about()?.name)
-            .filter(|length| length.text().is_ok_and(|text| text.contains("..")))
-            .cloned()
+    for (id, key) in declared {
+        define(format, id, key)?;
     }
-
-    fn declare_named(
-        &mut self,
-        key: &Node,
-        kind: Kind,
-        node: &Node,
-        parent: Option<VarId>,
-    ) -> Result<VarId, Diagnostic> {
-        let name = key.text()?;
-        if !syntax::is_name(name)
-            || ["min", "max", "and", "or", "answer", "require"].contains(&name)
-        {
-            let help = "use letters, digits and `_`, and none of `min`, `max`, `and`, `or`, `answer` and `require`";
-            return Err(key
-                .error(format!("`{name}` cannot be a variable's name"))
-                .help(help));
-        }
-        let scope = self.scope(parent);
-        if scope
-            .integers
-            .iter()
-            .chain(&scope.others)
-            .any(|(known, _)| known == name)
-        {
-            return Err(key
-                .error(format!("`{name}` is already a variable outside these rows"))
-                .help("rename one"));
-        }
-        self.declare(name.to_owned(), kind, node, parent)
+    if let Some(rules) = node.get("require") {
+        options::add_requirements(format, parent, rules)?;
     }
+    layout::lay_out(format, node, parent)
+}
 
-    fn declare(
-        &mut self,
-        name: String,
-        kind: Kind,
-        node: &Node,
-        parent: Option<VarId>,
-    ) -> Result<VarId, Diagnostic> {
-        let id = self.vars.len();
-        if id == MOST_VARIABLES {
-            return Err(node.error(format!(
-                "this is over the limit of {MOST_VARIABLES} variables"
-            )));
-        }
-        let slot = self.block(parent).vars.len();
-        self.block_mut(parent).vars.push(id);
-        self.vars.push(Var {
-            name,
-            kind,
-            shape: None,
-            parent,
-            slot,
-            node: node.clone(),
-        });
-        Ok(id)
-    }
-
-    /// Fills in the domain of `id`, once every name that it may use is declared.
-    fn define(&mut self, id: VarId) -> Result<(), Diagnostic> {
-        let scope = self.scope(self.vars[id].parent);
-        let has_own_length = self.ranged_length(id).is_some();
-        // A measured length is declared just after its owner, under whose key it was written.
-        let owner = self.vars[id]
-            .name
-            .starts_with("len(")
-            .then(|| self.vars[id - 1].kind.about())
-            .flatten();
-        let Var {
-            name, kind, node, ..
-        } = &mut self.vars[id];
-        let node = node.clone();
-        if let Kind::Integer(range) = kind {
-            return range.narrow(owner.map_or(name, |about| about.name), &node, &scope);
-        }
-        let Some(about) = kind.about() else {
-            return Ok(());
-        };
-        node.fields(&about.keys())?;
-        if self.rows(id).is_some() {
-            if self.ancestors(id).count() >= DEEPEST_ROWS {
-                return Err(node.error(format!(
-                    "rows and cases are nested beyond the limit of {DEEPEST_ROWS}"
-                )));
-            }
-            self.parse_block(&node, Some(id))?;
-        }
-        for key in about.keys() {
-            match node.get(key) {
-                Some(_) if key == about.name && has_own_length => {}
-                Some(_) if ["lines", "vars", "forms", "require"].contains(&key) => {}
-                Some(value) => self.set_option(id, key, value, &scope)?,
-                None if about.needs.contains(&key) => {
-                    let missing = node.error(format!("this `{}` needs `{key}`", about.name));
-                    return Err(missing.help(format!("for example: `{}`", about.example)));
-                }
-                None => {}
-            }
-        }
-        Ok(())
-    }
-
-    pub(crate) fn set_option(
-        &mut self,
-        id: VarId,
-        key: &str,
-        value: &Node,
-        scope: &Scope,
-    ) -> Result<(), Diagnostic> {
-        let inner = (key == "unique").then(|| self.scope(Some(id)));
-        match (key, &mut self.vars[id].kind) {
-            ("shape", _) => self.set_shape(id, value),
-            ("total", _) => self.add_totals(id, value),
-            ("require", _) => self.add_requirements(Some(id), value),
-            (_, Kind::Rows(rows)) => rows.set(key, value, inner.as_ref().unwrap_or(scope)),
-            (_, kind) => kind.domain_mut().set(key, value, scope),
-        }
-    }
-
-    pub(crate) fn add_requirements(
-        &mut self,
-        parent: Option<VarId>,
-        rules: &Node,
-    ) -> Result<(), Diagnostic> {
-        let scope = self.scope(parent);
-        for rule in rules.items() {
-            let source = Source::written("require", rule.text()?.trim(), rule);
-            let condition = scope.condition(rule)?;
-            self.block_mut(parent)
-                .require
-                .push(Requirement { condition, source });
-        }
-        Ok(())
-    }
-
-    fn add_totals(&mut self, id: VarId, totals: &Node) -> Result<(), Diagnostic> {
-        let (inner, outer) = (self.scope(Some(id)), self.scope(self.vars[id].parent));
-        for (key, most) in totals.entries()? {
-            let text = key.text()?.trim();
-            let length = format!("len({text})");
-            let summed = if inner.integers.iter().any(|(name, _)| *name == length) {
-                &length
-            } else {
-                text
-            };
-            let total = Total {
-                of: inner.expr(summed, key)?,
-                most: outer.expr(most.text()?.trim().trim_start_matches(".."), most)?,
-                source: Source::written(
-                    "total",
-                    &format!("{{{text}: {}}}", most.text()?.trim()),
-                    most,
-                ),
-            };
-            if let Kind::Rows(rows) = &mut self.vars[id].kind {
-                rows.totals.push(total);
-            }
-        }
-        Ok(())
+/// The key and the value of the variable's length, if that is given as a range.
+fn ranged_length(var: &mut Var) -> Option<(&'static str, Node)> {
+    var.kind.length_mut()?;
+    let key = var.kind.info()?.name;
+    let length = var.node.get(key)?;
+    if length.text().ok()?.contains("..") {
+        Some((key, length.clone()))
+    } else {
+        None
     }
 }
 
-/// `None` for an integer, whose domain is just a range.
-fn type_of(domain: &Node) -> Result<Option<&'static Type>, Diagnostic> {
-    let yaml::Shape::Map(entries) = domain.shape() else {
-        return Ok(None);
-    };
-    if let Some(found) = TYPES.iter().find(|found| domain.get(found.name).is_some()) {
-        return Ok(Some(found));
+fn declare_named(
+    format: &mut Format,
+    key: &Node,
+    kind: Kind,
+    node: &Node,
+    parent: Option<VarId>,
+) -> Result<VarId, Diagnostic> {
+    let name = key.text()?;
+    if !syntax::is_name(name) || RESERVED_NAMES.contains(&name) {
+        let help = "use letters, digits and `_`, \
+                    and none of `min`, `max`, `and`, `or`, `answer` and `require`";
+        return Err(key
+            .error(format!("`{name}` cannot be a variable's name"))
+            .help(help));
     }
-    let names = TYPES.map(|found| found.name);
+    let scope = format.scope(parent);
+    let mut visible = scope.integers.iter().chain(&scope.others);
+    if visible.any(|(known, _)| known == name) {
+        return Err(key
+            .error(format!("`{name}` is already a variable outside these rows"))
+            .help("rename one"));
+    }
+    declare(format, name.to_owned(), kind, node, parent)
+}
+
+fn declare(
+    format: &mut Format,
+    name: String,
+    kind: Kind,
+    node: &Node,
+    parent: Option<VarId>,
+) -> Result<VarId, Diagnostic> {
+    let id = format.vars.len();
+    if id == MOST_VARIABLES {
+        return Err(node.error(format!(
+            "this is over the limit of {MOST_VARIABLES} variables"
+        )));
+    }
+    let slot = format.block(parent).vars.len();
+    format.block_mut(parent).vars.push(id);
+    format.vars.push(Var {
+        name,
+        kind,
+        shape: None,
+        parent,
+        slot,
+        node: node.clone(),
+    });
+    Ok(id)
+}
+
+/// Fills in the domain of `id`, once every name that it may use is declared. Messages quote the
+/// range of an integer as the value of `key`.
+fn define(format: &mut Format, id: VarId, key: &str) -> Result<(), Diagnostic> {
+    let scope = format.scope(format.vars[id].parent);
+    let var = &mut format.vars[id];
+    let node = var.node.clone();
+    let Some(info) = var.kind.info() else {
+        return var.kind.set(&Setting {
+            key,
+            value: &node,
+            scope: &scope,
+            narrowed: None,
+        });
+    };
+    let has_ranged_length = ranged_length(var).is_some();
+    node.fields(&info.keys())?;
+    if format.rows(id).is_some() {
+        if format.ancestors(id).count() >= DEEPEST_ROWS {
+            return Err(node.error(format!(
+                "rows and cases are nested beyond the limit of {DEEPEST_ROWS}"
+            )));
+        }
+        parse_block(format, &node, Some(id))?;
+    }
+    for option in &info.options {
+        let key = option.key;
+        let Some(value) = node.get(key) else {
+            if option.is_required {
+                let missing = node.error(format!("this `{}` needs `{key}`", info.name));
+                return Err(missing.help(format!("for example: `{}`", info.example)));
+            }
+            continue;
+        };
+        // `parse_block` has read these already.
+        if option.handler == Handler::Require || (key == info.name && has_ranged_length) {
+            continue;
+        }
+        let setting = Setting {
+            key,
+            value,
+            scope: &scope,
+            narrowed: None,
+        };
+        options::apply(format, id, option.handler, &setting)?;
+    }
+    Ok(())
+}
+
+/// The type that `domain` chooses, with no option given yet. Only an integer is not a map.
+fn kind_of(domain: &Node) -> Result<Kind, Diagnostic> {
+    let yaml::Shape::Map(entries) = domain.shape() else {
+        return Ok(Kind::Integer(Range::default()));
+    };
+    let mut names = Vec::new();
+    for kind in Kind::defaults() {
+        if let Some(info) = kind.info() {
+            if domain.get(info.name).is_some() {
+                return Ok(kind);
+            }
+            names.push(info.name);
+        }
+    }
     let first = entries.first().map_or(domain, |(key, _)| key);
     Err(first
         .error("this variable has no type")

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::*;
+use crate::input::generate::exhaustive::singles;
 
 fn bundled(name: &str) -> Format {
     let file = Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -42,7 +43,7 @@ fn letter_slide_has_all_720_boards_in_one_test() {
     assert_eq!(all.len(), 1);
     let text = proven(&format, &all[0]);
     assert_eq!(text.lines().skip(1).collect::<BTreeSet<_>>().len(), 720);
-    assert_eq!(format.singles(1_000).unwrap().len(), 720);
+    assert_eq!(singles(&format, 1_000).unwrap().len(), 720);
     for text in data(&format).into_iter().chain([text]) {
         let (count, boards) = text.split_once('\n').unwrap();
         assert_eq!(count.parse(), Ok(boards.lines().count()));

@@ -11,6 +11,7 @@ mod statement;
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
+use super::codec::check::check_block;
 use super::{Format, Input, Reading, Scale};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::rng::Rng;
@@ -43,7 +44,14 @@ fn rng(seed: u64) -> Rng {
 fn proven(format: &Format, input: &Input) -> String {
     let text = String::from_utf8(format.write(input)).unwrap();
     let shown = crate::base::printable::head(text.as_bytes(), 300);
-    assert_eq!(format.check(input), Ok(()), "{shown}");
+    let checked = check_block(
+        format,
+        &format.root,
+        0,
+        &input.values,
+        &mut format.new_env(),
+    );
+    assert_eq!(checked, Ok(()), "{shown}");
     for reading in [Reading::Strict, Reading::Lenient] {
         let read = format
             .read(text.as_bytes(), "in", reading)

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::input::generate::edges::MOST_EDGES;
-use crate::input::types::TYPES;
+use crate::input::spec::kind::all_types;
 
 pub(in crate::input) const FORMATS: &[&str] = &[
     "{lines: [a b], vars: {a: -2^63..2^63-1, b: 0..1e18}}",
@@ -121,8 +121,8 @@ fn every_shape_can_be_asked_for_and_is_enforced() {
         let free = format(&format!(
             "{{lines: [n m, v], vars: {{n: 1..30, m: 0..40, v: {domain}}}}}"
         ));
-        let about = TYPES
-            .iter()
+        let about = all_types()
+            .into_iter()
             .find(|about| domain[1..].starts_with(about.name))
             .unwrap();
         for shape in about.shape_names() {

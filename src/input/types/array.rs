@@ -1,18 +1,23 @@
 //! `array`: integers on one line.
 
-use super::prelude::*;
-use crate::input::generate::draw::distinct_numbers;
-use crate::input::generate::seen::first_repeat;
-
-pub(super) static TYPE: Type = Type {
-    name: "array",
-    fixed: &[],
-    narrowable: &["of", "distinct", "sorted"],
-    needs: &["of"],
-    shapes: &[Shape::Equal, Shape::Rising, Shape::Falling, Shape::Zigzag],
-    example: "{ array: n, of: 1..10^9 }",
-    blank: || Kind::Array(Array::default()),
-};
+use crate::base::diagnostic::Diagnostic;
+use crate::input::bounds::interval::Interval;
+use crate::input::bounds::propagate::End;
+use crate::input::domain::draw::{Draw, Stuck, distinct_numbers};
+use crate::input::domain::factor::Factor;
+use crate::input::domain::interface::{Domain, Implied};
+use crate::input::domain::latex::Latex;
+use crate::input::domain::listing::Listing;
+use crate::input::domain::options::{Declared, Schema, TypeOption, option_table};
+use crate::input::domain::range::{Count, Range};
+use crate::input::domain::shape::Shape;
+use crate::input::expr::ast::{Expr, Op};
+use crate::input::values::cursor::Cursor;
+use crate::input::values::fault::Fault;
+use crate::input::values::seen::first_repeat;
+use crate::input::values::value::{Env, Value};
+use crate::input::values::writer::Writer;
+use crate::solver::Solver;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Array {
@@ -23,18 +28,51 @@ pub(crate) struct Array {
     pub sorted: bool,
 }
 
-impl Domain for Array {
-    fn set(&mut self, key: &str, value: &Node, scope: &Scope) -> Result<(), Diagnostic> {
-        match key {
-            "array" => self.length = Count::parse(value, scope)?,
-            "of" => self.of.narrow(key, value, scope)?,
-            "distinct" => self.distinct = value.flag()?,
-            _ => self.sorted = value.flag()?,
+impl Array {
+    /// The end of `of` to which the shorthand `name` pins every element.
+    pub fn shorthand_end(name: &str) -> Option<End> {
+        match name {
+            "all-min" => Some(End::Min),
+            "all-max" => Some(End::Max),
+            _ => None,
         }
-        Ok(())
     }
+}
 
-    fn clash(&self, shape: Option<Shape>, _: &Format) -> Option<String> {
+impl Declared for Array {
+    const NAME: &str = "array";
+    const EXAMPLE: &str = "{ array: n, of: 1..10^9 }";
+    const SHAPES: &[Shape] = &[Shape::Equal, Shape::Rising, Shape::Falling, Shape::Zigzag];
+    const SHORTHANDS: &[&str] = &["all-min", "all-max"];
+
+    fn options() -> Vec<TypeOption<Self>> {
+        option_table!(Array {
+            length: [TypeOption::fixed(
+                "array",
+                Schema::LENGTH,
+                |array: &mut Self, setting| setting.set_count(&mut array.length)
+            )],
+            of: [
+                TypeOption::narrowable("of", Schema::OF, |array: &mut Self, setting| setting
+                    .narrow_range(&mut array.of))
+                .required()
+            ],
+            distinct: [TypeOption::narrowable(
+                "distinct",
+                Schema::DISTINCT,
+                |array: &mut Self, setting| setting.set_restriction(&mut array.distinct)
+            )],
+            sorted: [TypeOption::narrowable(
+                "sorted",
+                Schema::Flag("Each is at least the one before"),
+                |array: &mut Self, setting| setting.set_restriction(&mut array.sorted)
+            )],
+        })
+    }
+}
+
+impl Domain for Array {
+    fn clash(&self, shape: Option<Shape>) -> Option<String> {
         let option = match shape? {
             Shape::Equal if self.distinct => "distinct",
             Shape::Falling | Shape::Zigzag if self.sorted => "sorted",
@@ -177,14 +215,14 @@ impl Domain for Array {
         ))
     }
 
-    fn describe(&self, symbol: &str, format: &Format) -> Vec<String> {
+    fn describe(&self, symbol: &str, latex: &Latex) -> Vec<String> {
         let order = match (self.sorted, self.distinct) {
             (true, true) => Some(format!("${symbol}$ is strictly increasing")),
             (true, false) => Some(format!("${symbol}$ never decreases")),
             (false, true) => Some(format!("The elements of ${symbol}$ are distinct")),
             (false, false) => None,
         };
-        std::iter::once(format.between(&self.of, &format!("{symbol}_i")))
+        std::iter::once(latex.between(&self.of, &format!("{symbol}_i")))
             .chain(order)
             .collect()
     }

@@ -1,21 +1,25 @@
 //! `board`: a position of a sliding puzzle.
 
-use super::Tiles;
-use super::prelude::*;
-use crate::input::emit::latex::code;
-use crate::input::spec::model::{Source, VarId};
-use crate::input::spec::range::{Limit, named_end};
-use crate::solver::{self, Board, Size, SolveError};
-
-pub(super) static TYPE: Type = Type {
-    name: "board",
-    fixed: &["tiles", "blank", "goal", "toward"],
-    narrowable: &["solvable", "distance"],
-    needs: &["tiles"],
-    shapes: &[],
-    example: "{ board: [3, 3], tiles: numbers }",
-    blank: || Kind::Board(Puzzle::default()),
-};
+use super::board_tiles::Tiles;
+use crate::base::diagnostic::Diagnostic;
+use crate::input::bounds::interval::Interval;
+use crate::input::bounds::propagate::End;
+use crate::input::domain::draw::{Draw, Pick, Stuck};
+use crate::input::domain::factor::Factor;
+use crate::input::domain::interface::{Domain, Implied};
+use crate::input::domain::latex::{Latex, code};
+use crate::input::domain::listing::Listing;
+use crate::input::domain::options::{Declared, Schema, Setting, TypeOption, option_table};
+use crate::input::domain::range::{Count, Limit, Range, named_end};
+use crate::input::domain::shape::Shape;
+use crate::input::expr::ast::{Expr, Op, VarId};
+use crate::input::expr::source::Source;
+use crate::input::values::cursor::Cursor;
+use crate::input::values::fault::Fault;
+use crate::input::values::value::{Env, Value};
+use crate::input::values::writer::Writer;
+use crate::solver::{self, Board, Size, SolveError, Solver};
+use crate::yaml::Node;
 
 /// The most cells for which the farthest board is known.
 pub(super) const MAPPED_CELLS: usize = 12;
@@ -48,6 +52,10 @@ fn size_of(rows: i128, columns: i128) -> Result<Size, Fault> {
         .map_err(|error| Fault::new(format!("is no board: {error}")))
 }
 
+fn is_same_size(a: &Expr, b: &Expr) -> bool {
+    a == b || (a.constant().is_some() && a.constant() == b.constant())
+}
+
 pub(super) fn unanswered(error: SolveError) -> Fault {
     Fault::new(format!("has a `distance`, but {error}"))
 }
@@ -60,7 +68,7 @@ impl Puzzle {
         )
     }
 
-    pub(in crate::input) fn smallest(&self, known: &[Interval]) -> Option<Size> {
+    pub fn smallest(&self, known: &[Interval]) -> Option<Size> {
         size_of(
             self.sides[0].expr.span(known).lo,
             self.sides[1].expr.span(known).lo,
@@ -124,7 +132,60 @@ impl Puzzle {
         board.map_err(|fault| value.error(fault.about("goal")))
     }
 
-    fn set_distance(&mut self, value: &Node, scope: &Scope) -> Result<(), Diagnostic> {
+    fn set_tiles(&mut self, setting: &Setting) -> Result<(), Diagnostic> {
+        self.tiles = Tiles::parse(setting.value)?;
+        Ok(())
+    }
+
+    fn set_goal(&mut self, setting: &Setting) -> Result<(), Diagnostic> {
+        self.goal = Goal::Fixed(self.parse_goal(setting.value)?);
+        Ok(())
+    }
+
+    fn set_toward(&mut self, setting: &Setting) -> Result<(), Diagnostic> {
+        let value = setting.value;
+        if matches!(self.goal, Goal::Fixed(_)) {
+            return Err(value.error("give either `goal` or `toward`"));
+        }
+        let name = value.text()?.trim();
+        let others = &setting.scope.others;
+        let Some((_, id)) = others.iter().find(|(known, _)| known == name) else {
+            let known: Vec<_> = others.iter().map(|(name, _)| name).collect();
+            return Err(value
+                .error(format!("there is no board `{name}`"))
+                .suggest(name, &known));
+        };
+        self.goal = Goal::Toward(*id);
+        Ok(())
+    }
+
+    fn set_solvable(&mut self, setting: &Setting) -> Result<(), Diagnostic> {
+        if let Some(current) = self.solvable {
+            setting.refuse_widening(current)?;
+        }
+        self.solvable = Some(setting.value.flag()?);
+        Ok(())
+    }
+
+    /// Why the variable that `toward` names cannot be the goal. It is `None` if it is no board.
+    pub fn goal_clash(&self, goal: Option<&Self>) -> Option<String> {
+        let clash = match goal {
+            Some(goal) if matches!(goal.goal, Goal::Toward(_)) => {
+                "`toward` must name a board that has no `toward` itself"
+            }
+            Some(goal) if self.has_same_layout(goal) => return None,
+            _ => "`toward` must name a board of the same size, tiles and blank",
+        };
+        Some(clash.to_owned())
+    }
+
+    fn has_same_layout(&self, other: &Self) -> bool {
+        let mut sides = self.sides.iter().zip(&other.sides);
+        self.tiles == other.tiles && sides.all(|(a, b)| is_same_size(&a.expr, &b.expr))
+    }
+
+    fn set_distance(&mut self, setting: &Setting) -> Result<(), Diagnostic> {
+        let value = setting.value;
         let any = Limit {
             lo: Some(0.into()),
             hi: Some(i128::from(u32::MAX).into()),
@@ -137,82 +198,74 @@ impl Puzzle {
             self.farthest = true;
             return Ok(());
         }
-        range.narrow("distance", value, scope)
+        setting.narrow_range(range)
+    }
+}
+
+impl Declared for Puzzle {
+    const NAME: &str = "board";
+    const EXAMPLE: &str = "{ board: [3, 3], tiles: numbers }";
+
+    fn options() -> Vec<TypeOption<Self>> {
+        option_table!(Puzzle {
+            sides: [TypeOption::fixed(
+                "board",
+                Schema::SIDES,
+                |puzzle: &mut Self, setting| setting.set_sides(&mut puzzle.sides)
+            )],
+            tiles: [
+                TypeOption::fixed(
+                    "tiles",
+                    Schema::Scalar("The tiles' characters in the order of the goal, or numbers"),
+                    Self::set_tiles
+                )
+                .required(),
+                TypeOption::fixed(
+                    "blank",
+                    Schema::Scalar("The blank's character"),
+                    |puzzle: &mut Self, setting| puzzle.tiles.set_blank(setting.value)
+                )
+            ],
+            goal: [
+                TypeOption::fixed(
+                    "goal",
+                    Schema::List("The goal, written as the input would"),
+                    Self::set_goal
+                ),
+                TypeOption::fixed(
+                    "toward",
+                    Schema::Scalar("The board variable that is the goal"),
+                    Self::set_toward
+                )
+            ],
+            solvable: [TypeOption::narrowable(
+                "solvable",
+                Schema::Flag("Whether the goal can be reached"),
+                Self::set_solvable
+            )],
+            distance: [TypeOption::narrowable(
+                "distance",
+                Schema::Scalar("The range of the fewest moves to the goal, or max"),
+                Self::set_distance
+            )],
+            // `distance: max` sets this.
+            farthest: [],
+        })
     }
 }
 
 impl Domain for Puzzle {
-    fn set(&mut self, key: &str, value: &Node, scope: &Scope) -> Result<(), Diagnostic> {
-        match key {
-            "board" => self.sides = Count::parse_sides(value, scope)?,
-            "tiles" => self.tiles = Tiles::parse(value)?,
-            "blank" => self.tiles.set_blank(value)?,
-            "goal" => self.goal = Goal::Fixed(self.parse_goal(value)?),
-            "toward" if matches!(self.goal, Goal::Fixed(_)) => {
-                return Err(value.error("give either `goal` or `toward`"));
-            }
-            "toward" => {
-                let (name, known) = (
-                    value.text()?.trim(),
-                    scope
-                        .others
-                        .iter()
-                        .map(|(name, _)| name)
-                        .collect::<Vec<_>>(),
-                );
-                let found = scope.others.iter().find(|(known, _)| known == name);
-                self.goal = Goal::Toward(
-                    found
-                        .ok_or_else(|| {
-                            value
-                                .error(format!("there is no board `{name}`"))
-                                .suggest(name, &known)
-                        })?
-                        .1,
-                );
-            }
-            "solvable" => self.solvable = Some(value.flag()?),
-            _ => self.set_distance(value, scope)?,
+    fn clash(&self, _: Option<Shape>) -> Option<String> {
+        if matches!(self.tiles, Tiles::Letters { blank: None, .. }) {
+            return Some("lettered `tiles` need a `blank`, such as `blank: \"*\"`".to_owned());
         }
-        Ok(())
+        if self.solvable == Some(false) && self.distance.is_some() {
+            return Some("`solvable: false` clashes with `distance`".to_owned());
+        }
+        None
     }
 
-    fn clash(&self, _: Option<Shape>, format: &Format) -> Option<String> {
-        let same_side = |a: &Count, b: &Count| {
-            a.expr == b.expr
-                || a.expr
-                    .constant()
-                    .is_some_and(|it| Some(it) == b.expr.constant())
-        };
-        let fits = |other: &Self| {
-            other.tiles == self.tiles
-                && self
-                    .sides
-                    .iter()
-                    .zip(&other.sides)
-                    .all(|(a, b)| same_side(a, b))
-        };
-        let clash = match (&self.goal, &self.tiles) {
-            (_, Tiles::Letters { blank: None, .. }) => {
-                "lettered `tiles` need a `blank`, such as `blank: \"*\"`"
-            }
-            _ if self.solvable == Some(false) && self.distance.is_some() => {
-                "`solvable: false` clashes with `distance`"
-            }
-            (Goal::Toward(id), _) => match &format.vars[*id].kind {
-                Kind::Board(Self {
-                    goal: Goal::Toward(_),
-                    ..
-                }) => "`toward` must name a board that has no `toward` itself",
-                Kind::Board(other) if fits(other) => return None,
-                _ => "`toward` must name a board of the same size, tiles and blank",
-            },
-            _ => return None,
-        };
-        Some(clash.to_owned())
-    }
-
-    fn beyond_reach(&self, known: &[Interval]) -> Option<String> {
+    fn unsupported(&self, known: &[Interval]) -> Option<String> {
         let size = self.smallest(known).filter(|_| self.distance.is_some())?;
         if self.farthest && size.cells() > MAPPED_CELLS {
             return Some(format!(
@@ -393,8 +446,8 @@ impl Domain for Puzzle {
         }))
     }
 
-    fn describe(&self, symbol: &str, format: &Format) -> Vec<String> {
-        let [rows, columns] = [0, 1].map(|side| format.latex(&self.sides[side].expr));
+    fn describe(&self, symbol: &str, latex: &Latex) -> Vec<String> {
+        let [rows, columns] = [0, 1].map(|side| latex.expr(&self.sides[side].expr));
         let content = match &self.tiles {
             Tiles::Numbers => "each number from $0$ up once, $0$ being the blank".to_owned(),
             Tiles::Letters { tiles, .. } => {
@@ -408,7 +461,7 @@ impl Domain for Puzzle {
         let goal = match &self.goal {
             Goal::Ordered => "the goal".to_owned(),
             Goal::Fixed(goal) => code(&self.tiles.word(goal)),
-            Goal::Toward(id) => format!("${}$", format.symbol(*id)),
+            Goal::Toward(id) => format!("${}$", latex.symbol(*id)),
         };
         let mut lines = vec![format!(
             r"${symbol}$ is a ${rows} \times {columns}$ board with {content}"
@@ -424,7 +477,7 @@ impl Domain for Puzzle {
             .as_ref()
             .filter(|range| range.limits.len() > 1)
         {
-            let bounds = format
+            let bounds = latex
                 .between(range, "d")
                 .replace(&format!(r" \le {}", u32::MAX), "");
             lines.push(format!(

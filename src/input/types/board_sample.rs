@@ -1,9 +1,9 @@
 //! Random boards. The solver is asked only for a board at a distance.
 
-use super::Puzzle;
-use super::board::{MAPPED_CELLS, unanswered};
-use super::prelude::*;
+use super::board::{MAPPED_CELLS, Puzzle, unanswered};
 use crate::base::rng::Rng;
+use crate::input::bounds::interval::Interval;
+use crate::input::domain::draw::{Draw, Pick, Spread, Stuck};
 use crate::solver::{self, Board, Move};
 
 /// Boards at a distance that are looked at for one with its blank in a given cell.

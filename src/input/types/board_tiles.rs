@@ -1,8 +1,11 @@
 //! How a board's tiles are written.
 
-use super::prelude::*;
+use crate::base::diagnostic::Diagnostic;
 use crate::base::printable;
+use crate::input::values::fault::Fault;
+use crate::input::values::seen::first_repeat;
 use crate::solver::{Board, BoardError, Size};
+use crate::yaml::Node;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(crate) enum Tiles {
@@ -136,8 +139,7 @@ impl Tiles {
     /// The fault's word is the cell.
     pub(super) fn numbered(&self, tiles: Vec<u32>, size: Size) -> Result<Board, Fault> {
         let repeat =
-            crate::input::generate::seen::first_repeat(tiles.iter().map(|&tile| tile.into()))
-                .map(|cell| (cell, tiles[cell]));
+            first_repeat(tiles.iter().map(|&tile| tile.into())).map(|cell| (cell, tiles[cell]));
         Board::new(size, tiles).map_err(|error| match (error, repeat) {
             (BoardError::Length { expected, found }, _) => Fault::new(format!(
                 "has the wrong length: {found} cells where a {size} board has {expected}"

@@ -1,36 +1,43 @@
 //! What trees and graphs share: a line for each edge.
 
-use super::prelude::*;
+use crate::base::diagnostic::Diagnostic;
 use crate::base::rng::Rng;
-use crate::input::codec::value::Edges;
+use crate::input::bounds::interval::Interval;
+use crate::input::domain::draw::{Draw, Pick, Stuck};
+use crate::input::domain::factor::Factor;
+use crate::input::domain::latex::Latex;
+use crate::input::domain::listing::Listing;
+use crate::input::domain::options::Setting;
+use crate::input::domain::range::{Count, Range, last_label};
+use crate::input::domain::shape::Shape;
+use crate::input::values::cursor::Cursor;
+use crate::input::values::fault::Fault;
+use crate::input::values::value::{Edges, Env, Value};
+use crate::input::values::writer::Writer;
 
-#[derive(Debug, Clone)]
-pub(crate) struct EdgeList {
+/// The options of a tree or a graph that settle how its edges are written.
+pub(super) struct EdgeList<'a> {
     /// The number of the first vertex.
     pub base: i64,
-    pub weight: Option<Range>,
+    pub weight: Option<&'a Range>,
 }
 
-impl Default for EdgeList {
-    fn default() -> Self {
-        Self {
-            base: 1,
-            weight: None,
-        }
+/// Applies `weight`. It adds a number to each line, so `where` can only narrow one that is there.
+pub(super) fn narrow_weight(
+    weight: &mut Option<Range>,
+    setting: &Setting,
+) -> Result<(), Diagnostic> {
+    if let Some(name) = setting.narrowed
+        && weight.is_none()
+    {
+        return Err(setting
+            .value
+            .error(format!("`{name}` has no weights to narrow")));
     }
+    setting.narrow_range(weight.get_or_insert_default())
 }
 
-impl EdgeList {
-    pub(super) fn set(&mut self, key: &str, value: &Node, scope: &Scope) -> Result<(), Diagnostic> {
-        match key {
-            "base" => super::parse_base(value).map(|base| self.base = base),
-            _ => self
-                .weight
-                .get_or_insert_default()
-                .narrow(key, value, scope),
-        }
-    }
-
+impl EdgeList<'_> {
     /// A fault on the line of the edge `at`.
     pub(super) fn fault(&self, at: usize, complaint: &str) -> Fault {
         Fault::at(at * if self.weight.is_some() { 3 } else { 2 }, complaint)
@@ -197,13 +204,13 @@ impl EdgeList {
         symbol: &str,
         noun: &str,
         vertices: &Count,
-        format: &Format,
+        latex: &Latex,
     ) -> Vec<String> {
-        let last = format.latex(&super::last_label(&vertices.expr, self.base));
+        let last = latex.expr(&last_label(&vertices.expr, self.base));
         let weights = self.weight.iter().map(|range| {
             format!(
                 "{} for each weight in ${symbol}$",
-                format.between(range, "w")
+                latex.between(range, "w")
             )
         });
         std::iter::once(format!(

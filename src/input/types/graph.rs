@@ -2,31 +2,31 @@
 
 use super::edge_list::{self, Components, EdgeList};
 use super::graph_walks::{edge_on_cycle, unreached};
-use super::prelude::*;
-use crate::input::codec::value::Edges;
+use crate::base::diagnostic::Diagnostic;
+use crate::input::bounds::interval::Interval;
+use crate::input::domain::draw::{Draw, Stuck};
+use crate::input::domain::factor::Factor;
+use crate::input::domain::interface::{Domain, Implied};
+use crate::input::domain::latex::Latex;
+use crate::input::domain::listing::Listing;
+use crate::input::domain::options::{Declared, Schema, Setting, TypeOption, option_table};
+use crate::input::domain::range::{Count, Range, last_label};
+use crate::input::domain::shape::Shape;
+use crate::input::expr::ast::{Expr, Op};
+use crate::input::values::cursor::Cursor;
+use crate::input::values::fault::Fault;
+use crate::input::values::seen::first_repeat;
+use crate::input::values::value::{Edges, Env, Value};
+use crate::input::values::writer::Writer;
+use crate::solver::Solver;
 
-pub(super) static TYPE: Type = Type {
-    name: "graph",
-    fixed: &["edges", "base", "directed"],
-    narrowable: &["connected", "acyclic", "loops", "multi", "weight", "from"],
-    needs: &["edges"],
-    shapes: &[
-        Shape::Empty,
-        Shape::Tree,
-        Shape::Path,
-        Shape::Star,
-        Shape::Cycle,
-        Shape::Dense,
-    ],
-    example: "{ graph: n, edges: m }",
-    blank: || Kind::Graph(Graph::default()),
-};
-
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub(crate) struct Graph {
     pub vertices: Count,
     pub edges: Count,
-    pub list: EdgeList,
+    /// The number of the first vertex.
+    pub base: i64,
+    pub weight: Option<Range>,
     pub directed: bool,
     /// Whichever way the edges point.
     pub connected: bool,
@@ -38,6 +38,28 @@ pub(crate) struct Graph {
 }
 
 impl Graph {
+    /// Applies `from`.
+    fn set_start(&mut self, setting: &Setting) -> Result<(), Diagnostic> {
+        let value = setting.value;
+        if !self.directed {
+            return Err(value
+                .error("`from` is for a directed graph")
+                .help("use `connected: true`"));
+        }
+        if self.from.is_some() {
+            return Err(value.error("this graph already has a `from`"));
+        }
+        self.from = Some(setting.scope.expr(value.text()?, value)?);
+        Ok(())
+    }
+
+    fn list(&self) -> EdgeList<'_> {
+        EdgeList {
+            base: self.base,
+            weight: self.weight.as_ref(),
+        }
+    }
+
     /// Whether `a b` and `b a` can both be edges, and different ones.
     pub(super) fn has_both_ways(&self) -> bool {
         self.directed && !self.acyclic
@@ -72,7 +94,7 @@ impl Graph {
         let label = self.from.as_ref()?.eval(&env.numbers);
         Some(
             label
-                .and_then(|label| usize::try_from(label - i128::from(self.list.base)).ok())
+                .and_then(|label| usize::try_from(label - i128::from(self.base)).ok())
                 .unwrap_or(usize::MAX),
         )
     }
@@ -86,7 +108,7 @@ impl Graph {
                 [from.min(to), from.max(to)]
             }
         };
-        crate::input::generate::seen::first_repeat(
+        first_repeat(
             graph
                 .ends
                 .iter()
@@ -101,7 +123,7 @@ impl Graph {
             let mut components = Components::new(graph.vertices);
             for (at, &ends) in graph.ends.iter().enumerate() {
                 if !components.join(ends) && forest {
-                    return Err(self.list.fault(
+                    return Err(self.list().fault(
                         at,
                         "has a cycle through this edge, which breaks `acyclic: true`",
                     ));
@@ -113,7 +135,7 @@ impl Graph {
             if let Some(apart) = (1..graph.vertices).find(|&it| {
                 self.connected && components.count > 1 && components.root(it) != components.root(0)
             }) {
-                let (first, apart) = (self.list.base, self.list.base + apart as i64);
+                let (first, apart) = (self.base, self.base + apart as i64);
                 return Err(Fault::new(format!(
                     "does not join vertex {apart} to vertex {first}, which breaks `connected: true`"
                 )));
@@ -123,7 +145,7 @@ impl Graph {
             .then(|| edge_on_cycle(graph))
             .flatten()
         {
-            Some(at) => Err(self.list.fault(
+            Some(at) => Err(self.list().fault(
                 at,
                 "has a cycle through this edge, which breaks `acyclic: true`",
             )),
@@ -132,31 +154,94 @@ impl Graph {
     }
 }
 
-impl Domain for Graph {
-    fn set(&mut self, key: &str, value: &Node, scope: &Scope) -> Result<(), Diagnostic> {
-        match key {
-            "graph" => self.vertices = Count::parse(value, scope)?,
-            "edges" => self.edges = Count::parse(value, scope)?,
-            "directed" => self.directed = value.flag()?,
-            "connected" => self.connected = value.flag()?,
-            "acyclic" => self.acyclic = value.flag()?,
-            "loops" => self.loops = value.flag()?,
-            "multi" => self.multi = value.flag()?,
-            "from" if !self.directed => {
-                return Err(value
-                    .error("`from` is for a directed graph")
-                    .help("use `connected: true`"));
-            }
-            "from" if self.from.is_some() => {
-                return Err(value.error("this graph already has a `from`"));
-            }
-            "from" => self.from = Some(scope.expr(value.text()?, value)?),
-            _ => self.list.set(key, value, scope)?,
+impl Default for Graph {
+    fn default() -> Self {
+        Self {
+            vertices: Count::default(),
+            edges: Count::default(),
+            base: 1,
+            weight: None,
+            directed: false,
+            connected: false,
+            acyclic: false,
+            loops: false,
+            multi: false,
+            from: None,
         }
-        Ok(())
     }
+}
 
-    fn clash(&self, shape: Option<Shape>, _: &Format) -> Option<String> {
+impl Declared for Graph {
+    const NAME: &str = "graph";
+    const EXAMPLE: &str = "{ graph: n, edges: m }";
+    const SHAPES: &[Shape] = &[
+        Shape::Empty,
+        Shape::Tree,
+        Shape::Path,
+        Shape::Star,
+        Shape::Cycle,
+        Shape::Dense,
+    ];
+
+    fn options() -> Vec<TypeOption<Self>> {
+        option_table!(Graph {
+            vertices: [TypeOption::fixed(
+                "graph",
+                Schema::VERTICES,
+                |graph: &mut Self, setting| setting.set_count(&mut graph.vertices)
+            )],
+            edges: [TypeOption::fixed(
+                "edges",
+                Schema::Scalar("The number of edges"),
+                |graph: &mut Self, setting| setting.set_count(&mut graph.edges)
+            )
+            .required()],
+            base: [TypeOption::fixed(
+                "base",
+                Schema::BASE,
+                |graph: &mut Self, setting| setting.set_base(&mut graph.base)
+            )],
+            directed: [TypeOption::fixed(
+                "directed",
+                Schema::Flag("An edge goes from its first vertex to its second"),
+                |graph: &mut Self, setting| setting.set_flag(&mut graph.directed)
+            )],
+            connected: [TypeOption::narrowable(
+                "connected",
+                Schema::Flag("All vertices are joined, whichever way the edges point"),
+                |graph: &mut Self, setting| setting.set_restriction(&mut graph.connected)
+            )],
+            acyclic: [TypeOption::narrowable(
+                "acyclic",
+                Schema::Flag("There is no cycle"),
+                |graph: &mut Self, setting| setting.set_restriction(&mut graph.acyclic)
+            )],
+            loops: [TypeOption::narrowable(
+                "loops",
+                Schema::Flag("An edge may join a vertex to itself"),
+                |graph: &mut Self, setting| setting.set_permission(&mut graph.loops)
+            )],
+            multi: [TypeOption::narrowable(
+                "multi",
+                Schema::Flag("An edge may repeat"),
+                |graph: &mut Self, setting| setting.set_permission(&mut graph.multi)
+            )],
+            weight: [TypeOption::narrowable(
+                "weight",
+                Schema::WEIGHT,
+                |graph: &mut Self, setting| edge_list::narrow_weight(&mut graph.weight, setting)
+            )],
+            from: [TypeOption::narrowable(
+                "from",
+                Schema::Scalar("A vertex from which every other can be reached"),
+                Self::set_start
+            )],
+        })
+    }
+}
+
+impl Domain for Graph {
+    fn clash(&self, shape: Option<Shape>) -> Option<String> {
         (self.acyclic && shape == Some(Shape::Cycle))
             .then(|| "`shape: cycle` clashes with `acyclic: true`".to_owned())
     }
@@ -182,8 +267,8 @@ impl Domain for Graph {
         }
         if let Some(from) = &self.from {
             let is_vertex = [
-                from.at_least(i128::from(self.list.base)),
-                from.at_most(super::last_label(n, self.list.base)),
+                from.at_least(i128::from(self.base)),
+                from.at_most(last_label(n, self.base)),
             ];
             rules.extend(is_vertex.map(|rule| (rule, "`from` must be a vertex")));
             rules.push((
@@ -232,11 +317,11 @@ impl Domain for Graph {
 
     fn read(&self, cursor: &mut Cursor, env: &Env) -> Result<Value, Diagnostic> {
         let (vertices, edges) = self.size(env).map_err(|fault| cursor.here(fault))?;
-        self.list.read(cursor, vertices, edges)
+        self.list().read(cursor, vertices, edges)
     }
 
     fn write(&self, value: &Value, out: &mut Writer) {
-        self.list.write(value.graph(), out);
+        self.list().write(value.graph(), out);
     }
 
     fn check(&self, value: &Value, env: &Env, _: &Solver) -> Result<(), Fault> {
@@ -244,19 +329,19 @@ impl Domain for Graph {
         self.vertices
             .check(graph.vertices, "vertices", &env.numbers)?;
         self.edges.check(graph.ends.len(), "edges", &env.numbers)?;
-        self.list.check(graph, env)?;
+        self.list().check(graph, env)?;
         if let Some(at) = graph
             .ends
             .iter()
             .position(|[from, to]| !self.loops && from == to)
         {
             return Err(self
-                .list
+                .list()
                 .fault(at, "joins a vertex to itself, which needs `loops: true`"));
         }
         if let Some(at) = (!self.multi).then(|| self.repeated_edge(graph)).flatten() {
             return Err(self
-                .list
+                .list()
                 .fault(at, "repeats an edge, which needs `multi: true`"));
         }
         self.check_structure(graph)?;
@@ -265,8 +350,7 @@ impl Domain for Graph {
         };
         match unreached(graph, from) {
             Some(vertex) => {
-                let [from, vertex] =
-                    [from, vertex].map(|it| self.list.base.saturating_add(it as i64));
+                let [from, vertex] = [from, vertex].map(|it| self.base.saturating_add(it as i64));
                 Err(Fault::new(format!(
                     "has no path to vertex {vertex}, which breaks `from: {from}`"
                 )))
@@ -294,12 +378,8 @@ impl Domain for Graph {
             == graph.vertices;
         let most = edge_list::degrees(graph).into_iter().max().unwrap_or(0) as usize;
         let one_way = || {
-            (0..2).all(|side| {
-                crate::input::generate::seen::first_repeat(
-                    graph.ends.iter().map(|ends| ends[side].into()),
-                )
-                .is_none()
-            })
+            (0..2)
+                .all(|side| first_repeat(graph.ends.iter().map(|ends| ends[side].into())).is_none())
         };
         match shape {
             Shape::Tree => joined,
@@ -312,11 +392,11 @@ impl Domain for Graph {
     fn sample(&self, draw: &mut Draw) -> Result<Value, Stuck> {
         let (vertices, edges) = self.size(draw.env)?;
         let ends = self.random_edges(vertices, edges, draw);
-        self.list.weigh(vertices, ends, draw)
+        self.list().weigh(vertices, ends, draw)
     }
 
     fn factors(&self, known: &[Interval]) -> Vec<Factor> {
-        let mut factors = self.list.factors(
+        let mut factors = self.list().factors(
             &[Shape::Path, Shape::Cycle, Shape::Dense, Shape::Star],
             known,
         );
@@ -364,10 +444,10 @@ impl Domain for Graph {
             };
             (ends.len() == edges).then_some(ends)
         };
-        Ok(self.list.listing((vertices, edges), radices, decode, env))
+        Ok(self.list().listing((vertices, edges), radices, decode, env))
     }
 
-    fn describe(&self, symbol: &str, format: &Format) -> Vec<String> {
+    fn describe(&self, symbol: &str, latex: &Latex) -> Vec<String> {
         let noun = if self.directed {
             "a directed graph"
         } else {
@@ -393,11 +473,11 @@ impl Domain for Graph {
         let reach = |from| {
             format!(
                 "Every vertex of ${symbol}$ can be reached from vertex ${}$",
-                format.latex(from)
+                latex.expr(from)
             )
         };
-        self.list
-            .describe(symbol, noun, &self.vertices, format)
+        self.list()
+            .describe(symbol, noun, &self.vertices, latex)
             .into_iter()
             .chain(facts)
             .chain(self.from.iter().map(reach))

@@ -1,9 +1,11 @@
 //! Random graphs: a skeleton that gives the shape or the connection, then edges anywhere.
 
-use super::prelude::*;
-use super::{Graph, edge_list, tree_sample};
+use super::graph::Graph;
+use super::{edge_list, tree_sample};
 use crate::base::rng::Rng;
-use crate::input::generate::seen::{BATCH, Seen};
+use crate::input::domain::draw::Draw;
+use crate::input::domain::shape::Shape;
+use crate::input::values::seen::{BATCH, Seen};
 
 impl Graph {
     /// The sizes satisfy all that the options imply.

@@ -1,6 +1,6 @@
 //! Searches along the edges of a directed graph.
 
-use crate::input::codec::value::Edges;
+use crate::input::values::value::Edges;
 
 const NONE: u32 = u32::MAX;
 

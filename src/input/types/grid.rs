@@ -1,23 +1,22 @@
 //! `grid`: lines of characters, or of integers.
 
 use super::letters::{self, Letters};
-use super::prelude::*;
-use crate::input::codec::value::Cells;
-
-pub(super) static TYPE: Type = Type {
-    name: "grid",
-    fixed: &[],
-    narrowable: &["of", "exactly"],
-    needs: &["of"],
-    shapes: &[Shape::Equal, Shape::Checkerboard],
-    example: "{ grid: [n, m], of: \".#\" }",
-    blank: || {
-        Kind::Grid(Grid {
-            sides: Default::default(),
-            of: Content::Letters(Letters::default()),
-        })
-    },
-};
+use crate::base::diagnostic::Diagnostic;
+use crate::input::bounds::interval::Interval;
+use crate::input::domain::draw::{Draw, Stuck};
+use crate::input::domain::factor::Factor;
+use crate::input::domain::interface::{Domain, Implied};
+use crate::input::domain::latex::Latex;
+use crate::input::domain::listing::Listing;
+use crate::input::domain::options::{Declared, Schema, Setting, TypeOption, option_table};
+use crate::input::domain::range::{Count, Range};
+use crate::input::domain::shape::Shape;
+use crate::input::expr::ast::{Condition, Expr, Op};
+use crate::input::values::cursor::Cursor;
+use crate::input::values::fault::Fault;
+use crate::input::values::value::{Cells, Env, Value};
+use crate::input::values::writer::Writer;
+use crate::solver::Solver;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Grid {
@@ -34,6 +33,37 @@ pub(crate) enum Content {
 }
 
 impl Grid {
+    /// The rule that the shorthand `name` stands for.
+    pub fn shorthand_rule(&self, name: &str) -> Option<Condition> {
+        let [height, width] = &self.sides;
+        match name {
+            "one-row" => Some(height.expr.equals(1)),
+            "one-column" => Some(width.expr.equals(1)),
+            _ => None,
+        }
+    }
+
+    /// Applies `of`. The first one settles whether the grid holds numbers or characters.
+    fn narrow_content(&mut self, setting: &Setting) -> Result<(), Diagnostic> {
+        let is_first = matches!(&self.of, Content::Letters(letters) if letters.alphabet.is_empty());
+        if is_first && letters::is_range(setting.value.text()?) {
+            self.of = Content::Numbers(Range::default());
+        }
+        match &mut self.of {
+            Content::Letters(letters) => letters.narrow_alphabet(setting),
+            Content::Numbers(range) => setting.narrow_range(range),
+        }
+    }
+
+    fn add_counts(&mut self, setting: &Setting) -> Result<(), Diagnostic> {
+        match &mut self.of {
+            Content::Letters(letters) => letters.add_counts(setting),
+            Content::Numbers(_) => {
+                Err(setting.value.error("`exactly` is for a grid of characters"))
+            }
+        }
+    }
+
     fn size(&self, env: &Env) -> Result<(usize, usize), Fault> {
         Ok((
             self.sides[0].get(&env.numbers)?,
@@ -59,23 +89,37 @@ fn colour(shape: Shape, width: usize, at: usize) -> usize {
     }
 }
 
-impl Domain for Grid {
-    fn set(&mut self, key: &str, value: &Node, scope: &Scope) -> Result<(), Diagnostic> {
-        if key == "grid" {
-            return Count::parse_sides(value, scope).map(|sides| self.sides = sides);
-        }
-        if matches!(&self.of, Content::Letters(it) if it.alphabet.is_empty())
-            && letters::is_range(value.text()?)
-        {
-            self.of = Content::Numbers(Range::default());
-        }
-        match &mut self.of {
-            Content::Letters(letters) => letters.set(key, value, scope),
-            Content::Numbers(range) if key == "of" => range.narrow(key, value, scope),
-            Content::Numbers(_) => Err(value.error("`exactly` is for a grid of characters")),
+impl Default for Grid {
+    fn default() -> Self {
+        Self {
+            sides: Default::default(),
+            of: Content::Letters(Letters::default()),
         }
     }
+}
 
+impl Declared for Grid {
+    const NAME: &str = "grid";
+    const EXAMPLE: &str = "{ grid: [n, m], of: \".#\" }";
+    const SHAPES: &[Shape] = &[Shape::Equal, Shape::Checkerboard];
+    const SHORTHANDS: &[&str] = &["one-row", "one-column"];
+
+    fn options() -> Vec<TypeOption<Self>> {
+        option_table!(Grid {
+            sides: [TypeOption::fixed(
+                "grid",
+                Schema::SIDES,
+                |grid: &mut Self, setting| setting.set_sides(&mut grid.sides)
+            )],
+            of: [
+                TypeOption::narrowable("of", Schema::OF, Self::narrow_content).required(),
+                TypeOption::narrowable("exactly", Schema::EXACTLY, Self::add_counts)
+            ],
+        })
+    }
+}
+
+impl Domain for Grid {
     fn implied(&self, _: Option<Shape>) -> Vec<Implied> {
         if let Content::Letters(letters) = &self.of {
             letters.implied(&self.volume())
@@ -225,10 +269,10 @@ impl Domain for Grid {
         })
     }
 
-    fn describe(&self, symbol: &str, format: &Format) -> Vec<String> {
+    fn describe(&self, symbol: &str, latex: &Latex) -> Vec<String> {
         match &self.of {
-            Content::Letters(letters) => letters.describe(symbol, format),
-            Content::Numbers(range) => vec![format.between(range, &format!("{symbol}_{{i,j}}"))],
+            Content::Letters(letters) => letters.describe(symbol, latex),
+            Content::Numbers(range) => vec![latex.between(range, &format!("{symbol}_{{i,j}}"))],
         }
     }
 }

@@ -1,9 +1,18 @@
 //! The characters of a string or a grid.
 
-use super::prelude::*;
+use crate::base::diagnostic::Diagnostic;
 use crate::base::printable;
-use crate::input::emit::latex::code;
-use crate::input::spec::model::Source;
+use crate::input::bounds::interval::Interval;
+use crate::input::domain::draw::{Draw, Pick, Spread, Stuck, distinct_numbers};
+use crate::input::domain::factor::Factor;
+use crate::input::domain::interface::Implied;
+use crate::input::domain::latex::{Latex, code};
+use crate::input::domain::listing::Listing;
+use crate::input::domain::options::Setting;
+use crate::input::expr::ast::{Expr, Op};
+use crate::input::expr::source::Source;
+use crate::input::values::fault::Fault;
+use crate::input::values::value::{Env, Value};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Letters {
@@ -12,7 +21,7 @@ pub(crate) struct Letters {
     /// The characters that occur a fixed number of times.
     pub exactly: Vec<(u8, Expr)>,
     /// Each `of` with its own alphabet.
-    written: Vec<(Vec<u8>, Source)>,
+    pub written: Vec<(Vec<u8>, Source)>,
 }
 
 /// `a-z` is a run when both ends are digits, or letters of one case. Any other `-` is itself.
@@ -57,41 +66,53 @@ pub(super) fn is_range(text: &str) -> bool {
 }
 
 impl Letters {
-    pub(super) fn set(&mut self, key: &str, value: &Node, scope: &Scope) -> Result<(), Diagnostic> {
-        if key == "exactly" {
-            for (letter, count) in value.entries()? {
-                match *letter.text()?.as_bytes() {
-                    [byte] if self.exactly.iter().any(|(held, _)| *held == byte) => {
-                        return Err(letter.error("this character already has its count"));
-                    }
-                    [byte] if self.alphabet.contains(&byte) => {
-                        self.exactly.push((byte, scope.expr(count.text()?, count)?))
-                    }
-                    _ => return Err(letter.error("expected one of the characters in `of`")),
+    /// Applies `exactly`.
+    pub(super) fn add_counts(&mut self, setting: &Setting) -> Result<(), Diagnostic> {
+        for (key, count) in setting.value.entries()? {
+            let letter = match *key.text()?.as_bytes() {
+                [letter] if self.is_counted(letter) => {
+                    return Err(key.error("this character already has its count"));
                 }
-            }
-            return Ok(());
+                [letter] if self.alphabet.contains(&letter) => letter,
+                _ => return Err(key.error("expected one of the characters in `of`")),
+            };
+            let count = setting.scope.expr(count.text()?, count)?;
+            self.exactly.push((letter, count));
         }
+        Ok(())
+    }
+
+    /// Applies `of`. A character that `exactly` counts stays in the alphabet.
+    pub(super) fn narrow_alphabet(&mut self, setting: &Setting) -> Result<(), Diagnostic> {
+        let value = setting.value;
         if is_range(value.text()?) {
             return Err(value
                 .error("expected characters, found a range")
                 .help("write a run as `a-z` or `0-9`"));
         }
-        let alphabet = value.parsed(expand)?;
-        if self.written.is_empty() {
-            self.alphabet.clone_from(&alphabet);
-        }
-        self.alphabet.retain(|letter| {
-            alphabet.contains(letter) || self.exactly.iter().any(|(held, _)| held == letter)
-        });
-        if self.alphabet.is_empty() {
+        let given = value.parsed(expand)?;
+        let mut alphabet = if self.written.is_empty() {
+            given.clone()
+        } else {
+            self.alphabet.clone()
+        };
+        alphabet.retain(|letter| given.contains(letter) || self.is_counted(*letter));
+        if alphabet.is_empty() {
             return Err(value.error("none of these characters is allowed by the earlier `of`"));
         }
-        self.written.push((
-            self.alphabet.clone(),
-            Source::written(key, value.text()?.trim(), value),
-        ));
+        let source = Source::written(setting.key, value.text()?.trim(), value);
+        self.written.push((alphabet.clone(), source));
+        self.alphabet = alphabet;
         Ok(())
+    }
+
+    fn is_counted(&self, letter: u8) -> bool {
+        self.exactly.iter().any(|(counted, _)| *counted == letter)
+    }
+
+    /// The counts of `exactly`.
+    pub fn exprs(&self) -> impl Iterator<Item = &Expr> + Clone {
+        self.exactly.iter().map(|(_, count)| count)
     }
 
     /// The characters that may occur any number of times.
@@ -212,7 +233,7 @@ impl Letters {
             .iter()
             .flat_map(|(letter, count)| std::iter::repeat_n(*letter, times(count)))
             .collect();
-        let places = crate::input::generate::draw::distinct_numbers(
+        let places = distinct_numbers(
             Interval::new(0, cells.len() as i128 - 1),
             letters.len(),
             draw.rng,
@@ -266,7 +287,7 @@ impl Letters {
         )
     }
 
-    pub(super) fn describe(&self, symbol: &str, format: &Format) -> Vec<String> {
+    pub(super) fn describe(&self, symbol: &str, latex: &Latex) -> Vec<String> {
         let shown = |letter: u8| code(&(letter as char).to_string());
         let mut parts = Vec::new();
         for run in self
@@ -283,7 +304,7 @@ impl Letters {
         let counted = |(letter, count): &(u8, Expr)| {
             format!(
                 "${symbol}$ has exactly ${}$ of {}",
-                format.latex(count),
+                latex.expr(count),
                 shown(*letter)
             )
         };

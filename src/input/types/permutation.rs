@@ -1,21 +1,21 @@
 //! `permutation`: each of N consecutive integers once, on one line.
 
-use super::prelude::*;
-
-pub(super) static TYPE: Type = Type {
-    name: "permutation",
-    fixed: &["base"],
-    narrowable: &[],
-    needs: &[],
-    shapes: &[Shape::Identity, Shape::Reverse, Shape::Cycle],
-    example: "{ permutation: n }",
-    blank: || {
-        Kind::Permutation(Permutation {
-            length: Count::default(),
-            base: 1,
-        })
-    },
-};
+use crate::base::diagnostic::Diagnostic;
+use crate::input::bounds::interval::Interval;
+use crate::input::domain::draw::{Draw, Pick, Stuck};
+use crate::input::domain::factor::Factor;
+use crate::input::domain::interface::Domain;
+use crate::input::domain::latex::Latex;
+use crate::input::domain::listing::Listing;
+use crate::input::domain::options::{Declared, Schema, TypeOption, option_table};
+use crate::input::domain::range::{Count, last_label};
+use crate::input::domain::shape::Shape;
+use crate::input::expr::ast::Expr;
+use crate::input::values::cursor::Cursor;
+use crate::input::values::fault::Fault;
+use crate::input::values::value::{Env, Value};
+use crate::input::values::writer::Writer;
+use crate::solver::Solver;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Permutation {
@@ -23,15 +23,37 @@ pub(crate) struct Permutation {
     pub base: i64,
 }
 
-impl Domain for Permutation {
-    fn set(&mut self, key: &str, value: &Node, scope: &Scope) -> Result<(), Diagnostic> {
-        match key {
-            "base" => self.base = super::parse_base(value)?,
-            _ => self.length = Count::parse(value, scope)?,
+impl Default for Permutation {
+    fn default() -> Self {
+        Self {
+            length: Count::default(),
+            base: 1,
         }
-        Ok(())
     }
+}
 
+impl Declared for Permutation {
+    const NAME: &str = "permutation";
+    const EXAMPLE: &str = "{ permutation: n }";
+    const SHAPES: &[Shape] = &[Shape::Identity, Shape::Reverse, Shape::Cycle];
+
+    fn options() -> Vec<TypeOption<Self>> {
+        option_table!(Permutation {
+            length: [TypeOption::fixed(
+                "permutation",
+                Schema::Scalar("The length"),
+                |permutation: &mut Self, setting| setting.set_count(&mut permutation.length)
+            )],
+            base: [TypeOption::fixed(
+                "base",
+                Schema::BASE,
+                |permutation: &mut Self, setting| setting.set_base(&mut permutation.base)
+            )],
+        })
+    }
+}
+
+impl Domain for Permutation {
     fn volume(&self) -> Expr {
         self.length.expr.clone()
     }
@@ -111,7 +133,7 @@ impl Domain for Permutation {
     }
 
     fn factors(&self, _: &[Interval]) -> Vec<Factor> {
-        TYPE.shapes
+        Self::SHAPES
             .iter()
             .map(|&shape| Factor::shape(shape).large())
             .collect()
@@ -129,8 +151,8 @@ impl Domain for Permutation {
         Ok(Listing::orders(self.length.get(&env.numbers)?, based))
     }
 
-    fn describe(&self, symbol: &str, format: &Format) -> Vec<String> {
-        let last = format.latex(&super::last_label(&self.length.expr, self.base));
+    fn describe(&self, symbol: &str, latex: &Latex) -> Vec<String> {
+        let last = latex.expr(&last_label(&self.length.expr, self.base));
         vec![format!(
             r"${symbol}$ is a permutation of ${}, \ldots, {last}$",
             self.base

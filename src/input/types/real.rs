@@ -1,22 +1,23 @@
 //! `real`: a decimal number, held as a whole number of its smallest steps so that no float is involved.
 
-use super::prelude::*;
-use crate::input::spec::syntax::scaled_number;
-
-pub(super) static TYPE: Type = Type {
-    name: "real",
-    fixed: &["digits"],
-    narrowable: &["real"],
-    needs: &[],
-    shapes: &[],
-    example: "{ real: 0..1, digits: 6 }",
-    blank: || {
-        Kind::Real(Real {
-            range: Range::default(),
-            digits: 6,
-        })
-    },
-};
+use crate::base::diagnostic::Diagnostic;
+use crate::input::bounds::interval::Interval;
+use crate::input::bounds::propagate::End;
+use crate::input::domain::draw::{Draw, Spread, Stuck};
+use crate::input::domain::factor::Factor;
+use crate::input::domain::interface::Domain;
+use crate::input::domain::latex::Latex;
+use crate::input::domain::listing::Listing;
+use crate::input::domain::options::{Declared, Schema, Setting, TypeOption, option_table};
+use crate::input::domain::range::Range;
+use crate::input::expr::ast::{Expr, Op};
+use crate::input::expr::syntax::{Scope, scaled_number};
+use crate::input::values::cursor::Cursor;
+use crate::input::values::fault::Fault;
+use crate::input::values::value::{Env, Value};
+use crate::input::values::writer::Writer;
+use crate::solver::Solver;
+use crate::yaml::Node;
 
 const MOST_DIGITS: u32 = 18;
 
@@ -29,6 +30,25 @@ pub(crate) struct Real {
 }
 
 impl Real {
+    fn set_digits(&mut self, setting: &Setting) -> Result<(), Diagnostic> {
+        self.digits = setting.value.number()?;
+        if self.digits > MOST_DIGITS {
+            return Err(setting
+                .value
+                .error(format!("the limit is {MOST_DIGITS} digits")));
+        }
+        Ok(())
+    }
+
+    fn narrow_range(&mut self, setting: &Setting) -> Result<(), Diagnostic> {
+        let mut range = self.range.clone();
+        range.narrow_with(setting.key, setting.value, |text| {
+            self.bound(text, setting.value, setting.scope)
+        })?;
+        self.range = range;
+        Ok(())
+    }
+
     fn one(&self) -> i128 {
         10i128.pow(self.digits)
     }
@@ -73,41 +93,56 @@ impl Real {
         Ok(bound)
     }
 
-    fn bound_latex(&self, bound: &Expr, format: &Format) -> String {
+    fn bound_latex(&self, bound: &Expr, latex: &Latex) -> String {
         match (bound, bound.constant()) {
-            (Expr::Binary(Op::Multiply, whole, _), _) => format.latex(whole),
+            (Expr::Binary(Op::Multiply, whole, _), _) => latex.expr(whole),
             (_, Some(steps)) if steps % self.one() == 0 => {
-                format.latex(&Expr::Number(steps / self.one()))
+                latex.expr(&Expr::Number(steps / self.one()))
             }
             (_, Some(steps)) => self.show(steps as i64).trim_end_matches('0').to_owned(),
             (Expr::Binary(op, a, b), None) => {
                 let name = if *op == Op::Min { "min" } else { "max" };
                 format!(
                     r"\{name}({}, {})",
-                    self.bound_latex(a, format),
-                    self.bound_latex(b, format)
+                    self.bound_latex(a, latex),
+                    self.bound_latex(b, latex)
                 )
             }
-            _ => format.latex(bound),
+            _ => latex.expr(bound),
         }
     }
 }
 
-impl Domain for Real {
-    fn set(&mut self, key: &str, value: &Node, scope: &Scope) -> Result<(), Diagnostic> {
-        if key == "digits" {
-            self.digits = value.number()?;
-            return if self.digits <= MOST_DIGITS {
-                Ok(())
-            } else {
-                Err(value.error(format!("the limit is {MOST_DIGITS} digits")))
-            };
+impl Default for Real {
+    fn default() -> Self {
+        Self {
+            range: Range::default(),
+            digits: 6,
         }
-        let unchanged = self.clone();
-        self.range
-            .narrow_with(key, value, |text| unchanged.bound(text, value, scope))
     }
+}
 
+impl Declared for Real {
+    const NAME: &str = "real";
+    const EXAMPLE: &str = "{ real: 0..1, digits: 6 }";
+
+    fn options() -> Vec<TypeOption<Self>> {
+        option_table!(Real {
+            digits: [TypeOption::fixed(
+                "digits",
+                Schema::Scalar("The digits after the point; 6 unless given"),
+                Self::set_digits
+            )],
+            range: [TypeOption::narrowable(
+                "real",
+                Schema::Scalar("A decimal number: LO..HI"),
+                Self::narrow_range
+            )],
+        })
+    }
+}
+
+impl Domain for Real {
     fn volume(&self) -> Expr {
         Expr::Number(1)
     }
@@ -185,9 +220,9 @@ impl Domain for Real {
         ))
     }
 
-    fn describe(&self, symbol: &str, format: &Format) -> Vec<String> {
+    fn describe(&self, symbol: &str, latex: &Latex) -> Vec<String> {
         let [lo, hi] = [End::Min, End::Max]
-            .map(|end| self.bound_latex(&self.range.end(end).unwrap_or_default(), format));
+            .map(|end| self.bound_latex(&self.range.end(end).unwrap_or_default(), latex));
         let digits = crate::base::units::counted(self.digits as usize, "digit");
         vec![format!(
             r"${lo} \le {symbol} \le {hi}$, with at most {digits} after the point"

@@ -1,22 +1,22 @@
 //! `string`: one word.
 
-use super::Letters;
-use super::prelude::*;
-
-pub(super) static TYPE: Type = Type {
-    name: "string",
-    fixed: &[],
-    narrowable: &["of", "exactly"],
-    needs: &["of"],
-    shapes: &[
-        Shape::OneLetter,
-        Shape::Alternating,
-        Shape::Palindrome,
-        Shape::Periodic,
-    ],
-    example: "{ string: 1..10^6, of: a-z }",
-    blank: || Kind::String(Text::default()),
-};
+use super::letters::Letters;
+use crate::base::diagnostic::Diagnostic;
+use crate::input::bounds::interval::Interval;
+use crate::input::domain::draw::{Draw, Stuck, log_uniform};
+use crate::input::domain::factor::Factor;
+use crate::input::domain::interface::{Domain, Implied};
+use crate::input::domain::latex::Latex;
+use crate::input::domain::listing::Listing;
+use crate::input::domain::options::{Declared, Schema, TypeOption, option_table};
+use crate::input::domain::range::Count;
+use crate::input::domain::shape::Shape;
+use crate::input::expr::ast::Expr;
+use crate::input::values::cursor::Cursor;
+use crate::input::values::fault::Fault;
+use crate::input::values::value::{Env, Value};
+use crate::input::values::writer::Writer;
+use crate::solver::Solver;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Text {
@@ -37,16 +37,38 @@ fn period(text: &[u8]) -> usize {
     text.len() - borders[text.len()]
 }
 
-impl Domain for Text {
-    fn set(&mut self, key: &str, value: &Node, scope: &Scope) -> Result<(), Diagnostic> {
-        if key == "string" {
-            Count::parse(value, scope).map(|length| self.length = length)
-        } else {
-            self.letters.set(key, value, scope)
-        }
-    }
+impl Declared for Text {
+    const NAME: &str = "string";
+    const EXAMPLE: &str = "{ string: 1..10^6, of: a-z }";
+    const SHAPES: &[Shape] = &[
+        Shape::OneLetter,
+        Shape::Alternating,
+        Shape::Palindrome,
+        Shape::Periodic,
+    ];
 
-    fn clash(&self, shape: Option<Shape>, _: &Format) -> Option<String> {
+    fn options() -> Vec<TypeOption<Self>> {
+        option_table!(Text {
+            length: [TypeOption::fixed(
+                "string",
+                Schema::LENGTH,
+                |text: &mut Self, setting| setting.set_count(&mut text.length)
+            )],
+            letters: [
+                TypeOption::narrowable("of", Schema::OF, |text: &mut Self, setting| text
+                    .letters
+                    .narrow_alphabet(setting))
+                .required(),
+                TypeOption::narrowable("exactly", Schema::EXACTLY, |text: &mut Self, setting| text
+                    .letters
+                    .add_counts(setting))
+            ],
+        })
+    }
+}
+
+impl Domain for Text {
+    fn clash(&self, shape: Option<Shape>) -> Option<String> {
         let shape = shape.filter(|_| !self.letters.exactly.is_empty())?;
         Some(format!(
             "`shape: {}` cannot go with `exactly`",
@@ -112,10 +134,7 @@ impl Domain for Text {
             }
             Some(_) => {
                 let most = (length as i128 / 2).max(1);
-                let period = crate::input::generate::draw::log_uniform(
-                    Interval::new(most.min(3), most),
-                    draw.rng,
-                );
+                let period = log_uniform(Interval::new(most.min(3), most), draw.rng);
                 repeated(&self.letters.random(period as usize, draw)?)
             }
         };
@@ -135,12 +154,12 @@ impl Domain for Text {
             .listing(self.length.get(&env.numbers)?, Value::Text))
     }
 
-    fn describe(&self, symbol: &str, format: &Format) -> Vec<String> {
-        let (length, own) = (format.latex(&self.length.expr), format!("|{symbol}|"));
+    fn describe(&self, symbol: &str, latex: &Latex) -> Vec<String> {
+        let (length, own) = (latex.expr(&self.length.expr), format!("|{symbol}|"));
         (length != own)
             .then(|| format!("${own} = {length}$"))
             .into_iter()
-            .chain(self.letters.describe(symbol, format))
+            .chain(self.letters.describe(symbol, latex))
             .collect()
     }
 }

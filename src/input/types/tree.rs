@@ -1,30 +1,33 @@
 //! `tree`: its edges, or the parent of each vertex but the first.
 
 use super::edge_list::{self, Components, EdgeList};
-use super::prelude::*;
 use super::tree_sample;
-use crate::input::codec::value::Edges;
+use crate::base::diagnostic::Diagnostic;
+use crate::input::bounds::interval::Interval;
+use crate::input::domain::draw::{Draw, Stuck};
+use crate::input::domain::factor::Factor;
+use crate::input::domain::interface::{Domain, Implied};
+use crate::input::domain::latex::Latex;
+use crate::input::domain::listing::Listing;
+use crate::input::domain::options::{Declared, Schema, Setting, TypeOption, option_table};
+use crate::input::domain::range::{Count, Range};
+use crate::input::domain::shape::Shape;
+use crate::input::expr::ast::{Expr, Op};
+use crate::input::values::cursor::Cursor;
+use crate::input::values::fault::Fault;
+use crate::input::values::value::{Edges, Env, Value};
+use crate::input::values::writer::Writer;
+use crate::solver::Solver;
 
-pub(super) static TYPE: Type = Type {
-    name: "tree",
-    fixed: &["base", "write"],
-    narrowable: &["weight", "ordered"],
-    needs: &[],
-    shapes: &[
-        Shape::Path,
-        Shape::Star,
-        Shape::Binary,
-        Shape::Caterpillar,
-        Shape::Uniform,
-    ],
-    example: "{ tree: n }",
-    blank: || Kind::Tree(Tree::default()),
-};
+/// The values of `write`.
+const LAYOUTS: &[&str] = &["edges", "parents"];
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub(crate) struct Tree {
     pub vertices: Count,
-    pub list: EdgeList,
+    /// The number of the first vertex.
+    pub base: i64,
+    pub weight: Option<Range>,
     /// It is one line with the parent of each vertex after the first, which is the root.
     pub parents: bool,
     /// Each parent comes before its child.
@@ -32,6 +35,25 @@ pub(crate) struct Tree {
 }
 
 impl Tree {
+    fn set_layout(&mut self, setting: &Setting) -> Result<(), Diagnostic> {
+        let layout = setting.value.text()?.trim().to_lowercase();
+        if !LAYOUTS.contains(&layout.as_str()) {
+            let refusal = setting
+                .value
+                .error(format!("a tree is not written as `{layout}`"));
+            return Err(refusal.suggest(&layout, LAYOUTS));
+        }
+        self.parents = layout == "parents";
+        Ok(())
+    }
+
+    fn list(&self) -> EdgeList<'_> {
+        EdgeList {
+            base: self.base,
+            weight: self.weight.as_ref(),
+        }
+    }
+
     fn size(&self, env: &Env) -> Result<usize, Fault> {
         Some(self.vertices.get(&env.numbers)?)
             .filter(|&count| count > 0)
@@ -42,31 +64,68 @@ impl Tree {
         if self.parents {
             Fault::at(at, complaint)
         } else {
-            self.list.fault(at, complaint)
+            self.list().fault(at, complaint)
         }
     }
 }
 
-impl Domain for Tree {
-    fn set(&mut self, key: &str, value: &Node, scope: &Scope) -> Result<(), Diagnostic> {
-        match key {
-            "tree" => self.vertices = Count::parse(value, scope)?,
-            "ordered" => self.ordered = value.flag()?,
-            "write" => match value.text()?.trim().to_lowercase().as_str() {
-                way @ ("edges" | "parents") => self.parents = way == "parents",
-                other => {
-                    return Err(value
-                        .error(format!("a tree is not written as `{other}`"))
-                        .suggest(other, &["edges", "parents"]));
-                }
-            },
-            _ => self.list.set(key, value, scope)?,
+impl Default for Tree {
+    fn default() -> Self {
+        Self {
+            vertices: Count::default(),
+            base: 1,
+            weight: None,
+            parents: false,
+            ordered: false,
         }
-        Ok(())
     }
+}
 
-    fn clash(&self, _: Option<Shape>, _: &Format) -> Option<String> {
-        match (self.parents, self.ordered, self.list.weight.is_some()) {
+impl Declared for Tree {
+    const NAME: &str = "tree";
+    const EXAMPLE: &str = "{ tree: n }";
+    const SHAPES: &[Shape] = &[
+        Shape::Path,
+        Shape::Star,
+        Shape::Binary,
+        Shape::Caterpillar,
+        Shape::Uniform,
+    ];
+
+    fn options() -> Vec<TypeOption<Self>> {
+        option_table!(Tree {
+            vertices: [TypeOption::fixed(
+                "tree",
+                Schema::VERTICES,
+                |tree: &mut Self, setting| setting.set_count(&mut tree.vertices)
+            )],
+            base: [TypeOption::fixed(
+                "base",
+                Schema::BASE,
+                |tree: &mut Self, setting| setting.set_base(&mut tree.base)
+            )],
+            parents: [TypeOption::fixed(
+                "write",
+                Schema::Choice("A line for each edge, or one line of parents", LAYOUTS),
+                Self::set_layout
+            )],
+            weight: [TypeOption::narrowable(
+                "weight",
+                Schema::WEIGHT,
+                |tree: &mut Self, setting| edge_list::narrow_weight(&mut tree.weight, setting)
+            )],
+            ordered: [TypeOption::narrowable(
+                "ordered",
+                Schema::Flag("Each parent's number is below its child's"),
+                |tree: &mut Self, setting| setting.set_restriction(&mut tree.ordered)
+            )],
+        })
+    }
+}
+
+impl Domain for Tree {
+    fn clash(&self, _: Option<Shape>) -> Option<String> {
+        match (self.parents, self.ordered, self.weight.is_some()) {
             (true, _, true) => Some(
                 "`write: parents` has no place for `weight`; put an array on the next line"
                     .to_owned(),
@@ -90,10 +149,10 @@ impl Domain for Tree {
     fn read(&self, cursor: &mut Cursor, env: &Env) -> Result<Value, Diagnostic> {
         let vertices = self.size(env).map_err(|fault| cursor.here(fault))?;
         if !self.parents {
-            return self.list.read(cursor, vertices, vertices - 1);
+            return self.list().read(cursor, vertices, vertices - 1);
         }
-        let ends =
-            (1..vertices as u32).map(|child| Ok([self.list.read_vertex(cursor, vertices)?, child]));
+        let ends = (1..vertices as u32)
+            .map(|child| Ok([self.list().read_vertex(cursor, vertices)?, child]));
         Ok(Value::Graph(Box::new(Edges {
             vertices,
             ends: ends.collect::<Result<_, Diagnostic>>()?,
@@ -107,9 +166,9 @@ impl Domain for Tree {
                 .graph()
                 .ends
                 .iter()
-                .for_each(|[parent, _]| out.number(self.list.base + i64::from(*parent)));
+                .for_each(|[parent, _]| out.number(self.base + i64::from(*parent)));
         } else {
-            self.list.write(value.graph(), out);
+            self.list().write(value.graph(), out);
         }
     }
 
@@ -119,7 +178,7 @@ impl Domain for Tree {
             .check(tree.vertices, "vertices", &env.numbers)?;
         self.vertices
             .check(tree.ends.len() + 1, "vertices in its edges", &env.numbers)?;
-        self.list.check(tree, env)?;
+        self.list().check(tree, env)?;
         let mut components = Components::new(tree.vertices);
         for (at, &[from, to]) in tree.ends.iter().enumerate() {
             if self.parents && to as usize != at + 1 {
@@ -180,11 +239,11 @@ impl Domain for Tree {
         } else {
             edge_list::shuffle(&mut ends, false, draw.rng);
         }
-        self.list.weigh(vertices, ends, draw)
+        self.list().weigh(vertices, ends, draw)
     }
 
     fn factors(&self, known: &[Interval]) -> Vec<Factor> {
-        self.list.factors(
+        self.list().factors(
             &[Shape::Path, Shape::Star, Shape::Binary, Shape::Caterpillar],
             known,
         )
@@ -200,7 +259,7 @@ impl Domain for Tree {
             ends.sort_unstable_by_key(|[_, child]| *child);
             Some(ends)
         };
-        Ok(self.list.listing(
+        Ok(self.list().listing(
             (vertices, vertices - 1),
             vec![vertices as i128; vertices.saturating_sub(2)],
             decode,
@@ -208,11 +267,13 @@ impl Domain for Tree {
         ))
     }
 
-    fn describe(&self, symbol: &str, format: &Format) -> Vec<String> {
-        let mut lines = self.list.describe(symbol, "a tree", &self.vertices, format);
+    fn describe(&self, symbol: &str, latex: &Latex) -> Vec<String> {
+        let mut lines = self
+            .list()
+            .describe(symbol, "a tree", &self.vertices, latex);
         lines.extend(
             self.parents
-                .then(|| format!("The root of ${symbol}$ is vertex ${}$", self.list.base)),
+                .then(|| format!("The root of ${symbol}$ is vertex ${}$", self.base)),
         );
         lines.extend(
             self.ordered

@@ -1,7 +1,8 @@
 //! Random trees, each as `[parent, child]` edges under the root 0.
 
-use super::prelude::*;
 use crate::base::rng::Rng;
+use crate::input::domain::draw::{Draw, Spread};
+use crate::input::domain::shape::Shape;
 
 /// The shape that was asked for. With none, a narrow spread gives `None`: a deep tree, which uniform ones never are.
 pub(super) fn shape_for(draw: &Draw) -> Option<Shape> {

@@ -2,9 +2,11 @@
 
 use super::literal;
 use super::values::Translator;
-use crate::input::Format;
-use crate::input::spec::model::{Block, Form, Item, VarId};
-use crate::input::types::{Kind, Rows};
+use crate::input::expr::ast::VarId;
+use crate::input::spec::block::{Block, Form, Item};
+use crate::input::spec::kind::Kind;
+use crate::input::spec::model::Format;
+use crate::input::spec::rows::Rows;
 
 /// A function that reads all that `format` describes, and leaves at the first fault.
 pub(super) fn function(name: &str, format: &Format) -> String {
@@ -125,18 +127,14 @@ impl Writer<'_> {
                 &rule.source.text,
             ));
         }
-        let length = match &self.format.vars[id].kind {
-            Kind::Rows(rows) => {
-                self.rows(id, rows);
-                name
+        let length = if let Some(rows) = self.format.rows(id) {
+            self.rows(id, rows);
+            name
+        } else {
+            if let Some(value) = self.cpp.reading(id) {
+                self.line(format!("{name} = {value};"));
             }
-            _ => {
-                self.cpp
-                    .reading(id)
-                    .into_iter()
-                    .for_each(|value| self.line(format!("{name} = {value};")));
-                format!("{name}.size()")
-            }
+            format!("{name}.size()")
         };
         fresh
             .into_iter()
@@ -155,24 +153,33 @@ impl Writer<'_> {
 
     /// The variable counts the rows.
     fn rows(&mut self, id: VarId, rows: &Rows) {
-        let (name, block) = (self.cpp.name(id), &rows.block);
+        // `allowed_forms` applies `only`.
+        let Rows {
+            count,
+            block,
+            totals,
+            distinct,
+            unique,
+            only: _,
+        } = rows;
+        let name = self.cpp.name(id);
         self.line("{");
         self.depth += 1;
-        (0..rows.totals.len()).for_each(|total| self.line(format!("Num sum{total}_{name};")));
-        (0..rows.unique.len())
+        (0..totals.len()).for_each(|total| self.line(format!("Num sum{total}_{name};")));
+        (0..unique.len())
             .for_each(|rule| self.line(format!("std::set<std::string> unique{rule}_{name};")));
-        let records = rows.distinct || !rows.unique.is_empty();
+        let records = *distinct || !unique.is_empty();
         if records {
             self.line(format!("std::set<std::string> seen_{name};"));
             self.line("++recording;");
         }
-        let goes_on = if rows.count.measured {
+        let goes_on = if count.measured {
             "at < text.size()".to_owned()
         } else {
-            format!("{name} < {}", self.cpp.size(&rows.count))
+            format!("{name} < {}", self.cpp.size(count))
         };
         self.open(format!("for ({name} = 0; {goes_on}; ++{name})"));
-        if rows.distinct {
+        if *distinct {
             self.line(format!("size_t start_{name} = record.size();"));
         }
         if let [form] = &block.forms[..] {
@@ -195,7 +202,7 @@ impl Writer<'_> {
             }
             self.line("else require(false, \"a row of a form that is allowed\");");
         }
-        if rows.distinct {
+        if *distinct {
             self.require(
                 &format!("seen_{name}.insert(record.substr(start_{name})).second"),
                 "no row twice",

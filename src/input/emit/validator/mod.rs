@@ -5,9 +5,9 @@ mod blocks;
 mod tests;
 mod values;
 
-use crate::input::Format;
-use crate::input::LARGEST_INPUT;
-use crate::input::types::Kind;
+use crate::input::spec::kind::Kind;
+use crate::input::spec::model::Format;
+use crate::input::values::value::LARGEST_INPUT;
 
 pub(crate) struct Standalone {
     pub source: String,

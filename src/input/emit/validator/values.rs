@@ -1,14 +1,21 @@
 //! The C++ that reads one variable and checks it against its domain.
 
 use super::literal;
-use crate::input::Format;
-use crate::input::spec::expr::{Comparison, Condition, Expr, Op, Relation};
-use crate::input::spec::model::VarId;
-use crate::input::spec::range::{Count, Range};
-use crate::input::types::{Content, Goal, Graph, Kind, Letters, Puzzle, Shape, Tiles};
+use crate::input::domain::range::{Count, Range};
+use crate::input::domain::shape::Shape;
+use crate::input::expr::ast::{Comparison, Condition, Expr, Op, Relation, VarId};
+use crate::input::spec::kind::Kind;
+use crate::input::spec::model::Format;
+use crate::input::types::{
+    Array, Content, Goal, Graph, Grid, Letters, Permutation, Puzzle, Real, Text, Tiles, Tree,
+};
 
 /// A condition in C++, and what a message says was expected.
 type Check = (String, String);
+
+fn check(condition: String, expected: &str) -> Check {
+    (condition, expected.to_owned())
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Translator<'a>(pub &'a Format);
@@ -119,157 +126,161 @@ impl Translator<'_> {
                 format!("read_grid({}, {row})", sides(&grid.sides))
             }
             Kind::Tree(tree) if tree.parents => {
-                format!(
-                    "read_parents({}, {})",
-                    self.size(&tree.vertices),
-                    tree.list.base
-                )
+                format!("read_parents({}, {})", self.size(&tree.vertices), tree.base)
             }
             Kind::Tree(tree) => {
-                let (vertices, list) = (self.size(&tree.vertices), &tree.list);
+                let vertices = self.size(&tree.vertices);
                 format!(
                     "read_edges({vertices}, size_of({vertices} - 1), {}, {})",
-                    list.base,
-                    list.weight.is_some()
+                    tree.base,
+                    tree.weight.is_some()
                 )
             }
-            Kind::Graph(Graph {
-                vertices,
-                edges,
-                list,
-                ..
-            }) => {
-                format!(
-                    "read_edges({}, {}, {}, {})",
-                    self.size(vertices),
-                    self.size(edges),
-                    list.base,
-                    list.weight.is_some()
-                )
-            }
-            Kind::Board(Puzzle {
-                sides: own,
-                tiles: Tiles::Numbers,
-                ..
-            }) => {
-                format!("make_board({0}, read_grid({0}, read_numbers))", sides(own))
-            }
-            Kind::Board(Puzzle {
-                sides: own,
-                tiles: Tiles::Letters { tiles, blank },
-                ..
-            }) => {
-                let labels: Vec<_> = blank
-                    .iter()
-                    .chain(tiles)
-                    .map(|tile| literal(tile.to_string().as_bytes()))
-                    .collect();
-                format!(
-                    "read_spelt({}, std::vector<std::string>{{{}}})",
-                    sides(own),
-                    labels.join(", ")
-                )
-            }
+            Kind::Graph(graph) => format!(
+                "read_edges({}, {}, {}, {})",
+                self.size(&graph.vertices),
+                self.size(&graph.edges),
+                graph.base,
+                graph.weight.is_some()
+            ),
+            Kind::Board(puzzle) => match &puzzle.tiles {
+                Tiles::Numbers => format!(
+                    "make_board({0}, read_grid({0}, read_numbers))",
+                    sides(&puzzle.sides)
+                ),
+                Tiles::Letters { tiles, blank } => {
+                    let labels: Vec<_> = blank
+                        .iter()
+                        .chain(tiles)
+                        .map(|tile| literal(tile.to_string().as_bytes()))
+                        .collect();
+                    format!(
+                        "read_spelt({}, std::vector<std::string>{{{}}})",
+                        sides(&puzzle.sides),
+                        labels.join(", ")
+                    )
+                }
+            },
             Kind::Rows(_) => return None,
         })
     }
 
+    /// Every option is named here or in the methods below, so that none can go unchecked.
     pub fn checks(self, id: VarId) -> Vec<Check> {
-        let (var, v) = (&self.0.vars[id], &self.name(id));
-        let given = |applies: bool, condition: String, what: &str| {
-            applies.then(|| (condition, what.to_owned()))
-        };
-        let weights = |range: &Option<Range>| {
-            range
-                .iter()
-                .flat_map(|range| self.all_within(&format!("{v}.weights"), range))
-                .collect()
-        };
-        let (mut checks, flags): (Vec<Check>, Vec<Option<Check>>) = match &var.kind {
-            Kind::Integer(range) => (self.within(v, range), vec![]),
-            Kind::Real(real) => (self.within(v, &real.range), vec![]),
-            Kind::String(text) => (self.letters(v, &text.letters), vec![]),
-            Kind::Array(array) => (
-                self.all_within(v, &array.of),
-                vec![
-                    given(array.sorted, format!("rising({v})"), "sorted numbers"),
-                    given(array.distinct, format!("distinct({v})"), "no number twice"),
-                ],
-            ),
-            Kind::Permutation(own) => (
-                vec![(
-                    format!("is_permutation_from({v}, {})", own.base),
-                    "a permutation".into(),
-                )],
-                vec![],
-            ),
-            Kind::Grid(grid) => match &grid.of {
-                Content::Letters(letters) => (self.letters(v, letters), vec![]),
-                Content::Numbers(range) => (self.all_within(v, range), vec![]),
+        let var = &self.0.vars[id];
+        let v = &self.name(id);
+        let mut checks = match &var.kind {
+            Kind::Integer(range) | Kind::Real(Real { range, digits: _ }) => self.within(v, range),
+            Kind::String(Text { length: _, letters }) => self.letters(v, letters),
+            Kind::Array(array) => self.array(v, array),
+            Kind::Permutation(Permutation { length: _, base }) => {
+                vec![check(
+                    format!("is_permutation_from({v}, {base})"),
+                    "a permutation",
+                )]
+            }
+            Kind::Grid(Grid { sides: _, of }) => match of {
+                Content::Letters(letters) => self.letters(v, letters),
+                Content::Numbers(range) => self.all_within(v, range),
             },
-            Kind::Tree(tree) => (
-                weights(&tree.list.weight),
-                vec![
-                    given(true, format!("tree({v})"), "a tree"),
-                    given(
-                        tree.ordered,
-                        format!("parents_first({v})"),
-                        "parents before their children",
-                    ),
-                ],
-            ),
-            Kind::Graph(graph) => (
-                weights(&graph.list.weight),
-                vec![
-                    given(
-                        !graph.loops,
-                        format!("loopless({v})"),
-                        "no edge from a vertex to itself",
-                    ),
-                    given(
-                        !graph.multi,
-                        format!("no_repeats({v}, {})", graph.directed),
-                        "no edge twice",
-                    ),
-                    graph.from.as_ref().map(|from| {
-                        (
-                            format!(
-                                "all_reached({v}, {} - {})",
-                                self.expr(from),
-                                graph.list.base
-                            ),
-                            "every vertex within reach".into(),
-                        )
-                    }),
-                    given(
-                        graph.connected,
-                        format!("components({v}) <= 1"),
-                        "a connected graph",
-                    ),
-                    given(
-                        graph.acyclic,
-                        format!(
-                            "{}({v})",
-                            if graph.directed {
-                                "no_directed_cycle"
-                            } else {
-                                "forest"
-                            }
-                        ),
-                        "no cycle",
-                    ),
-                ],
-            ),
-            Kind::Board(puzzle) => (self.board(v, puzzle), vec![]),
-            Kind::Rows(_) => (vec![], vec![]),
+            Kind::Tree(tree) => self.tree(v, tree),
+            Kind::Graph(graph) => self.graph(v, graph),
+            Kind::Board(puzzle) => self.board(v, puzzle),
+            // Rows are checked as they are read.
+            Kind::Rows(_) => Vec::new(),
         };
-        checks.extend(flags.into_iter().flatten());
-        checks.extend(var.shape.and_then(|shape| {
-            Some((
-                self.shape(v, &var.kind, shape)?,
-                format!("`shape: {}`", shape.name()),
-            ))
-        }));
+        if let Some(shape) = var.shape
+            && let Some(condition) = self.shape(v, &var.kind, shape)
+        {
+            checks.push((condition, format!("`shape: {}`", shape.name())));
+        }
+        checks
+    }
+
+    fn array(self, v: &str, array: &Array) -> Vec<Check> {
+        let Array {
+            length: _,
+            of,
+            distinct,
+            sorted,
+        } = array;
+        let mut checks = self.all_within(v, of);
+        if *sorted {
+            checks.push(check(format!("rising({v})"), "sorted numbers"));
+        }
+        if *distinct {
+            checks.push(check(format!("distinct({v})"), "no number twice"));
+        }
+        checks
+    }
+
+    fn weights(self, v: &str, weight: Option<&Range>) -> Vec<Check> {
+        match weight {
+            Some(range) => self.all_within(&format!("{v}.weights"), range),
+            None => Vec::new(),
+        }
+    }
+
+    fn tree(self, v: &str, tree: &Tree) -> Vec<Check> {
+        let Tree {
+            vertices: _,
+            base: _,
+            weight,
+            parents: _,
+            ordered,
+        } = tree;
+        let mut checks = self.weights(v, weight.as_ref());
+        checks.push(check(format!("tree({v})"), "a tree"));
+        if *ordered {
+            checks.push(check(
+                format!("parents_first({v})"),
+                "parents before their children",
+            ));
+        }
+        checks
+    }
+
+    fn graph(self, v: &str, graph: &Graph) -> Vec<Check> {
+        let Graph {
+            vertices: _,
+            edges: _,
+            base,
+            weight,
+            directed,
+            connected,
+            acyclic,
+            loops,
+            multi,
+            from,
+        } = graph;
+        let mut checks = self.weights(v, weight.as_ref());
+        if !loops {
+            checks.push(check(
+                format!("loopless({v})"),
+                "no edge from a vertex to itself",
+            ));
+        }
+        if !multi {
+            checks.push(check(
+                format!("no_repeats({v}, {directed})"),
+                "no edge twice",
+            ));
+        }
+        if let Some(from) = from {
+            let condition = format!("all_reached({v}, {} - {base})", self.expr(from));
+            checks.push(check(condition, "every vertex within reach"));
+        }
+        if *connected {
+            checks.push(check(format!("components({v}) <= 1"), "a connected graph"));
+        }
+        if *acyclic {
+            let test = if *directed {
+                "no_directed_cycle"
+            } else {
+                "forest"
+            };
+            checks.push(check(format!("{test}({v})"), "no cycle"));
+        }
         checks
     }
 
@@ -301,66 +312,56 @@ impl Translator<'_> {
     }
 
     fn letters(self, v: &str, letters: &Letters) -> Vec<Check> {
-        let among = (
-            format!("all_among({v}, {})", literal(&letters.alphabet)),
-            "only the allowed characters".to_owned(),
-        );
-        let exactly = |(letter, count): &(u8, Expr)| {
-            (
-                format!("count_of({v}, {letter}) == {}", self.expr(count)),
+        let Letters {
+            alphabet,
+            exactly,
+            written: _,
+        } = letters;
+        let among = format!("all_among({v}, {})", literal(alphabet));
+        let mut checks = vec![check(among, "only the allowed characters")];
+        for (letter, count) in exactly {
+            let condition = format!("count_of({v}, {letter}) == {}", self.expr(count));
+            checks.push((
+                condition,
                 format!("the stated number of `{}`", *letter as char),
-            )
-        };
-        std::iter::once(among)
-            .chain(letters.exactly.iter().map(exactly))
-            .collect()
+            ));
+        }
+        checks
     }
 
     fn board(self, v: &str, puzzle: &Puzzle) -> Vec<Check> {
-        let goal = match &puzzle.goal {
+        let Puzzle {
+            sides: _,
+            tiles: _,
+            goal,
+            solvable,
+            distance,
+            farthest,
+        } = puzzle;
+        let goal = match goal {
             Goal::Ordered => format!("in_order({v})"),
             Goal::Fixed(goal) => {
-                format!(
-                    "Ints{{{}}}",
-                    goal.tiles()
-                        .iter()
-                        .map(u32::to_string)
-                        .collect::<Vec<_>>()
-                        .join(", ")
-                )
+                let tiles: Vec<_> = goal.tiles().iter().map(u32::to_string).collect();
+                format!("Ints{{{}}}", tiles.join(", "))
             }
             Goal::Toward(other) => format!("{}.tiles", self.name(*other)),
         };
-        let solvable = |wanted| {
-            (
-                format!("Journey({v}, {goal}).solvable() == {wanted}"),
-                format!("`solvable: {wanted}`"),
-            )
-        };
-        let distance = |range| {
-            let meet = |(lo, hi), (own_lo, own_hi, _)| {
-                (
-                    format!("most({lo}, {own_lo})"),
-                    format!("least({hi}, {own_hi})"),
-                )
-            };
-            let (lo, hi) = self
-                .limits(range)
-                .fold((constant(0), constant(i64::MAX.into())), meet);
-            (
-                format!(
-                    "Journey({v}, {goal}).takes({lo}, {hi}, {})",
-                    puzzle.farthest
-                ),
-                "the stated distance from the goal".to_owned(),
-            )
-        };
-        puzzle
-            .solvable
-            .map(solvable)
-            .into_iter()
-            .chain(puzzle.distance.as_ref().map(distance))
-            .collect()
+        let mut checks = Vec::new();
+        if let Some(wanted) = solvable {
+            let condition = format!("Journey({v}, {goal}).solvable() == {wanted}");
+            checks.push((condition, format!("`solvable: {wanted}`")));
+        }
+        if let Some(range) = distance {
+            let mut lo = constant(0);
+            let mut hi = constant(i64::MAX.into());
+            for (own_lo, own_hi, _) in self.limits(range) {
+                lo = format!("most({lo}, {own_lo})");
+                hi = format!("least({hi}, {own_hi})");
+            }
+            let condition = format!("Journey({v}, {goal}).takes({lo}, {hi}, {farthest})");
+            checks.push(check(condition, "the stated distance from the goal"));
+        }
+        checks
     }
 
     /// `None` where every value has the shape.
@@ -378,56 +379,60 @@ impl Translator<'_> {
             format!("Num({v}.vertices)"),
             format!("Num({v}.edges.size())"),
         );
-        let directed = matches!(kind, Kind::Graph(Graph { directed: true, .. }));
-        Some(match (shape, kind) {
-            (_, Kind::Grid(grid)) => {
-                let width = if shape == Shape::Checkerboard {
-                    self.size(&grid.sides[1])
+        let graph = if let Kind::Graph(graph) = kind {
+            Some(graph)
+        } else {
+            None
+        };
+        let directed = graph.is_some_and(|graph| graph.directed);
+        if let Kind::Grid(grid) = kind {
+            let width = if shape == Shape::Checkerboard {
+                self.size(&grid.sides[1])
+            } else {
+                "0".to_owned()
+            };
+            let counted = match &grid.of {
+                Content::Letters(letters) => counted(letters),
+                Content::Numbers(_) => literal(b""),
+            };
+            return Some(format!("coloured({v}, {width}, {counted})"));
+        }
+        Some(match shape {
+            Shape::OneLetter | Shape::Equal => format!("coloured({v}, 0)"),
+            Shape::Alternating | Shape::Checkerboard => format!("coloured({v}, 1)"),
+            Shape::Palindrome => format!("palindrome({v})"),
+            Shape::Periodic => format!("periodic({v})"),
+            Shape::Rising | Shape::Identity => format!("rising({v})"),
+            Shape::Falling | Shape::Reverse => format!("falling({v})"),
+            Shape::Zigzag => format!("zigzag({v})"),
+            Shape::Cycle => {
+                if let Kind::Permutation(permutation) = kind {
+                    format!("one_cycle({v}, {})", permutation.base)
                 } else {
-                    "0".to_owned()
-                };
-                let counted = if let Content::Letters(letters) = &grid.of {
-                    counted(letters)
-                } else {
-                    literal(b"")
-                };
-                format!("coloured({v}, {width}, {counted})")
+                    let shortest = if directed { 2 } else { 3 };
+                    format!("chain({v}, {directed}) && {m} == {n} && {shortest} <= {n}")
+                }
             }
-            (Shape::OneLetter | Shape::Equal, _) => format!("coloured({v}, 0)"),
-            (Shape::Alternating | Shape::Checkerboard, _) => format!("coloured({v}, 1)"),
-            (Shape::Palindrome, _) => format!("palindrome({v})"),
-            (Shape::Periodic, _) => format!("periodic({v})"),
-            (Shape::Rising | Shape::Identity, _) => format!("rising({v})"),
-            (Shape::Falling | Shape::Reverse, _) => format!("falling({v})"),
-            (Shape::Zigzag, _) => format!("zigzag({v})"),
-            (Shape::Cycle, Kind::Permutation(own)) => format!("one_cycle({v}, {})", own.base),
-            (Shape::Cycle, _) => {
-                format!(
-                    "chain({v}, {directed}) && {m} == {n} && {} <= {n}",
-                    if directed { 2 } else { 3 }
-                )
-            }
-            (Shape::Path, _) => format!("tree({v}) && chain({v}, {directed})"),
-            (Shape::Star, _) => format!("star({v})"),
-            (Shape::Binary, Kind::Tree(tree)) if tree.parents => {
+            Shape::Path => format!("tree({v}) && chain({v}, {directed})"),
+            Shape::Star => format!("star({v})"),
+            Shape::Binary if matches!(kind, Kind::Tree(tree) if tree.parents) => {
                 format!("highest_degree({v}) <= 3 && degrees({v})[0] <= 2")
             }
-            (Shape::Binary, _) => format!("highest_degree({v}) <= 3"),
-            (Shape::Caterpillar, _) => format!("caterpillar({v})"),
-            (Shape::Empty, _) => format!("{v}.edges.empty()"),
-            (Shape::Tree, _) => format!("tree({v})"),
-            (Shape::Dense, Kind::Graph(graph)) => {
+            Shape::Binary => format!("highest_degree({v}) <= 3"),
+            Shape::Caterpillar => format!("caterpillar({v})"),
+            Shape::Empty => format!("{v}.edges.empty()"),
+            Shape::Tree => format!("tree({v})"),
+            Shape::Dense => {
+                let graph = graph?;
                 let ways = if graph.directed && !graph.acyclic {
                     1
                 } else {
                     2
                 };
-                format!(
-                    "{n} * ({n} - 1) / {ways} + {n} * {} <= 2 * {m}",
-                    u8::from(graph.loops && !graph.acyclic)
-                )
+                let loops = u8::from(graph.loops && !graph.acyclic);
+                format!("{n} * ({n} - 1) / {ways} + {n} * {loops} <= 2 * {m}")
             }
-            (Shape::Dense | Shape::Uniform, _) => return None,
+            Shape::Uniform => return None,
         })
     }
 }

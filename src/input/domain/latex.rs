@@ -1,9 +1,8 @@
 //! Expressions as a statement prints them.
 
+use super::range::Range;
 use crate::input::bounds::propagate::End;
-use crate::input::spec::expr::{Condition, Expr, Op, Relation};
-use crate::input::spec::model::{Format, VarId};
-use crate::input::spec::range::Range;
+use crate::input::expr::ast::{Condition, Expr, Op, Relation, VarId};
 
 /// How tightly an expression holds together.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,19 +13,24 @@ enum Binding {
     Atom,
 }
 
-impl Format {
-    pub(crate) fn symbol(&self, id: VarId) -> String {
-        let name = &self.vars[id].name;
-        match name
-            .strip_prefix("len(")
-            .and_then(|rest| rest.strip_suffix(')'))
-        {
-            Some(inner) => format!("|{}|", symbol(inner)),
-            None => symbol(name),
+/// Writes expressions over the variables of one description.
+pub(crate) struct Latex {
+    /// Each variable's symbol, by its id.
+    symbols: Vec<String>,
+}
+
+impl Latex {
+    pub fn new<'a>(names: impl Iterator<Item = &'a str>) -> Self {
+        Self {
+            symbols: names.map(variable_symbol).collect(),
         }
     }
 
-    pub(crate) fn latex(&self, expr: &Expr) -> String {
+    pub fn symbol(&self, id: VarId) -> String {
+        self.symbols[id].clone()
+    }
+
+    pub(crate) fn expr(&self, expr: &Expr) -> String {
         self.bound_as(expr, Binding::Sum)
     }
 
@@ -45,7 +49,7 @@ impl Format {
                 format!("-{}", self.bound_as(inner, Binding::Product)),
                 Binding::Sum,
             ),
-            Expr::Abs(inner) => (format!("|{}|", self.latex(inner)), Binding::Atom),
+            Expr::Abs(inner) => (format!("|{}|", self.expr(inner)), Binding::Atom),
             Expr::Binary(op, a, b) => match op {
                 Op::Add => (
                     infix(a, Binding::Sum, "+", b, Binding::Product),
@@ -71,15 +75,15 @@ impl Format {
                     Binding::Atom,
                 ),
                 Op::Power => (
-                    format!("{}^{{{}}}", self.bound_as(a, Binding::Atom), self.latex(b)),
+                    format!("{}^{{{}}}", self.bound_as(a, Binding::Atom), self.expr(b)),
                     Binding::Power,
                 ),
                 Op::Min => (
-                    format!(r"\min({}, {})", self.latex(a), self.latex(b)),
+                    format!(r"\min({}, {})", self.expr(a), self.expr(b)),
                     Binding::Atom,
                 ),
                 Op::Max => (
-                    format!(r"\max({}, {})", self.latex(a), self.latex(b)),
+                    format!(r"\max({}, {})", self.expr(a), self.expr(b)),
                     Binding::Atom,
                 ),
             },
@@ -102,22 +106,18 @@ impl Format {
             .and_then(|limit| limit.lo.as_ref());
         match pinned {
             Some(only) if only.constant().is_some() || range.limits.len() == 1 => {
-                format!("${subject} = {}$", self.latex(only))
+                format!("${subject} = {}$", self.expr(only))
             }
             Some(only) => format!(
                 r"${subject} = {} \le {}$",
-                self.latex(only),
-                self.latex(&without(&hi, only))
+                self.expr(only),
+                self.expr(&without(&hi, only))
             ),
-            None => format!(
-                r"${} \le {subject} \le {}$",
-                self.latex(&lo),
-                self.latex(&hi)
-            ),
+            None => format!(r"${} \le {subject} \le {}$", self.expr(&lo), self.expr(&hi)),
         }
     }
 
-    pub(crate) fn condition_latex(&self, condition: &Condition) -> String {
+    pub(crate) fn condition(&self, condition: &Condition) -> String {
         let mut text = String::new();
         for all in &condition.alternatives {
             for (at, comparison) in all.iter().enumerate() {
@@ -129,7 +129,7 @@ impl Format {
                     } else {
                         "$ and $"
                     };
-                    text += &self.latex(&comparison.left);
+                    text += &self.expr(&comparison.left);
                 }
                 text += match comparison.relation {
                     Relation::Less => " < ",
@@ -137,7 +137,7 @@ impl Format {
                     Relation::Equal => " = ",
                     Relation::Unequal => r" \ne ",
                 };
-                text += &self.latex(&comparison.right);
+                text += &self.expr(&comparison.right);
             }
         }
         text + "$"
@@ -146,10 +146,24 @@ impl Format {
 
 /// `bound`, a minimum of several, less the term `known`.
 fn without(bound: &Expr, known: &Expr) -> Expr {
-    match bound {
-        Expr::Binary(Op::Min, a, b) if **a == *known => (**b).clone(),
-        Expr::Binary(Op::Min, a, b) if **b == *known => (**a).clone(),
-        _ => bound.clone(),
+    if let Expr::Binary(Op::Min, a, b) = bound {
+        if **a == *known {
+            return (**b).clone();
+        }
+        if **b == *known {
+            return (**a).clone();
+        }
+    }
+    bound.clone()
+}
+
+fn variable_symbol(name: &str) -> String {
+    let measured = name
+        .strip_prefix("len(")
+        .and_then(|rest| rest.strip_suffix(')'));
+    match measured {
+        Some(inner) => format!("|{}|", symbol(inner)),
+        None => symbol(name),
     }
 }
 

@@ -1,25 +1,13 @@
-//! What a test aims for, and the random choices that follow from that.
+//! The random choices that make one value.
 
-use super::seen::Seen;
+use super::shape::Shape;
 use crate::base::rng::Rng;
 use crate::input::bounds::interval::Interval;
-use crate::input::codec::check::Fault;
-use crate::input::codec::value::Env;
-use crate::input::spec::model::{Source, VarId};
-use crate::input::types::Shape;
-use crate::input::{Format, Scale};
+use crate::input::expr::source::Source;
+use crate::input::values::fault::Fault;
+use crate::input::values::seen::Seen;
+use crate::input::values::value::Env;
 use crate::solver::Solver;
-
-#[derive(Debug, Clone)]
-pub(crate) struct Plan {
-    pub size: Size,
-    pub spread: Spread,
-    pub split: Split,
-    /// By variable.
-    pub picks: Vec<Pick>,
-    /// The integer that is chosen before the others, which then give way to it.
-    pub first: Option<VarId>,
-}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Size {
@@ -40,19 +28,6 @@ pub(crate) enum Spread {
     Narrow,
     /// The values nearest 0.
     Small(u64),
-}
-
-/// How a total is shared among cases.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Split {
-    /// As few cases as are allowed.
-    One,
-    /// As few cases as can fill the total.
-    Fewest,
-    Most,
-    Equal,
-    LargeThenSmall,
-    Uneven,
 }
 
 /// What is asked of one variable: of an integer itself, of the numbers or letters in a container, or of a board.
@@ -96,69 +71,6 @@ pub(crate) struct Draw<'a> {
     pub pick: Pick,
     pub spread: Spread,
     pub shape: Option<Shape>,
-}
-
-impl Plan {
-    pub fn new(format: &Format, size: Size) -> Self {
-        Self {
-            size,
-            spread: Spread::Wide,
-            split: Split::Equal,
-            picks: vec![Pick::Free; format.vars.len()],
-            first: None,
-        }
-    }
-
-    pub fn random(format: &Format, scale: Scale, rng: &mut Rng) -> Self {
-        let splits = [
-            Split::Fewest,
-            Split::Most,
-            Split::Equal,
-            Split::LargeThenSmall,
-            Split::Uneven,
-        ];
-        let (size, spread, split) = match scale {
-            Scale::Upto(most) => {
-                let spreads = [
-                    Spread::Wide,
-                    Spread::Narrow,
-                    Spread::Small(most),
-                    Spread::Small(most),
-                ];
-                (
-                    Size::Upto(most),
-                    spreads[rng.index(spreads.len())],
-                    Split::Uneven,
-                )
-            }
-            Scale::Mixed(repetition) => {
-                let round = (repetition / 3) as usize;
-                let (spread, other) = if round.is_multiple_of(2) {
-                    (Spread::Wide, Spread::Narrow)
-                } else {
-                    (Spread::Narrow, Spread::Wide)
-                };
-                match repetition % 3 {
-                    0 => (Size::NearMax, spread, splits[round % splits.len()]),
-                    1 => (
-                        Size::Upto(8),
-                        if other == Spread::Wide {
-                            other
-                        } else {
-                            Spread::Small(10)
-                        },
-                        Split::Uneven,
-                    ),
-                    _ => (Size::LogUniform, other, Split::Uneven),
-                }
-            }
-        };
-        Self {
-            spread,
-            split,
-            ..Self::new(format, size)
-        }
-    }
 }
 
 impl Size {

@@ -1,7 +1,6 @@
 //! Reads expressions and conditions.
 
-use super::expr::{Comparison, Condition, Expr, Op, Relation};
-use super::model::VarId;
+use super::ast::{Comparison, Condition, Expr, Op, Relation, VarId};
 use crate::base::diagnostic::Diagnostic;
 use crate::yaml::Node;
 

@@ -1,13 +1,13 @@
 //! `LO..HI`, and the sizes of things.
 
-use super::expr::{Expr, Op};
-use super::model::{Source, VarId};
-use super::syntax::Scope;
 use crate::base::diagnostic::Diagnostic;
-use crate::input::LARGEST_INPUT;
 use crate::input::bounds::interval::Interval;
 use crate::input::bounds::propagate::End;
-use crate::input::codec::check::Fault;
+use crate::input::expr::ast::{Expr, Op, VarId};
+use crate::input::expr::source::Source;
+use crate::input::expr::syntax::Scope;
+use crate::input::values::fault::Fault;
+use crate::input::values::value::LARGEST_INPUT;
 use crate::yaml::Node;
 
 /// The numbers within every one of the limits. The first limit has both ends; `where` adds the others.
@@ -270,5 +270,14 @@ impl Count {
                 "has the wrong number of {what}: {found} where {needed} are needed"
             ))),
         }
+    }
+}
+
+/// The last of `count` numbers that start at `base`.
+pub(crate) fn last_label(count: &Expr, base: i64) -> Expr {
+    match i128::from(base) - 1 {
+        0 => count.clone(),
+        shift @ 1.. => count.with(Op::Add, shift),
+        shift => count.with(Op::Subtract, -shift),
     }
 }

@@ -1,6 +1,7 @@
 //! Integer expressions over variables, and comparisons between them.
 
-use super::model::VarId;
+/// A variable, by its index in the description's list.
+pub(crate) type VarId = usize;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Expr {

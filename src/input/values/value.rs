@@ -1,7 +1,10 @@
 //! The values of one input. Each holds its own sizes, so it can be written with nothing else known.
 
-use crate::input::spec::model::{Block, Format, VarId};
+use crate::input::expr::ast::VarId;
 use crate::solver::Board;
+
+/// The most numbers and characters in a generated input, and the largest size in any.
+pub(crate) const LARGEST_INPUT: usize = 50_000_000;
 
 /// The values of one whole input, by the slots of the root block.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -103,13 +106,13 @@ impl Value {
     accessor!(board, Board, Board);
     accessor!(table, Rows, Table);
 
-    /// What a [measured](crate::input::spec::range::Count::measured) length comes to.
+    /// The length of a string, an array or rows, which an input may leave unwritten.
     pub fn length(&self) -> usize {
         match self {
             Self::Text(text) => text.len(),
             Self::Numbers(numbers) => numbers.len(),
             Self::Rows(table) => table.count(),
-            _ => 0,
+            Self::Absent | Self::Int(_) | Self::Grid(_) | Self::Graph(_) | Self::Board(_) => 0,
         }
     }
 }
@@ -122,10 +125,10 @@ pub(crate) struct Env {
 }
 
 impl Env {
-    pub fn new(format: &Format) -> Self {
+    pub fn new(variables: usize) -> Self {
         Self {
-            numbers: vec![0; format.vars.len()],
-            boards: vec![None; format.vars.len()],
+            numbers: vec![0; variables],
+            boards: vec![None; variables],
         }
     }
 
@@ -133,43 +136,19 @@ impl Env {
         match value {
             Value::Int(number) => self.numbers[id] = *number,
             Value::Board(board) => self.boards[id] = Some(Board::clone(board)),
-            _ => {}
+            Value::Absent
+            | Value::Text(_)
+            | Value::Numbers(_)
+            | Value::Grid(_)
+            | Value::Graph(_)
+            | Value::Rows(_) => {}
         }
     }
 
-    pub fn enter(&mut self, block: &Block, values: &[Value]) {
-        block
-            .vars
-            .iter()
-            .zip(values)
-            .for_each(|(&id, value)| self.set(id, value));
-    }
-}
-
-impl Format {
-    /// Calls `visit` on each value in reading order, with all of its block and those round it in the [`Env`].
-    pub fn visit(&self, input: &Input, visit: &mut dyn FnMut(VarId, &Value, &Env)) {
-        self.visit_block(&self.root, 0, &input.values, &mut Env::new(self), visit);
-    }
-
-    fn visit_block(
-        &self,
-        block: &Block,
-        form: usize,
-        values: &[Value],
-        env: &mut Env,
-        visit: &mut dyn FnMut(VarId, &Value, &Env),
-    ) {
-        env.enter(block, values);
-        for &id in &block.forms[form].vars {
-            let value = &values[self.vars[id].slot];
-            visit(id, value, env);
-            if let Some(rows) = self.rows(id) {
-                value
-                    .table()
-                    .rows()
-                    .for_each(|(form, row)| self.visit_block(&rows.block, form, row, env, visit));
-            }
+    /// Sets the variables of a block to the `values` of one of its rows.
+    pub fn enter(&mut self, vars: &[VarId], values: &[Value]) {
+        for (&id, value) in vars.iter().zip(values) {
+            self.set(id, value);
         }
     }
 }

@@ -1,9 +1,16 @@
 //! The words and lines of an input file.
 
-use super::check::Fault;
+use super::fault::Fault;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::printable;
-use crate::input::Reading;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Reading {
+    /// One blank between words, a line feed after every line, and nothing else.
+    Strict,
+    /// As a person types it.
+    Lenient,
+}
 
 pub(crate) struct Cursor<'a> {
     text: &'a [u8],

@@ -1,0 +1,87 @@
+//! The edge cases that a type offers for one variable.
+
+use super::draw::{Pick, Size};
+use super::shape::Shape;
+use crate::input::bounds::interval::Interval;
+
+/// One way to push a variable to an edge.
+#[derive(Clone)]
+pub(crate) struct Factor {
+    pub label: String,
+    pub pick: Pick,
+    pub shape: Option<Shape>,
+    pub size: Size,
+}
+
+impl Factor {
+    pub fn pick(label: impl Into<String>, pick: Pick) -> Self {
+        Self {
+            label: label.into(),
+            pick,
+            shape: None,
+            size: Size::Modest,
+        }
+    }
+
+    pub fn shape(shape: Shape) -> Self {
+        Self {
+            shape: Some(shape),
+            ..Self::pick(shape.name(), Pick::Free)
+        }
+    }
+
+    pub fn with(self, label: &str, pick: Pick) -> Self {
+        Self {
+            label: label.to_owned(),
+            pick,
+            ..self
+        }
+    }
+
+    /// For what only hurts when it is large: depth, overflow, a quadratic sort.
+    pub fn large(self) -> Self {
+        Self {
+            size: Size::Max,
+            ..self
+        }
+    }
+
+    /// For numbers in a container that can be anywhere in `allowed`.
+    pub fn of_values(allowed: Interval) -> Vec<Self> {
+        let mut factors = vec![Self::pick("all-max", Pick::Max)];
+        if allowed.lo < 0 {
+            factors.extend([
+                Self::pick("all-min", Pick::Min).large(),
+                Self::pick("all-negative", Pick::Negative),
+            ]);
+            factors.extend(
+                allowed
+                    .contains(0)
+                    .then(|| Self::pick("all-zero", Pick::Exactly(0))),
+            );
+        } else {
+            factors.push(Self::pick("all-min", Pick::Min));
+        }
+        factors
+    }
+
+    /// For one number that can be anywhere in `allowed`.
+    pub fn of_number(allowed: Interval, one: i128) -> Vec<Self> {
+        let mut factors = vec![Self::pick("min", Pick::Min), Self::pick("max", Pick::Max)];
+        let inner = Interval::new(allowed.lo + 2, allowed.hi - 2);
+        for (label, number) in [("zero", 0), ("minus-one", -one), ("one", one)] {
+            factors.extend(
+                inner
+                    .contains(number)
+                    .then(|| Self::pick(label, Pick::Exactly(number))),
+            );
+        }
+        factors.extend((allowed.count() > 2).then(|| Self::pick("above-min", Pick::AboveMin)));
+        factors.extend((allowed.count() > 3).then(|| Self::pick("below-max", Pick::BelowMax)));
+        if allowed.is_point() {
+            Vec::new()
+        } else {
+            factors
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! What every type of variable must be able to do.
+
+use super::draw::{Draw, Stuck};
+use super::factor::Factor;
+use super::latex::Latex;
+use super::listing::Listing;
+use super::shape::Shape;
+use crate::base::diagnostic::Diagnostic;
+use crate::input::bounds::interval::Interval;
+use crate::input::expr::ast::{Condition, Expr};
+use crate::input::values::cursor::Cursor;
+use crate::input::values::fault::Fault;
+use crate::input::values::value::{Env, Value};
+use crate::input::values::writer::Writer;
+use crate::solver::Solver;
+
+/// A rule that follows from a type's options, and the reason for it.
+pub(crate) type Implied = (Condition, &'static str);
+
+/// A type whose value is made once the integers are chosen: any but an integer and rows.
+pub(crate) trait Domain {
+    /// Why the options contradict each other, whatever the integers are.
+    fn clash(&self, _shape: Option<Shape>) -> Option<String> {
+        None
+    }
+
+    /// Why the judge cannot handle any of the sizes in `known`.
+    fn unsupported(&self, _known: &[Interval]) -> Option<String> {
+        None
+    }
+
+    fn implied(&self, _shape: Option<Shape>) -> Vec<Implied> {
+        Vec::new()
+    }
+
+    /// How many numbers or characters a value has.
+    fn volume(&self) -> Expr;
+
+    /// Reads only as much as is needed to make a value; [`Self::check`] does the rest.
+    fn read(&self, cursor: &mut Cursor, env: &Env) -> Result<Value, Diagnostic>;
+
+    fn write(&self, value: &Value, out: &mut Writer);
+
+    fn check(&self, value: &Value, env: &Env, solver: &Solver) -> Result<(), Fault>;
+
+    /// `value` has passed [`Self::check`].
+    fn has_shape(&self, _value: &Value, _shape: Shape, _env: &Env) -> bool {
+        true
+    }
+
+    fn sample(&self, draw: &mut Draw) -> Result<Value, Stuck>;
+
+    /// Its edge cases, the most telling first.
+    fn factors(&self, known: &[Interval]) -> Vec<Factor>;
+
+    /// Candidates that include every value.
+    fn listing<'a>(&'a self, env: &Env) -> Result<Listing<'a>, Fault>;
+
+    /// `symbol` is the variable's name in LaTeX.
+    fn describe(&self, symbol: &str, latex: &Latex) -> Vec<String>;
+
+    fn bulk(&self, env: &Env) -> usize {
+        self.volume()
+            .eval(&env.numbers)
+            .map_or(usize::MAX, |volume| {
+                usize::try_from(volume.max(0)).unwrap_or(usize::MAX)
+            })
+    }
+}

@@ -1,0 +1,90 @@
+//! What the shrinker needs to know of each type's options.
+
+use crate::input::spec::kind::Kind;
+use crate::input::spec::rows::Rows;
+use crate::input::types::{
+    Array, Content, Graph, Grid, Letters, Permutation, Puzzle, Real, Text, Tree,
+};
+
+/// How the numbers in a value stand for what is written.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Encoding<'a> {
+    /// The allowed characters, simplest first, if the value holds characters.
+    pub alphabet: Option<&'a [u8]>,
+    /// A real is scaled by 10 to this power.
+    pub digits: u32,
+}
+
+/// Every option is named here, so that a new one does not compile until it has been considered.
+/// One that only restricts the values needs no step, since each candidate is validated. One that
+/// most candidates would break needs a repair in `cut`, as sizes and ranges have.
+pub(super) fn encoding(kind: &Kind) -> Encoding<'_> {
+    match kind {
+        Kind::Real(Real { range: _, digits }) => Encoding {
+            alphabet: None,
+            digits: *digits,
+        },
+        Kind::String(Text { length: _, letters })
+        | Kind::Grid(Grid {
+            sides: _,
+            of: Content::Letters(letters),
+        }) => {
+            let Letters {
+                alphabet,
+                exactly: _,
+                written: _,
+            } = letters;
+            Encoding {
+                alphabet: Some(alphabet),
+                digits: 0,
+            }
+        }
+        Kind::Integer(_)
+        | Kind::Array(Array {
+            length: _,
+            of: _,
+            distinct: _,
+            sorted: _,
+        })
+        | Kind::Permutation(Permutation { length: _, base: _ })
+        | Kind::Grid(Grid {
+            sides: _,
+            of: Content::Numbers(_),
+        })
+        | Kind::Tree(Tree {
+            vertices: _,
+            base: _,
+            weight: _,
+            parents: _,
+            ordered: _,
+        })
+        | Kind::Graph(Graph {
+            vertices: _,
+            edges: _,
+            base: _,
+            weight: _,
+            directed: _,
+            connected: _,
+            acyclic: _,
+            loops: _,
+            multi: _,
+            from: _,
+        })
+        | Kind::Board(Puzzle {
+            sides: _,
+            tiles: _,
+            goal: _,
+            solvable: _,
+            distance: _,
+            farthest: _,
+        })
+        | Kind::Rows(Rows {
+            count: _,
+            block: _,
+            totals: _,
+            distinct: _,
+            unique: _,
+            only: _,
+        }) => Encoding::default(),
+    }
+}

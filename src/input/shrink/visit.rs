@@ -1,0 +1,59 @@
+//! Walks over the values of an input, to change them.
+
+use crate::input::expr::ast::VarId;
+use crate::input::spec::block::Block;
+use crate::input::spec::model::Format;
+use crate::input::values::value::{Env, Input, Value};
+
+/// As [`Format::visit`], for changing the values.
+pub(super) fn visit_mut(
+    format: &Format,
+    input: &mut Input,
+    visit: &mut dyn FnMut(VarId, &mut Value, &Env),
+) {
+    visit_block_mut(
+        format,
+        &format.root,
+        0,
+        &mut input.values,
+        &mut format.new_env(),
+        visit,
+    );
+}
+
+fn visit_block_mut(
+    format: &Format,
+    block: &Block,
+    form: usize,
+    values: &mut [Value],
+    env: &mut Env,
+    visit: &mut dyn FnMut(VarId, &mut Value, &Env),
+) {
+    env.enter(&block.vars, values);
+    for &id in &block.forms[form].vars {
+        let value = &mut values[format.vars[id].slot];
+        visit(id, value, env);
+        env.set(id, value);
+        if let Some(rows) = format.rows(id) {
+            rows_mut(value).for_each(|(form, row)| {
+                visit_block_mut(format, &rows.block, form, row, env, visit)
+            });
+        }
+    }
+}
+
+/// Each row's form and values; nothing if `value` is not rows.
+pub(super) fn rows_mut(value: &mut Value) -> impl Iterator<Item = (usize, &mut [Value])> {
+    let table = if let Value::Rows(table) = value {
+        Some(&mut **table)
+    } else {
+        None
+    };
+    table.into_iter().flat_map(|table| {
+        table
+            .forms
+            .iter()
+            .map(|&form| form.into())
+            .zip(table.cells.chunks_mut(table.width.max(1)))
+    })
+}

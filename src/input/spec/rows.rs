@@ -1,0 +1,184 @@
+//! `rows`: a block that is repeated.
+
+use super::block::{Block, Form};
+use crate::base::diagnostic::Diagnostic;
+use crate::input::domain::options::{
+    Declared, Handler, Schema, Setting, TypeOption, no_setter, option_table,
+};
+use crate::input::domain::range::Count;
+use crate::input::expr::ast::Expr;
+use crate::input::expr::source::Source;
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Rows {
+    pub count: Count,
+    pub block: Block,
+    pub totals: Vec<Total>,
+    pub distinct: bool,
+    pub unique: Vec<Unique>,
+    /// The forms that `where` has left, if it named any.
+    pub only: Option<(Vec<usize>, Source)>,
+}
+
+/// No value occurs twice in these fields, whether in one row or in two.
+#[derive(Debug, Clone)]
+pub(crate) struct Unique {
+    /// The fields' slots.
+    pub slots: Vec<usize>,
+    pub source: Source,
+}
+
+/// `of`, summed over the rows, is at most `most`.
+#[derive(Debug, Clone)]
+pub(crate) struct Total {
+    pub of: Expr,
+    pub most: Expr,
+    pub source: Source,
+}
+
+impl Total {
+    /// A row whose form lacks what is summed adds nothing.
+    pub fn counts_in(&self, form: &Form, block: &Block) -> bool {
+        block.forms.len() == 1
+            || self
+                .of
+                .vars()
+                .iter()
+                .all(|id| form.vars.contains(id) || !block.vars.contains(id))
+    }
+}
+
+impl Declared for Rows {
+    const NAME: &str = "rows";
+    const EXAMPLE: &str = "{ rows: q, lines: [l r], vars: { l: 1..n, r: l..n } }";
+
+    fn options() -> Vec<TypeOption<Self>> {
+        option_table!(Rows {
+            count: [TypeOption::fixed(
+                "rows",
+                Schema::Scalar("The number of rows"),
+                |rows: &mut Self, setting| setting.set_count(&mut rows.count)
+            )],
+            block: [
+                TypeOption::fixed(
+                    "lines",
+                    Schema::List("The lines in order, each as the names on it: [n m, edges]"),
+                    no_setter
+                )
+                .handled_by(Handler::Layout),
+                TypeOption::fixed(
+                    "forms",
+                    Schema::List(
+                        "The kinds of row, each starting with its own word: [1 k u, 2 a b]"
+                    ),
+                    no_setter
+                )
+                .handled_by(Handler::Layout),
+                TypeOption::fixed("vars", Schema::Vars, no_setter).handled_by(Handler::Layout),
+                TypeOption::narrowable(
+                    "require",
+                    Schema::List("Comparisons that must hold: [s != t]"),
+                    no_setter
+                )
+                .handled_by(Handler::Require)
+            ],
+            totals: [TypeOption::narrowable(
+                "total",
+                Schema::Map("The most that a field may sum to: { n: 2*10^5 }"),
+                no_setter
+            )
+            .handled_by(Handler::Total)],
+            distinct: [TypeOption::narrowable(
+                "distinct",
+                Schema::DISTINCT,
+                Self::set_distinct
+            )],
+            unique: [TypeOption::narrowable(
+                "unique",
+                Schema::List("Fields among which no value occurs twice, in any rows"),
+                Self::add_unique
+            )
+            .handled_by(Handler::SetterInRows)],
+            only: [TypeOption::narrowable(
+                "only",
+                Schema::List("The first words of the forms that may occur"),
+                Self::narrow_forms
+            )],
+        })
+    }
+}
+
+impl Rows {
+    fn set_distinct(&mut self, setting: &Setting) -> Result<(), Diagnostic> {
+        if self.distinct {
+            setting.refuse_widening(true)?;
+        }
+        let set = setting.set_flag(&mut self.distinct);
+        set.map_err(|refusal| refusal.help("for the values of some fields, use `unique`"))
+    }
+
+    /// Applies `only`.
+    fn narrow_forms(&mut self, setting: &Setting) -> Result<(), Diagnostic> {
+        let tags: Vec<_> = self.block.forms.iter().filter_map(Form::tag).collect();
+        let allowed = self.allowed_forms();
+        let mut kept = Vec::new();
+        for item in setting.value.items() {
+            let tag = item.text()?.trim();
+            match tags.iter().position(|known| *known == tag) {
+                Some(form) if allowed.contains(&form) => kept.push(form),
+                _ => {
+                    return Err(item
+                        .error(format!("no form starts with `{tag}`"))
+                        .suggest(tag, &tags));
+                }
+            }
+        }
+        if kept.is_empty() {
+            let refusal = setting.value.error("`only` leaves no form");
+            return Err(refusal.help("name the first word of at least one"));
+        }
+        let names: Vec<_> = kept.iter().map(|&form| tags[form]).collect();
+        let source = Source::written(setting.key, &names.join(", "), setting.value);
+        self.only = Some((kept, source));
+        Ok(())
+    }
+
+    pub fn allowed_forms(&self) -> Vec<usize> {
+        (0..self.block.forms.len())
+            .filter(|form| {
+                self.only
+                    .as_ref()
+                    .is_none_or(|(kept, _)| kept.contains(form))
+            })
+            .collect()
+    }
+
+    /// The setting's scope is the one inside the rows.
+    fn add_unique(&mut self, setting: &Setting) -> Result<(), Diagnostic> {
+        let mut fields = Vec::new();
+        for (name, id) in setting.scope.integers.iter().chain(&setting.scope.others) {
+            if let Some(slot) = self.block.vars.iter().position(|field| field == id) {
+                fields.push((name, slot));
+            }
+        }
+        let mut names = Vec::new();
+        let mut slots = Vec::new();
+        for item in setting.value.items() {
+            for name in item.text()?.split_whitespace() {
+                let found = fields
+                    .iter()
+                    .find(|(field, slot)| *field == name && !slots.contains(slot));
+                let Some(&(_, slot)) = found else {
+                    let known: Vec<_> = fields.iter().map(|(name, _)| name).collect();
+                    let refusal = item.error(format!("expected a field, once, and found `{name}`"));
+                    return Err(refusal.suggest(name, &known));
+                };
+                slots.push(slot);
+                names.push(name);
+            }
+        }
+        let source = Source::written("unique", &format!("[{}]", names.join(", ")), setting.value);
+        self.unique.push(Unique { slots, source });
+        Ok(())
+    }
+}
