@@ -1,10 +1,10 @@
-//! `judge serve`.
+//! `judge serve`: the arguments and the start-up output of the HTTP server.
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use serde_json::json;
+use serde::Serialize;
 
 use super::worker::NatsArgs;
 use super::{Shell, Status};
@@ -13,16 +13,16 @@ use crate::base::error::Failure;
 use crate::base::units::{self, MIB};
 use crate::service::{self, Remote, ServerOptions};
 
-const TOKEN: &str = "JUDGE_TOKEN";
+const TOKEN_VARIABLE: &str = "JUDGE_TOKEN";
 const LARGEST_MAX_SOURCE: u64 = 16 * MIB;
 
 #[derive(clap::Args)]
-#[command(
-    after_help = "Requests need the bearer token in JUDGE_TOKEN. If that is not set, one is made and printed."
-)]
+#[command(after_help = "Requests need the bearer token in JUDGE_TOKEN. \
+                  If that is not set, one is made and printed.")]
 pub(super) struct Args {
     /// The address to listen on; a port alone is on loopback, and port 0 is any free one
-    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:8080", value_parser = parse_address)]
+    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:8080")]
+    #[arg(value_parser = parse_address)]
     listen: SocketAddr,
     /// Where submissions and results are kept [default: judge.db in the workspace]
     #[arg(long, value_name = "FILE")]
@@ -31,16 +31,26 @@ pub(super) struct Args {
     #[arg(long, value_name = "SIZE", default_value = "256KiB", value_parser = parse_max_source)]
     max_source: u64,
     /// The most submissions that may be unfinished
-    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    #[arg(long, value_name = "N", default_value_t = 10_000)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     max_queue: u32,
     /// Leave the grading to the workers of this NATS server
     #[arg(long, value_name = "URL", env = "JUDGE_NATS", hide_env_values = true)]
     nats: Option<String>,
     /// A worker that is silent for this long loses its job
-    #[arg(long, value_name = "TIME", default_value = "30s", requires = "nats", value_parser = parse_deadline)]
+    #[arg(long, value_name = "TIME", default_value = "30s", requires = "nats")]
+    #[arg(value_parser = parse_deadline)]
     deadline: Duration,
     #[command(flatten)]
     access: NatsArgs,
+}
+
+/// What `--json` prints when the server is ready.
+#[derive(Serialize)]
+struct ServerReady<'a> {
+    url: String,
+    /// The token is printed only if the server generated it.
+    token: Option<&'a str>,
 }
 
 pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
@@ -53,68 +63,83 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
         deadline,
         access,
     } = args;
-    let given = given_token()?;
-    let made = given
-        .is_none()
-        .then(service::random_hex::<24>)
-        .transpose()?;
+    let mut generated_token = None;
+    let token = match token_from_environment()? {
+        Some(token) => token,
+        None => {
+            let token = service::random_hex::<24>()?;
+            generated_token = Some(token.clone());
+            token
+        }
+    };
+    let remote = nats.map(|urls| Remote {
+        address: access.address(urls),
+        deadline,
+    });
     let options = ServerOptions {
         listen,
         database,
-        token: given.or(made.clone()).unwrap_or_default(),
-        largest_source: max_source,
-        longest_queue: max_queue,
-        remote: nats.map(|urls| Remote {
-            address: access.address(urls),
-            deadline,
-        }),
+        token,
+        max_source,
+        max_queue,
+        remote,
     };
-    service::serve(
-        shell.config()?,
-        shell.terminal.clone(),
-        options,
-        |address| {
-            shell.say(format_args!("Listening on http://{address}"));
-            if let Some(token) = &made {
-                shell.say(format_args!(
-                    "{TOKEN} is not set, so the token until this server stops is {token}"
-                ));
-            }
-            shell.json(json!({"url": format!("http://{address}"), "token": made}));
-        },
-    )?;
+    let config = shell.config()?;
+    service::serve(config, shell.terminal.clone(), options, |address| {
+        announce(shell, address, generated_token.as_deref());
+    })?;
     Ok(Status::Passed)
 }
 
-fn given_token() -> Result<Option<String>, Diagnostic> {
-    let value = std::env::var_os(TOKEN).unwrap_or_default();
-    match value.to_string_lossy().trim() {
-        "" => Ok(None),
-        token if token.bytes().all(|byte| byte.is_ascii_graphic()) => Ok(Some(token.to_owned())),
-        _ => Err(
-            Diagnostic::new(format!("{TOKEN} cannot be sent in a header"))
-                .help("use ASCII with no blanks"),
-        ),
+fn announce(shell: &Shell, address: SocketAddr, generated_token: Option<&str>) {
+    let url = format!("http://{address}");
+    shell.say(format_args!("Listening on {url}"));
+    if let Some(token) = generated_token {
+        shell.say(format_args!(
+            "{TOKEN_VARIABLE} is not set, so the token until this server stops is {token}"
+        ));
     }
+    shell.json(ServerReady {
+        url,
+        token: generated_token,
+    });
+}
+
+fn token_from_environment() -> Result<Option<String>, Diagnostic> {
+    let value = std::env::var_os(TOKEN_VARIABLE).unwrap_or_default();
+    let token = value.to_string_lossy().trim().to_owned();
+    if token.is_empty() {
+        return Ok(None);
+    }
+    if !token.bytes().all(|byte| byte.is_ascii_graphic()) {
+        let message = format!("{TOKEN_VARIABLE} cannot be sent in a header");
+        return Err(Diagnostic::new(message).help("use ASCII with no blanks"));
+    }
+    Ok(Some(token))
 }
 
 fn parse_address(text: &str) -> Result<SocketAddr, String> {
-    let port = text.strip_prefix("localhost:").unwrap_or(text).parse().ok();
-    let address = port
-        .map(|port| SocketAddr::from(([127, 0, 0, 1], port)))
-        .or_else(|| text.parse().ok());
-    address.ok_or_else(|| {
-        format!("`{text}` is not an address; write 8080, 0.0.0.0:8080 or [::1]:8080")
-    })
+    let port = text.strip_prefix("localhost:").unwrap_or(text);
+    if let Ok(port) = port.parse() {
+        return Ok(SocketAddr::from(([127, 0, 0, 1], port)));
+    }
+    text.parse()
+        .map_err(|_| format!("`{text}` is not an address; write 8080, 0.0.0.0:8080 or [::1]:8080"))
 }
 
 fn parse_max_source(text: &str) -> Result<u64, String> {
-    let size = Some(units::parse_size(text)?).filter(|size| *size <= LARGEST_MAX_SOURCE);
-    size.ok_or_else(|| format!("use at most {}", units::show_size(LARGEST_MAX_SOURCE)))
+    let size = units::parse_size(text)?;
+    if size > LARGEST_MAX_SOURCE {
+        let limit = units::show_size(LARGEST_MAX_SOURCE);
+        return Err(format!("use at most {limit}"));
+    }
+    Ok(size)
 }
 
 fn parse_deadline(text: &str) -> Result<Duration, String> {
-    Some(units::parse_time(text)?)
-        .filter(|time| time.as_secs() >= 1)
-        .ok_or_else(|| "use at least 1s".to_owned())
+    let deadline = units::parse_time(text)?;
+    if deadline < Duration::from_secs(1) {
+        return Err("use at least 1s".to_owned());
+    }
+    Ok(deadline)
 }

@@ -1,8 +1,8 @@
-//! `judge worker`.
+//! `judge worker`: its arguments and start-up output, and the options for access to NATS.
 
 use std::path::PathBuf;
 
-use serde_json::json;
+use serde::Serialize;
 
 use super::{Shell, Status};
 use crate::base::error::Failure;
@@ -52,10 +52,17 @@ impl NatsArgs {
         Address {
             urls,
             credentials: self.nats_credentials,
-            authority: self.nats_ca,
+            certificate_authority: self.nats_ca,
             identity,
         }
     }
+}
+
+/// What `--json` prints when the worker is ready.
+#[derive(Serialize)]
+struct WorkerReady<'a> {
+    worker: &'a str,
+    languages: &'a [String],
 }
 
 pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
@@ -73,14 +80,18 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
         languages,
         cache_size,
     };
-    let (context, name) = (&shell.context(&[], &[])?, &options.name);
-    service::work(context, &options, |languages| {
-        shell.say(format_args!(
-            "Worker {name} takes {} at a time: {}",
-            units::counted(context.jobs, "job"),
-            languages.join(", ")
-        ));
-        shell.json(json!({"worker": name, "languages": languages}));
+    let context = shell.context(&[], &[])?;
+    service::work(&context, &options, |languages| {
+        announce(shell, &options.name, context.jobs, languages);
     })?;
     Ok(Status::Passed)
+}
+
+fn announce(shell: &Shell, worker: &str, jobs: usize, languages: &[String]) {
+    let jobs = units::counted(jobs, "job");
+    let list = languages.join(", ");
+    shell.say(format_args!(
+        "Worker {worker} takes {jobs} at a time: {list}"
+    ));
+    shell.json(WorkerReady { worker, languages });
 }

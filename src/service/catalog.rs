@@ -1,39 +1,38 @@
 //! The workspace's problems, loaded once and again whenever their files change.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use super::bundle::Edition;
-use super::locked;
-use super::stamp::Stamp;
+use super::fingerprint::{Fingerprint, Fingerprinted};
+use super::runtime::lock;
+use super::version::ProblemVersion;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Doing, Error, Failure};
 use crate::base::progress::Event;
 use crate::context::Context;
 use crate::fs::walk;
+use crate::package;
 use crate::problem::{Origin, Problem};
-use crate::{generator, package};
 
-/// Generating changes the files, and a first load may name more to watch, so a quiet problem can take three.
-const MOST_LOADS: usize = 6;
+/// Even a problem that nobody edits can take three loads, because the first may find more files to
+/// watch, and generating the tests changes files.
+const MAX_LOADS: usize = 6;
 
-/// Something read from files, which is right for as long as `stamp` holds.
-pub(super) struct Stamped<T> {
-    pub value: T,
-    pub stamp: Stamp,
-}
+/// The result of loading a problem. A failure is also valid until the files change.
+pub(super) type Loaded<T> = Fingerprinted<Result<T, Failure>>;
 
-type Loaded<T> = Arc<Stamped<Result<T, Failure>>>;
-type Slots<T> = Mutex<HashMap<String, Arc<Mutex<Option<Loaded<T>>>>>>;
+/// Each problem has a lock of its own, so that a slow load delays no other problem.
+type Slot<T> = Arc<Mutex<Option<Arc<Loaded<T>>>>>;
+type SlotsByName<T> = Mutex<HashMap<String, Slot<T>>>;
 
 pub(super) struct Catalog {
     context: Arc<Context>,
-    /// As last listed. An archive may have thousands, too many to list for each submission.
+    /// The last listing. An archive may have too many problems to list for each submission.
     names: Mutex<HashSet<String>>,
-    /// Apart from the editions, so that a listing never waits for data to be generated.
-    problems: Slots<Problem>,
-    editions: Slots<Edition>,
+    /// These are kept apart from `versions`, so that a listing never waits for test generation.
+    problems: SlotsByName<Problem>,
+    versions: SlotsByName<ProblemVersion>,
 }
 
 impl Catalog {
@@ -41,94 +40,99 @@ impl Catalog {
         Self {
             context,
             names: Mutex::default(),
-            problems: Slots::default(),
-            editions: Slots::default(),
+            problems: Mutex::default(),
+            versions: Mutex::default(),
         }
     }
 
     pub fn names(&self) -> Result<Vec<String>, Error> {
-        let names = self
-            .context
-            .config
-            .problem_names()
-            .doing(|| "list the problems")?;
-        *locked(&self.names) = names.iter().cloned().collect();
+        let config = &self.context.config;
+        let names = config.problem_names().doing(|| "list the problems")?;
+        *lock(&self.names) = names.iter().cloned().collect();
         Ok(names)
     }
 
     pub fn has(&self, name: &str) -> Result<bool, Error> {
-        let is_still_there = locked(&self.names).contains(name)
-            && self.context.config.folders.problems.join(name).exists();
-        Ok(is_still_there || self.names()?.iter().any(|known| known == name))
+        let was_listed = lock(&self.names).contains(name);
+        if was_listed && self.context.config.folders.problems.join(name).exists() {
+            return Ok(true);
+        }
+        Ok(self.names()?.iter().any(|known| known == name))
     }
 
-    pub fn problem(&self, name: &str) -> Result<Loaded<Problem>, Error> {
-        self.current(&self.problems, name, Ok)
+    pub fn problem(&self, name: &str) -> Result<Arc<Loaded<Problem>>, Error> {
+        self.get_or_load(&self.problems, name, Ok)
     }
 
-    /// The problem with its tests, generated first if need be.
-    pub fn edition(&self, name: &str) -> Result<Loaded<Edition>, Error> {
-        self.current(&self.editions, name, |problem| {
-            let tests = generator::ensure(&self.context, &problem)?.tests;
-            let mut sources = BTreeMap::new();
-            for judge in problem.checker_programs() {
-                sources.insert(
-                    judge.program.clone(),
-                    self.context.setter_source(&judge.program)?,
-                );
-            }
-            Ok(Edition {
-                problem,
-                tests,
-                sources,
-            })
+    /// Returns the problem with its tests, which are generated first if they are stale.
+    pub fn version(&self, name: &str) -> Result<Arc<Loaded<ProblemVersion>>, Error> {
+        self.get_or_load(&self.versions, name, |problem| {
+            ProblemVersion::prepare(&self.context, problem)
         })
     }
 
-    /// Has the problem read afresh, even if nothing that is watched has changed.
-    pub fn forget(&self, name: &str) {
-        locked(&self.problems).remove(name);
-        locked(&self.editions).remove(name);
+    /// Makes the next use load the problem again, even if no watched file has changed.
+    pub fn invalidate(&self, name: &str) {
+        lock(&self.problems).remove(name);
+        lock(&self.versions).remove(name);
     }
 
-    fn current<T>(
+    fn get_or_load<T>(
         &self,
-        slots: &Slots<T>,
+        slots: &SlotsByName<T>,
         name: &str,
-        complete: impl Fn(Problem) -> Result<T, Failure>,
-    ) -> Result<Loaded<T>, Error> {
-        let slot = locked(slots).entry(name.to_owned()).or_default().clone();
-        let mut slot = locked(&slot);
-        if let Some(loaded) = slot.as_ref().filter(|loaded| loaded.stamp.holds()) {
-            return Ok(loaded.clone());
+        prepare: impl Fn(Problem) -> Result<T, Failure>,
+    ) -> Result<Arc<Loaded<T>>, Error> {
+        let slot = lock(slots).entry(name.to_owned()).or_default().clone();
+        let mut slot = lock(&slot);
+        match &*slot {
+            Some(loaded) if loaded.fingerprint.is_current() => return Ok(loaded.clone()),
+            Some(stale) => log_reload(name, &stale.fingerprint),
+            None => log::debug!("loading the problem {name}: it is not in memory"),
         }
+        let loaded = Arc::new(self.load(name, prepare)?);
+        if let Err(failure) = &loaded.value {
+            let warning = format!("the problem {name} cannot be used: {failure}");
+            self.context.progress.send(Event::Warning(&warning));
+        }
+        *slot = match loaded.value {
+            // The judge's own failure, such as a full disk, can end without any file being edited.
+            Err(Failure::Judge(_)) => None,
+            Ok(_) | Err(Failure::Author(_)) => Some(loaded.clone()),
+        };
+        Ok(loaded)
+    }
+
+    /// Loads the problem until all its files are watched and none has changed during the load.
+    fn load<T>(
+        &self,
+        name: &str,
+        prepare: impl Fn(Problem) -> Result<T, Failure>,
+    ) -> Result<Loaded<T>, Error> {
         let folders = &self.context.config.folders;
         let mut roots = vec![folders.problems.join(name), folders.testdata.join(name)];
         roots.extend(folders.include.iter().cloned());
-        for _ in 0..MOST_LOADS {
-            let (stamp, watched) = (Stamp::take(roots.clone()), roots.len());
+        for _ in 0..MAX_LOADS {
+            let fingerprint = Fingerprint::take(roots.clone());
+            let watched = roots.len();
             let value = self.open(name).and_then(|problem| {
                 watch_outside_files(&problem, &mut roots);
-                complete(problem)
+                prepare(problem)
             });
-            if roots.len() == watched && stamp.holds() {
-                if let Err(failure) = &value {
-                    self.context.progress.send(Event::Warning(&format!(
-                        "the problem {name} cannot be used: {failure}"
-                    )));
-                }
-                // The judge's own failure, such as a full disk, can pass with no file being edited.
-                let lasting = !matches!(value, Err(Failure::Judge(_)));
-                let loaded = Arc::new(Stamped { value, stamp });
-                *slot = lasting.then(|| loaded.clone());
-                return Ok(loaded);
+            if let Some(added) = roots.get(watched) {
+                let added = added.display();
+                log::debug!("reloading the problem {name}: {added} was not watched yet");
+            } else if fingerprint.is_current() {
+                return Ok(Fingerprinted { value, fingerprint });
+            } else {
+                log_reload(name, &fingerprint);
             }
         }
         Err(Error::new(format!("the files of {name} keep changing")))
     }
 
-    /// By name alone: `package::open` would take the name of a problem that has been removed for a path.
     fn open(&self, name: &str) -> Result<Problem, Failure> {
+        // `package::open` would read the name of a removed problem as a path.
         if !self.has(name)? {
             return Err(Diagnostic::new(format!("there is no problem `{name}` any more")).into());
         }
@@ -136,23 +140,36 @@ impl Catalog {
     }
 }
 
-/// Adds what the problem names outside its own folder, such as a checker that several problems share.
+fn log_reload(name: &str, stale: &Fingerprint) {
+    log::debug!("reloading the problem {name}: {}", stale.describe_change());
+}
+
+/// Adds the files that the problem names outside `roots`, such as a shared checker or validator.
 fn watch_outside_files(problem: &Problem, roots: &mut Vec<PathBuf>) {
-    let mut named = problem.files();
+    let mut paths = problem.files();
     if let Origin::Native { data_dir } = &problem.origin {
-        named.push(data_dir);
+        paths.push(data_dir);
     }
-    let is_under = |path: &Path, root: &Path| {
-        path.strip_prefix(root)
-            .is_ok_and(|rest| rest.iter().all(|part| !walk::is_ignored(part)))
-    };
-    for path in named {
-        let is_unpacked = problem
-            .unpacked
-            .as_ref()
-            .is_some_and(|folder| path.starts_with(folder.path()));
-        if !is_unpacked && !roots.iter().any(|root| is_under(path, root)) {
+    for path in paths {
+        let is_watched = roots.iter().any(|root| is_reached_from(root, path));
+        if !is_watched && !is_from_archive(problem, path) {
             roots.push(path.to_owned());
         }
+    }
+}
+
+/// Whether a walk of `root` visits `path`.
+fn is_reached_from(root: &Path, path: &Path) -> bool {
+    match path.strip_prefix(root) {
+        Ok(relative) => !relative.iter().any(walk::is_ignored),
+        Err(_) => false,
+    }
+}
+
+/// An archive is unpacked into a new folder on each load, so only the archive itself is watched.
+fn is_from_archive(problem: &Problem, path: &Path) -> bool {
+    match &problem.unpacked {
+        Some(folder) => path.starts_with(folder.path()),
+        None => false,
     }
 }

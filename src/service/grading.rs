@@ -1,147 +1,151 @@
-//! Grades one job, the same way in the server and in a worker.
+//! Grades one job, in the same way on the server and on a worker.
 
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use super::bundle::Edition;
-use super::job::{Entry, Outcome, Step};
-use super::{blocking, locked};
+use tempfile::TempDir;
+
+use super::job::{JobInput, JobResult, TestProgress, is_safe_file_name};
+use super::runtime::{blocking, lock};
+use super::version::ProblemVersion;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Doing, Error};
 use crate::base::verdict::Verdict;
+use crate::config::Config;
 use crate::context::Context;
+use crate::fs::atomic;
 use crate::grader::{Grader, GradingHooks, Options, Submission, TestResult, Work};
 use crate::program::Source;
+use crate::sandbox::Isolation;
 use crate::testdata::Test;
 
-/// Nobody is told of what is over sooner than this.
-pub(super) const BETWEEN_STEPS: Duration = Duration::from_millis(100);
-const PULSE: Duration = Duration::from_millis(200);
-/// Every wall limit leaves at least this much slack.
-const LONGEST_PAUSE: Duration = Duration::from_secs(1);
-const MOST_TRIES: usize = 5;
+/// The shortest time between progress reports. A job that ends sooner reports none.
+pub(super) const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
+const PAUSE_CHECK_INTERVAL: Duration = Duration::from_millis(200);
+/// A shorter pause is harmless, because every wall time limit has at least this much slack.
+const MAX_HARMLESS_PAUSE: Duration = Duration::from_secs(1);
+const MAX_TRIES: usize = 5;
+
+pub(super) fn require_isolation(config: &Config) -> Result<(), Diagnostic> {
+    if config.isolation != Some(Isolation::None) {
+        return Ok(());
+    }
+    let message = "a service runs strangers' code, so it refuses the isolation `none`";
+    Err(Diagnostic::new(message)
+        .help("leave out `--isolation none`, and `isolation = \"none\"` in judge.toml"))
+}
 
 pub(super) fn grade(
     context: &Context,
-    edition: &Edition,
-    entry: &Entry,
+    version: &ProblemVersion,
+    input: &JobInput,
     worker: &str,
-    tell: &(dyn Fn(Step) + Sync),
-) -> Result<Outcome, Error> {
-    let Edition {
-        problem,
-        tests,
-        sources,
-    } = edition;
-    let outputs = problem
-        .task
-        .is_output_only()
-        .then(|| write_outputs(entry).doing(|| "store the outputs"))
-        .transpose()?;
-    let work = outputs.as_ref().map_or_else(
-        || Work::Source(source_of(entry)),
-        |folder| Work::Outputs(folder.path().into()),
-    );
-    let grader = Grader::with_sources(context, problem, tests, |path| {
-        sources
-            .get(path)
-            .cloned()
-            .ok_or_else(|| Diagnostic::new(format!("{} was not gathered", path.display())))
-    });
-    let steps = Steps {
-        tests,
-        tell,
-        last: Mutex::new(Instant::now()),
+    on_progress: &(dyn Fn(TestProgress) + Sync),
+) -> Result<JobResult, Error> {
+    let problem = &version.problem;
+    let tests = &version.tests;
+    // Dropping the folder removes it, so it has to outlive the grading.
+    let outputs;
+    let work = if problem.task.is_output_only() {
+        outputs = write_outputs(input).doing(|| "store the outputs")?;
+        Work::Outputs(outputs.path().into())
+    } else {
+        Work::Source(source_of(input))
     };
     let submission = Submission {
-        name: entry.filename.clone(),
+        name: input.filename.clone(),
         work,
     };
-    let result = grader.grade(
-        &submission,
-        Options {
-            hooks: Some(&steps),
-            ..Options::default()
-        },
-    );
-    Ok(Outcome::graded(
-        &result,
-        worker,
-        context.runner()?.toolchain(&result.language),
-    ))
+    let reporter = ProgressReporter {
+        tests,
+        on_progress,
+        last_report: Mutex::new(Instant::now()),
+    };
+    let options = Options {
+        hooks: Some(&reporter),
+        ..Options::default()
+    };
+    let grader = Grader::with_sources(context, problem, tests, |path| version.source(path));
+    let result = grader.grade(&submission, options);
+    let toolchain = context.runner()?.toolchain(&result.language);
+    Ok(JobResult::graded(&result, worker, toolchain))
 }
 
-fn source_of(entry: &Entry) -> Source {
-    let mut source = Source::from_bytes(&entry.filename, Vec::new());
-    source.files.extend(
-        entry
-            .files
-            .iter()
-            .map(|(name, text)| (name.clone(), text.clone().into_bytes())),
-    );
-    source.language = Some(entry.language.clone());
+fn source_of(input: &JobInput) -> Source {
+    let mut source = Source::from_bytes(&input.filename, Vec::new());
+    for (name, text) in &input.files {
+        source.files.insert(name.clone(), text.as_bytes().to_vec());
+    }
+    source.language = Some(input.language.clone());
     source
 }
 
-fn write_outputs(entry: &Entry) -> std::io::Result<tempfile::TempDir> {
+fn write_outputs(input: &JobInput) -> std::io::Result<TempDir> {
     let folder = tempfile::tempdir()?;
-    for (name, text) in entry
-        .files
-        .iter()
-        .filter(|(name, _)| super::is_file_name(name))
-    {
-        crate::fs::atomic::write(&folder.path().join(name), text.as_bytes())?;
+    for (name, text) in &input.files {
+        if is_safe_file_name(name) {
+            atomic::write(&folder.path().join(name), text.as_bytes())?;
+        }
     }
     Ok(folder)
 }
 
-/// Passes on progress, but not every one of a thousand quick tests.
-struct Steps<'a> {
+/// Reports finished tests, at most one in each [`PROGRESS_INTERVAL`].
+struct ProgressReporter<'a> {
     tests: &'a [Test],
-    tell: &'a (dyn Fn(Step) + Sync),
-    last: Mutex<Instant>,
+    on_progress: &'a (dyn Fn(TestProgress) + Sync),
+    last_report: Mutex<Instant>,
 }
 
-impl GradingHooks for Steps<'_> {
+impl GradingHooks for ProgressReporter<'_> {
     fn record(&self, test: usize, result: &TestResult) {
-        let mut last = locked(&self.last);
-        if last.elapsed() >= BETWEEN_STEPS {
-            *last = Instant::now();
-            let (name, total) = (self.tests[test].name.clone(), self.tests.len());
-            (self.tell)(Step {
-                test: name,
-                verdict: result.verdict,
-                number: test + 1,
-                total,
-            });
+        let mut last_report = lock(&self.last_report);
+        if last_report.elapsed() < PROGRESS_INTERVAL {
+            return;
         }
+        *last_report = Instant::now();
+        (self.on_progress)(TestProgress {
+            test: self.tests[test].name.clone(),
+            verdict: result.verdict,
+            number: test + 1,
+            total: self.tests.len(),
+        });
     }
 }
 
-/// Repeats `attempt` until its outcome can be trusted. It gives `None` if the problem's files changed under it.
+/// Repeats `attempt` until its result can be trusted. An attempt returns `None` if the problem's
+/// files changed while it ran.
 ///
-/// A process that was stopped, or a machine that was suspended, finds that every wall limit has passed.
-pub(super) async fn undisturbed(
-    attempt: impl Fn() -> Result<Option<Outcome>, Error> + Send + Sync + 'static,
-) -> Result<Outcome, Error> {
+/// After SIGSTOP or a suspend, every wall time limit seems to have been exceeded. So only AC is
+/// trusted from an attempt during which this process was paused.
+pub(super) async fn retry_until_trusted(
+    attempt: impl Fn() -> Result<Option<JobResult>, Error> + Send + Sync + 'static,
+) -> Result<JobResult, Error> {
     let attempt = Arc::new(attempt);
-    for _ in 0..MOST_TRIES {
+    for _ in 0..MAX_TRIES {
         let attempt = attempt.clone();
-        let mut work = std::pin::pin!(blocking(move || attempt()));
-        let mut paused = false;
-        let outcome = loop {
-            let before = Instant::now();
-            let finished = tokio::time::timeout(PULSE, &mut work).await;
-            paused |= before.elapsed() > LONGEST_PAUSE;
-            if let Ok(outcome) = finished {
-                break outcome?;
-            }
-        };
-        if let Some(outcome) = outcome.filter(|outcome| !paused || outcome.verdict == Verdict::Ac) {
-            return Ok(outcome);
+        let (result, was_paused) = detect_pause(blocking(move || attempt())).await;
+        match result? {
+            Some(result) if !was_paused || result.verdict == Verdict::Ac => return Ok(result),
+            Some(_) => log::debug!("discarding a result: the process was paused while it graded"),
+            None => log::debug!("discarding a result: the problem's files changed meanwhile"),
         }
     }
     Err(Error::new(format!(
-        "the problem's files changed or the process was paused in each of {MOST_TRIES} tries"
+        "the problem's files changed or the process was paused in each of {MAX_TRIES} tries"
     )))
+}
+
+/// Returns the output of `work`, and whether this process was paused while it ran.
+async fn detect_pause<T>(work: impl Future<Output = T>) -> (T, bool) {
+    let mut work = std::pin::pin!(work);
+    let mut was_paused = false;
+    loop {
+        let start = Instant::now();
+        let finished = tokio::time::timeout(PAUSE_CHECK_INTERVAL, &mut work).await;
+        was_paused |= start.elapsed() > MAX_HARMLESS_PAUSE;
+        if let Ok(output) = finished {
+            return (output, was_paused);
+        }
+    }
 }

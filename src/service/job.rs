@@ -1,102 +1,187 @@
-//! One grading of one submission: what goes in, and what comes out.
+//! A job is one grading of one submission. These are its input and its result.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 
+use crate::base::score::Score;
 use crate::base::verdict::Verdict;
-use crate::grader::SubmissionResult;
+use crate::grader::{GroupResult, SubmissionResult, TestResult};
 
-/// Stands for the language where the files are an output-only task's outputs.
-pub(super) const OUTPUTS: &str = "outputs";
-/// How often a job is begun before it is taken to be what ends the process that grades it.
-pub(super) const MOST_ATTEMPTS: u32 = 5;
-/// After so many unfinished attempts a job is graded with nothing begun beside it, lest it use up others' attempts.
-pub(super) const SUSPECT_AFTER: u32 = 2;
+/// A job that was started this often without a result is assumed to crash its grader, and gets JE.
+pub(super) const MAX_ATTEMPTS: u32 = 5;
+/// After this many unfinished attempts, no other job is started while the job runs. Otherwise its
+/// crashes would use up the attempts of other jobs.
+pub(super) const RUN_ALONE_AFTER: u32 = 2;
 
-/// What a contestant handed in.
+const MAX_FILE_NAME_BYTES: usize = 200;
+
+/// What a contestant submitted.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(super) struct Entry {
+pub(super) struct JobInput {
     pub problem: String,
     pub filename: String,
     pub language: String,
-    /// By name; `filename` is among them.
+    /// The text of each file by its name, including `filename`.
     pub files: BTreeMap<String, String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct JobId {
     pub submission: String,
-    /// 1 at first, and one more for each rejudging.
+    /// This starts at 1, and each rejudge adds 1.
     pub round: u32,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone)]
 pub(super) struct Job {
     pub id: JobId,
-    pub entry: Entry,
+    pub input: JobInput,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(super) struct Outcome {
+pub(super) struct JobResult {
     pub verdict: Verdict,
-    /// As `judge grade --json` gives it, less the secrets.
-    pub result: Value,
+    /// The output of `judge grade --json` without the secrets. The server stores it and passes it
+    /// on unchanged, so it keeps fields that only a newer worker knows.
+    #[serde(rename = "result")]
+    pub document: Value,
     pub worker: String,
     pub toolchain: Option<String>,
     /// The cause of a JE. It may quote a test, so it goes only to the log.
-    pub fault: Option<String>,
+    #[serde(rename = "fault")]
+    pub cause: Option<String>,
 }
 
-/// How far a grading has come.
+/// The test that a running job finished last.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(super) struct Step {
+pub(super) struct TestProgress {
     pub test: String,
     pub verdict: Verdict,
-    /// The test's place, from 1.
+    /// Tests are numbered from 1.
     pub number: usize,
     pub total: usize,
 }
 
-impl Outcome {
+/// The JSON fields of a [`SubmissionResult`] for a job that reached no test. Here `max_score` is
+/// unknown too, because the problem may not have loaded.
+#[derive(Serialize)]
+struct UngradedDocument<'a> {
+    problem: &'a str,
+    submission: &'a str,
+    language: &'a str,
+    isolation: &'a str,
+    verdict: Verdict,
+    score: Option<Score>,
+    max_score: Option<Score>,
+    message: &'a str,
+    time_factor: f64,
+    groups: &'a [GroupResult],
+    tests: &'a [TestResult],
+}
+
+/// The one field that the server reads from a result's document.
+#[derive(Deserialize)]
+struct DocumentScore {
+    score: Option<f64>,
+}
+
+impl fmt::Display for JobId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "submission {} (round {})", self.submission, self.round)
+    }
+}
+
+impl JobResult {
     pub fn graded(result: &SubmissionResult, worker: &str, toolchain: Option<String>) -> Self {
+        let cause = if result.verdict == Verdict::Je {
+            Some(result.message.clone())
+        } else {
+            None
+        };
         Self {
             verdict: result.verdict,
-            result: json!(result.without_secrets()),
+            document: to_document(&result.without_secrets()),
             worker: worker.to_owned(),
             toolchain,
-            fault: (result.verdict == Verdict::Je).then(|| result.message.clone()),
+            cause,
         }
     }
 
-    /// JE for a job that met no test. `message` is public and `fault` is not.
-    pub fn failed(entry: &Entry, worker: &str, message: &str, fault: impl ToString) -> Self {
-        let result = json!({
-            "problem": entry.problem, "submission": entry.filename, "language": entry.language, "isolation": "none",
-            "verdict": Verdict::Je, "score": null, "max_score": null, "message": message, "time_factor": 1.0,
-            "groups": [], "tests": [],
-        });
+    /// A JE for a job that reached no test. `message` is public, and `cause` is not.
+    pub fn failed(input: &JobInput, worker: &str, message: &str, cause: impl ToString) -> Self {
+        let document = UngradedDocument {
+            problem: &input.problem,
+            submission: &input.filename,
+            language: &input.language,
+            isolation: "none",
+            verdict: Verdict::Je,
+            score: None,
+            max_score: None,
+            message,
+            time_factor: 1.0,
+            groups: &[],
+            tests: &[],
+        };
         Self {
             verdict: Verdict::Je,
-            result,
+            document: to_document(&document),
             worker: worker.to_owned(),
             toolchain: None,
-            fault: Some(fault.to_string()),
+            cause: Some(cause.to_string()),
         }
     }
 
-    pub fn unusable_problem(entry: &Entry, worker: &str, fault: impl ToString) -> Self {
-        Self::failed(
-            entry,
-            worker,
-            "the problem cannot be used; the server's log says why",
-            fault,
-        )
+    pub fn unusable_problem(input: &JobInput, worker: &str, cause: impl ToString) -> Self {
+        let message = "the problem cannot be used; the server's log says why";
+        Self::failed(input, worker, message, cause)
     }
 
-    pub fn given_up(entry: &Entry, worker: &str) -> Self {
-        let message = format!("the grading was begun {MOST_ATTEMPTS} times and never finished");
-        Self::failed(entry, worker, &message, &message)
+    pub fn out_of_attempts(input: &JobInput, worker: &str) -> Self {
+        let message = format!("the grading was begun {MAX_ATTEMPTS} times and never finished");
+        Self::failed(input, worker, &message, &message)
+    }
+
+    pub fn score(&self) -> Option<f64> {
+        DocumentScore::deserialize(&self.document).ok()?.score
+    }
+}
+
+fn to_document(result: &impl Serialize) -> Value {
+    serde_json::to_value(result).expect("a result holds nothing that JSON cannot express")
+}
+
+/// Whether `name` stays inside the folder that it is joined to, and cannot be read as an option.
+pub(super) fn is_safe_file_name(name: &str) -> bool {
+    if name.len() > MAX_FILE_NAME_BYTES || name.contains(|c: char| c.is_control() || c == '\\') {
+        return false;
+    }
+    name.split('/')
+        .all(|part| !part.is_empty() && !part.starts_with(['.', '-', '@']))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_result_keeps_the_field_names_that_other_releases_read() {
+        let input = JobInput {
+            problem: "sum".into(),
+            filename: "a.c".into(),
+            language: "c".into(),
+            files: BTreeMap::new(),
+        };
+        let result = JobResult::failed(&input, "w", "public", "secret");
+        let expected = concat!(
+            r#"{"verdict":"JE","result":{"problem":"sum","submission":"a.c","language":"c","#,
+            r#""isolation":"none","verdict":"JE","score":null,"max_score":null,"#,
+            r#""message":"public","time_factor":1.0,"groups":[],"tests":[]},"#,
+            r#""worker":"w","toolchain":null,"fault":"secret"}"#,
+        );
+        assert_eq!(serde_json::to_string(&result).unwrap(), expected);
+        assert_eq!(result.score(), None);
     }
 }

@@ -4,78 +4,92 @@ use std::sync::Arc;
 
 use tokio::task::JoinSet;
 
-use super::desk::Desk;
-use super::job::{Job, MOST_ATTEMPTS, Outcome, SUSPECT_AFTER};
-use super::{RETRY, grading};
+use super::grading;
+use super::job::{Job, JobResult, MAX_ATTEMPTS, RUN_ALONE_AFTER};
+use super::runtime::RETRY_DELAY;
+use super::state::ServerState;
+use super::store::QueuedJob;
 use crate::base::error::Error;
 use crate::base::verdict::Verdict;
 
-/// Grades the queue until the server is told to stop, and then finishes what it has begun.
-pub(super) async fn run(desk: Arc<Desk>) {
+/// Grades the queue until shutdown, and then finishes the running jobs.
+pub(super) async fn run(server: Arc<ServerState>) {
     let mut running = JoinSet::new();
-    while !desk.stop.is_asked() {
-        let has_room = running.len() < desk.context.jobs;
-        if has_room {
-            match begin_next(&desk, &mut running).await {
+    while !server.shutdown.is_requested() {
+        let has_capacity = running.len() < server.context.jobs;
+        if has_capacity {
+            match start_next(&server, &mut running).await {
                 Ok(true) => continue,
                 Ok(false) => {}
                 Err(error) => {
-                    desk.warn(&error);
-                    desk.stop.sleep(RETRY).await;
+                    server.warn(&error);
+                    server.shutdown.sleep(RETRY_DELAY).await;
                     continue;
                 }
             }
         }
         tokio::select! {
             Some(_) = running.join_next() => {}
-            () = desk.queued.notified(), if has_room => {}
-            () = desk.stop.asked() => {}
+            () = server.job_queued.notified(), if has_capacity => {}
+            () = server.shutdown.requested() => {}
         }
     }
     running.join_all().await;
 }
 
-async fn begin_next(desk: &Arc<Desk>, running: &mut JoinSet<()>) -> Result<bool, Error> {
-    let Some((job, attempts)) = desk.store.next_job().await? else {
+/// Returns `false` if no job is waiting.
+async fn start_next(server: &Arc<ServerState>, running: &mut JoinSet<()>) -> Result<bool, Error> {
+    let Some(QueuedJob { job, attempts }) = server.store.next_job().await? else {
         return Ok(false);
     };
-    if attempts >= MOST_ATTEMPTS {
-        desk.record(job.id, Outcome::given_up(&job.entry, &desk.name))
-            .await?;
-    } else if attempts < SUSPECT_AFTER {
-        desk.begin(&job.id, &desk.name, None).await?;
-        running.spawn(grade(desk.clone(), job));
+    if attempts >= MAX_ATTEMPTS {
+        let result = JobResult::out_of_attempts(&job.input, &server.name);
+        server.finish(job.id, result).await?;
+        return Ok(true);
+    }
+    server.mark_running(&job.id, &server.name, None).await?;
+    let work = grade_and_store(server.clone(), job);
+    if attempts < RUN_ALONE_AFTER {
+        running.spawn(work);
     } else {
-        desk.begin(&job.id, &desk.name, None).await?;
-        grade(desk.clone(), job).await;
+        work.await;
     }
     Ok(true)
 }
 
-async fn grade(desk: Arc<Desk>, job: Job) {
-    let attempt = {
-        let (desk, Job { id, entry }) = (desk.clone(), job.clone());
-        move || {
-            let loaded = desk.catalog.edition(&entry.problem)?;
-            let outcome = match &loaded.value {
-                Ok(edition) => {
-                    grading::grade(&desk.context, edition, &entry, &desk.name, &|step| {
-                        desk.step(&id, step)
-                    })?
-                }
-                Err(failure) => Outcome::unusable_problem(&entry, &desk.name, failure),
-            };
-            Ok(loaded.stamp.holds().then_some(outcome))
-        }
-    };
-    let outcome = grading::undisturbed(attempt).await;
-    let outcome = outcome.unwrap_or_else(|error| {
-        Outcome::failed(&job.entry, &desk.name, Verdict::Je.meaning(), error)
+async fn grade_and_store(server: Arc<ServerState>, job: Job) {
+    let graded = grading::retry_until_trusted({
+        let server = server.clone();
+        let job = job.clone();
+        move || grade_once(&server, &job)
     });
-    while let Err(error) = desk.record(job.id.clone(), outcome.clone()).await {
-        desk.warn(&error);
-        if !desk.stop.sleep(RETRY).await {
+    let result = match graded.await {
+        Ok(result) => result,
+        Err(error) => JobResult::failed(&job.input, &server.name, Verdict::Je.meaning(), error),
+    };
+    while let Err(error) = server.finish(job.id.clone(), result.clone()).await {
+        server.warn(&error);
+        if !server.shutdown.sleep(RETRY_DELAY).await {
             break;
         }
     }
+}
+
+/// Returns `None` if the problem's files changed meanwhile.
+fn grade_once(server: &ServerState, job: &Job) -> Result<Option<JobResult>, Error> {
+    let loaded = server.catalog.version(&job.input.problem)?;
+    let result = match &loaded.value {
+        Ok(version) => grading::grade(
+            &server.context,
+            version,
+            &job.input,
+            &server.name,
+            &|progress| server.report_progress(&job.id, progress),
+        )?,
+        Err(failure) => JobResult::unusable_problem(&job.input, &server.name, failure),
+    };
+    if !loaded.fingerprint.is_current() {
+        return Ok(None);
+    }
+    Ok(Some(result))
 }

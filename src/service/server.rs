@@ -1,54 +1,53 @@
-//! `judge serve`: the API on one side, and local grading or the broker on the other.
+//! `judge serve`: runs the API, and beside it either local grading or the dispatch to a broker.
 
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use axum::Router;
 use axum::serve::ListenerExt;
+use tokio::net::TcpListener;
 
-use super::api::{self, Api};
-use super::desk::Desk;
+use super::api::{self, ApiState};
+use super::grading::require_isolation;
+use super::nats::{self, Remote};
+use super::shutdown::Shutdown;
+use super::state::ServerState;
 use super::store::Store;
-use super::{Address, local, nats, require_isolation};
+use super::{local, runtime};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Doing, Failure};
 use crate::base::progress::Progress;
 use crate::config::Config;
 use crate::context::Context;
 
-/// How long a stopping server waits for clients that are in the middle of a request.
-const LAST_REQUESTS: Duration = Duration::from_secs(5);
+/// How long a stopping server waits for the requests that are in progress.
+const REQUEST_GRACE_PERIOD: Duration = Duration::from_secs(5);
 
 pub(crate) struct ServerOptions {
     pub listen: SocketAddr,
-    /// `judge.db` in the workspace if there is none.
+    /// The default is `judge.db` in the workspace.
     pub database: Option<PathBuf>,
     pub token: String,
-    pub largest_source: u64,
-    pub longest_queue: u32,
+    pub max_source: u64,
+    pub max_queue: u32,
     pub remote: Option<Remote>,
 }
 
-pub(crate) struct Remote {
-    pub address: Address,
-    /// A worker that is silent for this long loses its job.
-    pub deadline: Duration,
-}
-
-/// Serves until SIGTERM or SIGINT. `ready` is told the address once requests are taken.
+/// Serves until SIGTERM or SIGINT. `on_ready` gets the address once requests are accepted.
 pub(crate) fn serve(
     config: Config,
     progress: Arc<dyn Progress + Send>,
     options: ServerOptions,
-    ready: impl FnOnce(SocketAddr),
+    on_ready: impl FnOnce(SocketAddr),
 ) -> Result<(), Failure> {
     let ServerOptions {
         listen,
         database,
         token,
-        largest_source,
-        longest_queue,
+        max_source,
+        max_queue,
         remote,
     } = options;
     require_isolation(&config)?;
@@ -57,46 +56,64 @@ pub(crate) fn serve(
     let context = Arc::new(Context::new(config, database_files(&database), progress)?);
     let store = Store::open(&database)?;
     if remote.is_none() {
+        // A machine that cannot start the sandbox should fail now, and not on the first job.
         context.runner()?;
     }
-    super::run(async |stop| {
-        let listener = tokio::net::TcpListener::bind(listen)
-            .await
-            .map_err(|error| {
-                Diagnostic::new(format!("cannot listen on {listen}: {error}"))
-                    .help("choose another address with --listen")
-            })?;
+    runtime::run(async |shutdown| {
+        let listener = bind(listen).await?;
         store.recover(remote.is_some()).await?;
-        ready(listener.local_addr().doing(|| "read the address")?);
-        let desk = Arc::new(Desk::new(context, store, stop.clone()));
-        let router = api::router(Api {
-            desk: desk.clone(),
-            token: blake3::hash(token.as_bytes()),
-            largest_source,
-            longest_queue,
+        on_ready(listener.local_addr().doing(|| "read the address")?);
+        let server = Arc::new(ServerState::new(context, store, shutdown.clone()));
+        let router = api::router(ApiState {
+            server: server.clone(),
+            token_hash: blake3::hash(token.as_bytes()),
+            max_source,
+            max_queue,
         });
-        // Events are small, and must not wait for the next one.
-        let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-        let asked = stop.clone();
-        let http = axum::serve(listener, router)
-            .with_graceful_shutdown(async move { asked.asked().await });
-        let requests = async {
-            tokio::select! {
-                served = http => served.doing(|| "serve").map_err(Failure::from),
-                () = async { stop.asked().await; tokio::time::sleep(LAST_REQUESTS).await } => Ok(()),
-            }
-        };
-        let jobs = async {
-            match remote {
-                Some(remote) => nats::dispatch(desk, remote).await,
-                None => {
-                    local::run(desk).await;
-                    Ok(())
-                }
-            }
-        };
-        tokio::try_join!(requests, jobs).map(drop)
+        tokio::try_join!(
+            answer_requests(listener, router, shutdown),
+            run_jobs(server, remote)
+        )?;
+        Ok(())
     })
+}
+
+async fn bind(address: SocketAddr) -> Result<TcpListener, Diagnostic> {
+    TcpListener::bind(address).await.map_err(|error| {
+        Diagnostic::new(format!("cannot listen on {address}: {error}"))
+            .help("choose another address with --listen")
+    })
+}
+
+async fn answer_requests(
+    listener: TcpListener,
+    router: Router,
+    shutdown: Shutdown,
+) -> Result<(), Failure> {
+    // Events are small, and Nagle's algorithm would hold each one back.
+    let listener = listener.tap_io(|stream| {
+        let _ = stream.set_nodelay(true);
+    });
+    let http = axum::serve(listener, router).with_graceful_shutdown({
+        let shutdown = shutdown.clone();
+        async move { shutdown.requested().await }
+    });
+    let grace_period = async {
+        shutdown.requested().await;
+        tokio::time::sleep(REQUEST_GRACE_PERIOD).await;
+    };
+    tokio::select! {
+        served = http => Ok(served.doing(|| "serve")?),
+        () = grace_period => Ok(()),
+    }
+}
+
+async fn run_jobs(server: Arc<ServerState>, remote: Option<Remote>) -> Result<(), Failure> {
+    match remote {
+        Some(remote) => nats::dispatch(server, remote).await?,
+        None => local::run(server).await,
+    }
+    Ok(())
 }
 
 /// The database, and the files that SQLite keeps beside it.

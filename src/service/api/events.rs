@@ -8,77 +8,98 @@ use axum::response::IntoResponse;
 use axum::response::sse::{Event, KeepAlive, Sse};
 use futures_util::stream;
 
-use super::{Refusal, Shared, submissions};
-use crate::service::desk::Listener;
-use crate::service::store::Status;
+use super::error::ApiError;
+use super::{SharedState, submissions};
+use crate::service::job::TestProgress;
+use crate::service::state::Subscription;
+use crate::service::store::{Status, SubmissionRecord};
 
-/// A worker that dies tells no one: its job merely stops counting as running.
-const LOOK_AGAIN: Duration = Duration::from_secs(5);
+/// The status is also polled, because no update is sent when the lease of a dead worker ends.
+const POLL_INTERVAL: Duration = Duration::from_secs(5);
+
+type EventResult = Result<Event, axum::Error>;
 
 pub(super) async fn follow(
-    State(api): Shared,
+    State(api): SharedState,
     id: Result<Path<String>, PathRejection>,
-) -> Result<impl IntoResponse, Refusal> {
+) -> Result<impl IntoResponse, ApiError> {
     let Path(id) = id?;
-    submissions::find(&api.desk, &id).await?;
-    let follower = Follower {
-        listener: api.desk.listen(&id),
-        shown: None,
-        changes: None,
-        step: None,
+    submissions::find(&api.server, &id).await?;
+    let events = EventStream {
+        subscription: api.server.subscribe(&id),
+        read_revision: None,
+        sent_status: None,
+        sent_test: None,
     };
-    let events = stream::unfold(follower, async |mut follower| {
-        follower.next().await.map(|event| (event, follower))
+    let events = stream::unfold(events, async |mut events| {
+        let event = events.next().await?;
+        Some((event, events))
     });
     Ok(Sse::new(events).keep_alive(KeepAlive::default()))
 }
 
-/// What one client has been told so far.
-struct Follower {
-    listener: Listener,
-    /// With the round.
-    shown: Option<(u32, Status)>,
-    changes: Option<u64>,
+/// Remembers what one client was sent, so that no event is repeated.
+struct EventStream {
+    subscription: Subscription,
+    /// The revision at which the status was last read from the store.
+    read_revision: Option<u64>,
+    /// The round and its status.
+    sent_status: Option<(u32, Status)>,
     /// The round and the test's number.
-    step: Option<(u32, usize)>,
+    sent_test: Option<(u32, usize)>,
 }
 
-impl Follower {
-    /// `None` ends the stream: after `done`, or when the server stops.
-    async fn next(&mut self) -> Option<Result<Event, axum::Error>> {
-        let Listener {
-            news,
-            desk,
-            submission,
-        } = &mut self.listener;
-        while !matches!(self.shown, Some((_, Status::Done))) {
-            let latest = news.borrow_and_update().clone();
-            if let Some((round, step)) = latest
-                .step
-                .filter(|(round, _)| self.shown == Some((*round, Status::Running)))
-                && self.step.replace((round, step.number)) != Some((round, step.number))
+impl EventStream {
+    /// Returns `None` after the event `done`, or when the server stops.
+    async fn next(&mut self) -> Option<EventResult> {
+        while !matches!(self.sent_status, Some((_, Status::Done))) {
+            let update = self.subscription.updates.borrow_and_update().clone();
+            if let Some((round, progress)) = update.progress
+                && let Some(event) = self.progress_event(round, progress)
             {
-                return Some(Event::default().event("progress").json_data(step));
+                return Some(event);
             }
-            if self.changes.replace(latest.changes) != Some(latest.changes) {
-                let record = submissions::find(desk, submission).await.ok()?;
-                if self.shown.replace((record.round, record.status)) != self.shown {
-                    let name = if record.status == Status::Done {
-                        "done"
-                    } else {
-                        "status"
-                    };
-                    return Some(Event::default().event(name).json_data(record));
+            if self.read_revision != Some(update.revision) {
+                self.read_revision = Some(update.revision);
+                let id = &self.subscription.submission;
+                let record = submissions::find(&self.subscription.server, id).await;
+                if let Some(event) = self.status_event(record.ok()?) {
+                    return Some(event);
                 }
             }
             tokio::select! {
-                _ = news.changed() => {}
-                still_serving = desk.stop.sleep(LOOK_AGAIN) => {
-                    still_serving.then_some(())?;
-                    self.changes = None;
+                _ = self.subscription.updates.changed() => {}
+                is_serving = self.subscription.server.shutdown.sleep(POLL_INTERVAL) => {
+                    if !is_serving {
+                        return None;
+                    }
+                    self.read_revision = None;
                 }
             }
         }
         None
+    }
+
+    /// Progress is sent only after the client has been told that its round is running.
+    fn progress_event(&mut self, round: u32, progress: TestProgress) -> Option<EventResult> {
+        let test = Some((round, progress.number));
+        if self.sent_status != Some((round, Status::Running)) || self.sent_test == test {
+            return None;
+        }
+        self.sent_test = test;
+        Some(Event::default().event("progress").json_data(progress))
+    }
+
+    fn status_event(&mut self, record: SubmissionRecord) -> Option<EventResult> {
+        let status = Some((record.round, record.status));
+        if self.sent_status == status {
+            return None;
+        }
+        self.sent_status = status;
+        let name = match record.status {
+            Status::Queued | Status::Running => "status",
+            Status::Done => "done",
+        };
+        Some(Event::default().event(name).json_data(record))
     }
 }

@@ -1,10 +1,10 @@
 //! The HTTP API. `openapi.json` describes it.
 
+mod error;
 mod events;
-mod intake;
 mod problems;
-mod refusal;
 mod submissions;
+mod submit;
 
 use std::sync::Arc;
 
@@ -14,114 +14,115 @@ use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use serde_json::{Value, json};
+use serde::Serialize;
 use subtle::ConstantTimeEq;
 
-use super::desk::Desk;
-use super::locked;
-use refusal::{Code, Refusal};
+use super::runtime::lock;
+use super::state::ServerState;
+use error::{ApiError, ErrorCode};
 
-const HEALTH: &str = "/healthz";
+const HEALTH_PATH: &str = "/healthz";
+const BEARER_PREFIX: &[u8] = b"bearer ";
 
-pub(super) struct Api {
-    pub desk: Arc<Desk>,
-    /// Comparing hashes hides the token's length too.
-    pub token: blake3::Hash,
-    pub largest_source: u64,
-    pub longest_queue: u32,
+pub(super) struct ApiState {
+    pub server: Arc<ServerState>,
+    /// Comparing hashes in constant time hides the token's length as well as its bytes.
+    pub token_hash: blake3::Hash,
+    pub max_source: u64,
+    pub max_queue: u32,
 }
 
-type Shared = State<Arc<Api>>;
+type SharedState = State<Arc<ApiState>>;
 
-pub(super) fn router(api: Api) -> Router {
+#[derive(Serialize)]
+struct Health {
+    status: &'static str,
+}
+
+pub(super) fn router(api: ApiState) -> Router {
     let api = Arc::new(api);
-    let routes = Router::new()
-        .route(HEALTH, get(health))
+    Router::new()
+        .route(HEALTH_PATH, get(health))
         .route("/metrics", get(metrics))
-        .route("/openapi.json", get(document))
+        .route("/openapi.json", get(openapi))
         .route("/v1/problems", get(problems::list))
         .route("/v1/problems/{name}/rejudge", post(problems::rejudge))
         .route(
             "/v1/submissions",
-            get(submissions::list).post(intake::submit),
+            get(submissions::list).post(submit::submit),
         )
         .route("/v1/submissions/{id}", get(submissions::show))
         .route("/v1/submissions/{id}/events", get(events::follow))
         .route("/v1/submissions/{id}/rejudge", post(submissions::rejudge))
-        .fallback(async || {
-            Refusal::new(
-                Code::NotFound,
-                "there is no such path; /openapi.json lists them",
-            )
-        })
-        .method_not_allowed_fallback(async || {
-            Refusal::new(
-                Code::WrongMethod,
-                "the Allow header lists this path's methods",
-            )
-        });
-    routes
+        .fallback(unknown_path)
+        .method_not_allowed_fallback(wrong_method)
         .layer(middleware::from_fn_with_state(api.clone(), guard))
         .with_state(api)
 }
 
-/// Checks the token before anything else is read, and keeps count of errors.
-async fn guard(State(api): Shared, request: Request, next: Next) -> Response {
-    let allowed = request.uri().path() == HEALTH
-        || bearer(request.headers()).is_some_and(|token| {
-            blake3::hash(token)
-                .as_bytes()
-                .ct_eq(api.token.as_bytes())
-                .into()
-        });
-    let response = match allowed {
-        true => next.run(request).await,
-        false => Refusal::new(
-            Code::Unauthorized,
-            "send the server's token as `Authorization: Bearer TOKEN`",
-        )
-        .into_response(),
+/// Checks the token before anything else is read, and counts and logs errors.
+async fn guard(State(api): SharedState, request: Request, next: Next) -> Response {
+    let is_public = request.uri().path() == HEALTH_PATH;
+    let response = if is_public || has_token(request.headers(), &api.token_hash) {
+        next.run(request).await
+    } else {
+        let message = "send the server's token as `Authorization: Bearer TOKEN`";
+        ApiError::new(ErrorCode::Unauthorized, message).into_response()
     };
-    if let Some(refusal) = response.extensions().get::<Refusal>() {
-        *locked(&api.desk.metrics)
-            .refused
-            .entry(refusal.code.parts().1)
-            .or_default() += 1;
-        refusal.cause.as_ref().inspect(|cause| api.desk.warn(cause));
+    if let Some(error) = response.extensions().get::<ApiError>() {
+        record_error(&api.server, error);
     }
     response
 }
 
-fn bearer(headers: &HeaderMap) -> Option<&[u8]> {
-    let (scheme, token) = headers
-        .get(header::AUTHORIZATION)?
-        .as_bytes()
-        .split_at_checked("bearer ".len())?;
-    scheme
-        .eq_ignore_ascii_case(b"bearer ")
-        .then(|| token.trim_ascii())
+fn has_token(headers: &HeaderMap, expected: &blake3::Hash) -> bool {
+    let Some(token) = bearer_token(headers) else {
+        return false;
+    };
+    let actual = blake3::hash(token);
+    actual.as_bytes().ct_eq(expected.as_bytes()).into()
 }
 
-async fn health(State(api): Shared) -> Result<Json<Value>, Refusal> {
-    api.desk.store.check().await?;
-    Ok(Json(json!({"status": "ok"})))
+fn bearer_token(headers: &HeaderMap) -> Option<&[u8]> {
+    let value = headers.get(header::AUTHORIZATION)?.as_bytes();
+    let (scheme, token) = value.split_at_checked(BEARER_PREFIX.len())?;
+    if !scheme.eq_ignore_ascii_case(BEARER_PREFIX) {
+        return None;
+    }
+    Some(token.trim_ascii())
 }
 
-async fn metrics(State(api): Shared) -> Result<impl IntoResponse, Refusal> {
-    let backlog = api.desk.store.backlog().await?;
-    let text = locked(&api.desk.metrics).render(&backlog);
-    Ok((
-        [(
-            header::CONTENT_TYPE,
-            "text/plain; version=0.0.4; charset=utf-8",
-        )],
-        text,
-    ))
+fn record_error(server: &ServerState, error: &ApiError) {
+    if let Some(cause) = &error.cause {
+        server.warn(cause);
+    }
+    let mut metrics = lock(&server.metrics);
+    *metrics.errors_by_code.entry(error.code.name()).or_default() += 1;
 }
 
-async fn document() -> impl IntoResponse {
-    (
-        [(header::CONTENT_TYPE, "application/json")],
-        include_str!("openapi.json"),
-    )
+async fn health(State(api): SharedState) -> Result<Json<Health>, ApiError> {
+    api.server.store.check().await?;
+    Ok(Json(Health { status: "ok" }))
+}
+
+async fn metrics(State(api): SharedState) -> Result<impl IntoResponse, ApiError> {
+    let backlog = api.server.store.backlog().await?;
+    let text = lock(&api.server.metrics).render(&backlog);
+    let content_type = "text/plain; version=0.0.4; charset=utf-8";
+    Ok(([(header::CONTENT_TYPE, content_type)], text))
+}
+
+async fn openapi() -> impl IntoResponse {
+    let headers = [(header::CONTENT_TYPE, "application/json")];
+    (headers, include_str!("openapi.json"))
+}
+
+async fn unknown_path() -> ApiError {
+    let message = "there is no such path; /openapi.json lists them";
+    ApiError::new(ErrorCode::NotFound, message)
+}
+
+async fn wrong_method() -> ApiError {
+    let message = "the Allow header lists this path's methods";
+    ApiError::new(ErrorCode::WrongMethod, message)
 }

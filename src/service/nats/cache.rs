@@ -1,166 +1,201 @@
-//! A worker's problems on disk, by hash: checked before use, and dropped oldest first.
+//! A worker's cache of problems on disk, by the hashes of their bundles.
+//! Each is verified before use, and the least recently used is evicted first.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
-use std::fs::File;
+use std::fs::{self, DirEntry, File};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 
 use super::broker::Broker;
 use crate::base::error::{Doing, Error};
-use crate::service::bundle::{self, Edition};
-use crate::service::catalog::Stamped;
-use crate::service::stamp::Stamp;
-use crate::service::{blocking, locked};
+use crate::service::bundle;
+use crate::service::fingerprint::{Fingerprint, Fingerprinted};
+use crate::service::runtime::{blocking, lock};
+use crate::service::version::ProblemVersion;
 
-/// A half-unpacked folder of this age was left by a worker that died.
-const ABANDONED: Duration = Duration::from_secs(3600);
+/// A temporary folder of this age was left by a worker that died while extracting a bundle.
+const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
 
-pub(super) struct Cache {
+pub(super) struct ProblemCache {
     folder: PathBuf,
-    cap: u64,
-    verified: Mutex<HashMap<String, Arc<Stamped<Edition>>>>,
-    /// Jobs that come together for a new problem fetch it once.
+    max_size: u64,
+    verified: Mutex<HashMap<String, Arc<Fingerprinted<ProblemVersion>>>>,
+    /// Jobs that arrive together for a new problem wait here, so that it is fetched once.
     fetching: tokio::sync::Mutex<()>,
 }
 
-/// A problem in use, which no worker that shares the folder will drop.
-pub(super) struct Held {
-    edition: Arc<Stamped<Edition>>,
+/// A problem in use. Its lock keeps every worker that shares the folder from evicting it.
+pub(super) struct CachedProblem {
+    pub version: Arc<Fingerprinted<ProblemVersion>>,
     _lock: File,
 }
 
-impl Held {
-    pub fn edition(&self) -> &Stamped<Edition> {
-        &self.edition
-    }
+pub(super) enum Lookup {
+    Found(CachedProblem),
+    /// The broker's copy is missing or damaged, so only the server can help.
+    BadBundle(Error),
 }
 
-impl Cache {
-    pub fn new(folder: PathBuf, cap: u64) -> Arc<Self> {
+impl ProblemCache {
+    pub fn new(folder: PathBuf, max_size: u64) -> Arc<Self> {
         Arc::new(Self {
             folder,
-            cap,
+            max_size,
             verified: Mutex::default(),
             fetching: tokio::sync::Mutex::default(),
         })
     }
 
-    /// The inner failure says that the broker's copy is of no use; the outer one may pass.
-    pub async fn get(
-        self: &Arc<Self>,
-        broker: &Broker,
-        hash: &str,
-    ) -> Result<Result<Held, Error>, Error> {
+    /// Fetches the bundle if no valid copy is on disk. An error may be transient.
+    pub async fn get(self: &Arc<Self>, broker: &Broker, hash: &str) -> Result<Lookup, Error> {
         if !bundle::is_hash(hash) {
-            return Ok(Err(Error::new("the job names no problem")));
+            return Ok(Lookup::BadBundle(Error::new("the job names no problem")));
         }
-        let look = || {
-            let (cache, hash) = (self.clone(), hash.to_owned());
-            blocking(move || cache.hold(&hash))
-        };
-        if let Ok(held) = look().await {
-            return Ok(Ok(held));
+        if let Ok(problem) = self.open_async(hash).await {
+            return Ok(Lookup::Found(problem));
         }
-        let _alone = self.fetching.lock().await;
-        if let Ok(held) = look().await {
-            return Ok(Ok(held));
+        let _fetching = self.fetching.lock().await;
+        // Another job may have fetched the bundle while this one waited.
+        match self.open_async(hash).await {
+            Ok(problem) => return Ok(Lookup::Found(problem)),
+            Err(reason) => log::debug!("fetching the bundle {hash}: {reason}"),
         }
-        let writing = || format!("write to {}", self.folder.display());
-        std::fs::create_dir_all(&self.folder).doing(writing)?;
-        let mut zip =
-            tokio::fs::File::from_std(tempfile::tempfile_in(&self.folder).doing(writing)?);
-        if !broker.download(hash, &mut zip).await? {
-            return Ok(Err(Error::new(format!(
-                "the broker does not have the problem {hash} whole"
-            ))));
-        }
-        let (cache, hash, zip) = (self.clone(), hash.to_owned(), zip.into_std().await);
-        blocking(move || cache.install(&hash, zip)).await
+        self.fetch(broker, hash).await
     }
 
-    fn hold(&self, hash: &str) -> Result<Held, Error> {
+    async fn open_async(self: &Arc<Self>, hash: &str) -> Result<CachedProblem, Error> {
+        let cache = self.clone();
+        let hash = hash.to_owned();
+        blocking(move || cache.open(&hash)).await
+    }
+
+    fn open(&self, hash: &str) -> Result<CachedProblem, Error> {
         let folder = self.folder.join(hash);
-        let lock = File::open(&folder).and_then(|lock| {
-            lock.lock_shared()?;
-            lock.set_modified(SystemTime::now()).map(|()| lock)
-        });
-        let lock = lock.doing(|| format!("open {}", folder.display()))?;
-        let known = locked(&self.verified).get(hash).cloned();
-        if let Some(edition) = known.filter(|known| known.stamp.holds()) {
-            return Ok(Held {
-                edition,
-                _lock: lock,
-            });
-        }
-        let stamp = Stamp::take(vec![folder.clone()]);
-        let edition = Arc::new(Stamped {
-            value: bundle::open(&folder, hash)?,
-            stamp,
-        });
-        locked(&self.verified).insert(hash.to_owned(), edition.clone());
-        Ok(Held {
-            edition,
+        let lock = lock_and_touch(&folder).doing(|| format!("open {}", folder.display()))?;
+        Ok(CachedProblem {
+            version: self.verify(&folder, hash)?,
             _lock: lock,
         })
     }
 
-    fn install(&self, hash: &str, zip: File) -> Result<Result<Held, Error>, Error> {
-        let what = || format!("unpack the problem {hash} in {}", self.folder.display());
-        let fresh = tempfile::tempdir_in(&self.folder).doing(what)?;
-        match bundle::unpack(zip, fresh.path()) {
-            Err(error) if error.kind() == std::io::ErrorKind::InvalidData => {
-                return Ok(Err(error).doing(what));
-            }
-            unpacked => unpacked.doing(what)?,
+    /// Hashes the files only if they have changed since they were last verified.
+    fn verify(
+        &self,
+        folder: &Path,
+        hash: &str,
+    ) -> Result<Arc<Fingerprinted<ProblemVersion>>, Error> {
+        let known = lock(&self.verified).get(hash).cloned();
+        if let Some(version) = known
+            && version.fingerprint.is_current()
+        {
+            return Ok(version);
         }
-        let folder = self.folder.join(hash);
-        // Another worker may have been quicker; otherwise what is in the way is damaged.
-        if std::fs::rename(&fresh, &folder).is_err() && self.hold(hash).is_err() {
-            std::fs::remove_dir_all(&folder)
-                .and_then(|()| std::fs::rename(&fresh, &folder))
-                .doing(what)?;
-        }
-        let held = self.hold(hash);
-        self.evict();
-        Ok(held)
+        let fingerprint = Fingerprint::take(vec![folder.to_owned()]);
+        let value = bundle::open(folder, hash)?;
+        let version = Arc::new(Fingerprinted { value, fingerprint });
+        lock(&self.verified).insert(hash.to_owned(), version.clone());
+        Ok(version)
     }
 
-    /// Problems in use stay, even where they alone pass the cap.
+    async fn fetch(self: &Arc<Self>, broker: &Broker, hash: &str) -> Result<Lookup, Error> {
+        let zip = fs::create_dir_all(&self.folder)
+            .and_then(|()| tempfile::tempfile_in(&self.folder))
+            .doing(|| format!("write to {}", self.folder.display()))?;
+        let mut zip = tokio::fs::File::from_std(zip);
+        if !broker.download(hash, &mut zip).await? {
+            let reason = format!("the broker does not have the problem {hash} whole");
+            return Ok(Lookup::BadBundle(Error::new(reason)));
+        }
+        let zip = zip.into_std().await;
+        let cache = self.clone();
+        let hash = hash.to_owned();
+        blocking(move || cache.install(&hash, zip)).await
+    }
+
+    fn install(&self, hash: &str, zip: File) -> Result<Lookup, Error> {
+        let action = format!("unpack the problem {hash} in {}", self.folder.display());
+        let extracted = tempfile::tempdir_in(&self.folder).doing(|| &action)?;
+        match bundle::extract(zip, extracted.path()) {
+            Err(error) if error.kind() == io::ErrorKind::InvalidData => {
+                let reason = Error::new(format!("cannot {action}: {error}"));
+                return Ok(Lookup::BadBundle(reason));
+            }
+            result => result.doing(|| &action)?,
+        }
+        let folder = self.folder.join(hash);
+        // If the folder exists, either another worker was quicker or the folder is damaged.
+        if fs::rename(&extracted, &folder).is_err() && self.open(hash).is_err() {
+            fs::remove_dir_all(&folder).doing(|| &action)?;
+            fs::rename(&extracted, &folder).doing(|| &action)?;
+        }
+        // Opening the problem first protects it from eviction.
+        let lookup = match self.open(hash) {
+            Ok(problem) => Lookup::Found(problem),
+            Err(reason) => Lookup::BadBundle(reason),
+        };
+        self.evict();
+        Ok(lookup)
+    }
+
+    /// Problems that are in use stay, even if they alone exceed the maximum size.
     fn evict(&self) {
-        let entries = std::fs::read_dir(&self.folder)
-            .into_iter()
-            .flatten()
-            .flatten();
-        let mut folders: Vec<_> = entries
-            .filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry)))
-            .collect();
-        folders.sort_by_key(|(used, _)| std::cmp::Reverse(*used));
-        let mut total = 0;
-        for (used, entry) in folders {
+        let mut total_size = 0;
+        for (last_used, entry) in newest_first(&self.folder) {
             let path = entry.path();
-            let unwanted = if bundle::is_hash(&entry.file_name().to_string_lossy()) {
-                total += size_of_folder(&path);
-                total > self.cap
+            let is_unwanted = if bundle::is_hash(&entry.file_name().to_string_lossy()) {
+                total_size += size_of_folder(&path);
+                total_size > self.max_size
             } else {
-                used.elapsed().is_ok_and(|age| age > ABANDONED)
+                last_used.elapsed().is_ok_and(|age| age > ABANDONED_AFTER)
             };
-            if unwanted
-                && let Ok(lock) = File::open(&path)
-                && lock.try_lock().is_ok()
-            {
-                drop(std::fs::remove_dir_all(&path));
+            if is_unwanted {
+                remove_unless_locked(&path);
             }
         }
-        locked(&self.verified).retain(|hash, _| self.folder.join(hash).exists());
+        lock(&self.verified).retain(|hash, _| self.folder.join(hash).exists());
+    }
+}
+
+/// A folder's modification time records its last use.
+fn lock_and_touch(folder: &Path) -> io::Result<File> {
+    let lock = File::open(folder)?;
+    lock.lock_shared()?;
+    lock.set_modified(SystemTime::now())?;
+    Ok(lock)
+}
+
+fn newest_first(folder: &Path) -> Vec<(SystemTime, DirEntry)> {
+    let Ok(listing) = fs::read_dir(folder) else {
+        return Vec::new();
+    };
+    let mut entries = Vec::new();
+    for entry in listing.flatten() {
+        if let Ok(modified) = entry.metadata().and_then(|metadata| metadata.modified()) {
+            entries.push((modified, entry));
+        }
+    }
+    entries.sort_by_key(|(modified, _)| Reverse(*modified));
+    entries
+}
+
+fn remove_unless_locked(folder: &Path) {
+    if let Ok(lock) = File::open(folder)
+        && lock.try_lock().is_ok()
+    {
+        log::debug!("evicting {} from the cache of problems", folder.display());
+        let _ = fs::remove_dir_all(folder);
     }
 }
 
 fn size_of_folder(folder: &Path) -> u64 {
-    walkdir::WalkDir::new(folder)
-        .into_iter()
-        .flatten()
-        .filter_map(|entry| entry.metadata().ok())
-        .map(|about| about.len())
-        .sum()
+    let mut size = 0;
+    for entry in walkdir::WalkDir::new(folder).into_iter().flatten() {
+        if let Ok(metadata) = entry.metadata() {
+            size += metadata.len();
+        }
+    }
+    size
 }

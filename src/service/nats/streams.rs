@@ -6,74 +6,83 @@ use async_nats::jetstream::consumer::{AckPolicy, pull};
 use async_nats::jetstream::object_store;
 use async_nats::jetstream::stream::{self, RetentionPolicy, Stream};
 
-use super::broker::{Broker, PATIENCE};
+use super::broker::{Broker, REQUEST_TIMEOUT};
 use super::wire;
 use crate::base::error::{Doing, Error};
-use crate::service::job::MOST_ATTEMPTS;
+use crate::service::job::MAX_ATTEMPTS;
 
-/// An object that is wanted after this time is simply sent again.
-const OBJECT_LIFE: Duration = Duration::from_secs(30 * 24 * 3600);
-const SETTING_UP: &str = "set up JetStream (is nats-server running with --jetstream?)";
+/// An object that is needed after this time is uploaded again.
+const OBJECT_LIFETIME: Duration = Duration::from_secs(30 * 24 * 3600);
+const SET_UP_ACTION: &str = "set up JetStream (is nats-server running with --jetstream?)";
 
-/// Makes what is missing. Streams that exist keep their settings, so an operator may give them replicas.
+/// Creates what is missing. Existing streams keep their settings, so an operator may add replicas.
 pub(super) async fn set_up(
     broker: &Broker,
     languages: &[String],
     deadline: Duration,
 ) -> Result<(), Error> {
+    set_up_reports(broker).await?;
+    set_up_jobs(broker, languages, deadline).await?;
+    set_up_object_store(broker).await
+}
+
+async fn set_up_reports(broker: &Broker) -> Result<(), Error> {
     let subjects = vec![
         wire::REPORT_SUBJECT.to_owned(),
-        format!("{}*", wire::EXHAUSTED_SUBJECT),
+        format!("{}*", wire::MAX_DELIVERIES_PREFIX),
     ];
-    let reports = work_queue(broker, wire::REPORTS, subjects).await?;
-    add_consumer(
-        &reports,
-        wire::COLLECTOR,
-        pull::Config {
-            ack_wait: PATIENCE,
-            ..Default::default()
-        },
-    )
-    .await?;
-    let jobs = work_queue(broker, wire::JOBS, vec![format!("{}*", wire::JOB_SUBJECT)]).await?;
-    for route in languages.iter().map(|language| wire::route(language)) {
+    let reports = work_queue(broker, wire::REPORT_STREAM, subjects).await?;
+    let config = pull::Config {
+        ack_wait: REQUEST_TIMEOUT,
+        ..Default::default()
+    };
+    add_consumer(&reports, wire::REPORT_CONSUMER, config).await
+}
+
+async fn set_up_jobs(
+    broker: &Broker,
+    languages: &[String],
+    deadline: Duration,
+) -> Result<(), Error> {
+    let subjects = vec![format!("{}*", wire::JOB_PREFIX)];
+    let jobs = work_queue(broker, wire::JOB_STREAM, subjects).await?;
+    for language in languages {
+        let queue = wire::queue_name(language);
         let config = pull::Config {
-            filter_subject: format!("{}{route}", wire::JOB_SUBJECT),
+            filter_subject: format!("{}{queue}", wire::JOB_PREFIX),
             ack_wait: deadline,
-            max_deliver: MOST_ATTEMPTS.into(),
+            max_deliver: MAX_ATTEMPTS.into(),
             max_ack_pending: -1,
             ..Default::default()
         };
-        add_consumer(&jobs, &route, config).await?;
-    }
-    if broker.objects().await.is_err() {
-        let bucket = object_store::Config {
-            bucket: wire::OBJECTS.into(),
-            max_age: OBJECT_LIFE,
-            ..Default::default()
-        };
-        broker
-            .jetstream
-            .create_object_store(bucket)
-            .await
-            .doing(|| SETTING_UP)?;
+        add_consumer(&jobs, &queue, config).await?;
     }
     Ok(())
 }
 
-async fn work_queue(broker: &Broker, name: &str, subjects: Vec<String>) -> Result<Stream, Error> {
-    let (name, retention) = (name.to_owned(), RetentionPolicy::WorkQueue);
-    let config = stream::Config {
-        name,
-        subjects,
-        retention,
+async fn set_up_object_store(broker: &Broker) -> Result<(), Error> {
+    if broker.object_store().await.is_ok() {
+        return Ok(());
+    }
+    let config = object_store::Config {
+        bucket: wire::OBJECT_STORE.into(),
+        max_age: OBJECT_LIFETIME,
         ..Default::default()
     };
-    broker
-        .jetstream
-        .get_or_create_stream(config)
-        .await
-        .doing(|| SETTING_UP)
+    let created = broker.jetstream.create_object_store(config).await;
+    created.doing(|| SET_UP_ACTION)?;
+    Ok(())
+}
+
+async fn work_queue(broker: &Broker, name: &str, subjects: Vec<String>) -> Result<Stream, Error> {
+    let config = stream::Config {
+        name: name.to_owned(),
+        subjects,
+        retention: RetentionPolicy::WorkQueue,
+        ..Default::default()
+    };
+    let stream = broker.jetstream.get_or_create_stream(config).await;
+    stream.doing(|| SET_UP_ACTION)
 }
 
 async fn add_consumer(stream: &Stream, name: &str, config: pull::Config) -> Result<(), Error> {
@@ -82,31 +91,26 @@ async fn add_consumer(stream: &Stream, name: &str, config: pull::Config) -> Resu
         ack_policy: AckPolicy::Explicit,
         ..config
     };
-    let consumer = stream
-        .create_consumer(config.clone())
-        .await
-        .doing(|| SETTING_UP)?;
-    // After a power cut a stream can end before the place that its consumer had reached, which would skip new messages.
-    let end = stream
-        .get_info()
-        .await
-        .doing(|| SETTING_UP)?
-        .state
-        .last_sequence;
-    if consumer.cached_info().delivered.stream_sequence > end {
-        stream.delete_consumer(name).await.doing(|| SETTING_UP)?;
-        stream.create_consumer(config).await.doing(|| SETTING_UP)?;
+    let consumer = stream.create_consumer(config.clone()).await;
+    let consumer = consumer.doing(|| SET_UP_ACTION)?;
+    let stream_info = stream.get_info().await.doing(|| SET_UP_ACTION)?;
+    // After a power cut, a consumer can be ahead of its stream, and would then skip new messages.
+    if consumer.cached_info().delivered.stream_sequence > stream_info.state.last_sequence {
+        stream.delete_consumer(name).await.doing(|| SET_UP_ACTION)?;
+        let recreated = stream.create_consumer(config).await;
+        recreated.doing(|| SET_UP_ACTION)?;
     }
     Ok(())
 }
 
-/// Whether the consumer has nothing to deliver and awaits no acknowledgement. `false` if it cannot be asked.
+/// Whether the consumer has nothing to deliver and waits for no acknowledgement.
+/// Returns `false` if the broker does not answer.
 pub(super) async fn is_drained(broker: &Broker, stream: &str, consumer: &str) -> bool {
     let Ok(stream) = broker.jetstream.get_stream_no_info(stream).await else {
         return false;
     };
-    stream
-        .consumer_info(consumer)
-        .await
-        .is_ok_and(|info| info.num_pending == 0 && info.num_ack_pending == 0)
+    let Ok(info) = stream.consumer_info(consumer).await else {
+        return false;
+    };
+    info.num_pending == 0 && info.num_ack_pending == 0
 }

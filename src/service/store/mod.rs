@@ -1,27 +1,26 @@
-//! Submissions, their queue and their results, in SQLite. Whatever the broker holds, this is the truth.
+//! Submissions, their queue and their results, in SQLite.
+//! This is the source of truth: whatever the broker loses is sent again from here.
 
+mod open;
 mod queue;
 mod submissions;
 
-use std::fs::{File, TryLockError};
-use std::os::unix::fs::OpenOptionsExt;
+use std::fs::File;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use rusqlite::types::Type;
 use rusqlite::{Connection, Row, TransactionBehavior};
+use serde::de::DeserializeOwned;
 
-pub(super) use queue::{Backlog, Rejudge};
-pub(super) use submissions::{Admission, Filter, Record, Status};
+pub(super) use queue::{Backlog, QueuedJob, Rejudge};
+pub(super) use submissions::{Admission, Filter, Status, SubmissionRecord};
 
-use super::blocking;
+use super::job::JobInput;
+use super::runtime::blocking;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Doing, Error};
-
-const SCHEMA: u32 = 1;
-/// "grid", which tells this database from another program's.
-const APPLICATION: u32 = 0x6772_6964;
 
 pub(super) struct Store {
     connection: Arc<tokio::sync::Mutex<Connection>>,
@@ -30,123 +29,83 @@ pub(super) struct Store {
 
 impl Store {
     pub fn open(path: &Path) -> Result<Self, Diagnostic> {
-        let create = |path: &Path| {
-            let file = File::options()
-                .append(true)
-                .create(true)
-                .mode(0o600)
-                .open(path);
-            file.map_err(|error| Diagnostic::io("open", path, &error))
-        };
-        // SQLite would let every user read the sources.
-        create(path)?;
-        let mut lock_path = path
-            .canonicalize()
-            .map_err(|error| Diagnostic::io("open", path, &error))?
-            .into_os_string();
-        lock_path.push(".lock");
-        let lock = create(lock_path.as_ref())?;
-        lock.try_lock().map_err(|error| match error {
-            TryLockError::WouldBlock => {
-                Diagnostic::new(format!("another `judge serve` is using {}", path.display()))
-                    .help("stop it, or give this one its own --database")
-            }
-            TryLockError::Error(error) => Diagnostic::io("lock", path, &error),
-        })?;
-        let connection = connect(path).map_err(|why| why.within(path.display()))?;
+        let lock = open::create_and_lock(path)?;
+        let connection = open::connect(path).map_err(|error| error.within(path.display()))?;
         Ok(Self {
             connection: Arc::new(connection.into()),
             _lock: lock,
         })
     }
 
-    /// One transaction, which is on the disk when this returns.
-    async fn durably<T: Send + 'static>(
+    /// Fails if the database cannot be read.
+    pub async fn check(&self) -> Result<(), Error> {
+        self.with_connection(|db| {
+            db.prepare_cached("SELECT 1 FROM queue")?.exists([])?;
+            Ok(())
+        })
+        .await
+    }
+
+    /// Runs `work` in one transaction, which is on the disk when this returns.
+    async fn durable_transaction<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Connection) -> rusqlite::Result<T> + Send + 'static,
     ) -> Result<T, Error> {
-        self.with(move |connection| {
-            connection.pragma_update(None, "synchronous", "FULL")?;
-            let outcome = connection
-                .transaction_with_behavior(TransactionBehavior::Immediate)
-                .and_then(|transaction| {
-                    let value = work(&transaction)?;
-                    transaction.commit().map(|()| value)
-                });
-            connection.pragma_update(None, "synchronous", "NORMAL")?;
-            outcome
+        self.with_connection(move |db| {
+            db.pragma_update(None, "synchronous", "FULL")?;
+            let result = in_transaction(db, work);
+            db.pragma_update(None, "synchronous", "NORMAL")?;
+            result
         })
         .await
     }
 
-    /// What this writes outlives the process, but perhaps not a power cut.
-    async fn with<T: Send + 'static>(
+    /// What `work` writes survives a crash of the process, but may not survive a power cut.
+    async fn with_connection<T: Send + 'static>(
         &self,
         work: impl FnOnce(&mut Connection) -> rusqlite::Result<T> + Send + 'static,
     ) -> Result<T, Error> {
-        // Waiting here and not on a thread keeps a burst of requests from starting hundreds of threads.
+        // Locking on the blocking thread would let a burst of requests start hundreds of threads.
         let mut connection = self.connection.clone().lock_owned().await;
         blocking(move || work(&mut connection).doing(|| "use the database")).await
     }
-
-    pub async fn check(&self) -> Result<(), Error> {
-        self.with(|connection| {
-            connection
-                .prepare_cached("SELECT 1 FROM queue")?
-                .exists([])
-                .map(drop)
-        })
-        .await
-    }
 }
 
-fn connect(path: &Path) -> Result<Connection, Diagnostic> {
-    let unusable = |why: &dyn ToString| {
-        Diagnostic::new(why.to_string()).help("name another file with --database")
-    };
-    let failed = |error: rusqlite::Error| unusable(&error);
-    let connection = Connection::open(path).map_err(failed)?;
-    let number = |query| {
-        connection
-            .query_row(query, [], |row| row.get::<_, u32>(0))
-            .map_err(failed)
-    };
-    let is_new = number("SELECT count(*) FROM sqlite_schema")? == 0;
-    if !is_new {
-        if number("PRAGMA application_id")? != APPLICATION {
-            return Err(unusable(&"this is not a database of `judge serve`"));
-        }
-        Diagnostic::check_format(number("PRAGMA user_version")?, SCHEMA)?;
-    }
-    connection
-        .execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
-        .map_err(failed)?;
-    if is_new {
-        let (tables, marks) = (
-            include_str!("schema.sql"),
-            format!("PRAGMA application_id = {APPLICATION}; PRAGMA user_version = {SCHEMA}"),
-        );
-        connection
-            .execute_batch(&format!("BEGIN; {tables} {marks}; COMMIT"))
-            .map_err(failed)?;
-    }
-    connection.set_prepared_statement_cache_capacity(64);
-    Ok(connection)
+fn in_transaction<T>(
+    db: &mut Connection,
+    work: impl FnOnce(&Connection) -> rusqlite::Result<T>,
+) -> rusqlite::Result<T> {
+    let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    let value = work(&transaction)?;
+    transaction.commit()?;
+    Ok(value)
 }
 
-fn now() -> i64 {
-    SystemTime::UNIX_EPOCH
-        .elapsed()
-        .unwrap_or_default()
-        .as_millis() as i64
+/// The database holds times as milliseconds since the Unix epoch.
+fn now_ms() -> i64 {
+    let since_epoch = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+    since_epoch.as_millis() as i64
 }
 
-fn since(time: i64) -> Duration {
-    Duration::from_millis((now() - time).max(0).unsigned_abs())
+fn elapsed_since(time_ms: i64) -> Duration {
+    let elapsed_ms = (now_ms() - time_ms).max(0);
+    Duration::from_millis(elapsed_ms.unsigned_abs())
 }
 
-fn json_in<T: serde::de::DeserializeOwned>(row: &Row<'_>, column: usize) -> rusqlite::Result<T> {
-    serde_json::from_str(row.get_ref(column)?.as_str_or_null()?.unwrap_or("null")).map_err(
-        |error| rusqlite::Error::FromSqlConversionFailure(column, Type::Text, error.into()),
-    )
+/// Reads SQL's NULL as JSON's `null`.
+fn read_json<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> rusqlite::Result<T> {
+    let text = row.get_ref(column)?.as_str_or_null()?.unwrap_or("null");
+    serde_json::from_str(text).map_err(|error| {
+        rusqlite::Error::FromSqlConversionFailure(column, Type::Text, error.into())
+    })
+}
+
+/// The row must start with the columns `problem, filename, language, files`.
+fn read_input(row: &Row<'_>) -> rusqlite::Result<JobInput> {
+    Ok(JobInput {
+        problem: row.get(0)?,
+        filename: row.get(1)?,
+        language: row.get(2)?,
+        files: read_json(row, 3)?,
+    })
 }

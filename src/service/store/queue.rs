@@ -1,17 +1,25 @@
-//! A job's way from the queue to its one result.
+//! The states of a job, from joining the queue to getting its one result.
 
 use std::time::Duration;
 
-use rusqlite::{OptionalExtension, Row, params};
+use rusqlite::{Connection, OptionalExtension, Row, params};
 
-use super::{Store, json_in, now, since};
+use super::{Store, elapsed_since, now_ms, read_input};
 use crate::base::error::Error;
-use crate::service::job::{Entry, Job, JobId, Outcome};
+use crate::service::job::{Job, JobId, JobResult};
 
-const JOBS: &str = "SELECT problem, filename, language, files, id, round, attempts
+const SELECT_JOBS: &str = "SELECT problem, filename, language, files, id, round, attempts
     FROM queue JOIN submissions USING (number) JOIN sources USING (number)";
-/// Matches nothing once the job has a result, or a rejudging has taken its place.
+/// This matches no row of the queue once the job has a result, or a rejudge has replaced it.
 const THIS_JOB: &str = "number = (SELECT number FROM submissions WHERE id = ?1 AND round = ?2)";
+/// The value of `running_until` for a job that the server grades itself.
+const NO_LEASE: i64 = i64::MAX;
+
+pub(in crate::service) struct QueuedJob {
+    pub job: Job,
+    /// How often the job was started before, or had to be sent to the broker again.
+    pub attempts: u32,
+}
 
 /// The unfinished jobs in one language.
 pub(in crate::service) struct Backlog {
@@ -27,170 +35,197 @@ pub(in crate::service) enum Rejudge {
 }
 
 impl Store {
-    /// Puts back in the queue what the last process left. The broker's jobs stay its own while there is a broker.
+    /// Queues the jobs that the last process left unfinished. If there is a broker, the jobs that
+    /// were sent to it stay there.
     pub async fn recover(&self, has_broker: bool) -> Result<(), Error> {
-        let reset = "UPDATE queue SET running_until = 0, is_sent = 0 WHERE NOT (is_sent AND ?)";
-        self.with(move |db| db.execute(reset, [has_broker]).map(drop))
-            .await
-    }
-
-    /// The first job that is neither running nor with the broker, and its attempts so far. Rejudgings come last.
-    pub async fn next_job(&self) -> Result<Option<(Job, u32)>, Error> {
-        self.with(|db| {
-            let next = format!("{JOBS} WHERE is_sent = 0 AND running_until < ? ORDER BY is_rejudging, number LIMIT 1");
-            db.prepare_cached(&next)?.query_row([i64::MAX], |row| Ok((job_in(row)?, row.get(6)?))).optional()
+        self.with_connection(move |db| {
+            let sql = "UPDATE queue SET running_until = 0, is_sent = 0 WHERE NOT (is_sent AND ?)";
+            db.execute(sql, [has_broker])?;
+            Ok(())
         })
         .await
     }
 
-    pub async fn unfinished(&self, job: JobId) -> Result<Option<Job>, Error> {
-        self.with(move |db| {
-            let mut query = db.prepare_cached(&format!("{JOBS} WHERE {THIS_JOB}"))?;
-            query
-                .query_row(params![job.submission, job.round], job_in)
-                .optional()
+    /// Returns the first job that is neither running here nor with the broker. Rejudges come last.
+    pub async fn next_job(&self) -> Result<Option<QueuedJob>, Error> {
+        self.with_connection(|db| {
+            let mut query = db.prepare_cached(&format!(
+                "{SELECT_JOBS} WHERE is_sent = 0 AND running_until < ?
+                ORDER BY is_rejudging, number LIMIT 1"
+            ))?;
+            query.query_row([NO_LEASE], read_queued_job).optional()
         })
         .await
     }
 
-    /// With no `lease` the server itself grades the job, which counts as an attempt; the broker counts its own.
-    pub async fn begin(
+    pub async fn unfinished_job(&self, job: JobId) -> Result<Option<Job>, Error> {
+        self.with_connection(move |db| {
+            let mut query = db.prepare_cached(&format!("{SELECT_JOBS} WHERE {THIS_JOB}"))?;
+            let found = query.query_row(params![job.submission, job.round], read_job);
+            found.optional()
+        })
+        .await
+    }
+
+    /// Without a `lease`, the server itself grades the job, which counts as an attempt. The broker
+    /// counts the attempts of workers.
+    pub async fn mark_running(
         &self,
         job: JobId,
         worker: String,
         lease: Option<Duration>,
     ) -> Result<(), Error> {
-        self.with(move |db| {
-            let until = lease.map_or(i64::MAX, |lease| now() + lease.as_millis() as i64);
-            let update =
-                format!("UPDATE queue SET worker = ?3, running_until = ?4, attempts = attempts + ?5 WHERE {THIS_JOB}");
-            db.prepare_cached(&update)?
-                .execute(params![job.submission, job.round, worker, until, lease.is_none()])
-                .map(drop)
-        })
-        .await
-    }
-
-    /// `attempts` is as [`Self::next_job`] gave it.
-    pub async fn mark_sent(&self, job: JobId, attempts: u32) -> Result<(), Error> {
-        self.with(move |db| {
-            let update = format!("UPDATE queue SET is_sent = 1 WHERE {THIS_JOB} AND attempts = ?3");
-            db.prepare_cached(&update)?
-                .execute(params![job.submission, job.round, attempts])
-                .map(drop)
-        })
-        .await
-    }
-
-    /// Has the job sent to the broker again, if it is still unfinished.
-    pub async fn mark_lost(&self, job: JobId) -> Result<bool, Error> {
-        self.with(move |db| {
-            let update =
-                format!("UPDATE queue SET is_sent = 0, running_until = 0, attempts = attempts + 1 WHERE {THIS_JOB}");
-            Ok(db.prepare_cached(&update)?.execute(params![job.submission, job.round])? > 0)
-        })
-        .await
-    }
-
-    /// The jobs that the broker should hold, each with its language.
-    pub async fn sent(&self) -> Result<Vec<(String, JobId)>, Error> {
-        self.with(|db| {
-            let sent = "SELECT language, id, round FROM queue JOIN submissions USING (number) WHERE is_sent = 1";
-            let job = |row: &Row<'_>| Ok((row.get(0)?, JobId { submission: row.get(1)?, round: row.get(2)? }));
-            db.prepare_cached(sent)?.query_map([], job)?.collect()
-        })
-        .await
-    }
-
-    /// How long the job took from joining the queue, or `None` if it was already settled.
-    pub async fn finish(&self, job: JobId, outcome: Outcome) -> Result<Option<Duration>, Error> {
-        self.durably(move |db| {
-            let mut take = db.prepare_cached(&format!(
-                "DELETE FROM queue WHERE {THIS_JOB} RETURNING number, joined"
+        self.with_connection(move |db| {
+            let until = match lease {
+                Some(lease) => now_ms() + lease.as_millis() as i64,
+                None => NO_LEASE,
+            };
+            let is_local = lease.is_none();
+            let mut update = db.prepare_cached(&format!(
+                "UPDATE queue SET worker = ?3, running_until = ?4, attempts = attempts + ?5
+                WHERE {THIS_JOB}"
             ))?;
-            let taken = take.query_row(params![job.submission, job.round], |row| {
-                Ok((row.get::<_, i64>(0)?, row.get(1)?))
+            update.execute(params![job.submission, job.round, worker, until, is_local])?;
+            Ok(())
+        })
+        .await
+    }
+
+    /// `attempts` comes from [`Self::next_job`]. If it has changed since, the job was already
+    /// returned by a worker, and stays unsent.
+    pub async fn mark_sent(&self, job: JobId, attempts: u32) -> Result<(), Error> {
+        self.with_connection(move |db| {
+            let sql = format!("UPDATE queue SET is_sent = 1 WHERE {THIS_JOB} AND attempts = ?3");
+            let mut update = db.prepare_cached(&sql)?;
+            update.execute(params![job.submission, job.round, attempts])?;
+            Ok(())
+        })
+        .await
+    }
+
+    /// Queues the job to be sent to the broker again. Returns whether it was still unfinished.
+    pub async fn mark_lost(&self, job: JobId) -> Result<bool, Error> {
+        self.with_connection(move |db| {
+            let mut update = db.prepare_cached(&format!(
+                "UPDATE queue SET is_sent = 0, running_until = 0, attempts = attempts + 1
+                WHERE {THIS_JOB}"
+            ))?;
+            let changed_rows = update.execute(params![job.submission, job.round])?;
+            Ok(changed_rows > 0)
+        })
+        .await
+    }
+
+    /// Returns the jobs that the broker should hold, each with its language.
+    pub async fn sent_jobs(&self) -> Result<Vec<(String, JobId)>, Error> {
+        self.with_connection(|db| {
+            let mut query = db.prepare_cached(
+                "SELECT language, id, round FROM queue JOIN submissions USING (number)
+                WHERE is_sent = 1",
+            )?;
+            let rows = query.query_map([], |row| Ok((row.get(0)?, read_job_id(row, 1)?)))?;
+            rows.collect()
+        })
+        .await
+    }
+
+    /// Stores the result, and returns the time since the job joined the queue. Returns `None` and
+    /// stores nothing if the job already has a result or was rejudged.
+    pub async fn finish(&self, job: JobId, result: JobResult) -> Result<Option<Duration>, Error> {
+        self.durable_transaction(move |db| {
+            let sql = format!("DELETE FROM queue WHERE {THIS_JOB} RETURNING number, joined");
+            let mut delete = db.prepare_cached(&sql)?;
+            let deleted = delete.query_row(params![job.submission, job.round], |row| {
+                Ok((row.get(0)?, row.get(1)?))
             });
-            let Some((number, joined)) = taken.optional()? else {
+            let Some((number, joined_ms)) = deleted.optional()? else {
                 return Ok(None);
             };
-            let Outcome {
-                verdict,
-                result,
-                worker,
-                toolchain,
-                ..
-            } = outcome;
-            let (score, result) = (result["score"].as_f64(), result.to_string());
-            db.prepare_cached("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?)")?
-                .execute(params![
-                    number,
-                    job.round,
-                    now(),
-                    worker,
-                    toolchain,
-                    verdict.code(),
-                    score,
-                    result
-                ])?;
-            Ok(Some(since(joined)))
+            insert_result(db, number, job.round, &result)?;
+            Ok(Some(elapsed_since(joined_ms)))
         })
         .await
     }
 
-    /// Starts a new round, even for an unfinished job, which may have met the old tests. Gives the number of jobs.
-    pub async fn rejudge(&self, which: Rejudge) -> Result<usize, Error> {
-        let (column, value) = match which {
+    /// Starts a new round, even for an unfinished job, because that job may be using the old tests.
+    /// Returns the number of jobs that were queued.
+    pub async fn rejudge(&self, scope: Rejudge) -> Result<usize, Error> {
+        let (column, value) = match scope {
             Rejudge::Submission(id) => ("id", id),
             Rejudge::Problem(name) => ("problem", name),
         };
-        self.durably(move |db| {
-            db.execute(&format!("UPDATE submissions SET round = round + 1 WHERE {column} = ?"), [&value])?;
+        self.durable_transaction(move |db| {
+            let next_round = format!("UPDATE submissions SET round = round + 1 WHERE {column} = ?");
+            db.execute(&next_round, [&value])?;
             let enqueue = format!(
-                "INSERT INTO queue (number, is_rejudging, joined) SELECT number, 1, ? FROM submissions WHERE {column} = ?
+                "INSERT INTO queue (number, is_rejudging, joined)
+                SELECT number, 1, ? FROM submissions WHERE {column} = ?
                 ON CONFLICT DO UPDATE SET attempts = 0, is_sent = 0, running_until = 0"
             );
-            db.execute(&enqueue, params![now(), value])
+            db.execute(&enqueue, params![now_ms(), value])
         })
         .await
     }
 
     pub async fn backlog(&self) -> Result<Vec<Backlog>, Error> {
-        self.with(|db| {
-            let counts =
+        self.with_connection(|db| {
+            let mut query = db.prepare_cached(
                 "SELECT language, sum(running_until <= ?1), sum(running_until > ?1), min(joined)
-                FROM queue CROSS JOIN submissions USING (number) GROUP BY language";
-            let backlog = |row: &Row<'_>| {
-                Ok(Backlog {
-                    language: row.get(0)?,
-                    queued: row.get(1)?,
-                    running: row.get(2)?,
-                    oldest: since(row.get(3)?),
-                })
-            };
-            db.prepare_cached(counts)?
-                .query_map([now()], backlog)?
-                .collect()
+                FROM queue CROSS JOIN submissions USING (number) GROUP BY language",
+            )?;
+            let rows = query.query_map([now_ms()], read_backlog)?;
+            rows.collect()
         })
         .await
     }
 }
 
-pub(super) fn entry_in(row: &Row<'_>) -> rusqlite::Result<Entry> {
-    Ok(Entry {
-        problem: row.get(0)?,
-        filename: row.get(1)?,
-        language: row.get(2)?,
-        files: json_in(row, 3)?,
+fn insert_result(
+    db: &Connection,
+    number: i64,
+    round: u32,
+    result: &JobResult,
+) -> rusqlite::Result<()> {
+    let mut insert = db.prepare_cached("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?)")?;
+    insert.execute(params![
+        number,
+        round,
+        now_ms(),
+        result.worker,
+        result.toolchain,
+        result.verdict.code(),
+        result.score(),
+        result.document.to_string(),
+    ])?;
+    Ok(())
+}
+
+fn read_job_id(row: &Row<'_>, first_column: usize) -> rusqlite::Result<JobId> {
+    Ok(JobId {
+        submission: row.get(first_column)?,
+        round: row.get(first_column + 1)?,
     })
 }
 
-fn job_in(row: &Row<'_>) -> rusqlite::Result<Job> {
+fn read_job(row: &Row<'_>) -> rusqlite::Result<Job> {
     Ok(Job {
-        id: JobId {
-            submission: row.get(4)?,
-            round: row.get(5)?,
-        },
-        entry: entry_in(row)?,
+        id: read_job_id(row, 4)?,
+        input: read_input(row)?,
+    })
+}
+
+fn read_queued_job(row: &Row<'_>) -> rusqlite::Result<QueuedJob> {
+    Ok(QueuedJob {
+        job: read_job(row)?,
+        attempts: row.get(6)?,
+    })
+}
+
+fn read_backlog(row: &Row<'_>) -> rusqlite::Result<Backlog> {
+    Ok(Backlog {
+        language: row.get(0)?,
+        queued: row.get(1)?,
+        running: row.get(2)?,
+        oldest: elapsed_since(row.get(3)?),
     })
 }

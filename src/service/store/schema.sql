@@ -12,7 +12,7 @@ CREATE TABLE submissions (
 ) STRICT;
 CREATE INDEX submissions_by_problem ON submissions (problem);
 
--- Apart, so that listing and rejudging do not read or rewrite sources.
+-- Sources have a table of their own, so that listing and rejudging do not read or rewrite them.
 CREATE TABLE sources (
     number INTEGER PRIMARY KEY REFERENCES submissions,
     files TEXT NOT NULL

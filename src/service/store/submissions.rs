@@ -1,24 +1,27 @@
-//! Taking submissions in, and reading them back.
+//! Storing submissions, and reading them back.
 
-use rusqlite::{OptionalExtension, Row, params};
+use rusqlite::{Connection, OptionalExtension, Row, params};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::{Store, json_in, now, queue};
+use super::{Store, now_ms, read_input, read_json};
 use crate::base::error::Error;
-use crate::service::job::Entry;
-use crate::service::random_hex;
+use crate::service::identifiers::random_hex;
+use crate::service::job::JobInput;
 
-const COLUMNS: &str =
-    "s.id, s.problem, s.filename, s.language, s.round, s.created, q.running_until, q.worker,
+/// The columns that [`read_record`] reads.
+const COLUMNS: &str = "s.id, s.problem, s.filename, s.language, s.round, s.created,
+    q.running_until, q.worker,
     r.finished, r.worker, r.toolchain, r.verdict, r.score";
-const TABLES: &str = "submissions s LEFT JOIN queue q USING (number) LEFT JOIN results r ON r.number = s.number AND r.round = s.round";
+const TABLES: &str = "submissions s
+    LEFT JOIN queue q USING (number)
+    LEFT JOIN results r ON r.number = s.number AND r.round = s.round";
 
 pub(in crate::service) enum Admission {
     Stored(String),
-    /// The key was used before, for the same submission.
+    /// The idempotency key was used before, for the same submission.
     Repeated(String),
-    /// The key was used before, for another.
+    /// The idempotency key was used before, for a different submission.
     Conflict,
     QueueFull,
 }
@@ -33,7 +36,7 @@ pub(in crate::service) enum Status {
 
 /// A submission as the API shows it.
 #[derive(Debug, Serialize)]
-pub(in crate::service) struct Record {
+pub(in crate::service) struct SubmissionRecord {
     pub id: String,
     pub status: Status,
     pub problem: String,
@@ -46,7 +49,7 @@ pub(in crate::service) struct Record {
     toolchain: Option<String>,
     verdict: Option<String>,
     score: Option<f64>,
-    /// Left out of lists; `null` until the submission is done.
+    /// The stored document, which is `null` until the submission is done. Lists leave it out.
     #[serde(skip_serializing_if = "Option::is_none")]
     result: Option<Value>,
 }
@@ -55,93 +58,150 @@ pub(in crate::service) struct Record {
 #[serde(deny_unknown_fields)]
 pub(in crate::service) struct Filter {
     pub limit: Option<u32>,
-    /// The id of the last submission of the page before.
+    /// The id of the last submission on the previous page.
     pub after: Option<String>,
     pub problem: Option<String>,
     pub status: Option<Status>,
 }
 
 impl Store {
-    /// Rejudgings do not count towards `longest_queue`, so that one cannot shut contestants out.
+    /// Stores a submission and queues it, unless its key is known or the queue is full.
     pub async fn admit(
         &self,
-        entry: Entry,
+        input: JobInput,
         key: Option<String>,
-        longest_queue: u32,
+        max_queue: u32,
     ) -> Result<Admission, Error> {
         let id = random_hex::<12>()?;
-        self.durably(move |db| {
-            let earlier = "SELECT problem, filename, language, files, id FROM submissions JOIN sources USING (number)
-                WHERE idempotency_key = ?";
-            let earlier = db.prepare_cached(earlier)?.query_row([&key], |row| Ok((queue::entry_in(row)?, row.get(4)?)));
-            if let Some((first, id)) = earlier.optional()? {
-                return Ok(if first == entry { Admission::Repeated(id) } else { Admission::Conflict });
+        self.durable_transaction(move |db| {
+            match find_by_key(db, key.as_deref())? {
+                Some((id, earlier)) if earlier == input => return Ok(Admission::Repeated(id)),
+                Some(_) => return Ok(Admission::Conflict),
+                None => {}
             }
-            let length = "SELECT count(*) FROM queue WHERE is_sent IN (0, 1) AND is_rejudging = 0";
-            if db.prepare_cached(length)?.query_row([], |row| row.get::<_, u32>(0))? >= longest_queue {
+            if queue_length(db)? >= max_queue {
                 return Ok(Admission::QueueFull);
             }
-            let insert = "INSERT INTO submissions (id, problem, filename, language, created, idempotency_key)
-                VALUES (?, ?, ?, ?, ?, ?)";
-            let Entry { problem, filename, language, files } = entry;
-            let number = db.prepare_cached(insert)?.insert(params![id, problem, filename, language, now(), key])?;
-            db.prepare_cached("INSERT INTO sources VALUES (?, ?)")?
-                .execute(params![number, json!(files).to_string()])?;
-            db.prepare_cached("INSERT INTO queue (number, is_rejudging, joined) VALUES (?, 0, ?)")?
-                .execute([number, now()])?;
+            insert_submission(db, &id, &input, key.as_deref())?;
             Ok(Admission::Stored(id))
         })
         .await
     }
 
-    pub async fn find(&self, id: String) -> Result<Option<Record>, Error> {
-        self.with(move |db| {
-            let mut query = db.prepare_cached(&format!(
-                "SELECT {COLUMNS}, r.result FROM {TABLES} WHERE s.id = ?"
-            ))?;
-            query
-                .query_row([id], |row| {
-                    Ok(Record {
-                        result: Some(json_in(row, 13)?),
-                        ..record_in(row, now())?
-                    })
-                })
-                .optional()
+    pub async fn find(&self, id: String) -> Result<Option<SubmissionRecord>, Error> {
+        self.with_connection(move |db| {
+            let sql = format!("SELECT {COLUMNS}, r.result FROM {TABLES} WHERE s.id = ?");
+            let mut query = db.prepare_cached(&sql)?;
+            query.query_row([id], read_record_with_result).optional()
         })
         .await
     }
 
-    /// Newest first. `None` if `after` names no submission.
-    pub async fn list(&self, filter: Filter, limit: u32) -> Result<Option<Vec<Record>>, Error> {
-        self.with(move |db| {
-            let mut number_of = db.prepare_cached("SELECT number FROM submissions WHERE id = ?")?;
-            let before = filter.after.map_or(Ok(i64::MAX), |id| number_of.query_row([id], |row| row.get(0)));
-            let Some(before) = before.optional()? else { return Ok(None) };
-            let problem = if filter.problem.is_some() { "s.problem = ?2" } else { "?2 IS NULL" };
-            let status = match filter.status {
-                None => "TRUE",
-                Some(Status::Queued) => "s.number IN (SELECT number FROM queue WHERE running_until <= ?3)",
-                Some(Status::Running) => "s.number IN (SELECT number FROM queue WHERE running_until > ?3)",
-                Some(Status::Done) => "q.number IS NULL",
+    /// Lists the newest first. Returns `None` if `filter.after` names no submission.
+    pub async fn list(
+        &self,
+        filter: Filter,
+        limit: u32,
+    ) -> Result<Option<Vec<SubmissionRecord>>, Error> {
+        self.with_connection(move |db| {
+            let end = match &filter.after {
+                Some(id) => number_of(db, id)?,
+                None => Some(i64::MAX),
             };
-            let mut query = db.prepare_cached(&format!(
-                "SELECT {COLUMNS} FROM {TABLES} WHERE s.number < ?1 AND {problem} AND {status} ORDER BY s.number DESC LIMIT ?4"
-            ))?;
-            let now = now();
-            let records = query.query_map(params![before, filter.problem, now, limit], |row| record_in(row, now))?;
-            records.collect::<Result<_, _>>().map(Some)
+            let Some(end) = end else {
+                return Ok(None);
+            };
+            let mut query = db.prepare_cached(&list_sql(&filter))?;
+            let now = now_ms();
+            let parameters = params![end, filter.problem, now, limit];
+            let rows = query.query_map(parameters, |row| read_record(row, now))?;
+            let records = rows.collect::<Result<_, _>>()?;
+            Ok(Some(records))
         })
         .await
     }
 }
 
-fn record_in(row: &Row<'_>, now: i64) -> rusqlite::Result<Record> {
-    let (status, worker) = match row.get::<_, Option<i64>>(6)? {
+/// Returns the id and the input of the submission that was stored with this idempotency key.
+fn find_by_key(db: &Connection, key: Option<&str>) -> rusqlite::Result<Option<(String, JobInput)>> {
+    let mut query = db.prepare_cached(
+        "SELECT problem, filename, language, files, id FROM submissions JOIN sources USING (number)
+        WHERE idempotency_key = ?",
+    )?;
+    let found = query.query_row([key], |row| Ok((row.get(4)?, read_input(row)?)));
+    found.optional()
+}
+
+/// Rejudges do not count, so that a large rejudge cannot shut contestants out.
+fn queue_length(db: &Connection) -> rusqlite::Result<u32> {
+    // The condition on `is_sent` is always true. It lets SQLite use the index `queue_in_order`.
+    let sql = "SELECT count(*) FROM queue WHERE is_sent IN (0, 1) AND is_rejudging = 0";
+    db.prepare_cached(sql)?.query_row([], |row| row.get(0))
+}
+
+fn insert_submission(
+    db: &Connection,
+    id: &str,
+    input: &JobInput,
+    key: Option<&str>,
+) -> rusqlite::Result<()> {
+    let JobInput {
+        problem,
+        filename,
+        language,
+        files,
+    } = input;
+    let files = serde_json::to_string(files)
+        .map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))?;
+    let mut insert = db.prepare_cached(
+        "INSERT INTO submissions (id, problem, filename, language, created, idempotency_key)
+        VALUES (?, ?, ?, ?, ?, ?)",
+    )?;
+    let number = insert.insert(params![id, problem, filename, language, now_ms(), key])?;
+    db.prepare_cached("INSERT INTO sources VALUES (?, ?)")?
+        .execute(params![number, files])?;
+    db.prepare_cached("INSERT INTO queue (number, is_rejudging, joined) VALUES (?, 0, ?)")?
+        .execute([number, now_ms()])?;
+    Ok(())
+}
+
+fn number_of(db: &Connection, id: &str) -> rusqlite::Result<Option<i64>> {
+    let mut query = db.prepare_cached("SELECT number FROM submissions WHERE id = ?")?;
+    query.query_row([id], |row| row.get(0)).optional()
+}
+
+/// The parameters are the number to stay below, the problem, the current time and the limit.
+fn list_sql(filter: &Filter) -> String {
+    let problem = match filter.problem {
+        Some(_) => "s.problem = ?2",
+        None => "?2 IS NULL",
+    };
+    let status = match filter.status {
+        None => "TRUE",
+        Some(Status::Queued) => "s.number IN (SELECT number FROM queue WHERE running_until <= ?3)",
+        Some(Status::Running) => "s.number IN (SELECT number FROM queue WHERE running_until > ?3)",
+        Some(Status::Done) => "q.number IS NULL",
+    };
+    format!(
+        "SELECT {COLUMNS} FROM {TABLES} WHERE s.number < ?1 AND {problem} AND {status}
+        ORDER BY s.number DESC LIMIT ?4"
+    )
+}
+
+fn read_record_with_result(row: &Row<'_>) -> rusqlite::Result<SubmissionRecord> {
+    let mut record = read_record(row, now_ms())?;
+    record.result = Some(read_json(row, 13)?);
+    Ok(record)
+}
+
+fn read_record(row: &Row<'_>, now: i64) -> rusqlite::Result<SubmissionRecord> {
+    let running_until: Option<i64> = row.get(6)?;
+    let (status, worker) = match running_until {
         None => (Status::Done, row.get(9)?),
         Some(until) if until > now => (Status::Running, row.get(7)?),
         Some(_) => (Status::Queued, None),
     };
-    Ok(Record {
+    Ok(SubmissionRecord {
         id: row.get(0)?,
         status,
         problem: row.get(1)?,
