@@ -1,4 +1,4 @@
-//! A mistake in something that a person wrote: what, where, and how to mend it.
+//! A mistake in something that a person wrote: a message, a location and a suggested fix.
 
 use std::fmt;
 use std::path::Path;
@@ -8,7 +8,9 @@ use crate::base::printable;
 /// Characters of a long line that are kept on each side of the caret.
 const CONTEXT: usize = 60;
 /// The most choices that a suggestion lists.
-const LISTED: usize = 24;
+const MOST_LISTED: usize = 24;
+/// A longer word is cut before it is compared, since comparing takes quadratic time.
+const LONGEST_COMPARED: usize = 200;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Diagnostic {
@@ -23,7 +25,7 @@ pub(crate) struct Location {
     /// Line and column count from 1; the column counts characters.
     pub line: usize,
     pub column: usize,
-    /// The line, cut to a window round the mistake and made printable.
+    /// The line, cut to the part around the mistake and made printable.
     pub excerpt: String,
     /// The bytes of `excerpt` that the caret marks.
     pub mark: std::ops::Range<usize>,
@@ -45,14 +47,15 @@ impl Diagnostic {
 
     /// Refuses a stored format that this release does not know.
     pub fn check_format(found: u32, newest: u32) -> Result<(), Self> {
-        match found {
-            0 => Err(Self::new("there is no format 0").help(format!("use {newest}"))),
-            _ if found <= newest => Ok(()),
-            _ => Err(Self::new(format!(
-                "format {found} is newer than this judge reads, which is {newest}"
-            ))
-            .help("upgrade gridjudge")),
+        if found == 0 {
+            return Err(Self::new("there is no format 0").help(format!("use {newest}")));
         }
+        if found > newest {
+            let message =
+                format!("format {found} is newer than this judge reads, which is {newest}");
+            return Err(Self::new(message).help("upgrade gridjudge"));
+        }
+        Ok(())
     }
 
     pub fn help(mut self, help: impl Into<String>) -> Self {
@@ -74,69 +77,73 @@ impl Diagnostic {
 
     /// Suggests the nearest of `known` for a misspelt `word`, or lists them all.
     pub fn suggest(self, word: &str, known: &[impl AsRef<str>]) -> Self {
-        match Self::nearest(word, known) {
-            Some(name) => self.help(format!("did you mean `{name}`?")),
-            None if known.is_empty() => self,
-            None => {
-                let names: Vec<_> = known
-                    .iter()
-                    .take(LISTED)
-                    .map(|name| format!("`{}`", name.as_ref()))
-                    .collect();
-                self.help(format!(
-                    "use one of {}{}",
-                    names.join(", "),
-                    if known.len() > LISTED { ", …" } else { "" }
-                ))
-            }
+        if let Some(name) = Self::nearest(word, known) {
+            return self.help(format!("did you mean `{name}`?"));
         }
+        if known.is_empty() {
+            return self;
+        }
+        let mut names: Vec<_> = known
+            .iter()
+            .take(MOST_LISTED)
+            .map(|name| format!("`{}`", name.as_ref()))
+            .collect();
+        if known.len() > MOST_LISTED {
+            names.push("…".to_owned());
+        }
+        self.help(format!("use one of {}", names.join(", ")))
     }
 
-    /// The one of `known` that `word` is most likely a slip for.
+    /// The name in `known` of which `word` is most likely a misspelling.
     pub fn nearest<'a>(word: &str, known: &'a [impl AsRef<str>]) -> Option<&'a str> {
-        let word: String = word.to_lowercase().chars().take(200).collect();
-        let most_slips = word
-            .len()
-            .div_ceil(3)
-            .min(word.len().saturating_sub(1))
-            .min(3);
-        known
-            .iter()
-            .map(|name| {
-                (
-                    strsim::damerau_levenshtein(&word, &name.as_ref().to_lowercase()),
-                    name.as_ref(),
-                )
-            })
-            .filter(|(slips, _)| *slips <= most_slips)
-            .min_by_key(|(slips, _)| *slips)
-            .map(|(_, name)| name)
+        let word: String = word.to_lowercase().chars().take(LONGEST_COMPARED).collect();
+        // One edit is allowed for every three letters, but never so many that nothing is left.
+        let most_edits = word.len().div_ceil(3).min(3);
+        let most_edits = most_edits.min(word.len().saturating_sub(1));
+        let mut nearest = None;
+        let mut edits_to_beat = most_edits + 1;
+        for name in known {
+            let edits = strsim::damerau_levenshtein(&word, &name.as_ref().to_lowercase());
+            if edits < edits_to_beat {
+                nearest = Some(name.as_ref());
+                edits_to_beat = edits;
+            }
+        }
+        nearest
     }
 }
 
 impl Location {
     fn locate(file: &str, text: &[u8], offset: usize, length: usize) -> Self {
         let offset = offset.min(text.len());
-        let start = memchr::memrchr(b'\n', &text[..offset]).map_or(0, |at| at + 1);
-        let end = memchr::memchr(b'\n', &text[offset..]).map_or(text.len(), |at| offset + at);
-        let marked_end = offset.saturating_add(length.min(CONTEXT)).min(end);
-        let from = start.max(offset.saturating_sub(CONTEXT));
-        let to = end.min(marked_end + CONTEXT);
-        let mut excerpt = String::from(if from > start { "…" } else { "" });
-        excerpt += &printable::line(&text[from..offset]);
+        let line_start = memchr::memrchr(b'\n', &text[..offset]).map_or(0, |at| at + 1);
+        let line_end = memchr::memchr(b'\n', &text[offset..]).map_or(text.len(), |at| offset + at);
+        let marked_end = offset.saturating_add(length.min(CONTEXT)).min(line_end);
+        let shown_start = line_start.max(offset.saturating_sub(CONTEXT));
+        let shown_end = line_end.min(marked_end + CONTEXT);
+
+        let mut excerpt = String::new();
+        if shown_start > line_start {
+            excerpt.push('…');
+        }
+        excerpt += &printable::line(&text[shown_start..offset]);
         let mark_start = excerpt.len();
         excerpt += &printable::line(&text[offset..marked_end]);
         let mark = mark_start..excerpt.len();
-        excerpt += &printable::line(&text[marked_end..to]);
-        excerpt += if to < end { "…" } else { "" };
+        excerpt += &printable::line(&text[marked_end..shown_end]);
+        if shown_end < line_end {
+            excerpt.push('…');
+        }
+
+        let lines_before = memchr::memchr_iter(b'\n', &text[..line_start]).count();
+        let characters_before = text[line_start..offset]
+            .iter()
+            .filter(|&&byte| printable::starts_character(byte))
+            .count();
         Self {
             file: file.to_owned(),
-            line: memchr::memchr_iter(b'\n', &text[..start]).count() + 1,
-            column: text[start..offset]
-                .iter()
-                .filter(|&&byte| byte & 0xC0 != 0x80)
-                .count()
-                + 1,
+            line: lines_before + 1,
+            column: characters_before + 1,
             excerpt,
             mark,
         }
@@ -176,7 +183,7 @@ mod tests {
     }
 
     #[test]
-    fn a_long_line_is_cut_round_the_caret() {
+    fn a_long_line_is_cut_around_the_caret() {
         let text = format!("{}X{}", "1".repeat(10_000), "2".repeat(10_000));
         let location = Diagnostic::new("bad")
             .at("f", text.as_bytes(), 10_000, 1)
@@ -191,13 +198,10 @@ mod tests {
 
     #[test]
     fn suggests_only_near_names() {
-        let help = |word| {
-            Diagnostic::new("")
-                .suggest(word, &["limits", "title"])
-                .help
-                .unwrap()
-        };
-        assert_eq!(help("Limit"), "did you mean `limits`?");
-        assert_eq!(help("author"), "use one of `limits`, `title`");
+        let known = ["limits", "title"];
+        let near = Diagnostic::new("").suggest("Limit", &known);
+        assert_eq!(near.help.unwrap(), "did you mean `limits`?");
+        let far = Diagnostic::new("").suggest("author", &known);
+        assert_eq!(far.help.unwrap(), "use one of `limits`, `title`");
     }
 }

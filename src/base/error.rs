@@ -27,7 +27,7 @@ impl<T, E: Display> Doing<T> for Result<T, E> {
     }
 }
 
-/// Whose fault it is decides the exit code.
+/// A mistake of the user's or a failure of the judge. The two have different exit codes.
 #[derive(Debug, Clone, thiserror::Error)]
 pub(crate) enum Failure {
     #[error(transparent)]

@@ -1,23 +1,38 @@
-//! The order in which people count: 1, 2, 10.
+//! Natural sort order, in which numbers sort by value: 1, 2, 10.
 
 use std::cmp::Ordering;
 
-pub(crate) fn compare(a: &str, b: &str) -> Ordering {
-    pieces(a).cmp(pieces(b)).then_with(|| a.cmp(b))
+/// A run of digits or of other bytes. The derived order is the sort order.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Run<'a> {
+    /// `digits` has no leading zeros, so a longer number is a larger one.
+    Number { length: usize, digits: &'a [u8] },
+    /// In lower case.
+    Text(Vec<u8>),
 }
 
-/// Runs of digits, ordered by value, and runs of anything else, ordered without case.
-fn pieces(text: &str) -> impl Iterator<Item = (bool, usize, Vec<u8>)> {
+pub(crate) fn compare(a: &str, b: &str) -> Ordering {
+    runs(a).cmp(runs(b)).then_with(|| a.cmp(b))
+}
+
+fn runs(text: &str) -> impl Iterator<Item = Run<'_>> {
     text.as_bytes()
         .chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit())
-        .map(|run| {
-            if run[0].is_ascii_digit() {
-                let digits = &run[run.iter().take_while(|&&digit| digit == b'0').count()..];
-                (false, digits.len(), digits.to_vec())
-            } else {
-                (true, 0, run.to_ascii_lowercase())
-            }
-        })
+        .map(Run::new)
+}
+
+impl<'a> Run<'a> {
+    fn new(bytes: &'a [u8]) -> Self {
+        if !bytes[0].is_ascii_digit() {
+            return Self::Text(bytes.to_ascii_lowercase());
+        }
+        let zeros = bytes.iter().take_while(|&&digit| digit == b'0').count();
+        let digits = &bytes[zeros..];
+        Self::Number {
+            length: digits.len(),
+            digits,
+        }
+    }
 }
 
 #[cfg(test)]

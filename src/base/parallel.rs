@@ -2,39 +2,32 @@
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-/// Applies `work` to each item, starting them in order. After a failure no further item starts, and the
-/// failure returned is that of the earliest item.
+/// Applies `work` to each item, and starts the items in order. After a failure no further item
+/// starts, and the failure of the earliest item is returned.
 pub(crate) fn try_map<T: Sync, R: Send, E: Send>(
     items: &[T],
     jobs: usize,
     work: impl Fn(&T) -> Result<R, E> + Sync,
 ) -> Result<Vec<R>, E> {
-    if jobs.min(items.len()) <= 1 {
+    let thread_count = jobs.min(items.len());
+    if thread_count <= 1 {
         return items.iter().map(work).collect();
     }
-    let (next, failed) = (AtomicUsize::new(0), AtomicBool::new(false));
-    let take_items = || {
-        let mut done = Vec::new();
-        while !failed.load(Relaxed) {
-            let index = next.fetch_add(1, Relaxed);
-            let Some(item) = items.get(index) else { break };
-            let result = work(item);
-            failed.fetch_or(result.is_err(), Relaxed);
-            done.push((index, result));
-        }
-        done
+    let queue = Queue {
+        items,
+        next: AtomicUsize::new(0),
+        has_failed: AtomicBool::new(false),
     };
     let mut done = std::thread::scope(|scope| {
-        let others: Vec<_> = (1..jobs.min(items.len()))
-            .map(|_| scope.spawn(take_items))
+        let threads: Vec<_> = (1..thread_count)
+            .map(|_| scope.spawn(|| queue.drain(&work)))
             .collect();
-        let mut done = take_items();
-        for thread in others {
-            done.extend(
-                thread
-                    .join()
-                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            );
+        let mut done = queue.drain(&work);
+        for thread in threads {
+            match thread.join() {
+                Ok(results) => done.extend(results),
+                Err(panic) => std::panic::resume_unwind(panic),
+            }
         }
         done
     });
@@ -51,6 +44,32 @@ pub(crate) fn map<T: Sync, R: Send>(
         Ok::<_, std::convert::Infallible>(work(item))
     });
     results
+}
+
+/// The items that the threads share.
+struct Queue<'a, T> {
+    items: &'a [T],
+    next: AtomicUsize,
+    has_failed: AtomicBool,
+}
+
+impl<T> Queue<'_, T> {
+    /// Works until no item is left or one has failed. Each result comes with its item's index.
+    fn drain<R, E>(&self, work: impl Fn(&T) -> Result<R, E>) -> Vec<(usize, Result<R, E>)> {
+        let mut done = Vec::new();
+        while !self.has_failed.load(Relaxed) {
+            let index = self.next.fetch_add(1, Relaxed);
+            let Some(item) = self.items.get(index) else {
+                break;
+            };
+            let result = work(item);
+            if result.is_err() {
+                self.has_failed.store(true, Relaxed);
+            }
+            done.push((index, result));
+        }
+        done
+    }
 }
 
 #[cfg(test)]

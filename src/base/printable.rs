@@ -37,14 +37,17 @@ pub(crate) fn starts_character(byte: u8) -> bool {
     byte & 0xC0 != 0x80
 }
 
-/// `word` as a shell needs it to stay one argument.
+/// `word`, quoted if a shell would otherwise not read it as one argument.
 pub(crate) fn shell_word(word: &str) -> String {
-    let plain = |c: char| c.is_alphanumeric() || "_-+./:=,@%".contains(c);
-    if !word.is_empty() && word.chars().all(plain) {
+    if !word.is_empty() && word.chars().all(is_safe_in_shell) {
         word.to_owned()
     } else {
         format!("'{}'", word.replace('\'', r"'\''"))
     }
+}
+
+fn is_safe_in_shell(c: char) -> bool {
+    c.is_alphanumeric() || "_-+./:=,@%".contains(c)
 }
 
 fn escape(bytes: &[u8], kept: &[char]) -> String {
@@ -71,9 +74,18 @@ fn escape(bytes: &[u8], kept: &[char]) -> String {
     shown
 }
 
-/// No-break and zero-width spaces, direction marks, the BOM, and the two characters that XML forbids.
+/// No-break and zero-width spaces, direction marks, the BOM, and two characters that XML forbids.
 fn is_invisible(c: char) -> bool {
-    matches!(c, '\u{A0}' | '\u{200B}'..='\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2060}'..='\u{2069}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}')
+    matches!(
+        c,
+        '\u{A0}'
+            | '\u{200B}'..='\u{200F}'
+            | '\u{2028}'..='\u{202E}'
+            | '\u{2060}'..='\u{2069}'
+            | '\u{FEFF}'
+            | '\u{FFFE}'
+            | '\u{FFFF}'
+    )
 }
 
 #[cfg(test)]

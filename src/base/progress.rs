@@ -1,11 +1,11 @@
-//! How long work tells whoever is watching, without printing.
+//! Progress events, through which a long job reports without printing.
 
 pub(crate) enum Event<'a> {
-    /// A stage begins, and the one before it is over. A `total` of 0 means that the length is unknown.
+    /// A stage begins and ends the one before it. A `total` of 0 means that the length is unknown.
     Stage { label: &'a str, total: u64 },
-    /// So many more steps of the stage are done.
+    /// This many more steps of the stage are done.
     Advance(u64),
-    /// A piece of work inside a stage, such as a solver table. It is over when `done` reaches `total`.
+    /// A job inside a stage, such as building a solver table. It ends when `done` reaches `total`.
     SideTask {
         label: &'a str,
         done: u64,
@@ -21,7 +21,7 @@ pub(crate) trait Progress: Sync {
     fn send(&self, event: Event<'_>);
 }
 
-/// For work that nobody watches.
+/// Ignores every event.
 pub(crate) struct Silent;
 
 impl Progress for Silent {

@@ -7,7 +7,7 @@ use rand_chacha::rand_core::{Rng as _, SeedableRng};
 pub(crate) struct Rng(ChaCha8Rng);
 
 impl Rng {
-    /// A stream of its own for each `seed` and list of `labels`.
+    /// Each `seed` and list of `labels` gives a separate stream.
     pub fn new(seed: u64, labels: &[&str]) -> Self {
         let mut hasher = blake3::Hasher::new();
         hasher.update(&seed.to_le_bytes());
@@ -21,9 +21,12 @@ impl Rng {
 
     /// Uniform in `0..bound`, which must not be empty.
     pub fn below(&mut self, bound: u64) -> u64 {
+        // Lemire's method: the high half of the product is the result, and the low half tells
+        // whether it must be drawn again to avoid bias.
         loop {
             let product = u128::from(self.0.next_u64()) * u128::from(bound);
-            if product as u64 >= bound || product as u64 >= bound.wrapping_neg() % bound {
+            let low = product as u64;
+            if low >= bound || low >= bound.wrapping_neg() % bound {
                 return (product >> 64) as u64;
             }
         }
@@ -32,11 +35,12 @@ impl Rng {
     /// Uniform in `lo..=hi`, which must hold from 1 to 2^64 numbers.
     #[inline]
     pub fn between(&mut self, lo: i128, hi: i128) -> i128 {
-        lo + i128::from(match u64::try_from(hi - lo + 1) {
+        let offset = match u64::try_from(hi - lo + 1) {
             Ok(1) => 0,
             Ok(count) => self.below(count),
             Err(_) => self.0.next_u64(),
-        })
+        };
+        lo + i128::from(offset)
     }
 
     /// Uniform in `0..length`.
@@ -81,7 +85,8 @@ mod tests {
 
     #[test]
     fn labels_do_not_run_together() {
-        let first = |labels: &[&str]| Rng::new(0, labels).below(u64::MAX);
-        assert_ne!(first(&["ab", "c"]), first(&["a", "bc"]));
+        let first = Rng::new(0, &["ab", "c"]).below(u64::MAX);
+        let second = Rng::new(0, &["a", "bc"]).below(u64::MAX);
+        assert_ne!(first, second);
     }
 }

@@ -8,6 +8,8 @@ use num_rational::BigRational;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 use serde::{Serialize, Serializer};
 
+const MOST_DIGITS: usize = 400;
+
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Score(pub BigRational);
 
@@ -50,19 +52,8 @@ impl FromStr for Score {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let decimal = |text: &str| {
-            let (whole, fraction) = text.trim().split_once('.').unwrap_or((text.trim(), ""));
-            let digits = format!("{whole}{fraction}");
-            let plain = (1..=400).contains(&digits.len())
-                && digits.bytes().all(|byte| byte.is_ascii_digit());
-            plain.then(|| {
-                format!("{digits}/1{}", "0".repeat(fraction.len()))
-                    .parse::<BigRational>()
-                    .ok()
-            })?
-        };
         let (top, bottom) = text.split_once('/').unwrap_or((text, "1"));
-        match (decimal(top), decimal(bottom)) {
+        match (parse_decimal(top), parse_decimal(bottom)) {
             (Some(top), Some(bottom)) if bottom.is_positive() => Ok(Self(top / bottom)),
             _ => Err(format!(
                 "`{text}` is not a number of points; write 30, 12.5 or 100/3"
@@ -71,7 +62,22 @@ impl FromStr for Score {
     }
 }
 
-/// Two decimals at most, for people.
+/// Reads digits with an optional decimal point.
+fn parse_decimal(text: &str) -> Option<BigRational> {
+    let text = text.trim();
+    let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
+    let digits = format!("{whole}{fraction}");
+    if digits.is_empty() || digits.len() > MOST_DIGITS {
+        return None;
+    }
+    if !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    let zeros = "0".repeat(fraction.len());
+    format!("{digits}/1{zeros}").parse().ok()
+}
+
+/// Shows two decimals at most.
 impl fmt::Display for Score {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&self.rounded(2).to_string())
@@ -81,10 +87,12 @@ impl fmt::Display for Score {
 /// A JSON number with six decimals at most.
 impl Serialize for Score {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self.0.is_integer().then(|| self.0.to_u64()).flatten() {
-            Some(whole) => serializer.serialize_u64(whole),
-            None => serializer.serialize_f64(self.rounded(6)),
+        if self.0.is_integer()
+            && let Some(whole) = self.0.to_u64()
+        {
+            return serializer.serialize_u64(whole);
         }
+        serializer.serialize_f64(self.rounded(6))
     }
 }
 
@@ -122,7 +130,7 @@ impl Mul for &Score {
     }
 }
 
-/// One of so many equal parts, of which there must be some.
+/// The divisor must not be 0.
 impl Div<usize> for &Score {
     type Output = Score;
 

@@ -7,7 +7,7 @@ use std::path::Path;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::units;
 
-/// UTF-8 with no BOM and no CR before LF. UTF-16 is known by its BOM; other bytes stay as they are.
+/// Removes a BOM, and every CR before an LF. UTF-16 with a BOM becomes UTF-8. Other bytes stay.
 pub(crate) fn normalise(bytes: &[u8]) -> Cow<'_, [u8]> {
     let bytes = match encoding_rs::Encoding::for_bom(bytes) {
         Some((encoding, bom)) if encoding == encoding_rs::UTF_8 => Cow::Borrowed(&bytes[bom..]),
@@ -17,7 +17,8 @@ pub(crate) fn normalise(bytes: &[u8]) -> Cow<'_, [u8]> {
     if memchr::memmem::find(&bytes, b"\r\n").is_none() {
         return bytes;
     }
-    let (mut clean, mut from) = (Vec::with_capacity(bytes.len()), 0);
+    let mut clean = Vec::with_capacity(bytes.len());
+    let mut from = 0;
     for at in memchr::memmem::find_iter(&bytes, b"\r\n") {
         clean.extend_from_slice(&bytes[from..at]);
         from = at + 1;
@@ -54,41 +55,39 @@ pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Diagnostic>
 
 /// A file that must be text, normalised.
 pub(crate) fn read(path: &Path, limit: u64) -> Result<String, Diagnostic> {
-    String::from_utf8(normalise(&read_bytes(path, limit)?).into_owned()).map_err(|error| {
+    let saved = read_bytes(path, limit)?;
+    let normalised = normalise(&saved).into_owned();
+    String::from_utf8(normalised).map_err(|error| {
+        let offset = error.utf8_error().valid_up_to();
         Diagnostic::new("this is not UTF-8 text")
-            .at(
-                &path.display().to_string(),
-                error.as_bytes(),
-                error.utf8_error().valid_up_to(),
-                1,
-            )
+            .at(&path.display().to_string(), error.as_bytes(), offset, 1)
             .help("save the file as UTF-8")
     })
 }
 
-/// The cure, where a syntax error at `offset` comes from how the text was pasted or typed and is hard to see.
+/// A suggested fix for a syntax error at `offset`, if a character that is hard to see caused it.
 pub(crate) fn help_for_invisible_mistake(text: &str, offset: usize) -> Option<&'static str> {
-    // A parser often notices only on the next line.
-    let end = text
-        .get(offset..)?
-        .find('\n')
-        .map_or(text.len(), |at| offset + at);
-    text[..end]
+    let rest = text.get(offset..)?;
+    let line_end = offset + rest.find('\n').unwrap_or(rest.len());
+    // A parser often notices a mistake only on the next line, so the line before is checked too.
+    text[..line_end]
         .rsplit('\n')
         .take(2)
-        .find_map(|line| match line {
-            _ if line.starts_with("```") => Some("remove the ``` lines, which belong to Markdown"),
-            _ if line.contains(['\u{A0}', '\u{3000}']) => {
-                Some("replace the no-break or wide space with a plain blank")
-            }
-            _ if line.contains(['：', '，', '“', '”']) => {
-                Some("replace the wide or curly punctuation with plain : , or \"")
-            }
-            _ if line.contains('\r') => {
-                Some("save the file with LF or CRLF line ends, not CR alone")
-            }
-            _ => None,
-        })
+        .find_map(help_for_line)
+}
+
+fn help_for_line(line: &str) -> Option<&'static str> {
+    if line.starts_with("```") {
+        Some("remove the ``` lines, which belong to Markdown")
+    } else if line.contains(['\u{A0}', '\u{3000}']) {
+        Some("replace the no-break or wide space with a plain blank")
+    } else if line.contains(['：', '，', '“', '”']) {
+        Some("replace the wide or curly punctuation with plain : , or \"")
+    } else if line.contains('\r') {
+        Some("save the file with LF or CRLF line ends, not CR alone")
+    } else {
+        None
+    }
 }
 
 #[cfg(test)]

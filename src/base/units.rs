@@ -6,18 +6,12 @@ pub(crate) const KIB: u64 = 1 << 10;
 pub(crate) const MIB: u64 = 1 << 20;
 pub(crate) const GIB: u64 = 1 << 30;
 
+const SIZE_UNITS: [(u64, &str); 3] = [(GIB, "GiB"), (MIB, "MiB"), (KIB, "KiB")];
 const LONGEST: Duration = Duration::from_secs(7 * 24 * 3600);
 const LARGEST: u64 = 1024 * GIB;
 
 /// Reads `500ms`, `1.5s`, `2m` or `1h`.
 pub(crate) fn parse_time(text: &str) -> Result<Duration, String> {
-    let micros_in = |unit: &str| match unit {
-        "ms" => Some(1_000),
-        "s" | "sec" | "second" | "seconds" => Some(1_000_000),
-        "m" | "min" => Some(60_000_000),
-        "h" => Some(3_600_000_000),
-        _ => None,
-    };
     match quantity(text, micros_in).map(Duration::from_micros) {
         Some(time) if !time.is_zero() && time <= LONGEST => Ok(time),
         Some(_) => Err(format!("`{text}` must be more than 0 and at most a week")),
@@ -29,13 +23,6 @@ pub(crate) fn parse_time(text: &str) -> Result<Duration, String> {
 
 /// Reads `64MiB`. Contest statements say MB and mean MiB, so `MB` and `M` are binary too.
 pub(crate) fn parse_size(text: &str) -> Result<u64, String> {
-    let bytes_in = |unit: &str| match unit {
-        "b" => Some(1),
-        "k" | "kb" | "kib" => Some(KIB),
-        "m" | "mb" | "mib" => Some(MIB),
-        "g" | "gb" | "gib" => Some(GIB),
-        _ => None,
-    };
     match quantity(text, bytes_in) {
         Some(size @ 1..=LARGEST) => Ok(size),
         Some(_) => Err(format!("`{text}` must be more than 0 and at most 1024GiB")),
@@ -45,10 +32,34 @@ pub(crate) fn parse_size(text: &str) -> Result<u64, String> {
     }
 }
 
-fn quantity(text: &str, scale: impl Fn(&str) -> Option<u64>) -> Option<u64> {
+fn micros_in(unit: &str) -> Option<u64> {
+    match unit {
+        "ms" => Some(1_000),
+        "s" | "sec" | "second" | "seconds" => Some(1_000_000),
+        "m" | "min" => Some(60_000_000),
+        "h" => Some(3_600_000_000),
+        _ => None,
+    }
+}
+
+fn bytes_in(unit: &str) -> Option<u64> {
+    match unit {
+        "b" => Some(1),
+        "k" | "kb" | "kib" => Some(KIB),
+        "m" | "mb" | "mib" => Some(MIB),
+        "g" | "gb" | "gib" => Some(GIB),
+        _ => None,
+    }
+}
+
+/// Reads a number and a unit. `scale_of` gives the size of each unit that is allowed.
+fn quantity(text: &str, scale_of: fn(&str) -> Option<u64>) -> Option<u64> {
     let text = text.trim().to_ascii_lowercase();
-    let (number, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit() && c != '.')?);
-    Some((number.parse::<f64>().ok()? * scale(unit.trim())? as f64).round() as u64)
+    let unit_start = text.find(|c: char| !c.is_ascii_digit() && c != '.')?;
+    let (number, unit) = text.split_at(unit_start);
+    let number: f64 = number.parse().ok()?;
+    let scale = scale_of(unit.trim())?;
+    Some((number * scale as f64).round() as u64)
 }
 
 /// The shortest text that [`parse_time`] reads back as `time`.
@@ -63,24 +74,22 @@ pub(crate) fn show_time(time: Duration) -> String {
 
 /// The shortest text that [`parse_size`] reads back as `bytes`.
 pub(crate) fn show_size(bytes: u64) -> String {
-    [(GIB, "GiB"), (MIB, "MiB"), (KIB, "KiB")]
-        .into_iter()
-        .find(|(unit, _)| bytes > 0 && bytes.is_multiple_of(*unit))
-        .map_or_else(
-            || format!("{bytes}B"),
-            |(unit, name)| format!("{}{name}", bytes / unit),
-        )
+    for (unit, name) in SIZE_UNITS {
+        if bytes > 0 && bytes.is_multiple_of(unit) {
+            return format!("{}{name}", bytes / unit);
+        }
+    }
+    format!("{bytes}B")
 }
 
 /// A measured size, rounded for reading.
 pub(crate) fn show_rounded_size(bytes: u64) -> String {
-    [(GIB, "GiB"), (MIB, "MiB"), (KIB, "KiB")]
-        .into_iter()
-        .find(|(unit, _)| bytes >= *unit)
-        .map_or_else(
-            || format!("{bytes} B"),
-            |(unit, name)| format!("{:.1} {name}", bytes as f64 / unit as f64),
-        )
+    for (unit, name) in SIZE_UNITS {
+        if bytes >= unit {
+            return format!("{:.1} {name}", bytes as f64 / unit as f64);
+        }
+    }
+    format!("{bytes} B")
 }
 
 /// `1 test`, `2 tests`.

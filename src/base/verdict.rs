@@ -1,4 +1,4 @@
-//! What is said of a test, a group or a submission.
+//! The verdict of a test, a group or a submission.
 
 use std::fmt;
 use std::str::FromStr;
@@ -21,7 +21,7 @@ pub(crate) enum Verdict {
 }
 
 impl Verdict {
-    /// Those that a solution can be declared to get.
+    /// The verdicts that a solution can be declared to get.
     pub const DECLARABLE: [Self; 7] = [
         Self::Ac,
         Self::Wa,
@@ -75,14 +75,12 @@ impl FromStr for Verdict {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        Self::DECLARABLE
-            .into_iter()
-            .find(|verdict| verdict.code().eq_ignore_ascii_case(text))
-            .ok_or_else(|| {
-                format!(
-                    "`{text}` is not a verdict; use {}",
-                    Self::DECLARABLE.map(Self::code).join(", ")
-                )
-            })
+        for verdict in Self::DECLARABLE {
+            if verdict.code().eq_ignore_ascii_case(text) {
+                return Ok(verdict);
+            }
+        }
+        let known = Self::DECLARABLE.map(Self::code).join(", ");
+        Err(format!("`{text}` is not a verdict; use {known}"))
     }
 }
