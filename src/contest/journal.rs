@@ -1,4 +1,5 @@
-//! Results on disk, one line each as they arrive, so that no interruption loses more than the runs in flight.
+//! Stores each result as a line as soon as it arrives, so an interruption loses only the tests
+//! that were running.
 
 use std::collections::HashMap;
 use std::fs::{File, TryLockError};
@@ -15,36 +16,36 @@ use crate::cache::key;
 use crate::fs::atomic;
 use crate::grader::TestResult;
 
-/// Inside the folder of reports.
+/// The folder of the journals, inside the folder of reports.
 pub(super) const FOLDER: &str = ".results";
-/// Part of each file's name, so that releases with different formats leave each other's files alone.
+/// Part of each file's name, so that a release never changes a file of another format.
 const FORMAT: u32 = 1;
 /// Results that no longer apply are kept up to this many, in case an edit is undone.
 const SPARE_LINES: usize = 50_000;
 
-/// The folder of journals, held against other runs.
-pub(crate) struct Store {
+/// The folder of journals, locked against other runs.
+pub(crate) struct ResultStore {
     folder: PathBuf,
     _lock: File,
 }
 
-/// One problem's results. Submissions and tests are known by keys made from their content.
+/// One problem's results. Submissions and tests are stored by keys made from their content.
 pub(super) struct Journal {
     path: PathBuf,
     file: Mutex<File>,
-    /// What was there at the start.
-    known: HashMap<String, Known>,
+    /// What the file held when it was opened, by the key of the submission.
+    stored: HashMap<String, StoredResults>,
 }
 
 #[derive(Default)]
-pub(super) struct Known {
-    pub build: Option<Compiled>,
+pub(super) struct StoredResults {
+    pub build: Option<BuildOutcome>,
     pub tests: HashMap<String, TestResult>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Compiled {
+pub(super) enum BuildOutcome {
     Failed,
     Warnings(String),
 }
@@ -54,7 +55,7 @@ pub(super) enum Compiled {
 pub(super) enum Record {
     Build {
         submission: String,
-        outcome: Compiled,
+        outcome: BuildOutcome,
     },
     Test {
         submission: String,
@@ -63,25 +64,22 @@ pub(super) enum Record {
     },
 }
 
-impl Store {
+impl ResultStore {
     pub fn open(out: &Path) -> Result<Self, Failure> {
         let folder = out.join(FOLDER);
-        let lock =
-            std::fs::create_dir_all(&folder).and_then(|()| File::create(folder.join("lock")));
-        let lock = lock.map_err(|error| Diagnostic::io("write to", out, &error))?;
-        match lock.try_lock() {
-            Err(TryLockError::WouldBlock) => Err(Diagnostic::new(format!(
-                "another `judge contest` is writing to {}",
-                out.display()
-            ))
-            .help("wait for it, or give another --out")
-            .into()),
-            // Some shared drives have no locks. Appended lines are safe there all the same.
-            Ok(()) | Err(TryLockError::Error(_)) => Ok(Self {
-                folder,
-                _lock: lock,
-            }),
+        let lock = std::fs::create_dir_all(&folder)
+            .and_then(|()| File::create(folder.join("lock")))
+            .map_err(|error| Diagnostic::io("write to", out, &error))?;
+        // Other errors are ignored: some shared drives have no locks, and appending is safe there.
+        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            let message = format!("another `judge contest` is writing to {}", out.display());
+            let busy = Diagnostic::new(message).help("wait for it, or give another --out");
+            return Err(busy.into());
         }
+        Ok(Self {
+            folder,
+            _lock: lock,
+        })
     }
 
     fn path_of(&self, problem: &str) -> PathBuf {
@@ -103,65 +101,49 @@ impl Store {
         applies: impl Fn(&Record) -> bool,
     ) -> Result<Journal, Error> {
         let path = self.path_of(problem);
-        let (known, file) = read(&path, applies)
-            .doing(|| format!("open the stored results in {}", path.display()))?;
-        Ok(Journal {
-            path,
-            file: Mutex::new(file),
-            known,
-        })
+        let opened = Journal::open(&path, applies);
+        opened.doing(|| format!("open the stored results in {}", path.display()))
     }
 }
 
-fn read(
-    path: &Path,
-    applies: impl Fn(&Record) -> bool,
-) -> io::Result<(HashMap<String, Known>, File)> {
-    let open = || {
-        File::options()
-            .read(true)
-            .append(true)
-            .create(true)
-            .open(path)
-    };
-    let (mut records, mut spare) = (Vec::new(), 0);
-    for line in BufReader::new(open()?).split(b'\n') {
+fn open_to_append(path: &Path) -> io::Result<File> {
+    File::options()
+        .read(true)
+        .append(true)
+        .create(true)
+        .open(path)
+}
+
+/// Returns the records for which `applies` holds. If there are too many others, they are removed
+/// from the file.
+fn read_and_compact(path: &Path, applies: impl Fn(&Record) -> bool) -> io::Result<Vec<Record>> {
+    let mut records = Vec::new();
+    let mut spare_lines = 0;
+    for line in BufReader::new(open_to_append(path)?).split(b'\n') {
         // A line that was cut short does not parse, and its test is simply run again.
-        match serde_json::from_slice(&line?).ok().filter(&applies) {
-            Some(record) => records.push(record),
-            None => spare += 1,
+        match serde_json::from_slice(&line?) {
+            Ok(record) if applies(&record) => records.push(record),
+            _ => spare_lines += 1,
         }
     }
-    if spare > SPARE_LINES.max(records.len()) {
-        atomic::write(path, &records.iter().flat_map(line).collect::<Vec<_>>())?;
+    if spare_lines > SPARE_LINES.max(records.len()) {
+        let kept: Vec<u8> = records.iter().flat_map(line).collect();
+        atomic::write(path, &kept)?;
     }
-    let mut file = open()?;
-    if let Some(end) = file.metadata()?.len().checked_sub(1) {
-        let mut last = [0];
-        file.read_exact_at(&mut last, end)?;
-        file.write_all(if last == *b"\n" { b"" } else { b"\n" })?;
+    Ok(records)
+}
+
+/// Ends a line that was cut short, so that the next record starts on a line of its own.
+fn end_last_line(file: &mut File) -> io::Result<()> {
+    let Some(last_offset) = file.metadata()?.len().checked_sub(1) else {
+        return Ok(());
+    };
+    let mut last_byte = [0];
+    file.read_exact_at(&mut last_byte, last_offset)?;
+    if last_byte != *b"\n" {
+        file.write_all(b"\n")?;
     }
-    let mut known: HashMap<String, Known> = HashMap::new();
-    for record in records {
-        match record {
-            Record::Build {
-                submission,
-                outcome,
-            } => known.entry(submission).or_default().build = Some(outcome),
-            Record::Test {
-                submission,
-                test,
-                result,
-            } => {
-                known
-                    .entry(submission)
-                    .or_default()
-                    .tests
-                    .insert(test, result);
-            }
-        }
-    }
-    Ok((known, file))
+    Ok(())
 }
 
 fn line(record: &Record) -> Vec<u8> {
@@ -171,18 +153,44 @@ fn line(record: &Record) -> Vec<u8> {
 }
 
 impl Journal {
-    pub fn known(&self, submission: &str) -> Option<&Known> {
-        self.known.get(submission)
+    fn open(path: &Path, applies: impl Fn(&Record) -> bool) -> io::Result<Self> {
+        let mut stored: HashMap<String, StoredResults> = HashMap::new();
+        for record in read_and_compact(path, applies)? {
+            match record {
+                Record::Build {
+                    submission,
+                    outcome,
+                } => {
+                    stored.entry(submission).or_default().build = Some(outcome);
+                }
+                Record::Test {
+                    submission,
+                    test,
+                    result,
+                } => {
+                    let results = stored.entry(submission).or_default();
+                    results.tests.insert(test, result);
+                }
+            }
+        }
+        let mut file = open_to_append(path)?;
+        end_last_line(&mut file)?;
+        Ok(Self {
+            path: path.to_owned(),
+            file: Mutex::new(file),
+            stored,
+        })
+    }
+
+    pub fn stored(&self, submission: &str) -> Option<&StoredResults> {
+        self.stored.get(submission)
     }
 
     pub fn append(&self, record: &Record) -> Result<(), Error> {
         let line = line(record);
-        let written = self
-            .file
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .write_all(&line);
-        written.doing(|| format!("store a result in {}", self.path.display()))
+        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        file.write_all(&line)
+            .doing(|| format!("store a result in {}", self.path.display()))
     }
 }
 
@@ -199,14 +207,9 @@ mod tests {
         }
     }
 
-    fn tests_in(store: &Store) -> Vec<String> {
+    fn tests_in(store: &ResultStore) -> Vec<String> {
         let journal = store.journal("p", |_| true).unwrap();
-        let mut tests = Vec::from_iter(
-            journal
-                .known("s")
-                .into_iter()
-                .flat_map(|known| known.tests.keys().cloned()),
-        );
+        let mut tests: Vec<_> = journal.stored("s").unwrap().tests.keys().cloned().collect();
         tests.sort();
         tests
     }
@@ -214,8 +217,9 @@ mod tests {
     #[test]
     fn a_cut_at_any_byte_loses_only_its_own_line() {
         let out = tempfile::tempdir().unwrap();
-        let store = Store::open(out.path()).unwrap();
-        let (first, second) = (line(&record("1")), line(&record("2")));
+        let store = ResultStore::open(out.path()).unwrap();
+        let first = line(&record("1"));
+        let second = line(&record("2"));
         for cut in 0..second.len() - 1 {
             std::fs::write(store.path_of("p"), [&first, &second[..cut]].concat()).unwrap();
             store
@@ -230,7 +234,7 @@ mod tests {
     #[test]
     fn results_that_no_longer_apply_are_dropped_once_there_are_many() {
         let out = tempfile::tempdir().unwrap();
-        let store = Store::open(out.path()).unwrap();
+        let store = ResultStore::open(out.path()).unwrap();
         for (old, left) in [(10, vec!["new", "old"]), (SPARE_LINES + 1, vec!["new"])] {
             std::fs::write(
                 store.path_of("p"),
@@ -250,9 +254,9 @@ mod tests {
     #[test]
     fn a_second_run_is_refused() {
         let out = tempfile::tempdir().unwrap();
-        let _first = Store::open(out.path()).unwrap();
+        let _first = ResultStore::open(out.path()).unwrap();
         assert!(
-            Store::open(out.path())
+            ResultStore::open(out.path())
                 .err()
                 .unwrap()
                 .to_string()

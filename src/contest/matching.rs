@@ -1,15 +1,18 @@
-//! Decides which of a contestant's files answers which problem. What is not certain is named, never guessed.
+//! Decides which of a contestant's files is the submission to which problem. A file that does not
+//! clearly match is named in a note, and is never judged on a guess.
 
 use std::path::PathBuf;
 
-use super::roster::{File, Folder, stem};
+use super::folder::{ContestantFile, ContestantFolder, stem};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::units;
 use crate::problem::Problem;
 use crate::testdata;
 
 /// The most file names in one note.
-const NAMED: usize = 8;
+const MOST_NAMED: usize = 8;
+/// A file with one of these extensions is test data, whatever its name.
+const DATA_EXTENSIONS: [&str; 3] = [".in", ".out", ".ans"];
 
 pub(super) enum Choice {
     /// `name` is the printable path from the contestant's folder.
@@ -27,53 +30,38 @@ pub(super) struct Matched {
     pub notes: Vec<String>,
 }
 
-pub(super) fn match_files(folder: &Folder, problems: &[Problem]) -> Matched {
-    let mut near: Vec<Vec<&File>> = vec![Vec::new(); problems.len()];
-    let mut unplaced = Vec::new();
-    for file in folder
-        .files
-        .iter()
-        .filter(|file| !problems.iter().any(|problem| answers(file, problem)))
-    {
-        match resembled(file, problems) {
-            Some(problem) => near[problem].push(file),
-            None if file.is_source => unplaced.push(file),
+pub(super) fn match_files(folder: &ContestantFolder, problems: &[Problem]) -> Matched {
+    let mut misnamed: Vec<Vec<&ContestantFile>> = vec![Vec::new(); problems.len()];
+    let mut unmatched = Vec::new();
+    for file in &folder.files {
+        if problems.iter().any(|problem| is_named_for(file, problem)) {
+            continue;
+        }
+        match likely_problem(file, problems) {
+            Some(problem) => misnamed[problem].push(file),
+            None if file.is_source => unmatched.push(file),
             None => {}
         }
     }
-    let choices = problems.iter().zip(near).map(|(problem, mut near)| {
-        let (choice, mut notes) = choose(folder, problem);
-        let name = &problem.name;
-        if matches!(choice, Choice::Missing) && !near.is_empty() {
-            let wanted = if problem.task.is_output_only() {
-                format!("files in a folder {name}")
-            } else {
-                let source = near
-                    .iter()
-                    .find(|file| file.is_source)
-                    .and_then(|file| file.name.rsplit_once('.'));
-                let ending = source.map_or("EXT", |(_, ending)| ending);
-                format!("{name}.{ending} or {name}/{name}.{ending}")
-            };
-            notes.push(format!("not judged: {}; expected {wanted}", list(&near)));
-        } else {
-            // Beside a real submission, only another source is worth a word; the rest is what an IDE leaves.
-            near.retain(|file| file.is_source && !problem.task.is_output_only());
-            notes.extend(
-                (!near.is_empty()).then(|| format!("also found, and not judged: {}", list(&near))),
-            );
-        }
-        (choice, notes)
-    });
-    let note = (!unplaced.is_empty())
-        .then(|| format!("named for no problem, and not judged: {}", list(&unplaced)));
-    Matched {
-        choices: choices.collect(),
-        notes: folder.trouble.iter().cloned().chain(note).collect(),
+    let mut choices = Vec::new();
+    for (problem, misnamed) in problems.iter().zip(misnamed) {
+        let mut notes = Vec::new();
+        let choice = choose(folder, problem, &mut notes);
+        notes.extend(note_on_misnamed(problem, &choice, misnamed));
+        choices.push((choice, notes));
     }
+    let mut notes = Vec::new();
+    notes.extend(folder.read_error.clone());
+    if !unmatched.is_empty() {
+        notes.push(format!(
+            "named for no problem, and not judged: {}",
+            list(&unmatched)
+        ));
+    }
+    Matched { choices, notes }
 }
 
-fn answers(file: &File, problem: &Problem) -> bool {
+fn is_named_for(file: &ContestantFile, problem: &Problem) -> bool {
     if problem.task.is_output_only() {
         file.is_output_for(&problem.name)
     } else {
@@ -81,76 +69,94 @@ fn answers(file: &File, problem: &Problem) -> bool {
     }
 }
 
-fn choose(folder: &Folder, problem: &Problem) -> (Choice, Vec<String>) {
-    // A link could lead to the setter's solution, or to another contestant's.
-    let (links, files): (Vec<_>, Vec<_>) = folder
+fn choose(folder: &ContestantFolder, problem: &Problem, notes: &mut Vec<String>) -> Choice {
+    let named = folder
         .files
         .iter()
-        .filter(|file| answers(file, problem))
-        .partition(|file| file.is_link);
-    let mut notes = Vec::from_iter(
-        (!links.is_empty()).then(|| format!("links are not followed: {}", list(&links))),
-    );
-    let Some(first) = files.first() else {
-        return (Choice::Missing, notes);
+        .filter(|file| is_named_for(file, problem));
+    // A link could lead to the setter's solution, or to another contestant's.
+    let (links, files): (Vec<_>, Vec<_>) = named.partition(|file| file.is_link);
+    if !links.is_empty() {
+        notes.push(format!("links are not followed: {}", list(&links)));
+    }
+    let Some((first, others)) = files.split_first() else {
+        return Choice::Missing;
     };
     if problem.task.is_output_only() {
-        let top = |file: &File| {
-            file.name
-                .split_once('/')
-                .map_or("", |(top, _)| top)
-                .to_owned()
+        let top = first.top_folder();
+        let is_shared = others.iter().all(|file| file.top_folder() == top);
+        let name = if is_shared { top } else { "" };
+        return Choice::One {
+            path: folder.path.join(name),
+            name: name.to_owned(),
         };
-        let name = if files.iter().all(|file| top(file) == top(first)) {
-            top(first)
-        } else {
-            String::new()
-        };
-        return (
-            Choice::One {
-                path: folder.path.join(&name),
-                name,
-            },
-            notes,
-        );
     }
-    if !files[1..].iter().all(|other| is_copy(first, other)) {
+    if !others.iter().all(|other| is_copy(first, other)) {
         notes.push(format!(
             "{}, so none was judged: {}; keep one",
             units::counted(files.len(), "candidate"),
             list(&files)
         ));
-        return (Choice::Ambiguous, notes);
+        return Choice::Ambiguous;
     }
-    notes.extend(
-        (files.len() > 1).then(|| format!("copies of one file, judged once: {}", list(&files))),
-    );
-    (
-        Choice::One {
-            path: first.path.clone(),
-            name: first.name.clone(),
-        },
-        notes,
-    )
+    if !others.is_empty() {
+        notes.push(format!("copies of one file, judged once: {}", list(&files)));
+    }
+    Choice::One {
+        path: first.path.clone(),
+        name: first.name.clone(),
+    }
 }
 
-fn is_copy(a: &File, b: &File) -> bool {
-    let identity = |file: &File| {
-        Some((
-            file.path.extension()?.to_ascii_lowercase(),
-            testdata::hash_file(&file.path).ok()?,
-        ))
+fn note_on_misnamed(
+    problem: &Problem,
+    choice: &Choice,
+    mut files: Vec<&ContestantFile>,
+) -> Option<String> {
+    if matches!(choice, Choice::Missing) && !files.is_empty() {
+        let wanted = expected_name(problem, &files);
+        return Some(format!("not judged: {}; expected {wanted}", list(&files)));
+    }
+    // Beside a real submission only another source matters. An IDE leaves the other files.
+    files.retain(|file| file.is_source);
+    if files.is_empty() || problem.task.is_output_only() {
+        return None;
+    }
+    Some(format!("also found, and not judged: {}", list(&files)))
+}
+
+/// The name that one of the `misnamed` files should have had.
+fn expected_name(problem: &Problem, misnamed: &[&ContestantFile]) -> String {
+    let name = &problem.name;
+    if problem.task.is_output_only() {
+        return format!("files in a folder {name}");
+    }
+    let source = misnamed.iter().find(|file| file.is_source);
+    let parts = source.and_then(|file| file.name.rsplit_once('.'));
+    let extension = parts.map_or("EXT", |(_, extension)| extension);
+    format!("{name}.{extension} or {name}/{name}.{extension}")
+}
+
+fn is_copy(a: &ContestantFile, b: &ContestantFile) -> bool {
+    let (Some(a_extension), Some(b_extension)) = (a.path.extension(), b.path.extension()) else {
+        return false;
     };
-    identity(a).is_some_and(|own| Some(own) == identity(b))
+    if !a_extension.eq_ignore_ascii_case(b_extension) {
+        return false;
+    }
+    match (testdata::hash_file(&a.path), testdata::hash_file(&b.path)) {
+        (Ok(a_hash), Ok(b_hash)) => a_hash == b_hash,
+        _ => false,
+    }
 }
 
-/// The problem that a file with the wrong name or place was most likely meant for.
-fn resembled(file: &File, problems: &[Problem]) -> Option<usize> {
+/// The index of the problem that a file with the wrong name or folder was most likely meant for.
+fn likely_problem(file: &ContestantFile, problems: &[Problem]) -> Option<usize> {
     let path = file.name.to_lowercase();
-    let (folders, own_name) = path.rsplit_once('/').unwrap_or(("", &path));
-    if [".in", ".out", ".ans"]
+    let (folders, file_name) = path.rsplit_once('/').unwrap_or(("", &path));
+    if DATA_EXTENSIONS
         .iter()
-        .any(|ending| own_name.ends_with(ending))
+        .any(|ending| file_name.ends_with(ending))
     {
         return None;
     }
@@ -158,53 +164,61 @@ fn resembled(file: &File, problems: &[Problem]) -> Option<usize> {
         .iter()
         .map(|problem| problem.name.to_lowercase())
         .collect();
-    let longest = |fits: &dyn Fn(&str) -> bool| {
-        (0..names.len())
-            .filter(|&at| fits(&names[at]))
-            .max_by_key(|&at| names[at].len())
-    };
-    let own_stem = letters(stem(own_name));
-    let by_name = longest(&|name| own_stem == letters(name) || has_word(stem(own_name), name));
-    if by_name.is_some() || !file.is_source {
-        return by_name;
+    let file_stem = stem(file_name);
+    let stem_letters = letters(file_stem);
+
+    let by_file_name = longest(&names, |name| {
+        stem_letters == letters(name) || has_word(file_stem, name)
+    });
+    if by_file_name.is_some() || !file.is_source {
+        return by_file_name;
     }
-    longest(&|name| {
-        folders
-            .split('/')
-            .any(|folder| letters(folder) == letters(name))
-    })
-    .or_else(|| {
-        problems
-            .iter()
-            .position(|problem| letters(&problem.title.to_lowercase()) == own_stem)
-    })
-    .or_else(|| {
-        Diagnostic::nearest(stem(own_name), &names).and_then(|near| longest(&|name| name == near))
-    })
+    let folders: Vec<_> = folders.split('/').map(letters).collect();
+    let by_folder = longest(&names, |name| folders.contains(&letters(name)));
+    if by_folder.is_some() {
+        return by_folder;
+    }
+    let by_title = problems
+        .iter()
+        .position(|problem| letters(&problem.title.to_lowercase()) == stem_letters);
+    if by_title.is_some() {
+        return by_title;
+    }
+    let nearest = Diagnostic::nearest(file_stem, &names)?;
+    longest(&names, |name| name == nearest)
+}
+
+/// The index of the longest of the `names` that fit.
+fn longest(names: &[String], fits: impl Fn(&str) -> bool) -> Option<usize> {
+    (0..names.len())
+        .filter(|&index| fits(&names[index]))
+        .max_by_key(|&index| names[index].len())
 }
 
 fn letters(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).collect()
 }
 
-/// Whether `word` stands in `text` with no Latin letter next to it: `sum (2)` and `07_sum`, but not `summary`.
+/// Whether `text` holds `word` with no Latin letter next to it. `sum (2)` and `07_sum` hold `sum`,
+/// but `summary` does not.
 fn has_word(text: &str, word: &str) -> bool {
-    let is_letter = |c: char| c.is_ascii_alphabetic();
     text.match_indices(word).any(|(at, _)| {
-        !text[..at].ends_with(is_letter) && !text[at + word.len()..].starts_with(is_letter)
+        let before = &text[..at];
+        let after = &text[at + word.len()..];
+        !before.ends_with(is_latin_letter) && !after.starts_with(is_latin_letter)
     })
 }
 
-fn list(files: &[&File]) -> String {
-    let names: Vec<_> = files
-        .iter()
-        .take(NAMED)
-        .map(|file| file.name.as_str())
-        .collect();
-    let more = if files.len() > NAMED {
-        format!(" and {} more", files.len() - NAMED)
-    } else {
-        String::new()
-    };
-    names.join(", ") + &more
+fn is_latin_letter(c: char) -> bool {
+    c.is_ascii_alphabetic()
+}
+
+fn list(files: &[&ContestantFile]) -> String {
+    let named = files.iter().take(MOST_NAMED);
+    let names: Vec<_> = named.map(|file| file.name.as_str()).collect();
+    let mut text = names.join(", ");
+    if files.len() > MOST_NAMED {
+        text += &format!(" and {} more", files.len() - MOST_NAMED);
+    }
+    text
 }

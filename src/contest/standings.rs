@@ -10,7 +10,7 @@ pub(crate) struct Standings<'a> {
     pub problems: &'a [Problem],
     /// Best first, and in natural order within a tie.
     pub rows: Vec<Row>,
-    /// About files that are nobody's.
+    /// Notes on files that belong to no contestant.
     pub notes: Vec<String>,
     /// How many submissions needed judging in this run. The others' results were stored.
     pub judged: usize,
@@ -26,6 +26,7 @@ pub(crate) struct Row {
     pub notes: Vec<String>,
 }
 
+/// One contestant's result on one problem.
 pub(crate) struct ProblemEntry {
     pub outcome: EntryOutcome,
     pub notes: Vec<String>,
@@ -43,11 +44,11 @@ impl ProblemEntry {
     pub fn result(&self) -> Option<&SubmissionResult> {
         match &self.outcome {
             EntryOutcome::Graded(graded) => Some(&graded.1),
-            _ => None,
+            EntryOutcome::Missing | EntryOutcome::Ambiguous | EntryOutcome::Unreadable => None,
         }
     }
 
-    /// `None` where it is not known, which must never pass for a zero.
+    /// `None` if the score is not known. That must never be shown as a zero.
     pub fn score(&self) -> Option<Score> {
         match &self.outcome {
             EntryOutcome::Graded(graded) => graded.1.score.clone(),
@@ -94,11 +95,11 @@ impl Row {
 
     /// `130`, or `≥ 130` while a score is unknown.
     pub fn total(&self) -> String {
-        format!(
-            "{}{}",
-            if self.is_complete() { "" } else { "≥ " },
-            self.points
-        )
+        if self.is_complete() {
+            self.points.to_string()
+        } else {
+            format!("≥ {}", self.points)
+        }
     }
 }
 
@@ -115,38 +116,35 @@ impl Standings<'_> {
 
     /// Every note, with the contestant that it is about.
     pub fn all_notes(&self) -> Vec<(Option<&str>, String)> {
-        let on_rows = self.rows.iter().flat_map(|row| {
-            self.notes_on(row)
-                .into_iter()
-                .map(|note| (Some(&*row.contestant), note))
-        });
-        on_rows
-            .chain(self.notes.iter().map(|note| (None, note.clone())))
-            .collect()
+        let mut notes = Vec::new();
+        for row in &self.rows {
+            for note in self.notes_on(row) {
+                notes.push((Some(row.contestant.as_str()), note));
+            }
+        }
+        for note in &self.notes {
+            notes.push((None, note.clone()));
+        }
+        notes
     }
 
     /// All that the teacher should know about `row`, judge errors included.
     pub fn notes_on(&self, row: &Row) -> Vec<String> {
-        let on_entries = self
-            .problems
-            .iter()
-            .zip(&row.entries)
-            .flat_map(|(problem, entry)| {
-                let fault = entry
-                    .result()
-                    .filter(|result| result.verdict == Verdict::Je);
-                let fault = fault.map(|result| {
-                    format!(
-                        "judge error: {}",
-                        result.message.lines().next().unwrap_or_default()
-                    )
-                });
-                fault
-                    .into_iter()
-                    .chain(entry.notes.iter().cloned())
-                    .map(|note| format!("{}: {note}", problem.name))
-            });
-        on_entries.chain(row.notes.iter().cloned()).collect()
+        let mut notes = Vec::new();
+        for (problem, entry) in self.problems.iter().zip(&row.entries) {
+            let name = &problem.name;
+            if let Some(result) = entry.result()
+                && result.verdict == Verdict::Je
+            {
+                let cause = result.message.lines().next().unwrap_or_default();
+                notes.push(format!("{name}: judge error: {cause}"));
+            }
+            for note in &entry.notes {
+                notes.push(format!("{name}: {note}"));
+            }
+        }
+        notes.extend_from_slice(&row.notes);
+        notes
     }
 }
 
@@ -155,7 +153,9 @@ pub(super) fn rank(rows: &mut [Row]) {
     rows.sort_by(|a, b| b.points.cmp(&a.points));
     let mut rank = 1;
     for tied in rows.chunk_by_mut(|a, b| a.points == b.points) {
-        tied.iter_mut().for_each(|row| row.rank = rank);
+        for row in tied.iter_mut() {
+            row.rank = rank;
+        }
         rank += tied.len();
     }
 }
@@ -164,12 +164,15 @@ pub(super) fn rank(rows: &mut [Row]) {
 mod tests {
     use super::*;
 
-    #[test]
-    fn only_exact_ties_share_a_rank() {
-        let row = |(name, points): (&str, &str)| Row {
+    fn row((name, points): (&str, &str)) -> Row {
+        Row {
             points: points.parse().unwrap(),
             ..Row::new(name.into(), vec![], vec![])
-        };
+        }
+    }
+
+    #[test]
+    fn only_exact_ties_share_a_rank() {
         let mut rows = [
             ("a", "33.33"),
             ("b", "100/3"),

@@ -1,6 +1,7 @@
 //! `judge contest`.
 
 mod class;
+mod problems;
 
 use std::path::PathBuf;
 
@@ -11,7 +12,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Failure;
 use crate::base::units::counted;
 use crate::base::verdict::Verdict;
-use crate::contest::{Contest, EntryOutcome, ProblemEntry, Standings, Store};
+use crate::contest::{Contest, EntryOutcome, ProblemEntry, ResultStore, Standings};
 use crate::{generator, report};
 use class::Class;
 
@@ -46,40 +47,23 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
-    let context = &shell.context(
-        &Class::problem_arguments(&args.class, &args.problems),
-        &[args.class.clone(), args.out.clone()],
-    )?;
-    if args
-        .out
-        .canonicalize()
-        .is_ok_and(|out| args.class.canonicalize().is_ok_and(|class| class == out))
-    {
-        let cure = format!(
-            "give them a folder of their own, as in --out {}",
-            args.out.join("report").display()
-        );
-        return Err(
-            Diagnostic::new("the reports would lie among the contestants")
-                .help(cure)
-                .into(),
-        );
-    }
+    let problem_arguments = Class::problem_arguments(&args.class, &args.problems);
+    let context = &shell.context(&problem_arguments, &[args.class.clone(), args.out.clone()])?;
+    check_out_folder(&args)?;
     let class = Class::open(context, &args.class, &args.problems)?;
-    let problems = class
-        .problems
-        .iter()
-        .map(|problem| args.rules.applied(problem))
-        .collect::<Result<Vec<_>, _>>()?;
-    let store = Store::open(&args.out)?;
-    let tests = class
-        .problems
-        .iter()
-        .map(|problem| Ok(generator::ensure(context, problem)?.tests));
+    let mut problems = Vec::new();
+    for problem in &class.problems {
+        problems.push(args.rules.applied(problem)?);
+    }
+    let store = ResultStore::open(&args.out)?;
+    let mut tests = Vec::new();
+    for problem in &class.problems {
+        tests.push(generator::ensure(context, problem)?.tests);
+    }
     let contest = Contest {
         title: args.title.unwrap_or_else(|| class.title.clone()),
         problems: &problems,
-        tests: &tests.collect::<Result<Vec<_>, Failure>>()?,
+        tests: &tests,
         roster: &class.roster,
         store: &store,
         all: args.all,
@@ -89,95 +73,126 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
     report::write_folder(context, &standings, &args.out, args.reveal)?;
 
     shell.say(table(&standings));
+    print_notes(shell, &standings);
+    shell.say(format_args!("\n{}", summary(&standings)));
+    let index = args.out.join("index.html");
+    shell.say(format_args!("open {}", paint(style::BOLD, index.display())));
+    shell.json(report::Document::new(&standings));
+    let worst = standings.entries().map(status).max();
+    Ok(worst.unwrap_or(Status::Passed))
+}
+
+fn check_out_folder(args: &Args) -> Result<(), Diagnostic> {
+    if let Ok(out) = args.out.canonicalize()
+        && let Ok(class) = args.class.canonicalize()
+        && out == class
+    {
+        let help = format!(
+            "give them a folder of their own, as in --out {}",
+            args.out.join("report").display()
+        );
+        return Err(Diagnostic::new("the reports would lie among the contestants").help(help));
+    }
+    Ok(())
+}
+
+fn print_notes(shell: &Shell, standings: &Standings<'_>) {
     let notes = standings.all_notes();
     for (contestant, note) in notes.iter().take(WARNINGS_SHOWN) {
-        shell
-            .terminal
-            .warn(&contestant.map_or(note.clone(), |contestant| format!("{contestant}: {note}")));
+        match contestant {
+            Some(contestant) => shell.terminal.warn(&format!("{contestant}: {note}")),
+            None => shell.terminal.warn(note),
+        }
     }
     if notes.len() > WARNINGS_SHOWN {
-        shell.terminal.warn(&format!(
-            "the reports list {} more",
-            notes.len() - WARNINGS_SHOWN
-        ));
+        let more = notes.len() - WARNINGS_SHOWN;
+        shell
+            .terminal
+            .warn(&format!("the reports list {more} more"));
     }
-    shell.say(format_args!("\n{}", summary(&standings)));
-    shell.say(format_args!(
-        "open {}",
-        paint(style::BOLD, args.out.join("index.html").display())
-    ));
-    shell.json(report::Document::new(&standings));
-    Ok(standings
-        .entries()
-        .map(status)
-        .max()
-        .unwrap_or(Status::Passed))
 }
 
 fn status(entry: &ProblemEntry) -> Status {
-    match entry.outcome {
-        _ if entry.score().is_some() => Status::Passed,
-        EntryOutcome::Graded(_) => Status::JudgeFailed,
-        _ => Status::Failed,
+    if entry.score().is_some() {
+        Status::Passed
+    } else if entry.result().is_some() {
+        Status::JudgeFailed
+    } else {
+        Status::Failed
     }
 }
 
 fn table(standings: &Standings<'_>) -> Table {
-    let cell = |entry: &ProblemEntry| match (entry.result(), entry.earned()) {
-        (Some(result), Some(score)) => {
-            format!(
-                "{} {score}",
-                paint(
-                    style::of_verdict(result.verdict),
-                    format!("{:3}", result.verdict)
-                )
-            )
-        }
-        _ if entry.score().is_some() => paint(style::DIM, entry.verdict_or_status()),
-        _ => paint(style::of_verdict(Verdict::Je), entry.verdict_or_status()),
-    };
+    let mut titles = vec!["rank", "contestant", "total"];
+    titles.extend(standings.problems.iter().map(|problem| &*problem.name));
     let mut table = Table::new("><>");
-    table.header(
-        ["rank", "contestant", "total"]
-            .into_iter()
-            .chain(standings.problems.iter().map(|problem| &*problem.name)),
-    );
+    table.header(titles);
     for row in &standings.rows {
-        let start = [
+        let mut cells = vec![
             row.rank.to_string(),
             paint(style::PLAIN, &row.contestant),
             paint(style::BOLD, row.total()),
         ];
-        table.row(start.into_iter().chain(row.entries.iter().map(cell)));
+        cells.extend(row.entries.iter().map(cell));
+        table.row(cells);
     }
     table
 }
 
-fn summary(standings: &Standings<'_>) -> String {
-    let count = |word: &str| {
-        standings
-            .entries()
-            .filter(|entry| entry.verdict_or_status() == word)
-            .count()
+fn cell(entry: &ProblemEntry) -> String {
+    if let Some(result) = entry.result()
+        && let Some(score) = &result.score
+    {
+        let verdict = format!("{:3}", result.verdict);
+        let verdict = paint(style::of_verdict(result.verdict), verdict);
+        return format!("{verdict} {score}");
+    }
+    let colour = if entry.score().is_some() {
+        style::DIM
+    } else {
+        style::of_verdict(Verdict::Je)
     };
+    paint(colour, entry.verdict_or_status())
+}
+
+fn summary(standings: &Standings<'_>) -> String {
     let graded = standings.entries().filter_map(ProblemEntry::result).count();
     let mut line = format!(
         "{}, {}",
         counted(standings.rows.len(), "contestant"),
         counted(graded, "submission")
     );
-    if standings.judged < graded {
-        line += &format!(
-            " ({} judged now, {} unchanged)",
-            standings.judged,
-            graded - standings.judged
-        );
+    let judged = standings.judged;
+    if judged < graded {
+        line += &format!(" ({judged} judged now, {} unchanged)", graded - judged);
     }
-    for word in ["missing", "ambiguous", "unreadable", Verdict::Je.code()]
-        .into_iter()
-        .filter(|word| count(word) > 0)
-    {
-        line += &format!(", {} {word}", count(word));
+    for (count, label) in count_unjudged(standings) {
+        if count > 0 {
+            line += &format!(", {count} {label}");
+        }
     }
     line
+}
+
+/// How many entries have no verdict of their own, for each of the reasons.
+fn count_unjudged(standings: &Standings<'_>) -> [(usize, &'static str); 4] {
+    let mut missing = 0;
+    let mut ambiguous = 0;
+    let mut unreadable = 0;
+    let mut judge_errors = 0;
+    for entry in standings.entries() {
+        match &entry.outcome {
+            EntryOutcome::Missing => missing += 1,
+            EntryOutcome::Ambiguous => ambiguous += 1,
+            EntryOutcome::Unreadable => unreadable += 1,
+            EntryOutcome::Graded(graded) if graded.1.verdict == Verdict::Je => judge_errors += 1,
+            EntryOutcome::Graded(_) => {}
+        }
+    }
+    [
+        (missing, "missing"),
+        (ambiguous, "ambiguous"),
+        (unreadable, "unreadable"),
+        (judge_errors, Verdict::Je.code()),
+    ]
 }

@@ -1,0 +1,73 @@
+//! Reads the submissions of one contestant.
+
+use std::path::Path;
+
+use super::folder::ContestantFolder;
+use super::keys;
+use super::matching::{self, Choice};
+use super::standings::EntryOutcome;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::printable;
+use crate::grader::Submission;
+use crate::problem::Problem;
+
+/// Everything that one contestant handed in.
+pub(super) struct HandIn {
+    pub contestant: String,
+    /// One for each problem.
+    pub slots: Vec<Slot>,
+    /// The notes that belong to no problem.
+    pub notes: Vec<String>,
+}
+
+/// What one contestant handed in for one problem.
+pub(super) struct Slot {
+    /// The submission and its key, or the reason why there is none.
+    pub submission: Result<(Submission, String), EntryOutcome>,
+    pub notes: Vec<String>,
+}
+
+impl HandIn {
+    /// `keys` has one item for each problem.
+    pub fn read(
+        folder: &ContestantFolder,
+        problems: &[Problem],
+        keys: &[keys::Submissions<'_>],
+    ) -> Self {
+        let matched = matching::match_files(folder, problems);
+        let mut slots = Vec::new();
+        for (index, (choice, mut notes)) in matched.choices.into_iter().enumerate() {
+            let submission = match choice {
+                Choice::One { path, name } => {
+                    let name = format!("{}/{name}", folder.name);
+                    let read = read_submission(&problems[index], &keys[index], &path, name);
+                    if let Err(error) = &read {
+                        notes.push(printable::line(error.to_string().as_bytes()));
+                    }
+                    read.or(Err(EntryOutcome::Unreadable))
+                }
+                Choice::Missing if folder.read_error.is_some() => Err(EntryOutcome::Unreadable),
+                Choice::Missing => Err(EntryOutcome::Missing),
+                Choice::Ambiguous => Err(EntryOutcome::Ambiguous),
+            };
+            slots.push(Slot { submission, notes });
+        }
+        Self {
+            contestant: folder.name.clone(),
+            slots,
+            notes: matched.notes,
+        }
+    }
+}
+
+fn read_submission(
+    problem: &Problem,
+    keys: &keys::Submissions<'_>,
+    path: &Path,
+    name: String,
+) -> Result<(Submission, String), Diagnostic> {
+    let mut submission = Submission::read(problem, path)?;
+    let key = keys.of(&submission)?;
+    submission.name = name;
+    Ok((submission, key))
+}

@@ -1,0 +1,186 @@
+//! Gets a result for every distinct submission, from the journal or by judging it.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::OnceLock;
+
+use super::hand_in::HandIn;
+use super::journal::{Journal, Record, ResultStore};
+use super::journal_hooks::JournalHooks;
+use super::keys;
+use crate::base::error::{Error, Failure};
+use crate::base::progress::Event;
+use crate::base::units;
+use crate::context::Context;
+use crate::grader::{self, Grader, Job, Options, Submission, SubmissionResult};
+
+pub(super) struct Judging<'a> {
+    pub context: &'a Context,
+    /// One for each problem.
+    pub graders: &'a [Grader<'a>],
+    pub store: &'a ResultStore,
+    pub all: bool,
+    pub rejudge: bool,
+}
+
+/// Copies of one file have the same id. They are judged once, so they cannot get different
+/// verdicts.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct SubmissionId {
+    /// The index of the problem.
+    pub problem: usize,
+    pub key: String,
+}
+
+pub(super) struct Results {
+    pub by_id: HashMap<SubmissionId, SubmissionResult>,
+    /// How many submissions needed judging, with each copy counted.
+    pub judged_now: usize,
+}
+
+/// The submissions of a class, with each file listed once.
+#[derive(Default)]
+struct Distinct<'a> {
+    submissions: Vec<(SubmissionId, &'a Submission)>,
+    copies: HashMap<SubmissionId, usize>,
+}
+
+/// A submission for which the journal does not hold every result.
+struct Pending<'a> {
+    id: &'a SubmissionId,
+    submission: &'a Submission,
+    hooks: JournalHooks<'a>,
+}
+
+impl Judging<'_> {
+    pub fn run(&self, hand_ins: &[HandIn]) -> Result<Results, Failure> {
+        let distinct = Distinct::of(hand_ins);
+        let test_keys: Vec<_> = self
+            .graders
+            .iter()
+            .map(keys::of_tests)
+            .collect::<Result<_, _>>()?;
+        let mut journals = Vec::new();
+        for (problem, keys) in test_keys.iter().enumerate() {
+            journals.push(self.open_journal(problem, keys, &distinct)?);
+        }
+
+        let failed_write = OnceLock::new();
+        let mut by_id = HashMap::new();
+        let mut pending = Vec::new();
+        for (id, submission) in &distinct.submissions {
+            let journal = &journals[id.problem];
+            let hooks = JournalHooks::new(journal, &id.key, &test_keys[id.problem], &failed_write);
+            if let Some(result) = hooks.replay(&self.graders[id.problem], submission, self.all) {
+                by_id.insert(id.clone(), result);
+            } else {
+                pending.push(Pending {
+                    id,
+                    submission,
+                    hooks,
+                });
+            }
+        }
+
+        let new_results = self.judge(&pending);
+        if let Some(error) = failed_write.get() {
+            let message = format!("{error}; once that is mended, the same command carries on");
+            return Err(Error::new(message).into());
+        }
+        let mut judged_now = 0;
+        for (Pending { id, hooks, .. }, result) in pending.iter().zip(new_results) {
+            if !hooks.is_known_compile_error(&result) {
+                judged_now += distinct.copies[*id];
+            }
+            by_id.insert((*id).clone(), hooks.with_stored_warnings(result));
+        }
+        Ok(Results { by_id, judged_now })
+    }
+
+    /// Reads the records of the submissions and the tests that are still there.
+    fn open_journal(
+        &self,
+        problem: usize,
+        test_keys: &[String],
+        distinct: &Distinct<'_>,
+    ) -> Result<Journal, Error> {
+        let name = &self.graders[problem].problem.name;
+        if self.rejudge {
+            self.store.forget(name)?;
+        }
+        let test_keys: HashSet<_> = test_keys.iter().collect();
+        self.store.journal(name, |record| match record {
+            Record::Build { submission, .. } => distinct.has(problem, submission),
+            Record::Test {
+                submission, test, ..
+            } => distinct.has(problem, submission) && test_keys.contains(test),
+        })
+    }
+
+    fn judge(&self, pending: &[Pending<'_>]) -> Vec<SubmissionResult> {
+        let context = self.context;
+        let mut jobs = Vec::new();
+        for Pending {
+            id,
+            submission,
+            hooks,
+        } in pending
+        {
+            let options = Options {
+                all: self.all,
+                hooks: Some(hooks),
+                ..Options::default()
+            };
+            jobs.push(Job {
+                grader: &self.graders[id.problem],
+                submission,
+                options,
+            });
+        }
+        let sources: Vec<_> = jobs
+            .iter()
+            .filter_map(|job| job.submission.source())
+            .collect();
+        if !sources.is_empty()
+            && let Ok(runner) = context.runner()
+        {
+            runner.expect_builds(&sources);
+        }
+        let total = jobs.iter().map(|job| job.grader.tests.len() as u64).sum();
+        let label = format!("judging {}", units::counted(jobs.len(), "submission"));
+        context.progress.send(Event::Stage {
+            label: &label,
+            total,
+        });
+        let results = grader::grade_all(context, &jobs, &*context.progress);
+        context.progress.send(Event::Idle);
+        results
+    }
+}
+
+impl<'a> Distinct<'a> {
+    fn of(hand_ins: &'a [HandIn]) -> Self {
+        let mut distinct = Self::default();
+        for hand_in in hand_ins {
+            for (problem, slot) in hand_in.slots.iter().enumerate() {
+                if let Ok((submission, key)) = &slot.submission {
+                    let key = key.clone();
+                    distinct.add(SubmissionId { problem, key }, submission);
+                }
+            }
+        }
+        distinct
+    }
+
+    fn add(&mut self, id: SubmissionId, submission: &'a Submission) {
+        let copies = self.copies.entry(id.clone()).or_default();
+        *copies += 1;
+        if *copies == 1 {
+            self.submissions.push((id, submission));
+        }
+    }
+
+    fn has(&self, problem: usize, key: &str) -> bool {
+        let key = key.to_owned();
+        self.copies.contains_key(&SubmissionId { problem, key })
+    }
+}
