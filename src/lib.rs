@@ -1,6 +1,7 @@
 //! An online-judge grader and test generator.
 //!
-//! The library offers the sliding-puzzle [`solver`] and [`main`], the entry point of the `judge` binary.
+//! The library offers the sliding-puzzle [`solver`] and [`main`], the entry point of the `judge`
+//! binary.
 
 mod base;
 mod cache;

@@ -5,4 +5,4 @@ mod cleaning;
 pub(crate) mod key;
 
 pub(crate) use area::{Area, PROGRAMS_TOTAL_SIZE};
-pub(crate) use cleaning::{clean, size_on_disk, survey};
+pub(crate) use cleaning::{AreaUsage, clean, size_on_disk, survey};

@@ -35,8 +35,8 @@ pub(super) struct RuleArgs {
 }
 
 impl RuleArgs {
-    /// Generate the data from the problem as it was opened, and grade with what this returns: the flags must not
-    /// change what is stored.
+    /// The problem with these flags applied. Use it for grading only. Data is generated from the
+    /// problem as it was opened, because the flags must not change what is stored.
     pub fn applied(&self, problem: &Problem) -> Result<Problem, Diagnostic> {
         if self.compare.is_some() && (problem.task.is_interactive() || problem.task.passes() > 1) {
             let no_output =
@@ -72,13 +72,16 @@ impl RuleArgs {
                 self.compare.as_ref().map(Comparison::to_string),
             ),
         ];
-        let pairs = values
-            .into_iter()
-            .filter_map(|(flag, value)| Some([flag.to_owned(), value?]));
-        pairs
-            .flatten()
-            .chain(self.stdio.then(|| "--stdio".to_owned()))
-            .collect()
+        let mut words = Vec::new();
+        for (flag, value) in values {
+            if let Some(value) = value {
+                words.extend([flag.to_owned(), value]);
+            }
+        }
+        if self.stdio {
+            words.push("--stdio".to_owned());
+        }
+        words
     }
 }
 
@@ -90,27 +93,22 @@ pub(super) fn submission(
     language: Option<&str>,
 ) -> Result<Submission, Failure> {
     let mut submission = Submission::read(problem, path)?;
-    if let (Work::Source(source), Some(name)) = (&mut submission.work, language) {
-        let known: Vec<_> = context
-            .languages
-            .iter()
-            .map(|language| &language.name)
-            .collect();
-        let unknown =
-            || Diagnostic::new(format!("unknown language `{name}`")).suggest(name, &known);
-        source.language = Some(
-            context
-                .languages
-                .by_name(name)
-                .ok_or_else(unknown)?
-                .name
-                .clone(),
-        );
+    if let Work::Source(source) = &mut submission.work
+        && let Some(name) = language
+    {
+        let Some(language) = context.languages.by_name(name) else {
+            let languages = context.languages.iter();
+            let known: Vec<_> = languages.map(|language| &language.name).collect();
+            let unknown = Diagnostic::new(format!("unknown language `{name}`"));
+            return Err(unknown.suggest(name, &known).into());
+        };
+        source.language = Some(language.name.clone());
     }
     Ok(submission)
 }
 
-/// Opens the problems that are named, or else all of the workspace's that this machine has the toolchains for.
+/// Opens the problems that are named. With none named, opens every problem of the workspace whose
+/// own programs can run on this machine.
 pub(super) fn problems(context: &Context, named: &[PathBuf]) -> Result<Vec<Problem>, Failure> {
     if !named.is_empty() {
         return named

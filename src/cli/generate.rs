@@ -1,15 +1,17 @@
 //! `judge generate`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use serde_json::json;
+use anstyle::Style;
+use serde::Serialize;
 
 use super::style::{self, paint};
 use super::{Shell, Status, arguments};
 use crate::base::error::Failure;
 use crate::base::units::counted;
+use crate::context::Context;
 use crate::generator;
-use crate::problem::Origin;
+use crate::problem::{Origin, Problem};
 
 const DIFFERENCES_SHOWN: usize = 10;
 
@@ -29,73 +31,132 @@ pub(super) struct Args {
     check: bool,
 }
 
+#[derive(Serialize)]
+struct Document {
+    ok: bool,
+    problems: Vec<ProblemJson>,
+}
+
+#[derive(Serialize)]
+struct ProblemJson {
+    problem: String,
+    ok: bool,
+    /// `None` for tests that are read in place.
+    dir: Option<String>,
+    #[serde(flatten)]
+    work: WorkJson,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum WorkJson {
+    InPlace {
+        tests: usize,
+        made: usize,
+    },
+    Generated {
+        seed: u64,
+        tests: usize,
+        made: usize,
+    },
+    Checked {
+        seed: u64,
+        differences: Vec<String>,
+    },
+}
+
+/// The command's work on one problem.
+struct Generation<'a> {
+    shell: &'a Shell,
+    context: &'a Context,
+    problem: &'a Problem,
+    seed: u64,
+}
+
 pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
     let context = &shell.context(&args.problems, &[])?;
-    let (mut listed, mut status) = (Vec::new(), Status::Passed);
-    for problem in arguments::problems(context, &args.problems)? {
-        let name = paint(style::BOLD, &problem.name);
+    let mut problems = Vec::new();
+    for problem in &arguments::problems(context, &args.problems)? {
         let dir = match (&args.out, &problem.origin) {
             (Some(out), _) => Some(out.join(&problem.name)),
             (None, Origin::Native { data_dir }) => Some(data_dir.clone()),
             (None, Origin::Package) => None,
         };
-        let Some(dir) = dir else {
-            let tests = generator::ensure(context, &problem)?.tests.len();
-            shell.say(format_args!(
-                "{:>9} {name}: {} in its own files",
-                "in place",
-                counted(tests, "test")
-            ));
-            listed.push(json!({"problem": problem.name, "ok": true, "dir": null, "tests": tests, "made": 0}));
-            continue;
+        let generation = Generation {
+            shell,
+            context,
+            problem,
+            seed: args.seed.unwrap_or(problem.seed),
         };
-        let (seed, shown) = (args.seed.unwrap_or(problem.seed), dir.display().to_string());
-        let status_line = |look, word: &str, rest: String| {
-            shell.say(format_args!(
-                "{} {name}: {}",
-                paint(look, format_args!("{word:>9}")),
-                paint(style::PLAIN, rest)
-            ));
+        let work = match &dir {
+            None => generation.count_in_place()?,
+            Some(dir) if args.check => generation.check(dir)?,
+            Some(dir) => generation.write(dir)?,
         };
-        if !args.check {
-            let generated = generator::generate(context, &problem, &dir, seed)?;
-            let (tests, made) = (generated.tests.len(), generated.made);
-            let redone = if made > 0 && made < tests {
-                format!(", {made} of them new")
-            } else {
-                String::new()
-            };
-            status_line(
-                style::GOOD,
-                if made == 0 { "fresh" } else { "generated" },
-                format!("{} in {shown}{redone}", counted(tests, "test")),
-            );
-            listed.push(
-                json!({"problem": problem.name, "ok": true, "dir": shown, "seed": seed, "tests": tests, "made": made}),
-            );
-            continue;
-        }
-        let differences = generator::differences(context, &problem, &dir, seed)?;
-        if differences.is_empty() {
-            status_line(
-                style::GOOD,
-                "same",
-                format!("{shown} is what the generator makes"),
-            );
-        } else {
-            status = Status::Failed;
-            status_line(
-                style::BAD,
-                "differs",
-                format!("{} in {shown}", counted(differences.len(), "difference")),
-            );
-            differences
-                .iter()
-                .take(DIFFERENCES_SHOWN)
-                .for_each(|difference| shell.say(style::indent(difference, 10)));
-        }
-        listed.push(json!({"problem": problem.name, "ok": differences.is_empty(), "dir": shown, "seed": seed, "differences": differences}));
+        problems.push(ProblemJson {
+            problem: problem.name.clone(),
+            ok: work.is_ok(),
+            dir: dir.map(|dir| dir.display().to_string()),
+            work,
+        });
     }
-    shell.json(json!({"ok": status == Status::Passed, "problems": listed}));
-    Ok(status)
+    let ok = problems.iter().all(|problem| problem.ok);
+    shell.json(Document { ok, problems });
+    Ok(if ok { Status::Passed } else { Status::Failed })
+}
+
+impl WorkJson {
+    fn is_ok(&self) -> bool {
+        match self {
+            Self::InPlace { .. } | Self::Generated { .. } => true,
+            Self::Checked { differences, .. } => differences.is_empty(),
+        }
+    }
+}
+
+impl Generation<'_> {
+    fn count_in_place(&self) -> Result<WorkJson, Failure> {
+        let tests = generator::ensure(self.context, self.problem)?.tests.len();
+        let details = format!("{} in its own files", counted(tests, "test"));
+        self.print_status(style::PLAIN, "in place", &details);
+        Ok(WorkJson::InPlace { tests, made: 0 })
+    }
+
+    fn write(&self, dir: &Path) -> Result<WorkJson, Failure> {
+        let seed = self.seed;
+        let generated = generator::generate(self.context, self.problem, dir, seed)?;
+        let tests = generated.tests.len();
+        let made = generated.made;
+        let mut details = format!("{} in {}", counted(tests, "test"), dir.display());
+        if made > 0 && made < tests {
+            details += &format!(", {made} of them new");
+        }
+        let status = if made == 0 { "fresh" } else { "generated" };
+        self.print_status(style::GOOD, status, &details);
+        Ok(WorkJson::Generated { seed, tests, made })
+    }
+
+    fn check(&self, dir: &Path) -> Result<WorkJson, Failure> {
+        let seed = self.seed;
+        let differences = generator::differences(self.context, self.problem, dir, seed)?;
+        let dir = dir.display();
+        if differences.is_empty() {
+            let details = format!("{dir} is what the generator makes");
+            self.print_status(style::GOOD, "same", &details);
+        } else {
+            let details = format!("{} in {dir}", counted(differences.len(), "difference"));
+            self.print_status(style::BAD, "differs", &details);
+        }
+        for difference in differences.iter().take(DIFFERENCES_SHOWN) {
+            self.shell.say(style::indent(difference, 10));
+        }
+        Ok(WorkJson::Checked { seed, differences })
+    }
+
+    fn print_status(&self, colour: Style, status: &str, details: &str) {
+        let status = paint(colour, format_args!("{status:>9}"));
+        let name = paint(style::BOLD, &self.problem.name);
+        let details = paint(style::PLAIN, details);
+        self.shell.say(format_args!("{status} {name}: {details}"));
+    }
 }

@@ -1,6 +1,6 @@
 //! `judge grade`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::arguments::{self, RuleArgs};
 use super::reports::ReportArgs;
@@ -47,20 +47,18 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
     let context = &shell.context(std::slice::from_ref(&args.problem), &args.submissions)?;
     let opened = package::open(context, &args.problem)?;
     let problem = args.rules.applied(&opened)?;
-    let read =
-        |path: &PathBuf| arguments::submission(context, &problem, path, args.language.as_deref());
-    let submissions: Vec<Submission> = args
-        .submissions
-        .iter()
-        .map(read)
-        .collect::<Result<_, _>>()?;
+    let language = args.language.as_deref();
+    let mut submissions = Vec::new();
+    for path in &args.submissions {
+        submissions.push(arguments::submission(context, &problem, path, language)?);
+    }
     let mut sources = Vec::new();
     for source in submissions.iter().filter_map(Submission::source) {
         context.runner()?.language_of(source)?;
         sources.push(source);
     }
     let tests = generator::ensure(context, &opened)?.tests;
-    let only = chosen(&args.test, &tests)?;
+    let only = chosen_tests(&args.test, &tests)?;
     if !sources.is_empty() {
         context.runner()?.expect_builds(&sources);
     }
@@ -86,76 +84,83 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
     let results = grader::grade_all(context, &jobs, &*context.progress);
     context.progress.send(Event::Idle);
 
-    for (place, result) in results.iter().enumerate().filter(|_| !shell.is_json()) {
-        let view = results::View {
-            every_test: args.verbose || only.is_some(),
-            partial: only.is_some(),
-        };
-        let rerun = |test: &str| rerun_command(&args, &args.submissions[place], test);
-        shell.say(format_args!(
-            "{}{}",
-            if place == 0 { "" } else { "\n" },
-            results::show(result, &tests, view, rerun)
-        ));
+    if !shell.is_json() {
+        print_results(shell, &args, &results, &tests);
     }
     shell.json(Document { results: &results });
     args.reports
         .write_graded(&problem, &submissions, &results)?;
-    Ok(results
-        .iter()
-        .map(|result| Status::from(result.verdict))
-        .max()
-        .unwrap_or(Status::Passed))
+    let statuses = results.iter().map(|result| Status::from(result.verdict));
+    Ok(statuses.max().unwrap_or(Status::Passed))
 }
 
-/// Marks the tests that `names` name, whole or by their group or their own part.
-fn chosen(names: &[String], tests: &[Test]) -> Result<Option<Vec<bool>>, Diagnostic> {
-    let is_named = |test: &Test, name: &str| {
-        let group = test.name.split('/').next().unwrap_or_default();
-        [&*test.name, group, test.short_name()]
-            .iter()
-            .any(|known| known.eq_ignore_ascii_case(name))
+fn print_results(shell: &Shell, args: &Args, results: &[SubmissionResult], tests: &[Test]) {
+    let partial = !args.test.is_empty();
+    let view = results::View {
+        every_test: args.verbose || partial,
+        partial,
     };
-    if let Some(name) = names
-        .iter()
-        .find(|name| !tests.iter().any(|test| is_named(test, name)))
-    {
-        let known: Vec<_> = tests.iter().map(|test| &test.name).collect();
-        return Err(
-            Diagnostic::new(format!("there is no test or group `{name}`")).suggest(name, &known),
-        );
+    for (index, result) in results.iter().enumerate() {
+        if index > 0 {
+            shell.say("");
+        }
+        let submission = &args.submissions[index];
+        shell.say(results::show(result, tests, view, |test| {
+            rerun_command(args, submission, test)
+        }));
     }
-    Ok((!names.is_empty()).then(|| {
-        tests
-            .iter()
-            .map(|test| names.iter().any(|name| is_named(test, name)))
-            .collect()
-    }))
 }
 
-fn rerun_command(args: &Args, submission: &std::path::Path, test: &str) -> String {
-    let path = |path: &std::path::Path| match path.display().to_string() {
-        shown if shown.starts_with('-') => format!("./{shown}"),
-        shown => shown,
-    };
+/// For each test, whether one of `names` chooses it. `None` if there are no names.
+fn chosen_tests(names: &[String], tests: &[Test]) -> Result<Option<Vec<bool>>, Diagnostic> {
+    if names.is_empty() {
+        return Ok(None);
+    }
+    for name in names {
+        if !tests.iter().any(|test| is_chosen_by(test, name)) {
+            let known: Vec<_> = tests.iter().map(|test| &test.name).collect();
+            let unknown = Diagnostic::new(format!("there is no test or group `{name}`"));
+            return Err(unknown.suggest(name, &known));
+        }
+    }
+    let chosen = tests
+        .iter()
+        .map(|test| names.iter().any(|name| is_chosen_by(test, name)));
+    Ok(Some(chosen.collect()))
+}
+
+/// A test is chosen by its full name, by its group, or by its name within the group.
+fn is_chosen_by(test: &Test, name: &str) -> bool {
+    let group = test.name.split('/').next().unwrap_or_default();
+    [&*test.name, group, test.short_name()]
+        .iter()
+        .any(|known| known.eq_ignore_ascii_case(name))
+}
+
+fn rerun_command(args: &Args, submission: &Path, test: &str) -> String {
     let mut words = vec![
-        path(&args.problem),
-        path(submission),
+        path_argument(&args.problem),
+        path_argument(submission),
         "--test".to_owned(),
         test.to_owned(),
     ];
-    words.extend(
-        args.language
-            .iter()
-            .flat_map(|language| ["--language".to_owned(), language.clone()]),
-    );
+    if let Some(language) = &args.language {
+        words.extend(["--language".to_owned(), language.clone()]);
+    }
     words.extend(args.rules.words());
-    format!(
-        "judge grade {}",
-        words
-            .iter()
-            .map(|word| printable::shell_word(word))
-            .collect::<Vec<_>>()
-            .join(" ")
-    )
+    let quoted: Vec<_> = words
+        .iter()
+        .map(|word| printable::shell_word(word))
+        .collect();
+    format!("judge grade {}", quoted.join(" "))
+}
+
+/// `path`, written so that it cannot be taken for a flag.
+fn path_argument(path: &Path) -> String {
+    let text = path.display().to_string();
+    if text.starts_with('-') {
+        format!("./{text}")
+    } else {
+        text
+    }
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
-use serde_json::json;
+use serde::Serialize;
 
 use super::{Shell, Status};
 use crate::base::diagnostic::Diagnostic;
@@ -27,6 +27,13 @@ pub(super) struct Args {
     empty: bool,
 }
 
+#[derive(Serialize)]
+struct Document {
+    workspace: String,
+    added: Vec<String>,
+    kept: Vec<String>,
+}
+
 /// Nothing that is there is replaced, so this also completes a workspace.
 pub(super) fn run(Args { dir, empty }: Args, shell: &Shell) -> Result<Status, Failure> {
     let settings = dir.join(config::FILE_NAME);
@@ -39,12 +46,16 @@ pub(super) fn run(Args { dir, empty }: Args, shell: &Shell) -> Result<Status, Fa
         std::fs::create_dir_all(folder)
             .map_err(|error| Diagnostic::io("create", folder, &error))?;
     }
-    let (mut added, mut kept) = (Vec::new(), Vec::new());
-    for problem in PROBLEMS.dirs().filter(|_| !empty) {
-        let (name, target) = (
-            problem.path().display().to_string(),
-            folders.problems.join(problem.path()),
-        );
+    let mut added = Vec::new();
+    let mut kept = Vec::new();
+    let bundled = if empty {
+        Vec::new()
+    } else {
+        PROBLEMS.dirs().collect()
+    };
+    for problem in bundled {
+        let name = problem.path().display().to_string();
+        let target = folders.problems.join(problem.path());
         if target.exists() {
             kept.push(name);
         } else {
@@ -67,15 +78,17 @@ pub(super) fn run(Args { dir, empty }: Args, shell: &Shell) -> Result<Status, Fa
     } else {
         format!("cd {shown} && ")
     };
-    shell.say(format_args!(
-        "next: {enter}judge {}",
-        if empty {
-            "new NAME"
-        } else {
-            "validate nine-grid"
-        }
-    ));
-    shell.json(json!({"workspace": dir.display().to_string(), "added": added, "kept": kept}));
+    let command = if empty {
+        "new NAME"
+    } else {
+        "validate nine-grid"
+    };
+    shell.say(format_args!("next: {enter}judge {command}"));
+    shell.json(Document {
+        workspace: dir.display().to_string(),
+        added,
+        kept,
+    });
     Ok(Status::Passed)
 }
 

@@ -37,10 +37,11 @@ use crate::{problem, sandbox};
 use shell::{Shell, Status};
 
 const AFTER_HELP: &str = "\
-PROBLEM is a name in the workspace, or the path of a problem's folder, of a folder or zip of .in and .ans files, or of \
-another judge's package.
+PROBLEM is a name in the workspace, or the path of a problem's folder, of a folder or zip of .in \
+and .ans files, or of another judge's package.
 
-Exit codes: 0 all passed; 1 a submission or a check did not pass; 2 bad usage or a bad problem; 3 the judge failed.";
+Exit codes: 0 all passed; 1 a submission or a check did not pass; 2 bad usage or a bad problem; \
+3 the judge failed.";
 
 /// Generates contest test data, and grades programs on it
 #[derive(Parser)]

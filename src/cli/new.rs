@@ -1,6 +1,6 @@
 //! `judge new`.
 
-use serde_json::json;
+use serde::Serialize;
 
 use super::{Shell, Status};
 use crate::base::diagnostic::Diagnostic;
@@ -28,43 +28,54 @@ enum Language {
     Rust,
 }
 
+struct Solutions {
+    extension: &'static str,
+    right: &'static str,
+    wrong: &'static str,
+}
+
+#[derive(Serialize)]
+struct Document {
+    problem: String,
+    dir: String,
+}
+
 impl Language {
-    /// The extension, a right solution and a wrong one.
-    fn templates(self) -> [&'static str; 3] {
+    fn solutions(self) -> Solutions {
         match self {
-            Self::Cpp => [
-                "cpp",
-                include_str!("template/right.cpp"),
-                include_str!("template/wrong.cpp"),
-            ],
-            Self::Python => [
-                "py",
-                include_str!("template/right.py"),
-                include_str!("template/wrong.py"),
-            ],
-            Self::Rust => [
-                "rs",
-                include_str!("template/right.rs"),
-                include_str!("template/wrong.rs"),
-            ],
+            Self::Cpp => Solutions {
+                extension: "cpp",
+                right: include_str!("template/right.cpp"),
+                wrong: include_str!("template/wrong.cpp"),
+            },
+            Self::Python => Solutions {
+                extension: "py",
+                right: include_str!("template/right.py"),
+                wrong: include_str!("template/wrong.py"),
+            },
+            Self::Rust => Solutions {
+                extension: "rs",
+                right: include_str!("template/right.rs"),
+                wrong: include_str!("template/wrong.rs"),
+            },
         }
     }
 
+    /// The first language that is installed, or C++ if none is.
     fn installed(context: &Context) -> Self {
-        let works = |name| {
-            context
-                .runner()
-                .is_ok_and(|runner| runner.toolchain(name).is_some())
+        let Ok(runner) = context.runner() else {
+            return Self::Cpp;
         };
-        let choices = [
+        for (name, language) in [
             ("cpp", Self::Cpp),
             ("python", Self::Python),
             ("rust", Self::Rust),
-        ];
-        choices
-            .into_iter()
-            .find(|(name, _)| works(name))
-            .map_or(Self::Cpp, |(_, language)| language)
+        ] {
+            if runner.toolchain(name).is_some() {
+                return language;
+            }
+        }
+        Self::Cpp
     }
 }
 
@@ -75,15 +86,15 @@ pub(super) fn run(Args { name, language }: Args, shell: &Shell) -> Result<Status
     let problems = &context.config.folders.problems;
     let dir = problems.join(&name);
     if dir.exists() {
-        return Err(
-            Diagnostic::new(format!("{} is already there", dir.display()))
-                .help("choose another name")
-                .into(),
-        );
+        let exists = Diagnostic::new(format!("{} is already there", dir.display()));
+        return Err(exists.help("choose another name").into());
     }
-    let [extension, right, wrong] = language
-        .unwrap_or_else(|| Language::installed(context))
-        .templates();
+    let language = language.unwrap_or_else(|| Language::installed(context));
+    let Solutions {
+        extension,
+        right,
+        wrong,
+    } = language.solutions();
     let description = include_str!("template/problem.yaml")
         .replace(".EXT", &format!(".{extension}"))
         .replace("TITLE", &yaml::quote(&name));
@@ -92,17 +103,18 @@ pub(super) fn run(Args { name, language }: Args, shell: &Shell) -> Result<Status
     files.add("statement.md", include_str!("template/statement.md"));
     files.add(format!("solutions/right.{extension}"), right);
     files.add(format!("solutions/wrong.{extension}"), wrong);
-    let schema = problems.join(SCHEMA_FILE);
-    atomic::write(
-        &schema,
-        format!("{:#}\n", problem::schema::schema()).as_bytes(),
-    )
-    .map_err(|error| Diagnostic::io("write", &schema, &error))?;
+    let schema_path = problems.join(SCHEMA_FILE);
+    let schema = format!("{:#}\n", problem::schema::schema());
+    atomic::write(&schema_path, schema.as_bytes())
+        .map_err(|error| Diagnostic::io("write", &schema_path, &error))?;
     files.write_folder(&dir)?;
     shell.say(format_args!(
         "wrote {}\nnext: judge validate {name}",
         dir.join(problem::FILE_NAME).display()
     ));
-    shell.json(json!({"problem": name, "dir": dir.display().to_string()}));
+    shell.json(Document {
+        problem: name,
+        dir: dir.display().to_string(),
+    });
     Ok(Status::Passed)
 }

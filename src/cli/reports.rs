@@ -1,6 +1,7 @@
 //! The report files that `grade` and `validate` can write.
 
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Failure;
@@ -45,25 +46,26 @@ impl ReportArgs {
     }
 
     pub fn write_audits(&self, audits: &[(Problem, Audit)]) -> Result<(), Failure> {
-        self.write(
-            &audits
-                .iter()
-                .map(|(problem, audit)| Review::of_audit(problem, audit))
-                .collect::<Vec<_>>(),
-        )
+        let reviews: Vec<_> = audits
+            .iter()
+            .map(|(problem, audit)| Review::of_audit(problem, audit))
+            .collect();
+        self.write(&reviews)
     }
 
     fn write(&self, reviews: &[Review<'_>]) -> Result<(), Failure> {
-        let html = self.html.as_ref().map(|path| (path, report::html(reviews)));
-        let junit = self
-            .junit
-            .as_ref()
-            .map(|path| (path, report::junit(reviews)));
-        for (path, bytes) in html.into_iter().chain(junit) {
-            bytes
-                .and_then(|bytes| atomic::write(path, &bytes))
-                .map_err(|error| Diagnostic::io("write", path, &error))?;
+        if let Some(path) = &self.html {
+            write_report(path, report::html(reviews))?;
+        }
+        if let Some(path) = &self.junit {
+            write_report(path, report::junit(reviews))?;
         }
         Ok(())
     }
+}
+
+fn write_report(path: &Path, rendered: io::Result<Vec<u8>>) -> Result<(), Diagnostic> {
+    rendered
+        .and_then(|bytes| atomic::write(path, &bytes))
+        .map_err(|error| Diagnostic::io("write", path, &error))
 }

@@ -39,11 +39,10 @@ pub(super) fn show(
     }
     match result.first_failure() {
         None if !result.message.is_empty() => parts.push(style::indent(&result.message, 2)),
-        failure => {
+        None => parts.push(table(result, view).to_string()),
+        Some((index, failed)) => {
             parts.push(table(result, view).to_string());
-            parts.extend(
-                failure.map(|(place, test)| explain(test, &tests[place], rerun(&test.name))),
-            );
+            parts.push(explain(failed, &tests[index], rerun(&failed.name)));
         }
     }
     let meaning = if result.not_run {
@@ -69,27 +68,28 @@ fn table(result: &SubmissionResult, view: View) -> Table {
         if !view.partial {
             table.row(group_row(group, tests));
         }
-        for test in tests
-            .iter()
-            .filter(|test| view.every_test && test.verdict != Verdict::Skip)
-        {
-            let share = if test.share.is_zero() || test.share == Score::one() {
-                String::new()
-            } else {
-                test.share.to_string()
-            };
-            let name = paint(
-                style::PLAIN,
-                format_args!("{}{}", if view.partial { "" } else { "  " }, test.name),
-            );
-            table.row(
-                [style::verdict(test.verdict), name, share, String::new()]
-                    .into_iter()
-                    .chain(figures(std::slice::from_ref(test))),
-            );
+        for test in tests {
+            if view.every_test && test.verdict != Verdict::Skip {
+                table.row(test_row(test, view));
+            }
         }
     }
     table
+}
+
+fn test_row(test: &TestResult, view: View) -> Vec<String> {
+    let is_all_or_nothing = test.share.is_zero() || test.share == Score::one();
+    let share = if is_all_or_nothing {
+        String::new()
+    } else {
+        test.share.to_string()
+    };
+    // A test is indented when it stands under the row of its group.
+    let indent = if view.partial { "" } else { "  " };
+    let name = paint(style::PLAIN, format_args!("{indent}{}", test.name));
+    let mut row = vec![style::verdict(test.verdict), name, share, String::new()];
+    row.extend(peak_time_and_memory(std::slice::from_ref(test)));
+    row
 }
 
 fn group_row(group: &GroupResult, tests: &[TestResult]) -> Vec<String> {
@@ -111,16 +111,17 @@ fn group_row(group: &GroupResult, tests: &[TestResult]) -> Vec<String> {
             .filter(|test| test.verdict == Verdict::Ac)
             .count();
         row.push(format!("{passed} of {} passed", tests.len()));
-        row.extend(figures(tests));
+        row.extend(peak_time_and_memory(tests));
     }
     row
 }
 
-fn figures(tests: &[TestResult]) -> [String; 2] {
-    let memory = tests.iter().map(|test| test.memory_kib).max().unwrap_or(0);
+fn peak_time_and_memory(tests: &[TestResult]) -> [String; 2] {
+    let millis = tests.iter().map(|test| test.cpu_ms).fold(0.0, f64::max);
+    let kib = tests.iter().map(|test| test.memory_kib).max().unwrap_or(0);
     [
-        style::seconds(tests.iter().map(|test| test.cpu_ms).fold(0.0, f64::max)),
-        units::show_rounded_size(memory * units::KIB),
+        style::seconds(millis),
+        units::show_rounded_size(kib * units::KIB),
     ]
 }
 
@@ -143,13 +144,8 @@ fn explain(result: &TestResult, test: &Test, rerun: String) -> String {
         style::indent(rest, 4),
     ];
     if let Ok(input) = testdata::head(Data::File(&test.input), HEAD) {
-        parts.push(format!(
-            "  {}",
-            paint(
-                style::DIM,
-                format_args!("input, from {}:", test.input.display())
-            )
-        ));
+        let heading = format!("input, from {}:", test.input.display());
+        parts.push(format!("  {}", paint(style::DIM, heading)));
         parts.push(excerpt(&text::normalise(&input)));
     }
     parts.push(diff(&result.diff));
@@ -164,39 +160,33 @@ fn explain(result: &TestResult, test: &Test, rerun: String) -> String {
 
 /// The start of some data, indented.
 pub(super) fn excerpt(bytes: &[u8]) -> String {
-    let mut lines = bytes
-        .strip_suffix(b"\n")
-        .unwrap_or(bytes)
-        .split(|&byte| byte == b'\n');
-    let mut shown: Vec<_> = lines
-        .by_ref()
-        .take(LINES_SHOWN)
-        .map(|line| format!("    {}", printable::head(line, LINE_WIDTH)))
-        .collect();
-    shown.extend(lines.next().map(|_| "    …".to_owned()));
+    let bytes = bytes.strip_suffix(b"\n").unwrap_or(bytes);
+    let mut shown = Vec::new();
+    for line in bytes.split(|&byte| byte == b'\n') {
+        if shown.len() == LINES_SHOWN {
+            shown.push("    …".to_owned());
+            break;
+        }
+        shown.push(format!("    {}", printable::head(line, LINE_WIDTH)));
+    }
     shown.join("\n")
 }
 
-/// The lines round the first difference, under a heading; nothing if there are none.
+/// The lines around the first difference, under a heading. It is empty if there are none.
 pub(super) fn diff(lines: &[DiffLine]) -> String {
     let Some(widest) = lines.iter().map(|line| line.line.to_string().len()).max() else {
         return String::new();
     };
-    let draw = |DiffLine { side, line, text }: &DiffLine| {
-        let (sign, look) = match side {
+    let mut shown = format!("  {}", paint(style::DIM, "expected (-) and printed (+):"));
+    for DiffLine { side, line, text } in lines {
+        let (sign, colour) = match side {
             Side::Same => (' ', style::PLAIN),
             Side::Expected => ('-', style::GOOD),
             Side::Actual => ('+', style::BAD),
         };
-        format!(
-            "\n    {} {}",
-            paint(style::DIM, format_args!("{line:>widest$}")),
-            paint(look, format_args!("{sign} {text}"))
-        )
-    };
-    format!(
-        "  {}{}",
-        paint(style::DIM, "expected (-) and printed (+):"),
-        lines.iter().map(draw).collect::<String>()
-    )
+        let number = paint(style::DIM, format_args!("{line:>widest$}"));
+        let text = paint(colour, format_args!("{sign} {text}"));
+        shown += &format!("\n    {number} {text}");
+    }
+    shown
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::{Arc, OnceLock};
 
-use serde_json::json;
+use serde::Serialize;
 
 use super::terminal::Terminal;
 use crate::base::diagnostic::Diagnostic;
@@ -32,7 +32,7 @@ pub(super) struct GlobalArgs {
     isolation: Option<Isolation>,
 }
 
-/// The exit code. Where several apply, the highest stands.
+/// The exit code. If several apply, the highest is used.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Status {
     Passed = 0,
@@ -106,52 +106,42 @@ impl Shell {
         self.global.json
     }
 
-    /// Lines for people, which may be styled. Under `--json` they are left out.
+    /// Prints lines of text, which may be styled. Under `--json` they are left out.
     pub fn say(&self, lines: impl Display) {
         if !self.global.json {
-            self.put(|| writeln!(anstream::stdout().lock(), "{lines}"));
+            self.write_stdout(|| writeln!(anstream::stdout().lock(), "{lines}"));
         }
     }
 
     /// Under `--json`, prints the fields of `document` after `"schema"`.
-    pub fn json(&self, document: impl serde::Serialize) {
-        #[derive(serde::Serialize)]
-        struct Versioned<T> {
-            schema: u32,
-            #[serde(flatten)]
-            document: T,
+    pub fn json(&self, document: impl Serialize) {
+        if !self.global.json || self.printed_json.set(()).is_err() {
+            return;
         }
-        if self.global.json && self.printed_json.set(()).is_ok() {
-            self.put(|| {
-                let mut stdout = io::BufWriter::new(io::stdout().lock());
-                serde_json::to_writer(
-                    &mut stdout,
-                    &Versioned {
-                        schema: SCHEMA,
-                        document,
-                    },
-                )?;
-                stdout.write_all(b"\n").and_then(|()| stdout.flush())
-            });
-        }
-    }
-
-    /// Bytes for stdout, as they are.
-    pub fn write(&self, bytes: &[u8]) {
-        self.put(|| {
-            io::stdout()
-                .write_all(bytes)
-                .and_then(|()| io::stdout().flush())
+        let document = Versioned {
+            schema: SCHEMA,
+            document,
+        };
+        self.write_stdout(|| {
+            let mut stdout = io::BufWriter::new(io::stdout().lock());
+            serde_json::to_writer(&mut stdout, &document)?;
+            stdout.write_all(b"\n")?;
+            stdout.flush()
         });
     }
 
-    fn put(&self, write: impl FnOnce() -> io::Result<()>) {
-        // A reader that has seen enough, such as `head`, is no failure.
-        if let Some(error) = self
-            .terminal
-            .above_bars(write)
-            .err()
-            .filter(|error| error.kind() != io::ErrorKind::BrokenPipe)
+    /// Writes bytes to stdout unchanged.
+    pub fn write(&self, bytes: &[u8]) {
+        self.write_stdout(|| {
+            io::stdout().write_all(bytes)?;
+            io::stdout().flush()
+        });
+    }
+
+    fn write_stdout(&self, write: impl FnOnce() -> io::Result<()>) {
+        // A reader that stops early, such as `head`, is not a failure.
+        if let Err(error) = self.terminal.above_bars(write)
+            && error.kind() != io::ErrorKind::BrokenPipe
         {
             self.write_error.get_or_init(|| error);
         }
@@ -159,36 +149,69 @@ impl Shell {
 
     pub fn finish(&self, outcome: Result<Status, Failure>) -> ExitCode {
         self.terminal.clear();
-        let lost_output = self
-            .write_error
-            .get()
-            .map(|error| Error::new(format!("cannot write to stdout: {error}")));
-        let status =
-            outcome.and_then(|status| lost_output.map_or(Ok(status), |error| Err(error.into())));
-        let status = status.unwrap_or_else(|failure| {
-            self.terminal.error(&failure);
-            self.json(json!({"error": describe(&failure)}));
-            Status::from(&failure)
+        let failure = match (outcome, self.write_error.get()) {
+            (Ok(status), None) => return ExitCode::from(status as u8),
+            (Ok(_), Some(error)) => Error::new(format!("cannot write to stdout: {error}")).into(),
+            (Err(failure), _) => failure,
+        };
+        self.terminal.error(&failure);
+        self.json(ErrorDocument {
+            error: describe(&failure),
         });
-        ExitCode::from(status as u8)
+        ExitCode::from(Status::from(&failure) as u8)
     }
 }
 
-/// A failure as JSON.
-pub(super) fn describe(failure: &Failure) -> serde_json::Value {
+#[derive(Serialize)]
+struct Versioned<T> {
+    schema: u32,
+    #[serde(flatten)]
+    document: T,
+}
+
+#[derive(Serialize)]
+struct ErrorDocument {
+    error: FailureJson,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(super) enum FailureJson {
+    Judge {
+        message: String,
+    },
+    Author {
+        message: String,
+        help: Option<String>,
+        #[serde(flatten)]
+        location: Option<LocationJson>,
+    },
+}
+
+#[derive(Serialize)]
+pub(super) struct LocationJson {
+    file: String,
+    line: usize,
+    column: usize,
+}
+
+pub(super) fn describe(failure: &Failure) -> FailureJson {
     match failure {
-        Failure::Judge(error) => json!({"message": error.to_string()}),
+        Failure::Judge(error) => FailureJson::Judge {
+            message: error.to_string(),
+        },
         Failure::Author(Diagnostic {
             message,
             help,
-            location: None,
-        }) => json!({"message": message, "help": help}),
-        Failure::Author(Diagnostic {
-            message,
-            help,
-            location: Some(location),
-        }) => {
-            json!({"message": message, "help": help, "file": location.file, "line": location.line, "column": location.column})
-        }
+            location,
+        }) => FailureJson::Author {
+            message: message.clone(),
+            help: help.clone(),
+            location: location.as_ref().map(|location| LocationJson {
+                file: location.file.clone(),
+                line: location.line,
+                column: location.column,
+            }),
+        },
     }
 }

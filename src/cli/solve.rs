@@ -3,7 +3,7 @@
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
-use serde_json::json;
+use serde::Serialize;
 
 use super::{Shell, Status};
 use crate::base::diagnostic::Diagnostic;
@@ -13,12 +13,21 @@ use crate::context::LARGEST_TEST;
 use crate::generator::Tools;
 use crate::package;
 
+/// What messages call the input when it comes from no file.
+const STDIN: &str = "stdin";
+
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// A name in the workspace, or a path
     problem: PathBuf,
     /// The input [default: stdin]
     file: Option<PathBuf>,
+}
+
+#[derive(Serialize)]
+struct Document<'a> {
+    problem: &'a str,
+    answer: &'a str,
 }
 
 pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
@@ -30,31 +39,31 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
             .help("name one in problem.yaml: `answer: {program: FILE}`")
             .into());
     }
-    let (name, typed) = match args.file.filter(|file| file != Path::new("-")) {
-        Some(file) => (
-            file.display().to_string(),
-            text::read_bytes(&file, LARGEST_TEST)?,
-        ),
-        None => {
-            if std::io::stdin().is_terminal() {
-                shell.terminal.note("type the input, then Ctrl-D");
-            }
-            (
-                "stdin".to_owned(),
-                text::read_bounded(std::io::stdin(), Path::new("stdin"), LARGEST_TEST)?,
-            )
-        }
+    let file = args.file.as_deref().filter(|file| *file != Path::new("-"));
+    let name = file.unwrap_or(Path::new(STDIN)).display().to_string();
+    let typed = match file {
+        Some(file) => text::read_bytes(file, LARGEST_TEST)?,
+        None => read_stdin(shell)?,
     };
     let tools = Tools::new(context, &problem)?;
-    let answer = tools
-        .answer(&tools.admit_typed(None, &typed, &name)?, &name)?
-        .unwrap_or_default();
+    let input = tools.admit_typed(None, &typed, &name)?;
+    let answer = tools.answer(&input, &name)?.unwrap_or_default();
     if shell.is_json() {
-        shell.json(json!({"problem": problem.name, "answer": String::from_utf8_lossy(&answer)}));
+        shell.json(Document {
+            problem: &problem.name,
+            answer: &String::from_utf8_lossy(&answer),
+        });
     } else if std::io::stdout().is_terminal() {
         shell.write(printable::text(&answer).as_bytes());
     } else {
         shell.write(&answer);
     }
     Ok(Status::Passed)
+}
+
+fn read_stdin(shell: &Shell) -> Result<Vec<u8>, Diagnostic> {
+    if std::io::stdin().is_terminal() {
+        shell.terminal.note("type the input, then Ctrl-D");
+    }
+    text::read_bounded(std::io::stdin(), Path::new(STDIN), LARGEST_TEST)
 }

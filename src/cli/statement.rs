@@ -1,8 +1,8 @@
 //! `judge statement`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use serde_json::json;
+use serde::Serialize;
 
 use super::style::{self, paint};
 use super::{Shell, Status};
@@ -25,36 +25,51 @@ pub(super) struct Args {
     lang: Option<String>,
 }
 
+#[derive(Serialize)]
+struct Document<'a> {
+    problem: &'a str,
+    #[serde(flatten)]
+    page: PageJson<'a>,
+    warnings: &'a [String],
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum PageJson<'a> {
+    /// The path that the page was written to.
+    File(String),
+    Html(&'a str),
+}
+
 pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
     let context = &shell.context(std::slice::from_ref(&args.problem), &[])?;
     let problem = package::open(context, &args.problem)?;
     let page = statement::render(&Tools::new(context, &problem)?, args.lang.as_deref())?;
-    page.warnings
-        .iter()
-        .for_each(|warning| shell.terminal.warn(warning));
-    match &args.out {
-        Some(out)
-            if out.extension().is_some_and(|ending| {
-                ending.eq_ignore_ascii_case("pdf") || ending.eq_ignore_ascii_case("md")
-            }) =>
-        {
-            let other_kind = Diagnostic::new(format!(
-                "the statement is HTML, which {} is not",
-                out.display()
-            ));
-            return Err(other_kind
-                .help("name a .html file; a browser prints it to PDF")
-                .into());
-        }
-        Some(out) => {
-            atomic::write(out, page.html.as_bytes())
-                .map_err(|error| Diagnostic::io("write", out, &error))?;
-            shell.say(format_args!("wrote {}", paint(style::PLAIN, out.display())));
-            shell.json(json!({"problem": problem.name, "file": out.display().to_string(), "warnings": page.warnings}));
-        }
-        None if shell.is_json() => shell
-            .json(json!({"problem": problem.name, "html": page.html, "warnings": page.warnings})),
-        None => shell.write(page.html.as_bytes()),
+    for warning in &page.warnings {
+        shell.terminal.warn(warning);
     }
+    if let Some(out) = &args.out {
+        write_page(out, &page.html)?;
+        shell.say(format_args!("wrote {}", paint(style::PLAIN, out.display())));
+    } else if !shell.is_json() {
+        shell.write(page.html.as_bytes());
+    }
+    shell.json(Document {
+        problem: &problem.name,
+        page: match &args.out {
+            Some(out) => PageJson::File(out.display().to_string()),
+            None => PageJson::Html(&page.html),
+        },
+        warnings: &page.warnings,
+    });
     Ok(Status::Passed)
+}
+
+fn write_page(out: &Path, html: &str) -> Result<(), Diagnostic> {
+    let extension = out.extension().unwrap_or_default();
+    if extension.eq_ignore_ascii_case("pdf") || extension.eq_ignore_ascii_case("md") {
+        let message = format!("the statement is HTML, which {} is not", out.display());
+        return Err(Diagnostic::new(message).help("name a .html file; a browser prints it to PDF"));
+    }
+    atomic::write(out, html.as_bytes()).map_err(|error| Diagnostic::io("write", out, &error))
 }

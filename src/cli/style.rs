@@ -72,39 +72,42 @@ impl Table {
     pub fn header<T: Display>(&mut self, titles: impl IntoIterator<Item = T>) {
         self.row(titles.into_iter().map(|title| paint(DIM, title)));
     }
+
+    fn line(&self, row: &[String], widths: &[usize]) -> String {
+        let mut line = String::new();
+        for (column, cell) in row.iter().enumerate() {
+            let padding = " ".repeat(widths[column] - visible_width(cell));
+            if self.alignment.as_bytes().get(column) == Some(&b'>') {
+                line += &format!("  {padding}{cell}");
+            } else {
+                line += &format!("  {cell}{padding}");
+            }
+        }
+        line.trim_end().to_owned()
+    }
 }
 
 impl Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let width = |cell: &str| {
-            anstream::adapter::strip_str(cell)
-                .map(str::width)
-                .sum::<usize>()
-        };
-        let mut widths = vec![0; self.rows.iter().map(Vec::len).max().unwrap_or(0)];
-        for (column, cell) in self.rows.iter().flat_map(|row| row.iter().enumerate()) {
-            widths[column] = widths[column].max(width(cell));
-        }
-        for (place, row) in self.rows.iter().enumerate() {
-            let mut line = String::new();
+        let column_count = self.rows.iter().map(Vec::len).max().unwrap_or(0);
+        let mut widths = vec![0; column_count];
+        for row in &self.rows {
             for (column, cell) in row.iter().enumerate() {
-                let gap = " ".repeat(widths[column] - width(cell));
-                let to_right = self.alignment.as_bytes().get(column) == Some(&b'>');
-                line += &if to_right {
-                    format!("  {gap}{cell}")
-                } else {
-                    format!("  {cell}{gap}")
-                };
+                widths[column] = widths[column].max(visible_width(cell));
             }
-            write!(
-                f,
-                "{}{}",
-                if place == 0 { "" } else { "\n" },
-                line.trim_end()
-            )?;
         }
-        Ok(())
+        let lines: Vec<_> = self
+            .rows
+            .iter()
+            .map(|row| self.line(row, &widths))
+            .collect();
+        f.write_str(&lines.join("\n"))
     }
+}
+
+/// The columns that `text` fills in a terminal. Colour codes fill none.
+fn visible_width(text: &str) -> usize {
+    anstream::adapter::strip_str(text).map(str::width).sum()
 }
 
 #[cfg(test)]

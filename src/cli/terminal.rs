@@ -14,8 +14,8 @@ use crate::base::printable;
 use crate::base::progress::{Event, Progress};
 
 const COUNTED: &str = "{prefix} [{bar:30}] {human_pos}/{human_len}, {eta} left";
-const ENDLESS: &str = "{prefix} {spinner} {human_pos} in {elapsed}";
-const ASIDE: &str = "{prefix} [{bar:30}] {percent}%";
+const UNCOUNTED: &str = "{prefix} {spinner} {human_pos} in {elapsed}";
+const SIDE_TASK: &str = "{prefix} [{bar:30}] {percent}%";
 
 /// The bars draw nothing unless stderr is a terminal.
 #[derive(Default)]
@@ -27,7 +27,7 @@ pub(super) struct Terminal {
 #[derive(Default)]
 struct Bars {
     stage: Option<ProgressBar>,
-    aside: Option<ProgressBar>,
+    side_task: Option<ProgressBar>,
 }
 
 impl Terminal {
@@ -37,7 +37,7 @@ impl Terminal {
 
     /// A line on stderr, which may be styled.
     pub fn note(&self, line: impl std::fmt::Display) {
-        // With stderr gone there is nowhere left to complain.
+        // If stderr is closed, the error cannot be reported anywhere.
         let _ = self.above_bars(|| writeln!(anstream::stderr().lock(), "{line}"));
     }
 
@@ -57,11 +57,9 @@ impl Terminal {
     }
 
     pub fn clear(&self) {
-        let Bars { stage, aside } = std::mem::take(&mut *self.bars());
-        stage
-            .into_iter()
-            .chain(aside)
-            .for_each(|bar| self.remove(bar));
+        let Bars { stage, side_task } = std::mem::take(&mut *self.bars());
+        self.remove(stage);
+        self.remove(side_task);
     }
 
     fn bars(&self) -> MutexGuard<'_, Bars> {
@@ -69,23 +67,24 @@ impl Terminal {
     }
 
     fn add(&self, template: &str, label: &str, total: u64) -> ProgressBar {
-        let look = ProgressStyle::with_template(template)
+        let bar_style = ProgressStyle::with_template(template)
             .expect("the templates are constants")
             .progress_chars("=> ");
-        let bar = self.screen.add(
-            ProgressBar::new(total)
-                .with_style(look)
-                .with_prefix(printable::line(label.as_bytes())),
-        );
+        let bar = ProgressBar::new(total)
+            .with_style(bar_style)
+            .with_prefix(printable::line(label.as_bytes()));
+        let bar = self.screen.add(bar);
         if !bar.is_hidden() {
             bar.enable_steady_tick(Duration::from_millis(100));
         }
         bar
     }
 
-    fn remove(&self, bar: ProgressBar) {
-        bar.finish_and_clear();
-        self.screen.remove(&bar);
+    fn remove(&self, bar: Option<ProgressBar>) {
+        if let Some(bar) = bar {
+            bar.finish_and_clear();
+            self.screen.remove(&bar);
+        }
     }
 }
 
@@ -94,21 +93,22 @@ impl Progress for Terminal {
         match event {
             Event::Stage { label, total } => {
                 self.clear();
-                self.bars().stage =
-                    Some(self.add(if total == 0 { ENDLESS } else { COUNTED }, label, total));
+                let template = if total == 0 { UNCOUNTED } else { COUNTED };
+                self.bars().stage = Some(self.add(template, label, total));
             }
-            Event::Advance(steps) => self.bars().stage.iter().for_each(|bar| bar.inc(steps)),
-            Event::SideTask { done, total, .. } if done >= total => self
-                .bars()
-                .aside
-                .take()
-                .into_iter()
-                .for_each(|bar| self.remove(bar)),
+            Event::Advance(steps) => {
+                if let Some(bar) = &self.bars().stage {
+                    bar.inc(steps);
+                }
+            }
+            Event::SideTask { done, total, .. } if done >= total => {
+                self.remove(self.bars().side_task.take());
+            }
             Event::SideTask { label, done, total } => {
                 let mut bars = self.bars();
                 let bar = bars
-                    .aside
-                    .get_or_insert_with(|| self.add(ASIDE, label, total));
+                    .side_task
+                    .get_or_insert_with(|| self.add(SIDE_TASK, label, total));
                 bar.set_prefix(label.to_owned());
                 bar.set_length(total);
                 bar.set_position(done);
@@ -119,51 +119,46 @@ impl Progress for Terminal {
     }
 }
 
-/// The message, the line with its caret, and the cure.
+/// The message, the line with its caret, and the suggested fix.
 pub(super) fn render(mistake: &Diagnostic) -> String {
-    let (title, rest) = mistake
-        .message
-        .split_once('\n')
-        .unwrap_or((&mistake.message, ""));
+    let message = &mistake.message;
+    let (title, details) = message.split_once('\n').unwrap_or((message, ""));
     let mut lines = vec![format!(
         "{}: {}",
         paint(style::BAD, "error"),
         paint(style::BOLD, title)
     )];
-    if let Some(Location {
+    if let Some(location) = &mistake.location {
+        lines.extend(render_location(location));
+    }
+    let details = style::indent(details, 2);
+    if !details.is_empty() {
+        lines.push(details);
+    }
+    if let Some(help) = &mistake.help {
+        let help = printable::text(help.as_bytes());
+        lines.push(format!("{}: {help}", paint(style::BOLD, "help")));
+    }
+    lines.join("\n")
+}
+
+fn render_location(location: &Location) -> [String; 3] {
+    let Location {
         file,
         line,
         column,
         excerpt,
         mark,
-    }) = mistake.location.as_deref()
-    {
-        let gutter = " ".repeat(line.to_string().len());
-        let (before, carets) = (
-            " ".repeat(excerpt[..mark.start].width()),
-            "^".repeat(excerpt[mark.clone()].width().max(1)),
-        );
-        lines.push(format!(
-            "{gutter}--> {}:{line}:{column}",
-            paint(style::PLAIN, file)
-        ));
-        lines.push(format!(
-            "{} {excerpt}",
-            paint(style::DIM, format_args!("{line} |"))
-        ));
-        lines.push(format!(
-            "{gutter} {} {before}{}",
-            paint(style::DIM, "|"),
-            paint(style::BAD, carets)
-        ));
-    }
-    lines.extend(Some(style::indent(rest, 2)).filter(|rest| !rest.is_empty()));
-    lines.extend(mistake.help.iter().map(|help| {
-        format!(
-            "{}: {}",
-            paint(style::BOLD, "help"),
-            printable::text(help.as_bytes())
-        )
-    }));
-    lines.join("\n")
+    } = location;
+    let gutter = " ".repeat(line.to_string().len());
+    let file = paint(style::PLAIN, file);
+    let line_number = paint(style::DIM, format_args!("{line} |"));
+    let bar = paint(style::DIM, "|");
+    let padding = " ".repeat(excerpt[..mark.start].width());
+    let carets = paint(style::BAD, "^".repeat(excerpt[mark.clone()].width().max(1)));
+    [
+        format!("{gutter}--> {file}:{line}:{column}"),
+        format!("{line_number} {excerpt}"),
+        format!("{gutter} {bar} {padding}{carets}"),
+    ]
 }
