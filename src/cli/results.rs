@@ -104,7 +104,7 @@ fn group_row(group: &GroupResult, tests: &[TestResult]) -> Vec<String> {
         points,
     ];
     if group.verdict == Verdict::Skip {
-        row.extend(tests.first().map(|test| paint(style::DIM, &test.message)));
+        row.extend(tests.first().map(|test| paint(style::DIM, test.message())));
     } else {
         let passed = tests
             .iter()
@@ -126,10 +126,8 @@ fn peak_time_and_memory(tests: &[TestResult]) -> [String; 2] {
 }
 
 fn explain(result: &TestResult, test: &Test, rerun: String) -> String {
-    let (first, rest) = result
-        .message
-        .split_once('\n')
-        .unwrap_or((&result.message, ""));
+    let message = result.message();
+    let (first, rest) = message.split_once('\n').unwrap_or((&message, ""));
     let first = if first.is_empty() {
         result.verdict.meaning()
     } else {
@@ -170,6 +168,13 @@ pub(super) fn excerpt(bytes: &[u8]) -> String {
         shown.push(format!("    {}", printable::head(line, LINE_WIDTH)));
     }
     shown.join("\n")
+}
+
+/// Whether [`excerpt`] leaves out any of `bytes`.
+pub(super) fn excerpt_is_cut(bytes: &[u8]) -> bool {
+    let bytes = bytes.strip_suffix(b"\n").unwrap_or(bytes);
+    let mut lines = bytes.split(|&byte| byte == b'\n').enumerate();
+    lines.any(|(index, line)| index == LINES_SHOWN || line.len() > LINE_WIDTH)
 }
 
 /// The lines around the first difference, under a heading. It is empty if there are none.

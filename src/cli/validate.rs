@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use serde_json::json;
+use serde::Serialize;
 
 use super::arguments::{self, RuleArgs};
 use super::reports::ReportArgs;
@@ -35,6 +35,35 @@ pub(super) struct Args {
     rules: RuleArgs,
 }
 
+#[derive(Serialize)]
+struct AuditsJson<'a> {
+    ok: bool,
+    problems: &'a [&'a Audit],
+}
+
+#[derive(Serialize)]
+struct InputsJson<'a, M> {
+    ok: bool,
+    problem: &'a str,
+    inputs: Vec<InputJson<M>>,
+}
+
+#[derive(Serialize)]
+struct InputJson<M> {
+    file: String,
+    ok: bool,
+    #[serde(flatten)]
+    mistake: MistakeJson<M>,
+}
+
+/// A valid file has the key `warning`, which may be null. An invalid one has the key `error`.
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum MistakeJson<M> {
+    Warning(M),
+    Error(M),
+}
+
 pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
     if !args.input.is_empty() {
         return check_inputs(&args, shell);
@@ -44,27 +73,25 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
     for opened in arguments::problems(context, &args.problems)? {
         let problem = args.rules.applied(&opened)?;
         let audit = validate::audit(context, &opened, &problem, args.strict)?;
-        shell.say(format_args!(
-            "{}{}",
-            if audits.is_empty() { "" } else { "\n" },
-            audit::show(&problem, &audit)
-        ));
+        let gap = if audits.is_empty() { "" } else { "\n" };
+        shell.say(format_args!("{gap}{}", audit::show(&problem, &audit)));
         audits.push((problem, audit));
     }
     let all: Vec<&Audit> = audits.iter().map(|(_, audit)| audit).collect();
-    let sound = all.iter().filter(|audit| audit.ok).count();
+    let passed = all.iter().filter(|audit| audit.ok).count();
     if all.len() > 1 {
-        shell.say(format_args!(
-            "\n{sound} of {} passed",
-            units::counted(all.len(), "problem")
-        ));
+        let total = units::counted(all.len(), "problem");
+        shell.say(format_args!("\n{passed} of {total} passed"));
     }
-    shell.json(json!({"ok": sound == all.len(), "problems": all}));
+    let ok = passed == all.len();
+    shell.json(AuditsJson { ok, problems: &all });
     args.reports.write_audits(&audits)?;
-    Ok(match sound == all.len() {
-        true => Status::Passed,
-        false if all.iter().any(|audit| audit.has_judge_error()) => Status::JudgeFailed,
-        false => Status::Failed,
+    Ok(if ok {
+        Status::Passed
+    } else if all.iter().any(|audit| audit.has_judge_error()) {
+        Status::JudgeFailed
+    } else {
+        Status::Failed
     })
 }
 
@@ -76,20 +103,16 @@ fn check_inputs(args: &Args, shell: &Shell) -> Result<Status, Failure> {
             .into());
     };
     let problem = package::open(context, name)?;
-    let group = args
-        .group
-        .as_deref()
-        .map(|name| problem.group_named(name))
-        .transpose()?;
+    let group = match &args.group {
+        Some(name) => Some(problem.group_named(name)?),
+        None => None,
+    };
     let tools = Tools::new(context, &problem)?;
-    let (mut listed, mut ok) = (Vec::new(), true);
+    let mut inputs = Vec::new();
     for path in &args.input {
-        let (file, checked) = (
-            path.display().to_string(),
-            validate::check_file(&tools, group, path)?,
-        );
-        let valid = checked.mistake.is_none() || checked.only_layout && !args.strict;
-        ok &= valid;
+        let file = path.display().to_string();
+        let checked = validate::check_file(&tools, group, path)?;
+        let valid = checked.mistake.is_none() || (checked.only_layout && !args.strict);
         let word = if valid {
             paint(style::GOOD, "  valid")
         } else {
@@ -106,10 +129,22 @@ fn check_inputs(args: &Args, shell: &Shell) -> Result<Status, Failure> {
         let mistake = checked
             .mistake
             .map(|mistake| shell::describe(&mistake.into()));
-        listed.push(
-            json!({"file": file, "ok": valid, (if valid { "warning" } else { "error" }): mistake}),
-        );
+        let mistake = if valid {
+            MistakeJson::Warning(mistake)
+        } else {
+            MistakeJson::Error(mistake)
+        };
+        inputs.push(InputJson {
+            file,
+            ok: valid,
+            mistake,
+        });
     }
-    shell.json(json!({"ok": ok, "problem": problem.name, "inputs": listed}));
+    let ok = inputs.iter().all(|input| input.ok);
+    shell.json(InputsJson {
+        ok,
+        problem: &problem.name,
+        inputs,
+    });
     Ok(if ok { Status::Passed } else { Status::Failed })
 }

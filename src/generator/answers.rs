@@ -10,20 +10,20 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Failure;
 use crate::base::{printable, text};
 use crate::context::LARGEST_TEST;
-use crate::grader::{Case, Grader};
+use crate::grader::{CaseJudge, TestCase};
 use crate::problem::RecipeKind;
 use crate::sandbox::Data;
 
 pub(super) struct Answerer<'a> {
     tools: &'a Tools<'a>,
-    grader: OnceLock<Grader<'a>>,
+    judge: OnceLock<CaseJudge<'a>>,
 }
 
 impl<'a> Answerer<'a> {
     pub fn new(tools: &'a Tools<'a>) -> Self {
         Self {
             tools,
-            grader: OnceLock::new(),
+            judge: OnceLock::new(),
         }
     }
 
@@ -43,15 +43,16 @@ impl<'a> Answerer<'a> {
         // In an interactive task a sample's answer only illustrates the talk.
         let is_one_output = !problem.task.is_interactive() && problem.task.passes() == 1;
         if let Some(given) = given.filter(|given| is_one_output && *given != reference) {
-            let grader = self
-                .grader
-                .get_or_init(|| Grader::new(context, problem, &[]));
-            let case = Case {
+            let judge = self.judge.get_or_init(|| CaseJudge::new(context, problem));
+            // The tests are not counted yet. Only a score of zero matters here, so the points of the
+            // whole group can stand for the worth of one test.
+            let case = TestCase {
                 group: step.group,
+                worth: &self.tools.problem.groups[step.group].points,
                 input: Data::Bytes(&input),
                 answer: Data::Bytes(&reference),
             };
-            let result = grader.judge_output(case, Data::Bytes(&given))?;
+            let result = judge.judge_output(case, Data::Bytes(&given))?;
             if result.share.is_zero() {
                 let (given, reference) = (
                     printable::head(given.trim_ascii(), 40),
@@ -59,7 +60,7 @@ impl<'a> Answerer<'a> {
                 );
                 return Err(Diagnostic::new(format!(
                     "the answer given for {name} disagrees with the reference: {}",
-                    result.message
+                    result.message()
                 ))
                 .help(format!(
                     "{given:?} is given and the reference says {reference:?}; one of them is wrong"

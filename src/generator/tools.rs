@@ -344,7 +344,7 @@ impl<'a> Tools<'a> {
                     Diagnostic::new(format!(
                         "the reference {} failed on {name}: {}",
                         self.problem.relative(path),
-                        failure.message
+                        failure.message()
                     ))
                 })?;
                 Ok(Some(

@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use super::{Grader, Prepared, Refusal, Submission, SubmissionResult, TestResult, scoring};
+use super::{BuildFailure, Grader, Prepared, Submission, SubmissionResult, TestResult, scoring};
 use crate::base::parallel;
-use crate::base::progress::{Event, Progress};
+use crate::base::progress::{Event, Progress, Silent};
 use crate::base::verdict::Verdict;
 use crate::context::Context;
 
@@ -19,7 +19,7 @@ pub(crate) struct Job<'a> {
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Options<'a> {
-    /// Runs on after a group has failed. The score is the same.
+    /// Runs the rest of a group's tests after it has failed. The score is the same.
     pub all: bool,
     /// Also runs the groups whose needs have failed. The score is the same.
     pub every_group: bool,
@@ -28,17 +28,17 @@ pub(crate) struct Options<'a> {
     pub hooks: Option<&'a dyn GradingHooks>,
 }
 
-/// Remembers one submission's results, or just listens to them. Tests are known by their place in the grader's.
+/// Stores or observes the results of one submission. `test` is an index into the grader's tests.
 pub(crate) trait GradingHooks: Sync {
-    /// A result that still holds, so that the test need not run. If none has to, nothing is compiled.
+    /// Returns a stored result that is still valid. If every test has one, nothing is compiled.
     fn recall(&self, _test: usize) -> Option<TestResult> {
         None
     }
 
-    /// A test has run. It may yet be reported as SKIP, if an earlier one fails.
+    /// Is called when a test has run. It may still be reported as SKIP if an earlier one fails.
     fn record(&self, _test: usize, _result: &TestResult) {}
 
-    /// Set to give up: the tests that are left are not run, and the submission gets JE.
+    /// Once this is true, the remaining tests are not run, and the submission gets JE.
     fn is_cancelled(&self) -> bool {
         false
     }
@@ -46,7 +46,7 @@ pub(crate) trait GradingHooks: Sync {
     fn finish(&self, _result: &SubmissionResult) {}
 }
 
-/// Each thread takes a submission of its own, and when there are none left it helps with the others' tests.
+/// Each thread takes a submission of its own. When none is left, it helps with the others' tests.
 /// `progress` advances by one for each test, run or not.
 pub(crate) fn grade_all(
     context: &Context,
@@ -54,15 +54,16 @@ pub(crate) fn grade_all(
     progress: &dyn Progress,
 ) -> Vec<SubmissionResult> {
     let gradings: Vec<_> = jobs.iter().map(|job| Grading::new(job, progress)).collect();
-    let threads = context
-        .jobs
-        .min(jobs.iter().map(|job| job.grader.tests.len().max(1)).sum());
+    let tests = jobs.iter().map(|job| job.grader.tests.len().max(1)).sum();
+    let threads = context.jobs.min(tests);
     let next = AtomicUsize::new(0);
     parallel::map(&vec![(); threads], threads, |()| {
         while let Some(grading) = gradings.get(next.fetch_add(1, SeqCst)) {
             grading.work();
         }
-        gradings.iter().for_each(Grading::work);
+        for grading in &gradings {
+            grading.work();
+        }
     });
     gradings
         .into_iter()
@@ -78,7 +79,7 @@ impl Grader<'_> {
             submission,
             options,
         };
-        let grading = Grading::new(&job, &crate::base::progress::Silent);
+        let grading = Grading::new(&job, &Silent);
         grading.work();
         grading
             .result
@@ -87,7 +88,8 @@ impl Grader<'_> {
     }
 }
 
-type Built = Arc<OnceLock<Result<Prepared, Refusal>>>;
+/// The first thread that needs the program builds it for all.
+type SharedBuild = Arc<OnceLock<Result<Prepared, BuildFailure>>>;
 
 struct Grading<'a> {
     job: &'a Job<'a>,
@@ -100,14 +102,16 @@ struct Grading<'a> {
 
 #[derive(Default)]
 struct State {
-    next: usize,
+    next_test: usize,
+    /// How many tests are running now.
     running: usize,
-    /// Dropped at the end, so that a class of thousands does not hold every program open.
-    built: Built,
+    /// This is dropped at the end, so that a class of thousands does not hold every program open.
+    build: SharedBuild,
     results: Vec<(usize, TestResult)>,
-    /// For each group, whether a test has failed and whether that settles its score.
+    /// For each group, whether one of its tests or of the groups that it needs has failed.
     failed: Vec<bool>,
-    settled: Vec<bool>,
+    /// For each group, whether no further test can change its score.
+    decided: Vec<bool>,
 }
 
 impl<'a> Grading<'a> {
@@ -115,7 +119,7 @@ impl<'a> Grading<'a> {
         let groups = &job.grader.problem.groups;
         let state = State {
             failed: vec![false; groups.len()],
-            settled: vec![false; groups.len()],
+            decided: vec![false; groups.len()],
             ..State::default()
         };
         let ranges = scoring::ranges(groups, job.grader.tests);
@@ -133,130 +137,131 @@ impl<'a> Grading<'a> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Runs tests until none is left to start. The last thread to end computes the result.
     fn work(&self) {
-        let Job {
-            grader, options, ..
-        } = self.job;
         let mut state = self.state();
-        while state.next < grader.tests.len() {
-            let index = state.next;
-            state.next += 1;
-            let group = grader.tests[index].group;
-            let rules = &grader.problem.groups[group];
-            let blocked = rules.needs.iter().any(|&needed| state.failed[needed]);
-            state.failed[group] |= blocked;
-            let reached = options.all || !(state.settled[group] || blocked && !options.every_group);
-            if reached && options.only.is_none_or(|only| only[index]) {
+        while state.next_test < self.job.grader.tests.len() {
+            let index = state.next_test;
+            state.next_test += 1;
+            if self.should_run(&mut state, index) {
                 state.running += 1;
-                let built = state.built.clone();
+                let build = state.build.clone();
                 drop(state);
-                let result = self.obtain(index, &built);
+                let result = self.recall_or_run(index, &build);
                 state = self.state();
                 state.running -= 1;
                 if let Some(result) = result {
-                    state.failed[group] |= result.verdict.is_failure();
-                    state.settled[group] |= scoring::settles(rules.scoring, &result);
-                    state.results.push((index, result));
+                    self.add_result(&mut state, index, result);
                 }
             }
             self.progress.send(Event::Advance(1));
         }
-        if state.running == 0 && !self.finished.swap(true, SeqCst) {
-            let (results, built) = (
-                std::mem::take(&mut state.results),
-                std::mem::take(&mut state.built),
-            );
-            drop(state);
-            let result = self
-                .result
-                .get_or_init(|| self.conclude(results, built.get()));
-            options.hooks.inspect(|hooks| hooks.finish(result));
+        if state.running > 0 || self.finished.swap(true, SeqCst) {
+            return;
+        }
+        let results = std::mem::take(&mut state.results);
+        let build = std::mem::take(&mut state.build);
+        drop(state);
+        let result = self
+            .result
+            .get_or_init(|| self.final_result(results, build.get()));
+        if let Some(hooks) = self.job.options.hooks {
+            hooks.finish(result);
         }
     }
 
-    /// `None` if the submission cannot be run at all.
-    fn obtain(&self, index: usize, built: &Built) -> Option<TestResult> {
+    /// This also marks the test's group as failed if a group that it needs has failed.
+    fn should_run(&self, state: &mut State, index: usize) -> bool {
+        let grader = self.job.grader;
+        let options = self.job.options;
+        let group = grader.tests[index].group;
+        let needs = &grader.problem.groups[group].needs;
+        let need_failed = needs.iter().any(|&needed| state.failed[needed]);
+        state.failed[group] |= need_failed;
+        let is_blocked = need_failed && !options.every_group;
+        let is_reached = options.all || !(state.decided[group] || is_blocked);
+        is_reached && options.only.is_none_or(|only| only[index])
+    }
+
+    fn add_result(&self, state: &mut State, index: usize, result: TestResult) {
+        let grader = self.job.grader;
+        let group = grader.tests[index].group;
+        let scoring = grader.problem.groups[group].scoring;
+        state.failed[group] |= result.verdict.is_failure();
+        state.decided[group] |= scoring::decides_score(scoring, &result);
+        state.results.push((index, result));
+    }
+
+    /// Returns `None` if the submission cannot be run at all.
+    fn recall_or_run(&self, index: usize, build: &SharedBuild) -> Option<TestResult> {
         let Job {
             grader,
             submission,
             options,
         } = self.job;
-        let named = |result| TestResult {
-            name: grader.tests[index].name.clone(),
-            ..result
-        };
+        let test = &grader.tests[index].name;
         if let Some(hooks) = options.hooks {
             if hooks.is_cancelled() {
-                return Some(named(TestResult::new(
-                    Verdict::Je,
-                    "the grading was cancelled",
-                )));
+                return Some(TestResult::new(Verdict::Je, "the grading was cancelled").named(test));
             }
             if let Some(result) = hooks.recall(index) {
-                return Some(named(result));
+                return Some(result.named(test));
             }
         }
-        let result = grader.run_test(
-            built
-                .get_or_init(|| grader.prepare(submission))
-                .as_ref()
-                .ok()?,
-            index,
-        );
-        options.hooks.inspect(|hooks| hooks.record(index, &result));
+        let built = build.get_or_init(|| grader.prepare(submission));
+        let result = grader.run_test(&submission.name, built.as_ref().ok()?, index);
+        if let Some(hooks) = options.hooks {
+            hooks.record(index, &result);
+        }
         Some(result)
     }
 
-    fn conclude(
+    /// `built` is `None` if no test had to run.
+    fn final_result(
         &self,
         results: Vec<(usize, TestResult)>,
-        built: Option<&Result<Prepared, Refusal>>,
+        built: Option<&Result<Prepared, BuildFailure>>,
     ) -> SubmissionResult {
         let Job {
             grader,
             submission,
             options,
         } = self.job;
-        let refusal = built.and_then(|built| built.as_ref().err());
-        let skipped = |test: &crate::testdata::Test| TestResult {
-            name: test.name.clone(),
-            ..TestResult::new(Verdict::Skip, "")
-        };
-        let mut tests: Vec<_> = grader.tests.iter().map(skipped).collect();
-        for (index, result) in results.into_iter().filter(|_| refusal.is_none()) {
-            tests[index] = result;
+        let failure = built.and_then(|built| built.as_ref().err());
+        let names = grader.tests.iter().map(|test| &test.name);
+        let skipped = names.map(|name| TestResult::new(Verdict::Skip, "").named(name));
+        let mut tests: Vec<_> = skipped.collect();
+        if failure.is_none() {
+            for (index, result) in results {
+                tests[index] = result;
+            }
         }
         let mut groups = scoring::score(&grader.problem.groups, &self.ranges, &mut tests, options);
-        let first_judge_error = || tests.iter().find(|test| test.verdict == Verdict::Je);
-        let (verdict, message) = match refusal {
-            Some(Refusal::Compile(message)) => (Verdict::Ce, message.clone()),
-            Some(Refusal::NoToolchain(cure)) => (Verdict::Je, format!("not run: {cure}")),
-            Some(Refusal::Judge(why)) => (Verdict::Je, why.clone()),
-            None => (
-                scoring::verdict_of(tests.iter().map(|test| test.verdict)),
-                first_judge_error()
-                    .map(|test| format!("{}: {}", test.name, test.message))
-                    .unwrap_or_default(),
-            ),
-        };
-        if refusal.is_some() && verdict == Verdict::Je {
-            groups.iter_mut().for_each(|group| group.score = None);
+        let (verdict, message) = verdict_and_message(failure, &tests);
+        if failure.is_some() && verdict == Verdict::Je {
+            for group in &mut groups {
+                group.score = None;
+            }
         }
-        let runner = submission
-            .source()
-            .and_then(|_| grader.context.runner().ok());
-        let language = runner
-            .zip(submission.source())
-            .and_then(|(runner, source)| runner.language_of(source).ok());
+        let mut isolation = "none";
+        let mut language = None;
+        if let Some(source) = submission.source()
+            && let Ok(runner) = grader.context.runner()
+        {
+            isolation = runner.tier().name();
+            language = runner.language_of(source).ok();
+        }
+        let warnings = match built {
+            Some(Ok(Prepared::Program(program))) => program.messages().to_owned(),
+            _ => String::new(),
+        };
         SubmissionResult {
             problem: grader.problem.name.clone(),
             submission: submission.name.clone(),
             language: language
                 .map_or("none", |language| &language.name)
                 .to_owned(),
-            isolation: runner
-                .map_or("none", |runner| runner.tier().name())
-                .to_owned(),
+            isolation: isolation.to_owned(),
             verdict,
             score: groups.iter().map(|group| group.score.as_ref()).sum(),
             max_score: grader.problem.max_score(),
@@ -264,11 +269,20 @@ impl<'a> Grading<'a> {
             time_factor: language.map_or(1.0, |language| language.time_factor),
             groups,
             tests,
-            warnings: match built {
-                Some(Ok(Prepared::Program(program))) => program.messages().to_owned(),
-                _ => String::new(),
-            },
-            not_run: matches!(refusal, Some(Refusal::NoToolchain(_))),
+            warnings,
+            not_run: matches!(failure, Some(BuildFailure::NoToolchain(_))),
         }
+    }
+}
+
+fn verdict_and_message(failure: Option<&BuildFailure>, tests: &[TestResult]) -> (Verdict, String) {
+    match failure {
+        Some(BuildFailure::Compile(message)) => (Verdict::Ce, message.clone()),
+        Some(BuildFailure::NoToolchain(fix)) => (Verdict::Je, format!("not run: {fix}")),
+        Some(BuildFailure::Judge(why)) => (Verdict::Je, why.clone()),
+        None => match tests.iter().find(|test| test.verdict == Verdict::Je) {
+            Some(test) => (Verdict::Je, format!("{}: {}", test.name, test.message())),
+            None => (scoring::verdict_of(tests), String::new()),
+        },
     }
 }

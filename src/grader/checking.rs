@@ -1,18 +1,23 @@
-//! Judges an output: by a built-in comparison, or by the setter's checker.
+//! Judges an output, with a built-in comparison or with the setter's checker.
 
-use super::{Case, Grader, TestResult, running};
+use super::case::{CaseJudge, TestCase};
+use super::result::TestResult;
+use super::running;
 use crate::base::error::{Doing, Error};
 use crate::base::score::Score;
 use crate::base::verdict::Verdict;
-use crate::checker::{self, Call, Ended, Outcome, Protocol, Ruling};
-use crate::problem::{CheckerProgram, Compare, Scoring};
+use crate::checker::{self, Call, Comparison, Ended, Outcome, Protocol, Ruling};
+use crate::problem::{CheckerProgram, Compare};
 use crate::sandbox::{Captured, Data, Facts, Limits, Run};
 use crate::testdata;
 
-/// What a Lemon checker is told that a test is worth, when that is no whole number of points.
+/// A Lemon checker reads only a whole number of points. It is told this one in place of any other.
 const NOMINAL_POINTS: usize = 100;
+/// How many bytes of a checker's stdout are read.
+const STDOUT_READ: u64 = 4096;
 
-pub(super) struct Decision {
+/// The result of one pass. Most tasks have only one.
+pub(super) struct PassResult {
     pub result: TestResult,
     pub next_pass: Option<NextPass>,
 }
@@ -22,10 +27,10 @@ pub(super) struct NextPass {
     pub feedback: Vec<(String, Captured)>,
 }
 
-/// What the checker or the interactor kept for itself from the pass before.
+/// The files that the checker or the interactor kept from the pass before.
 pub(super) type Feedback<'a> = &'a [(String, Captured)];
 
-impl From<TestResult> for Decision {
+impl From<TestResult> for PassResult {
     fn from(result: TestResult) -> Self {
         Self {
             result,
@@ -34,43 +39,42 @@ impl From<TestResult> for Decision {
     }
 }
 
-/// One run of a checker or an interactor, laid out as its protocol wants.
-pub(super) struct Hearing<'a> {
-    pub judge: &'a CheckerProgram,
+/// One run of a checker or an interactor, with the arguments and files that its protocol needs.
+pub(super) struct CheckerRun<'a> {
+    checker: &'a CheckerProgram,
+    /// What messages call the program: `checker` or `interactor`.
     role: &'static str,
     call: Call,
+    worth: &'a Score,
     files: Vec<(&'a str, Data<'a>)>,
     collect: Vec<&'a str>,
     stdin: Data<'a>,
-    pub limits: Limits,
+    limits: Limits,
 }
 
-impl<'a> Hearing<'a> {
+impl<'a> CheckerRun<'a> {
     pub fn new(
         role: &'static str,
-        judge: &'a CheckerProgram,
+        checker: &'a CheckerProgram,
         mut call: Call,
-        case: Case<'a>,
+        case: TestCase<'a>,
         feedback: Feedback<'a>,
         limits: Limits,
     ) -> Self {
-        call.args.extend(judge.args.iter().cloned());
+        call.args.extend(checker.args.iter().cloned());
         let mut files = vec![(call.input, case.input), (call.answer, case.answer)];
-        files.extend(
-            call.folders
-                .iter()
-                .map(|&folder| (folder, Data::Bytes(b""))),
-        );
-        files.extend(
-            feedback
-                .iter()
-                .map(|(name, content)| (name.as_str(), Data::Captured(content))),
-        );
+        for &folder in call.folders {
+            files.push((folder, Data::Bytes(b"")));
+        }
+        for (name, content) in feedback {
+            files.push((name, Data::Captured(content)));
+        }
         let collect = [call.collect, call.folders].concat();
         Self {
-            judge,
+            checker,
             role,
             call,
+            worth: case.worth,
             files,
             collect,
             stdin: Data::Bytes(b""),
@@ -96,105 +100,39 @@ impl<'a> Hearing<'a> {
         }
     }
 
-    /// An error is the program's own fault, and so JE.
+    /// Reads what the program decided. An error is the program's own fault, so it gives JE.
     pub fn ruling(&self, facts: &Facts) -> Result<Ruling, Error> {
-        let fault = |why: String| Error::new(format!("the {} {why}", self.role));
+        let role = self.role;
         let code = running::exit_code(facts, self.limits)
-            .map_err(|why| fault(format!("failed: {why}")))?;
-        let read = |file: &Option<Captured>| file.as_ref().map(Captured::to_vec).transpose();
-        let collected: Result<Vec<_>, _> = facts
-            .collected
-            .iter()
-            .take(self.call.collect.len())
-            .map(read)
-            .collect();
-        let collected = collected.doing(|| format!("read what the {} wrote", self.role))?;
-        let stdout = testdata::head(Data::Captured(&facts.stdout), 4096)
-            .doing(|| format!("read the {}'s output", self.role))?;
+            .map_err(|why| Error::new(format!("the {role} failed: {why}")))?;
+        let mut collected = Vec::new();
+        for file in facts.collected.iter().take(self.call.collect.len()) {
+            let content = file.as_ref().map(Captured::to_vec).transpose();
+            collected.push(content.doing(|| format!("read what the {role} wrote"))?);
+        }
+        let stdout = testdata::head(Data::Captured(&facts.stdout), STDOUT_READ)
+            .doing(|| format!("read the {role}'s output"))?;
         let ended = Ended {
             code,
             stdout: &stdout,
             stderr: &facts.stderr_tail,
             collected: &collected,
         };
-        self.judge.protocol.interpret(&ended).map_err(fault)
-    }
-}
-
-impl Grader<'_> {
-    pub(super) fn check(
-        &self,
-        case: Case<'_>,
-        output: Data<'_>,
-        feedback: Feedback<'_>,
-    ) -> Result<Decision, Error> {
-        let checker = match self.problem.compare_of(case.group) {
-            Compare::Program(checker) => checker,
-            Compare::Builtin(comparison) => {
-                let mismatch = checker::compare(
-                    comparison,
-                    || testdata::open(case.answer),
-                    || testdata::open(output),
-                );
-                return Ok(Decision::from(
-                    match mismatch.doing(|| "read the answer")? {
-                        Some(mismatch) => TestResult {
-                            diff: mismatch.diff,
-                            ..TestResult::new(Verdict::Wa, mismatch.message)
-                        },
-                        None => TestResult::new(Verdict::Ac, ""),
-                    },
-                ));
-            }
-        };
-        let call = checker
-            .protocol
-            .checker_call(&self.full_points(checker, case.group).exact());
-        let limits = self
-            .context
-            .setter_limits(self.context.config.limits.checker_time);
-        let hearing =
-            Hearing::new("checker", checker, call, case, feedback, limits).with_output(output);
-        let (program, runner) = (self.program_of(checker)?, self.context.runner()?);
-        let facts = self
-            .context
-            .together(|| runner.run(program, &hearing.run()))
-            .0?;
-        self.decide(&hearing, hearing.ruling(&facts)?, facts, case.group)
+        let ruling = self.checker.protocol.interpret(&ended);
+        ruling.map_err(|why| Error::new(format!("the {role} {why}")))
     }
 
-    /// A part of the points is WA with that share, since only a full one is right.
-    pub(super) fn decide(
-        &self,
-        hearing: &Hearing<'_>,
-        ruling: Ruling,
-        facts: Facts,
-        group: usize,
-    ) -> Result<Decision, Error> {
-        let full = self.full_points(hearing.judge, group);
-        let share = match ruling.outcome {
-            Outcome::Accepted => Score::one(),
-            Outcome::Wrong => Score::zero(),
-            Outcome::Fraction(share) => Score(share),
-            Outcome::Points(_) if full.is_zero() => Score::one(),
-            Outcome::Points(points) if points <= full.0 => Score(points / &full.0),
-            Outcome::Points(points) => {
-                let points = Score(points).exact();
-                return Err(Error::new(format!(
-                    "the {} gave {points} points to a test worth {}",
-                    hearing.role,
-                    full.exact()
-                )));
-            }
-        };
+    /// Only the full points are AC. A part of them is WA, and keeps its share.
+    pub fn result(&self, ruling: Ruling, facts: Facts) -> Result<PassResult, Error> {
+        let share = self.share(ruling.outcome)?;
         let verdict = if share == Score::one() {
             Verdict::Ac
         } else {
             Verdict::Wa
         };
         let mut feedback = facts.kept;
-        feedback.retain(|(name, _)| !hearing.call.collect.contains(&name.as_str()));
-        Ok(Decision {
+        feedback.retain(|(name, _)| !self.call.collect.contains(&name.as_str()));
+        Ok(PassResult {
             result: TestResult {
                 share,
                 ..TestResult::new(verdict, ruling.message)
@@ -203,26 +141,84 @@ impl Grader<'_> {
         })
     }
 
-    /// The points of one test of `group`.
-    pub(super) fn worth(&self, group: usize) -> Score {
-        let rules = &self.problem.groups[group];
-        let start = |group| self.tests.partition_point(|test| test.group < group);
-        let parts = if rules.scoring == Scoring::Sum {
-            start(group + 1) - start(group)
-        } else {
-            1
+    fn share(&self, outcome: Outcome) -> Result<Score, Error> {
+        let points = match outcome {
+            Outcome::Accepted => return Ok(Score::one()),
+            Outcome::Wrong => return Ok(Score::zero()),
+            Outcome::Fraction(share) => return Ok(Score(share)),
+            Outcome::Points(points) => Score(points),
         };
-        &rules.points / parts.max(1)
-    }
-
-    fn full_points(&self, judge: &CheckerProgram, group: usize) -> Score {
-        let worth = self.worth(group);
-        let lemon_cannot_read =
-            judge.protocol == Protocol::Lemon && (worth.is_zero() || !worth.0.is_integer());
-        if lemon_cannot_read {
-            Score::whole(NOMINAL_POINTS)
-        } else {
-            worth
+        let full = full_points(self.checker, self.worth);
+        if full.is_zero() {
+            return Ok(Score::one());
         }
+        if points > full {
+            return Err(Error::new(format!(
+                "the {} gave {} points to a test worth {}",
+                self.role,
+                points.exact(),
+                full.exact()
+            )));
+        }
+        Ok(Score(points.0 / full.0))
+    }
+}
+
+impl CaseJudge<'_> {
+    pub(super) fn check(
+        &self,
+        case: TestCase<'_>,
+        output: Data<'_>,
+        feedback: Feedback<'_>,
+    ) -> Result<PassResult, Error> {
+        let checker = match self.problem.compare_of(case.group) {
+            Compare::Program(checker) => checker,
+            Compare::Builtin(comparison) => {
+                return compare(comparison, case.answer, output).map(PassResult::from);
+            }
+        };
+        let full = full_points(checker, case.worth);
+        let call = checker.protocol.checker_call(&full.exact());
+        let time = self.context.config.limits.checker_time;
+        let limits = self.context.setter_limits(time);
+        let run = CheckerRun::new("checker", checker, call, case, feedback, limits);
+        let run = run.with_output(output);
+        let program = self.program_of(checker)?;
+        let runner = self.context.runner()?;
+        let facts = self
+            .context
+            .together(|| runner.run(program, &run.run()))
+            .0?;
+        let ruling = run.ruling(&facts)?;
+        run.result(ruling, facts)
+    }
+}
+
+fn compare(
+    comparison: &Comparison,
+    answer: Data<'_>,
+    output: Data<'_>,
+) -> Result<TestResult, Error> {
+    let mismatch = checker::compare(
+        comparison,
+        || testdata::open(answer),
+        || testdata::open(output),
+    );
+    Ok(match mismatch.doing(|| "read the answer")? {
+        Some(mismatch) => TestResult {
+            diff: mismatch.diff,
+            ..TestResult::new(Verdict::Wa, mismatch.message)
+        },
+        None => TestResult::new(Verdict::Ac, ""),
+    })
+}
+
+/// The points that `checker` must give for a right output.
+fn full_points(checker: &CheckerProgram, worth: &Score) -> Score {
+    let lemon_can_read = !worth.is_zero() && worth.0.is_integer();
+    if checker.protocol == Protocol::Lemon && !lemon_can_read {
+        Score::whole(NOMINAL_POINTS)
+    } else {
+        worth.clone()
     }
 }

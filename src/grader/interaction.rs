@@ -1,81 +1,76 @@
-//! Runs a solution against an interactor, and decides whose fault the ending was.
+//! Runs a solution against an interactor, and decides which of the two caused a failure.
 
-use super::checking::{Decision, Feedback, Hearing};
-use super::{Case, Grader, TestResult, running};
+use super::case::{CaseJudge, TestCase};
+use super::checking::{CheckerRun, Feedback, PassResult};
+use super::running::{self, PeakUsage};
 use crate::base::error::Error;
-use crate::base::verdict::Verdict;
 use crate::checker::Outcome;
 use crate::problem::{CheckerProgram, Compare};
 use crate::program::Program;
 use crate::sandbox::{Conversation, Data, Limit, Run};
 
-impl Grader<'_> {
-    /// The solution's figures go into `peak`.
+impl CaseJudge<'_> {
+    /// Runs one pass, and adds the solution's time and memory to `usage`.
     pub(super) fn interact(
         &self,
         program: &Program,
         interactor: &CheckerProgram,
-        case: Case<'_>,
+        case: TestCase<'_>,
         feedback: Feedback<'_>,
-        peak: &mut TestResult,
-    ) -> Result<Decision, Error> {
+        usage: &mut PeakUsage,
+    ) -> Result<PassResult, Error> {
         let (allowed, limits) = self.limits(program, case.group);
-        let mut roomy = self
-            .context
-            .setter_limits(self.context.config.limits.checker_time + allowed.time);
+        let interactor_time = self.context.config.limits.checker_time + allowed.time;
+        let mut interactor_limits = self.context.setter_limits(interactor_time);
         // When each waits for the other, the solution must be the one that runs out of time.
-        roomy.wall += limits.wall;
-        let hearing = Hearing::new(
+        interactor_limits.wall += limits.wall;
+        let interactor_run = CheckerRun::new(
             "interactor",
             interactor,
             interactor.protocol.interactor_call(),
             case,
             feedback,
-            roomy,
+            interactor_limits,
         );
-        let (built, runner) = (self.program_of(interactor)?, self.context.runner()?);
-        let run = Run {
+        let built = self.program_of(interactor)?;
+        let runner = self.context.runner()?;
+        let solution_run = Run {
             args: &[],
             stdin: Data::Bytes(b""),
             files: &[],
             collect: &[],
             limits,
         };
-        let talk = || runner.converse((program, &run), (built, &hearing.run()));
         let Conversation {
             solution,
             interactor,
             solution_ended_first,
-        } = self.repeat_if_doubtful(allowed.time, talk, |conversation| &conversation.solution)?;
-        peak.measure(&solution);
+        } = self.repeat_if_doubtful(
+            allowed.time,
+            || runner.converse((program, &solution_run), (built, &interactor_run.run())),
+            |conversation| &conversation.solution,
+        )?;
+        usage.add(&solution);
 
-        let ruling = hearing.ruling(&interactor);
-        // Whichever side ends first takes the other's input away, so what the other does next means nothing.
-        let interactor_ended_it = !solution_ended_first
-            && !ruling
-                .as_ref()
-                .is_ok_and(|ruling| ruling.outcome != Outcome::Wrong);
-        if let Some(mut failure) =
-            running::failure(&solution, allowed).filter(|_| !interactor_ended_it)
-        {
-            if failure.verdict == Verdict::Tle
-                && solution.limit == Some(Limit::Wall)
-                && solution_ended_first
-            {
-                failure.message += "; flush the output after each query";
+        let ruling = interactor_run.ruling(&interactor);
+        let is_rejected = match &ruling {
+            Ok(ruling) => ruling.outcome == Outcome::Wrong,
+            Err(_) => true,
+        };
+        // The side that ends first closes the other's input, so the other's failure is no evidence.
+        let interactor_ended_it = is_rejected && !solution_ended_first;
+        if !interactor_ended_it && let Some(mut failure) = running::failure(&solution, allowed) {
+            if solution.limit == Some(Limit::Wall) && solution_ended_first {
+                failure.reason += "; flush the output after each query";
             }
             return Ok(failure.into());
         }
-        let mut ruling = ruling?;
-        if ruling.outcome == Outcome::Accepted
-            && matches!(self.problem.compare_of(case.group), Compare::Program(_))
-        {
-            return self.check(
-                case,
-                Data::Bytes(&ruling.interactor_output.take().unwrap_or_default()),
-                &[],
-            );
+        let ruling = ruling?;
+        let has_checker = matches!(self.problem.compare_of(case.group), Compare::Program(_));
+        if has_checker && ruling.outcome == Outcome::Accepted {
+            let output = ruling.interactor_output.unwrap_or_default();
+            return self.check(case, Data::Bytes(&output), &[]);
         }
-        self.decide(&hearing, ruling, interactor, case.group)
+        interactor_run.result(ruling, interactor)
     }
 }

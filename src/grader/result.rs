@@ -1,11 +1,14 @@
 //! The one result type, which every report reads.
 
-use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::base::score::{self, Score};
 use crate::base::verdict::Verdict;
 use crate::checker::DiffLine;
 use crate::problem::SAMPLES;
+use crate::sandbox::Exit;
 
 /// The version of every JSON document that `judge` prints.
 pub(crate) const SCHEMA: u32 = 1;
@@ -17,7 +20,7 @@ pub(crate) struct SubmissionResult {
     pub language: String,
     pub isolation: String,
     pub verdict: Verdict,
-    /// `None` under JE, which must never pass for a zero.
+    /// This is `None` under JE, so that a judge error is never taken for a zero.
     pub score: Option<Score>,
     pub max_score: Score,
     /// The compiler's errors, or why there is no verdict.
@@ -40,43 +43,128 @@ pub(crate) struct GroupResult {
     pub verdict: Verdict,
     pub score: Option<Score>,
     pub max_score: Score,
-    /// The places of the group's tests in the submission's.
+    /// The indices of the group's tests in [`SubmissionResult::tests`].
     #[serde(skip)]
     pub tests: std::ops::Range<usize>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(from = "TestResultJson")]
 pub(crate) struct TestResult {
     pub name: String,
     pub verdict: Verdict,
     pub cpu_ms: f64,
     pub wall_ms: f64,
     pub memory_kib: u64,
-    /// Printable. It may quote the test's data.
-    pub message: String,
-    /// The exact fraction of the test's worth that was earned: `1`, `0` or such as `1/2`.
-    #[serde(with = "score::exactly")]
+    /// Why the test got its verdict. It is printable, and may quote the test's data.
+    pub reason: String,
+    /// How the program ended, under RE. It is not stored, so a result that was read back has none.
+    pub exit: Option<Exit>,
+    /// The printable end of the program's stderr, under RE.
+    pub stderr: String,
+    /// The exact fraction of the test's worth that was earned, such as `1`, `0` or `1/2`.
     pub share: Score,
-    /// The lines round the first difference.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    /// The lines around the first difference.
     pub diff: Vec<DiffLine>,
 }
 
+/// A test's result as it is printed and stored. One `message` holds the reason and stderr.
+#[derive(Serialize, Deserialize)]
+struct TestResultJson<'a> {
+    name: Cow<'a, str>,
+    verdict: Verdict,
+    cpu_ms: f64,
+    wall_ms: f64,
+    memory_kib: u64,
+    message: Cow<'a, str>,
+    #[serde(with = "score::exactly")]
+    share: Score,
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    diff: Cow<'a, [DiffLine]>,
+}
+
+impl Serialize for TestResult {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let json = TestResultJson {
+            name: Cow::Borrowed(&self.name),
+            verdict: self.verdict,
+            cpu_ms: self.cpu_ms,
+            wall_ms: self.wall_ms,
+            memory_kib: self.memory_kib,
+            message: self.message(),
+            share: self.share.clone(),
+            diff: Cow::Borrowed(&self.diff),
+        };
+        json.serialize(serializer)
+    }
+}
+
+impl From<TestResultJson<'_>> for TestResult {
+    fn from(json: TestResultJson<'_>) -> Self {
+        let mut reason = json.message.into_owned();
+        let mut stderr = String::new();
+        if json.verdict == Verdict::Re
+            && let Some(line_end) = reason.find('\n')
+        {
+            stderr = reason.split_off(line_end + 1);
+            reason.truncate(line_end);
+        }
+        Self {
+            name: json.name.into_owned(),
+            verdict: json.verdict,
+            cpu_ms: json.cpu_ms,
+            wall_ms: json.wall_ms,
+            memory_kib: json.memory_kib,
+            reason,
+            exit: None,
+            stderr,
+            share: json.share,
+            diff: json.diff.into_owned(),
+        }
+    }
+}
+
 impl TestResult {
-    pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
+    pub fn new(verdict: Verdict, reason: impl Into<String>) -> Self {
+        let share = if verdict == Verdict::Ac {
+            Score::one()
+        } else {
+            Score::zero()
+        };
         Self {
             name: String::new(),
             verdict,
             cpu_ms: 0.0,
             wall_ms: 0.0,
             memory_kib: 0,
-            message: message.into(),
-            share: if verdict == Verdict::Ac {
-                Score::one()
-            } else {
-                Score::zero()
-            },
+            reason: reason.into(),
+            exit: None,
+            stderr: String::new(),
+            share,
             diff: Vec::new(),
+        }
+    }
+
+    pub(super) fn named(mut self, name: &str) -> Self {
+        name.clone_into(&mut self.name);
+        self
+    }
+
+    /// The text to show: the reason, and below it the program's stderr.
+    pub fn message(&self) -> Cow<'_, str> {
+        if self.stderr.is_empty() {
+            Cow::Borrowed(&self.reason)
+        } else {
+            Cow::Owned(format!("{}\n{}", self.reason, self.stderr))
+        }
+    }
+
+    pub fn for_log(&self) -> String {
+        let usage = format!("{:.0} ms of CPU time, {} KiB", self.cpu_ms, self.memory_kib);
+        if self.reason.is_empty() {
+            format!("{} ({usage})", self.verdict)
+        } else {
+            format!("{} ({usage}): {}", self.verdict, self.reason)
         }
     }
 
@@ -85,51 +173,80 @@ impl TestResult {
             .split_once('/')
             .is_some_and(|(group, _)| group == SAMPLES)
     }
+
+    /// Diffs, a checker's message, stderr and file names can all quote the test.
+    fn remove_secrets(&mut self) {
+        self.diff.clear();
+        self.stderr.clear();
+        match self.verdict {
+            Verdict::Ac => self.reason.clear(),
+            // The judge writes these reasons itself.
+            Verdict::Re | Verdict::Tle | Verdict::Mle | Verdict::Ole | Verdict::Skip => {}
+            verdict => self.reason = verdict.meaning().to_owned(),
+        }
+    }
 }
 
 impl SubmissionResult {
     pub fn first_failure(&self) -> Option<(usize, &TestResult)> {
-        self.tests
-            .iter()
-            .enumerate()
-            .find(|(_, test)| test.verdict == self.verdict && test.verdict.is_failure())
+        let mut tests = self.tests.iter().enumerate();
+        tests.find(|(_, test)| test.verdict == self.verdict && test.verdict.is_failure())
     }
 
     pub fn slowest_ms(&self) -> f64 {
-        self.tests
-            .iter()
-            .map(|test| test.cpu_ms)
-            .fold(0.0, f64::max)
+        let times = self.tests.iter().map(|test| test.cpu_ms);
+        times.fold(0.0, f64::max)
     }
 
     pub fn group_verdict(&self, name: &str) -> Verdict {
-        self.groups
-            .iter()
-            .find(|group| group.name == name)
-            .map_or(Verdict::Skip, |group| group.verdict)
+        let group = self.groups.iter().find(|group| group.name == name);
+        group.map_or(Verdict::Skip, |group| group.verdict)
     }
 
-    /// The result as a contestant may see it. Diffs, checkers' messages, stderr and file names can all quote a test.
+    /// The result as a contestant may see it, with nothing that could quote a secret test.
     pub fn without_secrets(&self) -> Self {
         let mut public = self.clone();
-        for test in public
-            .tests
-            .iter_mut()
-            .filter(|test| !test.is_sample() && test.verdict != Verdict::Skip)
-        {
-            test.diff.clear();
-            test.message = match test.verdict {
-                Verdict::Ac => String::new(),
-                // The first line of these is the judge's own.
-                Verdict::Re | Verdict::Tle | Verdict::Mle | Verdict::Ole => {
-                    test.message.lines().next().unwrap_or_default().to_owned()
-                }
-                verdict => verdict.meaning().to_owned(),
-            };
+        for test in &mut public.tests {
+            if !test.is_sample() {
+                test.remove_secrets();
+            }
         }
         if public.verdict == Verdict::Je && !public.not_run {
             public.message = Verdict::Je.meaning().to_owned();
         }
         public
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn stored(verdict: &str, message: &str) -> String {
+        format!(
+            "{{\"name\":\"main/1\",\"verdict\":\"{verdict}\",\"cpu_ms\":1.5,\"wall_ms\":2.0,\
+             \"memory_kib\":3,\"message\":{message:?},\"share\":\"1/2\"}}"
+        )
+    }
+
+    #[test]
+    fn a_stored_result_is_written_back_unchanged() {
+        for json in [
+            stored("RE", "exit code 1"),
+            stored("RE", "exit code 1\n\nfirst\nsecond"),
+            stored("WA", "first\nsecond"),
+        ] {
+            let result: TestResult = serde_json::from_str(&json).unwrap();
+            assert_eq!(serde_json::to_string(&result).unwrap(), json);
+        }
+    }
+
+    #[test]
+    fn the_stderr_of_a_stored_crash_stays_secret() {
+        let json = stored("RE", "exit code 1\nthe input is 7");
+        let mut result: TestResult = serde_json::from_str(&json).unwrap();
+        assert_eq!(result.stderr, "the input is 7");
+        result.remove_secrets();
+        assert_eq!(result.message(), "exit code 1");
     }
 }

@@ -1,8 +1,9 @@
-//! Runs a solution once, and says what its facts mean.
+//! Runs a solution once, and turns the way it ended into a verdict.
 
 use std::time::Duration;
 
-use super::{Case, Grader, TestResult};
+use super::case::{CaseJudge, TestCase};
+use super::result::TestResult;
 use crate::base::error::Error;
 use crate::base::verdict::Verdict;
 use crate::base::{printable, units};
@@ -14,9 +15,34 @@ const STDERR_SHOWN: usize = 600;
 
 pub(crate) struct Execution {
     pub facts: Facts,
-    /// What the run was allowed, which is less than where it would be killed.
+    /// The limits that decide the verdict. The program is killed only some time after them.
     allowed: problem::Limits,
     output_file: Option<String>,
+}
+
+/// The highest time and memory over the passes of one test.
+#[derive(Default)]
+pub(super) struct PeakUsage {
+    cpu: Duration,
+    wall: Duration,
+    memory_kib: u64,
+}
+
+impl PeakUsage {
+    pub fn add(&mut self, facts: &Facts) {
+        self.cpu = self.cpu.max(facts.cpu);
+        self.wall = self.wall.max(facts.wall);
+        self.memory_kib = self.memory_kib.max(facts.memory_kib);
+    }
+
+    pub fn added_to(&self, result: TestResult) -> TestResult {
+        TestResult {
+            cpu_ms: self.cpu.as_micros() as f64 / 1e3,
+            wall_ms: self.wall.as_micros() as f64 / 1e3,
+            memory_kib: self.memory_kib,
+            ..result
+        }
+    }
 }
 
 /// Runs `program` on `input`, through the named `files` if there are any.
@@ -27,37 +53,37 @@ pub(crate) fn execute(
     files: &Files,
     limits: sandbox::Limits,
 ) -> Result<Execution, Error> {
-    let placed = files.input.as_deref().map(|name| (name, input));
-    let collect = files.output.as_deref();
-    let stdin = if placed.is_some() {
-        Data::Bytes(b"")
-    } else {
-        input
+    let input_file = files.input.as_deref().map(|name| (name, input));
+    let output_file = files.output.as_deref();
+    let stdin = match input_file {
+        Some(_) => Data::Bytes(b""),
+        None => input,
     };
-    let facts = runner.run(
-        program,
-        &Run {
-            args: &[],
-            stdin,
-            files: placed.as_slice(),
-            collect: collect.as_slice(),
-            limits,
-        },
-    )?;
-    let allowed = problem::Limits {
-        time: limits.cpu,
-        memory: limits.memory,
-        output: limits.output,
+    let run = Run {
+        args: &[],
+        stdin,
+        files: input_file.as_slice(),
+        collect: output_file.as_slice(),
+        limits,
     };
     Ok(Execution {
-        facts,
-        allowed,
+        facts: runner.run(program, &run)?,
+        allowed: without_margin(limits),
         output_file: files.output.clone(),
     })
 }
 
+/// Allows a program all that it can use before it is killed.
+fn without_margin(limits: sandbox::Limits) -> problem::Limits {
+    problem::Limits {
+        time: limits.cpu,
+        memory: limits.memory,
+        output: limits.output,
+    }
+}
+
 impl Execution {
-    /// The output to judge, or the failure that stands in its place.
+    /// Returns the output to judge, or the failure if there is none to judge.
     pub fn output(&self) -> Result<&Captured, Box<TestResult>> {
         if let Some(failure) = failure(&self.facts, self.allowed) {
             return Err(failure.into());
@@ -65,125 +91,148 @@ impl Execution {
         let Some(name) = &self.output_file else {
             return Ok(&self.facts.stdout);
         };
-        self.facts
-            .collected
-            .first()
-            .and_then(Option::as_ref)
-            .ok_or_else(|| {
-                let others: Vec<_> = self
-                    .facts
-                    .created
-                    .iter()
-                    .map(|name| printable::line(name.as_bytes()))
-                    .collect();
-                let instead = match (others.is_empty(), self.facts.stdout.len()) {
-                    (true, 0) => String::new(),
-                    (true, _) => {
-                        "; the program printed to stdout instead (--stdio judges that)".to_owned()
-                    }
-                    (false, _) => format!("; the program wrote {} instead", others.join(", ")),
-                };
-                TestResult::new(
-                    Verdict::Wa,
-                    format!("the output file {name} is missing{instead}"),
-                )
-                .into()
-            })
+        if let Some(Some(output)) = self.facts.collected.first() {
+            return Ok(output);
+        }
+        let reason = format!(
+            "the output file {name} is missing{}",
+            self.written_instead()
+        );
+        Err(TestResult::new(Verdict::Wa, reason).into())
+    }
+
+    /// Says where the output went, as the end of a sentence.
+    fn written_instead(&self) -> String {
+        let created = self.facts.created.iter();
+        let names: Vec<_> = created
+            .map(|name| printable::line(name.as_bytes()))
+            .collect();
+        match (names.is_empty(), self.facts.stdout.len()) {
+            (true, 0) => String::new(),
+            (true, _) => "; the program printed to stdout instead (--stdio judges that)".to_owned(),
+            (false, _) => format!("; the program wrote {} instead", names.join(", ")),
+        }
     }
 }
 
-impl Grader<'_> {
-    /// The limits of a group for this program, and the points at which it is killed.
+impl CaseJudge<'_> {
+    /// Returns a group's limits for this program, and the higher ones at which it is killed.
     pub(super) fn limits(
         &self,
         program: &Program,
         group: usize,
     ) -> (problem::Limits, sandbox::Limits) {
         let mut allowed = self.problem.limits_of(group);
-        allowed.time = allowed.time.mul_f64(program.time_factor());
+        allowed.time = self.time_limit(program, group);
         let cpu = allowed.time.mul_f64(self.context.config.limits.margin);
-        let wall = cpu + allowed.time + Duration::from_secs(1);
-        (
-            allowed,
-            sandbox::Limits {
-                cpu,
-                wall,
-                memory: allowed.memory,
-                output: allowed.output,
-            },
-        )
+        let killed_at = sandbox::Limits {
+            cpu,
+            wall: cpu + allowed.time + Duration::from_secs(1),
+            memory: allowed.memory,
+            output: allowed.output,
+        };
+        (allowed, killed_at)
     }
 
-    pub(super) fn run_fairly(&self, program: &Program, case: Case<'_>) -> Result<Execution, Error> {
+    /// The group's time limit, multiplied by the factor of the program's language.
+    pub fn time_limit(&self, program: &Program, group: usize) -> Duration {
+        let limits = self.problem.limits_of(group);
+        limits.time.mul_f64(program.time_factor())
+    }
+
+    pub(super) fn run_solution(
+        &self,
+        program: &Program,
+        case: TestCase<'_>,
+    ) -> Result<Execution, Error> {
         let (allowed, limits) = self.limits(program, case.group);
         let files = self.problem.task.submission_files();
         let runner = self.context.runner()?;
-        let run = || execute(runner, program, case.input, files, limits);
-        let mut execution =
-            self.repeat_if_doubtful(allowed.time, run, |execution| &execution.facts)?;
+        let mut execution = self.repeat_if_doubtful(
+            allowed.time,
+            || execute(runner, program, case.input, files, limits),
+            |execution| &execution.facts,
+        )?;
         execution.allowed = allowed;
-        execution
-            .facts
-            .created
-            .retain(|name| Some(name) != files.input.as_ref());
+        let created = &mut execution.facts.created;
+        created.retain(|name| Some(name) != files.input.as_ref());
         Ok(execution)
     }
 
-    /// Other runs can slow one enough to decide its verdict, so a doubtful one is made again with the machine to itself.
+    /// Other runs can slow a run enough to change its verdict, so a doubtful one is repeated alone.
     pub(super) fn repeat_if_doubtful<T>(
         &self,
         time_limit: Duration,
         run: impl Fn() -> Result<T, Error>,
-        facts: impl Fn(&T) -> &Facts,
+        facts_of: impl Fn(&T) -> &Facts,
     ) -> Result<T, Error> {
-        let (first, crowded) = self.context.together(&run);
+        let (first, had_other_runs) = self.context.together(&run);
         let first = first?;
-        let Facts { limit, cpu, .. } = facts(&first);
-        if is_doubtful(*limit, *cpu > time_limit, crowded) {
-            self.context.alone(&run)
-        } else {
-            Ok(first)
-        }
+        let facts = facts_of(&first);
+        let over_time = facts.cpu > time_limit;
+        let Some(reason) = reason_to_repeat(facts.limit, over_time, had_other_runs) else {
+            return Ok(first);
+        };
+        log::debug!(
+            "repeating a run alone, because {reason} (CPU {:?}, wall {:?}, limit {time_limit:?})",
+            facts.cpu,
+            facts.wall
+        );
+        self.context.alone(&run)
     }
 }
 
-fn is_doubtful(limit: Option<Limit>, over_time: bool, crowded: bool) -> bool {
+fn reason_to_repeat(
+    limit: Option<Limit>,
+    over_time: bool,
+    had_other_runs: bool,
+) -> Option<&'static str> {
     match limit {
-        None => over_time,
-        Some(Limit::Wall) => crowded,
-        Some(_) => false,
+        None if over_time => Some("it ended only a little over the time limit"),
+        Some(Limit::Wall) if had_other_runs => {
+            Some("it reached the wall-clock limit while other programs were running")
+        }
+        _ => None,
     }
 }
 
-/// The verdict that a run has earned whatever its output, if any.
+/// Returns the run's result if it has failed whatever its output is.
 pub(super) fn failure(facts: &Facts, allowed: problem::Limits) -> Option<TestResult> {
-    let verdict = verdict(facts.limit, facts.cpu > allowed.time, facts.exit)?;
+    let over_time = facts.cpu > allowed.time;
+    let verdict = verdict(facts.limit, over_time, facts.exit)?;
     let time = units::show_time(allowed.time);
-    let message = match verdict {
+    let reason = match verdict {
         Verdict::Mle => format!(
             "needed more than {} of memory",
             units::show_size(allowed.memory)
         ),
         Verdict::Ole => too_much_output(allowed.output),
-        Verdict::Tle if facts.cpu > allowed.time || facts.limit == Some(Limit::Cpu) => {
+        Verdict::Tle if over_time || facts.limit == Some(Limit::Cpu) => {
             format!("used more than {time} of CPU time")
         }
         Verdict::Tle => format!("was asleep or waiting for input long past the limit of {time}"),
-        _ => format!("{}\n{}", facts.exit, stderr_end(facts))
-            .trim_end()
-            .to_owned(),
+        _ => return Some(crash(facts)),
     };
-    Some(TestResult::new(verdict, message))
+    Some(TestResult::new(verdict, reason))
 }
 
-/// A passed limit comes before the exit status, since it is usually what caused it.
+fn crash(facts: &Facts) -> TestResult {
+    TestResult {
+        exit: Some(facts.exit),
+        stderr: stderr_end(facts).trim_end().to_owned(),
+        ..TestResult::new(Verdict::Re, facts.exit.to_string())
+    }
+}
+
+/// An exceeded limit decides before the exit status, because it usually caused that status.
 fn verdict(limit: Option<Limit>, over_time: bool, exit: Exit) -> Option<Verdict> {
     match limit {
         Some(Limit::Memory) => Some(Verdict::Mle),
         Some(Limit::Output) => Some(Verdict::Ole),
         Some(Limit::Cpu | Limit::Wall) => Some(Verdict::Tle),
         None if over_time => Some(Verdict::Tle),
-        None => (exit != Exit::Code(0)).then_some(Verdict::Re),
+        None if exit != Exit::Code(0) => Some(Verdict::Re),
+        None => None,
     }
 }
 
@@ -191,21 +240,15 @@ pub(crate) fn stderr_end(facts: &Facts) -> String {
     printable::tail(facts.stderr_tail.trim_ascii_end(), STDERR_SHOWN)
 }
 
-/// Why one of the setter's programs did not reach an exit code, if it did not.
+/// Returns the exit code of one of the setter's programs, or says why it has none.
 pub(crate) fn exit_code(facts: &Facts, limits: sandbox::Limits) -> Result<i32, String> {
-    match (facts.limit, facts.exit) {
-        (None, Exit::Code(code)) => Ok(code),
-        _ => {
-            let allowed = problem::Limits {
-                time: limits.cpu,
-                memory: limits.memory,
-                output: limits.output,
-            };
-            Err(failure(facts, allowed)
-                .map(|failure| failure.message)
-                .unwrap_or_default())
-        }
+    if facts.limit.is_none()
+        && let Exit::Code(code) = facts.exit
+    {
+        return Ok(code);
     }
+    let failure = failure(facts, without_margin(limits));
+    Err(failure.map_or_else(String::new, |failure| failure.message().into_owned()))
 }
 
 pub(super) fn too_much_output(limit: u64) -> String {
@@ -217,7 +260,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_limit_outranks_the_exit_status() {
+    fn a_limit_decides_before_the_exit_status() {
         assert_eq!(
             verdict(Some(Limit::Memory), true, Exit::Signal(11)),
             Some(Verdict::Mle)
@@ -233,10 +276,10 @@ mod tests {
 
     #[test]
     fn only_what_load_could_have_caused_is_repeated() {
-        assert!(is_doubtful(None, true, false));
-        assert!(is_doubtful(Some(Limit::Wall), false, true));
-        assert!(!is_doubtful(Some(Limit::Wall), false, false));
-        assert!(!is_doubtful(Some(Limit::Cpu), true, true));
-        assert!(!is_doubtful(None, false, true));
+        assert!(reason_to_repeat(None, true, false).is_some());
+        assert!(reason_to_repeat(Some(Limit::Wall), false, true).is_some());
+        assert!(reason_to_repeat(Some(Limit::Wall), false, false).is_none());
+        assert!(reason_to_repeat(Some(Limit::Cpu), true, true).is_none());
+        assert!(reason_to_repeat(None, false, true).is_none());
     }
 }

@@ -1,4 +1,4 @@
-//! From the results of tests to those of groups. Nothing here runs anything.
+//! Computes the results of groups from those of their tests. Nothing here runs a program.
 
 use std::ops::Range;
 
@@ -8,16 +8,20 @@ use crate::base::verdict::Verdict;
 use crate::problem::{Group, Scoring};
 use crate::testdata::Test;
 
-/// Where each group's tests lie in `tests`.
+/// Returns the indices of each group's tests in `tests`.
 pub(super) fn ranges(groups: &[Group], tests: &[Test]) -> Vec<Range<usize>> {
-    let start = |group| tests.partition_point(|test| test.group < group);
-    (0..groups.len())
-        .map(|group| start(group)..start(group + 1))
-        .collect()
+    let mut ranges = Vec::with_capacity(groups.len());
+    let mut start = 0;
+    for group in 0..groups.len() {
+        let end = tests.partition_point(|test| test.group <= group);
+        ranges.push(start..end);
+        start = end;
+    }
+    ranges
 }
 
 /// Whether no later test of the group can change its score.
-pub(super) fn settles(scoring: Scoring, result: &TestResult) -> bool {
+pub(super) fn decides_score(scoring: Scoring, result: &TestResult) -> bool {
     match scoring {
         Scoring::All => result.verdict.is_failure(),
         Scoring::Min => result.verdict.is_failure() && result.share.is_zero(),
@@ -36,53 +40,33 @@ pub(super) fn score(
     let mut results: Vec<GroupResult> = Vec::with_capacity(groups.len());
     let mut passed: Vec<bool> = Vec::with_capacity(groups.len());
     for (group, range) in groups.iter().zip(ranges) {
-        let unmet = group.needs.iter().copied().find(|&needed| !passed[needed]);
+        let failed_need = group.needs.iter().find(|&&needed| !passed[needed]);
         let tests = &mut tests[range.clone()];
         if !options.all {
-            let unmet = unmet.filter(|_| !options.every_group);
-            let reached = tests
-                .iter()
-                .position(|test| settles(group.scoring, test))
-                .map_or(tests.len(), |at| at + 1);
-            let reason = unmet
-                .map(|needed| format!("needs the group {}", groups[needed].name))
-                .unwrap_or_default();
-            for test in &mut tests[if unmet.is_some() { 0 } else { reached }..] {
-                *test = TestResult {
-                    name: std::mem::take(&mut test.name),
-                    ..TestResult::new(Verdict::Skip, &reason)
-                };
+            match failed_need {
+                Some(&needed) if !options.every_group => {
+                    skip(tests, &format!("needs the group {}", groups[needed].name));
+                }
+                _ => skip_once_decided(group.scoring, tests),
             }
         }
-        let verdict = verdict_of(tests.iter().map(|test| test.verdict));
-        let share = match group.scoring {
-            _ if tests.is_empty() || unmet.is_some() => Score::zero(),
-            Scoring::All if tests.iter().all(|test| test.verdict == Verdict::Ac) => Score::one(),
-            Scoring::All => Score::zero(),
-            Scoring::Min => tests
-                .iter()
-                .map(|test| &test.share)
-                .min()
-                .cloned()
-                .unwrap_or_default(),
-            Scoring::Max => tests
-                .iter()
-                .map(|test| &test.share)
-                .max()
-                .cloned()
-                .unwrap_or_default(),
-            Scoring::Sum => &tests.iter().map(|test| &test.share).sum::<Score>() / tests.len(),
+        let verdict = verdict_of(tests);
+        let need_is_unknown = group
+            .needs
+            .iter()
+            .any(|&needed| results[needed].score.is_none());
+        let score = if verdict == Verdict::Je || need_is_unknown {
+            None
+        } else if failed_need.is_some() {
+            Some(Score::zero())
+        } else {
+            Some(&group_share(group.scoring, tests) * &group.points)
         };
-        let unknown = verdict == Verdict::Je
-            || group
-                .needs
-                .iter()
-                .any(|&needed| results[needed].score.is_none());
-        passed.push(!verdict.is_failure() && unmet.is_none());
+        passed.push(!verdict.is_failure() && failed_need.is_none());
         results.push(GroupResult {
             name: group.name.clone(),
             verdict,
-            score: (!unknown).then(|| &share * &group.points),
+            score,
             max_score: group.points.clone(),
             tests: range.clone(),
         });
@@ -90,13 +74,48 @@ pub(super) fn score(
     results
 }
 
-/// The first failure. A JE anywhere comes first, since it leaves the score unknown.
-pub(super) fn verdict_of(verdicts: impl Iterator<Item = Verdict> + Clone) -> Verdict {
-    let first = |wanted: fn(Verdict) -> bool| verdicts.clone().find(|verdict| wanted(*verdict));
-    first(|verdict| verdict == Verdict::Je)
-        .or_else(|| first(Verdict::is_failure))
-        .or_else(|| first(|verdict| verdict == Verdict::Ac))
-        .unwrap_or(Verdict::Skip)
+fn skip_once_decided(scoring: Scoring, tests: &mut [TestResult]) {
+    if let Some(index) = tests.iter().position(|test| decides_score(scoring, test)) {
+        skip(&mut tests[index + 1..], "");
+    }
+}
+
+fn skip(tests: &mut [TestResult], reason: &str) {
+    for test in tests {
+        *test = TestResult {
+            name: std::mem::take(&mut test.name),
+            ..TestResult::new(Verdict::Skip, reason)
+        };
+    }
+}
+
+/// The fraction of its points that a group earns.
+fn group_share(scoring: Scoring, tests: &[TestResult]) -> Score {
+    if tests.is_empty() {
+        return Score::zero();
+    }
+    let shares = tests.iter().map(|test| &test.share);
+    match scoring {
+        Scoring::All if tests.iter().all(|test| test.verdict == Verdict::Ac) => Score::one(),
+        Scoring::All => Score::zero(),
+        Scoring::Min => shares.min().cloned().unwrap_or_default(),
+        Scoring::Max => shares.max().cloned().unwrap_or_default(),
+        Scoring::Sum => &shares.sum::<Score>() / tests.len(),
+    }
+}
+
+/// Returns the first failure. A JE anywhere comes first, because it leaves the score unknown.
+pub(super) fn verdict_of(tests: &[TestResult]) -> Verdict {
+    let mut overall = Verdict::Skip;
+    for test in tests {
+        if test.verdict == Verdict::Je {
+            return Verdict::Je;
+        }
+        if !overall.is_failure() && test.verdict != Verdict::Skip {
+            overall = test.verdict;
+        }
+    }
+    overall
 }
 
 #[cfg(test)]
@@ -108,7 +127,9 @@ mod tests {
         spec: &[(&str, Scoring, &[usize], &[&str])],
         all: bool,
     ) -> (Vec<String>, Vec<Verdict>) {
-        let (mut groups, mut ranges, mut tests) = (Vec::new(), Vec::new(), Vec::new());
+        let mut groups = Vec::new();
+        let mut ranges = Vec::new();
+        let mut tests = Vec::new();
         for (points, scoring, needs, shares) in spec {
             groups.push(Group {
                 needs: needs.to_vec(),
@@ -124,15 +145,11 @@ mod tests {
                 },
             }));
         }
-        let results = score(
-            &groups,
-            &ranges,
-            &mut tests,
-            &Options {
-                all,
-                ..Options::default()
-            },
-        );
+        let options = Options {
+            all,
+            ..Options::default()
+        };
+        let results = score(&groups, &ranges, &mut tests, &options);
         let scores = results
             .iter()
             .map(|group| group.score.as_ref().map_or("?".into(), Score::exact))

@@ -1,20 +1,18 @@
-//! What is handed in, and making it ready to judge.
+//! What a contestant or a setter hands in to be graded.
 
-use std::collections::HashMap;
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use super::Grader;
+use super::outputs::Outputs;
 use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Failure;
 use crate::base::{text, units};
 use crate::context::Context;
-use crate::problem::{MOST_TESTS, Problem};
-use crate::program::{Build, Program, Source};
-use crate::testdata::Test;
+use crate::problem::Problem;
+use crate::program::{Program, Source};
 
 #[derive(Clone)]
 pub(crate) struct Submission {
-    /// As reports should show it.
+    /// The name that reports show.
     pub name: String,
     pub work: Work,
 }
@@ -26,22 +24,30 @@ pub(crate) enum Work {
     Outputs(PathBuf),
 }
 
+/// A submission that is ready to be judged.
 pub(crate) enum Prepared {
     Program(Program),
     Outputs(Outputs),
 }
 
-/// Why a submission meets no test.
-pub(crate) enum Refusal {
-    /// CE, with the compiler's message.
+/// Why a submission cannot be run on any test.
+pub(crate) enum BuildFailure {
+    /// The verdict is CE, with this message from the compiler.
     Compile(String),
+    /// The language is not installed, and this is the suggested fix.
     NoToolchain(String),
-    /// JE.
+    /// The verdict is JE.
     Judge(String),
 }
 
+impl BuildFailure {
+    pub(super) fn of_judge(why: impl Display) -> Self {
+        Self::Judge(why.to_string())
+    }
+}
+
 impl Submission {
-    /// A contestant's file or folder, and nothing that lies beside it.
+    /// Reads a contestant's file or folder, and nothing that lies beside it.
     pub fn read(problem: &Problem, path: &Path) -> Result<Self, Diagnostic> {
         path.metadata()
             .map_err(|error| Diagnostic::io("read", path, &error))?;
@@ -56,13 +62,13 @@ impl Submission {
         })
     }
 
-    /// One of the setter's solutions, which may include headers from beside it.
+    /// Reads one of the setter's solutions, which may include headers from beside it.
     pub fn of_setter(
         context: &Context,
         problem: &Problem,
         path: &Path,
     ) -> Result<Self, Diagnostic> {
-        // The outputs of an output-only task may be given as they are, or as the program that makes them.
+        // For an output-only task, the setter may give the outputs or a program that makes them.
         let is_outputs = problem.task.is_output_only()
             && (path.is_dir() || context.languages.by_path(path).is_none());
         let work = if is_outputs {
@@ -84,106 +90,11 @@ impl Submission {
     }
 }
 
-/// `source` with the files that the problem compiles in.
+/// Adds the files that the problem compiles with every solution.
 pub(crate) fn with_extra(problem: &Problem, mut source: Source) -> Result<Source, Diagnostic> {
     for path in &problem.extra {
-        source.add_extra(
-            &path.file_name().unwrap_or_default().to_string_lossy(),
-            text::read_bytes(path, 16 * units::MIB)?,
-        );
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        source.add_extra(&name, text::read_bytes(path, 16 * units::MIB)?);
     }
     Ok(source)
-}
-
-impl Grader<'_> {
-    /// Compiles `source` with the problem's own files.
-    pub fn build(&self, source: &Source) -> Result<Program, Refusal> {
-        let judge_fault = |why: &dyn std::fmt::Display| Refusal::Judge(why.to_string());
-        let runner = self.context.runner().map_err(|error| judge_fault(&error))?;
-        let source =
-            with_extra(self.problem, source.clone()).map_err(|error| judge_fault(&error))?;
-        match self.context.together(|| runner.build(&source)).0 {
-            Ok(Build::Ready(program)) => Ok(program),
-            Ok(Build::Failed(message)) => Err(Refusal::Compile(message)),
-            Ok(Build::NoToolchain(cure)) => Err(Refusal::NoToolchain(cure)),
-            Err(Failure::Author(mistake)) => Err(Refusal::Compile(mistake.to_string())),
-            Err(Failure::Judge(error)) => Err(judge_fault(&error)),
-        }
-    }
-
-    pub(super) fn prepare(&self, submission: &Submission) -> Result<Prepared, Refusal> {
-        if let Some(fault) = self.fault() {
-            return Err(Refusal::Judge(fault.to_owned()));
-        }
-        match &submission.work {
-            Work::Source(source) => self.build(source).map(Prepared::Program),
-            Work::Outputs(path) => Ok(Prepared::Outputs(Outputs::list(path))),
-        }
-    }
-}
-
-/// The files of an output-only submission, under their lower-case names with and without their folder.
-pub(crate) struct Outputs(HashMap<String, Vec<PathBuf>>);
-
-impl Outputs {
-    const ENDINGS: [&str; 3] = ["out", "ans", "txt"];
-
-    fn list(root: &Path) -> Self {
-        let mut by_name: HashMap<String, Vec<PathBuf>> = HashMap::new();
-        // Links are left out: one could lead to the answer.
-        let files = walkdir::WalkDir::new(root)
-            .max_depth(8)
-            .into_iter()
-            .flatten()
-            .filter(|entry| entry.file_type().is_file());
-        for entry in files.take(4 * MOST_TESTS) {
-            let path = entry.path();
-            if path.extension().is_some_and(|end| {
-                Self::ENDINGS
-                    .iter()
-                    .any(|known| end.eq_ignore_ascii_case(known))
-            }) {
-                let name = path.with_extension("").to_string_lossy().to_lowercase();
-                let starts = name
-                    .rmatch_indices('/')
-                    .map(|(slash, _)| slash + 1)
-                    .chain([0]);
-                for start in starts.take(entry.depth() + 1) {
-                    by_name
-                        .entry(name[start..].to_owned())
-                        .or_default()
-                        .push(path.to_owned());
-                }
-            }
-        }
-        Self(by_name)
-    }
-
-    /// The output for `test`: `GROUP/TEST.out`, or `TEST.out` where only one of `tests` has that name.
-    pub(super) fn find(&self, test: &Test, tests: &[Test]) -> Result<&Path, String> {
-        let short = test.short_name();
-        let unique = || {
-            tests
-                .iter()
-                .filter(|other| other.short_name().eq_ignore_ascii_case(short))
-                .count()
-                == 1
-        };
-        let named = |name: &str| self.0.get(&name.to_lowercase()).map(Vec::as_slice);
-        match named(&test.name)
-            .or_else(|| named(short).filter(|_| unique()))
-            .unwrap_or_default()
-        {
-            [path] => Ok(path),
-            [first, second, ..] => Err(format!(
-                "both {} and {} could be its output",
-                first.display(),
-                second.display()
-            )),
-            [] => Err(format!(
-                "the output file {}.out is missing",
-                if unique() { short } else { &test.name }
-            )),
-        }
-    }
 }

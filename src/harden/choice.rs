@@ -2,56 +2,49 @@
 
 use std::cmp::Reverse;
 
-use super::hunt::{Hunter, Survivor};
-use super::{Upset, suspects};
+use super::finder::TestFinder;
+use super::survivor::Survivor;
+use super::{Regression, solutions};
 use crate::base::error::Failure;
 use crate::base::parallel;
 use crate::base::progress::Event;
 use crate::base::verdict::Verdict;
+use crate::grader::CaseJudge;
 use crate::problem::Solution;
-use crate::stress::{Finding, Referee};
+use crate::stress::{Counterexample, Oracle, RunOutcome};
 
-/// Leaves each survivor's `stopped_by` speaking of the tests that are returned.
+/// Afterwards, each survivor's `stopped_by` refers to the tests that are returned.
 pub(super) fn choose(
-    hunter: &Hunter<'_>,
+    finder: &TestFinder<'_>,
     survivors: &mut [Survivor],
-) -> Result<Vec<Finding>, Failure> {
-    hunter.referee.tools.context.progress.send(Event::Stage {
+) -> Result<Vec<Counterexample>, Failure> {
+    finder.context.progress.send(Event::Stage {
         label: "Choosing tests",
         total: 0,
     });
-    hunter.meet_found(survivors, |_| true)?;
-    let lengths: Vec<_> = hunter
-        .found
-        .iter()
-        .map(|(finding, _)| finding.input.len())
-        .collect();
-    let chosen = cover(
-        survivors
-            .iter()
-            .map(|survivor| &survivor.stopped_by[..])
-            .collect(),
-        &lengths,
-    );
+    finder.run_new_tests(survivors, |_| true)?;
+    let tests = &finder.new_tests;
+    let lengths: Vec<_> = tests.iter().map(|test| test.example.input.len()).collect();
+    let stopped_by = survivors.iter().map(|survivor| &survivor.stopped_by[..]);
+    let chosen = cover(stopped_by.collect(), &lengths);
     for survivor in survivors {
         survivor.stopped_by = chosen
             .iter()
             .map(|&test| survivor.stopped_by[test])
             .collect();
     }
-    Ok(chosen
-        .into_iter()
-        .map(|test| hunter.found[test].0.clone())
-        .collect())
+    let examples = chosen.iter().map(|&test| tests[test].example.clone());
+    Ok(examples.collect())
 }
 
-/// Takes the test that stops the most of those left, the shortest among equals, until none stops any.
+/// Finds a set cover greedily. Each step takes the test that stops the most of the survivors that
+/// are `left`, and among equals the shortest.
 fn cover(mut left: Vec<&[bool]>, lengths: &[usize]) -> Vec<usize> {
     let mut chosen = Vec::new();
     loop {
-        let stopped = |test: usize| left.iter().filter(|stopped_by| stopped_by[test]).count();
-        let useful = (0..lengths.len()).filter(|&test| stopped(test) > 0);
-        let Some(best) = useful.min_by_key(|&test| (Reverse(stopped(test)), lengths[test])) else {
+        let useful = (0..lengths.len()).filter(|&test| count_stopped(&left, test) > 0);
+        let best = useful.min_by_key(|&test| (Reverse(count_stopped(&left, test)), lengths[test]));
+        let Some(best) = best else {
             return chosen;
         };
         left.retain(|stopped_by| !stopped_by[best]);
@@ -59,35 +52,54 @@ fn cover(mut left: Vec<&[bool]>, lengths: &[usize]) -> Vec<usize> {
     }
 }
 
-pub(super) fn upsets(referee: &Referee<'_>, tests: &[Finding]) -> Result<Vec<Upset>, Failure> {
-    let problem = referee.tools.problem;
-    let of_solution = |solution: &Solution| -> Result<_, Failure> {
-        let must_pass = |test: &Finding| {
-            solution.expected.of_group(&problem.groups[test.group].name) == Some(&[Verdict::Ac])
-        };
-        let mut upsets = Vec::new();
-        if tests.iter().any(must_pass)
-            && let Some(program) = suspects::build(&referee.grader, solution)?
-        {
-            for (test, finding) in tests.iter().enumerate().filter(|(_, test)| must_pass(test)) {
-                let verdict = referee
-                    .failure(&program, &finding.trial())?
-                    .map(|failure| failure.result.verdict);
-                upsets.extend(verdict.map(|verdict| Upset {
-                    solution: problem.relative(&solution.path),
-                    test,
-                    verdict,
-                }));
-            }
-        }
-        Ok(upsets)
+fn count_stopped(survivors: &[&[bool]], test: usize) -> usize {
+    survivors
+        .iter()
+        .filter(|stopped_by| stopped_by[test])
+        .count()
+}
+
+pub(super) fn regressions(
+    judge: &CaseJudge<'_>,
+    oracle: &Oracle<'_>,
+    tests: &[Counterexample],
+) -> Result<Vec<Regression>, Failure> {
+    let by_solution =
+        parallel::try_map(&judge.problem.solutions, judge.context.jobs, |solution| {
+            regressions_of(solution, judge, oracle, tests)
+        })?;
+    Ok(by_solution.into_iter().flatten().collect())
+}
+
+fn regressions_of(
+    solution: &Solution,
+    judge: &CaseJudge<'_>,
+    oracle: &Oracle<'_>,
+    tests: &[Counterexample],
+) -> Result<Vec<Regression>, Failure> {
+    let problem = judge.problem;
+    let mut must_pass: Vec<_> = tests.iter().enumerate().collect();
+    must_pass.retain(|(_, test)| {
+        let group = &problem.groups[test.group];
+        solution.expected.of_group(&group.name) == Some(&[Verdict::Ac])
+    });
+    if must_pass.is_empty() {
+        return Ok(Vec::new());
+    }
+    let Some(program) = solutions::build(judge, solution)? else {
+        return Ok(Vec::new());
     };
-    Ok(
-        parallel::try_map(&problem.solutions, referee.tools.context.jobs, of_solution)?
-            .into_iter()
-            .flatten()
-            .collect(),
-    )
+    let mut regressions = Vec::new();
+    for (index, test) in must_pass {
+        if let RunOutcome::Failed(example) = oracle.judge(&program, &test.to_input())? {
+            regressions.push(Regression {
+                solution: problem.relative(&solution.path),
+                test: index,
+                verdict: example.result.verdict,
+            });
+        }
+    }
+    Ok(regressions)
 }
 
 #[cfg(test)]

@@ -1,31 +1,34 @@
-//! Measures what a problem's tests let through, and finds tests that stop it.
+//! Finds wrong programs that pass a problem's tests, and new tests that stop them.
 
+mod candidates;
 mod choice;
-mod grading;
-mod hunt;
+mod finder;
 mod mutation;
-mod suspects;
+mod runner;
+mod solutions;
+mod survivor;
 
 use std::time::{Duration, Instant};
 
-pub(crate) use mutation::{Diff, Kind};
+pub(crate) use mutation::{Diff, MutationKind};
 
 use crate::base::error::Failure;
 use crate::base::progress::Event;
 use crate::base::verdict::Verdict;
 use crate::context::Context;
 use crate::generator;
+use crate::grader::{CaseJudge, Grader};
 use crate::problem::Problem;
-use crate::stress::{Finding, Referee};
-use grading::Gauntlet;
-use hunt::Hunter;
-use suspects::Cast;
+use crate::stress::{Counterexample, Oracle};
+use candidates::Candidates;
+use finder::TestFinder;
+use runner::TestRunner;
 
-/// How many times the limit a program must need before its TLE is a difference and not chance.
+/// A TLE counts only if the program needs this many times the limit. Less could be chance.
 const CLEARLY_SLOW: u32 = 2;
-/// The share of the time that grading mutants may take. The rest is for stressing those that survive.
+/// The share of the time for grading mutants. The rest is for stress testing those that survive.
 const GRADING_SHARE: f64 = 0.6;
-/// The share of the time that the declared-wrong solutions have to themselves, before there are any mutants.
+/// The share of the time that the solutions declared wrong get before any mutant is made.
 const WRONG_SHARE: f64 = 0.4;
 /// The share of the time that is kept for the end, to see which new test stops which survivor.
 const CHOOSING_SHARE: f64 = 0.08;
@@ -33,39 +36,39 @@ const CHOOSING_SHARE: f64 = 0.08;
 pub(crate) struct Options<'a> {
     pub seed: u64,
     pub duration: Duration,
-    /// How many inputs each survivor meets before it is given up.
+    /// How many inputs are tried on each survivor.
     pub tries: u64,
     pub mutants: bool,
-    /// Keeps to the solutions whose names contain one of these.
+    /// If this is not empty, only the solutions whose names contain one of these are used.
     pub only: &'a [String],
 }
 
-/// A program that the tests ought to stop.
-pub(crate) struct Suspect {
-    /// As `problem.yaml` names it.
+/// A program that the tests should stop.
+pub(crate) struct Candidate {
+    /// The solution's name in `problem.yaml`.
     pub solution: String,
-    pub what: What,
-    pub fate: Fate,
+    pub kind: CandidateKind,
+    pub status: CandidateStatus,
 }
 
 #[derive(Clone)]
-pub(crate) enum What {
-    /// Declared to fail in this group, or with none in any.
-    Wrong {
+pub(crate) enum CandidateKind {
+    /// It is declared to fail in this group, or in any group if there is none.
+    DeclaredWrong {
         group: Option<usize>,
         verdicts: Vec<Verdict>,
     },
     Mutant {
-        kind: Kind,
+        kind: MutationKind,
         diff: Diff,
     },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Fate {
-    /// One of the problem's tests fails it.
+pub(crate) enum CandidateStatus {
+    /// It fails one of the problem's tests.
     Stopped,
-    /// The new test at this place fails it.
+    /// It fails the new test with this index.
     Caught(usize),
     /// It passed this many fresh inputs too.
     Survived(u64),
@@ -74,16 +77,16 @@ pub(crate) enum Fate {
 }
 
 pub(crate) struct Report {
-    pub suspects: Vec<Suspect>,
+    pub candidates: Vec<Candidate>,
     pub not_compiled: usize,
-    /// Few tests that together stop every suspect that is [`Fate::Caught`].
-    pub tests: Vec<Finding>,
-    /// Solutions that are declared to pass a group, and fail a new test of it.
-    pub upsets: Vec<Upset>,
+    /// A few tests that together stop every candidate that is [`CandidateStatus::Caught`].
+    pub tests: Vec<Counterexample>,
+    pub regressions: Vec<Regression>,
 }
 
+/// A solution that is declared to pass a group, but fails a new test of it.
 #[derive(serde::Serialize)]
-pub(crate) struct Upset {
+pub(crate) struct Regression {
     pub solution: String,
     pub test: usize,
     pub verdict: Verdict,
@@ -94,58 +97,60 @@ pub(crate) fn harden(
     problem: &Problem,
     options: &Options<'_>,
 ) -> Result<Report, Failure> {
-    let solutions = suspects::chosen(problem, options.only)?;
+    let solutions = solutions::chosen(problem, options.only)?;
     let tests = generator::ensure(context, problem)?.tests;
     let began = Instant::now();
-    let referee = Referee::new(context, problem, &tests, None)?;
+    let grader = Grader::new(context, problem, &tests);
+    let oracle = Oracle::new(&grader.judge, &grader.worths, None)?;
     let lenient_problem = with_more_time(problem);
-    let lenient = Referee::new(context, &lenient_problem, &[], None)?;
-    let mut hunter = Hunter::new(&referee, &lenient, options, began + options.duration)?;
+    let lenient_judge = CaseJudge::new(context, &lenient_problem);
+    let lenient = Oracle::new(&lenient_judge, &grader.worths, None)?;
+    let mut finder = TestFinder::new(&oracle, &lenient, options, began + options.duration)?;
     let deadline = began + options.duration.mul_f64(1.0 - CHOOSING_SHARE);
-    let gauntlet = Gauntlet::new(&referee.grader, deadline);
+    let runner = TestRunner::new(&grader, deadline);
 
-    let after = |share: f64| {
-        Instant::now()
-            + deadline
-                .saturating_duration_since(Instant::now())
-                .mul_f64(share)
-    };
-    let mut cast = Cast::default();
-    cast.add_wrong(&gauntlet, &solutions)?;
-    hunter.hunt(
-        &mut cast.survivors,
-        after(if options.mutants { WRONG_SHARE } else { 1.0 }),
+    let mut candidates = Candidates::default();
+    candidates.add_wrong(&runner, &solutions)?;
+    let wrong_share = if options.mutants { WRONG_SHARE } else { 1.0 };
+    finder.search(
+        &mut candidates.survivors,
+        part_way_to(deadline, wrong_share),
     )?;
     if options.mutants {
-        cast.add_mutants(&gauntlet, &solutions, options.seed)?;
+        candidates.add_mutants(&runner, &solutions, options.seed)?;
     }
     loop {
-        cast.grade_mutants(&gauntlet, after(GRADING_SHARE))?;
-        hunter.hunt(&mut cast.survivors, deadline)?;
-        if !cast.has_ungraded() || Instant::now() >= deadline {
+        candidates.grade_mutants(&runner, part_way_to(deadline, GRADING_SHARE))?;
+        finder.search(&mut candidates.survivors, deadline)?;
+        if !candidates.has_ungraded() || Instant::now() >= deadline {
             break;
         }
     }
-    let tests = choice::choose(&hunter, &mut cast.survivors)?;
-    let upsets = choice::upsets(&referee, &tests)?;
+    let tests = choice::choose(&finder, &mut candidates.survivors)?;
+    let regressions = choice::regressions(&grader.judge, &oracle, &tests)?;
     context.progress.send(Event::Idle);
-    let (suspects, not_compiled) = cast.conclude();
+    let (candidates, not_compiled) = candidates.finish();
     Ok(Report {
-        suspects,
+        candidates,
         not_compiled,
         tests,
-        upsets,
+        regressions,
     })
+}
+
+/// The moment at which `share` of the time left before `deadline` will have passed.
+fn part_way_to(deadline: Instant, share: f64) -> Instant {
+    let now = Instant::now();
+    now + deadline.saturating_duration_since(now).mul_f64(share)
 }
 
 fn with_more_time(problem: &Problem) -> Problem {
     let mut lenient = problem.clone();
-    let own_limits = lenient
-        .groups
-        .iter_mut()
-        .filter_map(|group| group.limits.as_mut());
-    own_limits
-        .chain([&mut lenient.limits])
-        .for_each(|limits| limits.time *= CLEARLY_SLOW);
+    lenient.limits.time *= CLEARLY_SLOW;
+    for group in &mut lenient.groups {
+        if let Some(limits) = &mut group.limits {
+            limits.time *= CLEARLY_SLOW;
+        }
+    }
     lenient
 }

@@ -35,6 +35,7 @@ mod values;
 pub(crate) use api::Drawing;
 pub(crate) use emit::schema::{input_schema, where_schema};
 pub(crate) use emit::validator;
+pub(crate) use generate::coverage::Coverage;
 pub(crate) use generate::plan::Scale;
 pub(crate) use spec::model::Format;
 pub(crate) use values::cursor::Reading;

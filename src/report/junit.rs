@@ -146,7 +146,7 @@ fn detail(test: &TestResult) -> String {
         Side::Expected => format!("\n- {}", line.text),
         Side::Actual => format!("\n+ {}", line.text),
     };
-    test.message.clone() + &test.diff.iter().map(line).collect::<String>()
+    test.message().into_owned() + &test.diff.iter().map(line).collect::<String>()
 }
 
 impl Report {

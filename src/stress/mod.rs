@@ -1,151 +1,116 @@
-//! Runs a submission against the reference on fresh inputs, and shrinks the first on which it fails.
+//! Runs a submission against the reference on fresh inputs, and shrinks the first one that fails.
 
-mod reduce;
-mod referee;
+mod counts;
+mod input;
+mod listing;
+mod oracle;
 mod save;
 mod search;
+mod shrink;
 mod stored;
-mod supply;
+mod stream;
 mod words;
 
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-pub(crate) use reduce::{Reduced, Shrinking, reduce};
-pub(crate) use referee::{Finding, Outcome, Referee, Trial};
-pub(crate) use save::{Saved, check_savable, save};
-pub(crate) use search::{Effort, Quarry, Search};
-pub(crate) use stored::{Stored, stored};
-pub(crate) use supply::{Extent, Supply};
+pub(crate) use input::{Counterexample, FreshInput};
+pub(crate) use listing::Extent;
+pub(crate) use oracle::{Oracle, RunOutcome};
+pub(crate) use save::{SavedTest, check_savable, save};
+pub(crate) use search::{Budget, Search, Target, UnansweredInputs};
+pub(crate) use shrink::{ShrinkStatus, Shrunk, shrink};
+pub(crate) use stored::StoredInput;
+pub(crate) use stream::InputStream;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Error, Failure};
 use crate::base::progress::Event;
 use crate::base::verdict::Verdict;
 use crate::context::Context;
-use crate::grader::{Refusal, Submission};
+use crate::grader::{BuildFailure, CaseJudge, Submission, TestWorths};
 use crate::problem::Problem;
+use crate::program::Program;
 
-/// Shrinking has a time of its own, so that a failure found at the last moment is shrunk too.
+/// Shrinking has its own time, so that a failure found at the last moment is shrunk too.
 const LEAST_SHRINKING_TIME: Duration = Duration::from_secs(60);
 
 pub(crate) struct Options<'a> {
     pub seed: u64,
     pub duration: Duration,
-    /// Stops after this many numbers of the supply, if the time has not run out first.
+    /// The search stops after this many numbers of the stream, unless the time runs out first.
     pub tries: Option<u64>,
     pub group: Option<&'a str>,
     pub against: Option<&'a Path>,
-    /// An input to shrink, in place of searching.
-    pub from: Option<Stored>,
+    /// An input to shrink. With one, there is no search.
+    pub from: Option<StoredInput>,
 }
 
-#[derive(Default)]
 pub(crate) struct Report {
-    /// Distinct inputs judged, up to the first that failed.
+    /// How many distinct inputs were judged, up to the first that failed.
     pub runs: u64,
     pub searched: Duration,
-    /// A listing that the submission passed from end to end, and its length.
+    /// The extent and the length of the listing, if the submission passed all of it.
     pub exhausted: Option<(Extent, usize)>,
-    /// How many inputs the brute force could not answer, and why not the first.
-    pub unanswered: Option<(u64, String)>,
-    pub found: Option<Reduced>,
+    pub unanswered: Option<UnansweredInputs>,
+    pub found: Option<Shrunk>,
 }
 
+/// The tests are those of `stored`. `graded` is the same problem with the command line's settings.
 pub(crate) fn stress(
     context: &Context,
-    problem: &Problem,
+    stored: &Problem,
+    graded: &Problem,
     submission: &Submission,
     options: &Options<'_>,
 ) -> Result<Report, Failure> {
-    let groups = groups(problem, options.group)?;
-    let referee = Referee::new(context, problem, &[], options.against)?;
-    let supply = Supply::new(&referee, groups, options.seed);
-    let start = options
-        .from
-        .as_ref()
-        .map(|stored| stored.trial(&referee, &supply.groups))
-        .transpose()?;
-    if start.is_none() {
-        supply.check()?;
-    }
-    let source = submission
-        .source()
-        .ok_or_else(|| Diagnostic::new(format!("{} is not a program", submission.name)))?;
-    let program = referee
-        .grader
-        .build(source)
-        .map_err(|refusal| refused(&submission.name, refusal))?;
-    let counts = |finding: &Finding| match finding.result.verdict {
-        Verdict::Je => Err(Error::new(format!(
-            "{}\n{}",
-            finding.result.message,
-            referee::quoted(&finding.input)
-        ))
-        .into()),
-        _ => Ok(true),
-    };
-    let quarry = Quarry {
-        referee: &referee,
-        program: &program,
-        counts: &counts,
-    };
-    let progress = &*context.progress;
-    let effort = |time| Effort {
-        jobs: context.jobs,
-        deadline: Instant::now() + time,
-        progress,
-    };
-
-    let mut search = Search::default();
-    let mut began = Instant::now();
-    if let Some(trial) = start {
-        search.runs = 1;
-        match quarry.meet(&trial)? {
-            Outcome::Failed(finding) => search.finding = Some(*finding),
-            Outcome::Unanswered(unanswered) => {
-                (search.runs, search.unanswered) = (0, Some((1, unanswered.why)))
-            }
-            Outcome::Passed(_) => {}
+    let groups = groups(graded, options.group)?;
+    let judge = CaseJudge::new(context, graded);
+    let counts = counts::test_counts(context, stored, graded)?;
+    let worths = TestWorths::of_counts(graded, &counts);
+    let oracle = Oracle::new(&judge, &worths, options.against)?;
+    let stream = InputStream::new(&oracle, groups, options.seed);
+    let given = match &options.from {
+        Some(stored) => Some(stored.admit(&oracle, &stream.groups)?),
+        None => {
+            stream.check_not_empty()?;
+            None
         }
-    } else {
-        // The first input builds the reference and the generators, which is no part of the time allowed.
-        search.advance(quarry, &supply, 1, effort(options.duration))?;
-        progress.send(Event::Stage {
-            label: "Trying inputs",
-            total: 0,
-        });
-        began = Instant::now();
-        search.advance(
-            quarry,
-            &supply,
-            options.tries.unwrap_or(u64::MAX),
-            effort(options.duration),
-        )?;
-        search.check_supplied()?;
-    }
-    if let (0, Some((_, why))) = (search.runs, &search.unanswered) {
+    };
+    let program = build(&judge, submission)?;
+    let target = Target {
+        oracle: &oracle,
+        program: &program,
+        is_wanted: &any_but_judge_error,
+    };
+    let (search, searched) = match &given {
+        Some(input) => {
+            let began = Instant::now();
+            (Search::of_one_input(target, input)?, began.elapsed())
+        }
+        None => search_stream(context, target, &stream, options)?,
+    };
+    if search.runs == 0
+        && let Some(unanswered) = &search.unanswered
+    {
+        let why = &unanswered.first_reason;
         return Err(Diagnostic::new(format!("the brute force answered no input: {why}")).into());
     }
-    let searched = began.elapsed();
-    let passed_all =
-        options.from.is_none() && search.finding.is_none() && search.unanswered.is_none();
-    let covered = passed_all.then(|| supply.covered(search.reached)).flatten();
-    let exhausted = covered.map(|listed| (listed.extent, listed.trials.len()));
-    let found = search.finding.map(|finding| {
-        progress.send(Event::Stage {
+    let mut exhausted = None;
+    if given.is_none() && search.found.is_none() && search.unanswered.is_none() {
+        let listing = stream.covered(search.reached);
+        exhausted = listing.map(|listing| (listing.extent, listing.inputs.len()));
+    }
+    let mut found = None;
+    if let Some(example) = search.found {
+        context.progress.send(Event::Stage {
             label: "Shrinking",
             total: 0,
         });
-        reduce(
-            quarry,
-            &supply,
-            finding,
-            search.reached,
-            effort(options.duration.max(LEAST_SHRINKING_TIME)),
-        )
-    });
-    progress.send(Event::Idle);
+        let budget = Budget::from_now(context, options.duration.max(LEAST_SHRINKING_TIME));
+        found = Some(shrink(target, &stream, example, search.reached, budget));
+    }
+    context.progress.send(Event::Idle);
     Ok(Report {
         runs: search.runs,
         searched,
@@ -155,43 +120,85 @@ pub(crate) fn stress(
     })
 }
 
-/// The groups that fresh inputs may belong to: the one that is named, or all that have secret tests.
+/// Also returns how long the search took.
+fn search_stream(
+    context: &Context,
+    target: Target<'_>,
+    stream: &InputStream<'_>,
+    options: &Options<'_>,
+) -> Result<(Search, Duration), Failure> {
+    let mut search = Search::default();
+    // The first input builds the reference and the generators, and that time does not count.
+    search.advance(
+        target,
+        stream,
+        1,
+        Budget::from_now(context, options.duration),
+    )?;
+    context.progress.send(Event::Stage {
+        label: "Trying inputs",
+        total: 0,
+    });
+    let began = Instant::now();
+    let until = options.tries.unwrap_or(u64::MAX);
+    search.advance(
+        target,
+        stream,
+        until,
+        Budget::from_now(context, options.duration),
+    )?;
+    search.check_any_valid()?;
+    Ok((search, began.elapsed()))
+}
+
+fn any_but_judge_error(example: &Counterexample) -> Result<bool, Failure> {
+    if example.result.verdict != Verdict::Je {
+        return Ok(true);
+    }
+    let input = input::quoted(&example.input);
+    Err(Error::new(format!("{}\n{input}", example.result.message())).into())
+}
+
+/// Returns the groups that fresh inputs may belong to: the named one, or all with secret tests.
 pub(crate) fn groups(problem: &Problem, name: Option<&str>) -> Result<Vec<usize>, Diagnostic> {
-    let places = 0..problem.groups.len();
-    let secret: Vec<_> = places
-        .clone()
-        .filter(|&place| !problem.groups[place].is_samples())
-        .collect();
-    let all = if secret.is_empty() {
-        places.collect()
-    } else {
-        secret
+    let mut groups: Vec<_> = (0..problem.groups.len()).collect();
+    if !problem.groups.iter().all(|group| group.is_samples()) {
+        groups.retain(|&group| !problem.groups[group].is_samples());
+    }
+    let Some(name) = name else {
+        return Ok(groups);
     };
-    let Some(name) = name else { return Ok(all) };
-    let names: Vec<_> = all
+    let names: Vec<_> = groups
         .iter()
-        .map(|&place| &problem.groups[place].name)
+        .map(|&group| &problem.groups[group].name)
         .collect();
-    match names
+    if let Some(index) = names
         .iter()
         .position(|known| known.eq_ignore_ascii_case(name))
     {
-        Some(found) => Ok(vec![all[found]]),
-        None => Err(Diagnostic::new(format!(
-            "{} has no group `{name}` to make inputs for",
-            problem.name
-        ))
-        .suggest(name, &names)),
+        return Ok(vec![groups[index]]);
     }
+    let message = format!("{} has no group `{name}` to make inputs for", problem.name);
+    Err(Diagnostic::new(message).suggest(name, &names))
 }
 
-/// A program that cannot be built cannot be stressed.
-pub(crate) fn refused(name: &str, refusal: Refusal) -> Failure {
-    match refusal {
-        Refusal::Compile(message) => {
+fn build(judge: &CaseJudge<'_>, submission: &Submission) -> Result<Program, Failure> {
+    let name = &submission.name;
+    let Some(source) = submission.source() else {
+        return Err(Diagnostic::new(format!("{name} is not a program")).into());
+    };
+    judge
+        .build(source)
+        .map_err(|failure| not_built(name, failure))
+}
+
+/// A program that cannot be built cannot be stress tested, so the command fails.
+pub(crate) fn not_built(name: &str, failure: BuildFailure) -> Failure {
+    match failure {
+        BuildFailure::Compile(message) => {
             Diagnostic::new(format!("{name} does not compile:\n{message}")).into()
         }
-        Refusal::NoToolchain(cure) => Error::new(format!("{name} was not run: {cure}")).into(),
-        Refusal::Judge(why) => Error::new(why).into(),
+        BuildFailure::NoToolchain(fix) => Error::new(format!("{name} was not run: {fix}")).into(),
+        BuildFailure::Judge(why) => Error::new(why).into(),
     }
 }

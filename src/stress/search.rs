@@ -1,87 +1,120 @@
-//! Looks for the first input of a supply on which a program fails.
+//! Looks for the first input of a stream on which a program fails.
 //!
-//! Threads run ahead freely, but outcomes are settled strictly in order and by the rules of a single thread, so
-//! that the result and the count of runs do not depend on how many there are.
+//! Threads run ahead freely, but their outcomes are applied strictly in order, as a single thread
+//! would apply them. So the result and the count of runs do not depend on the number of threads.
 
 use std::collections::{BTreeMap, HashSet};
-use std::ops::Range;
-use std::sync::{Condvar, Mutex, PoisonError};
-use std::time::Instant;
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
-use super::referee::Unanswered;
-use super::supply::Gap;
-use super::{Finding, Outcome, Referee, Supply, Trial};
+use super::input::{Counterexample, FreshInput, Unanswered};
+use super::oracle::{Oracle, RunOutcome};
+use super::stream::InputStream;
+use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Failure;
 use crate::base::parallel;
 use crate::base::progress::{Event, Progress};
+use crate::context::Context;
 use crate::program::Program;
 
-/// After this many numbers with no valid input among them, there is taken to be none.
-const MOST_GAPS: u64 = 1000;
+/// The search gives up if none of this many numbers has a valid input.
+const MOST_INVALID: u64 = 1000;
 
-/// A program, and which of its failures are sought.
+/// The program under test, and which of its failures the search wants.
 #[derive(Clone, Copy)]
-pub(crate) struct Quarry<'a> {
-    pub referee: &'a Referee<'a>,
+pub(crate) struct Target<'a> {
+    pub oracle: &'a Oracle<'a>,
     pub program: &'a Program,
-    pub counts: &'a (dyn Fn(&Finding) -> Result<bool, Failure> + Sync),
+    pub is_wanted: &'a (dyn Fn(&Counterexample) -> Result<bool, Failure> + Sync),
 }
 
-impl Quarry<'_> {
-    /// A failure that does not count is as good as a pass.
-    pub fn meet(&self, trial: &Trial) -> Result<Outcome, Failure> {
-        match self.referee.judge(self.program, trial)? {
-            Outcome::Failed(finding) if !(self.counts)(&finding)? => Ok(Outcome::Passed(1.0)),
+impl Target<'_> {
+    /// A failure that is not wanted counts as a pass.
+    pub fn run(&self, input: &FreshInput) -> Result<RunOutcome, Failure> {
+        match self.oracle.judge(self.program, input)? {
+            RunOutcome::Failed(example) if !(self.is_wanted)(&example)? => {
+                Ok(RunOutcome::Passed { time_used: 1.0 })
+            }
             outcome => Ok(outcome),
         }
     }
 }
 
-/// How far a search has come. It can be taken further.
-#[derive(Default)]
-pub(crate) struct Search {
-    /// Only inputs large enough to exhaust time or memory are tried.
-    pub large: bool,
-    /// Every number below this is settled.
-    pub reached: u64,
-    /// Distinct inputs on which the program was judged.
-    pub runs: u64,
-    /// How many inputs the brute force failed on or was spared, and its first failure.
-    pub unanswered: Option<(u64, String)>,
-    pub finding: Option<Finding>,
-    seen: HashSet<Identity>,
-    /// Inputs of this length or more are too large for the brute force.
-    ceiling: Option<usize>,
-    first_gap: Option<Gap>,
-    failure: Option<Failure>,
-}
-
-type Identity = (usize, [u8; 16]);
-
-enum Attempt {
-    Gap(Gap),
-    /// The outcome is missing when the input was already known to be of no use.
-    Input {
-        identity: Identity,
-        length: usize,
-        outcome: Option<Result<Outcome, Failure>>,
-    },
-    Broken(Failure),
-}
-
-struct Race<'a> {
-    search: &'a mut Search,
-    next: u64,
-    unsettled: BTreeMap<u64, Attempt>,
-    /// Those of `unsettled` that will probably end the search. No thread starts more work while there are any.
-    decisive: usize,
-}
-
+/// The threads and the time that a search or a shrinking may use.
 #[derive(Clone, Copy)]
-pub(crate) struct Effort<'a> {
+pub(crate) struct Budget<'a> {
     pub jobs: usize,
     pub deadline: Instant,
     pub progress: &'a dyn Progress,
+}
+
+impl<'a> Budget<'a> {
+    pub(super) fn from_now(context: &'a Context, time: Duration) -> Self {
+        Self {
+            jobs: context.jobs,
+            deadline: Instant::now() + time,
+            progress: &*context.progress,
+        }
+    }
+}
+
+/// The inputs that the brute force failed on, or that were too large to give to it.
+pub(crate) struct UnansweredInputs {
+    pub count: u64,
+    pub first_reason: String,
+}
+
+/// How far a search has come. It can be continued from there.
+#[derive(Default)]
+pub(crate) struct Search {
+    /// Whether to try only inputs that are large enough to exhaust time or memory.
+    large: bool,
+    /// The outcome of every number below this one has been applied.
+    pub reached: u64,
+    /// How many distinct inputs the program was judged on.
+    pub runs: u64,
+    pub unanswered: Option<UnansweredInputs>,
+    pub found: Option<Counterexample>,
+    seen: HashSet<InputId>,
+    /// Inputs of this length or more are too large for the brute force.
+    too_large_from: Option<usize>,
+    /// The reason why the first number without a valid input had none.
+    first_rejection: Option<Diagnostic>,
+    failure: Option<Failure>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct InputId {
+    group: usize,
+    length: usize,
+    hash: [u8; 16],
+}
+
+/// What a thread found at one number of the stream.
+enum Attempt {
+    NoInput(Diagnostic),
+    /// The input was a repeat or too large, so nothing was run.
+    Skipped(InputId),
+    Ran(InputId, Result<RunOutcome, Failure>),
+    StreamFailed(Failure),
+}
+
+/// What the threads of one [`Search::advance`] share.
+struct Workers<'a> {
+    queue: Mutex<Queue<'a>>,
+    queue_changed: Condvar,
+    end: u64,
+    large: bool,
+    budget: Budget<'a>,
+}
+
+struct Queue<'a> {
+    search: &'a mut Search,
+    next: u64,
+    /// The attempts that wait for one with a lower number.
+    pending: BTreeMap<u64, Attempt>,
+    /// How many pending attempts will probably end the search. No work starts while there are any.
+    decisive: usize,
 }
 
 impl Search {
@@ -92,126 +125,163 @@ impl Search {
         }
     }
 
-    /// Goes on up to the number `until`, the first finding or the deadline.
+    /// Runs the target on `input` alone. The stream is not used, so `reached` stays 0.
+    pub(super) fn of_one_input(target: Target<'_>, input: &FreshInput) -> Result<Self, Failure> {
+        let mut search = Self::default();
+        search.apply_outcome(target.run(input)?, input.bytes.len());
+        Ok(search)
+    }
+
+    /// Continues up to the number `until`, the first counterexample or the deadline.
     pub fn advance(
         &mut self,
-        quarry: Quarry<'_>,
-        supply: &Supply<'_>,
+        target: Target<'_>,
+        stream: &InputStream<'_>,
         until: u64,
-        effort: Effort<'_>,
+        budget: Budget<'_>,
     ) -> Result<(), Failure> {
-        let (numbers, large): (Range<u64>, _) = (
-            self.reached..supply.end().map_or(until, |end| end.min(until)),
-            self.large,
-        );
-        let race = Mutex::new(Race {
-            search: self,
-            next: numbers.start,
-            unsettled: BTreeMap::new(),
-            decisive: 0,
-        });
-        let (lock, settled) = (
-            || race.lock().unwrap_or_else(PoisonError::into_inner),
-            Condvar::new(),
-        );
-        parallel::map(&vec![(); effort.jobs], effort.jobs, |()| {
-            loop {
-                let waits = |race: &mut Race<'_>| race.decisive > 0 && !race.search.is_over();
-                let mut race = settled
-                    .wait_while(lock(), waits)
-                    .unwrap_or_else(PoisonError::into_inner);
-                let number = race.next;
-                if race.search.is_over()
-                    || number >= numbers.end
-                    || (number > 0 && Instant::now() >= effort.deadline)
-                {
-                    return;
-                }
-                race.next += 1;
-                drop(race);
-                let attempt = match supply.get(number, large) {
-                    Err(failure) => Attempt::Broken(failure),
-                    Ok(Err(gap)) => Attempt::Gap(gap),
-                    Ok(Ok(trial)) => {
-                        let (identity, length) = (identify(&trial), trial.input.len());
-                        let is_useful = lock().search.is_useful(identity, length);
-                        Attempt::Input {
-                            identity,
-                            length,
-                            outcome: is_useful.then(|| quarry.meet(&trial)),
-                        }
-                    }
-                };
-                let runs = lock().hand_in(number, attempt);
-                settled.notify_all();
-                effort.progress.send(Event::Advance(runs));
-            }
+        let workers = Workers {
+            end: stream.end().map_or(until, |end| end.min(until)),
+            large: self.large,
+            budget,
+            queue_changed: Condvar::new(),
+            queue: Mutex::new(Queue {
+                next: self.reached,
+                search: self,
+                pending: BTreeMap::new(),
+                decisive: 0,
+            }),
+        };
+        parallel::map(&vec![(); budget.jobs], budget.jobs, |()| {
+            workers.work(target, stream);
         });
         self.failure.take().map_or(Ok(()), Err)
     }
 
     /// Fails if none of the numbers so far had a valid input.
-    pub fn check_supplied(&self) -> Result<(), Failure> {
-        match self.first_gap.clone().filter(|_| self.seen.is_empty()) {
-            Some(gap) => Err(gap.within("no valid input could be made").into()),
-            None => Ok(()),
+    pub(super) fn check_any_valid(&self) -> Result<(), Failure> {
+        match &self.first_rejection {
+            Some(rejection) if self.seen.is_empty() => Err(rejection
+                .clone()
+                .within("no valid input could be made")
+                .into()),
+            _ => Ok(()),
         }
     }
 
     fn is_over(&self) -> bool {
-        self.finding.is_some()
+        self.found.is_some()
             || self.failure.is_some()
-            || (self.seen.is_empty() && self.reached >= MOST_GAPS)
+            || (self.seen.is_empty() && self.reached >= MOST_INVALID)
     }
 
-    fn is_useful(&self, identity: Identity, length: usize) -> bool {
-        !self.seen.contains(&identity) && self.ceiling.is_none_or(|ceiling| length < ceiling)
+    fn is_useful(&self, id: InputId) -> bool {
+        !self.seen.contains(&id) && self.too_large_from.is_none_or(|limit| id.length < limit)
     }
 
-    fn settle(&mut self, attempt: Attempt) {
+    fn apply(&mut self, attempt: Attempt) {
         self.reached += 1;
-        let (identity, length, outcome) = match attempt {
-            Attempt::Input {
-                identity,
-                length,
-                outcome,
-            } => (identity, length, outcome),
-            Attempt::Broken(failure) => return self.failure = Some(failure),
-            Attempt::Gap(gap) => return self.first_gap = self.first_gap.take().or(Some(gap)),
-        };
-        let outcome = outcome.filter(|_| self.is_useful(identity, length));
-        if !self.seen.insert(identity) {
-            return;
+        match attempt {
+            Attempt::StreamFailed(failure) => self.failure = Some(failure),
+            Attempt::NoInput(rejection) => {
+                self.first_rejection.get_or_insert(rejection);
+            }
+            // An earlier attempt may have made this one useless while it ran.
+            Attempt::Ran(id, outcome) if self.is_useful(id) => {
+                self.seen.insert(id);
+                match outcome {
+                    Ok(outcome) => self.apply_outcome(outcome, id.length),
+                    Err(failure) => self.failure = Some(failure),
+                }
+            }
+            Attempt::Ran(id, _) | Attempt::Skipped(id) => {
+                let is_new = self.seen.insert(id);
+                if is_new && let Some(unanswered) = &mut self.unanswered {
+                    unanswered.count += 1;
+                }
+            }
         }
+    }
+
+    fn apply_outcome(&mut self, outcome: RunOutcome, input_length: usize) {
         match outcome {
-            Some(Ok(Outcome::Passed(_))) => self.runs += 1,
-            Some(Ok(Outcome::Failed(finding))) => {
-                (self.runs, self.finding) = (self.runs + 1, Some(*finding))
+            RunOutcome::Passed { .. } => self.runs += 1,
+            RunOutcome::Failed(example) => {
+                self.runs += 1;
+                self.found = Some(*example);
             }
-            Some(Ok(Outcome::Unanswered(Unanswered { why, too_large }))) => {
-                self.unanswered.get_or_insert((0, why)).0 += 1;
-                self.ceiling = too_large.then_some(length).or(self.ceiling);
+            RunOutcome::Unanswered(Unanswered { why, too_large }) => {
+                let unanswered = self.unanswered.get_or_insert(UnansweredInputs {
+                    count: 0,
+                    first_reason: why,
+                });
+                unanswered.count += 1;
+                if too_large {
+                    self.too_large_from = Some(input_length);
+                }
             }
-            Some(Err(failure)) => self.failure = Some(failure),
-            None => self
-                .unanswered
-                .iter_mut()
-                .for_each(|(count, _)| *count += 1),
         }
     }
 }
 
-impl Race<'_> {
-    /// Returns how many more runs are settled by this.
-    fn hand_in(&mut self, number: u64, attempt: Attempt) -> u64 {
+impl<'a> Workers<'a> {
+    fn work(&self, target: Target<'_>, stream: &InputStream<'_>) {
+        while let Some(number) = self.take_number() {
+            let attempt = self.attempt(number, target, stream);
+            let runs = self.queue().add(number, attempt);
+            self.queue_changed.notify_all();
+            self.budget.progress.send(Event::Advance(runs));
+        }
+    }
+
+    fn queue(&self) -> MutexGuard<'_, Queue<'a>> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Returns the next number to try, or `None` when it is time to stop.
+    fn take_number(&self) -> Option<u64> {
+        let mut queue = self
+            .queue_changed
+            .wait_while(self.queue(), |queue| {
+                queue.decisive > 0 && !queue.search.is_over()
+            })
+            .unwrap_or_else(PoisonError::into_inner);
+        let number = queue.next;
+        let is_late = number > 0 && Instant::now() >= self.budget.deadline;
+        if queue.search.is_over() || number >= self.end || is_late {
+            return None;
+        }
+        queue.next += 1;
+        Some(number)
+    }
+
+    fn attempt(&self, number: u64, target: Target<'_>, stream: &InputStream<'_>) -> Attempt {
+        let input = match stream.get(number, self.large) {
+            Ok(Ok(input)) => input,
+            Ok(Err(rejection)) => return Attempt::NoInput(rejection),
+            Err(failure) => return Attempt::StreamFailed(failure),
+        };
+        let id = InputId::of(&input);
+        let is_useful = self.queue().search.is_useful(id);
+        if is_useful {
+            Attempt::Ran(id, target.run(&input))
+        } else {
+            Attempt::Skipped(id)
+        }
+    }
+}
+
+impl Queue<'_> {
+    /// Applies every attempt whose turn has come, and returns how many runs that adds.
+    fn add(&mut self, number: u64, attempt: Attempt) -> u64 {
         let runs_before = self.search.runs;
         self.decisive += usize::from(attempt.is_decisive());
-        self.unsettled.insert(number, attempt);
+        self.pending.insert(number, attempt);
         while !self.search.is_over()
-            && let Some(attempt) = self.unsettled.remove(&self.search.reached)
+            && let Some(attempt) = self.pending.remove(&self.search.reached)
         {
             self.decisive -= usize::from(attempt.is_decisive());
-            self.search.settle(attempt);
+            self.search.apply(attempt);
         }
         self.search.runs - runs_before
     }
@@ -221,20 +291,22 @@ impl Attempt {
     fn is_decisive(&self) -> bool {
         matches!(
             self,
-            Self::Broken(_)
-                | Self::Input {
-                    outcome: Some(Err(_) | Ok(Outcome::Failed(_))),
-                    ..
-                }
+            Self::StreamFailed(_) | Self::Ran(_, Err(_) | Ok(RunOutcome::Failed(_)))
         )
     }
 }
 
-fn identify(trial: &Trial) -> Identity {
-    let mut hash = [0; 16];
-    blake3::Hasher::new()
-        .update(&trial.input)
-        .finalize_xof()
-        .fill(&mut hash);
-    (trial.group, hash)
+impl InputId {
+    fn of(input: &FreshInput) -> Self {
+        let mut hash = [0; 16];
+        blake3::Hasher::new()
+            .update(&input.bytes)
+            .finalize_xof()
+            .fill(&mut hash);
+        Self {
+            group: input.group,
+            length: input.bytes.len(),
+            hash,
+        }
+    }
 }

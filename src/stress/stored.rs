@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::{Referee, Trial};
+use super::input::{FreshInput, InputOrigin};
+use super::oracle::Oracle;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Failure;
 use crate::base::text;
@@ -11,68 +12,74 @@ use crate::generator;
 use crate::problem::Problem;
 use crate::testdata::Test;
 
-pub(crate) struct Stored {
+pub(crate) struct StoredInput {
     name: String,
     bytes: Vec<u8>,
+    /// A test has a group, and a file has none.
     group: Option<usize>,
 }
 
-/// The test `GROUP/TEST`, or the only test called `TEST`, unless there is a file of that name.
-pub(crate) fn stored(context: &Context, problem: &Problem, name: &str) -> Result<Stored, Failure> {
-    let read = |path: &Path, name: &str, group| {
-        Ok(Stored {
-            name: name.to_owned(),
-            bytes: text::read_bytes(path, LARGEST_TEST)?,
-            group,
-        })
-    };
-    if Path::new(name)
-        .metadata()
-        .is_ok_and(|about| !about.is_dir())
-    {
-        return read(Path::new(name), name, None);
-    }
-    let tests = generator::ensure(context, problem)?.tests;
-    let wanted = name.strip_suffix(".in").unwrap_or(name);
-    let is_named = |test: &&Test| {
-        [&test.name, test.short_name()]
-            .iter()
-            .any(|known| known.eq_ignore_ascii_case(wanted))
-    };
-    let mistake = match tests.iter().filter(is_named).collect::<Vec<_>>()[..] {
-        [test] => return read(&test.input, &test.name, Some(test.group)),
-        [first, second, ..] => Diagnostic::new(format!(
-            "`{name}` could be {} or {}",
-            first.name, second.name
-        ))
-        .help("name its group too"),
-        [] => {
-            let names: Vec<_> = tests.iter().map(|test| &test.name).collect();
-            let guess =
-                Diagnostic::nearest(name, &names).map(|near| format!("did you mean `{near}`?"));
-            Diagnostic::new(format!(
-                "`{name}` is neither a file nor a test of {}",
-                problem.name
-            ))
-            .help(guess.unwrap_or_else(|| "`judge grade` names the test that fails".to_owned()))
+impl StoredInput {
+    /// Reads the file `name`, or else the test `GROUP/TEST`, or else the only test called `TEST`.
+    pub fn read(context: &Context, problem: &Problem, name: &str) -> Result<Self, Failure> {
+        let path = Path::new(name);
+        if path.metadata().is_ok_and(|metadata| !metadata.is_dir()) {
+            return Ok(Self {
+                name: name.to_owned(),
+                bytes: text::read_bytes(path, LARGEST_TEST)?,
+                group: None,
+            });
         }
-    };
-    Err(mistake.into())
+        let tests = generator::ensure(context, problem)?.tests;
+        let test = find_test(problem, &tests, name)?;
+        Ok(Self {
+            name: test.name.clone(),
+            bytes: text::read_bytes(&test.input, LARGEST_TEST)?,
+            group: Some(test.group),
+        })
+    }
+
+    /// Puts the input in its own group if `groups` has it, or else in the last that it fits.
+    pub(super) fn admit(
+        &self,
+        oracle: &Oracle<'_>,
+        groups: &[usize],
+    ) -> Result<FreshInput, Failure> {
+        let bytes = oracle.tools.admit_typed(None, &self.bytes, &self.name)?;
+        let own = self.group.filter(|group| groups.contains(group));
+        let candidates = own.into_iter().chain(groups.iter().rev().copied());
+        if let Some(group) = oracle.first_valid_group(candidates, &bytes)? {
+            return Ok(FreshInput::new(
+                group,
+                bytes,
+                InputOrigin::Stored(self.name.clone()),
+            ));
+        }
+        // This fails with the last group's reason, which says more than the message below.
+        oracle
+            .tools
+            .admit(groups.last().copied(), &bytes, &self.name)?;
+        Err(Diagnostic::new(format!("{} fits no group", self.name)).into())
+    }
 }
 
-impl Stored {
-    /// The input in its own group if that is among `groups`, or else in the last of them that it fits.
-    pub(super) fn trial(&self, referee: &Referee<'_>, groups: &[usize]) -> Result<Trial, Failure> {
-        let input = referee.tools.admit_typed(None, &self.bytes, &self.name)?;
-        let own = self.group.filter(|group| groups.contains(group));
-        match referee.admit(own.into_iter().chain(groups.iter().rev().copied()), &input)? {
-            Some(group) => Ok(Trial::new(group, input, &self.name)),
-            None => {
-                referee
-                    .tools
-                    .admit(groups.last().copied(), &input, &self.name)?;
-                Err(Diagnostic::new(format!("{} fits no group", self.name)).into())
-            }
-        }
+fn find_test<'a>(problem: &Problem, tests: &'a [Test], name: &str) -> Result<&'a Test, Diagnostic> {
+    let wanted = name.strip_suffix(".in").unwrap_or(name);
+    let mut matching = tests.iter().filter(|test| {
+        test.name.eq_ignore_ascii_case(wanted) || test.short_name().eq_ignore_ascii_case(wanted)
+    });
+    let Some(first) = matching.next() else {
+        let names: Vec<_> = tests.iter().map(|test| &test.name).collect();
+        let help = match Diagnostic::nearest(name, &names) {
+            Some(nearest) => format!("did you mean `{nearest}`?"),
+            None => "`judge grade` names the test that fails".to_owned(),
+        };
+        let message = format!("`{name}` is neither a file nor a test of {}", problem.name);
+        return Err(Diagnostic::new(message).help(help));
+    };
+    if let Some(second) = matching.next() {
+        let message = format!("`{name}` could be {} or {}", first.name, second.name);
+        return Err(Diagnostic::new(message).help("name its group too"));
     }
+    Ok(first)
 }

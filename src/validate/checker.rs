@@ -1,11 +1,14 @@
-//! Probes the setter's checker with outputs whose verdict is known.
+//! Tries the setter's checker on outputs whose verdict is known.
+
+use std::path::Path;
 
 use super::{Audit, Level};
-use crate::base::error::Failure;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Error, Failure};
 use crate::base::text;
 use crate::base::verdict::Verdict;
 use crate::context::LARGEST_TEST;
-use crate::grader::{Case, Grader};
+use crate::grader::{Grader, TestCase, TestResult};
 use crate::problem::Compare;
 use crate::sandbox::Data;
 use crate::testdata::Test;
@@ -16,24 +19,46 @@ const JUNK: [&[u8]; 2] = [
     b"\x00\xFE\xFF\x1B[2J %s%n\n",
 ];
 
+/// An output whose verdict is known.
+struct Probe<'a> {
+    name: &'static str,
+    output: &'a [u8],
+    is_right: bool,
+    /// How serious the opposite verdict is.
+    level: Level,
+}
+
+struct CheckerFault {
+    level: Level,
+    /// What the checker does. Each such text is reported only once.
+    what: String,
+    detail: String,
+}
+
 pub(super) fn probe(grader: &Grader<'_>, audit: &mut Audit) -> Result<(), Failure> {
     let problem = grader.problem;
-    // There the checker reads what the interactor or an earlier pass wrote, which no answer file shows.
+    // Such a checker reads what the interactor or an earlier pass wrote, not an ordinary output.
     if problem.task.is_interactive() || problem.task.passes() > 1 {
         return Ok(());
     }
     let mut reported = Vec::new();
     for group in grader.tests.chunk_by(|a, b| a.group == b.group) {
-        if matches!(problem.compare_of(group[0].group), Compare::Program(_)) {
-            for test in group.iter().step_by(group.len().div_ceil(TESTS_PER_GROUP)) {
-                for (level, complaint, detail) in complaints(grader, test)? {
-                    if !reported.contains(&complaint) {
-                        audit.find(
-                            level,
-                            format!("the checker {complaint} on {}{detail}", test.name),
-                        );
-                        reported.push(complaint);
-                    }
+        if !matches!(problem.compare_of(group[0].group), Compare::Program(_)) {
+            continue;
+        }
+        for test in group.iter().step_by(group.len().div_ceil(TESTS_PER_GROUP)) {
+            for CheckerFault {
+                level,
+                what,
+                detail,
+            } in faults_on(grader, test)?
+            {
+                if !reported.contains(&what) {
+                    audit.add(
+                        level,
+                        format!("the checker {what} on {}{detail}", test.name),
+                    );
+                    reported.push(what);
                 }
             }
         }
@@ -41,72 +66,109 @@ pub(super) fn probe(grader: &Grader<'_>, audit: &mut Audit) -> Result<(), Failur
     Ok(())
 }
 
-fn complaints(grader: &Grader<'_>, test: &Test) -> Result<Vec<(Level, String, String)>, Failure> {
-    let read = |path| {
-        text::read_bytes(path, LARGEST_TEST).map(|bytes| text::normalise(&bytes).into_owned())
+fn faults_on(grader: &Grader<'_>, test: &Test) -> Result<Vec<CheckerFault>, Failure> {
+    let input = read_normalised(&test.input)?;
+    let answer = match &test.answer {
+        Some(path) => read_normalised(path)?,
+        None => Vec::new(),
     };
-    let (input, answer) = (
-        read(&test.input)?,
-        test.answer
-            .as_deref()
-            .map(read)
-            .transpose()?
-            .unwrap_or_default(),
-    );
-    let case = Case {
+    let case = TestCase {
         group: test.group,
+        worth: grader.worth(test.group),
         input: Data::Bytes(&input),
         answer: Data::Bytes(&answer),
     };
+    let mut faults = Vec::new();
+    for probe in probes(&answer, grader.problem.answer.is_some()) {
+        let result = grader.judge.judge_output(case, Data::Bytes(probe.output));
+        faults.extend(probe.fault(result));
+    }
+    Ok(faults)
+}
+
+fn read_normalised(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+    let bytes = text::read_bytes(path, LARGEST_TEST)?;
+    Ok(text::normalise(&bytes).into_owned())
+}
+
+fn probes(answer: &[u8], has_reference: bool) -> Vec<Probe<'_>> {
+    let mut probes = Vec::new();
+    for junk in JUNK {
+        probes.push(Probe::wrong("junk", junk, Level::Error));
+    }
     let words = answer.trim_ascii_end();
-    // With no reference, an answer file may hold only what the checker needs, and not an output.
-    let sure = if grader.problem.answer.is_some() {
-        Level::Error
-    } else {
-        Level::Note
-    };
-    let mut probes = JUNK
-        .map(|junk| ("junk", junk, false, Level::Error))
-        .to_vec();
     if !words.is_empty() {
-        probes.extend([
-            ("the reference answer", &answer[..], true, sure),
-            ("empty output", b"", false, Level::Error),
-        ]);
+        // With no reference, an answer file may hold hints for the checker instead of an output.
+        let level = if has_reference {
+            Level::Error
+        } else {
+            Level::Note
+        };
+        probes.push(Probe {
+            name: "the reference answer",
+            output: answer,
+            is_right: true,
+            level,
+        });
+        probes.push(Probe::wrong("empty output", b"", Level::Error));
     }
     if let Some(last_gap) = words.iter().rposition(u8::is_ascii_whitespace) {
-        probes.push((
+        probes.push(Probe::wrong(
             "truncated output",
             &words[..last_gap],
-            false,
             Level::Warning,
         ));
     }
-    let mut found = Vec::new();
-    for (what, output, is_right, level) in probes {
-        match grader.judge_output(case, Data::Bytes(output)) {
-            Err(fault) => {
-                let level = if is_right { level } else { Level::Error };
-                found.push((level, format!("fails on {what}"), format!(": {fault}")));
-            }
-            Ok(result) if is_right && result.verdict != Verdict::Ac => {
-                // Where a checker scores, the reference need not be the best there is.
-                let level = if result.share.is_zero() {
-                    level
-                } else {
-                    level.max(Level::Warning)
-                };
-                found.push((
-                    level,
-                    format!("does not accept {what}"),
-                    format!(": {}", result.message),
-                ));
-            }
-            Ok(result) if !is_right && result.verdict == Verdict::Ac => {
-                found.push((level, format!("accepts {what}"), String::new()))
-            }
-            Ok(_) => {}
+    probes
+}
+
+impl<'a> Probe<'a> {
+    fn wrong(name: &'static str, output: &'a [u8], level: Level) -> Self {
+        Self {
+            name,
+            output,
+            is_right: false,
+            level,
         }
     }
-    Ok(found)
+
+    fn fault(&self, result: Result<TestResult, Error>) -> Option<CheckerFault> {
+        let name = self.name;
+        let result = match result {
+            Ok(result) => result,
+            Err(error) => {
+                return Some(CheckerFault {
+                    level: if self.is_right {
+                        self.level
+                    } else {
+                        Level::Error
+                    },
+                    what: format!("fails on {name}"),
+                    detail: format!(": {error}"),
+                });
+            }
+        };
+        let is_accepted = result.verdict == Verdict::Ac;
+        if is_accepted == self.is_right {
+            return None;
+        }
+        if is_accepted {
+            return Some(CheckerFault {
+                level: self.level,
+                what: format!("accepts {name}"),
+                detail: String::new(),
+            });
+        }
+        // If the checker gives partial scores, the reference need not be the best possible output.
+        let level = if result.share.is_zero() {
+            self.level
+        } else {
+            self.level.max(Level::Warning)
+        };
+        Some(CheckerFault {
+            level,
+            what: format!("does not accept {name}"),
+            detail: format!(": {}", result.message()),
+        })
+    }
 }

@@ -1,4 +1,4 @@
-//! How the answers are spread, which shows data that one guess would pass.
+//! Counts how often each answer occurs, to show data that a single guess would pass.
 
 use std::collections::BTreeMap;
 
@@ -26,44 +26,45 @@ pub(super) fn of_answers(
     tests: &[Test],
     audit: &mut Audit,
 ) -> Result<(), Error> {
-    let mut counts: BTreeMap<String, u64> = BTreeMap::new();
-    let (mut hashes, secret) = (
-        Vec::new(),
-        tests
-            .iter()
-            .filter(|test| !problem.groups[test.group].is_samples()),
-    );
-    for path in secret
-        .filter_map(|test| test.answer.as_ref())
-        .filter(|_| !problem.task.is_interactive())
-    {
+    if problem.task.is_interactive() {
+        return Ok(());
+    }
+    let mut counts = BTreeMap::new();
+    let mut hashes = Vec::new();
+    let secret = tests
+        .iter()
+        .filter(|test| !problem.groups[test.group].is_samples());
+    for path in secret.filter_map(|test| test.answer.as_ref()) {
         let head =
             testdata::head(Data::File(path), HEAD).doing(|| format!("read {}", path.display()))?;
-        let (is_cut, head) = (head.len() as u64 == HEAD, text::normalise(&head));
-        let whole = if is_cut {
-            memchr::memrchr(b'\n', &head).unwrap_or(head.len())
-        } else {
-            head.len()
+        let is_cut = head.len() as u64 == HEAD;
+        let head = text::normalise(&head);
+        let whole_lines = match memchr::memrchr(b'\n', &head) {
+            Some(last_end) if is_cut => &head[..last_end],
+            _ => &head[..],
         };
-        for line in head[..whole]
-            .split(|&byte| byte == b'\n')
-            .map(<[u8]>::trim_ascii)
-            .filter(|line| !line.is_empty())
-        {
-            *counts
-                .entry(printable::head(line, LONGEST_LABEL))
-                .or_default() += 1;
-        }
+        count_lines(whole_lines, &mut counts);
         hashes.push(testdata::hash(head.trim_ascii()));
     }
     if !counts.is_empty() && hashes.len() > 2 && hashes.iter().all(|hash| *hash == hashes[0]) {
-        audit.find(
+        audit.add(
             Level::Warning,
             "every test has the same answer, so a program that only prints it is accepted",
         );
     }
     audit.answers = bars(counts);
     Ok(())
+}
+
+fn count_lines(text: &[u8], counts: &mut BTreeMap<String, u64>) {
+    for line in text.split(|&byte| byte == b'\n') {
+        let line = line.trim_ascii();
+        if !line.is_empty() {
+            *counts
+                .entry(printable::head(line, LONGEST_LABEL))
+                .or_default() += 1;
+        }
+    }
 }
 
 fn bars(counts: BTreeMap<String, u64>) -> Vec<Bar> {
@@ -89,49 +90,63 @@ fn bars(counts: BTreeMap<String, u64>) -> Vec<Bar> {
     bars
 }
 
-/// Numbers are binned as finely as fits: singly, by fives or tens, or by their count of digits. -1 and 0 often have
-/// a meaning of their own, so they stay apart.
+/// A way to put numbers into bins by their absolute value.
+#[derive(Clone, Copy)]
+enum Binning {
+    /// Each bin spans this many values.
+    Values(i128),
+    /// Each bin spans this many lengths in digits.
+    Digits(u32),
+}
+
+/// These go from the finest to the coarsest.
+const BINNINGS: [Binning; 6] = [
+    Binning::Values(1),
+    Binning::Values(5),
+    Binning::Values(10),
+    Binning::Digits(1),
+    Binning::Digits(3),
+    Binning::Digits(9),
+];
+
+impl Binning {
+    fn bin_of(self, value: i128) -> (i128, i128) {
+        // These two often have a special meaning, so each gets its own bin.
+        if value == -1 || value == 0 {
+            return (value, -1);
+        }
+        let bin = match self {
+            Self::Values(width) => value.abs() / width,
+            Self::Digits(width) => i128::from(value.abs().ilog10() / width),
+        };
+        (value.signum(), bin)
+    }
+}
+
+/// Uses the finest binning that needs at most [`MOST_BARS`]. Each number comes with its count.
 fn ranges(mut numbers: Vec<(i128, u64)>) -> Vec<Bar> {
     numbers.sort_unstable();
-    let digits = |size: i128| i128::from(size.ilog10());
-    let binnings: [&dyn Fn(i128) -> i128; 6] = [
-        &|size| size,
-        &|size| size / 5,
-        &|size| size / 10,
-        &digits,
-        &|size| digits(size) / 3,
-        &|size| digits(size) / 9,
-    ];
     let mut bars = Vec::new();
-    for bin in binnings {
-        let key = |value: i128| {
-            if (-1..=0).contains(&value) {
-                (value, -1)
-            } else {
-                (value.signum(), bin(value.abs()))
-            }
-        };
-        let bar = |run: &[(i128, u64)]| {
-            let (low, high) = (run[0].0, run[run.len() - 1].0);
-            let answer = if low == high {
-                low.to_string()
-            } else {
-                format!("{low}..{high}")
-            };
-            Bar {
-                answer,
-                count: run.iter().map(|(_, count)| count).sum(),
-            }
-        };
-        bars = numbers
-            .chunk_by(|a, b| key(a.0) == key(b.0))
-            .map(bar)
-            .collect();
+    for binning in BINNINGS {
+        let bins = numbers.chunk_by(|(a, _), (b, _)| binning.bin_of(*a) == binning.bin_of(*b));
+        bars = bins.map(bar_of_bin).collect();
         if bars.len() <= MOST_BARS {
             break;
         }
     }
     bars
+}
+
+fn bar_of_bin(bin: &[(i128, u64)]) -> Bar {
+    let (low, _) = bin[0];
+    let (high, _) = bin[bin.len() - 1];
+    let answer = if low == high {
+        low.to_string()
+    } else {
+        format!("{low}..{high}")
+    };
+    let count = bin.iter().map(|(_, count)| count).sum();
+    Bar { answer, count }
 }
 
 #[cfg(test)]

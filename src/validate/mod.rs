@@ -1,4 +1,4 @@
-//! Proves a problem sound, and says where it is weak.
+//! Checks a problem's data, checker and solutions, and reports errors and weaknesses.
 
 mod checker;
 mod histogram;
@@ -9,6 +9,7 @@ mod timing;
 
 use serde::Serialize;
 
+pub(crate) use histogram::Bar;
 pub(crate) use inputs::check_file;
 pub(crate) use solutions::SolutionCheck;
 
@@ -26,10 +27,10 @@ pub(crate) struct Audit {
     pub problem: String,
     pub ok: bool,
     pub tests: usize,
-    /// Errors first.
+    /// Errors come first.
     pub findings: Vec<Finding>,
     pub solutions: Vec<SolutionCheck>,
-    pub answers: Vec<histogram::Bar>,
+    pub answers: Vec<Bar>,
     pub suggested_time_limit_ms: Option<u64>,
 }
 
@@ -37,7 +38,7 @@ pub(crate) struct Audit {
 pub(crate) struct Finding {
     pub level: Level,
     pub message: String,
-    /// The same, where it has a place in a file.
+    /// The same finding as a diagnostic, which can show a location in a file.
     #[serde(skip)]
     pub mistake: Option<Diagnostic>,
 }
@@ -57,7 +58,7 @@ impl Audit {
             .any(|solution| solution.verdict == Verdict::Je)
     }
 
-    fn find(&mut self, level: Level, message: impl Into<String>) {
+    fn add(&mut self, level: Level, message: impl Into<String>) {
         self.findings.push(Finding {
             level,
             message: message.into(),
@@ -65,7 +66,7 @@ impl Audit {
         });
     }
 
-    fn reject(&mut self, mistake: Diagnostic) {
+    fn add_mistake(&mut self, mistake: Diagnostic) {
         self.findings.push(Finding {
             level: Level::Error,
             message: mistake.to_string(),
@@ -74,7 +75,7 @@ impl Audit {
     }
 }
 
-/// The data comes from `stored`; `graded` is the same problem with the command line's settings.
+/// The data comes from `stored`. `graded` is the same problem with the command line's settings.
 pub(crate) fn audit(
     context: &Context,
     stored: &Problem,
@@ -85,10 +86,10 @@ pub(crate) fn audit(
         problem: stored.name.clone(),
         ..Audit::default()
     };
-    let outcome = examine(context, stored, graded, &mut audit);
+    let outcome = run_checks(context, stored, graded, &mut audit);
     context.progress.send(Event::Idle);
     match outcome {
-        Err(Failure::Author(mistake)) => audit.reject(mistake),
+        Err(Failure::Author(mistake)) => audit.add_mistake(mistake),
         other => other?,
     }
     audit.findings.sort_by_key(|finding| finding.level);
@@ -100,14 +101,14 @@ pub(crate) fn audit(
     Ok(audit)
 }
 
-fn examine(
+fn run_checks(
     context: &Context,
     stored: &Problem,
     graded: &Problem,
     audit: &mut Audit,
 ) -> Result<(), Failure> {
     let tools = Tools::new(context, stored)?;
-    let data = provenance::obtain(context, stored, audit)?;
+    let data = provenance::load_data(context, stored, audit)?;
     let tests = &data.generated.tests;
     audit.tests = tests.len();
     inputs::check_tests(&tools, tests, audit)?;
@@ -115,23 +116,19 @@ fn examine(
 
     let grader = Grader::new(context, graded, tests);
     match grader.fault() {
-        Some(fault) => audit.find(Level::Error, fault),
+        Some(fault) => audit.add(Level::Error, fault),
         None => checker::probe(&grader, audit)?,
     }
     solutions::check(&grader, audit)?;
     timing::suggest(&grader, audit);
-    provenance::make_again(&tools, &data, audit)
+    provenance::check_reproducible(&tools, &data, audit)
 }
 
-/// The first few of `names`, and how many more there are.
-fn some_of(names: &[impl AsRef<str>]) -> String {
+/// Lists the first few of `names`, and says how many more there are.
+fn first_few(names: &[impl AsRef<str>]) -> String {
     const SHOWN: usize = 3;
-    let shown = names
-        .iter()
-        .take(SHOWN)
-        .map(AsRef::as_ref)
-        .collect::<Vec<_>>()
-        .join(", ");
+    let shown: Vec<_> = names.iter().take(SHOWN).map(AsRef::as_ref).collect();
+    let shown = shown.join(", ");
     if names.len() > SHOWN {
         format!("{shown} and {} more", names.len() - SHOWN)
     } else {

@@ -1,156 +1,154 @@
-//! Whether the stored data is what its manifest says, and what the generators make every time.
+//! Checks that the stored data matches its manifest, and that the generators make it every time.
 
 use std::collections::{HashMap, HashSet};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::{Audit, Level, some_of};
+use super::{Audit, Level, first_few};
 use crate::base::error::Failure;
 use crate::context::Context;
 use crate::generator::{self, Generated, Tools};
-use crate::problem::Origin;
-use crate::problem::{Compare, Problem, RecipeKind};
+use crate::problem::{Compare, Origin, Problem, RecipeKind};
 use crate::testdata::{FileState, Manifest, ManifestEntry};
 
 /// A generator that seeds from `time(0)` repeats itself within one second.
 const CLOCK_TICK: Duration = Duration::from_millis(1100);
 
-pub(super) struct Data {
+/// The tests that the checks run on.
+pub(super) struct AuditedData {
     pub generated: Generated,
-    /// The manifest as it was found.
-    found: Option<Manifest>,
+    /// The manifest as it was before anything was generated.
+    stored_manifest: Option<Manifest>,
     ready_at: Instant,
     _scratch: Option<tempfile::TempDir>,
 }
 
-/// Edited data is reported and left as it is; the checks then run on a copy.
-pub(super) fn obtain(
+/// Edited data is reported and left as it is. The checks then run on a fresh copy.
+pub(super) fn load_data(
     context: &Context,
     problem: &Problem,
     audit: &mut Audit,
-) -> Result<Data, Failure> {
-    let (mut found, mut edited, mut missing) = (None, Vec::new(), Vec::new());
-    if let Origin::Native { data_dir: dir } = &problem.origin {
-        found = Manifest::read(dir)?;
-        for entry in found.iter().flat_map(|manifest| &manifest.tests) {
-            for ((file, _), state) in entry.files().into_iter().zip(entry.states(dir)) {
-                match state {
-                    FileState::Edited => edited.push(dir.join(file).display().to_string()),
-                    FileState::Missing => missing.push(file),
-                    FileState::Intact => {}
-                }
-            }
+) -> Result<AuditedData, Failure> {
+    let mut stored_manifest = None;
+    let mut is_edited = false;
+    if let Origin::Native { data_dir } = &problem.origin {
+        stored_manifest = Manifest::read(data_dir)?;
+        if let Some(manifest) = &stored_manifest {
+            is_edited = check_files(manifest, data_dir, audit);
         }
     }
-    let (scratch, generated) = if edited.is_empty() {
-        // Large data is committed as its manifest alone.
-        if !missing.is_empty()
-            && found
-                .as_ref()
-                .is_some_and(|found| missing.len() < 2 * found.tests.len())
-        {
-            audit.find(
-                Level::Warning,
-                format!(
-                    "missing from the data, and made again: {}",
-                    some_of(&missing)
-                ),
-            );
-        }
-        (None, generator::ensure(context, problem)?)
+    let mut scratch = None;
+    let generated = if is_edited {
+        let seed = generator::stored_seed(problem, stored_manifest.as_ref());
+        let (folder, generated) = generator::afresh(context, problem, seed)?;
+        scratch = Some(folder);
+        generated
     } else {
-        let cure = "`judge generate` makes it again and keeps the edit beside it";
-        audit.find(
-            Level::Error,
-            format!(
-                "the data does not match its manifest: {}; {cure}",
-                some_of(&edited)
-            ),
-        );
-        let (scratch, generated) = generator::afresh(
-            context,
-            problem,
-            generator::stored_seed(problem, found.as_ref()),
-        )?;
-        (Some(scratch), generated)
+        generator::ensure(context, problem)?
     };
-    Ok(Data {
+    Ok(AuditedData {
         generated,
-        found,
+        stored_manifest,
         ready_at: Instant::now(),
         _scratch: scratch,
     })
 }
 
-pub(super) fn make_again(tools: &Tools<'_>, data: &Data, audit: &mut Audit) -> Result<(), Failure> {
-    let Tools {
-        context, problem, ..
-    } = *tools;
+/// Reports the files that differ from `manifest`, and returns whether any was edited.
+fn check_files(manifest: &Manifest, dir: &Path, audit: &mut Audit) -> bool {
+    let mut edited = Vec::new();
+    let mut missing = Vec::new();
+    for entry in &manifest.tests {
+        for ((file, _), state) in entry.files().into_iter().zip(entry.states(dir)) {
+            match state {
+                FileState::Edited => edited.push(dir.join(file).display().to_string()),
+                FileState::Missing => missing.push(file),
+                FileState::Intact => {}
+            }
+        }
+    }
+    if !edited.is_empty() {
+        let files = first_few(&edited);
+        let fix = "`judge generate` makes it again and keeps the edit beside it";
+        audit.add(
+            Level::Error,
+            format!("the data does not match its manifest: {files}; {fix}"),
+        );
+        return true;
+    }
+    // Large data is committed as its manifest alone, so it is normal for every file to be missing.
+    if !missing.is_empty() && missing.len() < 2 * manifest.tests.len() {
+        let files = first_few(&missing);
+        audit.add(
+            Level::Warning,
+            format!("missing from the data, and made again: {files}"),
+        );
+    }
+    false
+}
+
+/// Generates the data once more, and reports what comes out differently.
+pub(super) fn check_reproducible(
+    tools: &Tools<'_>,
+    data: &AuditedData,
+    audit: &mut Audit,
+) -> Result<(), Failure> {
+    let problem = tools.problem;
     let Some(manifest) = &data.generated.manifest else {
         return Ok(());
     };
-    if check_seeds(tools, audit)? && data.generated.made > 0 {
+    let has_generators = check_seeds(tools, audit)?;
+    if has_generators && data.generated.made > 0 {
         std::thread::sleep(CLOCK_TICK.saturating_sub(data.ready_at.elapsed()));
     }
-    let again = generator::afresh(context, problem, manifest.seed)?.1;
-    let earlier = data
-        .found
-        .iter()
-        .chain([manifest])
-        .flat_map(|manifest| &manifest.tests);
-    let mut by_name: HashMap<&str, Vec<&ManifestEntry>> = HashMap::new();
-    earlier.for_each(|entry| by_name.entry(&entry.name).or_default().push(entry));
-    let (mut inputs, mut answers) = (Vec::new(), Vec::new());
-    for (test, new) in again
-        .tests
-        .iter()
-        .zip(again.manifest.iter().flat_map(|manifest| &manifest.tests))
-    {
-        let olds = || {
-            by_name
-                .get(&*new.name)
-                .into_iter()
-                .flatten()
-                .filter(|old| old.input_key == new.input_key)
-        };
-        if olds().next().is_none() || olds().any(|old| old.input != new.input) {
-            inputs.push(&new.name);
-        } else if olds().any(|old| old.answer_key == new.answer_key && old.answer != new.answer) {
-            answers.push((
-                &new.name,
-                matches!(problem.compare_of(test.group), Compare::Program(_)),
-            ));
+    let (_, again) = generator::afresh(tools.context, problem, manifest.seed)?;
+    let mut earlier: HashMap<(&str, &str), Vec<&ManifestEntry>> = HashMap::new();
+    for manifest in data.stored_manifest.iter().chain([manifest]) {
+        for entry in &manifest.tests {
+            earlier
+                .entry((&entry.name, &entry.input_key))
+                .or_default()
+                .push(entry);
         }
     }
-    if !inputs.is_empty() {
-        let cure = "seed it from `{seed}` alone, never from the clock";
-        audit.find(
-            Level::Error,
-            format!(
-                "a generator is not deterministic: {} came out otherwise this time; {cure}",
-                some_of(&inputs)
-            ),
-        );
+    let mut changed_inputs = Vec::new();
+    let mut changed_answers = Vec::new();
+    // A checker may allow many answers. Then grading is sound, though the data is not reproducible.
+    let mut answers_level = Level::Warning;
+    let entries = again.manifest.iter().flat_map(|manifest| &manifest.tests);
+    for (test, new) in again.tests.iter().zip(entries) {
+        let olds = earlier
+            .get(&(&new.name, &new.input_key))
+            .map_or(&[][..], Vec::as_slice);
+        if olds.is_empty() || olds.iter().any(|old| old.input != new.input) {
+            changed_inputs.push(&new.name);
+        } else if olds
+            .iter()
+            .any(|old| old.answer_key == new.answer_key && old.answer != new.answer)
+        {
+            changed_answers.push(&new.name);
+            if matches!(problem.compare_of(test.group), Compare::Builtin(_)) {
+                answers_level = Level::Error;
+            }
+        }
     }
-    if !answers.is_empty() {
-        // A checker may allow many answers, but the data can then not be made again.
-        let level = if answers.iter().all(|(_, has_checker)| *has_checker) {
-            Level::Warning
-        } else {
-            Level::Error
-        };
-        let names: Vec<_> = answers.iter().map(|(name, _)| name).collect();
-        audit.find(
-            level,
-            format!(
-                "the reference does not give the stored answer to {}",
-                some_of(&names)
-            ),
+    if !changed_inputs.is_empty() {
+        let names = first_few(&changed_inputs);
+        let fix = "seed it from `{seed}` alone, never from the clock";
+        let message = format!(
+            "a generator is not deterministic: {names} came out otherwise this time; {fix}"
         );
+        audit.add(Level::Error, message);
+    }
+    if !changed_answers.is_empty() {
+        let names = first_few(&changed_answers);
+        let message = format!("the reference does not give the stored answer to {names}");
+        audit.add(answers_level, message);
     }
     Ok(())
 }
 
-/// Returns whether the problem has an outside generator.
+/// Reports generators that get no seed or ignore it. Returns whether the problem has any generator.
 fn check_seeds(tools: &Tools<'_>, audit: &mut Audit) -> Result<bool, Failure> {
     let mut seen = HashSet::new();
     for recipe in tools.problem.groups.iter().flat_map(|group| &group.recipes) {
@@ -166,28 +164,31 @@ fn check_seeds(tools: &Tools<'_>, audit: &mut Audit) -> Result<bool, Failure> {
             continue;
         }
         let name = tools.problem.relative(program);
-        if !args.iter().any(|arg| arg.contains("{seed}")) {
-            if *count > 1 {
-                audit.find(
-                    Level::Warning,
-                    format!(
-                        "{name} runs {count} times but is given no seed; add \"{{seed}}\" to `args`"
-                    ),
-                );
-            }
-            continue;
+        let is_seeded = args.iter().any(|arg| arg.contains("{seed}"));
+        if !is_seeded && *count > 1 {
+            let fix = "add \"{seed}\" to `args`";
+            audit.add(
+                Level::Warning,
+                format!("{name} runs {count} times but is given no seed; {fix}"),
+            );
         }
-        // A generator with few possible outputs can repeat itself by chance.
-        let (first, mut varies) = (tools.run_generator(program, args, 1)?, false);
-        for seed in [2, 48_271, 1_000_003, 16_807_002, 2_000_000_011] {
-            varies = varies || tools.run_generator(program, args, seed)? != first;
-        }
-        if !varies {
-            audit.find(
+        if is_seeded && !uses_its_seed(tools, program, args)? {
+            audit.add(
                 Level::Warning,
                 format!("{name} ignores its seed: six seeds gave the same input"),
             );
         }
     }
     Ok(!seen.is_empty())
+}
+
+/// Tries several seeds, because a generator with few possible outputs can repeat one by chance.
+fn uses_its_seed(tools: &Tools<'_>, program: &Path, args: &[String]) -> Result<bool, Failure> {
+    let first = tools.run_generator(program, args, 1)?;
+    for seed in [2, 48_271, 1_000_003, 16_807_002, 2_000_000_011] {
+        if tools.run_generator(program, args, seed)? != first {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }

@@ -1,4 +1,4 @@
-//! Grades the setter's solutions, and holds each to the verdict declared for it.
+//! Grades the setter's solutions, and compares each verdict with the declared one.
 
 use super::{Audit, Level};
 use crate::base::error::Failure;
@@ -11,7 +11,7 @@ use crate::problem::Expectation;
 pub(crate) struct SolutionCheck {
     pub submission: String,
     pub expected: String,
-    /// SKIP where the toolchain is missing.
+    /// This is SKIP if the toolchain is missing.
     pub verdict: Verdict,
     pub ok: bool,
     pub result: SubmissionResult,
@@ -20,24 +20,19 @@ pub(crate) struct SolutionCheck {
 }
 
 pub(super) fn check(grader: &Grader<'_>, audit: &mut Audit) -> Result<(), Failure> {
-    let Grader {
-        context, problem, ..
-    } = *grader;
-    if !problem
-        .solutions
-        .iter()
-        .any(|solution| solution.expected.is_accepted())
-    {
-        audit.find(
+    let context = grader.context;
+    let problem = grader.problem;
+    let mut solutions = problem.solutions.iter();
+    if !solutions.any(|solution| solution.expected.is_accepted()) {
+        audit.add(
             Level::Warning,
             "no solution is declared AC, so nothing shows that the tests can be passed",
         );
     }
-    let read = problem
-        .solutions
-        .iter()
-        .map(|solution| Submission::of_setter(context, problem, &solution.path));
-    let submissions: Vec<_> = read.collect::<Result<_, _>>()?;
+    let mut submissions = Vec::new();
+    for solution in &problem.solutions {
+        submissions.push(Submission::of_setter(context, problem, &solution.path)?);
+    }
     let sources: Vec<_> = submissions.iter().filter_map(Submission::source).collect();
     if !sources.is_empty() {
         context.runner()?.expect_builds(&sources);
@@ -66,12 +61,12 @@ pub(super) fn check(grader: &Grader<'_>, audit: &mut Audit) -> Result<(), Failur
         let is_met = result.verdict != Verdict::Je
             && expected.is_met(result.verdict, |group| result.group_verdict(group));
         if result.not_run {
-            audit.find(
+            audit.add(
                 Level::Warning,
                 format!("{} was {}", work.name, result.message),
             );
         } else if !is_met {
-            audit.find(Level::Error, surprise(expected, &result));
+            audit.add(Level::Error, describe_mismatch(expected, &result));
         }
         audit.solutions.push(SolutionCheck {
             submission: work.name.clone(),
@@ -89,24 +84,26 @@ pub(super) fn check(grader: &Grader<'_>, audit: &mut Audit) -> Result<(), Failur
     Ok(())
 }
 
-fn surprise(expected: &Expectation, result: &SubmissionResult) -> String {
-    let missed = result.groups.iter().find(|group| {
+fn describe_mismatch(expected: &Expectation, result: &SubmissionResult) -> String {
+    let wrong_group = result.groups.iter().find(|group| {
         group.verdict != Verdict::Skip
             && expected
                 .of_group(&group.name)
                 .is_some_and(|declared| !declared.contains(&group.verdict))
     });
-    let (verdict, tests) = match missed.filter(|_| result.verdict != Verdict::Je) {
-        Some(group) => (group.verdict, &result.tests[group.tests.clone()]),
-        None => (result.verdict, &result.tests[..]),
+    let (verdict, tests) = match wrong_group {
+        Some(group) if result.verdict != Verdict::Je => {
+            (group.verdict, &result.tests[group.tests.clone()])
+        }
+        _ => (result.verdict, &result.tests[..]),
     };
     let how = match tests.iter().find(|test| test.verdict == verdict) {
-        Some(test) if verdict.is_failure() => format!(" on {}: {}", test.name, test.message),
+        Some(test) if verdict.is_failure() => format!(" on {}: {}", test.name, test.message()),
         Some(_) => {
-            let place = missed
+            let in_group = wrong_group
                 .map(|group| format!(" in the group {}", group.name))
                 .unwrap_or_default();
-            format!("{place}; `judge harden` searches for a test that stops it")
+            format!("{in_group}; `judge harden` searches for a test that stops it")
         }
         None => format!(":\n{}", result.message),
     };

@@ -1,116 +1,142 @@
-//! Whether the time limit parts the fast solutions from the slow ones with room to spare.
+//! Checks that the time limit separates fast solutions from slow ones, and suggests a limit.
 
 use std::time::Duration;
 
 use super::{Audit, Level, SolutionCheck};
 use crate::base::units::show_time;
 use crate::base::verdict::Verdict;
-use crate::grader::{Grader, Options, SubmissionResult};
+use crate::grader::{Grader, Options, TestResult};
 use crate::problem::Overrides;
+use crate::testdata::Test;
 
-/// A limit should be this many times the slowest accepted run, and the too-slow runs this many times the limit.
+/// The limit should be this many times the slowest accepted run.
 const ROOM_ABOVE_ACCEPTED: f64 = 2.0;
+/// A solution that is declared too slow should take this many times the limit.
 const ROOM_BELOW_TOO_SLOW: f64 = 1.2;
 
+/// How long a solution takes, divided by the time factor of its language.
+struct Timing {
+    solution: String,
+    millis: f64,
+}
+
 pub(super) fn suggest(grader: &Grader<'_>, audit: &mut Audit) {
-    let mut warnings = Vec::new();
-    let mut slowest: Option<(f64, String)> = None;
-    for SolutionCheck {
-        submission, result, ..
-    } in audit
-        .solutions
-        .iter()
-        .filter(|check| check.ok && check.work.source().is_some())
-    {
-        let declared = grader
-            .problem
-            .solutions
-            .iter()
-            .find(|solution| grader.problem.relative(&solution.path) == *submission);
-        let must_pass = |group: &str| {
-            declared.and_then(|solution| solution.expected.of_group(group)) == Some(&[Verdict::Ac])
-        };
-        let runs = result.tests.iter().zip(grader.tests).filter(|(run, test)| {
-            run.verdict == Verdict::Ac && must_pass(&grader.problem.groups[test.group].name)
-        });
-        let Some((run, test)) = runs.max_by(|a, b| a.0.cpu_ms.total_cmp(&b.0.cpu_ms)) else {
-            continue;
-        };
-        let (millis, limit) = (
-            run.cpu_ms / result.time_factor,
-            grader.problem.limits_of(test.group).time,
-        );
-        if 2.0 * millis > limit.as_secs_f64() * 1e3 {
-            let allowed = show_time(limit.mul_f64(result.time_factor));
-            warnings.push(format!(
-                "{submission} takes {:.0}ms on {}, over half the time limit of {allowed}",
-                run.cpu_ms, run.name
-            ));
-        }
-        if slowest.as_ref().is_none_or(|(most, _)| millis > *most) {
-            slowest = Some((millis, submission.clone()));
-        }
-    }
-    warnings
-        .into_iter()
-        .for_each(|warning| audit.find(Level::Warning, warning));
-    let Some((accepted, name)) = slowest else {
+    let Some(accepted) = check_accepted(grader, audit) else {
         return;
     };
-
-    let limit = round_up(accepted * ROOM_ABOVE_ACCEPTED);
+    let limit = round_up(accepted.millis * ROOM_ABOVE_ACCEPTED);
     let wanted = limit as f64 * ROOM_BELOW_TOO_SLOW;
+    let mut basis = format!(
+        "the slowest run that must pass, by {}, takes {:.0}ms",
+        accepted.solution, accepted.millis
+    );
+    if let Some(Timing { solution, millis }) = fastest_too_slow(grader, audit, wanted) {
+        basis += &format!("; the fastest too-slow, {solution}, takes at least {millis:.0}ms");
+        if millis < wanted {
+            let warning =
+                format!("no time limit parts the solutions safely: {basis}; make the tests larger");
+            audit.add(Level::Warning, warning);
+            return;
+        }
+    }
+    audit.suggested_time_limit_ms = Some(limit);
+    let shown = show_time(Duration::from_millis(limit));
+    audit.add(
+        Level::Note,
+        format!("suggested time limit: {shown} ({basis})"),
+    );
+}
+
+/// Warns of solutions that come close to the limit, and returns the slowest run that must pass.
+fn check_accepted(grader: &Grader<'_>, audit: &mut Audit) -> Option<Timing> {
+    let mut warnings = Vec::new();
+    let mut slowest: Option<Timing> = None;
+    for check in &audit.solutions {
+        let Some((run, test)) = slowest_required_run(grader, check) else {
+            continue;
+        };
+        let factor = check.result.time_factor;
+        let millis = run.cpu_ms / factor;
+        let limit = grader.problem.limits_of(test.group).time;
+        if 2.0 * millis > limit.as_secs_f64() * 1e3 {
+            let allowed = show_time(limit.mul_f64(factor));
+            warnings.push(format!(
+                "{} takes {:.0}ms on {}, over half the time limit of {allowed}",
+                check.submission, run.cpu_ms, run.name
+            ));
+        }
+        if slowest
+            .as_ref()
+            .is_none_or(|slowest| millis > slowest.millis)
+        {
+            slowest = Some(Timing {
+                solution: check.submission.clone(),
+                millis,
+            });
+        }
+    }
+    for warning in warnings {
+        audit.add(Level::Warning, warning);
+    }
+    slowest
+}
+
+/// Looks only at the groups that the solution is declared to pass.
+fn slowest_required_run<'a>(
+    grader: &Grader<'a>,
+    check: &'a SolutionCheck,
+) -> Option<(&'a TestResult, &'a Test)> {
+    if !check.ok || check.work.source().is_none() {
+        return None;
+    }
+    let problem = grader.problem;
+    let mut solutions = problem.solutions.iter();
+    let declared =
+        solutions.find(|solution| problem.relative(&solution.path) == check.submission)?;
+    let runs = check.result.tests.iter().zip(grader.tests);
+    let required = runs.filter(|(run, test)| {
+        let group = &problem.groups[test.group].name;
+        run.verdict == Verdict::Ac && declared.expected.of_group(group) == Some(&[Verdict::Ac])
+    });
+    required.max_by(|(a, _), (b, _)| a.cpu_ms.total_cmp(&b.cpu_ms))
+}
+
+fn fastest_too_slow(grader: &Grader<'_>, audit: &Audit, wanted: f64) -> Option<Timing> {
     let too_slow = audit
         .solutions
         .iter()
         .filter(|check| check.ok && check.verdict == Verdict::Tle);
-    let fastest = too_slow
-        .map(|check| (at_least(grader, check, wanted), &check.submission))
-        .min_by(|a, b| a.0.total_cmp(&b.0));
-    let mut basis = format!("the slowest run that must pass, by {name}, takes {accepted:.0}ms");
-    if let Some((millis, name)) = fastest {
-        basis += &format!("; the fastest too-slow, {name}, takes at least {millis:.0}ms");
-        if millis < wanted {
-            return audit.find(
-                Level::Warning,
-                format!("no time limit parts the solutions safely: {basis}; make the tests larger"),
-            );
-        }
-    }
-    audit.suggested_time_limit_ms = Some(limit);
-    audit.find(
-        Level::Note,
-        format!(
-            "suggested time limit: {} ({basis})",
-            show_time(Duration::from_millis(limit))
-        ),
-    );
+    let timings = too_slow.map(|check| Timing {
+        solution: check.submission.clone(),
+        millis: least_millis(grader, check, wanted),
+    });
+    timings.min_by(|a, b| a.millis.total_cmp(&b.millis))
 }
 
-/// How long a too-slow solution takes. It was killed early, so where that leaves doubt it runs again for longer.
-fn at_least(grader: &Grader<'_>, check: &SolutionCheck, wanted: f64) -> f64 {
-    let longest = |result: &SubmissionResult| {
-        let stopped = result
-            .tests
-            .iter()
-            .filter(|test| test.verdict == Verdict::Tle)
-            .map(|test| test.wall_ms.min(wanted * result.time_factor));
-        stopped.fold(result.slowest_ms(), f64::max) / result.time_factor
-    };
-    if check.result.slowest_ms() / check.result.time_factor >= wanted {
-        return check.result.slowest_ms() / check.result.time_factor;
+/// Returns a lower bound on the time of a too-slow solution. If the solution was killed before
+/// `wanted` milliseconds, it runs again with that limit.
+fn least_millis(grader: &Grader<'_>, check: &SolutionCheck, wanted: f64) -> f64 {
+    let measured = check.result.slowest_ms() / check.result.time_factor;
+    if measured >= wanted {
+        return measured;
     }
-    let mut patient = grader.problem.clone();
-    patient.apply(&Overrides {
+    let mut with_more_time = grader.problem.clone();
+    with_more_time.apply(&Overrides {
         time: Some(Duration::from_secs_f64(wanted / 1e3)),
         ..Overrides::default()
     });
-    longest(
-        &Grader::new(grader.context, &patient, grader.tests).grade(&check.work, Options::default()),
-    )
+    let grader = Grader::new(grader.context, &with_more_time, grader.tests);
+    let result = grader.grade(&check.work, Options::default());
+    let mut longest = result.slowest_ms();
+    for test in &result.tests {
+        if test.verdict == Verdict::Tle {
+            longest = longest.max(test.wall_ms.min(wanted * result.time_factor));
+        }
+    }
+    longest / result.time_factor
 }
 
-/// The next limit that a statement would give, in milliseconds.
+/// Rounds up to a limit that a statement would give, in milliseconds.
 fn round_up(millis: f64) -> u64 {
     [100, 250, 500, 1000, 1500]
         .into_iter()

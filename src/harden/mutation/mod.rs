@@ -1,17 +1,18 @@
 //! Small changes to a source, of the kinds that people make by mistake.
 
 mod rules;
+mod tables;
 #[cfg(test)]
 mod tests;
 
 use std::collections::HashSet;
 use std::ops::Range;
 
-use tree_sitter::{Node, Parser};
+use tree_sitter::{Node, Parser, Tree};
 
 use crate::base::printable;
 
-/// A larger source is generated or pasted together, and would have more mutants than could be compiled.
+/// A larger source is probably generated, and has more mutants than could be compiled.
 pub(crate) const LARGEST_MUTATED: usize = 256 << 10;
 /// How much of a line is shown on each side of the change, and of the change itself.
 const SHOWN: usize = 60;
@@ -48,7 +49,7 @@ impl Grammar {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Kind {
+pub(crate) enum MutationKind {
     Comparison,
     Arithmetic,
     Logic,
@@ -61,9 +62,10 @@ pub(crate) enum Kind {
 
 #[derive(Debug, Clone)]
 pub(crate) struct Mutation {
-    pub kind: Kind,
-    /// The bytes that are each replaced, in order. Only a Rust type has several, since one alone would not compile.
-    places: Vec<Range<usize>>,
+    pub kind: MutationKind,
+    /// The ranges of bytes to replace, in order. Only a Rust type has several, because a change in
+    /// one alone would not compile.
+    ranges: Vec<Range<usize>>,
     replacement: String,
 }
 
@@ -75,57 +77,67 @@ pub(crate) struct Diff {
     pub old: String,
     pub new: String,
     pub after: String,
-    /// How many more places have the same change.
+    /// How many more locations have the same change.
     pub repeats: usize,
 }
 
 impl Mutation {
     pub fn apply(&self, source: &[u8]) -> Vec<u8> {
         let mut mutant = source.to_vec();
-        for place in self.places.iter().rev() {
-            mutant.splice(place.clone(), self.replacement.bytes());
+        for range in self.ranges.iter().rev() {
+            mutant.splice(range.clone(), self.replacement.bytes());
         }
         mutant
     }
 
+    /// The number of the first line that changes.
+    pub fn line(&self, source: &[u8]) -> usize {
+        1 + memchr::memchr_iter(b'\n', &source[..self.ranges[0].start]).count()
+    }
+
     pub fn diff(&self, source: &[u8]) -> Diff {
-        let Range { start, end } = self.places[0];
-        let is_line_end = |byte: &u8| b"\r\n".contains(byte);
+        let Range { start, end } = self.ranges[0];
+
         let before = source[..start]
             .rsplit(is_line_end)
             .next()
             .unwrap_or_default();
         let after = source[end..].split(is_line_end).next().unwrap_or_default();
-        let on_one_line = |bytes: &[u8]| {
-            let words: Vec<_> = bytes
-                .split(u8::is_ascii_whitespace)
-                .filter(|word| !word.is_empty())
-                .collect();
-            printable::head(&words.join(&b' '), SHOWN)
-        };
+
         Diff {
-            line: 1 + memchr::memchr_iter(b'\n', &source[..start]).count(),
+            line: self.line(source),
             before: printable::tail(before.trim_ascii_start(), SHOWN),
             old: on_one_line(&source[start..end]),
-            new: if self.kind == Kind::DroppedStatement {
+            new: if self.kind == MutationKind::DroppedStatement {
                 String::new()
             } else {
                 on_one_line(self.replacement.as_bytes())
             },
             after: printable::head(after.trim_ascii_end(), SHOWN),
-            repeats: self.places.len() - 1,
+            repeats: self.ranges.len() - 1,
         }
     }
 }
 
-/// Every mutation of `source`, in the order of the text, and no two with the same result.
-pub(crate) fn mutations(grammar: Grammar, source: &[u8]) -> Vec<Mutation> {
+fn is_line_end(byte: &u8) -> bool {
+    b"\r\n".contains(byte)
+}
+
+fn on_one_line(bytes: &[u8]) -> String {
+    let words = bytes.split(u8::is_ascii_whitespace);
+    let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+    printable::head(&words.join(&b' '), SHOWN)
+}
+
+fn parse(grammar: Grammar, source: &[u8]) -> Option<Tree> {
     let mut parser = Parser::new();
-    let Some(tree) = parser
-        .set_language(&grammar.language())
-        .ok()
-        .and_then(|()| parser.parse(source, None))
-    else {
+    parser.set_language(&grammar.language()).ok()?;
+    parser.parse(source, None)
+}
+
+/// Returns every mutation of `source`, in the order of the text. No two give the same result.
+pub(crate) fn mutations(grammar: Grammar, source: &[u8]) -> Vec<Mutation> {
+    let Some(tree) = parse(grammar, source) else {
         return Vec::new();
     };
     let mut rules = rules::Rules {
@@ -135,7 +147,7 @@ pub(crate) fn mutations(grammar: Grammar, source: &[u8]) -> Vec<Mutation> {
     };
     let mut pending: Vec<Node<'_>> = vec![tree.root_node()];
     while let Some(node) = pending.pop() {
-        if !rules.is_inert(node) {
+        if !rules.is_irrelevant(node) {
             rules.visit(node);
             let first_child = pending.len();
             pending.extend(node.children(&mut node.walk()));

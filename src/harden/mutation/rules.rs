@@ -4,85 +4,8 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::{Grammar, Kind, Mutation};
-
-const OPERATORS: [(Kind, &[(&str, &str)]); 3] = [
-    (
-        Kind::Comparison,
-        &[
-            ("<", "<="),
-            ("<=", "<"),
-            (">", ">="),
-            (">=", ">"),
-            ("==", "!="),
-            ("!=", "=="),
-            ("..", "..="),
-            ("..=", ".."),
-        ],
-    ),
-    (
-        Kind::Arithmetic,
-        &[
-            ("+", "-"),
-            ("-", "+"),
-            ("*", "+"),
-            ("/", "*"),
-            ("//", "*"),
-            ("%", "/"),
-            ("+=", "-="),
-            ("-=", "+="),
-            ("*=", "+="),
-            ("/=", "*="),
-            ("//=", "*="),
-        ],
-    ),
-    (
-        Kind::Logic,
-        &[
-            ("&&", "||"),
-            ("||", "&&"),
-            ("and", "or"),
-            ("or", "and"),
-            ("|", "&"),
-            ("^", "|"),
-            ("|=", "&="),
-            ("^=", "|="),
-        ],
-    ),
-];
-
-const C_TYPES: [(&str, &str); 13] = [
-    ("long long", "int"),
-    ("long long int", "int"),
-    ("long", "int"),
-    ("long int", "int"),
-    ("unsigned long long", "unsigned"),
-    ("unsigned long", "unsigned"),
-    ("int64_t", "int32_t"),
-    ("uint64_t", "uint32_t"),
-    ("__int128", "long long"),
-    ("long double", "double"),
-    ("double", "float"),
-    ("int", "short"),
-    ("unsigned", "unsigned short"),
-];
-
-const RUST_TYPES: [(&str, &str); 7] = [
-    ("i128", "i64"),
-    ("u128", "u64"),
-    ("i64", "i32"),
-    ("u64", "u32"),
-    ("i32", "i16"),
-    ("u32", "u16"),
-    ("f64", "f32"),
-];
-
-const EXTREMES: [(&str, &str); 4] = [
-    ("min", "max"),
-    ("min_element", "max_element"),
-    ("fmin", "fmax"),
-    ("min_by_key", "max_by_key"),
-];
+use super::tables::{C_TYPES, OPERATORS, RUST_TYPES, look_up, opposite_extreme};
+use super::{Grammar, Mutation, MutationKind};
 
 pub(super) struct Rules<'a> {
     pub grammar: Grammar,
@@ -91,8 +14,8 @@ pub(super) struct Rules<'a> {
 }
 
 impl<'a> Rules<'a> {
-    /// Whether changes within `node` could say nothing about the tests.
-    pub fn is_inert(&self, node: Node<'_>) -> bool {
+    /// Whether a change within `node` would say nothing about the quality of the tests.
+    pub fn is_irrelevant(&self, node: Node<'_>) -> bool {
         let text = self.text(node);
         match node.kind() {
             // A Python annotation is a `type`.
@@ -109,6 +32,7 @@ impl<'a> Rules<'a> {
         }
     }
 
+    /// Whether `statement` returns a number from C's `main`.
     fn is_exit_status(&self, statement: Node<'_>) -> bool {
         let function = std::iter::successors(statement.parent(), Node::parent)
             .find(|outer| ["function_definition", "lambda_expression"].contains(&outer.kind()));
@@ -133,30 +57,30 @@ impl<'a> Rules<'a> {
             | "assignment_expression"
             | "augmented_assignment"
             | "compound_assignment_expr" => {
-                node.children(&mut node.walk())
-                    .filter(|child| !child.is_named())
-                    .for_each(|operator| self.operator(operator));
+                for child in node.children(&mut node.walk()) {
+                    if !child.is_named() {
+                        self.operator(child);
+                    }
+                }
                 self.repeated_list(node);
             }
             "number_literal" | "integer_literal" | "integer" => self.constant(node.byte_range()),
             "primitive_type" if self.grammar == Grammar::Rust => self.rust_type(node),
             "primitive_type" | "sized_type_specifier" | "type_identifier" => self.c_type(node),
             "preproc_arg" => self.macro_value(node),
-            "array_declarator" => self.smaller(
-                node.child_by_field_name("size")
-                    .map(|size| size.byte_range()),
-            ),
-            "array_expression" => self.smaller(
-                node.child_by_field_name("length")
-                    .map(|size| size.byte_range()),
-            ),
-            "macro_invocation" => self.smaller(self.vec_length(node)),
+            "array_declarator" => self.array_size_in(node, "size"),
+            "array_expression" => self.array_size_in(node, "length"),
+            "macro_invocation" => {
+                if let Some(length) = self.vec_length(node) {
+                    self.array_size(length);
+                }
+            }
             "identifier" | "field_identifier" => {
                 self.extreme(node);
                 self.rust_type(node);
             }
             "expression_statement" | "break_statement" | "continue_statement" | "if_statement" => {
-                self.dropped(node)
+                self.drop_statement(node);
             }
             _ => {}
         }
@@ -166,14 +90,14 @@ impl<'a> Rules<'a> {
         self.text_at(node.byte_range())
     }
 
-    fn text_at(&self, place: Range<usize>) -> &'a str {
-        str::from_utf8(&self.source[place]).unwrap_or_default()
+    fn text_at(&self, range: Range<usize>) -> &'a str {
+        str::from_utf8(&self.source[range]).unwrap_or_default()
     }
 
-    fn add(&mut self, kind: Kind, place: Range<usize>, replacement: impl Into<String>) {
+    fn add(&mut self, kind: MutationKind, range: Range<usize>, replacement: impl Into<String>) {
         self.found.push(Mutation {
             kind,
-            places: vec![place],
+            ranges: vec![range],
             replacement: replacement.into(),
         });
     }
@@ -182,7 +106,7 @@ impl<'a> Rules<'a> {
         for (kind, table) in OPERATORS {
             match look_up(table, self.text(operator)) {
                 Some("/") if self.grammar == Grammar::Python => {
-                    self.add(kind, operator.byte_range(), "//")
+                    self.add(kind, operator.byte_range(), "//");
                 }
                 Some("..=") if operator.next_sibling().is_none() => {}
                 Some(other) => self.add(kind, operator.byte_range(), other),
@@ -191,32 +115,33 @@ impl<'a> Rules<'a> {
         }
     }
 
-    fn constant(&mut self, place: Range<usize>) {
-        let text = self.text_at(place.clone());
+    fn constant(&mut self, range: Range<usize>) {
+        let text = self.text_at(range.clone());
         let digits_end = text
             .char_indices()
             .find(|&(at, c)| !(c.is_ascii_digit() || "_'".contains(c) || (at, c) == (0, '-')));
         let (digits, suffix) = text.split_at(digits_end.map_or(text.len(), |(at, _)| at));
         let is_whole = suffix.is_empty() || suffix.starts_with(['u', 'U', 'l', 'L', 'i']);
-        let Some(value) = digits
-            .replace(['_', '\''], "")
-            .parse::<i128>()
-            .ok()
-            .filter(|_| is_whole)
-        else {
+        if !is_whole {
+            return;
+        }
+        let Ok(value) = digits.replace(['_', '\''], "").parse::<i128>() else {
             return;
         };
+        // Most of Rust's zeros are unsigned, and a minus after another would make `--`.
+        let is_after_minus = self.source[..range.start].ends_with(b"-");
+        let can_be_negative = value != 0 || (self.grammar != Grammar::Rust && !is_after_minus);
         for other in [value.saturating_add(1), value.saturating_sub(1)] {
-            // Most of Rust's zeros are unsigned, and a minus after another would make `--`.
-            if value != 0
-                || other > 0
-                || self.grammar != Grammar::Rust && !self.source[..place.start].ends_with(b"-")
-            {
-                self.add(Kind::Constant, place.clone(), format!("{other}{suffix}"));
+            if other > 0 || can_be_negative {
+                self.add(
+                    MutationKind::Constant,
+                    range.clone(),
+                    format!("{other}{suffix}"),
+                );
             }
         }
         if suffix.to_lowercase().contains("ll") {
-            self.add(Kind::NarrowerType, place, digits);
+            self.add(MutationKind::NarrowerType, range, digits);
         }
     }
 
@@ -232,32 +157,32 @@ impl<'a> Rules<'a> {
             .split_whitespace()
             .collect::<Vec<_>>()
             .join(" ");
-        // Counters and parameters would give many mutants that say the same as the variables they are compared with.
+        // Narrowing counters and parameters would only repeat the mutants of the data's types.
         let holds_data = ["declaration", "field_declaration", "type_descriptor"]
             .contains(&parent.kind())
             && parent
                 .parent()
                 .is_some_and(|outer| outer.kind() != "for_statement");
-        if let Some(narrower) =
-            look_up(&C_TYPES, &name).filter(|narrower| holds_data || !narrower.ends_with("short"))
+        if let Some(narrower) = look_up(&C_TYPES, &name)
+            && (holds_data || !narrower.ends_with("short"))
         {
-            self.add(Kind::NarrowerType, node.byte_range(), narrower);
+            self.add(MutationKind::NarrowerType, node.byte_range(), narrower);
         }
     }
 
     fn rust_type(&mut self, node: Node<'_>) {
-        let Some(narrower) =
-            look_up(&RUST_TYPES, self.text(node)).filter(|_| self.grammar == Grammar::Rust)
-        else {
+        if self.grammar != Grammar::Rust {
+            return;
+        }
+        let Some(narrower) = look_up(&RUST_TYPES, self.text(node)) else {
             return;
         };
-        match self
-            .found
-            .iter_mut()
-            .find(|earlier| earlier.kind == Kind::NarrowerType && earlier.replacement == narrower)
-        {
-            Some(earlier) => earlier.places.push(node.byte_range()),
-            None => self.add(Kind::NarrowerType, node.byte_range(), narrower),
+        let same_change = self.found.iter_mut().find(|earlier| {
+            earlier.kind == MutationKind::NarrowerType && earlier.replacement == narrower
+        });
+        match same_change {
+            Some(earlier) => earlier.ranges.push(node.byte_range()),
+            None => self.add(MutationKind::NarrowerType, node.byte_range(), narrower),
         }
     }
 
@@ -269,26 +194,34 @@ impl<'a> Rules<'a> {
             .next()
             .unwrap_or_default()
             .trim_end();
-        let place = node.start_byte()..node.start_byte() + value.len();
+        let range = node.start_byte()..node.start_byte() + value.len();
         match look_up(&C_TYPES, value) {
-            Some(narrower) => self.add(Kind::NarrowerType, place, narrower),
-            None => self.constant(place),
+            Some(narrower) => self.add(MutationKind::NarrowerType, range, narrower),
+            None => self.constant(range),
         }
     }
 
-    fn smaller(&mut self, size: Option<Range<usize>>) {
-        let Some(place) = size else { return };
-        let (size, divide) = (
-            self.text_at(place.clone()),
-            if self.grammar == Grammar::Python {
-                "//"
-            } else {
-                "/"
-            },
-        );
+    fn array_size_in(&mut self, node: Node<'_>, field: &str) {
+        if let Some(size) = node.child_by_field_name(field) {
+            self.array_size(size.byte_range());
+        }
+    }
+
+    fn array_size(&mut self, range: Range<usize>) {
+        let size = self.text_at(range.clone());
+        let divide = if self.grammar == Grammar::Python {
+            "//"
+        } else {
+            "/"
+        };
         if let Ok(number) = size.parse::<u64>() {
-            // One less is already among the constants.
-            return self.add(Kind::SmallerArray, place, number.div_ceil(2).to_string());
+            // The rule for constants already gives the size that is smaller by one.
+            self.add(
+                MutationKind::SmallerArray,
+                range,
+                number.div_ceil(2).to_string(),
+            );
+            return;
         }
         let is_word = size.chars().all(|c| c.is_alphanumeric() || c == '_');
         let operand = if is_word {
@@ -297,27 +230,33 @@ impl<'a> Rules<'a> {
             format!("({size})")
         };
         self.add(
-            Kind::SmallerArray,
-            place.clone(),
+            MutationKind::SmallerArray,
+            range.clone(),
             format!("({operand} {divide} 2)"),
         );
-        self.add(Kind::SmallerArray, place, format!("({operand} - 1)"));
+        self.add(
+            MutationKind::SmallerArray,
+            range,
+            format!("({operand} - 1)"),
+        );
     }
 
-    /// Python's `[value] * size`.
+    /// Handles Python's `[value] * size`.
     fn repeated_list(&mut self, node: Node<'_>) {
-        let part = |name| node.child_by_field_name(name);
-        if part("left").is_some_and(|left| left.kind() == "list")
-            && part("operator").is_some_and(|sign| sign.kind() == "*")
+        if let Some(left) = node.child_by_field_name("left")
+            && let Some(operator) = node.child_by_field_name("operator")
+            && left.kind() == "list"
+            && operator.kind() == "*"
         {
-            self.smaller(part("right").map(|size| size.byte_range()));
+            self.array_size_in(node, "right");
         }
     }
 
-    /// Rust's `vec![value; size]`.
+    /// Finds the size in Rust's `vec![value; size]`.
     fn vec_length(&self, node: Node<'_>) -> Option<Range<usize>> {
-        node.child_by_field_name("macro")
-            .filter(|name| self.text(*name) == "vec")?;
+        if self.text(node.child_by_field_name("macro")?) != "vec" {
+            return None;
+        }
         let tokens = node.named_child(1)?;
         let semicolon = tokens
             .children(&mut tokens.walk())
@@ -326,11 +265,7 @@ impl<'a> Rules<'a> {
     }
 
     fn extreme(&mut self, node: Node<'_>) {
-        let name = self.text(node);
-        let Some(other) = EXTREMES
-            .iter()
-            .find_map(|&(low, high)| look_up(&[(low, high), (high, low)], name))
-        else {
+        let Some(other) = opposite_extreme(self.text(node)) else {
             return;
         };
         let is_called = self.source[node.end_byte()..]
@@ -342,16 +277,16 @@ impl<'a> Rules<'a> {
                 .parent()
                 .is_some_and(|list| list.kind() == "argument_list");
         if is_called || is_passed {
-            self.add(Kind::MinMax, node.byte_range(), other);
+            self.add(MutationKind::MinMax, node.byte_range(), other);
         }
     }
 
-    fn dropped(&mut self, node: Node<'_>) {
+    fn drop_statement(&mut self, node: Node<'_>) {
         let first = node.named_child(0);
         let is_small = match (node.kind(), first.map(|first| first.kind())) {
             ("if_statement", _) => node.child_by_field_name("alternative").is_none(),
             ("expression_statement", Some("if_expression")) => first
-                .and_then(|it| it.child_by_field_name("alternative"))
+                .and_then(|branch| branch.child_by_field_name("alternative"))
                 .is_none(),
             (
                 "expression_statement",
@@ -360,22 +295,16 @@ impl<'a> Rules<'a> {
             _ => true,
         };
         if is_small {
+            let empty_statement = if self.grammar == Grammar::Python {
+                "pass"
+            } else {
+                ";"
+            };
             self.add(
-                Kind::DroppedStatement,
+                MutationKind::DroppedStatement,
                 node.byte_range(),
-                if self.grammar == Grammar::Python {
-                    "pass"
-                } else {
-                    ";"
-                },
+                empty_statement,
             );
         }
     }
-}
-
-fn look_up(table: &[(&str, &'static str)], text: &str) -> Option<&'static str> {
-    table
-        .iter()
-        .find(|(from, _)| *from == text)
-        .map(|(_, to)| *to)
 }

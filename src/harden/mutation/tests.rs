@@ -1,6 +1,8 @@
+//! The mutations of small sources in each language.
+
 use super::*;
 
-fn changes(grammar: Grammar, source: &str, kind: Kind) -> Vec<String> {
+fn changes(grammar: Grammar, source: &str, kind: MutationKind) -> Vec<String> {
     let of_kind = mutations(grammar, source.as_bytes())
         .into_iter()
         .filter(|mutation| mutation.kind == kind);
@@ -14,12 +16,18 @@ fn changes(grammar: Grammar, source: &str, kind: Kind) -> Vec<String> {
 fn c_has_every_kind() {
     let source = "#define N 100 // most\nint a[N];\nint main() {\n  long long s = 1LL;\n  \
                   for (int i = 0; i < N && s; i++) s += fmin(a[i], s) * s;\n  return 0;\n}\n";
-    let of = |kind| changes(Grammar::C, source, kind);
-    assert_eq!(of(Kind::Comparison), ["< => <="]);
-    assert_eq!(of(Kind::Arithmetic), ["+= => -=", "* => +"]);
-    assert_eq!(of(Kind::Logic), ["&& => ||"]);
+    let grammar = Grammar::C;
     assert_eq!(
-        of(Kind::Constant),
+        changes(grammar, source, MutationKind::Comparison),
+        ["< => <="]
+    );
+    assert_eq!(
+        changes(grammar, source, MutationKind::Arithmetic),
+        ["+= => -=", "* => +"]
+    );
+    assert_eq!(changes(grammar, source, MutationKind::Logic), ["&& => ||"]);
+    assert_eq!(
+        changes(grammar, source, MutationKind::Constant),
         [
             "100 => 101",
             "100 => 99",
@@ -30,20 +38,30 @@ fn c_has_every_kind() {
         ]
     );
     assert_eq!(
-        of(Kind::NarrowerType),
+        changes(grammar, source, MutationKind::NarrowerType),
         ["int => short", "long long => int", "1LL => 1"]
     );
-    assert_eq!(of(Kind::SmallerArray), ["N => (N / 2)", "N => (N - 1)"]);
-    assert_eq!(of(Kind::MinMax), ["fmin => fmax"]);
-    assert_eq!(of(Kind::DroppedStatement), ["s += fmin(a[i], s) * s; => "]);
+    assert_eq!(
+        changes(grammar, source, MutationKind::SmallerArray),
+        ["N => (N / 2)", "N => (N - 1)"]
+    );
+    assert_eq!(
+        changes(grammar, source, MutationKind::MinMax),
+        ["fmin => fmax"]
+    );
+    assert_eq!(
+        changes(grammar, source, MutationKind::DroppedStatement),
+        ["s += fmin(a[i], s) * s; => "]
+    );
 }
 
 #[test]
 fn templates_comments_strings_and_includes_are_not_operators() {
-    let source = "#include <vector>\n// a < 1\nstd::vector<char> *v; auto s = \"1 + 2\";\nbool f() { return v->size() > g<char>(); }\n";
+    let source = "#include <vector>\n// a < 1\nstd::vector<char> *v; auto s = \"1 + 2\";\n\
+                  bool f() { return v->size() > g<char>(); }\n";
     let all: Vec<_> = mutations(Grammar::Cpp, source.as_bytes())
         .iter()
-        .map(|it| it.diff(source.as_bytes()))
+        .map(|mutation| mutation.diff(source.as_bytes()))
         .collect();
     assert_eq!(
         all.iter()
@@ -55,36 +73,59 @@ fn templates_comments_strings_and_includes_are_not_operators() {
 
 #[test]
 fn a_rust_type_narrows_everywhere_at_once() {
-    let source = "fn f(n: usize, x: i64) -> i64 { let mut v = vec![i64::MIN; n + n]; for i in 0..n { v[i] = x.max(v[i]); } x }";
+    let source = "fn f(n: usize, x: i64) -> i64 { let mut v = vec![i64::MIN; n + n]; \
+                  for i in 0..n { v[i] = x.max(v[i]); } x }";
     let all = mutations(Grammar::Rust, source.as_bytes());
     let narrowed: Vec<_> = all
         .iter()
-        .filter(|it| it.kind == Kind::NarrowerType)
-        .map(|it| it.apply(source.as_bytes()))
+        .filter(|mutation| mutation.kind == MutationKind::NarrowerType)
+        .map(|mutation| mutation.apply(source.as_bytes()))
         .collect();
     assert_eq!(narrowed, [source.replace("i64", "i32").into_bytes()]);
-    let of = |kind| changes(Grammar::Rust, source, kind);
-    assert_eq!(of(Kind::Comparison), [".. => ..="]);
-    assert_eq!(of(Kind::Constant), ["0 => 1"]);
+    let grammar = Grammar::Rust;
     assert_eq!(
-        of(Kind::SmallerArray),
+        changes(grammar, source, MutationKind::Comparison),
+        [".. => ..="]
+    );
+    assert_eq!(changes(grammar, source, MutationKind::Constant), ["0 => 1"]);
+    assert_eq!(
+        changes(grammar, source, MutationKind::SmallerArray),
         ["n + n => ((n + n) / 2)", "n + n => ((n + n) - 1)"]
     );
-    assert_eq!(of(Kind::MinMax), ["max => min"]);
-    assert_eq!(of(Kind::DroppedStatement), ["v[i] = x.max(v[i]); => "]);
+    assert_eq!(
+        changes(grammar, source, MutationKind::MinMax),
+        ["max => min"]
+    );
+    assert_eq!(
+        changes(grammar, source, MutationKind::DroppedStatement),
+        ["v[i] = x.max(v[i]); => "]
+    );
 }
 
 #[test]
 fn python_keeps_its_docstrings_and_annotations() {
-    let source = "\"\"\"1 < 2\"\"\"\r\ndef f(n: int | None):\r\n    if a <= n < b or n % c:\r\n        g([x] * n, min)\r\n";
-    let of = |kind| changes(Grammar::Python, source, kind);
-    assert_eq!(of(Kind::Comparison), ["<= => <", "< => <="]);
-    assert_eq!(of(Kind::Logic), ["or => and"]);
-    assert_eq!(of(Kind::Arithmetic), ["% => //", "* => +"]);
-    assert_eq!(of(Kind::SmallerArray), ["n => (n // 2)", "n => (n - 1)"]);
-    assert_eq!(of(Kind::MinMax), ["min => max"]);
+    let source = "\"\"\"1 < 2\"\"\"\r\ndef f(n: int | None):\r\n    \
+                  if a <= n < b or n % c:\r\n        g([x] * n, min)\r\n";
+    let grammar = Grammar::Python;
     assert_eq!(
-        of(Kind::DroppedStatement),
+        changes(grammar, source, MutationKind::Comparison),
+        ["<= => <", "< => <="]
+    );
+    assert_eq!(changes(grammar, source, MutationKind::Logic), ["or => and"]);
+    assert_eq!(
+        changes(grammar, source, MutationKind::Arithmetic),
+        ["% => //", "* => +"]
+    );
+    assert_eq!(
+        changes(grammar, source, MutationKind::SmallerArray),
+        ["n => (n // 2)", "n => (n - 1)"]
+    );
+    assert_eq!(
+        changes(grammar, source, MutationKind::MinMax),
+        ["min => max"]
+    );
+    assert_eq!(
+        changes(grammar, source, MutationKind::DroppedStatement),
         [
             "if a <= n < b or n % c: g([x] * n, min) => ",
             "g([x] * n, min) => "

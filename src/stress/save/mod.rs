@@ -1,33 +1,34 @@
 //! Keeps failing inputs as named tests of their problem.
 
 mod splice;
+mod worth;
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use super::Finding;
+use super::input::Counterexample;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Failure;
 use crate::base::{text, units};
 use crate::context::Context;
 use crate::fs::atomic;
 use crate::generator::Tools;
-use crate::problem::Origin;
-use crate::problem::{self, FILE_NAME, Problem, Recipe, RecipeKind};
+use crate::problem::{self, FILE_NAME, Origin, Problem, Recipe, RecipeKind};
 use crate::yaml::{self, Node};
 
 /// A longer test goes into a file of its own.
 const LONGEST_INLINE: usize = 80;
-/// The first of these from which no `files` pattern would take the file into some other group.
+/// A test's file goes into the first of these folders that no `files` pattern covers.
 const FOLDERS: [&str; 2] = ["tests", "found"];
 
-pub(crate) struct Saved {
-    /// `GROUP/TEST`.
+pub(crate) struct SavedTest {
+    /// The name, as `GROUP/TEST`.
     pub name: String,
-    /// The problem already had a test written out with this input, and nothing was added.
+    /// The problem already had a test with this input, so nothing was added.
     pub was_there: bool,
 }
 
-/// Refuses a problem that tests cannot be added to, before any time goes into finding them.
+/// Refuses a problem that tests cannot be added to, before any time goes into example them.
 pub(crate) fn check_savable(problem: &Problem) -> Result<(), Diagnostic> {
     if problem.unpacked.is_none()
         && matches!(problem.origin, Origin::Native { .. })
@@ -42,25 +43,23 @@ pub(crate) fn check_savable(problem: &Problem) -> Result<(), Diagnostic> {
     .help("bring it into a workspace with `judge import`, or leave out --save"))
 }
 
-/// Adds all of `findings` as tests called `STEM-1`, `STEM-2` and so on, or on any failure none.
+/// Adds all of `examples` as tests called `STEM-1`, `STEM-2` and so on. On failure it adds none.
 pub(crate) fn save(
     context: &Context,
     problem: &Problem,
     stem: &str,
-    findings: &[&Finding],
-) -> Result<Vec<Saved>, Failure> {
+    examples: &[&Counterexample],
+) -> Result<Vec<SavedTest>, Failure> {
     let path = problem.dir.join(FILE_NAME);
-    // Another run may be saving too. The folder is what is locked, since the file is replaced.
-    let folder = std::fs::File::open(problem.dir.join("."))
-        .and_then(|folder| folder.lock().map(|()| folder));
-    let _lock = folder.map_err(|error| Diagnostic::io("lock", &problem.dir, &error))?;
-    let original = String::from_utf8(text::read_bytes(&path, 64 * units::MIB)?).map_err(|_| {
-        Diagnostic::new(format!(
+    // Another run may be saving too. The file will be replaced, so the lock is on its folder.
+    let _lock = lock(&problem.dir).map_err(|error| Diagnostic::io("lock", &problem.dir, &error))?;
+    let Ok(original) = String::from_utf8(text::read_bytes(&path, 64 * units::MIB)?) else {
+        let message = format!(
             "{} is not UTF-8, so it cannot be edited in place",
             path.display()
-        ))
-        .help("save it as UTF-8")
-    })?;
+        );
+        return Err(Diagnostic::new(message).help("save it as UTF-8").into());
+    };
     let mut draft = Draft {
         context,
         problem,
@@ -68,11 +67,17 @@ pub(crate) fn save(
         text: original.clone(),
         new_files: Vec::new(),
     };
-    let saved = findings
-        .iter()
-        .map(|finding| draft.add(stem, finding))
-        .collect::<Result<Vec<_>, _>>()?;
+    let mut saved = Vec::new();
+    let mut added = Vec::new();
+    for &example in examples {
+        let test = draft.add(stem, example)?;
+        if !test.was_there {
+            added.push(example);
+        }
+        saved.push(test);
+    }
     draft.load()?;
+    worth::check_new_worths(context, problem, &added)?;
     if draft.text != original {
         atomic::write(&path, draft.text.as_bytes())
             .map_err(|error| Diagnostic::io("write", &path, &error))?;
@@ -81,12 +86,27 @@ pub(crate) fn save(
     Ok(saved)
 }
 
+fn lock(dir: &Path) -> std::io::Result<File> {
+    let folder = File::open(dir.join("."))?;
+    folder.lock()?;
+    Ok(folder)
+}
+
+/// The input or the answer of a new test.
+struct TestPart<'a> {
+    /// The key that has_input it in an inline recipe.
+    key: &'static str,
+    extension: &'static str,
+    bytes: &'a [u8],
+}
+
+/// The edited text of `problem.yaml`, before it is written.
 struct Draft<'a> {
     context: &'a Context,
     problem: &'a Problem,
     path: &'a Path,
     text: String,
-    /// Removed again unless the draft replaces the file.
+    /// These are removed again unless the draft is written.
     new_files: Vec<PathBuf>,
 }
 
@@ -100,14 +120,15 @@ impl Draft<'_> {
             Origin::Package => dir,
         };
         let root = Node::parse(&self.path.display().to_string(), &splice::plain(&self.text))?;
-        let (defaults, solver) = (&self.context.config.limits, &self.context.solver);
+        let defaults = &self.context.config.limits;
+        let solver = &self.context.solver;
         let loaded = problem::load_node(&root, name, dir, data_dir, defaults, solver)?;
         Ok((root, loaded))
     }
 
-    fn add(&mut self, stem: &str, finding: &Finding) -> Result<Saved, Failure> {
+    fn add(&mut self, stem: &str, example: &Counterexample) -> Result<SavedTest, Failure> {
         let (root, current) = self.load()?;
-        let judged_in = &self.problem.groups[finding.group];
+        let judged_in = &self.problem.groups[example.group];
         let group_name = if judged_in.is_samples() {
             "main"
         } else {
@@ -117,24 +138,29 @@ impl Draft<'_> {
         let recipes = group.map_or(&[][..], |group| &group.recipes);
         if let Some(recipe) = recipes
             .iter()
-            .find(|recipe| holds(&recipe.kind, &finding.input))
+            .find(|recipe| has_input(&recipe.kind, &example.input))
         {
-            return Ok(Saved {
+            return Ok(SavedTest {
                 name: format!("{group_name}/{}", recipe.name),
                 was_there: true,
             });
         }
         let name = free_name(&current, stem);
-        let recipe = self.recipe(&current, &name, finding)?;
+        let recipe = self.recipe(&current, &name, example)?;
         let mut secret_groups = current.groups.iter().filter(|group| !group.is_samples());
-        let place = root
-            .get("groups")
-            .and_then(|_| secret_groups.position(|group| group.name == group_name));
-        self.text = splice::add_recipe(&self.text, place, &recipe).ok_or_else(|| {
-            Diagnostic::new(format!("cannot add to the tests of `{group_name}` in {}", self.path.display()))
-                .help("write that group's `tests` as a list of its own, with no alias, and run this again")
-        })?;
-        Ok(Saved {
+        let group_index = match root.get("groups") {
+            Some(_) => secret_groups.position(|group| group.name == group_name),
+            None => None,
+        };
+        let Some(edited) = splice::add_recipe(&self.text, group_index, &recipe) else {
+            let path = self.path.display();
+            let message = format!("cannot add to the tests of `{group_name}` in {path}");
+            let help = "write that group's `tests` as a list of its own, with no alias, \
+                        and run this again";
+            return Err(Diagnostic::new(message).help(help).into());
+        };
+        self.text = edited;
+        Ok(SavedTest {
             name: format!("{group_name}/{name}"),
             was_there: false,
         })
@@ -144,65 +170,72 @@ impl Draft<'_> {
         &mut self,
         current: &Problem,
         name: &str,
-        finding: &Finding,
+        example: &Counterexample,
     ) -> Result<String, Failure> {
         // A reference that fails on the input would leave the problem without data.
-        Tools::new(self.context, current)?.answer(&finding.input, "the input to save")?;
-        let answer = finding
-            .answer
-            .as_deref()
-            .filter(|_| current.answer.is_none());
-        let fields = [
-            ("input", "in", Some(&finding.input[..])),
-            ("answer", "ans", answer),
-        ];
-        let fields: Vec<_> = fields
-            .into_iter()
-            .filter_map(|(key, end, bytes)| Some((key, end, bytes?)))
-            .collect();
-        if let Some(inline) = fields
-            .iter()
-            .map(|(key, _, bytes)| Some(format!("{key}: {}", inline(bytes)?)))
-            .collect::<Option<Vec<_>>>()
+        Tools::new(self.context, current)?.answer(&example.input, "the input to save")?;
+        let mut parts = vec![TestPart {
+            key: "input",
+            extension: "in",
+            bytes: &example.input,
+        }];
+        if current.answer.is_none()
+            && let Some(answer) = &example.answer
         {
-            return Ok(format!("{{ name: {name}, {} }}", inline.join(", ")));
+            parts.push(TestPart {
+                key: "answer",
+                extension: "ans",
+                bytes: answer,
+            });
         }
-        let count = |problem: &Problem| {
-            problem
-                .groups
-                .iter()
-                .flat_map(|group| &group.recipes)
-                .map(Recipe::count)
-                .sum::<usize>()
-        };
-        let earlier = self.new_files.len();
+        if parts.iter().all(TestPart::fits_inline) {
+            let fields: Vec<_> = parts.iter().map(TestPart::inline).collect();
+            return Ok(format!("{{ name: {name}, {} }}", fields.join(", ")));
+        }
+        let folder = self.write_files(current, name, &parts)?;
+        Ok(format!("{{ name: {name}, files: {folder}/{name}.in }}"))
+    }
+
+    /// Returns the folder that the files went into.
+    fn write_files(
+        &mut self,
+        current: &Problem,
+        name: &str,
+        parts: &[TestPart<'_>],
+    ) -> Result<&'static str, Diagnostic> {
+        let earlier_files = self.new_files.len();
         for folder in FOLDERS {
-            for (_, end, bytes) in &fields {
-                let path = current.dir.join(folder).join(format!("{name}.{end}"));
-                atomic::write(&path, bytes)
+            for part in parts {
+                let path = current
+                    .dir
+                    .join(folder)
+                    .join(format!("{name}.{}", part.extension));
+                atomic::write(&path, part.bytes)
                     .map_err(|error| Diagnostic::io("write", &path, &error))?;
                 self.new_files.push(path);
             }
-            if count(&self.load()?.1) == count(current) {
-                return Ok(format!("{{ name: {name}, files: {folder}/{name}.in }}"));
+            let (_, with_files) = self.load()?;
+            if test_count(&with_files) == test_count(current) {
+                return Ok(folder);
             }
-            self.remove_files(earlier);
+            self.remove_files(earlier_files);
         }
-        Err(Diagnostic::new(format!(
-            "a `files` pattern in {} would take in the new test's file",
-            self.path.display()
-        ))
-        .help(format!(
+        let path = self.path.display();
+        let message = format!("a `files` pattern in {path} would take in the new test's file");
+        let help = format!(
             "narrow it so that it leaves out the folder `{}`",
             FOLDERS[1]
-        ))
-        .into())
+        );
+        Err(Diagnostic::new(message).help(help))
     }
 
     fn remove_files(&mut self, from: usize) {
         for path in self.new_files.drain(from..) {
             let _ = std::fs::remove_file(&path);
-            let _ = path.parent().map(std::fs::remove_dir);
+            if let Some(folder) = path.parent() {
+                // This succeeds only if the folder is now empty.
+                let _ = std::fs::remove_dir(folder);
+            }
         }
     }
 }
@@ -213,14 +246,29 @@ impl Drop for Draft<'_> {
     }
 }
 
-fn inline(bytes: &[u8]) -> Option<String> {
-    let is_plain = |byte: &u8| byte.is_ascii_graphic() || b" \n".contains(byte);
-    let fits =
-        bytes.len() <= LONGEST_INLINE && bytes.ends_with(b"\n") && bytes.iter().all(is_plain);
-    fits.then(|| yaml::quote(&String::from_utf8_lossy(bytes)))
+impl TestPart<'_> {
+    fn fits_inline(&self) -> bool {
+        let mut bytes = self.bytes.iter();
+        self.bytes.len() <= LONGEST_INLINE
+            && self.bytes.ends_with(b"\n")
+            && bytes.all(|byte| byte.is_ascii_graphic() || b" \n".contains(byte))
+    }
+
+    fn inline(&self) -> String {
+        let value = yaml::quote(&String::from_utf8_lossy(self.bytes));
+        format!("{}: {value}", self.key)
+    }
 }
 
-fn holds(kind: &RecipeKind, wanted: &[u8]) -> bool {
+fn all_recipes(problem: &Problem) -> impl Iterator<Item = &Recipe> {
+    problem.groups.iter().flat_map(|group| &group.recipes)
+}
+
+fn test_count(problem: &Problem) -> usize {
+    all_recipes(problem).map(Recipe::count).sum()
+}
+
+fn has_input(kind: &RecipeKind, wanted: &[u8]) -> bool {
     match kind {
         RecipeKind::Input { input, .. } => input.as_bytes() == wanted,
         RecipeKind::Files(tests) if tests.len() == 1 => {
@@ -230,24 +278,42 @@ fn holds(kind: &RecipeKind, wanted: &[u8]) -> bool {
     }
 }
 
-/// A name that no recipe and no file has, and that no recipe's numbered tests can have.
+/// Returns a name that no recipe or file has, and that no recipe's numbered tests can have.
 fn free_name(problem: &Problem, stem: &str) -> String {
-    let recipes = || problem.groups.iter().flat_map(|group| &group.recipes);
-    let is_taken = |name: &str| {
-        let in_files = |kind: &RecipeKind| matches!(kind, RecipeKind::Files(tests) if tests.iter().any(|test| test.name.eq_ignore_ascii_case(name)));
-        recipes().any(|recipe| recipe.name.eq_ignore_ascii_case(name) || in_files(&recipe.kind))
-            || ["in", "ans", "out"].iter().any(|end| {
-                FOLDERS
-                    .iter()
-                    .any(|folder| problem.dir.join(format!("{folder}/{name}.{end}")).exists())
-            })
-    };
-    let numbered: usize = recipes()
-        .filter(|recipe| recipe.name.eq_ignore_ascii_case(stem))
-        .map(|recipe| recipe.count())
-        .sum();
-    (numbered + 1..)
-        .map(|number| format!("{stem}-{number}"))
-        .find(|name| !is_taken(name))
-        .unwrap_or_default()
+    let with_stem = all_recipes(problem).filter(|recipe| recipe.name.eq_ignore_ascii_case(stem));
+    let mut number: usize = with_stem.map(Recipe::count).sum();
+    loop {
+        number += 1;
+        let name = format!("{stem}-{number}");
+        let is_taken = all_recipes(problem).any(|recipe| uses_name(recipe, &name));
+        if !is_taken && !has_file(problem, &name) {
+            return name;
+        }
+    }
+}
+
+fn uses_name(recipe: &Recipe, name: &str) -> bool {
+    if let RecipeKind::Files(tests) = &recipe.kind
+        && tests
+            .iter()
+            .any(|test| test.name.eq_ignore_ascii_case(name))
+    {
+        return true;
+    }
+    recipe.name.eq_ignore_ascii_case(name)
+}
+
+fn has_file(problem: &Problem, name: &str) -> bool {
+    for folder in FOLDERS {
+        for extension in ["in", "ans", "out"] {
+            if problem
+                .dir
+                .join(format!("{folder}/{name}.{extension}"))
+                .exists()
+            {
+                return true;
+            }
+        }
+    }
+    false
 }

@@ -1,4 +1,6 @@
-//! Adds one recipe to the text of `problem.yaml` by insertions alone, so that nothing the setter wrote changes.
+//! Adds one recipe to the text of `problem.yaml`.
+//!
+//! It only inserts, so nothing that the setter wrote changes.
 
 use crate::yaml::{Node, Shape};
 
@@ -7,8 +9,8 @@ const BOM: &str = "\u{feff}";
 /// Text to put in front of the byte at an offset.
 type Insertion = (usize, String);
 
-/// `saved` with `recipe`, a one-line flow map, at the end of the tests of the `group`th entry of `groups`, or of
-/// the top-level tests. `None` if the layout defeats that, as when an alias shares the list.
+/// Appends `recipe`, a one-line flow map, to the tests of the group at index `group`, or to the
+/// top-level tests. Returns `None` if the layout prevents that, as when an alias shares the list.
 pub(super) fn add_recipe(saved: &str, group: Option<usize>, recipe: &str) -> Option<String> {
     let line_end = if saved.contains("\r\n") { "\r\n" } else { "\n" };
     let saved = if saved.ends_with('\n') {
@@ -19,18 +21,21 @@ pub(super) fn add_recipe(saved: &str, group: Option<usize>, recipe: &str) -> Opt
     let text = plain(&saved);
     let before = Node::parse("", &text).ok()?;
     let mut edited = saved.clone();
-    for (offset, addition) in insertions(&text, owner(&before, group)?, recipe)?
-        .into_iter()
-        .rev()
-    {
-        edited.insert_str(
-            offset_as_saved(&saved, &text, offset),
-            &addition.replace('\n', line_end),
-        );
+    let insertions = insertions(&text, owner(&before, group)?, recipe)?;
+    for (offset, addition) in insertions.into_iter().rev() {
+        let offset = offset_as_saved(&saved, &text, offset);
+        edited.insert_str(offset, &addition.replace('\n', line_end));
     }
-    let (rest, mut tests) = split(&before, group)?;
-    tests.push(Node::parse("", recipe).ok()?.canonical());
-    (split(&Node::parse("", &plain(&edited)).ok()?, group)? == (rest, tests)).then_some(edited)
+    // The edit is used only if it adds the recipe and changes nothing else.
+    let mut expected = Document::of(&before, group)?;
+    expected
+        .tests
+        .push(Node::parse("", recipe).ok()?.canonical());
+    let after = Node::parse("", &plain(&edited)).ok()?;
+    if Document::of(&after, group)? != expected {
+        return None;
+    }
+    Some(edited)
 }
 
 /// The text as the loader reads it.
@@ -55,46 +60,45 @@ fn column(text: &str, offset: usize) -> usize {
 
 /// The map that has the `tests` key.
 fn owner(root: &Node, group: Option<usize>) -> Option<&Node> {
-    group.map_or(Some(root), |place| root.get("groups")?.items().get(place))
+    group.map_or(Some(root), |index| root.get("groups")?.items().get(index))
 }
 
-/// All of the document but the list of tests, and that list.
-fn split(root: &Node, group: Option<usize>) -> Option<(Vec<String>, Vec<String>)> {
-    let without = |map: &Node, key: &str| -> Option<Vec<String>> {
-        let kept = map
-            .entries()
-            .ok()?
-            .iter()
-            .filter(|(name, _)| name.text().ok() != Some(key));
-        Some(
-            kept.flat_map(|(name, value)| [name.canonical(), value.canonical()])
-                .collect(),
-        )
-    };
-    let owner = owner(root, group)?;
-    let mut rest = without(owner, "tests")?;
-    if let Some(place) = group {
-        rest.extend(without(root, "groups")?);
-        let others = root
-            .get("groups")?
-            .items()
-            .iter()
-            .enumerate()
-            .filter(|(other, _)| *other != place);
-        rest.extend(others.map(|(_, other)| other.canonical()));
+/// A document's content without its layout, with one list of tests apart from the rest.
+#[derive(PartialEq)]
+struct Document {
+    tests: Vec<String>,
+    rest: Vec<String>,
+}
+
+impl Document {
+    fn of(root: &Node, group: Option<usize>) -> Option<Self> {
+        let owner = owner(root, group)?;
+        let mut rest = entries_without(owner, "tests")?;
+        if let Some(group) = group {
+            rest.extend(entries_without(root, "groups")?);
+            for (index, other) in root.get("groups")?.items().iter().enumerate() {
+                if index != group {
+                    rest.push(other.canonical());
+                }
+            }
+        }
+        let tests = owner.get("tests").map_or(&[][..], Node::items);
+        let tests = tests.iter().map(Node::canonical).collect();
+        Some(Self { tests, rest })
     }
-    Some((
-        rest,
-        owner
-            .get("tests")
-            .map_or(&[][..], Node::items)
-            .iter()
-            .map(Node::canonical)
-            .collect(),
-    ))
 }
 
-/// In the order of their offsets.
+fn entries_without(map: &Node, left_out: &str) -> Option<Vec<String>> {
+    let mut kept = Vec::new();
+    for (key, value) in map.entries().ok()? {
+        if key.text().ok() != Some(left_out) {
+            kept.extend([key.canonical(), value.canonical()]);
+        }
+    }
+    Some(kept)
+}
+
+/// Returns the insertions in the order of their offsets.
 fn insertions(text: &str, owner: &Node, recipe: &str) -> Option<Vec<Insertion>> {
     let entries = owner.entries().ok()?;
     let Some((key, tests)) = entries
@@ -110,14 +114,11 @@ fn insertions(text: &str, owner: &Node, recipe: &str) -> Option<Vec<Insertion>> 
         Shape::List(_) if text[start..].starts_with('[') => add_to_flow(text, start, recipe)?,
         Shape::List(_) => {
             let indent = " ".repeat(column(text, start));
-            let inside = |line: &str| {
+            let end = block_end(text, start, |line| {
                 line.strip_prefix(&indent)
                     .is_some_and(|rest| rest.starts_with([' ', '-']))
-            };
-            vec![(
-                block_end(text, start, inside),
-                format!("{indent}- {recipe}\n"),
-            )]
+            });
+            vec![(end, format!("{indent}- {recipe}\n"))]
         }
         Shape::Text(word) => {
             let quotes = if text[start..].starts_with(['"', '\'']) {
@@ -131,22 +132,18 @@ fn insertions(text: &str, owner: &Node, recipe: &str) -> Option<Vec<Insertion>> 
             ]
         }
         Shape::Map(_) if text[start..].starts_with('{') => {
-            vec![
-                (start, "[".into()),
-                (flow_end(text, start)?.1 + 1, format!(", {recipe}]")),
-            ]
+            let (_, close) = flow_end(text, start)?;
+            vec![(start, "[".into()), (close + 1, format!(", {recipe}]"))]
         }
         Shape::Map(_) => {
             let indent = " ".repeat(column(text, start));
             let end = block_end(text, start, |line| line.starts_with(&indent));
-            let later_lines = text[start..end - 1]
-                .match_indices('\n')
-                .map(|(at, _)| (start + at + 1, "  ".into()));
-            [(start, "- ".into())]
-                .into_iter()
-                .chain(later_lines)
-                .chain([(end, format!("{indent}- {recipe}\n"))])
-                .collect()
+            let mut insertions = vec![(start, "- ".into())];
+            for (line_end, _) in text[start..end - 1].match_indices('\n') {
+                insertions.push((start + line_end + 1, "  ".into()));
+            }
+            insertions.push((end, format!("{indent}- {recipe}\n")));
+            insertions
         }
     })
 }
@@ -166,25 +163,25 @@ fn add_key(text: &str, owner: &Node, recipe: &str) -> Option<Vec<Insertion>> {
     )])
 }
 
-/// Passes over blanks, comments and an anchor.
+/// Skips white space, comments and an anchor.
 fn value_start(text: &str, from: usize) -> usize {
     let mut rest = text[from..].trim_start();
     while rest.starts_with(['#', '&']) {
-        let ends = |c: char| {
-            if rest.starts_with('#') {
-                c == '\n'
-            } else {
-                c.is_whitespace()
-            }
+        let end = if rest.starts_with('#') {
+            rest.find('\n')
+        } else {
+            rest.find(char::is_whitespace)
         };
-        rest = rest[rest.find(ends).unwrap_or(rest.len())..].trim_start();
+        rest = rest[end.unwrap_or(rest.len())..].trim_start();
     }
     text.len() - rest.len()
 }
 
-/// The end of the last line that is `inside` the block at `start`. Blank lines and comments do not end a block.
+/// Returns the end of the last line that is `inside` the block at `start`. Blank lines and comments
+/// do not end a block.
 fn block_end(text: &str, start: usize, inside: impl Fn(&str) -> bool) -> usize {
-    let (mut at, mut end) = (start, start);
+    let mut at = start;
+    let mut end = start;
     for line in text[start..].split_inclusive('\n') {
         let is_first = at == start;
         at += line.len();
@@ -199,45 +196,40 @@ fn block_end(text: &str, start: usize, inside: impl Fn(&str) -> bool) -> usize {
 
 fn add_to_flow(text: &str, open: usize, item: &str) -> Option<Vec<Insertion>> {
     let (content_end, close) = flow_end(text, open)?;
-    let is_empty = content_end == open + 1;
-    let has_comma = text[..content_end].ends_with(',');
-    let (before, after) = (
-        if is_empty || has_comma { "" } else { "," },
-        if has_comma { "," } else { "" },
-    );
-    if is_empty || !text[content_end..close].contains('\n') {
-        return Some(vec![(
-            content_end,
-            format!("{before}{}{item}", if is_empty { "" } else { " " }),
-        )]);
+    if content_end == open + 1 {
+        return Some(vec![(content_end, item.to_owned())]);
     }
+    let has_trailing_comma = text[..content_end].ends_with(',');
+    let comma_before = if has_trailing_comma { "" } else { "," };
+    if !text[content_end..close].contains('\n') {
+        return Some(vec![(content_end, format!("{comma_before} {item}"))]);
+    }
+    let comma_after = if has_trailing_comma { "," } else { "" };
     let last_line = &text[content_end - column(text, content_end)..];
-    let indent =
-        " ".repeat((last_line.len() - last_line.trim_start().len()).max(column(text, close)));
+    let last_indent = last_line.len() - last_line.trim_start().len();
+    let indent = " ".repeat(last_indent.max(column(text, close)));
+    let closing_line = close - column(text, close);
     Some(vec![
-        (content_end, before.into()),
-        (
-            close - column(text, close),
-            format!("{indent}{item}{after}\n"),
-        ),
+        (content_end, comma_before.into()),
+        (closing_line, format!("{indent}{item}{comma_after}\n")),
     ])
 }
 
-/// Where the content of the brackets at `open` ends, comments aside, and where they close.
+/// Returns where the content of the brackets at `open` ends, ignoring comments, and
+/// where they close.
 fn flow_end(text: &str, open: usize) -> Option<(usize, usize)> {
     let bytes = text.as_bytes();
-    let (mut at, mut content_end, mut depth) = (open + 1, open + 1, 1);
+    let mut at = open + 1;
+    let mut content_end = at;
+    let mut depth = 1;
     loop {
         match *bytes.get(at)? {
             b'#' if bytes[at - 1].is_ascii_whitespace() => at += text[at..].find('\n')?,
             quote @ (b'"' | b'\'') if b"[{,:'".contains(&bytes[content_end - 1]) => {
                 at += 1;
                 while *bytes.get(at)? != quote {
-                    at += if quote == b'"' && bytes[at] == b'\\' {
-                        2
-                    } else {
-                        1
-                    };
+                    let is_escape = quote == b'"' && bytes[at] == b'\\';
+                    at += if is_escape { 2 } else { 1 };
                 }
             }
             b'[' | b'{' => depth += 1,
@@ -256,6 +248,10 @@ fn flow_end(text: &str, open: usize) -> Option<(usize, usize)> {
 mod tests {
     use super::*;
 
+    fn windows(text: &str) -> String {
+        format!("{BOM}{}", text.replace('\n', "\r\n"))
+    }
+
     /// `«` and `»` mark what is added.
     fn check(group: Option<usize>, marked: &str) {
         let before: String = marked.split(['«', '»']).step_by(2).collect();
@@ -264,7 +260,7 @@ mod tests {
             add_recipe(&before, group, "{ a: b }").as_ref(),
             Some(&after)
         );
-        let windows = |text: &str| format!("{BOM}{}", text.replace('\n', "\r\n"));
+
         assert_eq!(
             add_recipe(&windows(&before), group, "{ a: b }"),
             Some(windows(&after))
@@ -275,7 +271,8 @@ mod tests {
     fn block_lists_keep_their_comments() {
         check(
             None,
-            "title: é\ntests: # all\n  - edge # why\n\n  # next\n  - random: 5\n«  - { a: b }\n»\n# end\nx: 1\n",
+            "title: é\ntests: # all\n  - edge # why\n\n  # next\n  - random: 5\n\
+             «  - { a: b }\n»\n# end\nx: 1\n",
         );
         check(
             None,
@@ -302,7 +299,8 @@ mod tests {
         check(None, "tests: [\n  edge,\n«  { a: b },\n»]\n");
         check(
             Some(1),
-            "groups:\n  - { name: a, tests: [edge] }\n  - { name: 漢, tests: [edge«, { a: b }»], x: 1 }\n",
+            "groups:\n  - { name: a, tests: [edge] }\n  \
+             - { name: 漢, tests: [edge«, { a: b }»], x: 1 }\n",
         );
     }
 

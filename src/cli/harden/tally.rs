@@ -1,0 +1,42 @@
+//! Sorts and counts the candidates of a report, for both the terminal and JSON.
+
+use crate::harden::{Candidate, CandidateKind, CandidateStatus, Report};
+
+/// The candidates by their kind.
+pub(super) struct Sorted<'a> {
+    pub wrong: Vec<&'a Candidate>,
+    pub mutants: Vec<&'a Candidate>,
+}
+
+impl<'a> Sorted<'a> {
+    pub fn of(report: &'a Report) -> Self {
+        let candidates = report.candidates.iter();
+        let (mutants, wrong) = candidates
+            .partition(|candidate| matches!(candidate.kind, CandidateKind::Mutant { .. }));
+        Self { wrong, mutants }
+    }
+}
+
+/// How many candidates have each status.
+#[derive(Default, serde::Serialize)]
+pub(super) struct Tally {
+    pub stopped: usize,
+    pub caught: usize,
+    pub survived: usize,
+    pub untried: usize,
+}
+
+impl Tally {
+    pub fn of(candidates: &[&Candidate]) -> Self {
+        let mut tally = Self::default();
+        for candidate in candidates {
+            match candidate.status {
+                CandidateStatus::Stopped => tally.stopped += 1,
+                CandidateStatus::Caught(_) => tally.caught += 1,
+                CandidateStatus::Survived(_) => tally.survived += 1,
+                CandidateStatus::Untried => tally.untried += 1,
+            }
+        }
+        tally
+    }
+}
