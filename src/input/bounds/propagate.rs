@@ -107,8 +107,10 @@ fn bound_directly(comparison: &Comparison, id: VarId, known: &mut [Interval]) {
     known[id] = known[id].meet(match comparison.relation {
         Relation::Unequal => return,
         Relation::Equal => other,
-        _ if on_left => Interval::new(i128::MIN, other.hi.saturating_sub(gap)),
-        _ => Interval::new(other.lo.saturating_add(gap), i128::MAX),
+        Relation::Less | Relation::AtMost if on_left => {
+            Interval::new(i128::MIN, other.hi.saturating_sub(gap))
+        }
+        Relation::Less | Relation::AtMost => Interval::new(other.lo.saturating_add(gap), i128::MAX),
     });
 }
 
@@ -184,7 +186,7 @@ fn offset(expr: &Expr) -> Option<(VarId, i128)> {
             let (id, number) = offset(a)?;
             Some((id, op.apply(number, b.constant()?)?))
         }
-        _ => None,
+        Expr::Number(_) | Expr::Negate(_) | Expr::Abs(_) | Expr::Binary(..) => None,
     }
 }
 

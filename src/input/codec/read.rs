@@ -5,11 +5,11 @@ use super::tally::{Repeats, Tally};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::text;
 use crate::input::expr::ast::VarId;
-use crate::input::spec::block::{Block, Item};
+use crate::input::spec::block::{Block, Form, Item, Requirement};
 use crate::input::spec::kind::Class;
 use crate::input::spec::model::Format;
 use crate::input::spec::rows::Rows;
-use crate::input::values::cursor::{Cursor, Reading};
+use crate::input::values::cursor::{Cursor, Found, Reading};
 use crate::input::values::value::{Env, Input, LARGEST_INPUT, Table, Value};
 
 struct Reader<'a> {
@@ -57,21 +57,22 @@ impl<'a> Reader<'a> {
         form: usize,
         values: &mut [Value],
     ) -> Result<(), Diagnostic> {
-        let (format, start) = (self.format, self.cursor.position());
-        let mut skipped = usize::from(block.forms.len() > 1);
+        let format = self.format;
+        let start = self.cursor.position();
         let form = &block.forms[form];
+        let mut words_read = usize::from(block.forms.len() > 1);
         for line in &form.lines {
-            let mut ended = false;
-            for item in &line[std::mem::take(&mut skipped)..] {
+            let mut is_ended = false;
+            for item in &line[words_read..] {
                 match *item {
                     Item::Word(ref word) => self.fixed_word(word)?,
                     Item::Var { id, measures } => {
                         let var = &format.vars[id];
                         values[var.slot] = self.value(id, measures)?;
-                        ended = var.kind.takes_lines();
+                        is_ended = var.kind.takes_lines();
                         if let Some(length) = measures {
-                            values[format.vars[length].slot] =
-                                Value::Int(values[var.slot].length() as i64);
+                            let measured = values[var.slot].length() as i64;
+                            values[format.vars[length].slot] = Value::Int(measured);
                             self.starts[length] = self.starts[id];
                             self.accept(length, &form.late, values)?;
                         }
@@ -79,24 +80,27 @@ impl<'a> Reader<'a> {
                     }
                 }
             }
-            if !ended {
+            words_read = 0;
+            if !is_ended {
                 self.cursor.end_line()?;
             }
         }
-        form.late
-            .iter()
-            .try_for_each(|&id| self.check(id, values))?;
+        for &id in &form.late {
+            self.check(id, values)?;
+        }
         for &rule in &form.require {
-            check::check_requirement(format, &block.require[rule], &self.env).map_err(|fault| {
-                let named = block.require[rule]
-                    .condition
-                    .vars()
-                    .into_iter()
-                    .map(|id| self.starts[id]);
-                self.cursor.blame("", named.max().unwrap_or(start), fault)
-            })?;
+            self.check_requirement(&block.require[rule], start)?;
         }
         Ok(())
+    }
+
+    /// A refusal points at the last of the rule's variables, or else at the start of the block.
+    fn check_requirement(&self, rule: &Requirement, block_start: usize) -> Result<(), Diagnostic> {
+        check::check_requirement(self.format, rule, &self.env).map_err(|fault| {
+            let starts = rule.condition.vars().into_iter().map(|id| self.starts[id]);
+            self.cursor
+                .locate("", starts.max().unwrap_or(block_start), fault)
+        })
     }
 
     fn fixed_word(&mut self, word: &str) -> Result<(), Diagnostic> {
@@ -109,6 +113,7 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Records the value of `id`, and checks it unless that must wait for the end of the block.
     fn accept(&mut self, id: VarId, late: &[VarId], values: &[Value]) -> Result<(), Diagnostic> {
         self.env.set(id, &values[self.format.vars[id].slot]);
         if late.contains(&id) {
@@ -121,16 +126,17 @@ impl<'a> Reader<'a> {
     fn check(&self, id: VarId, values: &[Value]) -> Result<(), Diagnostic> {
         let var = &self.format.vars[id];
         let checked = check::check_value(self.format, var, &values[var.slot], &self.env);
-        checked.map_err(|fault| self.cursor.blame(&var.name, self.starts[id], fault))
+        checked.map_err(|fault| self.cursor.locate(&var.name, self.starts[id], fault))
     }
 
     fn value(&mut self, id: VarId, measures: Option<VarId>) -> Result<Value, Diagnostic> {
         let var = &self.format.vars[id];
         self.cursor.subject = &var.name;
         self.starts[id] = self.cursor.position();
-        let length = measures.and_then(|length| self.format.vars[length].kind.range());
         if self.cursor.is_lenient()
-            && length.is_some_and(|range| !range.interval(&self.env.numbers).contains(0))
+            && let Some(length) = measures
+            && let Some(range) = self.format.vars[length].kind.range()
+            && !range.interval(&self.env.numbers).contains(0)
         {
             self.cursor.skip_blank_lines();
         }
@@ -146,52 +152,52 @@ impl<'a> Reader<'a> {
         let count = if measured {
             LARGEST_INPUT
         } else {
-            rows.count
-                .get(&self.env.numbers)
-                .map_err(|it| self.cursor.here(it))?
+            let count = rows.count.get(&self.env.numbers);
+            count.map_err(|fault| self.cursor.here(fault))?
         };
         let mut table = Table::new(rows.block.vars.len());
-        let (mut tally, mut repeats) = (Tally::new(rows), Repeats::new(rows));
-        while table.count() < count && !(measured && self.cursor.at_file_end()) {
+        let mut tally = Tally::new(rows);
+        let mut repeats = Repeats::new(rows);
+        for done in 0..count {
+            if measured && self.cursor.at_file_end() {
+                break;
+            }
             let start = self.cursor.position();
-
             let form = if rows.block.forms.len() > 1 {
                 self.form(name, &rows.block)?
             } else {
                 0
             };
-            let (done, row) = (table.count(), table.push(form));
-            self.block(&rows.block, form, row)
-                .map_err(|refusal| match refusal.help {
-                    None if !measured
-                        && refusal.message.ends_with("the end of the file")
-                        && self.cursor.position() == start =>
-                    {
+            let row = table.push(form);
+            if let Err(refusal) = self.block(&rows.block, form, row) {
+                let is_missing = self.cursor.mismatch() == Some(Found::EndOfFile)
+                    && self.cursor.position() == start;
+                if is_missing && !measured && refusal.help.is_none() {
+                    return Err(
                         refusal.help(format!("`{name}` needs {count} rows, and has {done}"))
-                    }
-                    _ => refusal,
-                })?;
-            tally
+                    );
+                }
+                return Err(refusal);
+            }
+            let added = tally
                 .add(form, &self.env)
-                .and_then(|()| repeats.add(form, row))
-                .map_err(|fault| self.cursor.blame(name, start, fault))?;
+                .and_then(|()| repeats.add(form, row));
+            added.map_err(|fault| self.cursor.locate(name, start, fault))?;
         }
         Ok(table)
     }
 
+    /// Reads the first word of a row, and returns the index of the form that it starts.
     fn form(&mut self, name: &'a str, block: &Block) -> Result<usize, Diagnostic> {
         self.cursor.subject = name;
         let word = self.cursor.word("a row")?;
-        block
-            .forms
-            .iter()
-            .position(|form| form.tag().map(str::as_bytes) == Some(word))
-            .ok_or_else(|| {
-                let tags: Vec<_> = block.forms.iter().filter_map(|form| form.tag()).collect();
-                self.cursor.unexpected_word(&format!(
-                    "a row of `{name}` to start with `{}`",
-                    tags.join("` or `")
-                ))
-            })
+        for (index, form) in block.forms.iter().enumerate() {
+            if form.tag().map(str::as_bytes) == Some(word) {
+                return Ok(index);
+            }
+        }
+        let tags: Vec<_> = block.forms.iter().filter_map(Form::tag).collect();
+        let expected = format!("a row of `{name}` to start with `{}`", tags.join("` or `"));
+        Err(self.cursor.unexpected_word(&expected))
     }
 }

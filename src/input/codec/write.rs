@@ -14,7 +14,7 @@ pub(crate) fn write(format: &Format, input: &Input) -> Vec<u8> {
 
 fn write_block(format: &Format, block: &Block, form: usize, values: &[Value], out: &mut Writer) {
     for line in &block.forms[form].lines {
-        let mut ended = false;
+        let mut is_ended = false;
         for item in line {
             let var = match item {
                 Item::Word(word) => {
@@ -33,9 +33,9 @@ fn write_block(format: &Format, block: &Block, form: usize, values: &[Value], ou
                 }
                 Class::Leaf(domain) => domain.write(value, out),
             }
-            ended = var.kind.takes_lines();
+            is_ended = var.kind.takes_lines();
         }
-        if !ended {
+        if !is_ended {
             out.end_line();
         }
     }

@@ -10,7 +10,7 @@ use crate::input::values::value::Env;
 use crate::solver::Solver;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Size {
+pub(crate) enum TargetSize {
     Min,
     Upto(u64),
     /// Enough to show a pattern, and few enough to read.
@@ -46,7 +46,7 @@ pub(crate) enum Pick {
 
 /// Why an attempt made nothing.
 #[derive(Debug)]
-pub(crate) enum Stuck {
+pub(crate) enum SampleError {
     /// Other choices may do better.
     Rule(Source),
     /// The same, from a type; it goes on from the variable's name.
@@ -54,10 +54,10 @@ pub(crate) enum Stuck {
     /// The same, after a search too long to repeat more than a few times.
     Search(String),
     /// No other choice will.
-    ForGood(crate::base::diagnostic::Diagnostic),
+    Fatal(crate::base::diagnostic::Diagnostic),
 }
 
-impl From<Fault> for Stuck {
+impl From<Fault> for SampleError {
     fn from(fault: Fault) -> Self {
         Self::Value(fault.complaint)
     }
@@ -73,7 +73,7 @@ pub(crate) struct Draw<'a> {
     pub shape: Option<Shape>,
 }
 
-impl Size {
+impl TargetSize {
     pub fn choose(self, allowed: Interval, rng: &mut Rng) -> i128 {
         let Interval { lo, hi } = allowed;
         match self {
@@ -157,15 +157,17 @@ impl Draw<'_> {
         allowed: Interval,
         count: usize,
         distinct: bool,
-    ) -> Result<Interval, Stuck> {
+    ) -> Result<Interval, SampleError> {
         let needed = if distinct { count } else { count.min(1) } as i128;
         if allowed.count() < needed {
-            return Err(Stuck::Value("has too few values in its range".to_owned()));
+            return Err(SampleError::Value(
+                "has too few values in its range".to_owned(),
+            ));
         }
         Ok(window(allowed, needed, self.pick, self.spread, self.rng))
     }
 
-    pub fn numbers(&mut self, allowed: Interval, count: usize) -> Result<Vec<i64>, Stuck> {
+    pub fn numbers(&mut self, allowed: Interval, count: usize) -> Result<Vec<i64>, SampleError> {
         let Interval { lo, hi } = self.window(allowed, count, false)?;
         Ok((0..count)
             .map(|_| self.rng.between(lo, hi) as i64)

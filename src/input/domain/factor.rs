@@ -1,6 +1,6 @@
 //! The edge cases that a type offers for one variable.
 
-use super::draw::{Pick, Size};
+use super::draw::{Pick, TargetSize};
 use super::shape::Shape;
 use crate::input::bounds::interval::Interval;
 
@@ -10,7 +10,7 @@ pub(crate) struct Factor {
     pub label: String,
     pub pick: Pick,
     pub shape: Option<Shape>,
-    pub size: Size,
+    pub size: TargetSize,
 }
 
 impl Factor {
@@ -19,7 +19,7 @@ impl Factor {
             label: label.into(),
             pick,
             shape: None,
-            size: Size::Modest,
+            size: TargetSize::Modest,
         }
     }
 
@@ -41,7 +41,7 @@ impl Factor {
     /// For what only hurts when it is large: depth, overflow, a quadratic sort.
     pub fn large(self) -> Self {
         Self {
-            size: Size::Max,
+            size: TargetSize::Max,
             ..self
         }
     }

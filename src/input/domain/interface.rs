@@ -1,9 +1,9 @@
 //! What every type of variable must be able to do.
 
-use super::draw::{Draw, Stuck};
+use super::candidates::Candidates;
+use super::draw::{Draw, SampleError};
 use super::factor::Factor;
 use super::latex::Latex;
-use super::listing::Listing;
 use super::shape::Shape;
 use crate::base::diagnostic::Diagnostic;
 use crate::input::bounds::interval::Interval;
@@ -48,18 +48,18 @@ pub(crate) trait Domain {
         true
     }
 
-    fn sample(&self, draw: &mut Draw) -> Result<Value, Stuck>;
+    fn sample(&self, draw: &mut Draw) -> Result<Value, SampleError>;
 
     /// Its edge cases, the most telling first.
     fn factors(&self, known: &[Interval]) -> Vec<Factor>;
 
     /// Candidates that include every value.
-    fn listing<'a>(&'a self, env: &Env) -> Result<Listing<'a>, Fault>;
+    fn candidates<'a>(&'a self, env: &Env) -> Result<Candidates<'a>, Fault>;
 
     /// `symbol` is the variable's name in LaTeX.
     fn describe(&self, symbol: &str, latex: &Latex) -> Vec<String>;
 
-    fn bulk(&self, env: &Env) -> usize {
+    fn element_count(&self, env: &Env) -> usize {
         self.volume()
             .eval(&env.numbers)
             .map_or(usize::MAX, |volume| {

@@ -1,10 +1,10 @@
 //! The interface that every type implements, and the parts that types are built from.
 
+pub(crate) mod candidates;
 pub(crate) mod draw;
 pub(crate) mod factor;
 pub(crate) mod interface;
 pub(crate) mod latex;
-pub(crate) mod listing;
 pub(crate) mod options;
 pub(crate) mod range;
 pub(crate) mod shape;

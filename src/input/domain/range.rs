@@ -137,6 +137,11 @@ impl Range {
             .reduce(|all, bound| all.with(op, bound))
     }
 
+    /// The tightest lower and upper bounds. A range that has been parsed has both.
+    pub fn ends(&self) -> [Expr; 2] {
+        [End::Min, End::Max].map(|end| self.end(end).unwrap_or_default())
+    }
+
     pub(crate) fn starts_at(&self, id: VarId) -> bool {
         self.bounds(End::Min)
             .any(|bound| bound.vars().contains(&id))

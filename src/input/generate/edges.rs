@@ -7,7 +7,7 @@ use super::plan::{Plan, Split};
 use super::sample;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::rng::Rng;
-use crate::input::domain::draw::{Pick, Size, Stuck};
+use crate::input::domain::draw::{Pick, SampleError, TargetSize};
 use crate::input::domain::factor::Factor;
 use crate::input::domain::shape::Shape;
 use crate::input::expr::ast::VarId;
@@ -62,15 +62,15 @@ pub(crate) fn edges(format: &Format, rng: &mut Rng) -> Result<Vec<(String, Input
                 }
                 edges.push((label, input));
             }
-            Err(Stuck::ForGood(refusal)) => return Err(refusal),
-            Err(stuck) => obstacle = Some(stuck),
+            Err(SampleError::Fatal(refusal)) => return Err(refusal),
+            Err(error) => obstacle = Some(error),
         }
         if edges.len() == MOST_EDGES {
             break;
         }
     }
     match obstacle {
-        Some(stuck) if edges.is_empty() => Err(stuck.explain()),
+        Some(error) if edges.is_empty() => Err(error.explain()),
         _ => Ok(edges),
     }
 }
@@ -113,8 +113,8 @@ fn whole_cases(format: &Format) -> Vec<Case> {
         }
     };
     let mut cases = vec![
-        whole("min", Size::Min, Split::Equal, &|_| Pick::Min),
-        whole("max", Size::Max, Split::Fewest, &|_| Pick::Max),
+        whole("min", TargetSize::Min, Split::Equal, &|_| Pick::Min),
+        whole("max", TargetSize::Max, Split::Fewest, &|_| Pick::Max),
     ];
     if (0..format.vars.len())
         .filter_map(|id| format.rows(id))
@@ -125,7 +125,9 @@ fn whole_cases(format: &Format) -> Vec<Case> {
             ("equal-parts", Split::Equal),
             ("large-then-small", Split::LargeThenSmall),
         ];
-        cases.extend(splits.map(|(label, split)| whole(label, Size::Max, split, &|_| Pick::Free)));
+        cases.extend(
+            splits.map(|(label, split)| whole(label, TargetSize::Max, split, &|_| Pick::Free)),
+        );
     }
     // In `l: 1..n, r: l..n`, neither extreme has the whole span.
     let starts_span = |id: VarId| {
@@ -147,7 +149,7 @@ fn whole_cases(format: &Format) -> Vec<Case> {
             true => Pick::Max,
             false => Pick::Free,
         };
-        cases.push(whole("widest", Size::Max, Split::Fewest, &pick));
+        cases.push(whole("widest", TargetSize::Max, Split::Fewest, &pick));
     }
     cases
 }
@@ -192,7 +194,7 @@ fn case(format: &Format, id: VarId, factor: Factor) -> Case {
     let mut plan = Plan::new(format, factor.size);
     (plan.picks[id], plan.first) = (factor.pick, Some(id));
     let is_large_size = format.is_size(id) && matches!(factor.pick, Pick::Max | Pick::BelowMax);
-    if factor.size == Size::Max || (is_large_size && format.vars[id].parent.is_some()) {
+    if factor.size == TargetSize::Max || (is_large_size && format.vars[id].parent.is_some()) {
         plan.split = Split::One;
     }
     if let Some(goal) = format.vars[id]

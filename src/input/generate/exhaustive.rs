@@ -5,7 +5,7 @@ use crate::input::bounds::interval::Interval;
 use crate::input::bounds::propagate::propagate;
 use crate::input::codec::check;
 use crate::input::codec::tally::Tally;
-use crate::input::domain::listing::Listing;
+use crate::input::domain::candidates::Candidates;
 use crate::input::expr::ast::{Expr, VarId};
 use crate::input::spec::block::Block;
 use crate::input::spec::derive;
@@ -202,11 +202,11 @@ impl Lister<'_> {
         let var = &format.vars[id];
         let listing = match var.kind.class() {
             Class::Integer(_) => {
-                Listing::numbers(known[id], 1, |numbers| Some(Value::Int(numbers[0])))
+                Candidates::numbers(known[id], 1, |numbers| Some(Value::Int(numbers[0])))
             }
             Class::Rows(rows) => return self.tables(id, rows, known),
-            Class::Leaf(domain) if domain.bulk(&env) > self.most => return Err(TooMany),
-            Class::Leaf(domain) => match domain.listing(&env) {
+            Class::Leaf(domain) if domain.element_count(&env) > self.most => return Err(TooMany),
+            Class::Leaf(domain) => match domain.candidates(&env) {
                 Ok(listing) => listing,
                 Err(_) => return Ok(Vec::new()),
             },
@@ -218,7 +218,7 @@ impl Lister<'_> {
         Ok(values)
     }
 
-    fn expand(&mut self, listing: &Listing) -> Result<Vec<Value>, TooMany> {
+    fn expand(&mut self, listing: &Candidates) -> Result<Vec<Value>, TooMany> {
         let candidates = listing
             .radices
             .iter()
@@ -261,7 +261,7 @@ impl Lister<'_> {
             .filter(|&count| count <= self.most)
             .ok_or(TooMany)?;
         let decode = |digits: &[usize]| Some(table(rows, digits.iter().map(|&digit| &each[digit])));
-        self.expand(&Listing {
+        self.expand(&Candidates {
             radices: vec![each.len() as i128; count],
             decode: Box::new(decode),
         })

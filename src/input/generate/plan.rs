@@ -1,7 +1,7 @@
 //! What a test aims for.
 
 use crate::base::rng::Rng;
-use crate::input::domain::draw::{Pick, Size, Spread};
+use crate::input::domain::draw::{Pick, Spread, TargetSize};
 use crate::input::expr::ast::VarId;
 use crate::input::spec::model::Format;
 
@@ -15,7 +15,7 @@ pub(crate) enum Scale {
 
 #[derive(Debug, Clone)]
 pub(crate) struct Plan {
-    pub size: Size,
+    pub size: TargetSize,
     pub spread: Spread,
     pub split: Split,
     /// By variable.
@@ -38,7 +38,7 @@ pub(crate) enum Split {
 }
 
 impl Plan {
-    pub fn new(format: &Format, size: Size) -> Self {
+    pub fn new(format: &Format, size: TargetSize) -> Self {
         Self {
             size,
             spread: Spread::Wide,
@@ -65,7 +65,7 @@ impl Plan {
                     Spread::Small(most),
                 ];
                 (
-                    Size::Upto(most),
+                    TargetSize::Upto(most),
                     spreads[rng.index(spreads.len())],
                     Split::Uneven,
                 )
@@ -78,9 +78,9 @@ impl Plan {
                     (Spread::Narrow, Spread::Wide)
                 };
                 match repetition % 3 {
-                    0 => (Size::NearMax, spread, splits[round % splits.len()]),
+                    0 => (TargetSize::NearMax, spread, splits[round % splits.len()]),
                     1 => (
-                        Size::Upto(8),
+                        TargetSize::Upto(8),
                         if other == Spread::Wide {
                             other
                         } else {
@@ -88,7 +88,7 @@ impl Plan {
                         },
                         Split::Uneven,
                     ),
-                    _ => (Size::LogUniform, other, Split::Uneven),
+                    _ => (TargetSize::LogUniform, other, Split::Uneven),
                 }
             }
         };

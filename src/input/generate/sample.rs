@@ -5,7 +5,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::rng::Rng;
 use crate::input::bounds::interval::Interval;
 use crate::input::bounds::propagate::{Rule, propagate};
-use crate::input::domain::draw::{self, Draw, Pick, Size, Spread, Stuck};
+use crate::input::domain::draw::{self, Draw, Pick, SampleError, Spread, TargetSize};
 use crate::input::expr::ast::VarId;
 use crate::input::expr::source::Source;
 use crate::input::spec::block::Form;
@@ -51,7 +51,7 @@ enum Aim {
 
 pub(crate) fn sample(format: &Format, rng: &mut Rng, scale: Scale) -> Result<Input, Diagnostic> {
     let plan = Plan::random(format, scale, rng);
-    sample_as(format, plan, BUDGET, rng).map_err(Stuck::explain)
+    sample_as(format, plan, BUDGET, rng).map_err(SampleError::explain)
 }
 
 pub(crate) fn sample_as(
@@ -59,7 +59,7 @@ pub(crate) fn sample_as(
     plan: Plan,
     budget: u64,
     rng: &mut Rng,
-) -> Result<Input, Stuck> {
+) -> Result<Input, SampleError> {
     let mut sampler = Sampler {
         format,
         plan,
@@ -68,15 +68,15 @@ pub(crate) fn sample_as(
         failures_left: budget,
         made: 0,
     };
-    let known = derive::intervals(format).map_err(Stuck::ForGood)?;
+    let known = derive::intervals(format).map_err(SampleError::Fatal)?;
     let (mut attempt, mut wasted) = (0, 0);
     loop {
         let mut values = vec![Value::Absent; format.root.vars.len()];
         let mut stage = sampler.stage(&format.root.forms[0], &known, true)?;
         match sampler.fill(&mut stage, sampler.plan.size, attempt >= 8, &mut values) {
             Ok(()) => return Ok(Input { values }),
-            Err(stuck) if wasted > LARGEST_INPUT / 4 => return Err(stuck),
-            Err(stuck) => sampler.spend(stuck)?,
+            Err(error) if wasted > LARGEST_INPUT / 4 => return Err(error),
+            Err(error) => sampler.spend(error)?,
         }
         (attempt, wasted) = (attempt + 1, wasted + std::mem::take(&mut sampler.made));
         // The size or the spread that was aimed for may be the obstacle.
@@ -84,12 +84,12 @@ pub(crate) fn sample_as(
             sampler.plan.spread = Spread::Wide;
         }
         if attempt >= 16 {
-            sampler.plan.size = Size::LogUniform;
+            sampler.plan.size = TargetSize::LogUniform;
         }
     }
 }
 
-impl Stuck {
+impl SampleError {
     pub(crate) fn explain(self) -> Diagnostic {
         let help = "`require` only rejects; state the rule as a bound or a type, or make these tests with a `program`";
         match self {
@@ -108,27 +108,27 @@ impl Stuck {
                 }
             }
             Self::Value(why) | Self::Search(why) => Diagnostic::new(why),
-            Self::ForGood(refusal) => refusal,
+            Self::Fatal(refusal) => refusal,
         }
     }
 }
 
-pub(crate) fn unmet(rule: &Rule) -> Stuck {
-    Stuck::Rule(rule.source.clone())
+pub(crate) fn unmet(rule: &Rule) -> SampleError {
+    SampleError::Rule(rule.source.clone())
 }
 
 impl Sampler<'_> {
     /// Counts a failure, and passes it on if there may be no more.
-    pub fn spend(&mut self, stuck: Stuck) -> Result<(), Stuck> {
-        if self.failures_left == 0 || matches!(stuck, Stuck::ForGood(_)) {
-            return Err(stuck);
+    pub fn spend(&mut self, error: SampleError) -> Result<(), SampleError> {
+        if self.failures_left == 0 || matches!(error, SampleError::Fatal(_)) {
+            return Err(error);
         }
         self.failures_left -= 1;
         Ok(())
     }
 
     /// Counts `amount` more numbers for `id`, before they take any memory.
-    pub fn charge(&mut self, id: VarId, amount: usize) -> Result<(), Stuck> {
+    pub fn charge(&mut self, id: VarId, amount: usize) -> Result<(), SampleError> {
         self.made = self.made.saturating_add(amount);
         if self.made <= LARGEST_INPUT {
             return Ok(());
@@ -140,11 +140,16 @@ impl Sampler<'_> {
         );
         let help =
             "bound the sizes together, as in `total: { n: 10^6 }` or `require: [n*m <= 10^6]`";
-        Err(Stuck::ForGood(var.node.error(message).help(help)))
+        Err(SampleError::Fatal(var.node.error(message).help(help)))
     }
 
     /// `outer` has a single value for each integer outside the block. A block that is `alone` occurs once.
-    pub fn stage(&mut self, form: &Form, outer: &[Interval], alone: bool) -> Result<Stage, Stuck> {
+    pub fn stage(
+        &mut self,
+        form: &Form,
+        outer: &[Interval],
+        alone: bool,
+    ) -> Result<Stage, SampleError> {
         let format = self.format;
         let mut known = outer.to_vec();
         propagate(&form.rules, &mut known).map_err(unmet)?;
@@ -171,14 +176,18 @@ impl Sampler<'_> {
             )
         });
         others.sort_by_key(|&id| !format.is_goal(id));
-        let aim = |id: VarId| match self.plan.picks[id] {
-            Pick::Free if format.is_size(id) => (id, Aim::Size),
-            Pick::Free if alone && !depends(id) => (id, Aim::Magnitude),
-            Pick::Free if alone => (id, Aim::Window(Interval::WORD)),
-            pick => (
-                id,
-                Aim::Window(draw::window(known[id], 1, pick, self.plan.spread, self.rng)),
-            ),
+        let aim = |id: VarId| {
+            let pick = self.plan.picks[id];
+            let aim = if pick == Pick::Free && format.is_size(id) {
+                Aim::Size
+            } else if pick != Pick::Free || !alone {
+                Aim::Window(draw::window(known[id], 1, pick, self.plan.spread, self.rng))
+            } else if depends(id) {
+                Aim::Window(Interval::WORD)
+            } else {
+                Aim::Magnitude
+            };
+            (id, aim)
         };
         let integers = integers.into_iter().map(aim).collect();
         Ok(Stage {
@@ -195,10 +204,10 @@ impl Sampler<'_> {
     pub fn fill(
         &mut self,
         stage: &mut Stage,
-        size: Size,
+        size: TargetSize,
         loose: bool,
         values: &mut [Value],
-    ) -> Result<(), Stuck> {
+    ) -> Result<(), SampleError> {
         let format = self.format;
         stage.working.copy_from_slice(&stage.known);
         propagate(&stage.rules, &mut stage.working).map_err(unmet)?;
@@ -222,7 +231,7 @@ impl Sampler<'_> {
                 Class::Integer(_) => unreachable!("a stage keeps its integers apart"),
                 Class::Rows(rows) => self.rows(id, rows, &stage.working),
                 Class::Leaf(domain) => {
-                    self.charge(id, domain.bulk(&self.env))?;
+                    self.charge(id, domain.element_count(&self.env))?;
                     let pick = if loose && var.parent.is_some() && self.plan.first != Some(id) {
                         Pick::Free
                     } else {
@@ -244,14 +253,14 @@ impl Sampler<'_> {
                     })
                 }
             };
-            if let Err(Stuck::Search(_)) = made {
+            if let Err(SampleError::Search(_)) = made {
                 self.failures_left /= 16;
             }
-            values[var.slot] = made.map_err(|stuck| match stuck {
-                Stuck::Value(why) | Stuck::Search(why) => {
-                    Stuck::Rule(Source::new(&format!("`{}` {why}", var.name), &var.node))
+            values[var.slot] = made.map_err(|error| match error {
+                SampleError::Value(why) | SampleError::Search(why) => {
+                    SampleError::Rule(Source::new(&format!("`{}` {why}", var.name), &var.node))
                 }
-                Stuck::Rule(_) | Stuck::ForGood(_) => stuck,
+                SampleError::Rule(_) | SampleError::Fatal(_) => error,
             })?;
             self.env.set(id, &values[var.slot]);
         }
@@ -259,7 +268,7 @@ impl Sampler<'_> {
     }
 
     /// The value that the plan would like for the stage's integer number `at`.
-    fn wish(&mut self, stage: &Stage, at: usize, size: Size, loose: bool) -> i128 {
+    fn wish(&mut self, stage: &Stage, at: usize, size: TargetSize, loose: bool) -> i128 {
         let (id, aim) = stage.integers[at];
         let allowed = stage.working[id];
         let pick = if loose && self.plan.first != Some(id) {
@@ -271,13 +280,13 @@ impl Sampler<'_> {
             (Pick::Free, Aim::Size) => return self.size(stage, at, size),
             (Pick::Free, _) if loose => allowed,
             (Pick::Free, Aim::Magnitude) => match (size, self.plan.spread) {
-                (Size::Upto(_), Spread::Small(_)) => {
+                (TargetSize::Upto(_), Spread::Small(_)) => {
                     draw::window(allowed, 1, pick, self.plan.spread, self.rng)
                 }
-                (Size::Upto(_) | Size::LogUniform, _) => {
+                (TargetSize::Upto(_) | TargetSize::LogUniform, _) => {
                     return draw::log_uniform(allowed, self.rng);
                 }
-                (Size::NearMax, Spread::Wide)
+                (TargetSize::NearMax, Spread::Wide)
                     if stage
                         .integers
                         .iter()
@@ -295,7 +304,7 @@ impl Sampler<'_> {
         self.rng.between(window.lo, window.hi)
     }
 
-    fn size(&mut self, stage: &Stage, at: usize, size: Size) -> i128 {
+    fn size(&mut self, stage: &Stage, at: usize, size: TargetSize) -> i128 {
         let id = stage.integers[at].0;
         let allowed = stage.working[id];
         let wish = match self.split_count(id, &stage.working) {
@@ -305,7 +314,7 @@ impl Sampler<'_> {
         let rivals = stage.integers[at + 1..]
             .iter()
             .filter(|(_, aim)| matches!(aim, Aim::Size));
-        if size != Size::NearMax || rivals.clone().next().is_none() {
+        if size != TargetSize::NearMax || rivals.clone().next().is_none() {
             return wish;
         }
         // Under `n*m <= 10^6`, a near-maximum `n` would always leave a single column.
@@ -325,7 +334,7 @@ impl Sampler<'_> {
 }
 
 /// Fixes `id` at `wish`, or at the next value that the rules leave possible.
-fn settle(stage: &mut Stage, id: VarId, mut wish: i128) -> Result<i128, Stuck> {
+fn settle(stage: &mut Stage, id: VarId, mut wish: i128) -> Result<i128, SampleError> {
     if stage.rules.is_empty() {
         stage.working[id] = Interval::point(wish);
         return Ok(wish);

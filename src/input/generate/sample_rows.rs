@@ -5,7 +5,7 @@ use super::sample::{Sampler, Stage};
 use crate::input::bounds::interval::Interval;
 use crate::input::bounds::propagate::Rule;
 use crate::input::codec::tally::{Repeats, Tally};
-use crate::input::domain::draw::{self, Pick, Size, Stuck};
+use crate::input::domain::draw::{self, Pick, SampleError, TargetSize};
 use crate::input::expr::ast::{Expr, VarId};
 use crate::input::spec::rows::{Rows, Total};
 use crate::input::values::value::{Table, Value};
@@ -43,7 +43,10 @@ impl Sampler<'_> {
             |total: &Total| (total.most.span(known).hi - 1) / total.of.span(known).hi.max(1) + 1;
         let fewest = allowed.nearest(rows.totals.iter().map(fill).min()?);
         match (self.plan.size, self.plan.split) {
-            (Size::Min | Size::Upto(_) | Size::Modest | Size::LogUniform, _) => None,
+            (
+                TargetSize::Min | TargetSize::Upto(_) | TargetSize::Modest | TargetSize::LogUniform,
+                _,
+            ) => None,
             (_, Split::One | Split::Fewest) => Some(fewest),
             (_, Split::Most) => Some(allowed.hi),
             _ => Some(draw::log_uniform(
@@ -53,7 +56,12 @@ impl Sampler<'_> {
         }
     }
 
-    pub fn rows(&mut self, id: VarId, rows: &Rows, outer: &[Interval]) -> Result<Value, Stuck> {
+    pub fn rows(
+        &mut self,
+        id: VarId,
+        rows: &Rows,
+        outer: &[Interval],
+    ) -> Result<Value, SampleError> {
         let asked = rows
             .count
             .expr
@@ -79,8 +87,8 @@ impl Sampler<'_> {
             .map(|total| self.purse(total, rows, &stages, count))
             .collect();
         // Each case takes all that it is given, and only the giving is random.
-        let size = if self.plan.size == Size::LogUniform && !purses.is_empty() {
-            Size::NearMax
+        let size = if self.plan.size == TargetSize::LogUniform && !purses.is_empty() {
+            TargetSize::NearMax
         } else {
             self.plan.size
         };
@@ -111,23 +119,23 @@ impl Sampler<'_> {
                 row.fill(Value::Absent);
                 let made = self.fill(
                     stage,
-                    if loose { Size::LogUniform } else { size },
+                    if loose { TargetSize::LogUniform } else { size },
                     loose,
                     &mut row,
                 );
                 stage.rules.truncate(own_rules);
-                let stuck = match made.and_then(|()| Ok(repeats.add(*form, &row)?)) {
+                let error = match made.and_then(|()| Ok(repeats.add(*form, &row)?)) {
                     Ok(()) => {
                         tally.add(*form, &self.env)?;
                         table.push(*form).swap_with_slice(&mut row);
                         break;
                     }
-                    Err(stuck) => stuck,
+                    Err(error) => error,
                 };
                 if attempt >= attempts {
-                    return Err(stuck);
+                    return Err(error);
                 }
-                self.spend(stuck)?;
+                self.spend(error)?;
             }
             self.failures_left += FAILURES_PER_ROW;
         }
@@ -141,20 +149,23 @@ impl Sampler<'_> {
         rows: &Rows,
         outer: &[Interval],
         count: usize,
-    ) -> Result<Vec<(usize, Stage)>, Stuck> {
+    ) -> Result<Vec<(usize, Stage)>, SampleError> {
         let mut known = outer.to_vec();
         // What was known of the fields held for the forms in common, and perhaps for just one row.
         (0..known.len())
             .filter(|&var| self.format.ancestors(var).any(|it| it == id))
             .for_each(|var| known[var] = Interval::WORD);
-        let (mut stages, mut obstacle) = (Vec::new(), Stuck::Value("has no form left".to_owned()));
+        let (mut stages, mut obstacle) = (
+            Vec::new(),
+            SampleError::Value("has no form left".to_owned()),
+        );
         for form in rows.allowed_forms() {
             if matches!(self.plan.picks[id], Pick::Exactly(only) if only != form as i128) {
                 continue;
             }
             match self.stage(&rows.block.forms[form], &known, count == 1) {
                 Ok(stage) => stages.push((form, stage)),
-                Err(stuck) => obstacle = stuck,
+                Err(error) => obstacle = error,
             }
         }
         if stages.is_empty() {
@@ -190,11 +201,11 @@ impl Sampler<'_> {
             .unwrap_or(0)
             .clamp(0, Interval::WORD.hi);
         let mut slack = (most - floor * count as i128).max(0);
-        if self.plan.size == Size::LogUniform {
+        if self.plan.size == TargetSize::LogUniform {
             slack = draw::log_uniform(Interval::new(0, slack), self.rng);
         }
         let mut targets: Vec<_> = match (self.plan.size, self.plan.split) {
-            (Size::Min | Size::Upto(_) | Size::Modest, _)
+            (TargetSize::Min | TargetSize::Upto(_) | TargetSize::Modest, _)
             | (_, Split::One | Split::Fewest | Split::LargeThenSmall) => {
                 vec![slack; count]
             }

@@ -3,7 +3,7 @@
 use crate::input::spec::kind::Kind;
 use crate::input::spec::rows::Rows;
 use crate::input::types::{
-    Array, Content, Graph, Grid, Letters, Permutation, Puzzle, Real, Text, Tree,
+    Array, Graph, Grid, GridContent, Letters, Permutation, Puzzle, Real, Text, Tree,
 };
 
 /// How the numbers in a value stand for what is written.
@@ -27,7 +27,7 @@ pub(super) fn encoding(kind: &Kind) -> Encoding<'_> {
         Kind::String(Text { length: _, letters })
         | Kind::Grid(Grid {
             sides: _,
-            of: Content::Letters(letters),
+            of: GridContent::Letters(letters),
         }) => {
             let Letters {
                 alphabet,
@@ -49,7 +49,7 @@ pub(super) fn encoding(kind: &Kind) -> Encoding<'_> {
         | Kind::Permutation(Permutation { length: _, base: _ })
         | Kind::Grid(Grid {
             sides: _,
-            of: Content::Numbers(_),
+            of: GridContent::Numbers(_),
         })
         | Kind::Tree(Tree {
             vertices: _,

@@ -7,7 +7,7 @@ use crate::input::domain::options::{Setting, TypeInfo, apply};
 use crate::input::domain::range::{Count, Range};
 use crate::input::expr::ast::{Expr, VarId};
 use crate::input::types::{
-    Array, Content, Goal, Graph, Grid, Permutation, Puzzle, Real, Text, Tiles, Tree,
+    Array, Goal, Graph, Grid, GridContent, Permutation, Puzzle, Real, Text, Tiles, Tree,
 };
 
 /// Defines [`Kind`] from the types that implement [`Declared`] and [`Domain`]. The parser, the
@@ -140,8 +140,8 @@ impl Kind {
             Self::Real(real) => Some(&real.range),
             Self::Array(array) => Some(&array.of),
             Self::Grid(grid) => match &grid.of {
-                Content::Numbers(range) => Some(range),
-                Content::Letters(_) => None,
+                GridContent::Numbers(range) => Some(range),
+                GridContent::Letters(_) => None,
             },
             Self::Tree(tree) => tree.weight.as_ref(),
             Self::Graph(graph) => graph.weight.as_ref(),
@@ -180,7 +180,7 @@ impl Kind {
             | Self::Tree(_) => {}
             Self::String(text) => exprs.extend(text.letters.exprs()),
             Self::Grid(grid) => {
-                if let Content::Letters(letters) = &grid.of {
+                if let GridContent::Letters(letters) = &grid.of {
                     exprs.extend(letters.exprs());
                 }
             }

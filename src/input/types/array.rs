@@ -3,11 +3,11 @@
 use crate::base::diagnostic::Diagnostic;
 use crate::input::bounds::interval::Interval;
 use crate::input::bounds::propagate::End;
-use crate::input::domain::draw::{Draw, Stuck, distinct_numbers};
+use crate::input::domain::candidates::Candidates;
+use crate::input::domain::draw::{Draw, SampleError, distinct_numbers};
 use crate::input::domain::factor::Factor;
 use crate::input::domain::interface::{Domain, Implied};
 use crate::input::domain::latex::Latex;
-use crate::input::domain::listing::Listing;
 use crate::input::domain::options::{Declared, Schema, TypeOption, option_table};
 use crate::input::domain::range::{Count, Range};
 use crate::input::domain::shape::Shape;
@@ -73,25 +73,28 @@ impl Declared for Array {
 
 impl Domain for Array {
     fn clash(&self, shape: Option<Shape>) -> Option<String> {
-        let option = match shape? {
-            Shape::Equal if self.distinct => "distinct",
-            Shape::Falling | Shape::Zigzag if self.sorted => "sorted",
-            _ => return None,
+        let shape = shape?;
+        let option = if self.distinct && shape == Shape::Equal {
+            "distinct"
+        } else if self.sorted && matches!(shape, Shape::Falling | Shape::Zigzag) {
+            "sorted"
+        } else {
+            return None;
         };
         Some(format!(
             "`shape: {}` clashes with `{option}: true`",
-            shape?.name()
+            shape.name()
         ))
     }
 
     fn implied(&self, _: Option<Shape>) -> Vec<Implied> {
-        let [lo, hi] = [End::Min, End::Max].map(|end| self.of.end(end).unwrap_or_default());
+        if !self.distinct {
+            return Vec::new();
+        }
+        let [lo, hi] = self.of.ends();
         let values = hi.with(Op::Subtract, lo).with(Op::Add, 1).with(Op::Max, 0);
-        let room = (
-            self.length.expr.at_most(values),
-            "`distinct: true` needs as many values in `of` as the length",
-        );
-        self.distinct.then_some(room).into_iter().collect()
+        let why = "`distinct: true` needs as many values in `of` as the length";
+        vec![(self.length.expr.at_most(values), why)]
     }
 
     fn volume(&self) -> Expr {
@@ -105,12 +108,9 @@ impl Domain for Array {
                 numbers.push(cursor.integer()?);
             }
         } else {
-            cursor.integers(
-                self.length
-                    .get(&env.numbers)
-                    .map_err(|fault| cursor.here(fault))?,
-                &mut numbers,
-            )?;
+            let length = self.length.get(&env.numbers);
+            let length = length.map_err(|fault| cursor.here(fault))?;
+            cursor.integers(length, &mut numbers)?;
         }
         Ok(Value::Numbers(numbers))
     }
@@ -123,107 +123,112 @@ impl Domain for Array {
         let numbers = value.numbers();
         self.length.check(numbers.len(), "elements", &env.numbers)?;
         self.of.check_all(numbers, &env.numbers)?;
-        if let Some(at) = self
-            .sorted
-            .then(|| numbers.windows(2).position(|pair| pair[0] > pair[1]))
-            .flatten()
+        if self.sorted
+            && let Some(index) = numbers.windows(2).position(|pair| pair[0] > pair[1])
         {
-            return Err(Fault::at(
-                at + 1,
-                format!(
-                    "has {} after {}, which breaks `sorted: true`",
-                    numbers[at + 1],
-                    numbers[at]
-                ),
-            ));
+            let complaint = format!(
+                "has {} after {}, which breaks `sorted: true`",
+                numbers[index + 1],
+                numbers[index]
+            );
+            return Err(Fault::at(index + 1, complaint));
         }
-        match self
-            .distinct
-            .then(|| first_repeat(numbers.iter().map(|&number| number as u64)))
-            .flatten()
+        if self.distinct
+            && let Some(index) = first_repeat(numbers.iter().map(|&number| number as u64))
         {
-            Some(at) => Err(Fault::at(
-                at,
-                format!("repeats {}, which breaks `distinct: true`", numbers[at]),
-            )),
-            None => Ok(()),
+            let complaint = format!("repeats {}, which breaks `distinct: true`", numbers[index]);
+            return Err(Fault::at(index, complaint));
         }
+        Ok(())
     }
 
     fn has_shape(&self, value: &Value, shape: Shape, _: &Env) -> bool {
-        value
-            .numbers()
-            .windows(2)
-            .enumerate()
-            .all(|(at, pair)| match shape {
-                Shape::Equal => pair[0] == pair[1],
-                Shape::Rising => pair[0] <= pair[1],
-                Shape::Zigzag if at % 2 == 0 => pair[0] <= pair[1],
-                _ => pair[0] >= pair[1],
-            })
+        let mut pairs = value.numbers().windows(2);
+        if shape == Shape::Equal {
+            return pairs.all(|pair| pair[0] == pair[1]);
+        }
+        pairs.enumerate().all(|(index, pair)| {
+            let rises = shape == Shape::Rising || (shape == Shape::Zigzag && index % 2 == 0);
+            if rises {
+                pair[0] <= pair[1]
+            } else {
+                pair[0] >= pair[1]
+            }
+        })
     }
 
-    fn sample(&self, draw: &mut Draw) -> Result<Value, Stuck> {
-        let (length, allowed) = (
-            self.length.get(&draw.env.numbers)?,
-            self.of.interval(&draw.env.numbers),
-        );
-        let mut numbers = match draw.shape {
-            _ if length == 0 => Vec::new(),
-            _ if self.distinct => {
-                distinct_numbers(draw.window(allowed, length, true)?, length, draw.rng)
-            }
-            Some(Shape::Equal) => draw.numbers(allowed, 1)?.repeat(length),
-            _ => draw.numbers(allowed, length)?,
+    fn sample(&self, draw: &mut Draw) -> Result<Value, SampleError> {
+        let length = self.length.get(&draw.env.numbers)?;
+        let allowed = self.of.interval(&draw.env.numbers);
+        let mut numbers = if length == 0 {
+            Vec::new()
+        } else if self.distinct {
+            let window = draw.window(allowed, length, true)?;
+            distinct_numbers(window, length, draw.rng)
+        } else if draw.shape == Some(Shape::Equal) {
+            draw.numbers(allowed, 1)?.repeat(length)
+        } else {
+            draw.numbers(allowed, length)?
         };
         if self.sorted || draw.shape.is_some() {
             numbers.sort_unstable();
         }
         match draw.shape {
             Some(Shape::Falling) => numbers.reverse(),
-            Some(Shape::Zigzag) => {
-                numbers = (0..length)
-                    .map(|at| {
-                        numbers[if at % 2 == 0 {
-                            at / 2
-                        } else {
-                            length - 1 - at / 2
-                        }]
-                    })
-                    .collect();
-            }
+            Some(Shape::Zigzag) => numbers = zigzag(&numbers),
             _ => {}
         }
         Ok(Value::Numbers(numbers))
     }
 
     fn factors(&self, known: &[Interval]) -> Vec<Factor> {
-        let [equal, rising, falling, zigzag] =
-            [Shape::Equal, Shape::Rising, Shape::Falling, Shape::Zigzag].map(Factor::shape);
-        Factor::of_values(self.of.hull(known))
-            .into_iter()
-            .chain([equal, rising.large(), falling.large(), zigzag])
-            .collect()
+        let mut factors = Factor::of_values(self.of.hull(known));
+        factors.extend([
+            Factor::shape(Shape::Equal),
+            Factor::shape(Shape::Rising).large(),
+            Factor::shape(Shape::Falling).large(),
+            Factor::shape(Shape::Zigzag),
+        ]);
+        factors
     }
 
-    fn listing<'a>(&'a self, env: &Env) -> Result<Listing<'a>, Fault> {
+    fn candidates<'a>(&'a self, env: &Env) -> Result<Candidates<'a>, Fault> {
         let length = self.length.get(&env.numbers)?;
-        Ok(Listing::numbers(
-            self.of.interval(&env.numbers),
-            length,
-            |numbers| Some(Value::Numbers(numbers)),
-        ))
+        let allowed = self.of.interval(&env.numbers);
+        Ok(Candidates::numbers(allowed, length, |numbers| {
+            Some(Value::Numbers(numbers))
+        }))
     }
 
     fn describe(&self, symbol: &str, latex: &Latex) -> Vec<String> {
-        let order = match (self.sorted, self.distinct) {
-            (true, true) => Some(format!("${symbol}$ is strictly increasing")),
-            (true, false) => Some(format!("${symbol}$ never decreases")),
-            (false, true) => Some(format!("The elements of ${symbol}$ are distinct")),
-            (false, false) => None,
-        };
-        std::iter::once(latex.between(&self.of, &format!("{symbol}_i")))
-            .chain(order)
-            .collect()
+        let Self {
+            length: _,
+            of,
+            distinct,
+            sorted,
+        } = self;
+        let mut lines = vec![latex.between(of, &format!("{symbol}_i"))];
+        match (sorted, distinct) {
+            (true, true) => lines.push(format!("${symbol}$ is strictly increasing")),
+            (true, false) => lines.push(format!("${symbol}$ never decreases")),
+            (false, true) => lines.push(format!("The elements of ${symbol}$ are distinct")),
+            (false, false) => {}
+        }
+        lines
     }
+}
+
+/// Takes the `sorted` numbers from the low end and the high end in turn.
+fn zigzag(sorted: &[i64]) -> Vec<i64> {
+    let mut numbers = Vec::with_capacity(sorted.len());
+    for index in 0..sorted.len() {
+        let taken = index / 2;
+        let source = if index % 2 == 0 {
+            taken
+        } else {
+            sorted.len() - 1 - taken
+        };
+        numbers.push(sorted[source]);
+    }
+    numbers
 }

@@ -1,16 +1,62 @@
-//! Random boards. The solver is asked only for a board at a distance.
+//! Random boards, and their edge cases. The solver is asked only for a board at a given distance.
 
-use super::board::{MAPPED_CELLS, Puzzle, unanswered};
+use super::board::{MOST_CELLS, MOST_MAPPED_CELLS, Puzzle, solver_fault};
 use crate::base::rng::Rng;
 use crate::input::bounds::interval::Interval;
-use crate::input::domain::draw::{Draw, Pick, Spread, Stuck};
+use crate::input::domain::draw::{Draw, Pick, SampleError, Spread};
+use crate::input::domain::factor::Factor;
+use crate::input::domain::interface::Domain;
 use crate::solver::{self, Board, Move};
 
-/// Boards at a distance that are looked at for one with its blank in a given cell.
+/// How many boards at a given distance are tried, to find one with its blank in a given cell.
 const BLANK_TRIES: usize = 24;
+/// The most edge cases that differ in where the blank is.
+const MOST_BLANK_CASES: usize = 16;
 
 impl Puzzle {
-    pub(super) fn random_board(&self, goal: &Board, draw: &mut Draw) -> Result<Board, Stuck> {
+    pub(super) fn distance_factors(&self, known: &[Interval]) -> Vec<Factor> {
+        let mut factors = Vec::new();
+        if self.solvable != Some(false) {
+            let nearest = self
+                .distance
+                .as_ref()
+                .map_or(0, |range| range.hull(known).lo);
+            if nearest == 0 && !self.farthest {
+                factors.push(Factor::pick("solved", Pick::Min));
+                factors.push(Factor::pick("one-move", Pick::AboveMin));
+            }
+            let smallest = self.smallest(known);
+            let is_mapped = smallest.is_some_and(|size| size.cells() <= MOST_MAPPED_CELLS);
+            if is_mapped || self.distance.is_some() {
+                factors.push(Factor::pick("farthest", Pick::Max));
+            }
+        }
+        if self.distance.is_none() && self.solvable != Some(true) {
+            factors.push(Factor::pick("unsolvable", Pick::Unsolvable));
+        }
+        factors
+    }
+
+    /// Puts the blank in cells that are spread evenly over the largest board.
+    pub(super) fn blank_factors(&self, known: &[Interval]) -> Vec<Factor> {
+        let cells = self.volume().span(known).hi.clamp(1, MOST_CELLS) as usize;
+        // Each try at a given blank would be a search of its own.
+        if self.distance.is_some() && cells > MOST_MAPPED_CELLS {
+            return Vec::new();
+        }
+        let count = cells.min(MOST_BLANK_CASES);
+        let mut factors = Vec::new();
+        for index in 0..count {
+            let cell = index * (cells - 1) / (count - 1).max(1);
+            factors.push(Factor::pick(
+                format!("blank-{}", cell + 1),
+                Pick::BlankAt(cell),
+            ));
+        }
+        factors
+    }
+
+    pub(super) fn random_board(&self, goal: &Board, draw: &mut Draw) -> Result<Board, SampleError> {
         let cells = goal.size().cells();
         let blank = if let Pick::BlankAt(cell) = draw.pick {
             Some(cell)
@@ -18,20 +64,21 @@ impl Puzzle {
             None
         };
         if blank.is_some_and(|cell| cell >= cells) || (draw.pick == Pick::Unsolvable && cells < 3) {
-            return Err(Stuck::Value("is too small".to_owned()));
+            return Err(SampleError::Value("is too small".to_owned()));
         }
         if let Some(allowed) = self.distances(goal, draw.env, draw.solver)? {
-            for _ in 0..if cells <= MAPPED_CELLS {
+            let tries = if cells <= MOST_MAPPED_CELLS {
                 BLANK_TRIES
             } else {
                 1
-            } {
-                let board = within(goal, allowed, draw)?;
+            };
+            for _ in 0..tries {
+                let board = at_distance(goal, allowed, draw)?;
                 if blank.is_none_or(|cell| board.blank() == cell) {
                     return Ok(board);
                 }
             }
-            return Err(Stuck::Search(
+            return Err(SampleError::Search(
                 "has its blank elsewhere at that distance".to_owned(),
             ));
         }
@@ -40,13 +87,13 @@ impl Puzzle {
                 shuffled(goal, Some(false), blank, draw.rng)
             }
             (Pick::Min, _) => goal.clone(),
-            (Pick::AboveMin, _) => walk(goal, 1, draw.rng),
-            (Pick::Max, _) if cells <= MAPPED_CELLS => {
-                within(goal, Interval::new(0, u32::MAX.into()), draw)?
+            (Pick::AboveMin, _) => random_walk(goal, 1, draw.rng),
+            (Pick::Max, _) if cells <= MOST_MAPPED_CELLS => {
+                at_distance(goal, Interval::new(0, u32::MAX.into()), draw)?
             }
             (Pick::Max | Pick::BlankAt(_), _) => shuffled(goal, Some(true), blank, draw.rng),
             (_, Spread::Small(most)) if draw.rng.one_in(2) => {
-                walk(goal, draw.rng.below(2 * most.min(1_000) + 1), draw.rng)
+                random_walk(goal, draw.rng.below(2 * most.min(1_000) + 1), draw.rng)
             }
             _ => shuffled(goal, self.solvable, blank, draw.rng),
         })
@@ -54,38 +101,42 @@ impl Puzzle {
 }
 
 /// A board whose exact distance is in `allowed`: at the end of it that is picked, or anywhere.
-fn within(goal: &Board, allowed: Interval, draw: &mut Draw) -> Result<Board, Stuck> {
-    let is_mapped = goal.size().cells() <= MAPPED_CELLS;
+fn at_distance(goal: &Board, allowed: Interval, draw: &mut Draw) -> Result<Board, SampleError> {
+    let is_mapped = goal.size().cells() <= MOST_MAPPED_CELLS;
     let diameter = if is_mapped {
-        draw.solver.diameter(goal).map_err(unanswered)?
+        draw.solver.diameter(goal).map_err(solver_fault)?
     } else {
         None
     };
     let possible = allowed.meet(Interval::new(0, diameter.unwrap_or(u32::MAX).into()));
-    let wanted = match draw.pick {
-        _ if possible.is_empty() => possible,
-        Pick::Min => Interval::point(possible.lo),
-        Pick::AboveMin => Interval::point(possible.nearest(possible.lo + 1)),
-        Pick::Max if is_mapped => Interval::point(possible.hi),
-        // Nearly all boards of a range are at its far end.
-        _ if is_mapped && draw.spread != Spread::Wide => {
-            Interval::point(draw.rng.between(possible.lo, possible.hi))
-        }
-        _ => possible,
+    let wanted = if possible.is_empty() {
+        possible
+    } else if draw.pick == Pick::Min {
+        Interval::point(possible.lo)
+    } else if draw.pick == Pick::AboveMin {
+        Interval::point(possible.nearest(possible.lo + 1))
+    } else if is_mapped && draw.pick == Pick::Max {
+        Interval::point(possible.hi)
+    } else if is_mapped && draw.spread != Spread::Wide {
+        // Nearly all boards of a range are at its far end, so the distance is drawn first.
+        Interval::point(draw.rng.between(possible.lo, possible.hi))
+    } else {
+        possible
     };
-    let mut below = |bound| draw.rng.below(bound);
-    let found = match wanted.is_empty() {
-        true => None,
-        false => draw
+    let found = if wanted.is_empty() {
+        None
+    } else {
+        let moves = wanted.lo as u32..=wanted.hi as u32;
+        let found = draw
             .solver
-            .sample(goal, wanted.lo as u32..=wanted.hi as u32, &mut below)
-            .map_err(unanswered)?,
+            .sample(goal, moves, &mut |bound| draw.rng.below(bound));
+        found.map_err(solver_fault)?
     };
     found.ok_or_else(|| match diameter {
-        Some(moves) => Stuck::Value(format!(
+        Some(moves) => SampleError::Value(format!(
             "has no board at that `distance`: the farthest is {moves} moves away"
         )),
-        None => Stuck::Search(format!(
+        None => SampleError::Search(format!(
             "needs a {} board at that `distance`, and the search found none",
             goal.size()
         )),
@@ -93,33 +144,32 @@ fn within(goal: &Board, allowed: Interval, draw: &mut Draw) -> Result<Board, Stu
 }
 
 /// The board after `moves` random moves, none undoing the last unless it must.
-fn walk(goal: &Board, moves: u64, rng: &mut Rng) -> Board {
-    let (mut board, mut last) = (goal.clone(), None::<Move>);
+fn random_walk(goal: &Board, moves: u64, rng: &mut Rng) -> Board {
+    let mut board = goal.clone();
+    let mut last = None;
     for _ in 0..moves {
-        let mut ways = Move::ALL;
-        rng.shuffle(&mut ways);
-        ways.sort_by_key(|way| Some(way.opposite()) == last);
-        if let Some((way, next)) = ways
-            .into_iter()
-            .find_map(|way| Some((way, board.apply(way)?)))
-        {
-            (board, last) = (next, Some(way));
+        let mut directions = Move::ALL;
+        rng.shuffle(&mut directions);
+        directions.sort_by_key(|direction| Some(direction.opposite()) == last);
+        for direction in directions {
+            if let Some(next) = board.apply(direction) {
+                board = next;
+                last = Some(direction);
+                break;
+            }
         }
     }
     board
 }
 
-/// Uniform among the boards that are `solvable` or not, and have the blank in the cell `blank`, as far as is asked.
+/// A uniformly random board. `solvable` and the cell of the `blank` are kept to if they are given.
 fn shuffled(goal: &Board, solvable: Option<bool>, blank: Option<usize>, rng: &mut Rng) -> Board {
     let size = goal.size();
+    // On a single row or column, no move changes the order of the tiles.
     let keeps_order = solvable == Some(true) && size.rows().min(size.cols()) == 1;
     loop {
-        let mut tiles: Vec<_> = goal
-            .tiles()
-            .iter()
-            .copied()
-            .filter(|&tile| tile != 0)
-            .collect();
+        let mut tiles = goal.tiles().to_vec();
+        tiles.retain(|&tile| tile != 0);
         if !keeps_order {
             rng.shuffle(&mut tiles);
         }

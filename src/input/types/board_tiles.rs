@@ -2,6 +2,7 @@
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::printable;
+use crate::input::domain::latex::code;
 use crate::input::values::fault::Fault;
 use crate::input::values::seen::first_repeat;
 use crate::solver::{Board, BoardError, Size};
@@ -22,48 +23,63 @@ pub(crate) enum Tiles {
 impl Tiles {
     pub(super) fn parse(value: &Node) -> Result<Self, Diagnostic> {
         let text = value.text()?.trim();
-        let tiles: Vec<_> = text.chars().collect();
         if text.eq_ignore_ascii_case("numbers") {
             return Ok(Self::Numbers);
         }
+        if text.contains(char::is_whitespace) {
+            return Err(value.error("write the tiles as one word, or `numbers`"));
+        }
+        let tiles: Vec<_> = text.chars().collect();
         let mut sorted = tiles.clone();
         sorted.sort_unstable();
-        match sorted.windows(2).find(|pair| pair[0] == pair[1]) {
-            _ if text.contains(char::is_whitespace) => {
-                Err(value.error("write the tiles as one word, or `numbers`"))
-            }
-            Some(pair) => Err(value
+        if let Some(pair) = sorted.windows(2).find(|pair| pair[0] == pair[1]) {
+            return Err(value
                 .error(format!("tile `{}` is repeated", pair[0]))
-                .help("tiles are distinct")),
-            None => Ok(Self::Letters { tiles, blank: None }),
+                .help("tiles are distinct"));
         }
+        Ok(Self::Letters { tiles, blank: None })
     }
 
     pub(super) fn set_blank(&mut self, value: &Node) -> Result<(), Diagnostic> {
-        match (self, &value.text()?.chars().collect::<Vec<_>>()[..]) {
-            (Self::Numbers, ['0']) => Ok(()),
-            (Self::Numbers, _) => Err(value.error("with `tiles: numbers` the blank is 0")),
-            (Self::Letters { tiles, blank }, &[letter])
-                if !tiles.contains(&letter) && !letter.is_whitespace() =>
-            {
+        let text = value.text()?;
+        let Self::Letters { tiles, blank } = self else {
+            if text != "0" {
+                return Err(value.error("with `tiles: numbers` the blank is 0"));
+            }
+            return Ok(());
+        };
+        match text.parse::<char>() {
+            Ok(letter) if !tiles.contains(&letter) && !letter.is_whitespace() => {
                 *blank = Some(letter);
                 Ok(())
             }
             _ => {
-                Err(value
-                    .error("the blank must be one visible character that is not among the tiles"))
+                let message = "the blank must be one visible character that is not among the tiles";
+                Err(value.error(message))
             }
         }
     }
 
     pub fn label(&self, tile: u32) -> String {
+        let Self::Letters { tiles, blank } = self else {
+            return tile.to_string();
+        };
+        let letter = match tile {
+            0 => *blank,
+            _ => tiles.get(tile as usize - 1).copied(),
+        };
+        letter.map(String::from).unwrap_or_default()
+    }
+
+    /// What a board holds, for the statement.
+    pub(super) fn describe(&self) -> String {
         match self {
-            Self::Numbers => tile.to_string(),
-            Self::Letters { tiles, blank } => tile
-                .checked_sub(1)
-                .map_or(*blank, |at| tiles.get(at as usize).copied())
-                .into_iter()
-                .collect(),
+            Self::Numbers => "each number from $0$ up once, $0$ being the blank".to_owned(),
+            Self::Letters { tiles, blank: _ } => {
+                let tiles = code(&tiles.iter().collect::<String>());
+                let blank = code(&self.label(0));
+                format!("each of {tiles} once, and the blank {blank}")
+            }
         }
     }
 
@@ -73,73 +89,56 @@ impl Tiles {
     }
 
     /// The board that `word` spells, for lettered tiles.
-    pub(super) fn spelt(&self, word: &[u8], size: Size) -> Result<Board, Fault> {
+    pub(super) fn parse_word(&self, word: &[u8], size: Size) -> Result<Board, Fault> {
         let Self::Letters { tiles, blank } = self else {
             return Err(Fault::new("has no lettered tiles"));
         };
         let word = String::from_utf8_lossy(word);
-        let place = |cell: usize| word.char_indices().nth(cell).map(|(byte, _)| byte);
-        let number = |letter: char| {
-            tiles
-                .iter()
-                .position(|&tile| tile == letter)
-                .map(|at| at as u32 + 1)
-        };
         let numbers: Vec<_> = word
             .chars()
-            .map(|letter| {
-                if Some(letter) == *blank {
-                    Some(0)
-                } else {
-                    number(letter)
-                }
-            })
+            .map(|letter| tile_number(tiles, *blank, letter))
             .collect();
-        match numbers
-            .iter()
-            .position(Option::is_none)
-            .filter(|_| numbers.len() == size.cells())
+        // A wrong length is reported first, by `board_of`.
+        if numbers.len() == size.cells()
+            && let Some(cell) = numbers.iter().position(Option::is_none)
+            && let Some((byte, letter)) = word.char_indices().nth(cell)
         {
-            Some(cell) => {
-                let letter = printable::line(
-                    word.chars()
-                        .skip(cell)
-                        .take(1)
-                        .collect::<String>()
-                        .as_bytes(),
-                );
-                let (tiles, blank) = (tiles.iter().collect::<String>(), self.label(0));
-                let lacks = if numbers.contains(&Some(0)) {
-                    ""
-                } else {
-                    "has no blank, and "
-                };
-                let complaint = format!(
-                    "{lacks}holds `{letter}`, which is neither in `tiles: {tiles}` nor the blank `{blank}`"
-                );
-                Err(Fault {
-                    complaint,
-                    word: 0,
-                    byte: place(cell),
-                })
-            }
-            None => self
-                .numbered(
-                    numbers.into_iter().map(Option::unwrap_or_default).collect(),
-                    size,
-                )
-                .map_err(|fault| Fault {
-                    word: 0,
-                    byte: place(fault.word).filter(|_| fault.word > 0),
-                    ..fault
-                }),
+            let letter = printable::line(letter.to_string().as_bytes());
+            let tiles: String = tiles.iter().collect();
+            let blank = self.label(0);
+            let lacks = if numbers.contains(&Some(0)) {
+                ""
+            } else {
+                "has no blank, and "
+            };
+            let complaint = format!(
+                "{lacks}holds `{letter}`, \
+                 which is neither in `tiles: {tiles}` nor the blank `{blank}`"
+            );
+            return Err(Fault {
+                complaint,
+                word: 0,
+                byte: Some(byte),
+            });
         }
+        let numbers = numbers.into_iter().map(Option::unwrap_or_default).collect();
+        self.board_of(numbers, size).map_err(|fault| {
+            let byte = match fault.word {
+                0 => None,
+                cell => word.char_indices().nth(cell).map(|(byte, _)| byte),
+            };
+            Fault {
+                complaint: fault.complaint,
+                word: 0,
+                byte,
+            }
+        })
     }
 
-    /// The fault's word is the cell.
-    pub(super) fn numbered(&self, tiles: Vec<u32>, size: Size) -> Result<Board, Fault> {
-        let repeat =
-            first_repeat(tiles.iter().map(|&tile| tile.into())).map(|cell| (cell, tiles[cell]));
+    /// The board with these tile numbers. The fault's word is the cell.
+    pub(super) fn board_of(&self, tiles: Vec<u32>, size: Size) -> Result<Board, Fault> {
+        let repeated_cell = first_repeat(tiles.iter().map(|&tile| tile.into()));
+        let repeat = repeated_cell.map(|cell| (cell, tiles[cell]));
         Board::new(size, tiles).map_err(|error| match (error, repeat) {
             (BoardError::Length { expected, found }, _) => Fault::new(format!(
                 "has the wrong length: {found} cells where a {size} board has {expected}"
@@ -165,4 +164,12 @@ impl Tiles {
             (other, _) => Fault::new(format!("is no board: {other}")),
         })
     }
+}
+
+fn tile_number(tiles: &[char], blank: Option<char>, letter: char) -> Option<u32> {
+    if blank == Some(letter) {
+        return Some(0);
+    }
+    let index = tiles.iter().position(|&tile| tile == letter)?;
+    Some(index as u32 + 1)
 }

@@ -3,10 +3,10 @@
 use crate::base::diagnostic::Diagnostic;
 use crate::base::rng::Rng;
 use crate::input::bounds::interval::Interval;
-use crate::input::domain::draw::{Draw, Pick, Stuck};
+use crate::input::domain::candidates::Candidates;
+use crate::input::domain::draw::{Draw, Pick, SampleError};
 use crate::input::domain::factor::Factor;
 use crate::input::domain::latex::Latex;
-use crate::input::domain::listing::Listing;
 use crate::input::domain::options::Setting;
 use crate::input::domain::range::{Count, Range, last_label};
 use crate::input::domain::shape::Shape;
@@ -38,9 +38,10 @@ pub(super) fn narrow_weight(
 }
 
 impl EdgeList<'_> {
-    /// A fault on the line of the edge `at`.
-    pub(super) fn fault(&self, at: usize, complaint: &str) -> Fault {
-        Fault::at(at * if self.weight.is_some() { 3 } else { 2 }, complaint)
+    /// A fault on the line of the edge `index`.
+    pub(super) fn fault(&self, index: usize, complaint: &str) -> Fault {
+        let words_per_edge = if self.weight.is_some() { 3 } else { 2 };
+        Fault::at(index * words_per_edge, complaint)
     }
 
     #[inline]
@@ -71,11 +72,10 @@ impl EdgeList<'_> {
         let mut weights = Vec::with_capacity(if self.weight.is_some() { room } else { 0 });
         for read in 0..count {
             let first = self.read_vertex(cursor, vertices).map_err(|refusal| {
-                match cursor.at_file_end() {
-                    true if refusal.message.starts_with("expected") => {
-                        refusal.help(format!("{count} edges are needed, and there are {read}"))
-                    }
-                    _ => refusal,
+                if cursor.at_file_end() && cursor.mismatch().is_some() {
+                    refusal.help(format!("{count} edges are needed, and there are {read}"))
+                } else {
+                    refusal
                 }
             })?;
             ends.push([first, self.read_vertex(cursor, vertices)?]);
@@ -92,48 +92,45 @@ impl EdgeList<'_> {
     }
 
     pub(super) fn write(&self, graph: &Edges, out: &mut Writer) {
-        for (at, ends) in graph.ends.iter().enumerate() {
-            ends.iter()
-                .for_each(|&end| out.number(self.base + i64::from(end)));
-            graph
-                .weights
-                .get(at)
-                .into_iter()
-                .for_each(|&weight| out.number(weight));
+        for (index, ends) in graph.ends.iter().enumerate() {
+            for &end in ends {
+                out.number(self.base + i64::from(end));
+            }
+            if let Some(&weight) = graph.weights.get(index) {
+                out.number(weight);
+            }
             out.end_line();
         }
     }
 
     pub(super) fn check(&self, graph: &Edges, env: &Env) -> Result<(), Fault> {
-        if let Some(at) = graph
-            .ends
-            .iter()
-            .position(|ends| ends[0].max(ends[1]) as usize >= graph.vertices)
-        {
-            return Err(self.fault(at, "has an edge to a vertex that does not exist"));
+        let mut highest_ends = graph.ends.iter().map(|&[from, to]| from.max(to) as usize);
+        if let Some(index) = highest_ends.position(|end| end >= graph.vertices) {
+            return Err(self.fault(index, "has an edge to a vertex that does not exist"));
         }
-        if graph.weights.len()
-            != if self.weight.is_some() {
-                graph.ends.len()
-            } else {
-                0
-            }
-        {
+        let weight_count = if self.weight.is_some() {
+            graph.ends.len()
+        } else {
+            0
+        };
+        if graph.weights.len() != weight_count {
             return Err(Fault::new("has the wrong number of weights"));
         }
-        let weights = self
-            .weight
-            .iter()
-            .try_for_each(|range| range.check_all(&graph.weights, &env.numbers));
-        weights.map_err(|fault| Fault::at(fault.word * 3 + 2, fault.complaint))
+        if let Some(range) = self.weight
+            && let Err(fault) = range.check_all(&graph.weights, &env.numbers)
+        {
+            // A weight is the third word on its line.
+            return Err(Fault::at(fault.word * 3 + 2, fault.complaint));
+        }
+        Ok(())
     }
 
-    pub(super) fn weigh(
+    pub(super) fn with_random_weights(
         &self,
         vertices: usize,
         ends: Vec<[u32; 2]>,
         draw: &mut Draw,
-    ) -> Result<Value, Stuck> {
+    ) -> Result<Value, SampleError> {
         let weights = match &self.weight {
             Some(range) => draw.numbers(range.interval(&draw.env.numbers), ends.len())?,
             None => Vec::new(),
@@ -145,58 +142,47 @@ impl EdgeList<'_> {
         })))
     }
 
-    /// The shapes, at full size and with the heaviest edges on the path, then the weights' own edge cases.
+    /// The `shapes` at full size, a path with the heaviest edges, and the edge cases of the weights.
     pub(super) fn factors(&self, shapes: &[Shape], known: &[Interval]) -> Vec<Factor> {
         let mut factors: Vec<_> = shapes
             .iter()
             .map(|&shape| Factor::shape(shape).large())
             .collect();
         if let Some(range) = &self.weight {
-            factors.insert(
-                1,
-                Factor::shape(Shape::Path)
-                    .large()
-                    .with("heavy-path", Pick::Max),
-            );
+            let path = Factor::shape(Shape::Path).large();
+            factors.insert(1, path.with("heavy-path", Pick::Max));
             factors.extend(Factor::of_values(range.hull(known)));
         }
         factors
     }
 
-    /// Each structure of `count` edges that `radices` and `decode` give, with every choice of weights.
-    pub(super) fn listing<'a>(
+    /// Each list of `count` edges that `radices` and `decode` give, with every choice of weights.
+    pub(super) fn candidates<'a>(
         &self,
-        (vertices, count): (usize, usize),
+        vertices: usize,
+        count: usize,
         mut radices: Vec<i128>,
         decode: impl Fn(&[usize]) -> Option<Vec<[u32; 2]>> + 'a,
         env: &Env,
-    ) -> Listing<'a> {
-        let (structure, allowed) = (
-            radices.len(),
-            self.weight
-                .as_ref()
-                .map(|range| range.interval(&env.numbers)),
-        );
-        radices.extend(
-            allowed
+    ) -> Candidates<'a> {
+        let edge_digits = radices.len();
+        let mut lightest = 0;
+        if let Some(range) = self.weight {
+            let allowed = range.interval(&env.numbers);
+            lightest = allowed.lo;
+            radices.extend(std::iter::repeat_n(allowed.count(), count));
+        }
+        Candidates::new(radices, move |digits| {
+            let (ends, weights) = digits.split_at(edge_digits);
+            let weights = weights
                 .iter()
-                .flat_map(|allowed| vec![allowed.count(); count]),
-        );
-        let decode = move |digits: &[usize]| {
-            let weights = digits[structure..]
-                .iter()
-                .filter_map(|&digit| Some((allowed?.lo + digit as i128) as i64))
-                .collect();
+                .map(|&digit| (lightest + digit as i128) as i64);
             Some(Value::Graph(Box::new(Edges {
                 vertices,
-                ends: decode(&digits[..structure])?,
-                weights,
+                ends: decode(ends)?,
+                weights: weights.collect(),
             })))
-        };
-        Listing {
-            radices,
-            decode: Box::new(decode),
-        }
+        })
     }
 
     pub(super) fn describe(
@@ -206,92 +192,56 @@ impl EdgeList<'_> {
         vertices: &Count,
         latex: &Latex,
     ) -> Vec<String> {
-        let last = latex.expr(&last_label(&vertices.expr, self.base));
-        let weights = self.weight.iter().map(|range| {
-            format!(
-                "{} for each weight in ${symbol}$",
-                latex.between(range, "w")
-            )
-        });
-        std::iter::once(format!(
-            r"${symbol}$ is {noun} on the vertices ${}, \ldots, {last}$",
-            self.base
-        ))
-        .chain(weights)
-        .collect()
+        let first = self.base;
+        let last = latex.expr(&last_label(&vertices.expr, first));
+        let mut lines = vec![format!(
+            r"${symbol}$ is {noun} on the vertices ${first}, \ldots, {last}$"
+        )];
+        if let Some(range) = self.weight {
+            let bounds = latex.between(range, "w");
+            lines.push(format!("{bounds} for each weight in ${symbol}$"));
+        }
+        lines
     }
 }
 
-/// Renames the vertices at random, but vertex 0 to `root` if that is given.
+/// Renumbers the vertices at random. If `root` is given, vertex 0 gets that number.
 pub(super) fn relabel(ends: &mut [[u32; 2]], vertices: usize, root: Option<usize>, rng: &mut Rng) {
     let mut labels: Vec<_> = (0..vertices as u32).collect();
-    root.into_iter().for_each(|root| labels.swap(0, root));
+    if let Some(root) = root {
+        labels.swap(0, root);
+    }
     rng.shuffle(&mut labels[usize::from(root.is_some())..]);
-    ends.as_flattened_mut()
-        .iter_mut()
-        .for_each(|end| *end = labels[*end as usize]);
+    for end in ends.as_flattened_mut() {
+        *end = labels[*end as usize];
+    }
 }
 
-/// Puts the edges in random order, and unless they are `directed` turns each round at random.
+/// Puts the edges in random order. Unless they are `directed`, it also swaps their ends at random.
 pub(super) fn shuffle(ends: &mut [[u32; 2]], directed: bool, rng: &mut Rng) {
     rng.shuffle(ends);
-    for batch in ends.chunks_mut(32).filter(|_| !directed) {
-        let turns = rng.below(1 << 32);
-        for (at, ends) in batch.iter_mut().enumerate() {
-            let turn = (turns >> at & 1) as usize;
-            *ends = [ends[turn], ends[1 - turn]];
+    if directed {
+        return;
+    }
+    for batch in ends.chunks_mut(32) {
+        let swaps = rng.below(1 << 32);
+        for (index, ends) in batch.iter_mut().enumerate() {
+            let first = (swaps >> index & 1) as usize;
+            *ends = [ends[first], ends[1 - first]];
         }
     }
 }
 
-pub(super) fn degrees(graph: &Edges) -> Vec<u32> {
-    let mut degrees = vec![0; graph.vertices];
-    graph
-        .ends
-        .as_flattened()
-        .iter()
-        .for_each(|&end| degrees[end as usize] += 1);
+pub(super) fn degrees(vertices: usize, ends: &[[u32; 2]]) -> Vec<u32> {
+    let mut degrees = vec![0; vertices];
+    for &end in ends.as_flattened() {
+        degrees[end as usize] += 1;
+    }
     degrees
 }
 
-/// The vertices that edges have joined so far.
-pub(super) struct Components {
-    /// A vertex's parent, or for a root the negated size of its component.
-    links: Vec<i32>,
-    pub count: usize,
-}
-
-impl Components {
-    pub fn new(vertices: usize) -> Self {
-        Self {
-            links: vec![-1; vertices],
-            count: vertices,
-        }
-    }
-
-    pub fn root(&mut self, mut vertex: usize) -> usize {
-        while let Ok(parent) = usize::try_from(self.links[vertex]) {
-            if self.links[parent] >= 0 {
-                self.links[vertex] = self.links[parent];
-            }
-            vertex = parent;
-        }
-        vertex
-    }
-
-    /// Whether the ends were apart.
-    pub fn join(&mut self, [from, to]: [u32; 2]) -> bool {
-        let (a, b) = (self.root(from as usize), self.root(to as usize));
-        if a != b {
-            let (large, small) = if self.links[a] <= self.links[b] {
-                (a, b)
-            } else {
-                (b, a)
-            };
-            self.links[large] += self.links[small];
-            self.links[small] = large as i32;
-            self.count -= 1;
-        }
-        a != b
-    }
+/// A number that is different for each ordered pair of vertices.
+#[inline]
+pub(super) fn edge_key([from, to]: [u32; 2]) -> u64 {
+    u64::from(from) << 32 | u64::from(to)
 }

@@ -1,22 +1,20 @@
 //! `graph`: a line for each edge.
 
-use super::edge_list::{self, Components, EdgeList};
-use super::graph_walks::{edge_on_cycle, unreached};
+use super::edge_list::{self, EdgeList};
 use crate::base::diagnostic::Diagnostic;
 use crate::input::bounds::interval::Interval;
-use crate::input::domain::draw::{Draw, Stuck};
+use crate::input::domain::candidates::Candidates;
+use crate::input::domain::draw::{Draw, SampleError};
 use crate::input::domain::factor::Factor;
 use crate::input::domain::interface::{Domain, Implied};
 use crate::input::domain::latex::Latex;
-use crate::input::domain::listing::Listing;
 use crate::input::domain::options::{Declared, Schema, Setting, TypeOption, option_table};
 use crate::input::domain::range::{Count, Range, last_label};
 use crate::input::domain::shape::Shape;
 use crate::input::expr::ast::{Expr, Op};
 use crate::input::values::cursor::Cursor;
 use crate::input::values::fault::Fault;
-use crate::input::values::seen::first_repeat;
-use crate::input::values::value::{Edges, Env, Value};
+use crate::input::values::value::{Env, Value};
 use crate::input::values::writer::Writer;
 use crate::solver::Solver;
 
@@ -28,12 +26,12 @@ pub(crate) struct Graph {
     pub base: i64,
     pub weight: Option<Range>,
     pub directed: bool,
-    /// Whichever way the edges point.
+    /// The directions of the edges are ignored for this.
     pub connected: bool,
     pub acyclic: bool,
     pub loops: bool,
     pub multi: bool,
-    /// A vertex, as it is written, from which every other can be reached along the edges' directions.
+    /// A vertex, as it is written, from which a directed path leads to every other.
     pub from: Option<Expr>,
 }
 
@@ -53,7 +51,7 @@ impl Graph {
         Ok(())
     }
 
-    fn list(&self) -> EdgeList<'_> {
+    pub(super) fn list(&self) -> EdgeList<'_> {
         EdgeList {
             base: self.base,
             weight: self.weight.as_ref(),
@@ -72,9 +70,8 @@ impl Graph {
     /// How many different edges there can be.
     fn pairs(&self) -> Expr {
         let n = &self.vertices.expr;
-        let pairs = n
-            .with(Op::Multiply, n.with(Op::Subtract, 1))
-            .with(Op::Divide, if self.has_both_ways() { 1 } else { 2 });
+        let ordered_pairs = n.with(Op::Multiply, n.with(Op::Subtract, 1));
+        let pairs = ordered_pairs.with(Op::Divide, if self.has_both_ways() { 1 } else { 2 });
         if self.has_loops() {
             pairs.with(Op::Add, n)
         } else {
@@ -83,73 +80,43 @@ impl Graph {
     }
 
     pub(super) fn size(&self, env: &Env) -> Result<(usize, usize), Fault> {
-        Ok((
-            self.vertices.get(&env.numbers)?,
-            self.edges.get(&env.numbers)?,
-        ))
+        let vertices = self.vertices.get(&env.numbers)?;
+        let edges = self.edges.get(&env.numbers)?;
+        Ok((vertices, edges))
     }
 
     /// The vertex of `from`, counted from 0.
     pub(super) fn start(&self, env: &Env) -> Option<usize> {
         let label = self.from.as_ref()?.eval(&env.numbers);
-        Some(
-            label
-                .and_then(|label| usize::try_from(label - i128::from(self.base)).ok())
-                .unwrap_or(usize::MAX),
-        )
+        let vertex = label.and_then(|label| usize::try_from(label - i128::from(self.base)).ok());
+        Some(vertex.unwrap_or(usize::MAX))
     }
 
-    /// The first edge that has come before.
-    fn repeated_edge(&self, graph: &Edges) -> Option<usize> {
-        let key = |&[from, to]: &[u32; 2]| {
-            if self.directed {
-                [from, to]
-            } else {
-                [from.min(to), from.max(to)]
+    /// What `shape` implies for the numbers of vertices and edges.
+    fn implied_by_shape(&self, shape: Option<Shape>) -> Vec<Implied> {
+        let n = &self.vertices.expr;
+        let m = &self.edges.expr;
+        match shape {
+            None => Vec::new(),
+            Some(Shape::Empty) => vec![(m.equals(0), "`shape: empty` has no edges")],
+            Some(Shape::Dense) => {
+                let rule = self.pairs().at_most(m.with(Op::Multiply, 2));
+                vec![(rule, "`shape: dense` has half of all edges")]
             }
-        };
-        first_repeat(
-            graph
-                .ends
-                .iter()
-                .map(key)
-                .map(|[a, b]| u64::from(a) << 32 | u64::from(b)),
-        )
-    }
-
-    fn check_structure(&self, graph: &Edges) -> Result<(), Fault> {
-        let forest = self.acyclic && !self.directed;
-        if self.connected || forest {
-            let mut components = Components::new(graph.vertices);
-            for (at, &ends) in graph.ends.iter().enumerate() {
-                if !components.join(ends) && forest {
-                    return Err(self.list().fault(
-                        at,
-                        "has a cycle through this edge, which breaks `acyclic: true`",
-                    ));
-                }
-                if components.count == 1 && !forest {
-                    break;
-                }
+            Some(Shape::Cycle) => {
+                let shortest = if self.directed { 2 } else { 3 };
+                vec![
+                    (m.equals(n), "`shape: cycle` has as many edges as vertices"),
+                    (n.at_least(shortest), "`shape: cycle` needs more vertices"),
+                ]
             }
-            if let Some(apart) = (1..graph.vertices).find(|&it| {
-                self.connected && components.count > 1 && components.root(it) != components.root(0)
-            }) {
-                let (first, apart) = (self.base, self.base + apart as i64);
-                return Err(Fault::new(format!(
-                    "does not join vertex {apart} to vertex {first}, which breaks `connected: true`"
-                )));
+            Some(_) => {
+                let why = "this `shape` has an edge for each vertex but one";
+                vec![
+                    (m.equals(n.with(Op::Subtract, 1)), why),
+                    (n.equals(m.with(Op::Add, 1)), why),
+                ]
             }
-        }
-        match (self.acyclic && self.directed)
-            .then(|| edge_on_cycle(graph))
-            .flatten()
-        {
-            Some(at) => Err(self.list().fault(
-                at,
-                "has a cycle through this edge, which breaks `acyclic: true`",
-            )),
-            None => Ok(()),
         }
     }
 }
@@ -242,67 +209,40 @@ impl Declared for Graph {
 
 impl Domain for Graph {
     fn clash(&self, shape: Option<Shape>) -> Option<String> {
-        (self.acyclic && shape == Some(Shape::Cycle))
-            .then(|| "`shape: cycle` clashes with `acyclic: true`".to_owned())
+        if self.acyclic && shape == Some(Shape::Cycle) {
+            return Some("`shape: cycle` clashes with `acyclic: true`".to_owned());
+        }
+        None
     }
 
     fn implied(&self, shape: Option<Shape>) -> Vec<Implied> {
-        let (n, m) = (&self.vertices.expr, &self.edges.expr);
-        let spanning = n.with(Op::Subtract, 1);
-        let mut rules = vec![match self.multi {
-            true => (
-                m.at_most(0).or(self.pairs().at_least(1)),
-                "an edge needs vertices to join",
-            ),
-            false => (
-                m.at_most(self.pairs()),
-                "without `multi: true`, no pair of vertices has two edges",
-            ),
-        }];
+        let n = &self.vertices.expr;
+        let m = &self.edges.expr;
+        let tree_edges = n.with(Op::Subtract, 1);
+        let mut rules = Vec::new();
+        if self.multi {
+            let rule = m.at_most(0).or(self.pairs().at_least(1));
+            rules.push((rule, "an edge needs vertices to join"));
+        } else {
+            let why = "without `multi: true`, no pair of vertices has two edges";
+            rules.push((m.at_most(self.pairs()), why));
+        }
         if self.connected {
-            rules.push((
-                m.at_least(&spanning),
-                "`connected: true` needs an edge for each vertex but one",
-            ));
+            let why = "`connected: true` needs an edge for each vertex but one";
+            rules.push((m.at_least(&tree_edges), why));
         }
         if let Some(from) = &self.from {
-            let is_vertex = [
-                from.at_least(i128::from(self.base)),
-                from.at_most(last_label(n, self.base)),
-            ];
-            rules.extend(is_vertex.map(|rule| (rule, "`from` must be a vertex")));
-            rules.push((
-                m.at_least(&spanning),
-                "`from` needs an edge for each vertex but one",
-            ));
+            let why = "`from` must be a vertex";
+            rules.push((from.at_least(i128::from(self.base)), why));
+            rules.push((from.at_most(last_label(n, self.base)), why));
+            let why = "`from` needs an edge for each vertex but one";
+            rules.push((m.at_least(&tree_edges), why));
         }
         if self.acyclic && !self.directed {
-            rules.push((
-                m.at_most(spanning.with(Op::Max, 0)),
-                "`acyclic: true` allows fewer edges than vertices",
-            ));
+            let why = "`acyclic: true` allows fewer edges than vertices";
+            rules.push((m.at_most(tree_edges.with(Op::Max, 0)), why));
         }
-        match shape {
-            None => {}
-            Some(Shape::Empty) => rules.push((m.equals(0), "`shape: empty` has no edges")),
-            Some(Shape::Dense) => {
-                rules.push((
-                    self.pairs().at_most(m.with(Op::Multiply, 2)),
-                    "`shape: dense` has half of all edges",
-                ));
-            }
-            Some(Shape::Cycle) => rules.extend([
-                (m.equals(n), "`shape: cycle` has as many edges as vertices"),
-                (
-                    n.at_least(if self.directed { 2 } else { 3 }),
-                    "`shape: cycle` needs more vertices",
-                ),
-            ]),
-            Some(_) => rules.extend(
-                [m.equals(spanning), n.equals(m.with(Op::Add, 1))]
-                    .map(|it| (it, "this `shape` has an edge for each vertex but one")),
-            ),
-        }
+        rules.extend(self.implied_by_shape(shape));
         rules
     }
 
@@ -310,7 +250,7 @@ impl Domain for Graph {
         self.edges.expr.with(Op::Multiply, 2)
     }
 
-    fn bulk(&self, env: &Env) -> usize {
+    fn element_count(&self, env: &Env) -> usize {
         self.size(env)
             .map_or(usize::MAX, |(vertices, edges)| vertices.max(2 * edges))
     }
@@ -325,74 +265,19 @@ impl Domain for Graph {
     }
 
     fn check(&self, value: &Value, env: &Env, _: &Solver) -> Result<(), Fault> {
-        let graph = value.graph();
-        self.vertices
-            .check(graph.vertices, "vertices", &env.numbers)?;
-        self.edges.check(graph.ends.len(), "edges", &env.numbers)?;
-        self.list().check(graph, env)?;
-        if let Some(at) = graph
-            .ends
-            .iter()
-            .position(|[from, to]| !self.loops && from == to)
-        {
-            return Err(self
-                .list()
-                .fault(at, "joins a vertex to itself, which needs `loops: true`"));
-        }
-        if let Some(at) = (!self.multi).then(|| self.repeated_edge(graph)).flatten() {
-            return Err(self
-                .list()
-                .fault(at, "repeats an edge, which needs `multi: true`"));
-        }
-        self.check_structure(graph)?;
-        let Some(from) = self.start(env) else {
-            return Ok(());
-        };
-        match unreached(graph, from) {
-            Some(vertex) => {
-                let [from, vertex] = [from, vertex].map(|it| self.base.saturating_add(it as i64));
-                Err(Fault::new(format!(
-                    "has no path to vertex {vertex}, which breaks `from: {from}`"
-                )))
-            }
-            None => Ok(()),
-        }
+        self.check_graph(value.graph(), env)
     }
 
     fn has_shape(&self, value: &Value, shape: Shape, env: &Env) -> bool {
-        let graph = value.graph();
-        if !self
-            .implied(Some(shape))
-            .iter()
-            .all(|(rule, _)| rule.holds(&env.numbers))
-        {
-            return false;
-        }
-        let mut components = Components::new(graph.vertices);
-        let joined = graph
-            .ends
-            .iter()
-            .filter(|&&ends| components.join(ends))
-            .count()
-            + 1
-            == graph.vertices;
-        let most = edge_list::degrees(graph).into_iter().max().unwrap_or(0) as usize;
-        let one_way = || {
-            (0..2)
-                .all(|side| first_repeat(graph.ends.iter().map(|ends| ends[side].into())).is_none())
-        };
-        match shape {
-            Shape::Tree => joined,
-            Shape::Star => joined && most == graph.ends.len(),
-            Shape::Path | Shape::Cycle => joined && most <= 2 && (!self.directed || one_way()),
-            _ => true,
-        }
+        let rules = self.implied(Some(shape));
+        let sizes_fit = rules.iter().all(|(rule, _)| rule.holds(&env.numbers));
+        sizes_fit && self.edges_have_shape(value.graph(), shape)
     }
 
-    fn sample(&self, draw: &mut Draw) -> Result<Value, Stuck> {
+    fn sample(&self, draw: &mut Draw) -> Result<Value, SampleError> {
         let (vertices, edges) = self.size(draw.env)?;
         let ends = self.random_edges(vertices, edges, draw);
-        self.list().weigh(vertices, ends, draw)
+        self.list().with_random_weights(vertices, ends, draw)
     }
 
     fn factors(&self, known: &[Interval]) -> Vec<Factor> {
@@ -404,83 +289,51 @@ impl Domain for Graph {
         factors
     }
 
-    /// Each set of edges once, in one order.
-    fn listing<'a>(&'a self, env: &Env) -> Result<Listing<'a>, Fault> {
-        let (vertices, edges) = self.size(env)?;
-        // With more vertices than this, even one edge is too many choices.
-        let listed = if edges == 0 {
-            0
-        } else {
-            vertices.min(2_000) as u32
-        };
-        let pairs = (0..listed).flat_map(|from| (0..listed).map(move |to| [from, to]));
-        let pairs: Vec<_> = pairs
-            .filter(|[from, to]| (self.loops || from != to) && (self.directed || from <= to))
-            .collect();
-        // Each digit skips some pairs on from the last edge's.
-        let step = usize::from(!self.multi);
-        let skips = (pairs.len() + step).saturating_sub(edges * step);
-        let by_pair =
-            !self.multi && (pairs.len() as u32) < edges as u32 * skips.max(1).ilog2().max(1);
-        let radices = if by_pair {
-            vec![2; pairs.len()]
-        } else {
-            vec![skips as i128; edges]
-        };
-        let decode = move |digits: &[usize]| {
-            let ends: Vec<_> = match by_pair {
-                true => pairs
-                    .iter()
-                    .zip(digits)
-                    .filter(|(_, taken)| **taken == 1)
-                    .map(|(pair, _)| *pair)
-                    .collect(),
-                false if digits.is_sorted() => digits
-                    .iter()
-                    .enumerate()
-                    .map(|(at, skipped)| pairs[skipped + at * step])
-                    .collect(),
-                false => return None,
-            };
-            (ends.len() == edges).then_some(ends)
-        };
-        Ok(self.list().listing((vertices, edges), radices, decode, env))
+    fn candidates<'a>(&'a self, env: &Env) -> Result<Candidates<'a>, Fault> {
+        self.edge_sets(env)
     }
 
     fn describe(&self, symbol: &str, latex: &Latex) -> Vec<String> {
-        let noun = if self.directed {
+        // The edge list describes the base and the weights.
+        let Self {
+            vertices,
+            edges: _,
+            base: _,
+            weight: _,
+            directed,
+            connected,
+            acyclic,
+            loops,
+            multi,
+            from,
+        } = self;
+        let noun = if *directed {
             "a directed graph"
         } else {
             "an undirected graph"
         };
-        let facts = [
-            (
-                self.connected && self.directed,
-                "is connected, if the directions are ignored",
-            ),
-            (self.connected && !self.directed, "is connected"),
-            (self.acyclic, "has no cycle"),
-            (
-                !self.loops && !self.acyclic,
-                "has no edge from a vertex to itself",
-            ),
-            (!self.multi, "has no repeated edge"),
-        ];
-        let facts = facts
-            .into_iter()
-            .filter(|(holds, _)| *holds)
-            .map(|(_, fact)| format!("${symbol}$ {fact}"));
-        let reach = |from| {
-            format!(
-                "Every vertex of ${symbol}$ can be reached from vertex ${}$",
-                latex.expr(from)
-            )
-        };
-        self.list()
-            .describe(symbol, noun, &self.vertices, latex)
-            .into_iter()
-            .chain(facts)
-            .chain(self.from.iter().map(reach))
-            .collect()
+        let mut lines = self.list().describe(symbol, noun, vertices, latex);
+        if *connected && *directed {
+            lines.push(format!(
+                "${symbol}$ is connected, if the directions are ignored"
+            ));
+        } else if *connected {
+            lines.push(format!("${symbol}$ is connected"));
+        }
+        if *acyclic {
+            lines.push(format!("${symbol}$ has no cycle"));
+        } else if !loops {
+            lines.push(format!("${symbol}$ has no edge from a vertex to itself"));
+        }
+        if !multi {
+            lines.push(format!("${symbol}$ has no repeated edge"));
+        }
+        if let Some(from) = from {
+            let from = latex.expr(from);
+            lines.push(format!(
+                "Every vertex of ${symbol}$ can be reached from vertex ${from}$"
+            ));
+        }
+        lines
     }
 }

@@ -1,11 +1,21 @@
-//! Random graphs: a skeleton that gives the shape or the connection, then edges anywhere.
+//! Makes graphs: random ones, and every one of a small size.
+//!
+//! A random graph starts from a skeleton that has the shape or is connected, and then gets more
+//! edges anywhere.
 
+use super::edge_list::{self, edge_key};
 use super::graph::Graph;
-use super::{edge_list, tree_sample};
+use super::tree_sample;
 use crate::base::rng::Rng;
+use crate::input::domain::candidates::Candidates;
 use crate::input::domain::draw::Draw;
 use crate::input::domain::shape::Shape;
+use crate::input::values::fault::Fault;
 use crate::input::values::seen::{BATCH, Seen};
+use crate::input::values::value::Env;
+
+/// With more vertices than this, even one edge has too many choices to list.
+const MOST_LISTED_VERTICES: usize = 2_000;
 
 impl Graph {
     /// The sizes satisfy all that the options imply.
@@ -39,27 +49,22 @@ impl Graph {
             Some(shape @ (Shape::Path | Shape::Star)) => Some(shape),
             Some(Shape::Tree) => Some(Shape::Uniform),
             _ if self.connected || self.from.is_some() || (self.acyclic && !self.directed) => {
-                tree_sample::shape_for(&Draw {
-                    shape: None,
-                    rng: draw.rng,
-                    ..*draw
-                })
+                tree_sample::default_shape(draw.spread)
             }
             _ => return Vec::new(),
         };
-        // Only a tree whose edges already point upward keeps its root when they are turned that way.
-        let grow = if self.from.is_some() && self.acyclic {
-            tree_sample::grown
+        // An acyclic graph has its edges turned from low to high. The root then still reaches every
+        // vertex only if each parent is below its child.
+        let tree = if self.from.is_some() && self.acyclic {
+            tree_sample::ordered_tree(vertices, shape, draw.rng)
         } else {
-            tree_sample::shaped
+            tree_sample::random_tree(vertices, shape, draw.rng)
         };
-        grow(vertices, shape, draw.rng)
-            .into_iter()
-            .map(|ends| self.oriented(ends))
-            .collect()
+        tree.into_iter().map(|ends| self.oriented(ends)).collect()
     }
 
-    /// Where an edge has one way only, that is from the lower vertex to the higher, which also leaves no cycle.
+    /// If a pair of vertices has only one possible edge, it goes from the lower to the higher. That
+    /// also leaves no directed cycle.
     fn oriented(&self, [from, to]: [u32; 2]) -> [u32; 2] {
         if self.has_both_ways() {
             [from, to]
@@ -68,47 +73,140 @@ impl Graph {
         }
     }
 
+    fn allows(&self, [from, to]: [u32; 2]) -> bool {
+        from != to || self.has_loops()
+    }
+
+    /// Adds random edges until there are `count`.
     fn add_edges(&self, ends: &mut Vec<[u32; 2]>, vertices: usize, count: usize, rng: &mut Rng) {
         if ends.len() == count {
             return;
         }
         ends.reserve(count - ends.len());
-        let key = |[from, to]: [u32; 2]| u64::from(from) << 32 | u64::from(to);
-        let allowed = |[from, to]: [u32; 2]| from != to || self.has_loops();
-        let is_dense =
-            !self.multi && vertices * vertices / if self.has_both_ways() { 2 } else { 4 } <= count;
-        let mut seen = Seen::with_room(if self.multi {
-            0
-        } else if is_dense {
-            vertices * vertices
+        let half_of_pairs = vertices * vertices / if self.has_both_ways() { 2 } else { 4 };
+        if !self.multi && half_of_pairs <= count {
+            // Random tries would mostly hit edges that are there already.
+            let mut unused = self.unused_edges(ends, vertices);
+            rng.shuffle(&mut unused);
+            ends.extend(&unused[..count - ends.len()]);
+            return;
+        }
+        let mut seen = if self.multi {
+            Seen::with_room(0)
         } else {
-            count
-        });
-        for batch in ends.chunks(BATCH).filter(|_| !self.multi) {
-            seen.expect(batch.iter().copied().map(key));
-            batch.iter().for_each(|&edge| _ = seen.insert(key(edge)));
-        }
-        if is_dense {
-            let all = (0..vertices as u32)
-                .flat_map(|from| (0..vertices as u32).map(move |to| [from, to]));
-            let mut free: Vec<_> = all
-                .filter(|&edge| {
-                    allowed(edge) && self.oriented(edge) == edge && seen.insert(key(edge))
-                })
-                .collect();
-            rng.shuffle(&mut free);
-            ends.extend(&free[..count - ends.len()]);
-        }
+            edge_set(ends, count)
+        };
         let mut batch = Vec::with_capacity(BATCH);
         while ends.len() < count {
-            let draw = |_| self.oriented([rng.index(vertices) as u32, rng.index(vertices) as u32]);
-            batch.extend((0..BATCH.min(count - ends.len())).map(draw));
-            seen.expect(batch.iter().copied().map(key));
-            ends.extend(
-                batch
-                    .drain(..)
-                    .filter(|&edge| allowed(edge) && (self.multi || seen.insert(key(edge)))),
-            );
+            let wanted = BATCH.min(count - ends.len());
+            batch.clear();
+            batch.extend((0..wanted).map(|_| self.random_edge(vertices, rng)));
+            seen.prefetch(batch.iter().copied().map(edge_key));
+            for &edge in &batch {
+                if self.allows(edge) && (self.multi || seen.insert(edge_key(edge))) {
+                    ends.push(edge);
+                }
+            }
         }
     }
+
+    #[inline]
+    fn random_edge(&self, vertices: usize, rng: &mut Rng) -> [u32; 2] {
+        self.oriented([rng.index(vertices) as u32, rng.index(vertices) as u32])
+    }
+
+    /// Every edge that is allowed and is not among `ends`.
+    fn unused_edges(&self, ends: &[[u32; 2]], vertices: usize) -> Vec<[u32; 2]> {
+        let mut seen = edge_set(ends, vertices * vertices);
+        let mut unused = Vec::new();
+        for from in 0..vertices as u32 {
+            for to in 0..vertices as u32 {
+                let edge = [from, to];
+                if self.allows(edge) && self.oriented(edge) == edge && seen.insert(edge_key(edge)) {
+                    unused.push(edge);
+                }
+            }
+        }
+        unused
+    }
+
+    /// Lists each set of edges once, in one order.
+    pub(super) fn edge_sets(&self, env: &Env) -> Result<Candidates<'_>, Fault> {
+        let (vertices, count) = self.size(env)?;
+        let pairs = if count == 0 {
+            Vec::new()
+        } else {
+            self.vertex_pairs(vertices.min(MOST_LISTED_VERTICES) as u32)
+        };
+        // A digit either says whether one pair is an edge, or how many pairs are skipped before
+        // one edge. The way with fewer candidates is taken.
+        let step = usize::from(!self.multi);
+        let skips = (pairs.len() + step).saturating_sub(count * step);
+        let bits_for_skips = count as u32 * skips.max(1).ilog2().max(1);
+        let list = self.list();
+        if !self.multi && (pairs.len() as u32) < bits_for_skips {
+            let radices = vec![2; pairs.len()];
+            Ok(list.candidates(
+                vertices,
+                count,
+                radices,
+                move |digits| marked_pairs(&pairs, digits, count),
+                env,
+            ))
+        } else {
+            let radices = vec![skips as i128; count];
+            Ok(list.candidates(
+                vertices,
+                count,
+                radices,
+                move |digits| pairs_after_skips(&pairs, digits, step),
+                env,
+            ))
+        }
+    }
+
+    fn vertex_pairs(&self, vertices: u32) -> Vec<[u32; 2]> {
+        let mut pairs = Vec::new();
+        for from in 0..vertices {
+            for to in 0..vertices {
+                if (self.loops || from != to) && (self.directed || from <= to) {
+                    pairs.push([from, to]);
+                }
+            }
+        }
+        pairs
+    }
+}
+
+/// The set of `ends`, with room for `room` edges in all.
+fn edge_set(ends: &[[u32; 2]], room: usize) -> Seen {
+    let mut seen = Seen::with_room(room);
+    for batch in ends.chunks(BATCH) {
+        seen.prefetch(batch.iter().copied().map(edge_key));
+        for &edge in batch {
+            seen.insert(edge_key(edge));
+        }
+    }
+    seen
+}
+
+/// The pairs whose digit is 1, if there are `count` of them.
+fn marked_pairs(pairs: &[[u32; 2]], digits: &[usize], count: usize) -> Option<Vec<[u32; 2]>> {
+    let marked = pairs.iter().zip(digits).filter(|(_, digit)| **digit == 1);
+    let ends: Vec<_> = marked.map(|(pair, _)| *pair).collect();
+    (ends.len() == count).then_some(ends)
+}
+
+/// Each digit is the number of pairs that have been skipped so far. `step` is 0 if an edge may
+/// repeat, and otherwise 1.
+fn pairs_after_skips(pairs: &[[u32; 2]], digits: &[usize], step: usize) -> Option<Vec<[u32; 2]>> {
+    if !digits.is_sorted() {
+        return None;
+    }
+    let skips = digits.iter().enumerate();
+    Some(
+        skips
+            .map(|(index, skipped)| pairs[skipped + index * step])
+            .collect(),
+    )
 }

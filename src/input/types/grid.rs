@@ -3,11 +3,11 @@
 use super::letters::{self, Letters};
 use crate::base::diagnostic::Diagnostic;
 use crate::input::bounds::interval::Interval;
-use crate::input::domain::draw::{Draw, Stuck};
+use crate::input::domain::candidates::Candidates;
+use crate::input::domain::draw::{Draw, SampleError};
 use crate::input::domain::factor::Factor;
 use crate::input::domain::interface::{Domain, Implied};
 use crate::input::domain::latex::Latex;
-use crate::input::domain::listing::Listing;
 use crate::input::domain::options::{Declared, Schema, Setting, TypeOption, option_table};
 use crate::input::domain::range::{Count, Range};
 use crate::input::domain::shape::Shape;
@@ -22,11 +22,11 @@ use crate::solver::Solver;
 pub(crate) struct Grid {
     /// The height and the width.
     pub sides: [Count; 2],
-    pub of: Content,
+    pub of: GridContent,
 }
 
 #[derive(Debug, Clone)]
-pub(crate) enum Content {
+pub(crate) enum GridContent {
     /// A row is one word.
     Letters(Letters),
     Numbers(Range),
@@ -45,55 +45,77 @@ impl Grid {
 
     /// Applies `of`. The first one settles whether the grid holds numbers or characters.
     fn narrow_content(&mut self, setting: &Setting) -> Result<(), Diagnostic> {
-        let is_first = matches!(&self.of, Content::Letters(letters) if letters.alphabet.is_empty());
+        let is_first =
+            matches!(&self.of, GridContent::Letters(letters) if letters.alphabet.is_empty());
         if is_first && letters::is_range(setting.value.text()?) {
-            self.of = Content::Numbers(Range::default());
+            self.of = GridContent::Numbers(Range::default());
         }
         match &mut self.of {
-            Content::Letters(letters) => letters.narrow_alphabet(setting),
-            Content::Numbers(range) => setting.narrow_range(range),
+            GridContent::Letters(letters) => letters.narrow_alphabet(setting),
+            GridContent::Numbers(range) => setting.narrow_range(range),
         }
     }
 
     fn add_counts(&mut self, setting: &Setting) -> Result<(), Diagnostic> {
         match &mut self.of {
-            Content::Letters(letters) => letters.add_counts(setting),
-            Content::Numbers(_) => {
+            GridContent::Letters(letters) => letters.add_counts(setting),
+            GridContent::Numbers(_) => {
                 Err(setting.value.error("`exactly` is for a grid of characters"))
             }
         }
     }
 
     fn size(&self, env: &Env) -> Result<(usize, usize), Fault> {
-        Ok((
-            self.sides[0].get(&env.numbers)?,
-            self.sides[1].get(&env.numbers)?,
-        ))
+        let height = self.sides[0].get(&env.numbers)?;
+        let width = self.sides[1].get(&env.numbers)?;
+        Ok((height, width))
     }
 }
 
-fn value(height: usize, width: usize, cells: impl IntoIterator<Item = impl Into<i64>>) -> Value {
+fn grid_value(height: usize, width: usize, cells: Vec<impl Into<i64>>) -> Value {
+    let cells = cells.into_iter().map(Into::into).collect();
     Value::Grid(Box::new(Cells {
         height,
         width,
-        cells: cells.into_iter().map(Into::into).collect(),
+        cells,
     }))
 }
 
-/// The colour of the cell `at`, where equal colours hold equal values.
-fn colour(shape: Shape, width: usize, at: usize) -> usize {
+/// The colour of a cell under `shape`, 0 or 1. Cells of one colour hold equal values.
+fn colour(shape: Shape, width: usize, cell: usize) -> usize {
     if shape == Shape::Checkerboard {
-        (at / width + at % width) % 2
+        (cell / width + cell % width) % 2
     } else {
         0
     }
+}
+
+/// `count` cells, each with the one of `pair` that its colour chooses.
+fn coloured<T: Copy>(shape: Shape, width: usize, count: usize, pair: [T; 2]) -> Vec<T> {
+    (0..count)
+        .map(|cell| pair[colour(shape, width, cell)])
+        .collect()
+}
+
+/// Two numbers of `allowed`, which differ if they can.
+fn random_pair(allowed: Interval, draw: &mut Draw) -> Result<[i64; 2], SampleError> {
+    let pair = draw.numbers(allowed, 2)?;
+    if pair[0] != pair[1] {
+        return Ok([pair[0], pair[1]]);
+    }
+    let other = if allowed.lo == pair[0].into() {
+        allowed.hi
+    } else {
+        allowed.lo
+    };
+    Ok([pair[0], other as i64])
 }
 
 impl Default for Grid {
     fn default() -> Self {
         Self {
             sides: Default::default(),
-            of: Content::Letters(Letters::default()),
+            of: GridContent::Letters(Letters::default()),
         }
     }
 }
@@ -121,7 +143,7 @@ impl Declared for Grid {
 
 impl Domain for Grid {
     fn implied(&self, _: Option<Shape>) -> Vec<Implied> {
-        if let Content::Letters(letters) = &self.of {
+        if let GridContent::Letters(letters) = &self.of {
             letters.implied(&self.volume())
         } else {
             Vec::new()
@@ -136,7 +158,7 @@ impl Domain for Grid {
         let (height, width) = self.size(env).map_err(|fault| cursor.here(fault))?;
         let mut cells = Vec::new();
         for _ in 0..height {
-            if matches!(self.of, Content::Numbers(_)) {
+            if matches!(self.of, GridContent::Numbers(_)) {
                 cursor.integers(width, &mut cells)?;
             } else if width > 0 {
                 let row = cursor.word("a row")?;
@@ -163,11 +185,13 @@ impl Domain for Grid {
             width,
             cells,
         } = value.grid();
-        for row in (0..*height).map(|row| &cells[row * width..][..*width]) {
+        for row in 0..*height {
+            let row = &cells[row * width..][..*width];
             match self.of {
-                Content::Numbers(_) => out.numbers(row),
-                Content::Letters(_) => {
-                    out.word(&row.iter().map(|&letter| letter as u8).collect::<Vec<_>>())
+                GridContent::Numbers(_) => out.numbers(row),
+                GridContent::Letters(_) => {
+                    let word: Vec<_> = row.iter().map(|&letter| letter as u8).collect();
+                    out.word(&word);
                 }
             }
             out.end_line();
@@ -183,8 +207,8 @@ impl Domain for Grid {
         self.sides[0].check(*height, "rows", &env.numbers)?;
         self.sides[1].check(*width, "columns", &env.numbers)?;
         match &self.of {
-            Content::Numbers(range) => range.check_all(cells, &env.numbers),
-            Content::Letters(letters) => {
+            GridContent::Numbers(range) => range.check_all(cells, &env.numbers),
+            GridContent::Letters(letters) => {
                 letters.check(cells.iter().map(|&letter| letter as u8), *width, env)
             }
         }
@@ -193,86 +217,70 @@ impl Domain for Grid {
     fn has_shape(&self, value: &Value, shape: Shape, _: &Env) -> bool {
         let Cells { width, cells, .. } = value.grid();
         match &self.of {
-            Content::Letters(letters) => letters.follows(cells.iter().map(|&it| it as u8), |at| {
-                colour(shape, *width, at)
-            }),
+            GridContent::Letters(letters) => {
+                let cells = cells.iter().map(|&letter| letter as u8);
+                letters.follows_pattern(cells, |cell| colour(shape, *width, cell))
+            }
             // The second cell in reading order has the second colour, even in a single column.
-            Content::Numbers(_) => {
-                (0..cells.len()).all(|at| cells[at] == cells[colour(shape, *width, at)])
+            GridContent::Numbers(_) => {
+                (0..cells.len()).all(|cell| cells[cell] == cells[colour(shape, *width, cell)])
             }
         }
     }
 
-    fn sample(&self, draw: &mut Draw) -> Result<Value, Stuck> {
+    fn sample(&self, draw: &mut Draw) -> Result<Value, SampleError> {
         let (height, width) = self.size(draw.env)?;
         let count = height * width;
-        let colours = |shape| (0..count).map(move |at| colour(shape, width, at));
-        match (&self.of, draw.shape.filter(|_| count > 0)) {
-            (Content::Numbers(range), None) => Ok(value(
-                height,
-                width,
-                draw.numbers(range.interval(&draw.env.numbers), count)?,
-            )),
-            (Content::Numbers(range), Some(shape)) => {
+        let shape = if count > 0 { draw.shape } else { None };
+        match &self.of {
+            GridContent::Numbers(range) => {
                 let allowed = range.interval(&draw.env.numbers);
-                let mut pair = draw.numbers(allowed, 2)?;
-                if pair[0] == pair[1] {
-                    pair[1] = if allowed.lo == pair[0].into() {
-                        allowed.hi
-                    } else {
-                        allowed.lo
-                    } as i64;
-                }
-                Ok(value(
-                    height,
-                    width,
-                    colours(shape).map(|colour| pair[colour]),
-                ))
+                let cells = match shape {
+                    None => draw.numbers(allowed, count)?,
+                    Some(shape) => coloured(shape, width, count, random_pair(allowed, draw)?),
+                };
+                Ok(grid_value(height, width, cells))
             }
-            (Content::Letters(letters), shape) => {
+            GridContent::Letters(letters) => {
                 let mut cells = match shape {
                     None => letters.random(count, draw)?,
                     Some(Shape::Equal) => letters.random(1, draw)?.repeat(count),
-                    Some(shape) => {
-                        let pair = letters.pair(draw);
-                        colours(shape).map(|colour| pair[colour]).collect()
-                    }
+                    Some(shape) => coloured(shape, width, count, letters.random_pair(draw)),
                 };
-                letters.scatter(&mut cells, draw);
-                Ok(value(height, width, cells))
+                letters.insert_counted(&mut cells, draw);
+                Ok(grid_value(height, width, cells))
             }
         }
     }
 
     fn factors(&self, known: &[Interval]) -> Vec<Factor> {
-        let fills = match &self.of {
-            Content::Letters(letters) => letters.fills(),
-            Content::Numbers(range) => Factor::of_values(range.hull(known)),
+        let mut factors = match &self.of {
+            GridContent::Letters(letters) => letters.fills(),
+            GridContent::Numbers(range) => Factor::of_values(range.hull(known)),
         };
-        fills
-            .into_iter()
-            .chain([Factor::shape(Shape::Checkerboard).large()])
-            .collect()
+        factors.push(Factor::shape(Shape::Checkerboard).large());
+        factors
     }
 
-    fn listing<'a>(&'a self, env: &Env) -> Result<Listing<'a>, Fault> {
+    fn candidates<'a>(&'a self, env: &Env) -> Result<Candidates<'a>, Fault> {
         let (height, width) = self.size(env)?;
         Ok(match &self.of {
-            Content::Letters(letters) => {
-                letters.listing(height * width, move |cells| value(height, width, cells))
-            }
-            Content::Numbers(range) => {
-                Listing::numbers(range.interval(&env.numbers), height * width, move |cells| {
-                    Some(value(height, width, cells))
+            GridContent::Letters(letters) => letters.candidates(height * width, move |cells| {
+                grid_value(height, width, cells)
+            }),
+            GridContent::Numbers(range) => {
+                Candidates::numbers(range.interval(&env.numbers), height * width, move |cells| {
+                    Some(grid_value(height, width, cells))
                 })
             }
         })
     }
 
     fn describe(&self, symbol: &str, latex: &Latex) -> Vec<String> {
-        match &self.of {
-            Content::Letters(letters) => letters.describe(symbol, latex),
-            Content::Numbers(range) => vec![latex.between(range, &format!("{symbol}_{{i,j}}"))],
+        let Self { sides: _, of } = self;
+        match of {
+            GridContent::Letters(letters) => letters.describe(symbol, latex),
+            GridContent::Numbers(range) => vec![latex.between(range, &format!("{symbol}_{{i,j}}"))],
         }
     }
 }

@@ -2,12 +2,13 @@
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::printable;
+use crate::base::rng::Rng;
 use crate::input::bounds::interval::Interval;
-use crate::input::domain::draw::{Draw, Pick, Spread, Stuck, distinct_numbers};
+use crate::input::domain::candidates::Candidates;
+use crate::input::domain::draw::{Draw, Pick, SampleError, Spread, distinct_numbers};
 use crate::input::domain::factor::Factor;
 use crate::input::domain::interface::Implied;
 use crate::input::domain::latex::{Latex, code};
-use crate::input::domain::listing::Listing;
 use crate::input::domain::options::Setting;
 use crate::input::expr::ast::{Expr, Op};
 use crate::input::expr::source::Source;
@@ -16,33 +17,25 @@ use crate::input::values::value::{Env, Value};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Letters {
-    /// Printable ASCII without the blank, in the order in which it was written.
+    /// Printable ASCII characters other than the space, in the order in which they were written.
     pub alphabet: Vec<u8>,
     /// The characters that occur a fixed number of times.
     pub exactly: Vec<(u8, Expr)>,
-    /// Each `of` with its own alphabet.
+    /// Each `of` with the alphabet that it left, so that a message can name the one that is broken.
     pub written: Vec<(Vec<u8>, Source)>,
 }
 
 /// `a-z` is a run when both ends are digits, or letters of one case. Any other `-` is itself.
 fn expand(text: &str) -> Result<Vec<u8>, String> {
-    let (mut rest, mut alphabet) = (text.as_bytes(), Vec::new());
+    let mut rest = text.as_bytes();
     if rest.is_empty() || !rest.iter().all(u8::is_ascii_graphic) {
-        return Err(
-            "expected printable ASCII characters with no blanks, such as `a-z` or \"01\""
-                .to_owned(),
-        );
+        let message = "expected printable ASCII characters with no blanks, such as `a-z` or \"01\"";
+        return Err(message.to_owned());
     }
-    let classes = [
-        u8::is_ascii_digit,
-        u8::is_ascii_lowercase,
-        u8::is_ascii_uppercase,
-    ];
+    let mut alphabet = Vec::new();
     while let Some(&first) = rest.first() {
-        let (last, length) = match rest {
-            [_, b'-', last, ..] if classes.iter().any(|class| class(&first) && class(last)) => {
-                (*last, 3)
-            }
+        let (last, length) = match *rest {
+            [_, b'-', last, ..] if is_same_class(first, last) => (last, 3),
             _ => (first, 1),
         };
         if last < first {
@@ -51,16 +44,30 @@ fn expand(text: &str) -> Result<Vec<u8>, String> {
                 first as char, last as char
             ));
         }
-        let fresh: Vec<_> = (first..=last)
-            .filter(|letter| !alphabet.contains(letter))
-            .collect();
-        alphabet.extend(fresh);
+        for letter in first..=last {
+            if !alphabet.contains(&letter) {
+                alphabet.push(letter);
+            }
+        }
         rest = &rest[length..];
     }
     Ok(alphabet)
 }
 
-/// Whether `text` is a range of numbers, and not some characters that happen to hold two full stops.
+fn is_same_class(first: u8, last: u8) -> bool {
+    let classes = [
+        u8::is_ascii_digit,
+        u8::is_ascii_lowercase,
+        u8::is_ascii_uppercase,
+    ];
+    classes.iter().any(|class| class(&first) && class(&last))
+}
+
+fn letter_code(letter: u8) -> String {
+    code(&(letter as char).to_string())
+}
+
+/// Whether `text` is a range of numbers, and not some characters that include two full stops.
 pub(super) fn is_range(text: &str) -> bool {
     text.contains("..") && text.chars().any(char::is_alphanumeric)
 }
@@ -111,38 +118,30 @@ impl Letters {
     }
 
     /// The counts of `exactly`.
-    pub fn exprs(&self) -> impl Iterator<Item = &Expr> + Clone {
+    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
         self.exactly.iter().map(|(_, count)| count)
     }
 
     /// The characters that may occur any number of times.
-    pub(super) fn free(&self) -> Vec<u8> {
-        self.alphabet
-            .iter()
-            .copied()
-            .filter(|letter| self.exactly.iter().all(|(held, _)| held != letter))
-            .collect()
+    fn free(&self) -> Vec<u8> {
+        let mut free = self.alphabet.clone();
+        free.retain(|&letter| !self.is_counted(letter));
+        free
     }
 
     pub(super) fn implied(&self, cells: &Expr) -> Vec<Implied> {
-        let counts = self.exactly.iter().map(|(_, count)| count);
-        let Some(sum) = counts
-            .clone()
-            .cloned()
-            .reduce(|sum, count| sum.with(Op::Add, count))
-        else {
+        let why = "the counts of `exactly` must fit";
+        let counts = self.exprs().cloned();
+        let Some(sum) = counts.reduce(|sum, count| sum.with(Op::Add, count)) else {
             return Vec::new();
         };
-        let fits = if self.free().is_empty() {
-            sum.equals(cells)
+        let mut rules: Vec<_> = self.exprs().map(|count| (count.at_least(0), why)).collect();
+        if self.free().is_empty() {
+            rules.push((sum.equals(cells), why));
         } else {
-            sum.at_most(cells)
-        };
-        counts
-            .map(|count| count.at_least(0))
-            .chain([fits])
-            .map(|rule| (rule, "the counts of `exactly` must fit"))
-            .collect()
+            rules.push((sum.at_most(cells), why));
+        }
+        rules
     }
 
     /// The fault's word and byte are the row and column, in rows of `width`.
@@ -153,34 +152,24 @@ impl Letters {
         env: &Env,
     ) -> Result<(), Fault> {
         let mut allowed = [false; 256];
-        self.alphabet
-            .iter()
-            .for_each(|&letter| allowed[usize::from(letter)] = true);
-        if let Some((at, letter)) = cells
-            .clone()
-            .enumerate()
-            .find(|&(_, letter)| !allowed[usize::from(letter)])
-        {
-            let broken = self
-                .written
-                .iter()
-                .find(|(alphabet, _)| !alphabet.contains(&letter));
+        for &letter in &self.alphabet {
+            allowed[usize::from(letter)] = true;
+        }
+        let mut indexed = cells.clone().enumerate();
+        if let Some((index, letter)) = indexed.find(|&(_, letter)| !allowed[usize::from(letter)]) {
+            let mut written = self.written.iter();
+            let broken = written.find(|(alphabet, _)| !alphabet.contains(&letter));
             let broken = broken.map_or("`of`", |(_, source)| &source.text);
-            let complaint = format!(
-                "holds `{}`, which breaks {broken}",
-                printable::line(&[letter])
-            );
+            let letter = printable::line(&[letter]);
             return Err(Fault {
-                complaint,
-                word: at / width,
-                byte: Some(at % width),
+                complaint: format!("holds `{letter}`, which breaks {broken}"),
+                word: index / width,
+                byte: Some(index % width),
             });
         }
         for (letter, count) in &self.exactly {
-            let (found, needed) = (
-                cells.clone().filter(|cell| cell == letter).count(),
-                count.eval(&env.numbers).unwrap_or(-1),
-            );
+            let found = cells.clone().filter(|cell| cell == letter).count();
+            let needed = count.eval(&env.numbers).unwrap_or(-1);
             if found as i128 != needed {
                 let letter = *letter as char;
                 return Err(Fault::new(format!(
@@ -191,125 +180,122 @@ impl Letters {
         Ok(())
     }
 
-    /// `count` free characters. A narrow spread favours one of them, as walls that are rare or everywhere.
-    pub(super) fn random(&self, count: usize, draw: &mut Draw) -> Result<Vec<u8>, Stuck> {
-        let free = Some(self.free())
-            .filter(|free| !free.is_empty())
-            .unwrap_or_else(|| self.alphabet.clone());
-        let all = Interval::new(0, free.len() as i128 - 1);
+    /// `count` free characters. A narrow spread may favour one of them, so that a maze has very few
+    /// walls or very many.
+    pub(super) fn random(&self, count: usize, draw: &mut Draw) -> Result<Vec<u8>, SampleError> {
+        let mut free = self.free();
+        if free.is_empty() {
+            free.clone_from(&self.alphabet);
+        }
         if draw.pick == Pick::Free && draw.spread == Spread::Narrow && draw.rng.one_in(2) {
-            let (usual, odds) = (free[draw.rng.index(free.len())], 2 << draw.rng.below(4));
-            return Ok((0..count)
-                .map(|_| {
-                    if draw.rng.one_in(odds) {
-                        free[draw.rng.index(free.len())]
-                    } else {
-                        usual
-                    }
-                })
-                .collect());
+            return Ok(mostly_one(&free, count, draw.rng));
         }
         if draw.spread != Spread::Wide {
             draw.spread = Spread::Small(2 + draw.rng.below(2));
         }
-        let Interval { lo, hi } = draw.window(all, count, false)?;
-        Ok((0..count)
-            .map(|_| free[draw.rng.between(lo, hi) as usize])
-            .collect())
+        let indices = Interval::new(0, free.len() as i128 - 1);
+        let Interval { lo, hi } = draw.window(indices, count, false)?;
+        let letters = (0..count).map(|_| free[draw.rng.between(lo, hi) as usize]);
+        Ok(letters.collect())
     }
 
     /// Two different free characters, if there are two.
-    pub(super) fn pair(&self, draw: &mut Draw) -> [u8; 2] {
+    pub(super) fn random_pair(&self, draw: &mut Draw) -> [u8; 2] {
         let mut free = self.free();
         draw.rng.shuffle(&mut free);
         [free.first(), free.last()].map(|letter| *letter.unwrap_or(&self.alphabet[0]))
     }
 
     /// Writes the counted characters over random cells.
-    pub(super) fn scatter(&self, cells: &mut [u8], draw: &mut Draw) {
-        let times = |count: &Expr| count.eval(&draw.env.numbers).unwrap_or(0) as usize;
-        let letters: Vec<_> = self
-            .exactly
-            .iter()
-            .flat_map(|(letter, count)| std::iter::repeat_n(*letter, times(count)))
-            .collect();
-        let places = distinct_numbers(
-            Interval::new(0, cells.len() as i128 - 1),
-            letters.len(),
-            draw.rng,
-        );
-        places
-            .into_iter()
-            .zip(letters)
-            .for_each(|(place, letter)| cells[place as usize] = letter);
+    pub(super) fn insert_counted(&self, cells: &mut [u8], draw: &mut Draw) {
+        let mut letters = Vec::new();
+        for (letter, count) in &self.exactly {
+            let count = count.eval(&draw.env.numbers).unwrap_or(0) as usize;
+            letters.extend(std::iter::repeat_n(*letter, count));
+        }
+        let all_cells = Interval::new(0, cells.len() as i128 - 1);
+        let indices = distinct_numbers(all_cells, letters.len(), draw.rng);
+        for (index, letter) in indices.into_iter().zip(letters) {
+            cells[index as usize] = letter;
+        }
     }
 
     /// Whether each free character equals the others whose index has the same `class`, 0 or 1.
-    pub(super) fn follows(
+    pub(super) fn follows_pattern(
         &self,
         cells: impl Iterator<Item = u8>,
         class: impl Fn(usize) -> usize,
     ) -> bool {
-        let (free, mut first) = (self.free(), [None; 2]);
+        let free = self.free();
+        let mut first = [None; 2];
         cells
             .enumerate()
             .filter(|(_, cell)| free.contains(cell))
-            .all(|(at, cell)| *first[class(at)].get_or_insert(cell) == cell)
+            .all(|(index, cell)| *first[class(index)].get_or_insert(cell) == cell)
     }
 
-    /// A fill with each free character, or with the first and last of many.
+    /// An edge case filled with each free character, or with the first and the last of many.
     pub(super) fn fills(&self) -> Vec<Factor> {
         let count = self.free().len();
-        let shown = (0..count).filter(|&at| count <= 4 || at == 0 || at + 1 == count);
-        let fill = |at: usize| Factor::pick(format!("fill-{}", at + 1), Pick::Exactly(at as i128));
-        shown
-            .map(|at| if at == 0 { fill(at).large() } else { fill(at) })
-            .collect()
+        let mut factors = Vec::new();
+        for index in 0..count {
+            let fill = Factor::pick(format!("fill-{}", index + 1), Pick::Exactly(index as i128));
+            if index == 0 {
+                factors.push(fill.large());
+            } else if count <= 4 || index + 1 == count {
+                factors.push(fill);
+            }
+        }
+        factors
     }
 
-    pub(super) fn listing<'a>(
+    pub(super) fn candidates<'a>(
         &'a self,
         count: usize,
         make: impl Fn(Vec<u8>) -> Value + 'a,
-    ) -> Listing<'a> {
-        let letters = move |indices: Vec<i64>| {
-            Some(make(
-                indices
-                    .into_iter()
-                    .map(|at| self.alphabet[at as usize])
-                    .collect(),
-            ))
-        };
-        Listing::numbers(
-            Interval::new(0, self.alphabet.len() as i128 - 1),
-            count,
-            letters,
-        )
+    ) -> Candidates<'a> {
+        let allowed = Interval::new(0, self.alphabet.len() as i128 - 1);
+        Candidates::numbers(allowed, count, move |indices| {
+            let letters = indices.iter().map(|&index| self.alphabet[index as usize]);
+            Some(make(letters.collect()))
+        })
     }
 
     pub(super) fn describe(&self, symbol: &str, latex: &Latex) -> Vec<String> {
-        let shown = |letter: u8| code(&(letter as char).to_string());
+        let Self {
+            alphabet,
+            exactly,
+            written: _,
+        } = self;
+        let runs = alphabet
+            .chunk_by(|a, b| a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric() && a + 1 == *b);
         let mut parts = Vec::new();
-        for run in self
-            .alphabet
-            .chunk_by(|a, b| a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric() && a + 1 == *b)
-        {
-            match run {
-                [first, _, _, .., last] => {
-                    parts.push(format!("{} to {}", shown(*first), shown(*last)))
-                }
-                _ => parts.extend(run.iter().copied().map(shown)),
+        for run in runs {
+            if let [first, _, _, .., last] = *run {
+                parts.push(format!("{} to {}", letter_code(first), letter_code(last)));
+            } else {
+                parts.extend(run.iter().copied().map(letter_code));
             }
         }
-        let counted = |(letter, count): &(u8, Expr)| {
-            format!(
-                "${symbol}$ has exactly ${}$ of {}",
-                latex.expr(count),
-                shown(*letter)
-            )
-        };
-        std::iter::once(format!("${symbol}$ consists of {}", parts.join(", ")))
-            .chain(self.exactly.iter().map(counted))
-            .collect()
+        let mut lines = vec![format!("${symbol}$ consists of {}", parts.join(", "))];
+        for (letter, count) in exactly {
+            let count = latex.expr(count);
+            let letter = letter_code(*letter);
+            lines.push(format!("${symbol}$ has exactly ${count}$ of {letter}"));
+        }
+        lines
     }
+}
+
+/// `count` characters of `alphabet`, most of which are the same.
+fn mostly_one(alphabet: &[u8], count: usize, rng: &mut Rng) -> Vec<u8> {
+    let usual = alphabet[rng.index(alphabet.len())];
+    let odds = 2 << rng.below(4);
+    let mut letters = vec![usual; count];
+    for letter in &mut letters {
+        if rng.one_in(odds) {
+            *letter = alphabet[rng.index(alphabet.len())];
+        }
+    }
+    letters
 }

@@ -4,10 +4,14 @@
 
 mod array;
 mod board;
+mod board_check;
+mod board_options;
 mod board_sample;
 mod board_tiles;
+mod components;
 mod edge_list;
 mod graph;
+mod graph_check;
 mod graph_sample;
 mod graph_walks;
 mod grid;
@@ -22,7 +26,7 @@ pub(crate) use array::Array;
 pub(crate) use board::{Goal, Puzzle};
 pub(crate) use board_tiles::Tiles;
 pub(crate) use graph::Graph;
-pub(crate) use grid::{Content, Grid};
+pub(crate) use grid::{Grid, GridContent};
 pub(crate) use letters::Letters;
 pub(crate) use permutation::Permutation;
 pub(crate) use real::Real;

@@ -2,11 +2,11 @@
 
 use crate::base::diagnostic::Diagnostic;
 use crate::input::bounds::interval::Interval;
-use crate::input::domain::draw::{Draw, Pick, Stuck};
+use crate::input::domain::candidates::Candidates;
+use crate::input::domain::draw::{Draw, Pick, SampleError};
 use crate::input::domain::factor::Factor;
 use crate::input::domain::interface::Domain;
 use crate::input::domain::latex::Latex;
-use crate::input::domain::listing::Listing;
 use crate::input::domain::options::{Declared, Schema, TypeOption, option_table};
 use crate::input::domain::range::{Count, last_label};
 use crate::input::domain::shape::Shape;
@@ -59,15 +59,11 @@ impl Domain for Permutation {
     }
 
     fn read(&self, cursor: &mut Cursor, env: &Env) -> Result<Value, Diagnostic> {
-        let (length, mut numbers) = (
-            self.length
-                .get(&env.numbers)
-                .map_err(|fault| cursor.here(fault))?,
-            Vec::new(),
-        );
-        cursor
-            .integers(length, &mut numbers)
-            .map(|()| Value::Numbers(numbers))
+        let length = self.length.get(&env.numbers);
+        let length = length.map_err(|fault| cursor.here(fault))?;
+        let mut numbers = Vec::new();
+        cursor.integers(length, &mut numbers)?;
+        Ok(Value::Numbers(numbers))
     }
 
     fn write(&self, value: &Value, out: &mut Writer) {
@@ -75,14 +71,12 @@ impl Domain for Permutation {
     }
 
     fn check(&self, value: &Value, env: &Env, _: &Solver) -> Result<(), Fault> {
-        self.length
-            .check(value.length(), "elements", &env.numbers)?;
-        let mut seen = vec![false; value.length()];
-        for (at, &number) in value.numbers().iter().enumerate() {
-            let verb = match usize::try_from(number.saturating_sub(self.base))
-                .ok()
-                .and_then(|index| seen.get_mut(index))
-            {
+        let numbers = value.numbers();
+        self.length.check(numbers.len(), "elements", &env.numbers)?;
+        let mut seen = vec![false; numbers.len()];
+        for (index, &number) in numbers.iter().enumerate() {
+            let offset = usize::try_from(number.saturating_sub(self.base)).ok();
+            let verb = match offset.and_then(|offset| seen.get_mut(offset)) {
                 None => "holds",
                 Some(true) => "repeats",
                 Some(seen) => {
@@ -90,43 +84,37 @@ impl Domain for Permutation {
                     continue;
                 }
             };
-            let last = self.base + value.length() as i64 - 1;
-            return Err(Fault::at(
-                at,
-                format!(
-                    "{verb} {number}, but is a `permutation` of {}..{last}",
-                    self.base
-                ),
-            ));
+            let first = self.base;
+            let last = first + numbers.len() as i64 - 1;
+            let complaint = format!("{verb} {number}, but is a `permutation` of {first}..{last}");
+            return Err(Fault::at(index, complaint));
         }
         Ok(())
     }
 
     fn has_shape(&self, value: &Value, shape: Shape, _: &Env) -> bool {
         let numbers = value.numbers();
-        match shape {
-            Shape::Identity => numbers.is_sorted(),
-            Shape::Reverse => numbers.iter().rev().is_sorted(),
-            _ => {
-                let orbit = std::iter::successors(numbers.first(), |&&number| {
-                    numbers.get((number - self.base) as usize)
-                });
-                orbit.take_while(|&&number| number != self.base).count() + 1 >= numbers.len()
-            }
+        if shape == Shape::Identity {
+            numbers.is_sorted()
+        } else if shape == Shape::Reverse {
+            numbers.iter().rev().is_sorted()
+        } else {
+            is_one_cycle(numbers, self.base)
         }
     }
 
-    fn sample(&self, draw: &mut Draw) -> Result<Value, Stuck> {
-        let mut numbers: Vec<_> = (self.base..)
-            .take(self.length.get(&draw.env.numbers)?)
-            .collect();
+    fn sample(&self, draw: &mut Draw) -> Result<Value, SampleError> {
+        let length = self.length.get(&draw.env.numbers)?;
+        let mut numbers: Vec<_> = (self.base..).take(length).collect();
         match (draw.shape, draw.pick) {
             (Some(Shape::Identity), _) | (None, Pick::Min) => {}
             (Some(Shape::Reverse), _) | (None, Pick::Max) => numbers.reverse(),
-            // A shuffle in which nothing may stay in its place leaves one cycle.
-            (Some(_), _) => (1..numbers.len())
-                .rev()
-                .for_each(|last| numbers.swap(last, draw.rng.index(last))),
+            // This is Sattolo's shuffle, which leaves one cycle.
+            (Some(_), _) => {
+                for last in (1..length).rev() {
+                    numbers.swap(last, draw.rng.index(last));
+                }
+            }
             (None, _) => draw.rng.shuffle(&mut numbers),
         }
         Ok(Value::Numbers(numbers))
@@ -139,23 +127,32 @@ impl Domain for Permutation {
             .collect()
     }
 
-    fn listing<'a>(&'a self, env: &Env) -> Result<Listing<'a>, Fault> {
-        let based = |order: Vec<u32>| {
-            Some(Value::Numbers(
-                order
-                    .into_iter()
-                    .map(|index| self.base + i64::from(index))
-                    .collect(),
-            ))
-        };
-        Ok(Listing::orders(self.length.get(&env.numbers)?, based))
+    fn candidates<'a>(&'a self, env: &Env) -> Result<Candidates<'a>, Fault> {
+        let length = self.length.get(&env.numbers)?;
+        Ok(Candidates::orders(length, |order| {
+            let numbers = order.into_iter().map(|index| self.base + i64::from(index));
+            Some(Value::Numbers(numbers.collect()))
+        }))
     }
 
     fn describe(&self, symbol: &str, latex: &Latex) -> Vec<String> {
-        let last = latex.expr(&last_label(&self.length.expr, self.base));
+        let Self { length, base } = self;
+        let last = latex.expr(&last_label(&length.expr, *base));
         vec![format!(
-            r"${symbol}$ is a permutation of ${}, \ldots, {last}$",
-            self.base
+            r"${symbol}$ is a permutation of ${base}, \ldots, {last}$"
         )]
     }
+}
+
+/// `numbers` is a permutation that starts at `base`.
+fn is_one_cycle(numbers: &[i64], base: i64) -> bool {
+    let Some(mut number) = numbers.first().copied() else {
+        return true;
+    };
+    let mut cycle_length = 1;
+    while number != base {
+        number = numbers[(number - base) as usize];
+        cycle_length += 1;
+    }
+    cycle_length == numbers.len()
 }

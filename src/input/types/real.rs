@@ -1,13 +1,13 @@
-//! `real`: a decimal number, held as a whole number of its smallest steps so that no float is involved.
+//! `real`: a decimal number. It is held as a scaled integer, so that no rounding occurs.
 
 use crate::base::diagnostic::Diagnostic;
+use crate::base::units;
 use crate::input::bounds::interval::Interval;
-use crate::input::bounds::propagate::End;
-use crate::input::domain::draw::{Draw, Spread, Stuck};
+use crate::input::domain::candidates::Candidates;
+use crate::input::domain::draw::{Draw, SampleError, Spread};
 use crate::input::domain::factor::Factor;
 use crate::input::domain::interface::Domain;
 use crate::input::domain::latex::Latex;
-use crate::input::domain::listing::Listing;
 use crate::input::domain::options::{Declared, Schema, Setting, TypeOption, option_table};
 use crate::input::domain::range::Range;
 use crate::input::expr::ast::{Expr, Op};
@@ -23,7 +23,7 @@ const MOST_DIGITS: u32 = 18;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Real {
-    /// Its bounds are times 10 to the power `digits`.
+    /// Its bounds are multiplied by 10 to the power `digits`.
     pub range: Range,
     /// It is written with this many digits after the point, and read with at most so many.
     pub digits: u32,
@@ -49,38 +49,35 @@ impl Real {
         Ok(())
     }
 
-    fn one(&self) -> i128 {
+    fn scale(&self) -> i128 {
         10i128.pow(self.digits)
     }
 
-    pub fn show(&self, steps: i64) -> String {
-        let (sign, size, width) = (
-            if steps < 0 { "-" } else { "" },
-            i128::from(steps).abs(),
-            self.digits as usize,
-        );
-        if width == 0 {
-            steps.to_string()
-        } else {
-            format!("{sign}{}.{:0width$}", size / self.one(), size % self.one())
+    pub fn show(&self, scaled: i64) -> String {
+        if self.digits == 0 {
+            return scaled.to_string();
         }
+        let sign = if scaled < 0 { "-" } else { "" };
+        let whole = i128::from(scaled).abs() / self.scale();
+        let fraction = i128::from(scaled).abs() % self.scale();
+        let width = self.digits as usize;
+        format!("{sign}{whole}.{fraction:0width$}")
     }
 
     fn bound(&self, text: &str, node: &Node, scope: &Scope) -> Result<Expr, Diagnostic> {
         let is_decimal = text.trim().parse::<f64>().is_ok_and(f64::is_finite);
         let bound = match scaled_number(text.trim(), self.digits) {
-            Some(steps) => Expr::Number(steps),
+            Some(scaled) => Expr::Number(scaled),
             None if is_decimal => {
                 let message = format!("`{}` does not fit `digits: {}`", text.trim(), self.digits);
                 return Err(node.error(message).help("raise `digits`"));
             }
-            None => scope.expr(text, node)?.with(Op::Multiply, self.one()),
+            None => scope.expr(text, node)?.with(Op::Multiply, self.scale()),
         };
-        if bound.vars().is_empty()
-            && bound
-                .constant()
-                .is_none_or(|steps| !Interval::WORD.contains(steps))
-        {
+        let fits = bound
+            .constant()
+            .is_some_and(|scaled| Interval::WORD.contains(scaled));
+        if bound.vars().is_empty() && !fits {
             let message = format!(
                 "`{}` with {} digits after the point is too long",
                 text.trim(),
@@ -96,10 +93,10 @@ impl Real {
     fn bound_latex(&self, bound: &Expr, latex: &Latex) -> String {
         match (bound, bound.constant()) {
             (Expr::Binary(Op::Multiply, whole, _), _) => latex.expr(whole),
-            (_, Some(steps)) if steps % self.one() == 0 => {
-                latex.expr(&Expr::Number(steps / self.one()))
+            (_, Some(scaled)) if scaled % self.scale() == 0 => {
+                latex.expr(&Expr::Number(scaled / self.scale()))
             }
-            (_, Some(steps)) => self.show(steps as i64).trim_end_matches('0').to_owned(),
+            (_, Some(scaled)) => self.show(scaled as i64).trim_end_matches('0').to_owned(),
             (Expr::Binary(op, a, b), None) => {
                 let name = if *op == Op::Min { "min" } else { "max" };
                 format!(
@@ -151,13 +148,9 @@ impl Domain for Real {
         let word = String::from_utf8_lossy(cursor.word("a number")?);
         let unsigned = word.strip_prefix('-').unwrap_or(&word);
         let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, "0"));
-        if [whole, fraction]
-            .iter()
-            .any(|part| part.is_empty() || !part.bytes().all(|byte| byte.is_ascii_digit()))
-        {
-            return Err(
-                cursor.unexpected_word(&format!("a number such as 12.5 for `{}`", cursor.subject))
-            );
+        if !is_digits(whole) || !is_digits(fraction) {
+            let expected = format!("a number such as 12.5 for `{}`", cursor.subject);
+            return Err(cursor.unexpected_word(&expected));
         }
         if unsigned.contains('.') && fraction.len() > self.digits as usize {
             return Err(cursor.bad_word(&format!(
@@ -165,21 +158,16 @@ impl Domain for Real {
                 self.digits
             )));
         }
-        let Some(steps) =
-            scaled_number(&word, self.digits).and_then(|steps| i64::try_from(steps).ok())
-        else {
+        let Some(Ok(scaled)) = scaled_number(&word, self.digits).map(i64::try_from) else {
             return Err(cursor.bad_word("is too large"));
         };
-        if !cursor.is_lenient()
-            && ((whole.len() > 1 && whole.starts_with('0'))
-                || (steps == 0 && word.starts_with('-')))
-        {
-            return Err(cursor.bad_word(&format!(
-                "has `{word}`, which must be written `{}`",
-                self.show(steps)
-            )));
+        let has_leading_zero = whole.len() > 1 && whole.starts_with('0');
+        let is_minus_zero = scaled == 0 && word.starts_with('-');
+        if !cursor.is_lenient() && (has_leading_zero || is_minus_zero) {
+            let plain = self.show(scaled);
+            return Err(cursor.bad_word(&format!("has `{word}`, which must be written `{plain}`")));
         }
-        Ok(Value::Int(steps))
+        Ok(Value::Int(scaled))
     }
 
     fn write(&self, value: &Value, out: &mut Writer) {
@@ -197,35 +185,37 @@ impl Domain for Real {
         }
     }
 
-    fn sample(&self, draw: &mut Draw) -> Result<Value, Stuck> {
+    fn sample(&self, draw: &mut Draw) -> Result<Value, SampleError> {
         if let Spread::Small(most) = &mut draw.spread {
-            *most = most.saturating_mul(self.one() as u64);
+            *most = most.saturating_mul(self.scale() as u64);
         } else {
             draw.spread = Spread::Wide;
         }
-        Ok(Value::Int(
-            draw.numbers(self.range.interval(&draw.env.numbers), 1)?[0],
-        ))
+        let allowed = self.range.interval(&draw.env.numbers);
+        Ok(Value::Int(draw.numbers(allowed, 1)?[0]))
     }
 
     fn factors(&self, known: &[Interval]) -> Vec<Factor> {
-        Factor::of_number(self.range.hull(known), self.one())
+        Factor::of_number(self.range.hull(known), self.scale())
     }
 
-    fn listing<'a>(&'a self, env: &Env) -> Result<Listing<'a>, Fault> {
-        Ok(Listing::numbers(
-            self.range.interval(&env.numbers),
-            1,
-            |steps| Some(Value::Int(steps[0])),
-        ))
+    fn candidates<'a>(&'a self, env: &Env) -> Result<Candidates<'a>, Fault> {
+        let allowed = self.range.interval(&env.numbers);
+        Ok(Candidates::numbers(allowed, 1, |scaled| {
+            Some(Value::Int(scaled[0]))
+        }))
     }
 
     fn describe(&self, symbol: &str, latex: &Latex) -> Vec<String> {
-        let [lo, hi] = [End::Min, End::Max]
-            .map(|end| self.bound_latex(&self.range.end(end).unwrap_or_default(), latex));
-        let digits = crate::base::units::counted(self.digits as usize, "digit");
+        let Self { range, digits } = self;
+        let [lo, hi] = range.ends().map(|end| self.bound_latex(&end, latex));
+        let digits = units::counted(*digits as usize, "digit");
         vec![format!(
             r"${lo} \le {symbol} \le {hi}$, with at most {digits} after the point"
         )]
     }
+}
+
+fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }

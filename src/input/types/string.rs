@@ -3,11 +3,11 @@
 use super::letters::Letters;
 use crate::base::diagnostic::Diagnostic;
 use crate::input::bounds::interval::Interval;
-use crate::input::domain::draw::{Draw, Stuck, log_uniform};
+use crate::input::domain::candidates::Candidates;
+use crate::input::domain::draw::{Draw, SampleError, log_uniform};
 use crate::input::domain::factor::Factor;
 use crate::input::domain::interface::{Domain, Implied};
 use crate::input::domain::latex::Latex;
-use crate::input::domain::listing::Listing;
 use crate::input::domain::options::{Declared, Schema, TypeOption, option_table};
 use crate::input::domain::range::Count;
 use crate::input::domain::shape::Shape;
@@ -24,15 +24,19 @@ pub(crate) struct Text {
     pub letters: Letters,
 }
 
+fn repeat_to(length: usize, unit: &[u8]) -> Vec<u8> {
+    unit.iter().copied().cycle().take(length).collect()
+}
+
 /// The shortest shift under which `text` matches itself.
 fn period(text: &[u8]) -> usize {
     let mut borders = vec![0; text.len() + 1];
-    for at in 1..text.len() {
-        let mut border = borders[at];
-        while border > 0 && text[border] != text[at] {
+    for index in 1..text.len() {
+        let mut border = borders[index];
+        while border > 0 && text[border] != text[index] {
             border = borders[border];
         }
-        borders[at + 1] = border + usize::from(text[border] == text[at]);
+        borders[index + 1] = border + usize::from(text[border] == text[index]);
     }
     text.len() - borders[text.len()]
 }
@@ -69,10 +73,12 @@ impl Declared for Text {
 
 impl Domain for Text {
     fn clash(&self, shape: Option<Shape>) -> Option<String> {
-        let shape = shape.filter(|_| !self.letters.exactly.is_empty())?;
+        if self.letters.exactly.is_empty() {
+            return None;
+        }
         Some(format!(
             "`shape: {}` cannot go with `exactly`",
-            shape.name()
+            shape?.name()
         ))
     }
 
@@ -90,11 +96,10 @@ impl Domain for Text {
         } else {
             self.length.get(&env.numbers) == Ok(0)
         };
-        Ok(Value::Text(if is_empty {
-            Vec::new()
-        } else {
-            cursor.word("a string")?.to_vec()
-        }))
+        if is_empty {
+            return Ok(Value::Text(Vec::new()));
+        }
+        Ok(Value::Text(cursor.word("a string")?.to_vec()))
     }
 
     fn write(&self, value: &Value, out: &mut Writer) {
@@ -110,56 +115,61 @@ impl Domain for Text {
 
     fn has_shape(&self, value: &Value, shape: Shape, _: &Env) -> bool {
         let text = value.text();
-        match shape {
-            Shape::OneLetter => self.letters.follows(text.iter().copied(), |_| 0),
-            Shape::Alternating => self.letters.follows(text.iter().copied(), |at| at % 2),
-            Shape::Palindrome => text.iter().eq(text.iter().rev()),
-            _ => period(text) <= (text.len() / 2).max(1),
+        if shape == Shape::OneLetter {
+            self.letters.follows_pattern(text.iter().copied(), |_| 0)
+        } else if shape == Shape::Alternating {
+            self.letters
+                .follows_pattern(text.iter().copied(), |index| index % 2)
+        } else if shape == Shape::Palindrome {
+            text.iter().eq(text.iter().rev())
+        } else {
+            period(text) <= (text.len() / 2).max(1)
         }
     }
 
-    fn sample(&self, draw: &mut Draw) -> Result<Value, Stuck> {
+    fn sample(&self, draw: &mut Draw) -> Result<Value, SampleError> {
         let length = self.length.get(&draw.env.numbers)?;
-        let repeated = |unit: &[u8]| unit.iter().copied().cycle().take(length).collect();
-        let mut text: Vec<u8> = match draw.shape {
+        let mut text = match draw.shape {
             None => self.letters.random(length, draw)?,
-            Some(Shape::OneLetter) => repeated(&self.letters.random(1, draw)?),
-            Some(Shape::Alternating) => repeated(&self.letters.pair(draw)),
+            Some(Shape::OneLetter) => repeat_to(length, &self.letters.random(1, draw)?),
+            Some(Shape::Alternating) => repeat_to(length, &self.letters.random_pair(draw)),
             Some(Shape::Palindrome) => {
                 let half = self.letters.random(length.div_ceil(2), draw)?;
-                half.iter()
-                    .chain(half[..length / 2].iter().rev())
-                    .copied()
-                    .collect()
+                let mirrored = half[..length / 2].iter().rev();
+                half.iter().chain(mirrored).copied().collect()
             }
             Some(_) => {
-                let most = (length as i128 / 2).max(1);
-                let period = log_uniform(Interval::new(most.min(3), most), draw.rng);
-                repeated(&self.letters.random(period as usize, draw)?)
+                let longest = (length as i128 / 2).max(1);
+                let period = log_uniform(Interval::new(longest.min(3), longest), draw.rng);
+                repeat_to(length, &self.letters.random(period as usize, draw)?)
             }
         };
-        self.letters.scatter(&mut text, draw);
+        self.letters.insert_counted(&mut text, draw);
         Ok(Value::Text(text))
     }
 
     fn factors(&self, _: &[Interval]) -> Vec<Factor> {
-        let shapes = [Shape::Alternating, Shape::Palindrome, Shape::Periodic]
-            .map(|shape| Factor::shape(shape).large());
-        self.letters.fills().into_iter().chain(shapes).collect()
+        let mut factors = self.letters.fills();
+        for shape in [Shape::Alternating, Shape::Palindrome, Shape::Periodic] {
+            factors.push(Factor::shape(shape).large());
+        }
+        factors
     }
 
-    fn listing<'a>(&'a self, env: &Env) -> Result<Listing<'a>, Fault> {
-        Ok(self
-            .letters
-            .listing(self.length.get(&env.numbers)?, Value::Text))
+    fn candidates<'a>(&'a self, env: &Env) -> Result<Candidates<'a>, Fault> {
+        let length = self.length.get(&env.numbers)?;
+        Ok(self.letters.candidates(length, Value::Text))
     }
 
     fn describe(&self, symbol: &str, latex: &Latex) -> Vec<String> {
-        let (length, own) = (latex.expr(&self.length.expr), format!("|{symbol}|"));
-        (length != own)
-            .then(|| format!("${own} = {length}$"))
-            .into_iter()
-            .chain(self.letters.describe(symbol, latex))
-            .collect()
+        let Self { length, letters } = self;
+        let length = latex.expr(&length.expr);
+        let mut lines = Vec::new();
+        // A length that is given as a range is a variable, and has a line of its own.
+        if length != format!("|{symbol}|") {
+            lines.push(format!("$|{symbol}| = {length}$"));
+        }
+        lines.extend(letters.describe(symbol, latex));
+        lines
     }
 }

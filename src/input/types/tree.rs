@@ -1,14 +1,15 @@
 //! `tree`: its edges, or the parent of each vertex but the first.
 
-use super::edge_list::{self, Components, EdgeList};
+use super::components::Components;
+use super::edge_list::{self, EdgeList};
 use super::tree_sample;
 use crate::base::diagnostic::Diagnostic;
 use crate::input::bounds::interval::Interval;
-use crate::input::domain::draw::{Draw, Stuck};
+use crate::input::domain::candidates::Candidates;
+use crate::input::domain::draw::{Draw, SampleError};
 use crate::input::domain::factor::Factor;
 use crate::input::domain::interface::{Domain, Implied};
 use crate::input::domain::latex::Latex;
-use crate::input::domain::listing::Listing;
 use crate::input::domain::options::{Declared, Schema, Setting, TypeOption, option_table};
 use crate::input::domain::range::{Count, Range};
 use crate::input::domain::shape::Shape;
@@ -55,16 +56,17 @@ impl Tree {
     }
 
     fn size(&self, env: &Env) -> Result<usize, Fault> {
-        Some(self.vertices.get(&env.numbers)?)
-            .filter(|&count| count > 0)
-            .ok_or_else(|| Fault::new("needs at least one vertex"))
+        match self.vertices.get(&env.numbers)? {
+            0 => Err(Fault::new("needs at least one vertex")),
+            vertices => Ok(vertices),
+        }
     }
 
-    fn fault(&self, at: usize, complaint: &str) -> Fault {
+    fn fault(&self, index: usize, complaint: &str) -> Fault {
         if self.parents {
-            Fault::at(at, complaint)
+            Fault::at(index, complaint)
         } else {
-            self.list().fault(at, complaint)
+            self.list().fault(index, complaint)
         }
     }
 }
@@ -125,14 +127,14 @@ impl Declared for Tree {
 
 impl Domain for Tree {
     fn clash(&self, _: Option<Shape>) -> Option<String> {
-        match (self.parents, self.ordered, self.weight.is_some()) {
-            (true, _, true) => Some(
-                "`write: parents` has no place for `weight`; put an array on the next line"
-                    .to_owned(),
-            ),
-            (false, true, _) => Some("`ordered: true` needs `write: parents`".to_owned()),
-            _ => None,
-        }
+        let clash = if self.parents && self.weight.is_some() {
+            "`write: parents` has no place for `weight`; put an array on the next line"
+        } else if self.ordered && !self.parents {
+            "`ordered: true` needs `write: parents`"
+        } else {
+            return None;
+        };
+        Some(clash.to_owned())
     }
 
     fn implied(&self, _: Option<Shape>) -> Vec<Implied> {
@@ -151,22 +153,23 @@ impl Domain for Tree {
         if !self.parents {
             return self.list().read(cursor, vertices, vertices - 1);
         }
-        let ends = (1..vertices as u32)
-            .map(|child| Ok([self.list().read_vertex(cursor, vertices)?, child]));
+        let list = self.list();
+        let mut ends = Vec::with_capacity(cursor.room_for(vertices - 1));
+        for child in 1..vertices as u32 {
+            ends.push([list.read_vertex(cursor, vertices)?, child]);
+        }
         Ok(Value::Graph(Box::new(Edges {
             vertices,
-            ends: ends.collect::<Result<_, Diagnostic>>()?,
+            ends,
             weights: Vec::new(),
         })))
     }
 
     fn write(&self, value: &Value, out: &mut Writer) {
         if self.parents {
-            value
-                .graph()
-                .ends
-                .iter()
-                .for_each(|[parent, _]| out.number(self.base + i64::from(*parent)));
+            for &[parent, _] in &value.graph().ends {
+                out.number(self.base + i64::from(parent));
+            }
         } else {
             self.list().write(value.graph(), out);
         }
@@ -180,56 +183,47 @@ impl Domain for Tree {
             .check(tree.ends.len() + 1, "vertices in its edges", &env.numbers)?;
         self.list().check(tree, env)?;
         let mut components = Components::new(tree.vertices);
-        for (at, &[from, to]) in tree.ends.iter().enumerate() {
-            if self.parents && to as usize != at + 1 {
-                return Err(self.fault(at, "has its parents out of order"));
+        for (index, &[from, to]) in tree.ends.iter().enumerate() {
+            if self.parents && to as usize != index + 1 {
+                return Err(self.fault(index, "has its parents out of order"));
             }
             if self.ordered && from >= to {
                 return Err(self.fault(
-                    at,
+                    index,
                     "has a parent that is not before its child, which breaks `ordered: true`",
                 ));
             }
             if !components.join([from, to]) {
-                return Err(self.fault(at, "is not a `tree`: this edge closes a cycle"));
+                return Err(self.fault(index, "is not a `tree`: this edge closes a cycle"));
             }
         }
         Ok(())
     }
 
     fn has_shape(&self, value: &Value, shape: Shape, _: &Env) -> bool {
-        let (tree, degrees) = (value.graph(), edge_list::degrees(value.graph()));
-        let most = degrees.iter().copied().max().unwrap_or(0) as usize;
-        match shape {
-            Shape::Path => most <= 2,
-            Shape::Star => most == tree.ends.len(),
-            Shape::Binary => most <= 3 && (!self.parents || degrees[0] <= 2),
-            Shape::Caterpillar => {
-                let ends = tree
-                    .ends
-                    .iter()
-                    .copied()
-                    .filter(|ends| ends.iter().all(|&end| degrees[end as usize] > 1))
-                    .collect();
-                edge_list::degrees(&Edges {
-                    vertices: tree.vertices,
-                    ends,
-                    weights: Vec::new(),
-                })
-                .iter()
-                .all(|&inner| inner <= 2)
-            }
-            _ => true,
+        let tree = value.graph();
+        let degrees = edge_list::degrees(tree.vertices, &tree.ends);
+        let highest = degrees.iter().copied().max().unwrap_or(0) as usize;
+        if shape == Shape::Path {
+            highest <= 2
+        } else if shape == Shape::Star {
+            highest == tree.ends.len()
+        } else if shape == Shape::Binary {
+            highest <= 3 && (!self.parents || degrees[0] <= 2)
+        } else if shape == Shape::Caterpillar {
+            is_caterpillar(tree, &degrees)
+        } else {
+            true
         }
     }
 
-    fn sample(&self, draw: &mut Draw) -> Result<Value, Stuck> {
+    fn sample(&self, draw: &mut Draw) -> Result<Value, SampleError> {
         let vertices = self.size(draw.env)?;
-        let shape = tree_sample::shape_for(draw);
+        let shape = draw.shape.or(tree_sample::default_shape(draw.spread));
         let mut ends = if self.ordered {
-            tree_sample::grown(vertices, shape, draw.rng)
+            tree_sample::ordered_tree(vertices, shape, draw.rng)
         } else {
-            tree_sample::shaped(vertices, shape, draw.rng)
+            tree_sample::random_tree(vertices, shape, draw.rng)
         };
         if !self.ordered {
             edge_list::relabel(&mut ends, vertices, self.parents.then_some(0), draw.rng);
@@ -239,7 +233,7 @@ impl Domain for Tree {
         } else {
             edge_list::shuffle(&mut ends, false, draw.rng);
         }
-        self.list().weigh(vertices, ends, draw)
+        self.list().with_random_weights(vertices, ends, draw)
     }
 
     fn factors(&self, known: &[Interval]) -> Vec<Factor> {
@@ -249,36 +243,49 @@ impl Domain for Tree {
         )
     }
 
-    fn listing<'a>(&'a self, env: &Env) -> Result<Listing<'a>, Fault> {
+    fn candidates<'a>(&'a self, env: &Env) -> Result<Candidates<'a>, Fault> {
         let vertices = self.size(env)?;
-        let decode = move |code: &[usize]| {
-            let mut ends = tree_sample::decode(
-                vertices,
-                &code.iter().map(|&digit| digit as u32).collect::<Vec<_>>(),
-            );
-            ends.sort_unstable_by_key(|[_, child]| *child);
-            Some(ends)
-        };
-        Ok(self.list().listing(
-            (vertices, vertices - 1),
-            vec![vertices as i128; vertices.saturating_sub(2)],
-            decode,
+        let radices = vec![vertices as i128; vertices.saturating_sub(2)];
+        Ok(self.list().candidates(
+            vertices,
+            vertices - 1,
+            radices,
+            move |code| {
+                let code: Vec<_> = code.iter().map(|&digit| digit as u32).collect();
+                let mut ends = tree_sample::from_prufer_code(vertices, &code);
+                ends.sort_unstable_by_key(|[_, child]| *child);
+                Some(ends)
+            },
             env,
         ))
     }
 
     fn describe(&self, symbol: &str, latex: &Latex) -> Vec<String> {
-        let mut lines = self
-            .list()
-            .describe(symbol, "a tree", &self.vertices, latex);
-        lines.extend(
-            self.parents
-                .then(|| format!("The root of ${symbol}$ is vertex ${}$", self.base)),
-        );
-        lines.extend(
-            self.ordered
-                .then(|| format!("In ${symbol}$, a parent's number is below its child's")),
-        );
+        // The edge list describes the weights.
+        let Self {
+            vertices,
+            base,
+            weight: _,
+            parents,
+            ordered,
+        } = self;
+        let mut lines = self.list().describe(symbol, "a tree", vertices, latex);
+        if *parents {
+            lines.push(format!("The root of ${symbol}$ is vertex ${base}$"));
+        }
+        if *ordered {
+            lines.push(format!(
+                "In ${symbol}$, a parent's number is below its child's"
+            ));
+        }
         lines
     }
+}
+
+/// Whether a path is left when the leaves are removed.
+fn is_caterpillar(tree: &Edges, degrees: &[u32]) -> bool {
+    let mut inner_edges = tree.ends.clone();
+    inner_edges.retain(|ends| ends.iter().all(|&end| degrees[end as usize] > 1));
+    let inner_degrees = edge_list::degrees(tree.vertices, &inner_edges);
+    inner_degrees.iter().all(|&degree| degree <= 2)
 }

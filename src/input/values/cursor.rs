@@ -8,7 +8,7 @@ use crate::base::printable;
 pub(crate) enum Reading {
     /// One blank between words, a line feed after every line, and nothing else.
     Strict,
-    /// As a person types it.
+    /// Extra blanks and blank lines are allowed, as a person might type them.
     Lenient,
 }
 
@@ -16,13 +16,22 @@ pub(crate) struct Cursor<'a> {
     text: &'a [u8],
     file: &'a str,
     lenient: bool,
-    at: usize,
+    position: usize,
     /// Whether a word of this line has been read.
-    begun: bool,
+    line_has_word: bool,
     /// Where the last word started.
     word_start: usize,
     /// The variable being read, for messages.
     pub subject: &'a str,
+    mismatch: Option<Found>,
+}
+
+/// What stood where something else was expected.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Found {
+    EndOfFile,
+    EndOfLine,
+    Other,
 }
 
 fn is_blank(byte: u8) -> bool {
@@ -39,26 +48,34 @@ impl<'a> Cursor<'a> {
             text,
             file,
             lenient: reading == Reading::Lenient,
-            at: 0,
-            begun: false,
+            position: 0,
+            line_has_word: false,
             word_start: 0,
             subject: "",
+            mismatch: None,
         }
     }
 
     pub fn position(&self) -> usize {
-        self.at
+        self.position
+    }
+
+    /// What was found, if reading has failed with "expected this, found that".
+    pub fn mismatch(&self) -> Option<Found> {
+        self.mismatch
     }
 
     pub fn is_lenient(&self) -> bool {
         self.lenient
     }
 
-    /// `count`, or fewer if the rest of the file cannot hold so many words. A false size must not cost memory.
+    /// `count`, or fewer if the rest of the file cannot hold so many words. A false size must not
+    /// cost memory.
     pub fn room_for(&self, count: usize) -> usize {
-        count.min((self.text.len() - self.at) / 2 + 1)
+        count.min((self.text.len() - self.position) / 2 + 1)
     }
 
+    /// The position of the first byte at or after `from` that is not `skipped`.
     fn after(&self, from: usize, skipped: impl Fn(u8) -> bool) -> usize {
         self.text[from..]
             .iter()
@@ -66,33 +83,44 @@ impl<'a> Cursor<'a> {
             .map_or(self.text.len(), |length| from + length)
     }
 
+    fn word_end(&self, start: usize) -> usize {
+        self.after(start, |byte| !ends_word(byte))
+    }
+
+    #[inline]
+    fn take_word(&mut self, start: usize, end: usize) {
+        self.word_start = start;
+        self.position = end;
+        self.line_has_word = true;
+    }
+
     pub fn at_line_end(&self) -> bool {
         self.text
-            .get(self.after(self.at, is_blank))
+            .get(self.after(self.position, is_blank))
             .is_none_or(|&byte| byte == b'\n')
     }
 
     pub fn at_file_end(&self) -> bool {
-        self.after(self.at, ends_word) == self.text.len()
-            && (self.lenient || self.at == self.text.len())
+        self.after(self.position, ends_word) == self.text.len()
+            && (self.lenient || self.position == self.text.len())
     }
 
-    /// Passes over the blank lines that a person may have left before a line that cannot be empty.
+    /// Skips the blank lines that a person may have left before a line that cannot be empty.
     pub fn skip_blank_lines(&mut self) {
-        if self.lenient && !self.begun {
-            self.at = self.after(self.at, ends_word);
+        if self.lenient && !self.line_has_word {
+            self.position = self.after(self.position, ends_word);
         }
     }
 
     /// `what` is the kind of word that is expected, such as "an integer".
     pub fn word(&mut self, what: impl std::fmt::Display) -> Result<&'a [u8], Diagnostic> {
         self.skip_blank_lines();
-        let start = match self.text.get(self.at) {
-            _ if self.lenient => self.after(self.at, is_blank),
-            Some(b' ') if self.begun => self.at + 1,
-            _ => self.at,
+        let start = match self.text.get(self.position) {
+            _ if self.lenient => self.after(self.position, is_blank),
+            Some(b' ') if self.line_has_word => self.position + 1,
+            _ => self.position,
         };
-        let end = self.after(start, |byte| !ends_word(byte));
+        let end = self.word_end(start);
         if end == start {
             let of = if self.subject.is_empty() {
                 String::new()
@@ -101,7 +129,7 @@ impl<'a> Cursor<'a> {
             };
             return Err(self.unexpected(start, &format!("{what}{of}")));
         }
-        (self.at, self.word_start, self.begun) = (end, start, true);
+        self.take_word(start, end);
         Ok(&self.text[start..end])
     }
 
@@ -113,17 +141,18 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// Up to 18 digits, written and spaced just as they should be.
+    /// The fast path: up to 18 digits, written and spaced just as they should be.
     #[inline]
     fn plain_integer(&mut self) -> Option<i64> {
         let text = self.text;
-        if self.begun && *text.get(self.at)? != b' ' {
+        if self.line_has_word && *text.get(self.position)? != b' ' {
             return None;
         }
-        let start = self.at + usize::from(self.begun);
+        let start = self.position + usize::from(self.line_has_word);
         let negative = *text.get(start)? == b'-';
         let first = start + usize::from(negative);
-        let (mut end, mut number) = (first, 0i64);
+        let mut end = first;
+        let mut number = 0i64;
         while let digit @ 0..=9 = text.get(end)?.wrapping_sub(b'0') {
             number = number.wrapping_mul(10).wrapping_add(digit.into());
             end += 1;
@@ -132,7 +161,7 @@ impl<'a> Cursor<'a> {
         if end == first || end > first + 18 || padded || !matches!(text[end], b' ' | b'\n') {
             return None;
         }
-        (self.at, self.word_start, self.begun) = (end, start, true);
+        self.take_word(start, end);
         Some(if negative { -number } else { number })
     }
 
@@ -140,123 +169,118 @@ impl<'a> Cursor<'a> {
     fn unusual_integer(&mut self) -> Result<i64, Diagnostic> {
         let word = self.word("an integer")?;
         let text = String::from_utf8_lossy(word);
+        let digits = text.strip_prefix('-').unwrap_or(&text);
         match text.parse::<i64>() {
             Ok(number) if self.lenient || number.to_string() == text => Ok(number),
             Ok(number) => {
                 Err(self.bad_word(&format!("has `{text}`, which must be written `{number}`")))
             }
-            Err(_)
-                if text
-                    .strip_prefix('-')
-                    .unwrap_or(&text)
-                    .parse::<u128>()
-                    .is_ok() =>
-            {
+            Err(_) if digits.parse::<u128>().is_ok() => {
                 Err(self.bad_word(&format!("has {text}, which does not fit in 64 bits")))
             }
-            Err(_) => Err(self.unexpected(
-                self.word_start,
-                &format!("an integer for `{}`", self.subject),
-            )),
+            Err(_) => Err(self.unexpected_word(&format!("an integer for `{}`", self.subject))),
         }
     }
 
     pub fn integers(&mut self, count: usize, into: &mut Vec<i64>) -> Result<(), Diagnostic> {
         into.reserve(self.room_for(count));
         for read in 0..count {
-            let short = |cut: Diagnostic| {
-                cut.help(format!(
-                    "this line needs {count} numbers for it, and has {read}"
-                ))
-            };
             match self.integer() {
                 Ok(number) => into.push(number),
-                Err(refusal)
-                    if read > 0 && self.at_line_end() && refusal.message.contains("the end of") =>
-                {
-                    return Err(short(refusal));
-                }
-                Err(refusal) => return Err(refusal),
+                Err(refusal) => return Err(self.explain_short_line(refusal, read, count)),
             }
         }
         Ok(())
     }
 
+    /// Adds help if the line ended after only `read` of `count` numbers.
+    #[cold]
+    fn explain_short_line(&self, refusal: Diagnostic, read: usize, count: usize) -> Diagnostic {
+        if read > 0 && matches!(self.mismatch, Some(Found::EndOfFile | Found::EndOfLine)) {
+            return refusal.help(format!(
+                "this line needs {count} numbers for it, and has {read}"
+            ));
+        }
+        refusal
+    }
+
     #[inline]
     pub fn end_line(&mut self) -> Result<(), Diagnostic> {
         let end = if self.lenient {
-            self.after(self.at, is_blank)
+            self.after(self.position, is_blank)
         } else {
-            self.at
+            self.position
         };
         match self.text.get(end) {
-            Some(b'\n') => self.at = end + 1,
+            Some(b'\n') => self.position = end + 1,
             // An empty line looks like none, so a person may leave it out.
-            Some(_) if self.lenient && !self.begun => {}
-            None if self.lenient => self.at = end,
-            _ => return Err(self.surplus(end, "the end of the line")),
+            Some(_) if self.lenient && !self.line_has_word => {}
+            None if self.lenient => self.position = end,
+            _ => return Err(self.unexpected_extra(end, "the end of the line")),
         }
-        self.begun = false;
+        self.line_has_word = false;
         Ok(())
     }
 
-    pub fn end_file(&self) -> Result<(), Diagnostic> {
+    pub fn end_file(&mut self) -> Result<(), Diagnostic> {
         if self.at_file_end() {
             Ok(())
         } else {
-            Err(self.surplus(self.at, "the end of the file"))
+            Err(self.unexpected_extra(self.position, "the end of the file"))
         }
     }
 
     #[cold]
-    fn surplus(&self, at: usize, expected: &str) -> Diagnostic {
-        let next = self.after(at, if self.lenient { ends_word } else { is_blank });
+    fn unexpected_extra(&mut self, start: usize, expected: &str) -> Diagnostic {
+        let next = self.after(start, if self.lenient { ends_word } else { is_blank });
         let is_word = self.text.get(next).is_some_and(|&byte| byte != b'\n');
-        self.unexpected(if is_word { next } else { at }, expected)
+        self.unexpected(if is_word { next } else { start }, expected)
     }
 
-    pub fn unexpected_word(&self, expected: &str) -> Diagnostic {
+    pub fn unexpected_word(&mut self, expected: &str) -> Diagnostic {
         self.unexpected(self.word_start, expected)
     }
 
     #[cold]
-    fn unexpected(&self, at: usize, expected: &str) -> Diagnostic {
-        let end = self.after(at, |byte| !ends_word(byte));
-        let found = match self.text.get(at) {
-            None => "the end of the file".to_owned(),
-            Some(b'\n') if at == 0 || self.text[at - 1] == b'\n' => "an empty line".to_owned(),
-            Some(b'\n') => "the end of the line".to_owned(),
-            Some(b' ') => "an extra blank".to_owned(),
-            Some(b'\t') => "a tab".to_owned(),
-            Some(b'\r') => "a carriage return (Windows line ends)".to_owned(),
-            Some(_) => format!("`{}`", printable::head(&self.text[at..end], 40)),
+    fn unexpected(&mut self, start: usize, expected: &str) -> Diagnostic {
+        let end = self.word_end(start);
+        let word = format!("`{}`", printable::head(&self.text[start..end], 40));
+        let starts_line = start == 0 || self.text[start - 1] == b'\n';
+        let (found, description) = match self.text.get(start) {
+            None => (Found::EndOfFile, "the end of the file"),
+            Some(b'\n') if starts_line => (Found::Other, "an empty line"),
+            Some(b'\n') => (Found::EndOfLine, "the end of the line"),
+            Some(b' ') => (Found::Other, "an extra blank"),
+            Some(b'\t') => (Found::Other, "a tab"),
+            Some(b'\r') => (Found::Other, "a carriage return (Windows line ends)"),
+            Some(_) => (Found::Other, word.as_str()),
         };
-        Diagnostic::new(format!("expected {expected}, found {found}")).at(
-            self.file,
-            self.text,
-            at,
-            (end - at).max(1),
-        )
+        self.mismatch = Some(found);
+        let refusal = Diagnostic::new(format!("expected {expected}, found {description}"));
+        refusal.at(self.file, self.text, start, (end - start).max(1))
     }
 
-    /// `complaint` goes on from the subject's name.
+    /// A fault in the last word. In the message, `complaint` follows the subject's name.
     pub fn bad_word(&self, complaint: &str) -> Diagnostic {
-        self.blame(self.subject, self.word_start, Fault::new(complaint))
+        self.locate(self.subject, self.word_start, Fault::new(complaint))
     }
 
     /// A fault in what is about to be read.
     pub fn here(&self, fault: Fault) -> Diagnostic {
-        self.blame(self.subject, self.at, fault)
+        self.locate(self.subject, self.position, fault)
     }
 
-    /// Places `fault` in the value of `name`, which starts at the byte `start`.
-    pub fn blame(&self, name: &str, start: usize, fault: Fault) -> Diagnostic {
-        let mut at = self.after(start, ends_word);
+    /// Points at `fault` in the value of `name`, which starts at the byte `start`.
+    pub fn locate(&self, name: &str, start: usize, fault: Fault) -> Diagnostic {
+        let mut word_start = self.after(start, ends_word);
         for _ in 0..fault.word {
-            at = self.after(self.after(at, |byte| !ends_word(byte)), ends_word);
+            word_start = self.after(self.word_end(word_start), ends_word);
         }
-        let whole = self.after(at, |byte| !ends_word(byte)) - at;
-        let (offset, length) = fault.byte.map_or((0, whole.max(1)), |byte| (byte, 1));
-        Diagnostic::new(fault.about(name)).at(self.file, self.text, at + offset, length)
+        let word_length = self.word_end(word_start) - word_start;
+        let refusal = Diagnostic::new(fault.about(name));
+        match fault.byte {
+            Some(byte) => refusal.at(self.file, self.text, word_start + byte, 1),
+            None => refusal.at(self.file, self.text, word_start, word_length.max(1)),
+        }
     }
 }

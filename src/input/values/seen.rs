@@ -1,6 +1,8 @@
-//! A set of numbers, several times quicker than the standard one, for a million edges or distinct values.
+//! A set of numbers for a million edges or distinct values.
+//!
+//! It is several times quicker than the standard one.
 
-/// How many keys to [`Seen::expect`] at once.
+/// How many keys to [`Seen::prefetch`] at once.
 pub(crate) const BATCH: usize = 64;
 
 pub(crate) struct Seen {
@@ -22,12 +24,12 @@ impl Seen {
     }
 
     /// Reads the slots of keys that are about to be inserted, so that their cache misses overlap.
-    pub fn expect(&self, keys: impl Iterator<Item = u64>) {
-        std::hint::black_box(keys.fold(0, |any, key| any | self.slots[self.home(key)]));
+    pub fn prefetch(&self, keys: impl Iterator<Item = u64>) {
+        std::hint::black_box(keys.fold(0, |any, key| any | self.slots[self.first_slot(key)]));
     }
 
     #[inline]
-    fn home(&self, key: u64) -> usize {
+    fn first_slot(&self, key: u64) -> usize {
         let mixed = key.wrapping_mul(0x9E37_79B9_7F4A_7C15);
         let mixed = (mixed ^ (mixed >> 32)).wrapping_mul(0xD6E8_FEB8_6659_FD93);
         ((u128::from(mixed) * self.slots.len() as u128) >> 64) as usize
@@ -39,18 +41,18 @@ impl Seen {
         if key == 0 {
             return !std::mem::replace(&mut self.has_zero, true);
         }
-        let mut at = self.home(key);
-        while self.slots[at] != 0 {
-            if self.slots[at] == key {
+        let mut slot = self.first_slot(key);
+        while self.slots[slot] != 0 {
+            if self.slots[slot] == key {
                 return false;
             }
-            at = if at + 1 == self.slots.len() {
+            slot = if slot + 1 == self.slots.len() {
                 0
             } else {
-                at + 1
+                slot + 1
             };
         }
-        self.slots[at] = key;
+        self.slots[slot] = key;
         true
     }
 }
@@ -59,10 +61,13 @@ impl Seen {
 pub(crate) fn first_repeat(mut keys: impl ExactSizeIterator<Item = u64>) -> Option<usize> {
     let mut seen = Seen::with_room(keys.len());
     let mut batch = Vec::with_capacity(BATCH);
-    (0..keys.len()).step_by(BATCH).find_map(|start| {
+    for start in (0..keys.len()).step_by(BATCH) {
         batch.clear();
         batch.extend(keys.by_ref().take(BATCH));
-        seen.expect(batch.iter().copied());
-        Some(start + batch.iter().position(|&key| !seen.insert(key))?)
-    })
+        seen.prefetch(batch.iter().copied());
+        if let Some(offset) = batch.iter().position(|&key| !seen.insert(key)) {
+            return Some(start + offset);
+        }
+    }
+    None
 }

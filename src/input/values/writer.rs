@@ -3,20 +3,22 @@
 #[derive(Default)]
 pub(crate) struct Writer {
     bytes: Vec<u8>,
-    /// Whether this line has a word.
-    begun: bool,
+
+    line_has_word: bool,
 }
 
 impl Writer {
-    /// An empty word leaves no trace.
+    /// An empty word writes nothing, not even a space.
     #[inline]
     pub fn word(&mut self, word: &[u8]) {
-        if !word.is_empty() {
-            if std::mem::replace(&mut self.begun, true) {
-                self.bytes.push(b' ');
-            }
-            self.bytes.extend_from_slice(word);
+        if word.is_empty() {
+            return;
         }
+        if self.line_has_word {
+            self.bytes.push(b' ');
+        }
+        self.line_has_word = true;
+        self.bytes.extend_from_slice(word);
     }
 
     #[inline]
@@ -25,13 +27,15 @@ impl Writer {
     }
 
     pub fn numbers(&mut self, numbers: &[i64]) {
-        numbers.iter().for_each(|&number| self.number(number));
+        for &number in numbers {
+            self.number(number);
+        }
     }
 
     #[inline]
     pub fn end_line(&mut self) {
         self.bytes.push(b'\n');
-        self.begun = false;
+        self.line_has_word = false;
     }
 
     pub fn into_bytes(self) -> Vec<u8> {

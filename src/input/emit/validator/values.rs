@@ -7,7 +7,7 @@ use crate::input::expr::ast::{Comparison, Condition, Expr, Op, Relation, VarId};
 use crate::input::spec::kind::Kind;
 use crate::input::spec::model::Format;
 use crate::input::types::{
-    Array, Content, Goal, Graph, Grid, Letters, Permutation, Puzzle, Real, Text, Tiles, Tree,
+    Array, Goal, Graph, Grid, GridContent, Letters, Permutation, Puzzle, Real, Text, Tiles, Tree,
 };
 
 /// A condition in C++, and what a message says was expected.
@@ -118,7 +118,7 @@ impl Translator<'_> {
                 format!("read_numbers({})", self.size(&permutation.length))
             }
             Kind::Grid(grid) => {
-                let row = if matches!(grid.of, Content::Letters(_)) {
+                let row = if matches!(grid.of, GridContent::Letters(_)) {
                     "read_letters"
                 } else {
                     "read_numbers"
@@ -180,8 +180,8 @@ impl Translator<'_> {
                 )]
             }
             Kind::Grid(Grid { sides: _, of }) => match of {
-                Content::Letters(letters) => self.letters(v, letters),
-                Content::Numbers(range) => self.all_within(v, range),
+                GridContent::Letters(letters) => self.letters(v, letters),
+                GridContent::Numbers(range) => self.all_within(v, range),
             },
             Kind::Tree(tree) => self.tree(v, tree),
             Kind::Graph(graph) => self.graph(v, graph),
@@ -392,8 +392,8 @@ impl Translator<'_> {
                 "0".to_owned()
             };
             let counted = match &grid.of {
-                Content::Letters(letters) => counted(letters),
-                Content::Numbers(_) => literal(b""),
+                GridContent::Letters(letters) => counted(letters),
+                GridContent::Numbers(_) => literal(b""),
             };
             return Some(format!("coloured({v}, {width}, {counted})"));
         }
