@@ -4,27 +4,34 @@ use std::io;
 
 use super::table::{Cell, Table};
 
+const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
+
 pub(super) fn render(table: &Table) -> io::Result<Vec<u8>> {
-    // Without the BOM, Excel reads the file in the machine's old code page.
+    // Without the BOM, Excel reads the file in the machine's legacy code page.
     let mut writer = csv::WriterBuilder::new()
         .terminator(csv::Terminator::CRLF)
         .from_writer(Vec::from("\u{FEFF}"));
-    writer.write_record(table.header.iter().map(|text| inert(text)))?;
+    writer.write_record(table.header.iter().map(|text| escape_formula(text)))?;
     for row in &table.rows {
-        writer.write_record(row.iter().map(|cell| match cell {
-            Cell::Text(text) => inert(text),
-            Cell::Number(number) => number.to_string(),
-        }))?;
+        writer.write_record(row.iter().map(field))?;
     }
     writer.into_inner().map_err(|error| error.into_error())
 }
 
-/// Puts an apostrophe before what a spreadsheet would take for a formula.
-fn inert(text: &str) -> String {
-    let is_formula = text
-        .trim_start()
-        .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    format!("{}{text}", if is_formula { "'" } else { "" })
+fn field(cell: &Cell) -> String {
+    match cell {
+        Cell::Text(text) => escape_formula(text),
+        Cell::Number(number) => number.to_string(),
+    }
+}
+
+/// Puts an apostrophe before text that a spreadsheet would run as a formula.
+fn escape_formula(text: &str) -> String {
+    if text.trim_start().starts_with(FORMULA_STARTS) {
+        format!("'{text}")
+    } else {
+        text.to_owned()
+    }
 }
 
 #[cfg(test)]

@@ -1,11 +1,15 @@
-//! Writes a class's folder of reports.
+//! Writes the folder of reports about a class.
 
 use std::collections::HashSet;
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use walkdir::WalkDir;
+
 use super::html::{self, HANDOUTS, PAGES, Site};
-use super::{Document, csv, table, xlsx};
+use super::json::Document;
+use super::{csv, table, xlsx};
 use crate::base::error::{Doing, Error};
 use crate::base::parallel;
 use crate::contest::Standings;
@@ -19,66 +23,69 @@ pub(crate) fn write_folder(
     out: &Path,
     reveal: bool,
 ) -> Result<(), Error> {
-    let save = |name: &str, bytes: io::Result<Vec<u8>>| {
-        let path = out.join(name);
-        bytes
-            .and_then(|bytes| replace(&path, &bytes))
-            .doing(|| format!("write {}", path.display()))
-            .map(|()| path)
-    };
     let site = Site::new(standings, reveal);
-    // The index comes last, so that it never links to a page that is not there yet.
     let written = parallel::try_map(&site.pages(), context.jobs, |page| {
-        save(&site.path_of(*page), site.render(*page))
+        let path = out.join(site.path_of(*page));
+        save(&path, site.render(*page))?;
+        Ok::<_, Error>(path)
     })?;
+    write_data_files(standings, out)?;
+    // The index comes last, so that it never links to a file that is not there yet.
+    save(&out.join("index.html"), site.render_index())?;
+    remove_stale_pages(out, &written.into_iter().collect())
+}
+
+fn write_data_files(standings: &Standings<'_>, out: &Path) -> Result<(), Error> {
+    let json = Document::new(standings).to_file();
+    save(&out.join("results.json"), json.map_err(io::Error::other))?;
+
     let by_contestant = table::standings(standings);
+    save(&out.join("results.csv"), csv::render(&by_contestant))?;
+
+    let by_submission = table::submissions(standings);
     let sheets = [
         ("Standings", &by_contestant),
-        ("Submissions", &table::submissions(standings)),
+        ("Submissions", &by_submission),
     ];
-    save(
-        "results.json",
-        Document::new(standings).to_file().map_err(io::Error::other),
-    )?;
-    save("results.csv", csv::render(&by_contestant))?;
-    save(
-        "results.xlsx",
-        xlsx::render(&sheets).map_err(io::Error::other),
-    )?;
-    save("index.html", site.index())?;
-    remove_stale(out, &written.into_iter().collect())
+    let workbook = xlsx::render(&sheets).map_err(io::Error::other);
+    save(&out.join("results.xlsx"), workbook)
 }
 
-/// A file that is already right is left alone, which spares a synced folder from sending every page again.
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let same_size = path
-        .metadata()
-        .is_ok_and(|old| old.is_file() && old.len() == bytes.len() as u64);
-    if same_size && std::fs::read(path)? == bytes {
-        Ok(())
-    } else {
-        atomic::write(path, bytes)
-    }
+/// A failure to render the file is reported like a failure to write it.
+fn save(path: &Path, rendered: io::Result<Vec<u8>>) -> Result<(), Error> {
+    rendered
+        .and_then(|bytes| write_if_changed(path, &bytes))
+        .doing(|| format!("write {}", path.display()))
 }
 
-/// Removes the pages of contestants and problems that are gone, and nothing that anyone else put there.
-fn remove_stale(out: &Path, written: &HashSet<PathBuf>) -> Result<(), Error> {
-    let is_page = |path: &Path| {
-        let mut start = [0; html::SIGNATURE.len()];
-        let read = std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start));
-        read.is_ok() && start == html::SIGNATURE.as_bytes()
-    };
-    let entries = [PAGES, HANDOUTS]
-        .into_iter()
-        .flat_map(|folder| walkdir::WalkDir::new(out.join(folder)).max_depth(2));
-    for entry in entries
-        .flatten()
-        .filter(|entry| entry.file_type().is_file())
+/// An unchanged file is not written, so that a synced folder does not upload every page again.
+fn write_if_changed(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    if let Ok(old) = path.metadata()
+        && old.is_file()
+        && old.len() == bytes.len() as u64
+        && std::fs::read(path)? == bytes
     {
-        let path = entry.path();
-        if !written.contains(path) && is_page(path) {
-            std::fs::remove_file(path).doing(|| format!("remove {}", path.display()))?;
+        return Ok(());
+    }
+    atomic::write(path, bytes)
+}
+
+/// Removes the pages of contestants and problems that are gone. Other people's files stay.
+fn remove_stale_pages(out: &Path, written: &HashSet<PathBuf>) -> Result<(), Error> {
+    for folder in [PAGES, HANDOUTS] {
+        let entries = WalkDir::new(out.join(folder)).max_depth(2);
+        for entry in entries.into_iter().flatten() {
+            let path = entry.path();
+            if entry.file_type().is_file() && !written.contains(path) && is_report_page(path) {
+                std::fs::remove_file(path).doing(|| format!("remove {}", path.display()))?;
+            }
         }
     }
     Ok(())
+}
+
+fn is_report_page(path: &Path) -> bool {
+    let mut start = [0; html::SIGNATURE.len()];
+    let read = File::open(path).and_then(|mut file| file.read_exact(&mut start));
+    read.is_ok() && start == html::SIGNATURE.as_bytes()
 }

@@ -16,7 +16,7 @@ pub(crate) struct Document<'a> {
     judged: usize,
     notes: &'a [String],
     standings: Vec<Standing<'a>>,
-    results: Vec<Owned<'a>>,
+    results: Vec<ContestantResult<'a>>,
 }
 
 #[derive(Serialize)]
@@ -30,15 +30,15 @@ struct Versioned<'a> {
 struct Standing<'a> {
     rank: usize,
     contestant: &'a str,
-    /// `None` while any problem's score is unknown.
+    /// This is `None` while the score on any problem is unknown.
     score: Option<&'a Score>,
     known_score: &'a Score,
-    problems: Vec<Attempt<'a>>,
+    problems: Vec<ProblemStanding<'a>>,
     notes: &'a [String],
 }
 
 #[derive(Serialize)]
-struct Attempt<'a> {
+struct ProblemStanding<'a> {
     problem: &'a str,
     status: &'static str,
     verdict: Option<Verdict>,
@@ -47,63 +47,74 @@ struct Attempt<'a> {
 }
 
 #[derive(Serialize)]
-struct Owned<'a> {
+struct ContestantResult<'a> {
     contestant: &'a str,
     #[serde(flatten)]
     result: &'a SubmissionResult,
 }
 
 impl<'a> Document<'a> {
-    /// With the version that the command line puts on all that it prints.
+    pub fn new(standings: &'a Standings<'a>) -> Self {
+        let mut rows = Vec::new();
+        let mut results = Vec::new();
+        for row in &standings.rows {
+            rows.push(Standing::new(row, standings.problems));
+            for result in row.entries.iter().filter_map(ProblemEntry::result) {
+                results.push(ContestantResult {
+                    contestant: &row.contestant,
+                    result,
+                });
+            }
+        }
+        let names = standings.problems.iter().map(|problem| &*problem.name);
+        Self {
+            title: &standings.title,
+            problems: names.collect(),
+            max_score: standings.max_score(),
+            judged: standings.judged,
+            notes: &standings.notes,
+            standings: rows,
+            results,
+        }
+    }
+
+    /// Adds the `schema` field, as the command line does to all JSON that it prints.
     pub(super) fn to_file(&self) -> serde_json::Result<Vec<u8>> {
         serde_json::to_vec(&Versioned {
             schema: SCHEMA,
             document: self,
         })
     }
+}
 
-    pub fn new(standings: &'a Standings<'a>) -> Self {
-        let attempt = |(problem, entry): (&'a Problem, &'a ProblemEntry)| Attempt {
+impl<'a> Standing<'a> {
+    fn new(row: &'a Row, problems: &'a [Problem]) -> Self {
+        let score = if row.is_complete() {
+            Some(&row.points)
+        } else {
+            None
+        };
+        let entries = problems.iter().zip(&row.entries);
+        let problems = entries.map(|(problem, entry)| ProblemStanding::new(problem, entry));
+        Self {
+            rank: row.rank,
+            contestant: &row.contestant,
+            score,
+            known_score: &row.points,
+            problems: problems.collect(),
+            notes: &row.notes,
+        }
+    }
+}
+
+impl<'a> ProblemStanding<'a> {
+    fn new(problem: &'a Problem, entry: &'a ProblemEntry) -> Self {
+        Self {
             problem: &problem.name,
             status: entry.status(),
             verdict: entry.result().map(|result| result.verdict),
             score: entry.score(),
             notes: &entry.notes,
-        };
-        let standing = |row: &'a Row| Standing {
-            rank: row.rank,
-            contestant: &row.contestant,
-            score: row.is_complete().then_some(&row.points),
-            known_score: &row.points,
-            problems: standings
-                .problems
-                .iter()
-                .zip(&row.entries)
-                .map(attempt)
-                .collect(),
-            notes: &row.notes,
-        };
-        let results = |row: &'a Row| {
-            row.entries
-                .iter()
-                .filter_map(ProblemEntry::result)
-                .map(|result| Owned {
-                    contestant: &row.contestant,
-                    result,
-                })
-        };
-        Self {
-            title: &standings.title,
-            problems: standings
-                .problems
-                .iter()
-                .map(|problem| problem.name.as_str())
-                .collect(),
-            max_score: standings.max_score(),
-            judged: standings.judged,
-            notes: &standings.notes,
-            standings: standings.rows.iter().map(standing).collect(),
-            results: standings.rows.iter().flat_map(results).collect(),
         }
     }
 }

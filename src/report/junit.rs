@@ -1,175 +1,225 @@
-//! JUnit XML, which CI servers show. A submission is a suite of its tests; a validated problem is a suite of its
-//! solutions, where a wrong one passes by failing as declared.
+//! JUnit XML, which CI servers show.
+//!
+//! A graded submission is a suite with a case for each test. A validated problem is a suite with a
+//! case for each solution, which passes if the solution gets its declared verdict.
 
 use std::io;
 
 use askama::Template;
 
-use super::review::{Attempt, Review, describe};
+use super::review::{Review, ReviewedSubmission, describe_finding};
 use crate::base::printable;
 use crate::base::verdict::Verdict;
-use crate::checker::{DiffLine, Side};
+use crate::checker::Side;
 use crate::grader::{SubmissionResult, TestResult};
 use crate::validate::Audit;
 
 #[derive(Template)]
 #[template(path = "junit.xml")]
-struct Report {
-    suites: Vec<Suite>,
+struct JunitReport {
+    suites: Vec<JunitSuite>,
 }
 
-struct Suite {
+struct JunitSuite {
     name: String,
-    cases: Vec<Case>,
+    cases: Vec<JunitCase>,
 }
 
-struct Case {
+struct JunitCase {
     name: String,
     seconds: f64,
-    /// `failure`, `error` or `skipped`; empty for a pass.
-    element: &'static str,
+    status: CaseStatus,
     message: String,
     detail: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum CaseStatus {
+    Passed,
+    Failure,
+    Error,
+    Skipped,
 }
 
 pub(crate) fn render(reviews: &[Review<'_>]) -> io::Result<Vec<u8>> {
     let mut suites = Vec::new();
     for review in reviews {
-        match review.audit {
-            Some(audit) => {
-                let cases = [soundness(audit)]
-                    .into_iter()
-                    .chain(review.attempts.iter().map(solution));
-                suites.push(Suite {
-                    name: review.problem.name.clone(),
-                    cases: cases.collect(),
-                });
+        if let Some(audit) = review.audit {
+            suites.push(JunitSuite::of_audit(review, audit));
+        } else {
+            for reviewed in &review.submissions {
+                suites.push(JunitSuite::of_submission(reviewed.result));
             }
-            None => suites.extend(
-                review
-                    .attempts
-                    .iter()
-                    .map(|attempt| submission(attempt.result)),
-            ),
         }
     }
-    // XML cannot hold most control characters, even escaped.
-    Ok(printable::text(Report { suites }.render()?.as_bytes()).into_bytes())
+    let xml = JunitReport { suites }.render()?;
+    // XML cannot hold most control characters, even as escapes.
+    Ok(printable::text(xml.as_bytes()).into_bytes())
 }
 
-fn element(verdict: Verdict) -> &'static str {
-    match verdict {
-        Verdict::Ac => "",
-        Verdict::Skip => "skipped",
-        Verdict::Je => "error",
-        _ => "failure",
-    }
-}
-
-fn submission(result: &SubmissionResult) -> Suite {
-    let case = |name: &str, verdict: Verdict, seconds, detail: String| {
-        let message = format!(
-            "{verdict}: {}",
-            detail.lines().next().unwrap_or(verdict.meaning())
-        );
-        Case {
-            name: name.to_owned(),
-            seconds,
-            element: element(verdict),
-            message,
-            detail,
-        }
-    };
-    // With no test to carry it, a compile error would pass as a suite of skipped tests.
-    let unbuilt = result.verdict.is_failure() && result.first_failure().is_none();
-    let build = unbuilt.then(|| case("build", result.verdict, 0.0, result.message.clone()));
-    let tests = result
-        .tests
-        .iter()
-        .map(|test| case(&test.name, test.verdict, test.cpu_ms / 1e3, detail(test)));
-    Suite {
-        name: format!("{}: {}", result.problem, result.submission),
-        cases: build.into_iter().chain(tests).collect(),
-    }
-}
-
-fn solution(attempt: &Attempt<'_>) -> Case {
-    let result = attempt.result;
-    let expected = attempt.expected.unwrap_or(Verdict::Ac.code());
-    let (element, message) = match result.verdict {
-        _ if result.not_run => ("skipped", result.message.clone()),
-        _ if attempt.passed => ("", String::new()),
-        verdict => (
-            if verdict == Verdict::Je {
-                "error"
-            } else {
-                "failure"
-            },
-            format!("expected {expected}, got {verdict}"),
-        ),
-    };
-    let failure = result
-        .first_failure()
-        .map(|(_, test)| format!("{}: {}", test.name, detail(test)));
-    let seconds = result.tests.iter().map(|test| test.cpu_ms / 1e3).sum();
-    Case {
-        name: result.submission.clone(),
-        seconds,
-        element,
-        message,
-        detail: failure.unwrap_or(result.message.clone()),
-    }
-}
-
-fn soundness(audit: &Audit) -> Case {
-    let worst = audit
-        .findings
-        .first()
-        .and_then(|finding| finding.message.lines().next());
-    Case {
-        name: "the problem is sound".to_owned(),
-        seconds: 0.0,
-        element: if audit.ok { "" } else { "failure" },
-        message: worst.unwrap_or_default().to_owned(),
-        detail: audit
-            .findings
-            .iter()
-            .map(describe)
-            .collect::<Vec<_>>()
-            .join("\n"),
-    }
-}
-
-fn detail(test: &TestResult) -> String {
-    let line = |line: &DiffLine| match line.side {
-        Side::Same => format!("\n  {}", line.text),
-        Side::Expected => format!("\n- {}", line.text),
-        Side::Actual => format!("\n+ {}", line.text),
-    };
-    test.message().into_owned() + &test.diff.iter().map(line).collect::<String>()
-}
-
-impl Report {
-    fn count(&self, element: &str) -> usize {
-        self.suites.iter().map(|suite| suite.count(element)).sum()
-    }
-
+impl JunitReport {
     fn cases(&self) -> usize {
         self.suites.iter().map(|suite| suite.cases.len()).sum()
     }
+
+    fn failures(&self) -> usize {
+        self.suites.iter().map(JunitSuite::failures).sum()
+    }
+
+    fn errors(&self) -> usize {
+        self.suites.iter().map(JunitSuite::errors).sum()
+    }
 }
 
-impl Suite {
-    fn count(&self, element: &str) -> usize {
-        self.cases
-            .iter()
-            .filter(|case| case.element == element)
-            .count()
+impl JunitSuite {
+    fn of_audit(review: &Review<'_>, audit: &Audit) -> Self {
+        let mut cases = vec![JunitCase::of_findings(audit)];
+        cases.extend(review.submissions.iter().map(JunitCase::of_solution));
+        Self {
+            name: review.problem.name.clone(),
+            cases,
+        }
+    }
+
+    fn of_submission(result: &SubmissionResult) -> Self {
+        let mut cases = Vec::new();
+        // A compile error fails no test, so without this case the suite would seem to pass.
+        if result.verdict.is_failure() && result.first_failure().is_none() {
+            let detail = result.message.clone();
+            cases.push(JunitCase::of_verdict("build", result.verdict, 0.0, detail));
+        }
+        for test in &result.tests {
+            cases.push(JunitCase::of_verdict(
+                &test.name,
+                test.verdict,
+                cpu_seconds(test),
+                message_with_diff(test),
+            ));
+        }
+        Self {
+            name: format!("{}: {}", result.problem, result.submission),
+            cases,
+        }
+    }
+
+    fn failures(&self) -> usize {
+        self.count(CaseStatus::Failure)
+    }
+
+    fn errors(&self) -> usize {
+        self.count(CaseStatus::Error)
+    }
+
+    fn skipped(&self) -> usize {
+        self.count(CaseStatus::Skipped)
+    }
+
+    fn count(&self, status: CaseStatus) -> usize {
+        let cases = self.cases.iter();
+        cases.filter(|case| case.status == status).count()
     }
 
     fn seconds(&self) -> f64 {
-        self.cases
-            .iter()
-            .fold(0.0, |total, case| total + case.seconds)
+        // `sum` would give -0.0 for an empty suite.
+        let cases = self.cases.iter();
+        cases.fold(0.0, |total, case| total + case.seconds)
     }
+}
+
+impl JunitCase {
+    fn of_verdict(name: &str, verdict: Verdict, seconds: f64, detail: String) -> Self {
+        let status = match verdict {
+            Verdict::Ac => CaseStatus::Passed,
+            Verdict::Skip => CaseStatus::Skipped,
+            Verdict::Je => CaseStatus::Error,
+            _ => CaseStatus::Failure,
+        };
+        let summary = detail.lines().next().unwrap_or(verdict.meaning());
+        Self {
+            name: name.to_owned(),
+            seconds,
+            status,
+            message: format!("{verdict}: {summary}"),
+            detail,
+        }
+    }
+
+    fn of_solution(solution: &ReviewedSubmission<'_>) -> Self {
+        let result = solution.result;
+        let status = if result.not_run {
+            CaseStatus::Skipped
+        } else if solution.passed {
+            CaseStatus::Passed
+        } else if result.verdict == Verdict::Je {
+            CaseStatus::Error
+        } else {
+            CaseStatus::Failure
+        };
+        let message = match status {
+            CaseStatus::Passed => String::new(),
+            CaseStatus::Skipped => result.message.clone(),
+            CaseStatus::Failure | CaseStatus::Error => {
+                let expected = solution.expected.unwrap_or(Verdict::Ac.code());
+                format!("expected {expected}, got {}", result.verdict)
+            }
+        };
+        let detail = match result.first_failure() {
+            Some((_, test)) => format!("{}: {}", test.name, message_with_diff(test)),
+            None => result.message.clone(),
+        };
+        Self {
+            name: result.submission.clone(),
+            seconds: result.tests.iter().map(cpu_seconds).sum(),
+            status,
+            message,
+            detail,
+        }
+    }
+
+    fn of_findings(audit: &Audit) -> Self {
+        let status = if audit.ok {
+            CaseStatus::Passed
+        } else {
+            CaseStatus::Failure
+        };
+        let worst = audit.findings.first();
+        let summary = worst.and_then(|finding| finding.message.lines().next());
+        let findings: Vec<String> = audit.findings.iter().map(describe_finding).collect();
+        Self {
+            name: "the problem is sound".to_owned(),
+            seconds: 0.0,
+            status,
+            message: summary.unwrap_or_default().to_owned(),
+            detail: findings.join("\n"),
+        }
+    }
+}
+
+impl CaseStatus {
+    /// The child element of `<testcase>` that gives this status.
+    fn element(self) -> Option<&'static str> {
+        match self {
+            Self::Passed => None,
+            Self::Failure => Some("failure"),
+            Self::Error => Some("error"),
+            Self::Skipped => Some("skipped"),
+        }
+    }
+}
+
+fn cpu_seconds(test: &TestResult) -> f64 {
+    test.cpu_ms / 1e3
+}
+
+fn message_with_diff(test: &TestResult) -> String {
+    let mut text = test.message().into_owned();
+    for line in &test.diff {
+        text += match line.side {
+            Side::Same => "\n  ",
+            Side::Expected => "\n- ",
+            Side::Actual => "\n+ ",
+        };
+        text += &line.text;
+    }
+    text
 }

@@ -12,7 +12,7 @@ mod table;
 mod xlsx;
 
 pub(crate) use folder::write_folder;
-pub(crate) use html::review as html;
+pub(crate) use html::render_reviews as html;
 pub(crate) use json::Document;
 pub(crate) use junit::render as junit;
 pub(crate) use review::Review;

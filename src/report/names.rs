@@ -1,56 +1,67 @@
-//! File names for people's names, safe on every system that the reports may be copied to.
+//! Makes file names from the names of people and problems.
+//! They must be valid on every system that the reports may be copied to.
 
 use std::collections::HashSet;
 
 use crate::cache::key;
 
-/// Leaves room for a hash and an ending within the 255 bytes that file systems allow.
-const LONGEST: usize = 150;
+/// This leaves room for a hash and an extension within the 255 bytes that file systems allow.
+const MAX_STEM_BYTES: usize = 150;
+const FORBIDDEN_CHARACTERS: &str = r#"/\:*?"<>|"#;
 
-/// One for each of `names`, all different even where letter case is ignored. A name that had to be changed gets a
-/// hash of itself, so that no file passes from one person to another as the class or its order changes.
-pub(super) fn file_stems<'a>(names: impl Iterator<Item = &'a str> + Clone) -> Vec<String> {
-    let mut seen = HashSet::new();
-    let shared: HashSet<_> = names
-        .clone()
-        .map(str::to_lowercase)
-        .filter(|name| !seen.insert(name.clone()))
-        .collect();
-    let stem = |name: &str| {
-        let safe = |c: char| {
-            if c.is_control() || r#"/\:*?"<>|"#.contains(c) {
-                '_'
-            } else {
-                c
-            }
-        };
-        let fitting = name
-            .char_indices()
-            .take_while(|(at, _)| *at < LONGEST)
-            .map(|(_, c)| safe(c));
-        let stem = fitting
-            .collect::<String>()
-            .trim_matches(['.', ' '])
-            .to_owned();
-        if stem == name
-            && !stem.is_empty()
-            && !is_device(name)
-            && !shared.contains(&name.to_lowercase())
-        {
-            stem
+/// Returns one stem for each of `names`. The stems differ even if letter case is ignored.
+///
+/// A name that has to be changed gets its own hash as a suffix. With a counter instead, a file
+/// could pass from one person to another when the class or its order changes.
+pub(super) fn file_stems(names: &[&str]) -> Vec<String> {
+    let duplicates = lowercase_duplicates(names);
+    let mut stems = Vec::new();
+    for &name in names {
+        let stem = sanitise(name);
+        let is_valid = stem == name && !name.is_empty() && !is_device(name);
+        if is_valid && !duplicates.contains(&name.to_lowercase()) {
+            stems.push(stem);
         } else {
-            format!("{}~{}", stem.replace('.', "_"), &key::digest(&[name])[..8])
+            let hash = key::digest(&[name]);
+            stems.push(format!("{}~{}", stem.replace('.', "_"), &hash[..8]));
         }
-    };
-    names.map(stem).collect()
+    }
+    stems
 }
 
-/// Windows keeps these names for devices, whatever their ending.
+fn lowercase_duplicates(names: &[&str]) -> HashSet<String> {
+    let mut seen = HashSet::new();
+    let mut duplicates = HashSet::new();
+    for name in names {
+        if !seen.insert(name.to_lowercase()) {
+            duplicates.insert(name.to_lowercase());
+        }
+    }
+    duplicates
+}
+
+fn sanitise(name: &str) -> String {
+    let mut stem = String::new();
+    for (offset, character) in name.char_indices() {
+        if offset >= MAX_STEM_BYTES {
+            break;
+        }
+        if character.is_control() || FORBIDDEN_CHARACTERS.contains(character) {
+            stem.push('_');
+        } else {
+            stem.push(character);
+        }
+    }
+    stem.trim_matches(['.', ' ']).to_owned()
+}
+
+/// Windows reserves these names for devices, with any extension.
 fn is_device(name: &str) -> bool {
-    let name = name.split('.').next().unwrap_or_default().to_lowercase();
-    let numbered = name.strip_suffix(|c: char| c.is_ascii_digit());
-    ["con", "prn", "aux", "nul"].contains(&name.as_str())
-        || numbered.is_some_and(|name| ["com", "lpt"].contains(&name))
+    let stem = name.split('.').next().unwrap_or_default().to_lowercase();
+    match stem.strip_suffix(|c: char| c.is_ascii_digit()) {
+        Some(without_digit) => ["com", "lpt"].contains(&without_digit),
+        None => ["con", "prn", "aux", "nul"].contains(&stem.as_str()),
+    }
 }
 
 #[cfg(test)]
@@ -63,20 +74,14 @@ mod tests {
         let names = [
             "张 三", "it's #1", "Bob", "bob", "a/b", "a?b", "..", "CON", &long,
         ];
-        let stems = file_stems(names.into_iter());
+        let stems = file_stems(&names);
         assert_eq!(stems[..2], names[..2]);
-        assert!(
-            stems[2..].iter().all(|stem| stem.contains('~')
-                && !stem.contains(['/', '?', '.'])
-                && stem.len() < 200)
-        );
-        assert_eq!(
-            stems
-                .iter()
-                .map(|stem| stem.to_lowercase())
-                .collect::<HashSet<_>>()
-                .len(),
-            names.len()
-        );
+        for stem in &stems[2..] {
+            assert!(stem.contains('~'), "{stem}");
+            assert!(!stem.contains(['/', '?', '.']), "{stem}");
+            assert!(stem.len() < 200, "{stem}");
+        }
+        let distinct: HashSet<String> = stems.iter().map(|stem| stem.to_lowercase()).collect();
+        assert_eq!(distinct.len(), names.len());
     }
 }

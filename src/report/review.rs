@@ -1,4 +1,4 @@
-//! What `grade` or `validate` found out about one problem, in the one shape that their reports read.
+//! What `grade` or `validate` found out about one problem, in the form that their reports share.
 
 use crate::base::verdict::Verdict;
 use crate::grader::{Submission, SubmissionResult};
@@ -7,15 +7,15 @@ use crate::validate::{Audit, Finding, Level};
 
 pub(crate) struct Review<'a> {
     pub(super) problem: &'a Problem,
-    /// `None` where the problem itself was not examined.
+    /// Only `validate` examines the problem itself.
     pub(super) audit: Option<&'a Audit>,
-    pub(super) attempts: Vec<Attempt<'a>>,
+    pub(super) submissions: Vec<ReviewedSubmission<'a>>,
 }
 
-pub(super) struct Attempt<'a> {
+pub(super) struct ReviewedSubmission<'a> {
     pub submission: &'a Submission,
     pub result: &'a SubmissionResult,
-    /// The verdict that is declared for one of the setter's solutions.
+    /// The declared verdict, if this is one of the setter's solutions.
     pub expected: Option<&'a str>,
     pub passed: bool,
 }
@@ -26,24 +26,25 @@ impl<'a> Review<'a> {
         submissions: &'a [Submission],
         results: &'a [SubmissionResult],
     ) -> Self {
-        let attempts = submissions
-            .iter()
-            .zip(results)
-            .map(|(submission, result)| Attempt {
-                submission,
-                result,
-                expected: None,
-                passed: result.verdict == Verdict::Ac,
-            });
+        let reviewed =
+            submissions
+                .iter()
+                .zip(results)
+                .map(|(submission, result)| ReviewedSubmission {
+                    submission,
+                    result,
+                    expected: None,
+                    passed: result.verdict == Verdict::Ac,
+                });
         Self {
             problem,
             audit: None,
-            attempts: attempts.collect(),
+            submissions: reviewed.collect(),
         }
     }
 
     pub fn of_audit(problem: &'a Problem, audit: &'a Audit) -> Self {
-        let attempts = audit.solutions.iter().map(|check| Attempt {
+        let reviewed = audit.solutions.iter().map(|check| ReviewedSubmission {
             submission: &check.work,
             result: &check.result,
             expected: Some(&check.expected),
@@ -52,12 +53,12 @@ impl<'a> Review<'a> {
         Self {
             problem,
             audit: Some(audit),
-            attempts: attempts.collect(),
+            submissions: reviewed.collect(),
         }
     }
 }
 
-pub(super) fn describe(finding: &Finding) -> String {
+pub(super) fn describe_finding(finding: &Finding) -> String {
     let level = match finding.level {
         Level::Error => "error",
         Level::Warning => "warning",

@@ -1,101 +1,94 @@
 //! Marks comments, strings, numbers and keywords in one pass. A wrong guess costs only a colour.
 
-/// A run of text within one line. `class` is empty for plain text.
+use std::collections::HashSet;
+
+const C_FAMILY_KEYWORDS: &str = "\
+    #define #else #endif #if #ifdef #ifndef #include #pragma auto bool boolean break case catch \
+    char class const constexpr continue default delete do double else enum extends extern false \
+    final float for goto if implements import inline int interface long namespace new null \
+    nullptr operator package private protected public return short signed sizeof static struct \
+    switch template this throw throws true try typedef typename union unsigned using virtual \
+    void while";
+const PYTHON_KEYWORDS: &str = "\
+    False None True and as assert break class continue def del elif else except finally for from \
+    global if import in is lambda nonlocal not or pass raise return try while with yield";
+const RUST_KEYWORDS: &str = "\
+    Self as break const continue dyn else enum false fn for if impl in let loop match mod move \
+    mut pub ref return self static struct trait true type unsafe use where while";
+const GO_KEYWORDS: &str = "\
+    break case chan const continue default defer else false for func go if import interface map \
+    nil package range return select struct switch true type var";
+const JAVASCRIPT_KEYWORDS: &str = "\
+    async await break case catch class const continue default do else false for function if \
+    import in let new null of return switch this throw true try typeof var while yield";
+const PASCAL_KEYWORDS: &str = "\
+    and array begin case const div do downto else end for function if mod not of or procedure \
+    program record repeat then to type until uses var while";
+
+/// A run of text of one kind, within one line.
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct Span {
-    pub class: &'static str,
+    pub kind: TokenKind,
     pub text: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum TokenKind {
+    Plain,
+    Comment,
+    String,
+    Number,
+    Keyword,
+}
+
+impl TokenKind {
+    pub fn css_class(self) -> Option<&'static str> {
+        match self {
+            Self::Plain => None,
+            Self::Comment => Some("comment"),
+            Self::String => Some("string"),
+            Self::Number => Some("number"),
+            Self::Keyword => Some("keyword"),
+        }
+    }
 }
 
 struct Syntax {
     line_comment: &'static str,
     block_comments: &'static [(&'static str, &'static str)],
-    /// Quotes whose strings run over lines.
-    long_quotes: &'static [&'static str],
-    /// `'` opens a string of any length, and not just one character.
+    multiline_quotes: &'static [&'static str],
+    /// Whether `'` opens a string of any length, and not only one character.
     apostrophe_strings: bool,
+    /// These are separated by spaces.
     keywords: &'static str,
 }
 
-const BRACES: Syntax = Syntax {
+const C_FAMILY: Syntax = Syntax {
     line_comment: "//",
     block_comments: &[("/*", "*/")],
-    long_quotes: &[],
+    multiline_quotes: &[],
     apostrophe_strings: false,
-    keywords: "#define #else #endif #if #ifdef #ifndef #include #pragma auto bool boolean break case catch char class \
-        const constexpr continue default delete do double else enum extends extern false final float for goto if \
-        implements import inline int interface long namespace new null nullptr operator package private protected \
-        public return short signed sizeof static struct switch template this throw throws true try typedef typename \
-        union unsigned using virtual void while",
+    keywords: C_FAMILY_KEYWORDS,
 };
 
-fn syntax(language: &str) -> Syntax {
-    match language {
-        _ if language.starts_with("py") => Syntax {
-            line_comment: "#",
-            block_comments: &[],
-            long_quotes: &["\"\"\"", "'''"],
-            apostrophe_strings: true,
-            keywords: "False None True and as assert break class continue def del elif else except finally for from \
-                global if import in is lambda nonlocal not or pass raise return try while with yield",
-        },
-        "rust" => Syntax {
-            long_quotes: &["\""],
-            keywords: "Self as break const continue dyn else enum false fn for if impl in let loop match mod move mut \
-                pub ref return self static struct trait true type unsafe use where while",
-            ..BRACES
-        },
-        "go" => Syntax {
-            long_quotes: &["`"],
-            keywords: "break case chan const continue default defer else false for func go if import interface map nil \
-                package range return select struct switch true type var",
-            ..BRACES
-        },
-        "javascript" => Syntax {
-            long_quotes: &["`"],
-            apostrophe_strings: true,
-            keywords: "async await break case catch class const continue default do else false for function if import \
-                in let new null of return switch this throw true try typeof var while yield",
-            ..BRACES
-        },
-        "pascal" => Syntax {
-            block_comments: &[("{", "}"), ("(*", "*)")],
-            apostrophe_strings: true,
-            keywords: "and array begin case const div do downto else end for function if mod not of or procedure \
-                program record repeat then to type until uses var while",
-            ..BRACES
-        },
-        _ => BRACES,
-    }
-}
-
-/// The lines of `source`, which together hold all of it but its line feeds.
+/// Splits `source` into lines of spans, which together hold all of it except its line feeds.
 pub(super) fn lines(source: &str, language: &str) -> Vec<Vec<Span>> {
-    let syntax = syntax(language);
-    let keywords: std::collections::HashSet<_> = syntax.keywords.split(' ').collect();
-    let mut lines: Vec<Vec<Span>> = Vec::new();
-    let mut line: Vec<Span> = Vec::new();
+    let syntax = Syntax::of(language);
+    let keywords: HashSet<&str> = syntax.keywords.split(' ').collect();
+    let mut lines = Vec::new();
+    let mut line = Vec::new();
     let mut rest = source.strip_suffix('\n').unwrap_or(source);
     while !rest.is_empty() {
-        let (class, length) = syntax.token(rest);
+        let (mut kind, length) = syntax.first_token(rest);
         let (token, after) = rest.split_at(length);
-        let class = if class.is_empty() && keywords.contains(token) {
-            "keyword"
-        } else {
-            class
-        };
+        if kind == TokenKind::Plain && keywords.contains(token) {
+            kind = TokenKind::Keyword;
+        }
         for (index, piece) in token.split('\n').enumerate() {
             if index > 0 {
                 lines.push(std::mem::take(&mut line));
             }
-            match line.last_mut() {
-                Some(last) if last.class == class => last.text.push_str(piece),
-                _ if piece.is_empty() => {}
-                _ => line.push(Span {
-                    class,
-                    text: piece.to_owned(),
-                }),
-            }
+            append(&mut line, kind, piece);
         }
         rest = after;
     }
@@ -103,64 +96,129 @@ pub(super) fn lines(source: &str, language: &str) -> Vec<Vec<Span>> {
     lines
 }
 
-impl Syntax {
-    /// The class and the length of what `text` starts with.
-    fn token(&self, text: &str) -> (&'static str, usize) {
-        let first = text.chars().next().unwrap_or_default();
-        let run = |goes_on: fn(char) -> bool| {
-            let from = first.len_utf8();
-            text[from..]
-                .find(|c| !goes_on(c))
-                .map_or(text.len(), |length| from + length)
-        };
-        if text.starts_with(self.line_comment) {
-            return ("comment", run(|c| c != '\n'));
-        }
-        if let Some((open, close)) = self
-            .block_comments
-            .iter()
-            .find(|(open, _)| text.starts_with(open))
-        {
-            return (
-                "comment",
-                text[open.len()..]
-                    .find(close)
-                    .map_or(text.len(), |at| open.len() + at + close.len()),
-            );
-        }
-        if let Some(quote) = self
-            .long_quotes
-            .iter()
-            .find(|quote| text.starts_with(**quote))
-        {
-            return ("string", quoted(text, quote, true));
-        }
-        let is_character = || text[1..].starts_with('\\') || text.chars().nth(2) == Some('\'');
-        match first {
-            '"' => ("string", quoted(text, "\"", false)),
-            '\'' if self.apostrophe_strings || is_character() => {
-                ("string", quoted(text, "'", false))
-            }
-            '0'..='9' => (
-                "number",
-                run(|c| c.is_ascii_alphanumeric() || c == '.' || c == '_'),
-            ),
-            _ if first.is_alphabetic() || first == '_' || first == '#' => {
-                ("", run(|c| c.is_alphanumeric() || c == '_'))
-            }
-            _ => ("", first.len_utf8()),
-        }
+/// Neighbouring tokens of one kind share a span.
+fn append(line: &mut Vec<Span>, kind: TokenKind, text: &str) {
+    if let Some(last) = line.last_mut()
+        && last.kind == kind
+    {
+        last.text.push_str(text);
+    } else if !text.is_empty() {
+        let text = text.to_owned();
+        line.push(Span { kind, text });
     }
 }
 
-fn quoted(text: &str, quote: &str, over_lines: bool) -> usize {
+impl Syntax {
+    fn of(language: &str) -> Self {
+        match language {
+            _ if language.starts_with("py") => Self {
+                line_comment: "#",
+                block_comments: &[],
+                multiline_quotes: &["\"\"\"", "'''"],
+                apostrophe_strings: true,
+                keywords: PYTHON_KEYWORDS,
+            },
+            "rust" => Self {
+                multiline_quotes: &["\""],
+                keywords: RUST_KEYWORDS,
+                ..C_FAMILY
+            },
+            "go" => Self {
+                multiline_quotes: &["`"],
+                keywords: GO_KEYWORDS,
+                ..C_FAMILY
+            },
+            "javascript" => Self {
+                multiline_quotes: &["`"],
+                apostrophe_strings: true,
+                keywords: JAVASCRIPT_KEYWORDS,
+                ..C_FAMILY
+            },
+            "pascal" => Self {
+                block_comments: &[("{", "}"), ("(*", "*)")],
+                apostrophe_strings: true,
+                keywords: PASCAL_KEYWORDS,
+                ..C_FAMILY
+            },
+            _ => C_FAMILY,
+        }
+    }
+
+    /// Returns the kind and the length in bytes of the token that `text` starts with.
+    fn first_token(&self, text: &str) -> (TokenKind, usize) {
+        if let Some(length) = self.comment_length(text) {
+            return (TokenKind::Comment, length);
+        }
+        if let Some(length) = self.string_length(text) {
+            return (TokenKind::String, length);
+        }
+        let first = text.chars().next().unwrap_or_default();
+        if first.is_ascii_digit() {
+            let length = run_length(text, |c| c.is_ascii_alphanumeric() || c == '.' || c == '_');
+            return (TokenKind::Number, length);
+        }
+        if first.is_alphabetic() || first == '_' || first == '#' {
+            let length = run_length(text, |c| c.is_alphanumeric() || c == '_');
+            return (TokenKind::Plain, length);
+        }
+        (TokenKind::Plain, first.len_utf8())
+    }
+
+    fn comment_length(&self, text: &str) -> Option<usize> {
+        if text.starts_with(self.line_comment) {
+            return Some(run_length(text, |c| c != '\n'));
+        }
+        for (open, close) in self.block_comments {
+            if let Some(body) = text.strip_prefix(open) {
+                return match body.find(close) {
+                    Some(body_length) => Some(open.len() + body_length + close.len()),
+                    None => Some(text.len()),
+                };
+            }
+        }
+        None
+    }
+
+    fn string_length(&self, text: &str) -> Option<usize> {
+        for quote in self.multiline_quotes {
+            if text.starts_with(quote) {
+                return Some(quoted_length(text, quote, true));
+            }
+        }
+        if text.starts_with('"') {
+            return Some(quoted_length(text, "\"", false));
+        }
+        if text.starts_with('\'') && (self.apostrophe_strings || is_character_literal(text)) {
+            return Some(quoted_length(text, "'", false));
+        }
+        None
+    }
+}
+
+/// `text` starts with an apostrophe, which in Rust may also start a lifetime.
+fn is_character_literal(text: &str) -> bool {
+    text[1..].starts_with('\\') || text.chars().nth(2) == Some('\'')
+}
+
+/// The length of the first character and of all that follow it while `continues` holds.
+fn run_length(text: &str, continues: impl Fn(char) -> bool) -> usize {
+    for (offset, character) in text.char_indices().skip(1) {
+        if !continues(character) {
+            return offset;
+        }
+    }
+    text.len()
+}
+
+fn quoted_length(text: &str, quote: &str, is_multiline: bool) -> usize {
     let mut characters = text.char_indices().skip(quote.len());
-    while let Some((at, c)) = characters.next() {
-        match c {
-            '\\' => drop(characters.next()),
-            '\n' if !over_lines => return at,
-            _ if text[at..].starts_with(quote) => return at + quote.len(),
-            _ => {}
+    while let Some((offset, character)) = characters.next() {
+        if character == '\\' {
+            characters.next();
+        } else if character == '\n' && !is_multiline {
+            return offset;
+        } else if text[offset..].starts_with(quote) {
+            return offset + quote.len();
         }
     }
     text.len()
@@ -170,19 +228,20 @@ fn quoted(text: &str, quote: &str, over_lines: bool) -> usize {
 mod tests {
     use super::*;
 
+    /// Writes each marked span as `k<text>`, with its class's initial, and joins lines with `|`.
     fn marked(source: &str, language: &str) -> String {
-        let span = |span: &Span| {
-            if span.class.is_empty() {
-                span.text.clone()
-            } else {
-                format!("{}<{}>", &span.class[..1], span.text)
+        let mut marked_lines = Vec::new();
+        for line in lines(source, language) {
+            let mut marked = String::new();
+            for span in line {
+                marked += &match span.kind.css_class() {
+                    Some(class) => format!("{}<{}>", &class[..1], span.text),
+                    None => span.text,
+                };
             }
-        };
-        lines(source, language)
-            .iter()
-            .map(|line| line.iter().map(span).collect::<String>())
-            .collect::<Vec<_>>()
-            .join("|")
+            marked_lines.push(marked);
+        }
+        marked_lines.join("|")
     }
 
     #[test]
@@ -212,19 +271,17 @@ mod tests {
         for language in ["cpp", "python", "rust", "go", "javascript", "pascal"].repeat(200) {
             let mut picks = [0; 12];
             bytes.fill(&mut picks);
-            let source = picks
-                .map(|pick| pieces[usize::from(pick) % pieces.len()])
-                .concat()
-                + "\n";
-            let line =
-                |line: Vec<Span>| line.into_iter().map(|span| span.text).collect::<String>() + "\n";
-            assert_eq!(
-                lines(&source, language)
-                    .into_iter()
-                    .map(line)
-                    .collect::<String>(),
-                source
-            );
+            let mut source = String::new();
+            for pick in picks {
+                source += pieces[usize::from(pick) % pieces.len()];
+            }
+            source.push('\n');
+            let mut joined = String::new();
+            for line in lines(&source, language) {
+                joined.extend(line.into_iter().map(|span| span.text));
+                joined.push('\n');
+            }
+            assert_eq!(joined, source);
         }
     }
 }

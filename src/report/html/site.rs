@@ -5,25 +5,26 @@ use std::io;
 
 use askama::Template;
 
-use super::card::{Card, limits_text};
-use super::charts::Spread;
-use super::heat::Heat;
-use super::sheet::{Part, Sheet};
-use super::{finish, share, shown, sign};
+use super::card::Card;
+use super::card_page::{CardPage, Link, PageSection};
+use super::display::{limits_text, score_percent, score_text, verdict_symbol};
+use super::distribution::Distribution;
+use super::heat_map::HeatMap;
+use super::render_page;
 use crate::base::units::counted;
 use crate::base::verdict::Verdict;
 use crate::contest::{EntryOutcome, ProblemEntry, Row, Standings};
 use crate::problem::Problem;
 use crate::report::names;
 
-/// For the teacher.
+/// The folder of the pages for the teacher.
 pub(in crate::report) const PAGES: &str = "pages";
-/// One file for each contestant, which links to no other.
+/// The folder that has one page for each contestant. These pages link to no other file.
 pub(in crate::report) const HANDOUTS: &str = "handouts";
-/// More notes than this start folded, so that the standings stay in sight.
-const NOTES_UNFOLDED: usize = 4;
+/// A longer list of notes starts collapsed, so that the standings stay in view.
+const MAX_EXPANDED_NOTES: usize = 4;
 
-/// Rows and problems are known by their places in the standings.
+/// Rows and problems are given by their indices in the standings.
 #[derive(Clone, Copy)]
 pub(in crate::report) enum Page {
     Problem(usize),
@@ -33,27 +34,28 @@ pub(in crate::report) enum Page {
 
 pub(in crate::report) struct Site<'a> {
     standings: &'a Standings<'a>,
+    /// Whether the handouts may quote the secret tests.
     reveal: bool,
-    contestant_files: Vec<String>,
-    problem_files: Vec<String>,
-    summaries: Vec<Summary<'a>>,
+    contestant_stems: Vec<String>,
+    problem_stems: Vec<String>,
+    summaries: Vec<ProblemSummary<'a>>,
 }
 
 /// How the class did on one problem.
-struct Summary<'a> {
+struct ProblemSummary<'a> {
     problem: &'a Problem,
-    spread: Spread,
-    heat: Heat<'a>,
-    verdicts: BTreeMap<Verdict, usize>,
+    scores: Distribution,
+    heat_map: HeatMap<'a>,
+    verdict_counts: BTreeMap<Verdict, usize>,
 }
 
 #[derive(Template)]
 #[template(path = "html/templates/index.html")]
-struct Index<'a> {
+struct IndexPage<'a> {
     site: &'a Site<'a>,
     standings: &'a Standings<'a>,
-    totals: Spread,
-    /// Whom each is about, and what it says.
+    totals: Distribution,
+    /// Each note comes with the contestant that it is about, if any.
     notes: Vec<(Option<&'a str>, String)>,
 }
 
@@ -61,225 +63,239 @@ struct Index<'a> {
 #[template(path = "html/templates/problem.html")]
 struct ProblemPage<'a> {
     site: &'a Site<'a>,
-    place: usize,
-    summary: &'a Summary<'a>,
+    problem_index: usize,
+    summary: &'a ProblemSummary<'a>,
+}
+
+impl<'a> ProblemSummary<'a> {
+    fn new(standings: &'a Standings<'a>, index: usize) -> Self {
+        let problem = &standings.problems[index];
+        let heat_map = HeatMap::new(standings, index);
+        let mut verdict_counts = BTreeMap::new();
+        for row in &heat_map.rows {
+            *verdict_counts.entry(row.result.verdict).or_default() += 1;
+        }
+        let rows = heat_map.rows.iter();
+        let known_scores = rows.filter_map(|row| row.result.score.as_ref());
+        Self {
+            problem,
+            scores: Distribution::new(known_scores, problem.max_score()),
+            heat_map,
+            verdict_counts,
+        }
+    }
 }
 
 impl<'a> Site<'a> {
     pub fn new(standings: &'a Standings<'a>, reveal: bool) -> Self {
-        let summary = |(place, problem): (usize, &'a Problem)| {
-            let heat = Heat::new(standings, place);
-            let mut verdicts = BTreeMap::new();
-            heat.lines
-                .iter()
-                .for_each(|line| *verdicts.entry(line.result.verdict).or_default() += 1);
-            let scores = heat
-                .lines
-                .iter()
-                .filter_map(|line| line.result.score.as_ref());
-            Summary {
-                problem,
-                spread: Spread::new(scores, problem.max_score()),
-                heat,
-                verdicts,
-            }
-        };
+        let contestants: Vec<&str> = standings.rows.iter().map(|row| &*row.contestant).collect();
+        let mut problem_names = Vec::new();
+        let mut summaries = Vec::new();
+        for (index, problem) in standings.problems.iter().enumerate() {
+            problem_names.push(problem.name.as_str());
+            summaries.push(ProblemSummary::new(standings, index));
+        }
         Self {
             standings,
             reveal,
-            contestant_files: names::file_stems(
-                standings.rows.iter().map(|row| row.contestant.as_str()),
-            ),
-            problem_files: names::file_stems(
-                standings
-                    .problems
-                    .iter()
-                    .map(|problem| problem.name.as_str()),
-            ),
-            summaries: standings.problems.iter().enumerate().map(summary).collect(),
+            contestant_stems: names::file_stems(&contestants),
+            problem_stems: names::file_stems(&problem_names),
+            summaries,
         }
     }
 
-    /// All but the index.
+    /// Lists every page except the index.
     pub fn pages(&self) -> Vec<Page> {
         let mut pages: Vec<_> = (0..self.standings.rows.len()).map(Page::Handout).collect();
         for (problem, summary) in self.summaries.iter().enumerate() {
             pages.push(Page::Problem(problem));
-            pages.extend(summary.heat.lines.iter().map(|line| Page::Submission {
-                row: line.row,
-                problem,
-            }));
+            for heat_map_row in &summary.heat_map.rows {
+                let row = heat_map_row.contestant;
+                pages.push(Page::Submission { row, problem });
+            }
         }
         pages
     }
 
-    /// From the folder of reports.
+    /// The path is relative to the folder of reports.
     pub fn path_of(&self, page: Page) -> String {
         match page {
-            Page::Problem(problem) => format!("{PAGES}/{}.html", self.problem_files[problem]),
+            Page::Problem(problem) => format!("{PAGES}/{}.html", self.problem_stems[problem]),
             Page::Submission { row, problem } => {
-                format!(
-                    "{PAGES}/{}/{}.html",
-                    self.problem_files[problem], self.contestant_files[row]
-                )
+                let folder = &self.problem_stems[problem];
+                format!("{PAGES}/{folder}/{}.html", self.contestant_stems[row])
             }
-            Page::Handout(row) => format!("{HANDOUTS}/{}.html", self.contestant_files[row]),
+            Page::Handout(row) => format!("{HANDOUTS}/{}.html", self.contestant_stems[row]),
         }
     }
 
-    fn address(&self, page: Page) -> String {
-        let Ok(address) = askama::filters::urlencode(self.path_of(page));
-        address.to_string()
+    fn url(&self, page: Page) -> String {
+        let Ok(url) = askama::filters::urlencode(self.path_of(page));
+        url.to_string()
     }
 
-    fn problem_address(&self, problem: &usize) -> String {
-        self.address(Page::Problem(*problem))
+    // These three take references, because that is how the templates pass arguments.
+    fn problem_url(&self, problem: &usize) -> String {
+        self.url(Page::Problem(*problem))
     }
 
-    fn submission_address(&self, row: &usize, problem: &usize) -> String {
-        self.address(Page::Submission {
+    fn submission_url(&self, row: &usize, problem: &usize) -> String {
+        self.url(Page::Submission {
             row: *row,
             problem: *problem,
         })
     }
 
-    fn handout_address(&self, row: &usize) -> String {
-        self.address(Page::Handout(*row))
+    fn handout_url(&self, row: &usize) -> String {
+        self.url(Page::Handout(*row))
     }
 
-    pub fn index(&self) -> io::Result<Vec<u8>> {
+    pub fn render_index(&self) -> io::Result<Vec<u8>> {
         let standings = self.standings;
-        let totals = standings
-            .rows
-            .iter()
-            .filter(|row| row.is_complete())
-            .map(|row| &row.points);
-        finish(&Index {
+        let complete_rows = standings.rows.iter().filter(|row| row.is_complete());
+        let totals = complete_rows.map(|row| &row.points);
+        render_page(&IndexPage {
             site: self,
             standings,
-            totals: Spread::new(totals, standings.max_score()),
+            totals: Distribution::new(totals, standings.max_score()),
             notes: standings.all_notes(),
         })
     }
 
     pub fn render(&self, page: Page) -> io::Result<Vec<u8>> {
         match page {
-            Page::Problem(place) => finish(&ProblemPage {
+            Page::Problem(problem_index) => render_page(&ProblemPage {
                 site: self,
-                place,
-                summary: &self.summaries[place],
+                problem_index,
+                summary: &self.summaries[problem_index],
             }),
-            Page::Submission { row, problem } => finish(&self.submission(row, problem)?),
-            Page::Handout(row) => finish(&self.handout(&self.standings.rows[row])?),
+            Page::Submission { row, problem } => render_page(&self.submission_page(row, problem)?),
+            Page::Handout(row) => render_page(&self.handout_page(&self.standings.rows[row])?),
         }
     }
 
-    /// Holds no rank, so that the page changes only when this contestant's results do.
-    fn submission(&self, place: usize, problem: usize) -> io::Result<Sheet> {
-        let (row, problems) = (&self.standings.rows[place], self.standings.problems);
-        let link = |page, words: String| (format!("../../{}", self.address(page)), words);
-        let mut links = vec![("../../index.html".to_owned(), "← Standings".to_owned())];
-        links.push(link(
-            Page::Problem(problem),
-            format!("Everyone on {}", problems[problem].name),
-        ));
-        let others = (0..problems.len())
-            .filter(|&other| other != problem && row.entries[other].result().is_some());
-        links.extend(others.map(|other| {
-            link(
-                Page::Submission {
-                    row: place,
-                    problem: other,
-                },
-                format!("Their {}", problems[other].name),
-            )
-        }));
-        Ok(Sheet {
+    /// The page shows no rank, so that it changes only when this contestant's results do.
+    fn submission_page(&self, row_index: usize, problem_index: usize) -> io::Result<CardPage> {
+        let row = &self.standings.rows[row_index];
+        let problem = &self.standings.problems[problem_index];
+        let section = entry_section(problem, &row.entries[problem_index], "", true)?;
+        Ok(CardPage {
             title: row.contestant.clone(),
             subtitle: self.subtitle(row),
-            links,
+            links: self.submission_links(row_index, problem_index),
             notes: Vec::new(),
-            parts: vec![part(&problems[problem], &row.entries[problem], "", true)?],
+            sections: vec![section],
         })
     }
 
-    fn handout(&self, row: &Row) -> io::Result<Sheet> {
-        let entries = self.standings.problems.iter().zip(&row.entries).enumerate();
-        let parts = entries.map(|(place, (problem, entry))| {
-            part(problem, entry, &format!("p{place}"), self.reveal)
-        });
-        Ok(Sheet {
+    fn submission_links(&self, row: usize, problem: usize) -> Vec<Link> {
+        let problems = self.standings.problems;
+        let everyone = format!("Everyone on {}", problems[problem].name);
+        let mut links = vec![
+            link_from_submission("index.html", "← Standings".to_owned()),
+            link_from_submission(&self.problem_url(&problem), everyone),
+        ];
+        for (other, entry) in self.standings.rows[row].entries.iter().enumerate() {
+            if other != problem && entry.result().is_some() {
+                let text = format!("Their {}", problems[other].name);
+                links.push(link_from_submission(
+                    &self.submission_url(&row, &other),
+                    text,
+                ));
+            }
+        }
+        links
+    }
+
+    fn handout_page(&self, row: &Row) -> io::Result<CardPage> {
+        let mut sections = Vec::new();
+        for (index, problem) in self.standings.problems.iter().enumerate() {
+            let entry = &row.entries[index];
+            let id_prefix = format!("p{index}");
+            sections.push(entry_section(problem, entry, &id_prefix, self.reveal)?);
+        }
+        let mut subtitle = self.subtitle(row);
+        if !self.reveal {
+            subtitle += " · the data of secret tests is left out";
+        }
+        Ok(CardPage {
             title: row.contestant.clone(),
-            subtitle: self.subtitle(row)
-                + if self.reveal {
-                    ""
-                } else {
-                    " · the data of secret tests is left out"
-                },
+            subtitle,
             links: Vec::new(),
             notes: row.notes.clone(),
-            parts: parts.collect::<Result<_, _>>()?,
+            sections,
         })
     }
 
     fn subtitle(&self, row: &Row) -> String {
-        format!(
-            "{} · total {} / {}",
-            self.standings.title,
-            row.total(),
-            self.standings.max_score()
-        )
+        let title = &self.standings.title;
+        let max_score = self.standings.max_score();
+        format!("{title} · total {} / {max_score}", row.total())
     }
 }
 
-fn part(problem: &Problem, entry: &ProblemEntry, anchor: &str, reveal: bool) -> io::Result<Part> {
-    let Problem { name, title, .. } = problem;
-    let (heading, notes) = (
-        if title == name {
-            name.clone()
-        } else {
-            format!("{title} ({name})")
-        },
-        entry.notes.clone(),
-    );
-    let EntryOutcome::Graded(graded) = &entry.outcome else {
-        let score = format!(
-            "{} / {}",
-            shown(entry.score().as_ref()),
-            problem.max_score()
-        );
-        let remark = if entry.score().is_some() {
-            "no submission was found"
-        } else {
-            "not judged"
-        }
-        .to_owned();
-        return Ok(Part {
-            heading,
-            word: entry.verdict_or_status(),
-            class: class_of(entry),
-            score,
-            remark,
-            notes,
-            card: String::new(),
-        });
-    };
-    let (submission, result) = &**graded;
-    let public = (!reveal).then(|| result.without_secrets());
-    let card = Card {
-        problem,
-        result: public.as_ref().unwrap_or(result),
-        source: submission.source(),
-        anchor,
-    };
-    Ok(Part {
-        notes,
-        ..Part::of_card(heading, &card)?
-    })
+/// A submission's page lies two folders below the folder of reports, where `url` starts.
+fn link_from_submission(url: &str, text: String) -> Link {
+    Link {
+        url: format!("../../{url}"),
+        text,
+    }
 }
 
-/// Whatever leaves a score unknown looks like a judge error.
-fn class_of(entry: &ProblemEntry) -> &'static str {
+fn entry_section(
+    problem: &Problem,
+    entry: &ProblemEntry,
+    id_prefix: &str,
+    reveal: bool,
+) -> io::Result<PageSection> {
+    let EntryOutcome::Graded(graded) = &entry.outcome else {
+        return Ok(ungraded_section(problem, entry));
+    };
+    let (submission, full_result) = &**graded;
+    let result = if reveal {
+        full_result
+    } else {
+        &full_result.without_secrets()
+    };
+    let card = Card {
+        problem,
+        result,
+        source: submission.source(),
+        id_prefix,
+    };
+    let mut section = PageSection::of_card(heading(problem), &card)?;
+    section.notes = entry.notes.clone();
+    Ok(section)
+}
+
+fn ungraded_section(problem: &Problem, entry: &ProblemEntry) -> PageSection {
+    let remark = if matches!(entry.outcome, EntryOutcome::Missing) {
+        "no submission was found"
+    } else {
+        "not judged"
+    };
+    let score = score_text(entry.score().as_ref());
+    PageSection {
+        heading: heading(problem),
+        badge: entry.verdict_or_status(),
+        badge_class: css_class(entry),
+        score: format!("{score} / {}", problem.max_score()),
+        remark: remark.to_owned(),
+        notes: entry.notes.clone(),
+        card_html: String::new(),
+    }
+}
+
+fn heading(problem: &Problem) -> String {
+    if problem.title == problem.name {
+        problem.name.clone()
+    } else {
+        format!("{} ({})", problem.title, problem.name)
+    }
+}
+
+/// Any entry whose score is unknown is coloured like a judge error.
+fn css_class(entry: &ProblemEntry) -> &'static str {
     match entry.outcome {
         EntryOutcome::Graded(_) => entry.verdict_or_status(),
         EntryOutcome::Missing => Verdict::Skip.code(),
@@ -287,7 +303,7 @@ fn class_of(entry: &ProblemEntry) -> &'static str {
     }
 }
 
-/// What a column is sorted by: an entry with no score comes below a zero.
-fn order_of(entry: &ProblemEntry) -> f64 {
+/// An entry without a score sorts below a zero.
+fn sort_key(entry: &ProblemEntry) -> f64 {
     entry.earned().map_or(-1.0, |score| score.rounded(6))
 }

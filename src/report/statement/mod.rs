@@ -1,38 +1,41 @@
 //! The statement as one page that needs no other file.
 
 mod markdown;
+mod maths;
+mod picture;
+mod samples;
 mod wording;
+
+use std::path::PathBuf;
 
 use askama::Template;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Doing, Failure};
-use crate::base::{printable, text, units};
-use crate::context::LARGEST_TEST;
+use crate::base::{text, units};
 use crate::generator::Tools;
-use crate::input::{Drawing, Format, Reading};
-use crate::problem::{Problem, RecipeKind};
-use markdown::Renderer;
+use crate::input::Format;
+use crate::problem::{Group, Problem};
+use samples::Sample;
 use wording::Wording;
 
-const LARGEST_STATEMENT: u64 = 4 * units::MIB;
-const LONGEST_SAMPLE: usize = 20_000;
-const MOST_BOARDS: usize = 8;
-const MOST_CELLS: usize = 100;
+const MAX_STATEMENT_BYTES: u64 = 4 * units::MIB;
+const DEFAULT_LANGUAGE: &str = "en";
 
 pub(crate) struct Statement {
     pub html: String,
-    /// What the page had to leave out.
+    /// These say what had to be left out of the page.
     pub warnings: Vec<String>,
 }
 
-/// Fields that end in `_html` are markup of our own making.
+/// The fields that end in `_html` hold markup that is already safe, so they are not escaped.
 #[derive(Template)]
 #[template(path = "statement/page.html")]
-struct Page<'a> {
+struct StatementPage<'a> {
     language: &'a str,
     words: &'a Wording,
     title: String,
+    /// Each limit's label and value.
     limits: Vec<(&'a str, String)>,
     body_html: String,
     notes_html: String,
@@ -48,55 +51,50 @@ struct GroupRow {
     remarks: Vec<String>,
 }
 
-struct Sample {
-    input: String,
-    answer: String,
-    boards: Vec<DrawnBoard>,
-}
-
-struct DrawnBoard {
-    caption: String,
-    /// The blank is an empty text.
-    rows: Vec<Vec<String>>,
-}
-
 /// Renders `statement.md`, or `statement.LANGUAGE.md`.
 pub(crate) fn render(tools: &Tools<'_>, language: Option<&str>) -> Result<Statement, Failure> {
     let problem = tools.problem;
-    let own_file = language.map(|language| problem.dir.join(format!("statement.{language}.md")));
-    let path = own_file
-        .filter(|path| path.exists() || language != Some("en"))
-        .unwrap_or(problem.dir.join("statement.md"));
+    let path = statement_path(problem, language);
     if !path.is_file() {
-        let missing = Diagnostic::new(format!("there is no {}", path.display()));
-        return Err(missing
-            .help("write the statement there in Markdown, with $maths$")
-            .into());
+        let missing = Diagnostic::new(format!("there is no {}", path.display()))
+            .help("write the statement there in Markdown, with $maths$");
+        return Err(missing.into());
     }
-    let source = text::read(&path, LARGEST_STATEMENT)?;
-    let (language, mut renderer) = (language.unwrap_or("en"), Renderer::new(&path, &source));
+    let source = text::read(&path, MAX_STATEMENT_BYTES)?;
+    let rendered = markdown::render(&path, &source)?;
+    let language = language.unwrap_or(DEFAULT_LANGUAGE);
     let words = wording::of(language);
-    let document = renderer.document()?;
-    let page = Page {
+    let constraints = problem.format.iter().flat_map(Format::constraints);
+    let page = StatementPage {
         language,
         words,
-        title: document.title.unwrap_or_else(|| problem.title.clone()),
+        title: rendered.title.unwrap_or_else(|| problem.title.clone()),
         limits: limits(problem, words),
-        body_html: document.body,
-        notes_html: document.notes,
-        constraints_html: problem
-            .format
-            .iter()
-            .flat_map(Format::constraints)
-            .map(|line| markdown::inline(&line))
-            .collect(),
+        body_html: rendered.body_html,
+        notes_html: rendered.notes_html,
+        constraints_html: render_lines(constraints),
         groups: group_rows(problem, words),
-        samples: samples(tools)?,
+        samples: samples::collect(tools)?,
     };
     Ok(Statement {
         html: page.render().doing(|| "render the statement")?,
-        warnings: renderer.warnings,
+        warnings: rendered.warnings,
     })
+}
+
+/// Only the default language falls back to `statement.md`.
+fn statement_path(problem: &Problem, language: Option<&str>) -> PathBuf {
+    if let Some(language) = language {
+        let path = problem.dir.join(format!("statement.{language}.md"));
+        if path.exists() || language != DEFAULT_LANGUAGE {
+            return path;
+        }
+    }
+    problem.dir.join("statement.md")
+}
+
+fn render_lines(lines: impl Iterator<Item = String>) -> Vec<String> {
+    lines.map(|line| markdown::render_inline(&line)).collect()
 }
 
 fn limits<'a>(problem: &Problem, words: &'a Wording) -> Vec<(&'a str, String)> {
@@ -104,143 +102,57 @@ fn limits<'a>(problem: &Problem, words: &'a Wording) -> Vec<(&'a str, String)> {
         (words.time, units::show_time(problem.limits.time)),
         (words.memory, units::show_size(problem.limits.memory)),
     ];
-    limits.extend(
-        problem
-            .task
-            .named_files()
-            .input
-            .clone()
-            .map(|name| (words.input_file, name)),
-    );
-    limits.extend(
-        problem
-            .task
-            .named_files()
-            .output
-            .clone()
-            .map(|name| (words.output_file, name)),
-    );
+    let files = problem.task.named_files();
+    if let Some(name) = &files.input {
+        limits.push((words.input_file, name.clone()));
+    }
+    if let Some(name) = &files.output {
+        limits.push((words.output_file, name.clone()));
+    }
     limits
 }
 
-/// A lone group with nothing of its own says nothing.
 fn group_rows(problem: &Problem, words: &Wording) -> Vec<GroupRow> {
-    let rows = problem
-        .groups
-        .iter()
-        .filter(|group| !group.is_samples())
-        .map(|group| {
-            let needs: Vec<_> = group
-                .needs
-                .iter()
-                .map(|&needed| problem.groups[needed].name.as_str())
-                .collect();
-            let needs =
-                (!needs.is_empty()).then(|| format!("{} {}", words.needs, needs.join(", ")));
-            let limits = group.limits.map(|own| {
-                format!(
-                    "{}, {}",
-                    units::show_time(own.time),
-                    units::show_size(own.memory)
-                )
-            });
-            GroupRow {
-                name: group.name.clone(),
-                points: group.points.to_string(),
-                constraints_html: group
-                    .format
-                    .iter()
-                    .flat_map(Format::narrowing)
-                    .map(|line| markdown::inline(&line))
-                    .collect(),
-                remarks: needs
-                    .into_iter()
-                    .chain(limits)
-                    .chain(words.scoring(group.scoring).map(str::to_owned))
-                    .collect(),
-            }
+    let mut rows = Vec::new();
+    for group in &problem.groups {
+        if group.is_samples() {
+            continue;
+        }
+        let constraints = group.format.iter().flat_map(Format::narrowing);
+        rows.push(GroupRow {
+            name: group.name.clone(),
+            points: group.points.to_string(),
+            constraints_html: render_lines(constraints),
+            remarks: remarks(problem, group, words),
         });
-    let rows: Vec<_> = rows.collect();
-    let says_nothing =
-        matches!(&rows[..], [only] if only.constraints_html.is_empty() && only.remarks.is_empty());
-    if says_nothing { Vec::new() } else { rows }
-}
-
-/// The samples as the setter gave them, so that no other test has to be generated.
-fn samples(tools: &Tools<'_>) -> Result<Vec<Sample>, Failure> {
-    let read = |path| {
-        text::read_bytes(path, LARGEST_TEST).map(|bytes| text::normalise(&bytes).into_owned())
-    };
-    let mut given = Vec::new();
-    for recipe in tools
-        .problem
-        .groups
-        .iter()
-        .filter(|group| group.is_samples())
-        .flat_map(|group| &group.recipes)
+    }
+    // A table of one group without constraints or remarks would tell the reader nothing.
+    if let [only] = rows.as_slice()
+        && only.constraints_html.is_empty()
+        && only.remarks.is_empty()
     {
-        match &recipe.kind {
-            RecipeKind::Input { input, answer } => given.push((
-                input.clone().into_bytes(),
-                answer.clone().map(String::into_bytes),
-            )),
-            RecipeKind::Files(tests) => {
-                for test in tests {
-                    given.push((
-                        read(&test.input)?,
-                        test.answer.as_deref().map(read).transpose()?,
-                    ));
-                }
-            }
-            _ => {}
-        }
+        return Vec::new();
     }
-    let sample = |(place, (input, answer)): (usize, (Vec<u8>, Option<Vec<u8>>))| {
-        let name = format!("sample {}", place + 1);
-        let (mut input, mut boards) = (input, Vec::new());
-        if let Some(format) = &tools.problem.format {
-            let values = format.read(&input, &name, Reading::Lenient)?;
-            input = format.write(&values);
-            boards = format.drawings(&values);
-        }
-        let answer = match answer {
-            Some(answer) => answer,
-            None => tools.answer(&input, &name)?.unwrap_or_default(),
-        };
-        let shown = |bytes: &[u8]| printable::head(bytes.trim_ascii_end(), LONGEST_SAMPLE);
-        let small = boards
-            .iter()
-            .filter(|drawing| drawing.board.size().cells() <= MOST_CELLS);
-        Ok(Sample {
-            input: shown(&input),
-            answer: shown(&answer),
-            boards: small.take(MOST_BOARDS).map(draw).collect(),
-        })
-    };
-    given.into_iter().enumerate().map(sample).collect()
+    rows
 }
 
-fn draw(
-    Drawing {
-        variable,
-        board,
-        labels,
-        ..
-    }: &Drawing,
-) -> DrawnBoard {
-    let label = |&tile: &u32| {
-        if tile == 0 {
-            String::new()
-        } else {
-            labels[tile as usize].clone()
-        }
-    };
-    let rows = board
-        .tiles()
-        .chunks(board.size().cols())
-        .map(|row| row.iter().map(label).collect());
-    DrawnBoard {
-        caption: variable.clone(),
-        rows: rows.collect(),
+fn remarks(problem: &Problem, group: &Group, words: &Wording) -> Vec<String> {
+    let mut remarks = Vec::new();
+    if !group.needs.is_empty() {
+        let needed = group
+            .needs
+            .iter()
+            .map(|&index| &*problem.groups[index].name);
+        let needed: Vec<&str> = needed.collect();
+        remarks.push(format!("{} {}", words.needs, needed.join(", ")));
     }
+    if let Some(limits) = group.limits {
+        let time = units::show_time(limits.time);
+        let memory = units::show_size(limits.memory);
+        remarks.push(format!("{time}, {memory}"));
+    }
+    if let Some(scoring) = words.scoring(group.scoring) {
+        remarks.push(scoring.to_owned());
+    }
+    remarks
 }

@@ -1,4 +1,4 @@
-//! The page's own words, in each language that it knows.
+//! The fixed text of the statement's page, in each supported language.
 
 use crate::problem::Scoring;
 
@@ -22,7 +22,7 @@ pub(super) struct Wording {
     max: &'static str,
 }
 
-/// Headings whose sections explain the samples, and so follow them.
+/// The sections under these headings explain the samples, so they are put after the samples.
 pub(super) const NOTE_HEADINGS: [&str; 7] = [
     "note",
     "notes",
@@ -82,7 +82,7 @@ pub(super) fn of(language: &str) -> &'static Wording {
 }
 
 impl Wording {
-    /// All or nothing goes without saying.
+    /// All-or-nothing scoring is the default, so it gets no remark.
     pub fn scoring(&self, scoring: Scoring) -> Option<&'static str> {
         match scoring {
             Scoring::All => None,
