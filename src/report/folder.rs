@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::html::{self, HANDOUTS, PAGES, Site};
-use super::json::Document;
+use super::json::ContestDocument;
 use super::{csv, table, xlsx};
 use crate::base::error::{Doing, Error};
 use crate::base::parallel;
@@ -36,7 +36,7 @@ pub(crate) fn write_folder(
 }
 
 fn write_data_files(standings: &Standings<'_>, out: &Path) -> Result<(), Error> {
-    let json = Document::new(standings).to_file();
+    let json = ContestDocument::new(standings).to_file();
     save(&out.join("results.json"), json.map_err(io::Error::other))?;
 
     let by_contestant = table::standings(standings);

@@ -9,7 +9,7 @@ use crate::grader::{SCHEMA, SubmissionResult};
 use crate::problem::Problem;
 
 #[derive(Serialize)]
-pub(crate) struct Document<'a> {
+pub(crate) struct ContestDocument<'a> {
     title: &'a str,
     problems: Vec<&'a str>,
     max_score: Score,
@@ -23,7 +23,7 @@ pub(crate) struct Document<'a> {
 struct Versioned<'a> {
     schema: u32,
     #[serde(flatten)]
-    document: &'a Document<'a>,
+    document: &'a ContestDocument<'a>,
 }
 
 #[derive(Serialize)]
@@ -53,7 +53,7 @@ struct ContestantResult<'a> {
     result: &'a SubmissionResult,
 }
 
-impl<'a> Document<'a> {
+impl<'a> ContestDocument<'a> {
     pub fn new(standings: &'a Standings<'a>) -> Self {
         let mut rows = Vec::new();
         let mut results = Vec::new();

@@ -13,6 +13,6 @@ mod xlsx;
 
 pub(crate) use folder::write_folder;
 pub(crate) use html::render_reviews as html;
-pub(crate) use json::Document;
+pub(crate) use json::ContestDocument;
 pub(crate) use junit::render as junit;
 pub(crate) use review::Review;

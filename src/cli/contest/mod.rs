@@ -77,7 +77,7 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
     shell.say(format_args!("\n{}", summary(&standings)));
     let index = args.out.join("index.html");
     shell.say(format_args!("open {}", paint(style::BOLD, index.display())));
-    shell.json(report::Document::new(&standings));
+    shell.json(report::ContestDocument::new(&standings));
     let worst = standings.entries().map(status).max();
     Ok(worst.unwrap_or(Status::Passed))
 }
