@@ -1,5 +1,6 @@
-//! `judge doctor`.
+//! `judge doctor`, which checks the sandbox and the toolchains of this machine.
 
+use std::path::Path;
 use std::time::Duration;
 
 use serde::Serialize;
@@ -11,7 +12,7 @@ use crate::base::error::Failure;
 use crate::base::{parallel, printable, units};
 use crate::context::Context;
 use crate::program::{self, Build, Language, Runner, Toolchain};
-use crate::sandbox::{self, Data, Exit, Limits, Run, Sandbox, Tier};
+use crate::sandbox::{self, Data, Exit, Limits, Protection, Run, Sandbox, Tier};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -21,7 +22,7 @@ pub(super) struct Args {
 }
 
 #[derive(Serialize)]
-struct Trial {
+struct TierCheck {
     tier: Tier,
     available: bool,
     problem: Option<String>,
@@ -29,126 +30,127 @@ struct Trial {
 }
 
 #[derive(Serialize)]
-struct Finding {
+struct ToolchainCheck {
     language: String,
-    status: Health,
+    status: ToolchainStatus,
     version: Option<String>,
     path: Option<String>,
     time_factor: f64,
-    /// With its cure.
+    /// What is wrong, with a suggested fix.
     problem: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
-enum Health {
-    /// Built and ran a program in the sandbox.
+enum ToolchainStatus {
+    /// It built and ran a program in the sandbox.
     Works,
     Found,
     Missing,
     Broken,
 }
 
+impl ToolchainCheck {
+    fn is_broken(&self) -> bool {
+        self.status == ToolchainStatus::Broken
+    }
+}
+
 pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
     let context = &shell.context(&[], &[])?;
     let runner = context.runner().ok();
-    let (tier, trials) = (
-        runner.map(Runner::tier),
-        [Tier::Namespaces, Tier::Landlock].map(try_tier),
-    );
-    let (protects, leaves_open) = tier.map(sandbox::protection).unwrap_or_default();
-    show_isolation(shell, tier, &trials, &protects, &leaves_open);
+    let tier = runner.map(Runner::tier);
+    let tier_checks = [Tier::Namespaces, Tier::Landlock].map(check_tier);
+    let protection = tier.map(Protection::of).unwrap_or_default();
+    show_isolation(shell, tier, &tier_checks, &protection);
 
     let languages: Vec<&Language> = context.languages.iter().collect();
-    let tester = runner.filter(|_| !args.quick);
-    let findings = parallel::map(&languages, context.jobs, |language| {
-        examine(context, tester, language)
+    let sample_runner = if args.quick { None } else { runner };
+    let toolchains = parallel::map(&languages, context.jobs, |language| {
+        check_toolchain(context, sample_runner, language)
     });
-    show_toolchains(shell, &findings);
+    show_toolchains(shell, &toolchains);
 
-    let (bytes, cap) = (
-        crate::cache::survey(&context.cache_dir)
-            .iter()
-            .map(|part| part.bytes)
-            .sum(),
-        context.config.cache.size,
-    );
-    let (place, size) = (
-        paint(PLAIN, context.cache_dir.display()),
-        units::show_rounded_size(bytes),
-    );
-    let heading = paint(BOLD, "Cache:");
-    shell.say(format_args!(
-        "\n{heading} {size} in {place}; built programs are kept under {}",
-        units::show_size(cap)
-    ));
+    let cache_parts = crate::cache::survey(&context.cache_dir);
+    let bytes = cache_parts.iter().map(|part| part.bytes).sum();
+    let cap = context.config.cache.size;
+    show_cache(shell, &context.cache_dir, bytes, cap);
 
-    let status = match tier {
-        None => Status::JudgeFailed,
-        Some(_)
-            if findings
-                .iter()
-                .any(|finding| finding.status == Health::Broken) =>
-        {
-            Status::Failed
-        }
-        Some(_) => Status::Passed,
+    let status = if tier.is_none() {
+        Status::JudgeFailed
+    } else if toolchains.iter().any(ToolchainCheck::is_broken) {
+        Status::Failed
+    } else {
+        Status::Passed
     };
     shell.json(json!({
         "ok": status == Status::Passed,
         "isolation": tier,
-        "tiers": trials,
-        "protects": protects,
-        "leaves_open": leaves_open,
-        "toolchains": findings,
+        "tiers": tier_checks,
+        "protects": protection.prevented,
+        "leaves_open": protection.possible,
+        "toolchains": toolchains,
         "cache": {"path": context.cache_dir.to_string_lossy(), "bytes": bytes, "cap": cap},
     }));
     Ok(status)
 }
 
-fn try_tier(tier: Tier) -> Trial {
+fn check_tier(tier: Tier) -> TierCheck {
     let problem = Sandbox::try_tier(tier, &[])
         .err()
         .map(|error| error.to_string());
-    Trial {
+    let cure = problem
+        .as_deref()
+        .and_then(|why| sandbox::suggested_fix(tier, why));
+    TierCheck {
         tier,
         available: problem.is_none(),
-        cure: problem.as_deref().and_then(|why| sandbox::cure(tier, why)),
         problem,
+        cure,
     }
 }
 
-fn examine(context: &Context, runner: Option<&Runner>, language: &Language) -> Finding {
-    let toolchain = Toolchain::find_afresh(language, &context.cache_dir);
-    let (status, problem) = match toolchain.as_ref().map(|_| runner.zip(language.sample())) {
-        Err(cure) => (Health::Missing, Some(cure.clone())),
-        Ok(None) => (Health::Found, None),
-        Ok(Some((runner, sample))) => match run_sample(runner, &sample) {
-            Ok(()) => (Health::Works, None),
-            Err(why) => (Health::Broken, Some(why)),
-        },
-    };
-    let toolchain = toolchain.ok();
-    let path = toolchain
-        .as_ref()
-        .and_then(Toolchain::path)
-        .map(|path| path.display().to_string());
-    let version = toolchain.map(|toolchain| toolchain.version);
-    Finding {
+/// With a `runner`, it also builds and runs the language's sample program.
+fn check_toolchain(
+    context: &Context,
+    runner: Option<&Runner>,
+    language: &Language,
+) -> ToolchainCheck {
+    let mut check = ToolchainCheck {
         language: language.name.clone(),
-        status,
-        version,
-        path,
+        status: ToolchainStatus::Found,
+        version: None,
+        path: None,
         time_factor: language.time_factor,
-        problem,
+        problem: None,
+    };
+    let toolchain = match Toolchain::find_afresh(language, &context.cache_dir) {
+        Ok(toolchain) => toolchain,
+        Err(why) => {
+            check.status = ToolchainStatus::Missing;
+            check.problem = Some(why);
+            return check;
+        }
+    };
+    check.path = toolchain.path().map(|path| path.display().to_string());
+    check.version = Some(toolchain.version);
+    if let Some(runner) = runner
+        && let Some(sample) = language.sample()
+    {
+        check.problem = run_sample(runner, &sample).err();
+        check.status = match check.problem {
+            None => ToolchainStatus::Works,
+            Some(_) => ToolchainStatus::Broken,
+        };
     }
+    check
 }
 
 fn run_sample(runner: &Runner, sample: &program::Source) -> Result<(), String> {
-    let program = match runner
+    let build = runner
         .build(sample)
-        .map_err(|failure| failure.to_string())?
-    {
+        .map_err(|failure| failure.to_string())?;
+    let program = match build {
         Build::Ready(program) => program,
         Build::Failed(why) | Build::NoToolchain(why) => return Err(why),
     };
@@ -169,16 +171,13 @@ fn run_sample(runner: &Runner, sample: &program::Source) -> Result<(), String> {
     let facts = runner
         .run(&program, &run)
         .map_err(|error| error.to_string())?;
-    if facts.exit == Exit::Code(0)
-        && facts
-            .stdout
-            .to_vec()
-            .is_ok_and(|said| said.trim_ascii() == b"ok")
-    {
+    let stdout = facts.stdout.to_vec().unwrap_or_default();
+    if facts.exit == Exit::Code(0) && stdout.trim_ascii() == b"ok" {
         return Ok(());
     }
     Err(format!(
-        "a correct program ended with {} and did not print `ok`; it may need `readable` or `forks` in [languages.{}]\n{}",
+        "a correct program ended with {} and did not print `ok`; \
+         it may need `readable` or `forks` in [languages.{}]\n{}",
         facts.exit,
         program.language(),
         printable::tail(&facts.stderr_tail, 600)
@@ -188,9 +187,8 @@ fn run_sample(runner: &Runner, sample: &program::Source) -> Result<(), String> {
 fn show_isolation(
     shell: &Shell,
     tier: Option<Tier>,
-    trials: &[Trial],
-    protects: &[&str],
-    leaves_open: &[&str],
+    tier_checks: &[TierCheck],
+    protection: &Protection,
 ) {
     let name = match tier {
         Some(Tier::None) => paint(WARNING, "none"),
@@ -198,17 +196,19 @@ fn show_isolation(
         None => paint(BAD, "unavailable, so no program will be run"),
     };
     shell.say(format_args!("{} {name}", paint(BOLD, "Isolation:")));
-    for trial in trials {
-        let state = trial
-            .problem
-            .as_ref()
-            .map_or(paint(GOOD, "available"), |why| paint(WARNING, why));
-        shell.say(format_args!("  {:<10}  {state}", trial.tier.name()));
-        trial.cure.inspect(|cure| shell.say(indent(cure, 14)));
+    for check in tier_checks {
+        let state = match &check.problem {
+            None => paint(GOOD, "available"),
+            Some(why) => paint(WARNING, why),
+        };
+        shell.say(format_args!("  {:<10}  {state}", check.tier.name()));
+        if let Some(cure) = check.cure {
+            shell.say(indent(cure, 14));
+        }
     }
     for (heading, lines) in [
-        ("A submission cannot", protects),
-        ("A submission can still", leaves_open),
+        ("A submission cannot", &protection.prevented),
+        ("A submission can still", &protection.possible),
     ] {
         if !lines.is_empty() {
             shell.say(format_args!(
@@ -220,38 +220,42 @@ fn show_isolation(
     }
 }
 
-fn show_toolchains(shell: &Shell, findings: &[Finding]) {
+fn show_toolchains(shell: &Shell, toolchains: &[ToolchainCheck]) {
     let mut table = Table::new("");
-    for finding in findings {
-        let status = match finding.status {
-            Health::Works => paint(GOOD, "works"),
-            Health::Found => paint(GOOD, "found"),
-            Health::Missing => paint(WARNING, "missing"),
-            Health::Broken => paint(BAD, "broken"),
+    for toolchain in toolchains {
+        let status = match toolchain.status {
+            ToolchainStatus::Works => paint(GOOD, "works"),
+            ToolchainStatus::Found => paint(GOOD, "found"),
+            ToolchainStatus::Missing => paint(WARNING, "missing"),
+            ToolchainStatus::Broken => paint(BAD, "broken"),
         };
-        let about = finding
-            .version
-            .as_ref()
-            .or(finding.problem.as_ref())
-            .map_or("", String::as_str);
-        let factor = if finding.time_factor == 1.0 {
+        let detail = toolchain.version.as_ref().or(toolchain.problem.as_ref());
+        let detail = detail.map_or("", String::as_str);
+        let factor = if toolchain.time_factor == 1.0 {
             String::new()
         } else {
-            format!(" (time x{})", finding.time_factor)
+            format!(" (time x{})", toolchain.time_factor)
         };
-        let path = paint(DIM, finding.path.as_deref().unwrap_or(""));
+        let path = paint(DIM, toolchain.path.as_deref().unwrap_or(""));
         table.row([
-            paint(PLAIN, &finding.language) + &factor,
+            paint(PLAIN, &toolchain.language) + &factor,
             status,
-            format!("{}  {path}", paint(PLAIN, about)),
+            format!("{}  {path}", paint(PLAIN, detail)),
         ]);
     }
     shell.say(format_args!("\n{}\n{table}", paint(BOLD, "Toolchains")));
-    for finding in findings
-        .iter()
-        .filter(|finding| finding.status == Health::Broken)
-    {
-        let why = indent(finding.problem.as_deref().unwrap_or(""), 2);
-        shell.say(format_args!("\n{}\n{why}", paint(BAD, &finding.language)));
+    for toolchain in toolchains.iter().filter(|toolchain| toolchain.is_broken()) {
+        let why = indent(toolchain.problem.as_deref().unwrap_or(""), 2);
+        shell.say(format_args!("\n{}\n{why}", paint(BAD, &toolchain.language)));
     }
+}
+
+fn show_cache(shell: &Shell, folder: &Path, bytes: u64, cap: u64) {
+    let heading = paint(BOLD, "Cache:");
+    let size = units::show_rounded_size(bytes);
+    let folder = paint(PLAIN, folder.display());
+    let cap = units::show_size(cap);
+    shell.say(format_args!(
+        "\n{heading} {size} in {folder}; built programs are kept under {cap}"
+    ));
 }

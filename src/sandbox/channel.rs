@@ -12,7 +12,7 @@ use rustix::net::{
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-/// More than the kernel lets one message be.
+/// This is more than the kernel allows in one message.
 const LARGEST_MESSAGE: usize = 256 << 10;
 const CONTROL_SPACE: usize = rustix::cmsg_space!(ScmRights(3));
 
@@ -29,7 +29,7 @@ impl Channel {
         }
     }
 
-    /// A channel, and the socket for its other end.
+    /// Returns a channel and the socket for its other end.
     pub fn pair() -> io::Result<(Self, OwnedFd)> {
         let (near, far) = socketpair(
             AddressFamily::UNIX,
@@ -44,8 +44,8 @@ impl Channel {
         self.send_with(message, files, SendFlags::NOSIGNAL)
     }
 
-    /// Sends news that a later message will replace, unless that would mean waiting.
-    pub fn offer(&self, message: &impl Serialize) {
+    /// Drops the message if sending would block, so use it only where a lost message does no harm.
+    pub fn try_send(&self, message: &impl Serialize) {
         let _ = self.send_with(message, &[], SendFlags::NOSIGNAL | SendFlags::DONTWAIT);
     }
 
@@ -72,7 +72,7 @@ impl Channel {
         let length = loop {
             let into = &mut [IoSliceMut::new(&mut self.buffer)];
             match recvmsg(&self.socket, into, &mut control, RecvFlags::CMSG_CLOEXEC) {
-                // A reset is reported once, ahead of the last words of the other end.
+                // A reset is reported once, and the peer's last messages can still be read.
                 Err(rustix::io::Errno::INTR | rustix::io::Errno::CONNRESET) => {}
                 received => break received?.bytes,
             }

@@ -1,4 +1,4 @@
-//! Bytes on their way into and out of a run.
+//! The input of a run, and its captured output.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
@@ -8,7 +8,7 @@ use std::path::Path;
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 
 /// Output up to this size moves to the heap, so that it holds no file descriptor.
-const SMALL: u64 = 64 << 10;
+const MAX_ON_HEAP: u64 = 64 << 10;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Data<'a> {
@@ -20,7 +20,7 @@ pub(crate) enum Data<'a> {
 impl Data<'_> {
     /// A copy that a program can read, seek in and map, but not change.
     pub(super) fn sealed(self) -> io::Result<File> {
-        let mut file = nameless_file()?;
+        let mut file = anonymous_file()?;
         self.write_to(&file)?;
         file.rewind()?;
         fcntl_add_seals(
@@ -35,7 +35,7 @@ impl Data<'_> {
             Self::Bytes(bytes) => bytes.len() as u64,
             Self::Captured(captured) => captured.len(),
             // A file that cannot be read is reported when it is copied.
-            Self::File(path) => path.metadata().map_or(0, |about| about.len()),
+            Self::File(path) => path.metadata().map_or(0, |metadata| metadata.len()),
         }
     }
 
@@ -43,26 +43,29 @@ impl Data<'_> {
         match self {
             Self::Bytes(bytes) => file.write_all(bytes),
             Self::Captured(captured) => io::copy(&mut captured.reader(), &mut file).map(drop),
-            Self::File(path) => File::open(path)
-                .and_then(|mut source| io::copy(&mut source, &mut file).map(drop))
-                .map_err(|error| {
-                    io::Error::new(error.kind(), format!("{}: {error}", path.display()))
-                }),
+            Self::File(path) => copy_file(path, file).map_err(|error| {
+                io::Error::new(error.kind(), format!("{}: {error}", path.display()))
+            }),
         }
     }
 }
 
+fn copy_file(source: &Path, mut target: &File) -> io::Result<()> {
+    io::copy(&mut File::open(source)?, &mut target)?;
+    Ok(())
+}
+
 /// What a program wrote. When large, it stays outside the judge's heap.
 #[derive(Debug, Default)]
-pub(crate) struct Captured(Store);
+pub(crate) struct Captured(Storage);
 
 #[derive(Debug)]
-enum Store {
+enum Storage {
     Heap(Vec<u8>),
     File(File, u64),
 }
 
-impl Default for Store {
+impl Default for Storage {
     fn default() -> Self {
         Self::Heap(Vec::new())
     }
@@ -70,23 +73,23 @@ impl Default for Store {
 
 impl From<Vec<u8>> for Captured {
     fn from(bytes: Vec<u8>) -> Self {
-        Self(Store::Heap(bytes))
+        Self(Storage::Heap(bytes))
     }
 }
 
 impl Captured {
     /// The first `len` bytes of `file`, which nothing writes to any more.
-    pub(super) fn keep(file: File, len: u64) -> io::Result<Self> {
-        if len > SMALL {
-            return Ok(Self(Store::File(file, len)));
+    pub(super) fn from_file(file: File, len: u64) -> io::Result<Self> {
+        if len > MAX_ON_HEAP {
+            return Ok(Self(Storage::File(file, len)));
         }
         read_range(&file, 0, len).map(Self::from)
     }
 
     pub fn len(&self) -> u64 {
         match &self.0 {
-            Store::Heap(bytes) => bytes.len() as u64,
-            Store::File(_, len) => *len,
+            Storage::Heap(bytes) => bytes.len() as u64,
+            Storage::File(_, len) => *len,
         }
     }
 
@@ -100,8 +103,8 @@ impl Captured {
 
     pub fn to_vec(&self) -> io::Result<Vec<u8>> {
         match &self.0 {
-            Store::Heap(bytes) => Ok(bytes.clone()),
-            Store::File(file, len) => read_range(file, 0, *len),
+            Storage::Heap(bytes) => Ok(bytes.clone()),
+            Storage::File(file, len) => read_range(file, 0, *len),
         }
     }
 }
@@ -115,8 +118,8 @@ impl Read for Reader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let wanted = (self.captured.len() - self.at).min(buffer.len() as u64) as usize;
         let count = match &self.captured.0 {
-            Store::Heap(bytes) => (&bytes[self.at as usize..]).read(buffer)?,
-            Store::File(file, _) => file.read_at(&mut buffer[..wanted], self.at)?,
+            Storage::Heap(bytes) => (&bytes[self.at as usize..]).read(buffer)?,
+            Storage::File(file, _) => file.read_at(&mut buffer[..wanted], self.at)?,
         };
         self.at += count as u64;
         Ok(count)
@@ -129,7 +132,7 @@ pub(super) fn read_range(file: &File, from: u64, len: u64) -> io::Result<Vec<u8>
     Ok(bytes)
 }
 
-/// A file with no path: a program can reopen it as `/dev/stdin` and learns nothing from its name.
-pub(super) fn nameless_file() -> io::Result<File> {
+/// It has no path, so a program that looks up `/dev/stdin` learns nothing from its name.
+pub(super) fn anonymous_file() -> io::Result<File> {
     Ok(memfd_create(c"judge", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?.into())
 }

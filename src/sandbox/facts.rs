@@ -1,31 +1,11 @@
-//! What a run is asked to be, and what it turned out to be.
+//! How a run ended, what it used and what it wrote.
 
 use std::fmt;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Captured, Data};
-
-/// The points at which a run is killed. Sizes are in bytes.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Limits {
-    pub cpu: Duration,
-    pub wall: Duration,
-    pub memory: u64,
-    pub output: u64,
-}
-
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Run<'a> {
-    pub args: &'a [String],
-    pub stdin: Data<'a>,
-    /// Placed in the working folder. A name that ends in `/` makes an empty folder.
-    pub files: &'a [(&'a str, Data<'a>)],
-    /// Regular files to bring back from the working folder. A name that ends in `/` brings back a folder's.
-    pub collect: &'a [&'a str],
-    pub limits: Limits,
-}
+use super::Captured;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Limit {
@@ -47,26 +27,26 @@ pub(crate) struct Facts {
     pub cpu: Duration,
     pub wall: Duration,
     pub memory_kib: u64,
-    /// The limit that was passed, whether or not the program had to be killed for it.
+    /// The limit that was exceeded, whether or not the program had to be killed for it.
     pub limit: Option<Limit>,
     pub stdout: Captured,
-    /// The first and last 4 KiB of stderr; each holds all of a short one.
+    /// The first and last 4 KiB of stderr. If stderr is shorter, both hold all of it.
     pub stderr_head: Vec<u8>,
     pub stderr_tail: Vec<u8>,
-    /// One for each name in [`Run::collect`].
+    /// One entry for each name in [`super::Run::collect`].
     pub collected: Vec<Option<Captured>>,
-    /// The files in each folder that [`Run::collect`] names, by their names from the working folder.
+    /// The files in each collected folder, with their paths relative to the working folder.
     pub kept: Vec<(String, Captured)>,
-    /// A few of the names that the program made, when something to collect is missing.
+    /// Some of the files that the program created. It is set only if a file to collect is missing.
     pub created: Vec<String>,
 }
 
-/// Two programs, each reading what the other writes.
+/// The result of an interactive run, in which each of two programs reads what the other writes.
 #[derive(Debug)]
 pub(crate) struct Conversation {
     pub solution: Facts,
     pub interactor: Facts,
-    /// False when the interactor reached its end without seeing that of the solution.
+    /// False if the interactor ended before it could see that the solution had ended.
     pub solution_ended_first: bool,
 }
 

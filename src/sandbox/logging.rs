@@ -6,7 +6,7 @@
 use std::io;
 use std::time::Duration;
 
-use super::protocol::{Job, MOST_TASKS};
+use super::protocol::{Job, MAX_TASKS};
 use super::{Facts, Isolation, Limit, Tier};
 use crate::base::{printable, units};
 
@@ -66,9 +66,9 @@ fn command_line(job: &Job) -> String {
 
 fn limits(job: &Job, tier: Tier) -> String {
     let tasks = if job.may_fork(tier) {
-        format!("{MOST_TASKS} processes and threads")
+        format!("{MAX_TASKS} processes and threads")
     } else {
-        format!("1 process with {MOST_TASKS} threads")
+        format!("1 process with {MAX_TASKS} threads")
     };
     format!(
         "CPU {}, wall {}, memory {}, output {}, {tasks}",

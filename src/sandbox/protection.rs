@@ -1,66 +1,87 @@
-//! What each tier promises on this machine, and how to get one that is missing.
+//! What each tier guarantees on this machine, and how to enable a tier that does not work.
 
 use super::Tier;
 use super::spawner::landlock_version;
 
-/// What a submission cannot do, and what it can.
-pub(crate) fn protection(tier: Tier) -> (Vec<&'static str>, Vec<&'static str>) {
-    if tier == Tier::None {
-        return (
-            Vec::new(),
-            vec!["do anything that you can; only its time, memory and output are limited"],
-        );
-    }
-    let mut closed = vec![
-        "read test data, other submissions, the cache or your files",
-        "write outside its working folder, or pass files to a later run",
-        "use the network",
-        "signal or inspect the judge, or see its environment",
-        "leave a process behind",
-    ];
-    let mut open = vec![
-        "read installed software: /usr and its own toolchain",
-        "exploit a fault in the kernel, which it shares",
-    ];
-    if tier == Tier::Namespaces {
-        closed.push("learn which of your files exist");
-    } else {
-        open.push("learn whether a path exists, with its size and times");
-        open.push("fill the disk for some milliseconds, until its working folder is next measured");
-    }
-    if tier == Tier::Namespaces && landlock_version().is_err() {
-        open.push(
-            "meet one barrier rather than two round your files, since this kernel has no Landlock",
-        );
-    }
-    (closed, open)
+/// Each line completes "A submission cannot ..." or "A submission can still ...".
+#[derive(Default)]
+pub(crate) struct Protection {
+    pub prevented: Vec<&'static str>,
+    pub possible: Vec<&'static str>,
 }
 
-/// What to do about `tier` having failed for the reason `why`, unless that says it already.
-pub(crate) fn cure(tier: Tier, why: &str) -> Option<&'static str> {
-    let setting = |name: &str| {
-        std::fs::read_to_string(format!("/proc/sys/{name}"))
-            .map(|value| value.trim() == "0")
-            .ok()
-    };
-    Some(match tier {
-        _ if why.contains("TMPDIR") => return None,
-        Tier::Landlock | Tier::None => {
-            "Use Linux 5.13 or later, with `landlock` in its `lsm=` boot option. Under WSL2: wsl --update"
+impl Protection {
+    pub fn of(tier: Tier) -> Self {
+        if tier == Tier::None {
+            return Self {
+                prevented: Vec::new(),
+                possible: vec![
+                    "do anything that you can; only its time, memory and output are limited",
+                ],
+            };
         }
-        Tier::Namespaces
-            if setting("kernel/apparmor_restrict_unprivileged_userns") == Some(false) =>
-        {
-            "Give `judge` an AppArmor profile with `userns,` or run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0"
+        let mut prevented = vec![
+            "read test data, other submissions, the cache or your files",
+            "write outside its working folder, or pass files to a later run",
+            "use the network",
+            "signal or inspect the judge, or see its environment",
+            "leave a process behind",
+        ];
+        let mut possible = vec![
+            "read installed software: /usr and its own toolchain",
+            "exploit a fault in the kernel, which it shares",
+        ];
+        if tier == Tier::Namespaces {
+            prevented.push("learn which of your files exist");
+        } else {
+            possible.push("learn whether a path exists, with its size and times");
+            possible.push(
+                "fill the disk for some milliseconds, until its working folder is next measured",
+            );
         }
-        Tier::Namespaces if setting("kernel/unprivileged_userns_clone") == Some(true) => {
-            "Run: sudo sysctl kernel.unprivileged_userns_clone=1"
+        if tier == Tier::Namespaces && landlock_version().is_err() {
+            possible.push(
+                "meet one barrier rather than two round your files, \
+                 since this kernel has no Landlock",
+            );
         }
-        Tier::Namespaces if setting("user/max_user_namespaces") == Some(true) => {
-            "Run: sudo sysctl user.max_user_namespaces=15000"
+        Self {
+            prevented,
+            possible,
         }
-        Tier::Namespaces => {
-            "This tier needs Linux 5.12 and user namespaces, which containers usually forbid; there, use landlock"
-        }
-    })
+    }
+}
+
+/// What to do when `tier` has failed with the message `why`. It is `None` if `why` already says so.
+pub(crate) fn suggested_fix(tier: Tier, why: &str) -> Option<&'static str> {
+    if why.contains("TMPDIR") {
+        return None;
+    }
+    match tier {
+        Tier::Namespaces => Some(fix_for_namespaces()),
+        Tier::Landlock | Tier::None => Some(
+            "Use Linux 5.13 or later, with `landlock` in its `lsm=` boot option. \
+             Under WSL2: wsl --update",
+        ),
+    }
+}
+
+fn fix_for_namespaces() -> &'static str {
+    if sysctl_is_on("kernel/apparmor_restrict_unprivileged_userns") == Some(true) {
+        "Give `judge` an AppArmor profile with `userns,` or run: \
+         sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0"
+    } else if sysctl_is_on("kernel/unprivileged_userns_clone") == Some(false) {
+        "Run: sudo sysctl kernel.unprivileged_userns_clone=1"
+    } else if sysctl_is_on("user/max_user_namespaces") == Some(false) {
+        "Run: sudo sysctl user.max_user_namespaces=15000"
+    } else {
+        "This tier needs Linux 5.12 and user namespaces, which containers usually forbid; \
+         there, use landlock"
+    }
+}
+
+/// Returns `None` if this kernel has no such setting.
+fn sysctl_is_on(name: &str) -> Option<bool> {
+    let value = std::fs::read_to_string(format!("/proc/sys/{name}")).ok()?;
+    Some(value.trim() != "0")
 }

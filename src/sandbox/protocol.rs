@@ -1,4 +1,4 @@
-//! What the judge and a spawner say to each other. Both are the same binary, so nothing here has a version.
+//! The messages between the judge and a spawner. Both are the same binary, so none is versioned.
 
 use std::borrow::Cow;
 use std::path::PathBuf;
@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Exit, Limit, Limits, Tier, View};
+use super::{Exit, Limit, Limits, Profile, Tier, View};
 
 /// A program to start, and what it may see and do.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -20,34 +20,23 @@ pub(crate) struct Command {
     pub profile: Profile,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) enum Profile {
-    /// One process, which has one exact CPU clock, one resident size and one kill.
-    Single,
-    /// A process group that cannot be left.
-    Forking,
-    /// As `Forking`, with no endless device to include and little room for messages.
-    Compiler,
-}
-
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) enum Order<'a> {
-    /// The first order, which has no answer unless it fails.
+pub(super) enum Request<'a> {
+    /// The first request. It is answered only if it fails.
     SetUp(Cow<'a, Settings>),
-    /// Answered with [`Report::Opened`]. The working folder then stays as it is until [`Order::Sweep`].
-    Open(Job<'a>),
-    /// Comes with stdin, stdout and stderr.
+    /// The answer is [`Report::Opened`]. The folder is then kept until [`Request::ClearFolder`].
+    OpenFolder(Job<'a>),
+    /// Stdin, stdout and stderr are attached.
     Start(Job<'a>),
-    /// The time that the other side of a conversation has worked, which is added to the wall limit.
-    Extend(Duration),
+    /// Adds the busy time of the other program in an interactive run to the wall limit.
+    ExtendWall(Duration),
     Stop(Limit),
-    Sweep,
+    ClearFolder,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Settings {
     pub tier: Tier,
-
     /// Where the spawner makes its own folder.
     pub temporary: PathBuf,
 }
@@ -58,8 +47,8 @@ pub(super) struct Job<'a> {
     pub limits: Limits,
     /// The bytes that the working folder may hold.
     pub quota: u64,
-    /// One side of a conversation, which sends [`Report::Pulse`].
-    pub paired: bool,
+    /// For an interactive run, the spawner sends [`Report::Progress`].
+    pub is_interactive: bool,
 }
 
 impl Job<'_> {
@@ -71,10 +60,10 @@ impl Job<'_> {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) enum Report {
-    /// Comes with the working folder.
+    /// The working folder is attached.
     Opened,
-    Pulse {
-        /// Time on a core or waiting for one.
+    Progress {
+        /// The time spent running or waiting for a core.
         busy: Duration,
         asleep: bool,
     },
@@ -84,6 +73,7 @@ pub(super) enum Report {
     Failed(String),
 }
 
+/// What the spawner measured when a program ended.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Ending {
     pub exit: Exit,
@@ -91,13 +81,13 @@ pub(super) struct Ending {
     pub wall: Duration,
     pub memory_kib: u64,
     pub limit: Option<Limit>,
-    /// Killed for having more than [`MOST_TASKS`].
-    pub swarmed: bool,
+    /// Whether it was killed for having more than [`MAX_TASKS`].
+    pub too_many_tasks: bool,
     pub stdout_len: u64,
     pub stderr_len: u64,
 }
 
 /// The threads and processes that a run may have at once.
-pub(super) const MOST_TASKS: u64 = 512;
+pub(super) const MAX_TASKS: u64 = 512;
 /// The files and folders that a working folder may hold.
-pub(super) const MOST_ENTRIES: u64 = 8192;
+pub(super) const MAX_ENTRIES: u64 = 8192;

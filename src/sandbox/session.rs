@@ -1,66 +1,41 @@
-//! One run, as the judge sees it.
+//! The judge's side of one run.
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io;
+use std::io::{self, ErrorKind, Write};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
-use std::path::Path;
 use std::time::Duration;
 
 use super::channel::Channel;
-use super::data::{nameless_file, read_range};
-use super::folder::Folder;
-use super::pool::Spawner;
-use super::protocol::{Ending, Job, MOST_TASKS, Order, Report};
-use super::{Captured, Command, Exit, Facts, Limit, Run, Sandbox, logging};
+use super::data::{anonymous_file, read_range};
+use super::pool::{Pool, Spawner};
+use super::protocol::{Ending, Job, MAX_TASKS, Report, Request};
+use super::working_folder::WorkingFolder;
+use super::{Captured, Command, Exit, Facts, Limit, Run, logging};
 use crate::base::units::{KIB, MIB};
 
 const STDERR_KEPT: u64 = 4 * KIB;
-/// The largest page that a file system rounds a file up to.
+/// The largest page size that a file system rounds a file up to.
 const PAGE: u64 = 64 * KIB;
-/// What a shell reports for a file that the kernel will not run.
+/// The exit code that a shell reports for a file that the kernel will not run.
 const NOT_EXECUTABLE: i32 = 126;
 
-impl Sandbox {
-    pub fn run(&self, command: &Command, run: &Run) -> io::Result<Facts> {
-        let (session, facts) = Session::complete(self, command, run, false)?;
-        session.close();
-        Ok(facts)
-    }
-
-    /// Runs a compiler. If it succeeds, the regular files whose names are `wanted` are copied into `products`.
-    pub fn make(
-        &self,
-        command: &Command,
-        run: &Run,
-        wanted: impl Fn(&Path) -> bool,
-        products: &Path,
-    ) -> io::Result<Facts> {
-        let (session, facts) = Session::complete(self, command, run, true)?;
-        if let (Some(folder), Exit::Code(0), None) = (&session.folder, facts.exit, facts.limit) {
-            folder.copy_out(wanted, products)?;
-        }
-        session.close();
-        Ok(facts)
-    }
-}
-
-/// Dropped before [`Session::close`], it ends its spawner and so its program.
+/// Dropping a session without [`Session::close`] ends its spawner, which kills the program.
 pub(super) struct Session<'a> {
-    sandbox: &'a Sandbox,
+    pool: &'a Pool,
     spawner: Spawner,
     /// Identifies the run in the log.
     number: u64,
     run: &'a Run<'a>,
     pub job: Job<'a>,
-    folder: Option<Folder>,
+    folder: Option<WorkingFolder>,
     stderr: File,
 }
 
 impl<'a> Session<'a> {
-    /// Takes a spawner and fills its working folder. That costs a round trip, so most runs go without.
+    /// Takes a spawner. Its working folder is opened only if needed, since that costs a round trip.
     pub fn open(
-        sandbox: &'a Sandbox,
+        pool: &'a Pool,
         command: &'a Command,
         run: &'a Run<'a>,
         needs_folder: bool,
@@ -69,59 +44,65 @@ impl<'a> Session<'a> {
         if !run.args.is_empty() {
             command.to_mut().args.extend_from_slice(run.args);
         }
-        let placed: u64 = run.files.iter().map(|(_, data)| data.len() + PAGE).sum();
+        let input_size: u64 = run.files.iter().map(|(_, data)| data.len() + PAGE).sum();
         let job = Job {
             command,
             limits: run.limits,
-            quota: placed + run.limits.output + MIB,
-            paired: false,
+            quota: input_size + run.limits.output + MIB,
+            is_interactive: false,
         };
-        let spawner = sandbox.take(&job.command)?;
+        let spawner = pool.take(&job.command)?;
         let mut session = Self {
-            sandbox,
+            pool,
             spawner,
-            number: sandbox.next_run_number(),
+            number: pool.next_run_number(),
             run,
             job,
             folder: None,
-            stderr: nameless_file()?,
+            stderr: anonymous_file()?,
         };
         if needs_folder || !run.files.is_empty() || !run.collect.is_empty() {
-            session.order(&Order::Open(session.job.clone()), &[])?;
-            let folder = Folder::new(
-                session
-                    .receive()?
-                    .1
-                    .pop()
-                    .ok_or_else(|| io::Error::other("too many open files"))?,
-            );
-            run.files
-                .iter()
-                .try_for_each(|&(name, data)| folder.place(name, data))?;
-            session.folder = Some(folder);
+            session.fill_folder()?;
         }
         Ok(session)
     }
 
-    fn complete(
-        sandbox: &'a Sandbox,
+    fn fill_folder(&mut self) -> io::Result<()> {
+        self.send(&Request::OpenFolder(self.job.clone()), &[])?;
+        let (_, mut handles) = self.receive()?;
+        let Some(handle) = handles.pop() else {
+            return Err(io::Error::other("too many open files"));
+        };
+        let folder = WorkingFolder::new(handle);
+        for &(name, data) in self.run.files {
+            folder.add(name, data)?;
+        }
+        self.folder = Some(folder);
+        Ok(())
+    }
+
+    /// The session stays open, so that the caller can still read the working folder.
+    pub fn run_to_end(
+        pool: &'a Pool,
         command: &'a Command,
         run: &'a Run,
         needs_folder: bool,
     ) -> io::Result<(Self, Facts)> {
-        let (stdin, stdout) = (run.stdin.sealed()?, nameless_file()?);
-        let mut session = Self::open(sandbox, command, run, needs_folder)?;
+        let stdin = run.stdin.sealed()?;
+        let stdout = anonymous_file()?;
+        let mut session = Self::open(pool, command, run, needs_folder)?;
         session.start(stdin.as_fd(), stdout.as_fd())?;
-        let report = session.receive()?.0;
+        let (report, _) = session.receive()?;
         let ending = session.ending(report)?;
-        let stdout = Captured::keep(stdout, ending.stdout_len.min(run.limits.output))?;
+        let stdout = Captured::from_file(stdout, ending.stdout_len.min(run.limits.output))?;
         let facts = session.facts(ending, stdout)?;
         Ok((session, facts))
     }
 
-    /// Succeeds when everything before the `execve` of `command` does.
-    pub fn rehearse(sandbox: &'a Sandbox, command: &'a Command, run: &'a Run) -> io::Result<()> {
-        let (mut session, stream) = (Self::open(sandbox, command, run, false)?, nameless_file()?);
+    /// Succeeds if every step before the `execve` of `command` does. It is not logged as a run.
+    pub fn dry_run(pool: &'a Pool, command: &'a Command, run: &'a Run) -> io::Result<()> {
+        let mut session = Self::open(pool, command, run, false)?;
+        let stream = anonymous_file()?;
         session.send_start(stream.as_fd(), stream.as_fd())?;
         session.read_report()?;
         session.close();
@@ -132,30 +113,28 @@ impl<'a> Session<'a> {
         &self.spawner.channel
     }
 
-    pub fn start(&mut self, stdin: BorrowedFd, stdout: BorrowedFd) -> io::Result<()> {
-        logging::run_started(self.number, &self.job, self.sandbox.tier());
+    pub fn folder(&self) -> Option<&WorkingFolder> {
+        self.folder.as_ref()
+    }
+
+    pub fn start(&self, stdin: BorrowedFd, stdout: BorrowedFd) -> io::Result<()> {
+        logging::run_started(self.number, &self.job, self.pool.tier());
         self.send_start(stdin, stdout)
     }
 
     fn send_start(&self, stdin: BorrowedFd, stdout: BorrowedFd) -> io::Result<()> {
-        self.order(
-            &Order::Start(self.job.clone()),
-            &[stdin, stdout, self.stderr.as_fd()],
-        )
+        let streams = [stdin, stdout, self.stderr.as_fd()];
+        self.send(&Request::Start(self.job.clone()), &streams)
     }
 
-    fn order(&self, order: &Order, files: &[BorrowedFd]) -> io::Result<()> {
-        match self.channel().send(order, files) {
-            // A spawner that has given up left its reason, which the next `receive` finds.
-            Err(error)
-                if matches!(
-                    error.kind(),
-                    io::ErrorKind::BrokenPipe | io::ErrorKind::ConnectionReset
-                ) =>
-            {
-                Ok(())
-            }
-            sent => sent,
+    fn send(&self, request: &Request, files: &[BorrowedFd]) -> io::Result<()> {
+        let Err(error) = self.channel().send(request, files) else {
+            return Ok(());
+        };
+        match error.kind() {
+            // A spawner sends its reason before it gives up, and the next `receive` reads that.
+            ErrorKind::BrokenPipe | ErrorKind::ConnectionReset => Ok(()),
+            _ => Err(error),
         }
     }
 
@@ -173,94 +152,89 @@ impl<'a> Session<'a> {
 
     /// A damaged executable is its author's fault. Any other failure to start is the judge's.
     pub fn ending(&self, report: Report) -> io::Result<Ending> {
-        match report {
-            Report::Ended(ending) => Ok(ending),
-            Report::NotExecuted(libc::ENOEXEC | libc::ELIBBAD) => Ok(Ending {
-                exit: Exit::Code(NOT_EXECUTABLE),
-                cpu: Duration::ZERO,
-                wall: Duration::ZERO,
-                memory_kib: 0,
-                limit: None,
-                swarmed: false,
-                stdout_len: 0,
-                stderr_len: io::Write::write(&mut &self.stderr, b"this is not a valid executable")?
-                    as u64,
-            }),
-            Report::NotExecuted(number) => {
-                let (path, why) = (
-                    self.job.command.executable.display(),
-                    io::Error::from_raw_os_error(number),
-                );
-                let error = io::Error::other(format!("{path} did not start: {why}"));
-                logging::run_failed(self.number, &error);
-                Err(error)
+        let message = match report {
+            Report::Ended(ending) => return Ok(ending),
+            Report::NotExecuted(libc::ENOEXEC | libc::ELIBBAD) => return self.invalid_executable(),
+            Report::NotExecuted(errno) => {
+                let path = self.job.command.executable.display();
+                let why = io::Error::from_raw_os_error(errno);
+                format!("{path} did not start: {why}")
             }
-            other => Err(io::Error::other(format!("the spawner answered {other:?}"))),
-        }
+            other => format!("the spawner answered {other:?}"),
+        };
+        let error = io::Error::other(message);
+        logging::run_failed(self.number, &error);
+        Err(error)
+    }
+
+    fn invalid_executable(&self) -> io::Result<Ending> {
+        let written = (&self.stderr).write(b"this is not a valid executable")?;
+        Ok(Ending {
+            exit: Exit::Code(NOT_EXECUTABLE),
+            cpu: Duration::ZERO,
+            wall: Duration::ZERO,
+            memory_kib: 0,
+            limit: None,
+            too_many_tasks: false,
+            stdout_len: 0,
+            stderr_len: written as u64,
+        })
     }
 
     pub fn facts(&self, ending: Ending, stdout: Captured) -> io::Result<Facts> {
-        let Ending {
-            exit,
-            cpu,
-            wall,
-            memory_kib,
-            mut limit,
-            stderr_len,
-            ..
-        } = ending;
-        let shown = stderr_len.min(STDERR_KEPT);
-        let stderr_head = read_range(&self.stderr, 0, shown)?;
-        let mut stderr_tail = read_range(&self.stderr, stderr_len - shown, shown)?;
-        if ending.swarmed {
-            stderr_tail.extend(
-                format!("\nkilled for having more than {MOST_TASKS} threads and processes").bytes(),
-            );
-        }
-        let (mut collected, mut kept, mut created) = (Vec::new(), Vec::new(), Vec::new());
-        if let Some(folder) = &self.folder {
-            collected = self
-                .run
-                .collect
-                .iter()
-                .map(|name| folder.collect(name))
-                .collect::<io::Result<_>>()?;
-            for name in self.run.collect.iter().filter(|name| name.ends_with('/')) {
-                kept.extend(folder.collect_under(name)?);
-            }
-            if collected.iter().any(Option::is_none) {
-                created = folder
-                    .some_names(|name| self.run.files.iter().all(|(placed, _)| *placed != name));
-            }
-        }
-        if limit != Some(Limit::Memory)
-            && collected
-                .iter()
-                .flatten()
-                .any(|file| file.len() > self.run.limits.output)
-        {
-            limit = Some(Limit::Output);
-        }
-        let facts = Facts {
-            exit,
-            cpu,
-            wall,
-            memory_kib,
-            limit,
+        let kept_len = ending.stderr_len.min(STDERR_KEPT);
+        let mut facts = Facts {
+            exit: ending.exit,
+            cpu: ending.cpu,
+            wall: ending.wall,
+            memory_kib: ending.memory_kib,
+            limit: ending.limit,
             stdout,
-            stderr_head,
-            stderr_tail,
-            collected,
-            kept,
-            created,
+            stderr_head: read_range(&self.stderr, 0, kept_len)?,
+            stderr_tail: read_range(&self.stderr, ending.stderr_len - kept_len, kept_len)?,
+            collected: Vec::new(),
+            kept: Vec::new(),
+            created: Vec::new(),
         };
-        logging::run_ended(self.number, &facts, ending.swarmed);
+        if ending.too_many_tasks {
+            let note = format!("\nkilled for having more than {MAX_TASKS} threads and processes");
+            facts.stderr_tail.extend(note.bytes());
+        }
+        if let Some(folder) = &self.folder {
+            self.collect_files(folder, &mut facts)?;
+        }
+        logging::run_ended(self.number, &facts, ending.too_many_tasks);
         Ok(facts)
     }
 
-    pub fn close(self) {
-        if self.folder.is_none() || self.spawner.channel.send(&Order::Sweep, &[]).is_ok() {
-            self.sandbox.give_back(self.spawner);
+    /// A collected file counts as output, so it can exceed the output limit.
+    fn collect_files(&self, folder: &WorkingFolder, facts: &mut Facts) -> io::Result<()> {
+        for name in self.run.collect {
+            facts.collected.push(folder.collect(name)?);
+            if name.ends_with('/') {
+                facts.kept.extend(folder.collect_under(name)?);
+            }
         }
+        if facts.collected.iter().any(Option::is_none) {
+            facts.created = folder.some_names(|name| !self.is_input_file(name));
+        }
+        let mut files = facts.collected.iter().flatten();
+        let is_too_long = files.any(|file| file.len() > self.run.limits.output);
+        if is_too_long && facts.limit != Some(Limit::Memory) {
+            facts.limit = Some(Limit::Output);
+        }
+        Ok(())
+    }
+
+    fn is_input_file(&self, name: &str) -> bool {
+        self.run.files.iter().any(|(input, _)| *input == name)
+    }
+
+    /// Returns the spawner to the pool, unless its working folder cannot be cleared.
+    pub fn close(self) {
+        if self.folder.is_some() && self.channel().send(&Request::ClearFolder, &[]).is_err() {
+            return;
+        }
+        self.pool.give_back(self.spawner);
     }
 }

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Profile;
 
-/// Installed software. `/usr/src`, `/opt` and the rest of `/etc` are left out: people keep their own files there.
+/// Installed software. `/usr/src`, `/opt` and the rest of `/etc` are left out, because people keep
+/// their own files there.
 const SYSTEM: &[&str] = &[
     "/bin",
     "/lib",
@@ -30,28 +31,36 @@ const SYSTEM: &[&str] = &[
 ];
 
 pub(super) const NULL_DEVICE: &str = "/dev/null";
-/// `/dev/zero` is not among them: a shared map of it is memory that no resident size shows.
+/// `/dev/zero` is left out, because a shared mapping of it is not counted in the resident size.
 const RANDOM_DEVICES: &[&str] = &["/dev/random", "/dev/urandom"];
 
-/// What a program may read beside the system's software.
+/// What a program may read in addition to the system's software.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct View {
     pub(super) paths: Vec<PathBuf>,
     /// What must stay unreadable within them, or within the system's software.
     pub(super) hidden: Vec<PathBuf>,
-    /// Differs once one of the paths has been removed and made again.
+    /// It changes when one of the paths is removed and created again.
     pub stamp: u64,
 }
 
+/// A readable path that exists.
+pub(super) struct ResolvedPath {
+    pub named: PathBuf,
+    /// The same path with its symbolic links resolved.
+    pub real: PathBuf,
+}
+
 impl View {
-    /// Of `secrets`, which may be thousands, only those that could be read go to a spawner.
+    /// There may be thousands of `secrets`, so only those inside a readable folder are kept.
     pub(super) fn new(paths: Vec<PathBuf>, secrets: &BTreeSet<PathBuf>) -> Self {
         let view = Self {
             paths,
             ..Self::default()
         };
         let mut hidden = BTreeSet::new();
-        for (_, folder) in view.resolve(Profile::Single) {
+        for ResolvedPath { real: folder, .. } in view.resolve(Profile::Single) {
+            // Paths sort by component, so those inside a folder come straight after it.
             let after = secrets.range::<Path, _>((Bound::Excluded(&*folder), Bound::Unbounded));
             let mut inside: Vec<&PathBuf> = after
                 .take_while(|secret| secret.starts_with(&folder))
@@ -65,22 +74,21 @@ impl View {
         }
     }
 
-    /// Every readable path that exists, as it is named and as it really is.
-    pub(super) fn resolve(&self, profile: Profile) -> Vec<(PathBuf, PathBuf)> {
-        let devices = if profile == Profile::Compiler {
-            &[]
-        } else {
-            RANDOM_DEVICES
-        };
-        let fixed = SYSTEM
-            .iter()
-            .chain(devices)
-            .chain(&[NULL_DEVICE])
-            .map(PathBuf::from);
-        let named = fixed.chain(self.paths.iter().cloned());
-        named
-            .filter_map(|path| path.canonicalize().ok().map(|real| (path, real)))
-            .collect()
+    /// Every path that a program may read, without those that do not exist.
+    pub(super) fn resolve(&self, profile: Profile) -> Vec<ResolvedPath> {
+        let mut paths: Vec<PathBuf> = SYSTEM.iter().map(PathBuf::from).collect();
+        if profile != Profile::Compiler {
+            paths.extend(RANDOM_DEVICES.iter().map(PathBuf::from));
+        }
+        paths.push(NULL_DEVICE.into());
+        paths.extend_from_slice(&self.paths);
+        let mut resolved = Vec::new();
+        for named in paths {
+            if let Ok(real) = named.canonicalize() {
+                resolved.push(ResolvedPath { named, real });
+            }
+        }
+        resolved
     }
 }
 
@@ -89,22 +97,22 @@ pub(crate) fn is_system_path(path: &Path) -> bool {
     SYSTEM.iter().any(|folder| path.starts_with(folder))
 }
 
-/// The real paths of `resolved` in order, without those that lie in another and in nothing `hidden` within it.
-pub(super) fn outermost(resolved: &[(PathBuf, PathBuf)], hidden: &[PathBuf]) -> Vec<PathBuf> {
-    let mut real: Vec<&PathBuf> = resolved.iter().map(|(_, real)| real).collect();
+/// The real paths of `resolved`, sorted, without those that are already visible through another.
+pub(super) fn outermost(resolved: &[ResolvedPath], hidden: &[PathBuf]) -> Vec<PathBuf> {
+    let mut real: Vec<&PathBuf> = resolved.iter().map(|path| &path.real).collect();
     real.sort();
     real.dedup();
     let mut kept: Vec<PathBuf> = Vec::new();
     for path in real {
-        let shows = |outer: &PathBuf| {
-            path.starts_with(outer)
-                && !hidden_in(outer, hidden).any(|secret| path.starts_with(secret))
-        };
-        if !kept.iter().any(shows) {
+        if !kept.iter().any(|outer| is_visible_in(path, outer, hidden)) {
             kept.push(path.clone());
         }
     }
     kept
+}
+
+fn is_visible_in(path: &Path, folder: &Path, hidden: &[PathBuf]) -> bool {
+    path.starts_with(folder) && !hidden_in(folder, hidden).any(|secret| path.starts_with(secret))
 }
 
 /// Those of `hidden` that lie strictly inside `folder`.
@@ -146,7 +154,10 @@ mod tests {
             "/opt/library",
             "/opt/lib",
         ];
-        let resolved = paths.map(|path| (PathBuf::new(), PathBuf::from(path)));
+        let resolved = paths.map(|path| ResolvedPath {
+            named: PathBuf::new(),
+            real: PathBuf::from(path),
+        });
         let kept = outermost(&resolved, &["/opt/lib/cache".into(), "/opt".into()]);
         assert_eq!(
             kept,

@@ -1,78 +1,94 @@
 //! Keeps the spawner's resident size low, because a child's peak memory starts from it.
 //!
-//! Left alone it would be megabytes of code that never runs, since the kernel maps a file's pages many at a time.
+//! The kernel maps the pages of a file many at a time, so without this the resident size would
+//! include megabytes of code that never runs.
 
 use std::fs::{self, File};
 use std::io::Write;
 use std::ops::Range;
 
+use super::usage::Memory;
 use crate::base::units::KIB;
 
 const STRIPE: usize = 16 << 10;
 
 pub(super) struct Footprint {
-    /// Read-only mappings that hold just what their files do.
+    /// The read-only mappings in which no page differs from its file.
     clean: Vec<Range<usize>>,
-    /// Opened while the spawner still may.
+    /// It is opened before the spawner confines itself, because that would be refused afterwards.
     peak_reset: Option<File>,
 }
 
 impl Footprint {
-    /// The kernel stops mapping ahead at the edge of a mapping, so every other stripe gets a mark that makes it one.
     pub fn new() -> Self {
-        let (mut clean, mut mapping) = (Vec::new(), None);
-        for line in
-            String::from_utf8_lossy(&fs::read("/proc/self/smaps").unwrap_or_default()).lines()
-        {
-            let mut addresses = line
-                .split(['-', ' '])
-                .map(|address| usize::from_str_radix(address, 16));
-            if let (Some(Ok(start)), Some(Ok(end))) = (addresses.next(), addresses.next()) {
-                let is_read_only = matches!(line.split(' ').nth(1), Some("r-xp" | "r--p"));
-                mapping = (is_read_only && line.contains('/')).then_some(start..end);
-            } else if line.split_whitespace().eq(["Anonymous:", "0", "kB"]) {
-                clean.extend(mapping.clone());
-            } else if line.starts_with("Swap:") && !line.ends_with(" 0 kB") {
-                clean.retain(|range| Some(range) != mapping.as_ref());
-            }
+        let clean = clean_mappings();
+        for mapping in &clean {
+            split_into_stripes(mapping);
         }
-        let stripe = STRIPE.max(rustix::param::page_size());
-        for range in &clean {
-            for at in range.clone().step_by(2 * stripe) {
-                // SAFETY: the mark only keeps the pages out of core dumps.
-                unsafe {
-                    libc::madvise(
-                        at as *mut _,
-                        stripe.min(range.end - at),
-                        libc::MADV_DONTDUMP,
-                    )
-                };
-            }
-        }
+        let peak_reset = File::options().write(true).open("/proc/self/clear_refs");
         Self {
             clean,
-            peak_reset: File::options()
-                .write(true)
-                .open("/proc/self/clear_refs")
-                .ok(),
+            peak_reset: peak_reset.ok(),
         }
     }
 
-    /// Lets go of the code that setting up needed, and forgets the peak that it made.
-    pub fn shed(&self) {
+    /// Drops the pages that the set-up loaded, and resets the peak resident size.
+    pub fn release(&self) {
         for range in &self.clean {
-            // SAFETY: no page here differs from its file, from which it comes back when it is next used.
+            // SAFETY: no page here differs from its file, so the kernel reloads it when it is used.
             unsafe { libc::madvise(range.start as *mut _, range.len(), libc::MADV_DONTNEED) };
         }
-        let _ = self
-            .peak_reset
-            .as_ref()
-            .map(|mut file| file.write_all(b"5"));
+        if let Some(mut file) = self.peak_reset.as_ref() {
+            let _ = file.write_all(b"5");
+        }
     }
 }
 
-/// Whether a child's peak of so many bytes may be the spawner's rather than its own.
-pub(super) fn explains(peak: u64) -> bool {
+/// Whether a child's peak memory of `peak` bytes may be the spawner's and not its own.
+pub(super) fn may_be_inherited(peak: u64) -> bool {
     // The kernel's running count is a little behind on each core.
-    peak <= super::usage::Memory::of(rustix::process::getpid()).peak + 512 * KIB
+    peak <= Memory::of(rustix::process::getpid()).peak + 512 * KIB
+}
+
+/// The read-only file mappings that have no anonymous or swapped pages.
+fn clean_mappings() -> Vec<Range<usize>> {
+    let smaps = fs::read("/proc/self/smaps").unwrap_or_default();
+    let mut clean = Vec::new();
+    // This is the mapping that the current line describes, if it is of a read-only file.
+    let mut mapping = None;
+    for line in String::from_utf8_lossy(&smaps).lines() {
+        if let Some(addresses) = address_range(line) {
+            let is_read_only = matches!(line.split(' ').nth(1), Some("r-xp" | "r--p"));
+            let is_file = line.contains('/');
+            mapping = if is_read_only && is_file {
+                Some(addresses)
+            } else {
+                None
+            };
+        } else if line.split_whitespace().eq(["Anonymous:", "0", "kB"]) {
+            clean.extend(mapping.clone());
+        } else if line.starts_with("Swap:") && !line.ends_with(" 0 kB") {
+            clean.retain(|range| Some(range) != mapping.as_ref());
+        }
+    }
+    clean
+}
+
+/// Reads the `start-end` that begins the first line of a mapping.
+fn address_range(line: &str) -> Option<Range<usize>> {
+    let mut words = line.split(['-', ' ']);
+    let start = usize::from_str_radix(words.next()?, 16).ok()?;
+    let end = usize::from_str_radix(words.next()?, 16).ok()?;
+    Some(start..end)
+}
+
+/// The kernel does not map ahead past the end of a mapping. Setting a flag on every other stripe
+/// makes each stripe a mapping of its own.
+fn split_into_stripes(mapping: &Range<usize>) {
+    let stripe = STRIPE.max(rustix::param::page_size());
+    for start in mapping.clone().step_by(2 * stripe) {
+        let length = stripe.min(mapping.end - start);
+        // SAFETY: the flag only keeps the pages out of core dumps.
+        unsafe { libc::madvise(start as *mut _, length, libc::MADV_DONTDUMP) };
+    }
 }

@@ -1,14 +1,15 @@
-//! The root folder of the `namespaces` tier: the readable paths, mounted read-only, and nothing else.
+//! The root folder of the `namespaces` tier. It holds only the readable paths, mounted read-only.
 
 use std::fs::{self, File};
 use std::io;
+use std::os::fd::AsRawFd;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
 use rustix::mount::{MountFlags, mount, mount_bind, mount_bind_recursive};
 
-use super::{Step, checked};
-use crate::sandbox::view::{NULL_DEVICE, hidden_in, outermost};
+use super::error::{NamedStep, checked};
+use crate::sandbox::view::{NULL_DEVICE, ResolvedPath, hidden_in, outermost};
 
 /// The working folder, as a program sees it.
 pub(super) const SCRATCH: &str = "/box";
@@ -20,51 +21,40 @@ const LINKS: [(&str, &str); 4] = [
     ("/dev/stderr", "/proc/self/fd/2"),
 ];
 
-/// Where the program's `path` is for the spawner.
+/// Converts a path as the program sees it to the path that the spawner uses.
 pub(super) fn inside(root: &Path, path: impl AsRef<Path>) -> PathBuf {
     root.join(path.as_ref().strip_prefix("/").unwrap_or(path.as_ref()))
 }
 
-pub(super) fn build(
-    root: &Path,
-    resolved: &[(PathBuf, PathBuf)],
-    hidden: &[PathBuf],
-) -> io::Result<()> {
+pub(super) fn build(root: &Path, resolved: &[ResolvedPath], hidden: &[PathBuf]) -> io::Result<()> {
     mount_empty(root)?;
     for path in outermost(resolved, hidden) {
-        show(root, &path).step(format_args!("mount {}", path.display()))?;
+        bind(root, &path).step(format_args!("mount {}", path.display()))?;
         for secret in hidden_in(&path, hidden) {
             mask(&inside(root, secret)).step(format_args!("hide {}", secret.display()))?;
         }
     }
-    show(root, Path::new("/proc")).step("mount /proc")?;
+    bind(root, Path::new("/proc")).step("mount /proc")?;
     fs::create_dir_all(inside(root, SCRATCH))?;
-    make_read_only(root, false)?;
-    let named = resolved
-        .iter()
-        .filter(|(named, real)| named != real)
-        .map(|(named, real)| (&**named, &**real));
-    for (name, target) in
-        named.chain(LINKS.map(|(name, target)| (Path::new(name), Path::new(target))))
-    {
-        // A name that cannot be made lies in a mounted folder, which has the link already.
-        let _ = link(root, name, target);
+    // Only the root stays writable, so that no link is written into the machine's own folders.
+    make_all_read_only(root)?;
+    set_mount_attributes(root, 0, 0, libc::MOUNT_ATTR_RDONLY)?;
+    // A link that cannot be made lies in a mounted folder, which has that link already.
+    for path in resolved.iter().filter(|path| path.named != path.real) {
+        let _ = link(root, &path.named, &path.real);
     }
-    make_read_only(root, true)
+    for (name, target) in LINKS {
+        let _ = link(root, Path::new(name), Path::new(target));
+    }
+    make_all_read_only(root)
 }
 
 fn mount_empty(folder: &Path) -> io::Result<()> {
-    mount(
-        "tmpfs",
-        folder,
-        "tmpfs",
-        MountFlags::NOSUID | MountFlags::NODEV,
-        c"mode=755",
-    )
-    .step("mount a tmpfs")
+    let flags = MountFlags::NOSUID | MountFlags::NODEV;
+    mount("tmpfs", folder, "tmpfs", flags, c"mode=755").step("mount a tmpfs")
 }
 
-fn show(root: &Path, path: &Path) -> io::Result<()> {
+fn bind(root: &Path, path: &Path) -> io::Result<()> {
     let target = inside(root, path);
     if path.is_dir() {
         fs::create_dir_all(&target)?;
@@ -77,7 +67,7 @@ fn show(root: &Path, path: &Path) -> io::Result<()> {
 
 fn mask(path: &Path) -> io::Result<()> {
     match path.symlink_metadata() {
-        Ok(about) if about.is_dir() => mount_empty(path),
+        Ok(metadata) if metadata.is_dir() => mount_empty(path),
         Ok(_) => Ok(mount_bind(NULL_DEVICE, path)?),
         // It is gone, or inside another that is masked.
         Err(_) => Ok(()),
@@ -85,11 +75,9 @@ fn mask(path: &Path) -> io::Result<()> {
 }
 
 fn link(root: &Path, name: &Path, target: &Path) -> io::Result<()> {
-    // Seen from here, a link on the way would lead out of the root and into the machine's own folders.
-    if name
-        .ancestors()
-        .any(|folder| inside(root, folder).is_symlink())
-    {
+    // The spawner would follow a link in this path out of the root, to the machine's own folders.
+    let mut folders = name.ancestors();
+    if folders.any(|folder| inside(root, folder).is_symlink()) {
         return Ok(());
     }
     let name = inside(root, name);
@@ -97,40 +85,31 @@ fn link(root: &Path, name: &Path, target: &Path) -> io::Result<()> {
     symlink(target, name)
 }
 
-/// Makes every mount under `root` read-only, and that of `root` too if `itself`.
-fn make_read_only(root: &Path, itself: bool) -> io::Result<()> {
+/// Makes the mount at `root` and every mount under it read-only.
+fn make_all_read_only(root: &Path) -> io::Result<()> {
+    let attributes = libc::MOUNT_ATTR_RDONLY | libc::MOUNT_ATTR_NOSUID;
+    set_mount_attributes(root, libc::AT_RECURSIVE, attributes, 0)
+}
+
+fn set_mount_attributes(root: &Path, flags: libc::c_int, set: u64, clear: u64) -> io::Result<()> {
     let folder = File::open(root)?;
-    let change = |flags: libc::c_int, attr_set: u64, attr_clr: u64| {
-        let change = libc::mount_attr {
-            attr_set,
-            attr_clr,
-            propagation: 0,
-            userns_fd: 0,
-        };
-        let (folder, flags) = (
-            std::os::fd::AsRawFd::as_raw_fd(&folder),
-            flags | libc::AT_EMPTY_PATH,
-        );
-        // SAFETY: the path and the structure outlive the call, and the size is that of the structure.
-        checked(unsafe {
-            libc::syscall(
-                libc::SYS_mount_setattr,
-                folder,
-                c"".as_ptr(),
-                flags,
-                &change,
-                size_of_val(&change),
-            )
-        })
-        .step("make mounts read-only (this needs Linux 5.12)")
+    let change = libc::mount_attr {
+        attr_set: set,
+        attr_clr: clear,
+        propagation: 0,
+        userns_fd: 0,
     };
-    change(
-        libc::AT_RECURSIVE,
-        libc::MOUNT_ATTR_RDONLY | libc::MOUNT_ATTR_NOSUID,
-        0,
-    )?;
-    if !itself {
-        change(0, 0, libc::MOUNT_ATTR_RDONLY)?;
-    }
+    // SAFETY: the path and the structure outlive the call, and the size is that of the structure.
+    let result = unsafe {
+        libc::syscall(
+            libc::SYS_mount_setattr,
+            folder.as_raw_fd(),
+            c"".as_ptr(),
+            flags | libc::AT_EMPTY_PATH,
+            &change,
+            size_of_val(&change),
+        )
+    };
+    checked(result).step("make mounts read-only (this needs Linux 5.12)")?;
     Ok(())
 }

@@ -1,61 +1,69 @@
 //! The process that starts programs and watches them: `judge` itself, executed again.
 //!
-//! It has one thread, no environment and no test data. It is small because a child's peak memory starts from that of
-//! its parent. It ends, killing its program, when the judge's end of the channel closes.
+//! It has one thread, no environment variables and no test data. It must stay small, because a
+//! child's peak memory starts from that of its parent. When the judge closes the channel, the
+//! spawner kills its program and exits. It never logs.
 
+mod bpf;
+mod child;
+mod environment;
+mod error;
 mod filter;
 mod footprint;
 mod jail;
 mod landlock;
 mod launch;
+mod monitor;
 mod process;
+mod reap;
 mod scratch;
-mod stage;
+
 mod syscalls;
 mod usage;
-mod watch;
 
-use std::fmt::Display;
-use std::fs::File;
+use std::fs::{File, Permissions};
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::ExitCode;
 
+use self::environment::Environment;
+use self::error::NamedStep;
 use self::footprint::Footprint;
 pub(crate) use self::landlock::version as landlock_version;
-use self::launch::Launcher;
-use self::stage::Stage;
+use self::launch::{Launched, Launcher};
 use super::channel::Channel;
-use super::protocol::{Job, Order, Report, Settings};
+use super::protocol::{Job, Report, Request, Settings};
 
 /// The `argv[0]` that makes `judge` a spawner.
 pub(super) const SPAWNER_NAME: &str = "judge-spawner";
 
-/// `Some` when this process is a spawner, whose work is then over.
+/// If this process is a spawner, does its work and returns its exit code.
 pub(crate) fn spawner_main() -> Option<ExitCode> {
     if std::env::args_os().next()? != SPAWNER_NAME {
         return None;
     }
-    process::forget_parent();
+    process::detach_from_parent();
     let Ok(socket) = io::stdin().as_fd().try_clone_to_owned() else {
         return Some(ExitCode::FAILURE);
     };
     let mut channel = Channel::new(socket);
     if let Err(error) = set_up_and_serve(&mut channel) {
-        channel.offer(&Report::Failed(error.to_string()));
+        channel.try_send(&Report::Failed(error.to_string()));
     }
     Some(ExitCode::SUCCESS)
 }
 
-/// Forks once. The parent stays outside the sandbox, to remove the child's folder however the child ends.
+/// Forks once. The parent stays outside the sandbox, so that it can remove the child's folder
+/// however the child ends.
 fn set_up_and_serve(channel: &mut Channel) -> io::Result<()> {
-    let (Order::SetUp(settings), _) = channel.receive()? else {
+    let (Request::SetUp(settings), _) = channel.receive()? else {
         return Err(io::ErrorKind::InvalidInput.into());
     };
     let home = tempfile::Builder::new()
         .prefix("judge-")
-        .permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700))
+        .permissions(Permissions::from_mode(0o700))
         .tempdir_in(&settings.temporary)
         .step(format_args!(
             "make a folder in {} (TMPDIR names another place)",
@@ -64,7 +72,7 @@ fn set_up_and_serve(channel: &mut Channel) -> io::Result<()> {
     let Some(child) = process::fork_into(settings.tier)? else {
         return serve(channel, &settings, &home.keep());
     };
-    process::outlive(child);
+    process::wait_and_kill_orphans(child);
     channel.hang_up();
     scratch::remove(&home.keep())
 }
@@ -73,38 +81,39 @@ fn serve(channel: &mut Channel, settings: &Settings, home: &Path) -> io::Result<
     let footprint = Footprint::new();
     process::confine(settings.tier)?;
     let mut launcher = Launcher::new(settings.tier);
-    let mut stage = Stage::new(settings, home, footprint);
-    let mut is_open = false;
+    let mut environment = Environment::new(settings, home, footprint);
+    let mut judge_has_folder = false;
     loop {
         match channel.receive()? {
-            (Order::Open(job), _) => {
-                stage.prepare(&job)?;
-                is_open = true;
-                channel.send(&Report::Opened, &[stage.scratch()?.as_fd()])?;
+            (Request::OpenFolder(job), _) => {
+                environment.prepare(&job)?;
+                judge_has_folder = true;
+                channel.send(&Report::Opened, &[environment.scratch()?.as_fd()])?;
             }
-            (Order::Start(job), streams) => {
-                stage.prepare(&job)?;
-                let (report, is_touched) = run(channel, &mut launcher, &stage, &job, streams)?;
+            (Request::Start(job), streams) => {
+                environment.prepare(&job)?;
+                let (report, is_touched) =
+                    run(channel, &mut launcher, &environment, &job, streams)?;
                 channel.send(&report, &[])?;
-                if is_touched && !is_open {
-                    stage.sweep()?;
+                if is_touched && !judge_has_folder {
+                    environment.clear_folder()?;
                 }
             }
-            (Order::Sweep, _) => {
-                is_open = false;
-                stage.sweep()?;
+            (Request::ClearFolder, _) => {
+                judge_has_folder = false;
+                environment.clear_folder()?;
             }
-            // These crossed with the report of the program's end.
-            (Order::Extend(_) | Order::Stop(_) | Order::SetUp(_), _) => {}
+            // The judge sent these before it learnt that the program had ended.
+            (Request::ExtendWall(_) | Request::Stop(_) | Request::SetUp(_), _) => {}
         }
     }
 }
 
-/// Also says whether the program left any trace in its working folder.
+/// Also returns whether the program changed its working folder.
 fn run(
     channel: &mut Channel,
     launcher: &mut Launcher,
-    stage: &Stage,
+    environment: &Environment,
     job: &Job,
     streams: Vec<OwnedFd>,
 ) -> io::Result<(Report, bool)> {
@@ -112,32 +121,12 @@ fn run(
         .try_into()
         .map_err(|_| io::Error::other("too many open files"))?;
     let streams = streams.map(File::from);
-    match launcher.launch(job, stage, &streams)? {
-        Ok(child) => {
+    match launcher.launch(job, environment, &streams)? {
+        Launched::Running(child) => {
             let (ending, is_touched) =
-                watch::until_end(child, job, &streams, stage.scratch()?, channel)?;
+                monitor::until_end(child, job, &streams, environment.scratch()?, channel)?;
             Ok((Report::Ended(ending), is_touched))
         }
-        Err(number) => Ok((Report::NotExecuted(number), false)),
-    }
-}
-
-/// Names the step of the set-up that failed.
-trait Step<T> {
-    /// `what` completes "cannot ...".
-    fn step(self, what: impl Display) -> io::Result<T>;
-}
-
-impl<T, E: Display> Step<T> for Result<T, E> {
-    fn step(self, what: impl Display) -> io::Result<T> {
-        self.map_err(|cause| io::Error::other(format!("cannot {what}: {cause}")))
-    }
-}
-
-/// The result of a C call that returns -1 on failure.
-fn checked(result: impl Into<i64>) -> io::Result<i64> {
-    match result.into() {
-        -1 => Err(io::Error::last_os_error()),
-        value => Ok(value),
+        Launched::ExecFailed(errno) => Ok((Report::NotExecuted(errno), false)),
     }
 }

@@ -1,5 +1,6 @@
-//! A run's working folder.
+//! The spawner's side of a run's working folder: making it, measuring it and removing it.
 
+use std::ffi::CString;
 use std::fs::{self, File};
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
@@ -8,43 +9,51 @@ use std::path::{Path, PathBuf};
 
 use rustix::mount::{MountFlags, UnmountFlags, mount, unmount};
 
-use super::Step;
+use super::error::NamedStep;
 use crate::base::units::MIB;
-use crate::sandbox::protocol::MOST_ENTRIES;
+use crate::sandbox::protocol::MAX_ENTRIES;
 
 pub(super) struct Scratch {
     path: PathBuf,
     handle: File,
     is_mounted: bool,
     pub quota: u64,
-    fresh: Marks,
+    when_new: FolderState,
 }
 
-/// Whatever of an empty folder a program can change and the next could read.
-type Marks = [i64; 4];
+/// What one program can change about an empty folder, and the next program could read.
+#[derive(PartialEq)]
+struct FolderState {
+    ctime: i64,
+    ctime_nanos: i64,
+    size: u64,
+    links: u64,
+}
+
+impl FolderState {
+    fn of(folder: &File) -> io::Result<Self> {
+        let metadata = folder.metadata()?;
+        Ok(Self {
+            ctime: metadata.ctime(),
+            ctime_nanos: metadata.ctime_nsec(),
+            size: metadata.len(),
+            links: metadata.nlink(),
+        })
+    }
+}
 
 impl Scratch {
-    /// A file system of its own, a little larger than `quota` so that passing the quota can be seen.
+    /// Mounts a tmpfs. It is a little larger than `quota`, so that exceeding the quota can be seen.
     pub fn mount(path: PathBuf, quota: u64) -> io::Result<Self> {
         let options = format!(
             "mode=700,huge=never,size={},nr_inodes={}",
             quota + MIB,
-            MOST_ENTRIES + 8
+            MAX_ENTRIES + 8
         );
-        let flags = MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOATIME;
-        let attempt = |options: String| {
-            mount(
-                "tmpfs",
-                &path,
-                "tmpfs",
-                flags,
-                std::ffi::CString::new(options).ok().as_deref(),
-            )
-        };
-        // A kernel with no huge pages does not know the option.
-        attempt(options.clone())
-            .or_else(|_| attempt(options.replace("huge=never,", "")))
-            .step("mount a tmpfs")?;
+        if mount_tmpfs(&path, &options).is_err() {
+            // A kernel without huge pages does not know that option.
+            mount_tmpfs(&path, &options.replace("huge=never,", "")).step("mount a tmpfs")?;
+        }
         Self::new(path, true, quota)
     }
 
@@ -56,7 +65,7 @@ impl Scratch {
     fn new(path: PathBuf, is_mounted: bool, quota: u64) -> io::Result<Self> {
         let handle = File::open(&path)?;
         Ok(Self {
-            fresh: marks(&handle)?,
+            when_new: FolderState::of(&handle)?,
             path,
             handle,
             is_mounted,
@@ -68,43 +77,55 @@ impl Scratch {
         &self.path
     }
 
-    /// Most programs make no file, and their folder can serve again.
+    /// Most programs make no file, and their folder can be used again.
     pub fn is_untouched(&self) -> bool {
-        // The size of a tmpfs folder counts its entries. Elsewhere the clock may be too coarse to show a new one.
-        marks(&self.handle).is_ok_and(|now| now == self.fresh)
-            && (self.is_mounted
-                || fs::read_dir(&self.path).is_ok_and(|mut entries| entries.next().is_none()))
+        let is_unchanged = FolderState::of(&self.handle).is_ok_and(|now| now == self.when_new);
+        // The size of a tmpfs folder counts its entries. On other file systems the clock may be too
+        // coarse to show a new entry, so the folder is listed.
+        is_unchanged && (self.is_mounted || is_empty(&self.path))
     }
 
-    /// A folder too deep to be looked into counts as over the quota, since it could hold anything.
     pub fn is_over_quota(&self) -> bool {
         if self.is_mounted {
-            return rustix::fs::fstatvfs(&self.handle).is_ok_and(|usage| {
-                (usage.f_blocks - usage.f_bfree) * usage.f_frsize > self.quota
-                    || usage.f_files - usage.f_ffree > MOST_ENTRIES
-            });
+            self.is_tmpfs_over_quota()
+        } else {
+            self.is_tree_over_quota()
         }
-        let (mut bytes, mut entries, mut pending) = (0, 0, vec![self.path.clone()]);
+    }
+
+    fn is_tmpfs_over_quota(&self) -> bool {
+        let Ok(usage) = rustix::fs::fstatvfs(&self.handle) else {
+            return false;
+        };
+        let bytes = (usage.f_blocks - usage.f_bfree) * usage.f_frsize;
+        let entries = usage.f_files - usage.f_ffree;
+        bytes > self.quota || entries > MAX_ENTRIES
+    }
+
+    /// A folder that is too deep to list counts as over the quota, since it could hold anything.
+    fn is_tree_over_quota(&self) -> bool {
+        let mut bytes = 0;
+        let mut entries = 0;
+        let mut pending = vec![self.path.clone()];
         while let Some(folder) = pending.pop() {
             let listing = match fs::read_dir(&folder) {
                 Ok(listing) => listing,
                 Err(error) if error.raw_os_error() == Some(libc::ENAMETOOLONG) => return true,
                 Err(_) => continue,
             };
-            for (about, entry) in listing
-                .flatten()
-                .filter_map(|entry| Some((entry.metadata().ok()?, entry)))
-            {
-                (bytes, entries) = (
-                    bytes + if about.is_dir() { 0 } else { about.len() },
-                    entries + 1,
-                );
-                if bytes > self.quota || entries > MOST_ENTRIES {
-                    return true;
-                }
-                if about.is_dir() {
-                    let _ = open_up(&entry.path());
+            for entry in listing.flatten() {
+                let Ok(metadata) = entry.metadata() else {
+                    continue;
+                };
+                entries += 1;
+                if metadata.is_dir() {
+                    let _ = make_listable(&entry.path());
                     pending.push(entry.path());
+                } else {
+                    bytes += metadata.len();
+                }
+                if bytes > self.quota || entries > MAX_ENTRIES {
+                    return true;
                 }
             }
         }
@@ -112,12 +133,12 @@ impl Scratch {
     }
 
     pub fn discard(self) -> io::Result<()> {
-        if self.is_mounted {
-            Ok(unmount(&self.path, UnmountFlags::DETACH)?)
+        let removed = if self.is_mounted {
+            unmount(&self.path, UnmountFlags::DETACH).map_err(io::Error::from)
         } else {
             remove(&self.path)
-        }
-        .step("clear the working folder")
+        };
+        removed.step("clear the working folder")
     }
 }
 
@@ -127,25 +148,26 @@ impl AsFd for Scratch {
     }
 }
 
-fn marks(folder: &File) -> io::Result<Marks> {
-    folder.metadata().map(|about| {
-        [
-            about.ctime(),
-            about.ctime_nsec(),
-            about.len() as i64,
-            about.nlink() as i64,
-        ]
-    })
+fn mount_tmpfs(path: &Path, options: &str) -> rustix::io::Result<()> {
+    let flags = MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOATIME;
+    let options = CString::new(options).ok();
+    mount("tmpfs", path, "tmpfs", flags, options.as_deref())
+}
+
+fn is_empty(folder: &Path) -> bool {
+    fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none())
 }
 
 /// A program may make a folder that its own user cannot list.
-fn open_up(folder: &Path) -> io::Result<()> {
+fn make_listable(folder: &Path) -> io::Result<()> {
     fs::set_permissions(folder, fs::Permissions::from_mode(0o700))
 }
 
-/// Removes a tree of any depth and any permissions, by lifting each folder to the top before emptying it.
+/// Removes a tree of any depth and with any permissions. Each folder is moved to the top before it
+/// is emptied, so that no path grows too long.
 pub(super) fn remove(top: &Path) -> io::Result<()> {
-    let (mut pending, mut lifted) = (vec![top.to_owned()], 0u64);
+    let mut pending = vec![top.to_owned()];
+    let mut next_number = 0;
     while let Some(folder) = pending.pop() {
         for entry in fs::read_dir(&folder)? {
             let entry = entry?;
@@ -154,14 +176,11 @@ pub(super) fn remove(top: &Path) -> io::Result<()> {
                 fs::remove_file(path)?;
                 continue;
             }
-            open_up(&path)?;
+            make_listable(&path)?;
             if folder != top {
-                let mut names = (lifted..).map(|number| (number, top.join(number.to_string())));
-                let (number, free) = names
-                    .find(|(_, name)| name.symlink_metadata().is_err())
-                    .unwrap_or_default();
-                fs::rename(&path, &free)?;
-                (lifted, path) = (number + 1, free);
+                let moved = unused_name(top, &mut next_number);
+                fs::rename(&path, &moved)?;
+                path = moved;
             }
             pending.push(path);
         }
@@ -170,6 +189,16 @@ pub(super) fn remove(top: &Path) -> io::Result<()> {
         }
     }
     fs::remove_dir(top)
+}
+
+fn unused_name(folder: &Path, next_number: &mut u64) -> PathBuf {
+    loop {
+        let name = folder.join(next_number.to_string());
+        *next_number += 1;
+        if name.symlink_metadata().is_err() {
+            return name;
+        }
+    }
 }
 
 #[cfg(test)]
@@ -182,7 +211,8 @@ mod tests {
     fn a_tree_deeper_than_any_path_is_removed() {
         let home = tempfile::tempdir().unwrap();
         let scratch = Scratch::make(home.path().join("box"), MIB).unwrap();
-        assert!(scratch.is_untouched() && !scratch.is_over_quota());
+        assert!(scratch.is_untouched());
+        assert!(!scratch.is_over_quota());
         let mut folder = scratch.as_fd().try_clone_to_owned().unwrap();
         for _ in 0..2500 {
             mkdirat(&folder, "0", Mode::RWXU).unwrap();

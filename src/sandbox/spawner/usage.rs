@@ -1,4 +1,4 @@
-//! What a living process is using, as the kernel tells it.
+//! Reads from the kernel what a running process is using.
 
 use std::fs;
 use std::path::Path;
@@ -24,23 +24,27 @@ pub(super) struct Memory {
 
 impl Memory {
     pub fn of(pid: Pid) -> Self {
-        let read = |path: String| Self::parse(&read_lossy(path));
-        // Once the first thread has left, only the others' files show the memory.
-        read(format!("/proc/{pid}/status"))
-            .or_else(|| tasks(pid).find_map(|task| read(format!("{task}/status"))))
+        if let Some(memory) = Self::read(format!("/proc/{pid}/status")) {
+            return memory;
+        }
+        // After the main thread has exited, only the other threads' files show the memory.
+        tasks(pid)
+            .find_map(|task| Self::read(format!("{task}/status")))
             .unwrap_or_default()
     }
 
+    fn read(status_path: String) -> Option<Self> {
+        Self::parse(&read_lossy(status_path))
+    }
+
     fn parse(status: &str) -> Option<Self> {
-        let field = |name: &str| {
-            let value = status.lines().find_map(|line| line.strip_prefix(name))?;
-            value.split_whitespace().next()?.parse::<u64>().ok()
-        };
-        let tasks = field("Threads:")?;
+        let tasks = status_field(status, "Threads:")?;
+        let in_memory = status_field(status, "VmRSS:")?;
+        let swapped = status_field(status, "VmSwap:").unwrap_or(0);
         Some(Self {
-            resident: (field("VmRSS:")? + field("VmSwap:").unwrap_or(0)) * KIB,
-            peak: field("VmHWM:")? * KIB,
-            kernel: field("VmPTE:")? * KIB + tasks * KERNEL_PER_TASK,
+            resident: (in_memory + swapped) * KIB,
+            peak: status_field(status, "VmHWM:")? * KIB,
+            kernel: status_field(status, "VmPTE:")? * KIB + tasks * KERNEL_PER_TASK,
             tasks,
         })
     }
@@ -56,15 +60,18 @@ impl Memory {
     }
 }
 
+fn status_field(status: &str, name: &str) -> Option<u64> {
+    let value = status.lines().find_map(|line| line.strip_prefix(name))?;
+    value.split_whitespace().next()?.parse().ok()
+}
+
 /// The exact CPU time of all threads of `pid`.
 pub(super) fn cpu(pid: Pid) -> Duration {
-    let (mut clock, mut time) = (
-        0,
-        libc::timespec {
-            tv_sec: 0,
-            tv_nsec: 0,
-        },
-    );
+    let mut clock = 0;
+    let mut time = libc::timespec {
+        tv_sec: 0,
+        tv_nsec: 0,
+    };
     // SAFETY: each call writes only to the variable that it is given.
     unsafe {
         if libc::clock_getcpuclockid(pid.as_raw_pid(), &mut clock) == 0 {
@@ -77,33 +84,31 @@ pub(super) fn cpu(pid: Pid) -> Duration {
 /// The CPU time of the children that `pid` has waited for.
 pub(super) fn cpu_of_reaped(pid: Pid) -> Duration {
     let stat = read_lossy(format!("/proc/{pid}/stat"));
-    let ticks: u64 = stat_fields(&stat)
-        .skip(13)
-        .take(2)
-        .filter_map(|field| field.parse::<u64>().ok())
-        .sum();
+    // These are the fields `cutime` and `cstime`.
+    let fields = stat_fields(&stat).skip(13).take(2);
+    let ticks: u64 = fields.filter_map(|field| field.parse::<u64>().ok()).sum();
     Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second())
 }
 
 /// How long the threads of `pid` have been ready to run with no core free.
 pub(super) fn delay(pid: Pid) -> Duration {
-    let waited = |task| {
-        read_lossy(format!("{task}/schedstat"))
-            .split(' ')
-            .nth(1)?
-            .parse::<u64>()
-            .ok()
-    };
-    Duration::from_nanos(tasks(pid).filter_map(waited).sum())
+    let nanos = tasks(pid).filter_map(|task| delay_nanos(&task)).sum();
+    Duration::from_nanos(nanos)
+}
+
+fn delay_nanos(task: &str) -> Option<u64> {
+    let schedstat = read_lossy(format!("{task}/schedstat"));
+    schedstat.split(' ').nth(1)?.parse().ok()
 }
 
 pub(super) fn is_asleep(pid: Pid) -> bool {
-    tasks(pid).all(|task| {
-        !matches!(
-            stat_fields(&read_lossy(format!("{task}/stat"))).next(),
-            Some("R" | "D")
-        )
-    })
+    !tasks(pid).any(|task| is_active(&task))
+}
+
+/// Whether the thread is running, ready to run or waiting for a disk.
+fn is_active(task: &str) -> bool {
+    let stat = read_lossy(format!("{task}/stat"));
+    matches!(stat_fields(&stat).next(), Some("R" | "D"))
 }
 
 pub(super) fn group(leader: Pid) -> Vec<Pid> {
@@ -119,35 +124,38 @@ fn raw_group(pid: Pid) -> i32 {
 }
 
 pub(super) fn children_of(parent: Pid) -> Vec<Pid> {
-    let parent = parent.to_string();
     processes()
-        .filter(|pid| stat_fields(&read_lossy(format!("/proc/{pid}/stat"))).nth(1) == Some(&parent))
+        .filter(|pid| raw_parent(*pid) == Some(parent.as_raw_pid()))
         .collect()
+}
+
+fn raw_parent(pid: Pid) -> Option<i32> {
+    let stat = read_lossy(format!("/proc/{pid}/stat"));
+    stat_fields(&stat).nth(1)?.parse().ok()
 }
 
 fn processes() -> impl Iterator<Item = Pid> {
     numbered_entries("/proc").filter_map(Pid::from_raw)
 }
 
+/// The `/proc` folder of each thread of `pid`.
 fn tasks(pid: Pid) -> impl Iterator<Item = String> {
     numbered_entries(format!("/proc/{pid}/task"))
         .map(move |task| format!("/proc/{pid}/task/{task}"))
 }
 
+/// The names in `folder` that are numbers. There are none if it cannot be read.
 pub(super) fn numbered_entries(folder: impl AsRef<Path>) -> impl Iterator<Item = i32> {
-    fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+    let entries = fs::read_dir(folder).into_iter().flatten();
+    entries.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok())
 }
 
-/// The fields after the name, which the program chooses and may hold anything.
+/// The fields after the process name. The program chooses that name, so it may contain `)`.
 fn stat_fields(stat: &str) -> impl Iterator<Item = &str> {
     stat.rsplit(')').next().unwrap_or("").split_whitespace()
 }
 
-/// Empty when the process is gone.
+/// The text is empty if the process is gone.
 fn read_lossy(path: String) -> String {
     String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned()
 }
@@ -157,8 +165,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_process_name_cannot_pose_as_a_field() {
-        let status = "Name:\tVmRSS: 1\nVmHWM:\t 900 kB\nVmRSS:\t 800 kB\nVmPTE:\t 64 kB\nVmSwap:\t 8 kB\nThreads:\t2\n";
+    fn a_process_name_is_not_read_as_a_field() {
+        let status = "Name:\tVmRSS: 1\nVmHWM:\t 900 kB\nVmRSS:\t 800 kB\n\
+                      VmPTE:\t 64 kB\nVmSwap:\t 8 kB\nThreads:\t2\n";
         let expected = Memory {
             resident: 808 * KIB,
             peak: 900 * KIB,

@@ -1,4 +1,4 @@
-//! The surroundings of a run. They are kept from one run to the next while nothing about them changes.
+//! The root folder, working folder and Landlock rules of a run. The next run reuses them if it can.
 
 use std::fs;
 use std::io;
@@ -7,36 +7,39 @@ use std::path::{Path, PathBuf};
 
 use rustix::mount::{UnmountFlags, unmount};
 
+use super::error::NamedStep;
 use super::footprint::Footprint;
 use super::scratch::Scratch;
-use super::{Step, jail, landlock};
+use super::{jail, landlock};
 use crate::sandbox::protocol::{Job, Settings};
 use crate::sandbox::view::outermost;
-use crate::sandbox::{Profile, Tier, View};
+use crate::sandbox::{Command, Profile, Tier, View};
 
-pub(super) struct Stage<'a> {
+pub(super) struct Environment<'a> {
     settings: &'a Settings,
+    /// The spawner's own temporary folder.
     home: &'a Path,
     footprint: Footprint,
     has_landlock: bool,
-    shown: Option<(View, Profile)>,
+    /// What `root` and `readable` were set up for.
+    view: Option<(View, Profile)>,
     readable: Vec<PathBuf>,
     scratch: Option<Scratch>,
-    /// Names the working folder, so it lasts no longer than that.
+    /// It has a rule for the working folder, so it is dropped with that folder.
     pub ruleset: Option<OwnedFd>,
     /// The program's root folder, in the `namespaces` tier.
     pub root: Option<fs::File>,
     folders_made: u64,
 }
 
-impl<'a> Stage<'a> {
+impl<'a> Environment<'a> {
     pub fn new(settings: &'a Settings, home: &'a Path, footprint: Footprint) -> Self {
         Self {
             settings,
             home,
             footprint,
             has_landlock: settings.tier != Tier::None && landlock::version().is_ok(),
-            shown: None,
+            view: None,
             readable: Vec::new(),
             scratch: None,
             ruleset: None,
@@ -46,45 +49,50 @@ impl<'a> Stage<'a> {
     }
 
     pub fn prepare(&mut self, job: &Job) -> io::Result<()> {
-        let (view, profile) = (&job.command.view, job.command.profile);
-        let is_new_view = self
-            .shown
-            .as_ref()
-            .is_none_or(|shown| (&shown.0, shown.1) != (view, profile));
+        let is_new_view = !self.has_view_of(&job.command);
         if is_new_view {
-            self.sweep()?;
-            self.show(view, profile)?;
+            self.clear_folder()?;
+            self.set_view(&job.command.view, job.command.profile)?;
         }
-        if self
-            .scratch
-            .as_ref()
-            .is_some_and(|scratch| scratch.quota == job.quota)
-        {
-            return Ok(());
+        let quota = self.scratch.as_ref().map(|scratch| scratch.quota);
+        if quota != Some(job.quota) {
+            self.clear_folder()?;
+            self.make_folder(job.quota)?;
         }
-        self.sweep()?;
+        if is_new_view {
+            self.footprint.release();
+        }
+        Ok(())
+    }
+
+    fn has_view_of(&self, command: &Command) -> bool {
+        match &self.view {
+            Some((view, profile)) => *view == command.view && *profile == command.profile,
+            None => false,
+        }
+    }
+
+    fn make_folder(&mut self, quota: u64) -> io::Result<()> {
         self.folders_made += 1;
         let scratch = match self.root {
-            Some(_) => Scratch::mount(jail::inside(self.home, jail::SCRATCH), job.quota)?,
-            None => Scratch::make(self.home.join(self.folders_made.to_string()), job.quota)?,
+            Some(_) => Scratch::mount(jail::inside(self.home, jail::SCRATCH), quota)?,
+            None => Scratch::make(self.home.join(self.folders_made.to_string()), quota)?,
         };
         if self.has_landlock {
             self.ruleset = Some(landlock::ruleset(&self.readable, scratch.as_fd())?);
         }
         self.scratch = Some(scratch);
-        if is_new_view {
-            self.footprint.shed();
-        }
         Ok(())
     }
 
-    fn show(&mut self, view: &View, profile: Profile) -> io::Result<()> {
+    fn set_view(&mut self, view: &View, profile: Profile) -> io::Result<()> {
         // A program that could not read itself would fail, and be blamed for it.
         for path in &view.paths {
             path.metadata()
                 .step(format_args!("reach {}", path.display()))?;
         }
-        let (resolved, hidden) = (view.resolve(profile), &view.hidden);
+        let resolved = view.resolve(profile);
+        let hidden = &view.hidden;
         self.readable.clear();
         if self.settings.tier == Tier::Namespaces {
             if self.root.take().is_some() {
@@ -92,17 +100,14 @@ impl<'a> Stage<'a> {
             }
             jail::build(self.home, &resolved, hidden)?;
             self.root = Some(fs::File::open(self.home)?);
-            self.readable.extend(
-                outermost(&resolved, hidden)
-                    .into_iter()
-                    .chain(["/proc".into()]),
-            );
+            self.readable.extend(outermost(&resolved, hidden));
+            self.readable.push("/proc".into());
         } else {
             for path in outermost(&resolved, hidden) {
-                landlock::around(path, hidden, &mut self.readable);
+                landlock::allow_all_but_hidden(path, hidden, &mut self.readable);
             }
         }
-        self.shown = Some((view.clone(), profile));
+        self.view = Some((view.clone(), profile));
         Ok(())
     }
 
@@ -114,14 +119,13 @@ impl<'a> Stage<'a> {
 
     /// The working folder as the program names it.
     pub fn working_folder(&self) -> io::Result<&Path> {
-        Ok(if self.root.is_some() {
-            Path::new(jail::SCRATCH)
-        } else {
-            self.scratch()?.path()
-        })
+        if self.root.is_some() {
+            return Ok(Path::new(jail::SCRATCH));
+        }
+        Ok(self.scratch()?.path())
     }
 
-    pub fn sweep(&mut self) -> io::Result<()> {
+    pub fn clear_folder(&mut self) -> io::Result<()> {
         self.ruleset = None;
         self.scratch.take().map_or(Ok(()), Scratch::discard)
     }

@@ -1,4 +1,4 @@
-//! The judge's way into a run's working folder, used only while no program is in it.
+//! The judge's access to a run's working folder. It is used only while no program is running there.
 
 use std::fs::{self, File};
 use std::io;
@@ -6,20 +6,20 @@ use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Component, Path, PathBuf};
 
-use super::data::nameless_file;
+use super::data::anonymous_file;
 use super::{Captured, Data};
 
 const NAMES_SHOWN: usize = 5;
-/// Each large file that is brought back holds a descriptor.
-const MOST_KEPT: usize = 128;
+/// Each large collected file holds a descriptor, so their number is limited.
+const MAX_COLLECTED: usize = 128;
 
-pub(super) struct Folder {
-    /// Leads through `_handle`, since the folder may be mounted in the spawner's namespace alone.
+pub(super) struct WorkingFolder {
+    /// It goes through `_handle`, since the folder may be mounted only in the spawner's namespace.
     path: PathBuf,
     _handle: OwnedFd,
 }
 
-impl Folder {
+impl WorkingFolder {
     pub fn new(handle: OwnedFd) -> Self {
         Self {
             path: format!("/proc/self/fd/{}/.", handle.as_raw_fd()).into(),
@@ -27,11 +27,9 @@ impl Folder {
         }
     }
 
-    pub fn place(&self, name: &str, data: Data) -> io::Result<()> {
-        if !Path::new(name)
-            .components()
-            .all(|part| matches!(part, Component::Normal(_)))
-        {
+    pub fn add(&self, name: &str, data: Data) -> io::Result<()> {
+        let mut parts = Path::new(name).components();
+        if !parts.all(|part| matches!(part, Component::Normal(_))) {
             return Err(io::Error::other(format!(
                 "`{name}` leads out of the working folder"
             )));
@@ -40,59 +38,58 @@ impl Folder {
         if !folders.is_empty() {
             fs::create_dir_all(self.path.join(folders))?;
         }
-        if file.is_empty() {
-            Ok(())
-        } else {
-            data.write_to(&File::create(self.path.join(name))?)
+        if !file.is_empty() {
+            data.write_to(&File::create(self.path.join(name))?)?;
         }
+        Ok(())
     }
 
-    /// `None` unless `name` is a regular file that is reached through no link.
+    /// Returns `None` unless `name` is a regular file with no symbolic link in its path.
     fn open(&self, name: &Path) -> Option<File> {
-        let (mut path, mut is_file) = (self.path.clone(), false);
+        let mut path = self.path.clone();
+        let mut is_file = false;
         for part in name.components() {
             let Component::Normal(part) = part else {
                 return None;
             };
             path.push(part);
-            is_file = path
-                .symlink_metadata()
-                .ok()
-                .filter(|about| !about.is_symlink())?
-                .is_file();
+            let metadata = path.symlink_metadata().ok()?;
+            if metadata.is_symlink() {
+                return None;
+            }
+            is_file = metadata.is_file();
         }
-        is_file.then(|| {
-            File::options()
-                .read(true)
-                .custom_flags(libc::O_NOFOLLOW)
-                .open(path)
-                .ok()
-        })?
+        if !is_file {
+            return None;
+        }
+        File::options()
+            .read(true)
+            .custom_flags(libc::O_NOFOLLOW)
+            .open(path)
+            .ok()
     }
 
     pub fn collect(&self, name: &str) -> io::Result<Option<Captured>> {
         let Some(mut file) = self.open(Path::new(name)) else {
             return Ok(None);
         };
-        let mut copy = nameless_file()?;
+        let mut copy = anonymous_file()?;
         let len = io::copy(&mut file, &mut copy)?;
-        Captured::keep(copy, len).map(Some)
+        Captured::from_file(copy, len).map(Some)
     }
 
     pub fn collect_under(&self, folder: &str) -> io::Result<Vec<(String, Captured)>> {
         let names = self
             .files()
             .filter_map(|name| name.into_os_string().into_string().ok());
-        let wanted = names
-            .filter(|name| name.starts_with(folder))
-            .take(MOST_KEPT);
-        wanted
-            .filter_map(|name| {
-                self.collect(&name)
-                    .map(|file| file.map(|file| (name, file)))
-                    .transpose()
-            })
-            .collect()
+        let inside = names.filter(|name| name.starts_with(folder));
+        let mut collected = Vec::new();
+        for name in inside.take(MAX_COLLECTED) {
+            if let Some(file) = self.collect(&name)? {
+                collected.push((name, file));
+            }
+        }
+        Ok(collected)
     }
 
     /// The regular files, by relative name.
@@ -104,11 +101,8 @@ impl Folder {
             .flatten();
         let files = entries.filter(|entry| entry.file_type().is_file());
         files.filter_map(|entry| {
-            entry
-                .path()
-                .strip_prefix(&self.path)
-                .ok()
-                .map(Path::to_owned)
+            let name = entry.path().strip_prefix(&self.path).ok()?;
+            Some(name.to_owned())
         })
     }
 
@@ -127,14 +121,12 @@ impl Folder {
             };
             let target = to.join(name);
             fs::create_dir_all(target.parent().unwrap_or(to))?;
-            io::copy(
-                &mut file,
-                &mut File::options()
-                    .write(true)
-                    .create_new(true)
-                    .mode(0o755)
-                    .open(target)?,
-            )?;
+            let mut copy = File::options()
+                .write(true)
+                .create_new(true)
+                .mode(0o755)
+                .open(target)?;
+            io::copy(&mut file, &mut copy)?;
         }
         Ok(())
     }
@@ -148,28 +140,20 @@ mod tests {
 
     #[test]
     fn nothing_is_collected_through_a_link() {
-        let (inside, outside) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+        let inside = tempfile::tempdir().unwrap();
+        let outside = tempfile::tempdir().unwrap();
         fs::write(outside.path().join("answer"), "42").unwrap();
         symlink(outside.path(), inside.path().join("folder")).unwrap();
         symlink(outside.path().join("answer"), inside.path().join("file")).unwrap();
-        let folder = Folder::new(File::open(inside.path()).unwrap().into());
-        folder
-            .place("feedback/score.txt", Data::Bytes(b"1"))
-            .unwrap();
+        let folder = WorkingFolder::new(File::open(inside.path()).unwrap().into());
+        folder.add("feedback/score.txt", Data::Bytes(b"1")).unwrap();
 
-        assert_eq!(
-            folder
-                .collect("feedback/score.txt")
-                .unwrap()
-                .unwrap()
-                .to_vec()
-                .unwrap(),
-            b"1"
-        );
+        let score = folder.collect("feedback/score.txt").unwrap().unwrap();
+        assert_eq!(score.to_vec().unwrap(), b"1");
         for name in ["folder/answer", "file", "feedback", "../answer"] {
             assert!(folder.collect(name).unwrap().is_none(), "{name}");
         }
         assert_eq!(folder.some_names(|_| true), ["feedback/score.txt"]);
-        assert!(folder.place("../escape", Data::Bytes(b"")).is_err());
+        assert!(folder.add("../escape", Data::Bytes(b"")).is_err());
     }
 }

@@ -1,0 +1,211 @@
+//! Runs a solution with its interactor, each reading what the other writes.
+//!
+//! The judge holds both ends of both pipes. So a program sees the end of its input only after the
+//! judge has recorded the other's exit. Neither program writes to a closed pipe, because the judge
+//! discards output that nobody is left to read.
+
+use std::io::{self, PipeReader, PipeWriter, Read};
+use std::os::fd::{AsFd, BorrowedFd};
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, poll};
+use rustix::io::{ioctl_fionread, retry_on_intr};
+
+use super::pool::Pool;
+use super::protocol::{Ending, Report, Request};
+use super::session::Session;
+use super::{Captured, Command, Conversation, Exit, Facts, Limit, Run};
+
+/// How long an interactor may keep working before it is told that the solution has failed.
+const GRACE: Duration = Duration::from_secs(2);
+/// After this many idle reports in a row, the interactor is taken to be waiting for input.
+const IDLE_REPORTS: u32 = 3;
+
+pub(super) fn run(
+    pool: &Pool,
+    solution: (&Command, &Run),
+    interactor: (&Command, &Run),
+) -> io::Result<Conversation> {
+    let solution = Side::open(pool, solution)?;
+    let mut interactor = Side::open(pool, interactor)?;
+    // In a deadlock, it is the solution that must run out of time.
+    interactor.session.job.limits.wall += solution.session.job.limits.wall;
+    interactor.start(&solution.output)?;
+    solution.start(&interactor.output)?;
+    let mut supervisor = Supervisor {
+        solution,
+        interactor,
+        solution_ended_first: false,
+        interactor_busy: Duration::ZERO,
+        busy_at_failure: Duration::ZERO,
+        idle_reports: 0,
+    };
+    supervisor.wait_for_both()?;
+    let solution = supervisor.solution.finish();
+    let interactor = supervisor.interactor.finish();
+    Ok(Conversation {
+        solution: solution?,
+        interactor: interactor?,
+        solution_ended_first: supervisor.solution_ended_first,
+    })
+}
+
+/// One of the two programs.
+struct Side<'a> {
+    session: Session<'a>,
+    /// The read end of the pipe that this program writes to.
+    output: PipeReader,
+    /// While the judge holds this write end, the other program sees no end of input.
+    output_held: Option<PipeWriter>,
+    discarded: u64,
+    ending: Option<Ending>,
+}
+
+impl<'a> Side<'a> {
+    fn open(pool: &'a Pool, (command, run): (&'a Command, &'a Run)) -> io::Result<Self> {
+        let mut session = Session::open(pool, command, run, false)?;
+        session.job.is_interactive = true;
+        let (output, held) = io::pipe()?;
+        Ok(Self {
+            session,
+            output,
+            output_held: Some(held),
+            discarded: 0,
+            ending: None,
+        })
+    }
+
+    fn start(&self, input: &PipeReader) -> io::Result<()> {
+        let output = self.output_held.as_ref().ok_or(io::ErrorKind::BrokenPipe)?;
+        self.session.start(input.as_fd(), output.as_fd())
+    }
+
+    fn is_running(&self) -> bool {
+        self.ending.is_none()
+    }
+
+    fn reports(&self) -> BorrowedFd<'_> {
+        self.session.channel().as_fd()
+    }
+
+    /// The time that the other program has worked does not count against this one.
+    fn extend_wall(&self, other_busy: Duration) {
+        self.session
+            .channel()
+            .try_send(&Request::ExtendWall(other_busy));
+    }
+
+    /// Waits for a report once the other program has ended, and discards output meanwhile.
+    fn wait_alone(&mut self) -> io::Result<()> {
+        while !is_first_readable(self.reports(), self.output.as_fd())? {
+            self.discarded += self.output.read(&mut [0; 1 << 16])? as u64;
+            if self.discarded > self.session.job.limits.output {
+                self.session
+                    .channel()
+                    .try_send(&Request::Stop(Limit::Output));
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(self) -> io::Result<Facts> {
+        let ending = self.ending.ok_or(io::ErrorKind::UnexpectedEof)?;
+        let facts = self.session.facts(ending, Captured::default())?;
+        self.session.close();
+        Ok(facts)
+    }
+}
+
+struct Supervisor<'a> {
+    solution: Side<'a>,
+    interactor: Side<'a>,
+    solution_ended_first: bool,
+    /// How long the interactor has worked so far.
+    interactor_busy: Duration,
+    /// How long the interactor had worked when the solution ended.
+    busy_at_failure: Duration,
+    /// The reports in a row, since then, that found the interactor asleep with nothing to read.
+    idle_reports: u32,
+}
+
+impl Supervisor<'_> {
+    fn wait_for_both(&mut self) -> io::Result<()> {
+        while self.solution.is_running() && self.interactor.is_running() {
+            if is_first_readable(self.interactor.reports(), self.solution.reports())? {
+                self.read_interactor_report()?;
+            } else {
+                self.read_solution_report()?;
+            }
+        }
+        while self.interactor.is_running() {
+            self.interactor.wait_alone()?;
+            self.read_interactor_report()?;
+        }
+        while self.solution.is_running() {
+            self.solution.wait_alone()?;
+            self.read_solution_report()?;
+        }
+        Ok(())
+    }
+
+    fn read_solution_report(&mut self) -> io::Result<()> {
+        let (report, _) = self.solution.session.receive()?;
+        if let Report::Progress { busy, .. } = report {
+            if self.interactor.is_running() {
+                self.interactor.extend_wall(busy);
+            }
+            return Ok(());
+        }
+        let ending = self.solution.session.ending(report)?;
+        self.solution.ending = Some(ending);
+        self.busy_at_failure = self.interactor_busy;
+        if ending.exit == Exit::Code(0) && ending.limit.is_none() {
+            self.close_interactor_input();
+        }
+        Ok(())
+    }
+
+    fn read_interactor_report(&mut self) -> io::Result<()> {
+        let (report, _) = self.interactor.session.receive()?;
+        let Report::Progress { busy, asleep } = report else {
+            self.interactor.ending = Some(self.interactor.session.ending(report)?);
+            self.interactor.output_held = None;
+            return Ok(());
+        };
+        self.interactor_busy = busy;
+        if self.solution.is_running() {
+            self.solution.extend_wall(busy);
+        } else {
+            self.close_input_if_waiting(asleep)?;
+        }
+        Ok(())
+    }
+
+    /// An interactor that rejects an answer and exits races with a solution that crashes on reading
+    /// the rejection. So the crash counts as first only if the interactor then waits for input.
+    fn close_input_if_waiting(&mut self, asleep: bool) -> io::Result<()> {
+        if asleep && ioctl_fionread(&self.solution.output)? == 0 {
+            self.idle_reports += 1;
+        } else {
+            self.idle_reports = 0;
+        }
+        let grace_is_over = self.interactor_busy > self.busy_at_failure + GRACE;
+        if self.idle_reports >= IDLE_REPORTS || grace_is_over {
+            self.close_interactor_input();
+        }
+        Ok(())
+    }
+
+    /// Lets the interactor see that the solution has ended.
+    fn close_interactor_input(&mut self) {
+        self.solution_ended_first = self.interactor.is_running();
+        self.solution.output_held = None;
+    }
+}
+
+/// Waits until either descriptor is readable. If both are, the first wins.
+fn is_first_readable(first: BorrowedFd, second: BorrowedFd) -> io::Result<bool> {
+    let mut events = [first, second].map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
+    retry_on_intr(|| poll(&mut events, None))?;
+    Ok(!events[0].revents().is_empty())
+}
