@@ -36,20 +36,17 @@ impl Comparison {
                     ..*flags
                 }))
             }
-            _ => None,
+            Self::Tokens | Self::Float(_) | Self::Kattis(_) => None,
         }
     }
 
     /// Whether blanks at line ends and the last line feed count.
-    pub(super) fn minds_line_ends(&self) -> bool {
-        matches!(
-            self,
-            Self::Exact
-                | Self::Kattis(KattisFlags {
-                    space_change_sensitive: true,
-                    ..
-                })
-        )
+    pub(super) fn checks_line_ends(&self) -> bool {
+        match self {
+            Self::Exact => true,
+            Self::Kattis(flags) => flags.space_change_sensitive,
+            Self::Lines | Self::Tokens | Self::Float(_) => false,
+        }
     }
 }
 
@@ -58,11 +55,11 @@ impl FromStr for Comparison {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let lower = text.trim().to_ascii_lowercase();
-        match lower
-            .split_once(':')
-            .map_or((&*lower, None), |(name, rest)| {
-                (name.trim(), Some(rest.trim()))
-            }) {
+        let (name, argument) = match lower.split_once(':') {
+            Some((name, argument)) => (name.trim(), Some(argument.trim())),
+            None => (lower.as_str(), None),
+        };
+        match (name, argument) {
             ("lines", None) => Ok(Self::Lines),
             ("tokens", None) => Ok(Self::Tokens),
             ("exact", None) => Ok(Self::Exact),
@@ -91,7 +88,7 @@ impl fmt::Display for Comparison {
     }
 }
 
-/// Reads the validator's own arguments. As in the validator, a later tolerance replaces an earlier one.
+/// Reads the validator's arguments. As in the validator, a later tolerance replaces an earlier one.
 impl FromStr for KattisFlags {
     type Err = String;
 
@@ -99,23 +96,24 @@ impl FromStr for KattisFlags {
         let mut flags = Self::default();
         let mut words = text.split_whitespace();
         while let Some(flag) = words.next() {
-            let mut value = || match words.next() {
-                Some(word) => tolerance(word).map(Some),
-                None => Err(format!("`{flag}` needs a number after it, such as 1e-6")),
-            };
             match &*flag.to_ascii_lowercase() {
                 "case_sensitive" => flags.case_sensitive = true,
                 "space_change_sensitive" => flags.space_change_sensitive = true,
-                "float_absolute_tolerance" => flags.absolute_tolerance = value()?,
-                "float_relative_tolerance" => flags.relative_tolerance = value()?,
+                "float_absolute_tolerance" => {
+                    flags.absolute_tolerance = Some(tolerance_after(flag, words.next())?)
+                }
+                "float_relative_tolerance" => {
+                    flags.relative_tolerance = Some(tolerance_after(flag, words.next())?)
+                }
                 "float_tolerance" => {
-                    flags.absolute_tolerance = value()?;
+                    flags.absolute_tolerance = Some(tolerance_after(flag, words.next())?);
                     flags.relative_tolerance = flags.absolute_tolerance;
                 }
                 _ => {
                     return Err(format!(
                         "`{flag}` is not a flag of Kattis's default validator; use case_sensitive, \
-                         space_change_sensitive, float_tolerance, float_absolute_tolerance or float_relative_tolerance"
+                         space_change_sensitive, float_tolerance, float_absolute_tolerance or \
+                         float_relative_tolerance"
                     ));
                 }
             }
@@ -128,38 +126,42 @@ impl FromStr for KattisFlags {
 impl fmt::Display for KattisFlags {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut words = Vec::new();
-        words.extend(self.case_sensitive.then(|| "case_sensitive".to_owned()));
-        words.extend(
-            self.space_change_sensitive
-                .then(|| "space_change_sensitive".to_owned()),
-        );
+        if self.case_sensitive {
+            words.push("case_sensitive".to_owned());
+        }
+        if self.space_change_sensitive {
+            words.push("space_change_sensitive".to_owned());
+        }
         if self.absolute_tolerance == self.relative_tolerance {
-            words.extend(
-                self.absolute_tolerance
-                    .map(|error| format!("float_tolerance {error:e}")),
-            );
+            if let Some(error) = self.absolute_tolerance {
+                words.push(format!("float_tolerance {error:e}"));
+            }
         } else {
-            words.extend(
-                self.absolute_tolerance
-                    .map(|error| format!("float_absolute_tolerance {error:e}")),
-            );
-            words.extend(
-                self.relative_tolerance
-                    .map(|error| format!("float_relative_tolerance {error:e}")),
-            );
+            if let Some(error) = self.absolute_tolerance {
+                words.push(format!("float_absolute_tolerance {error:e}"));
+            }
+            if let Some(error) = self.relative_tolerance {
+                words.push(format!("float_relative_tolerance {error:e}"));
+            }
         }
         f.write_str(&words.join(" "))
     }
 }
 
+fn tolerance_after(flag: &str, word: Option<&str>) -> Result<f64, String> {
+    match word {
+        Some(word) => tolerance(word),
+        None => Err(format!("`{flag}` needs a number after it, such as 1e-6")),
+    }
+}
+
 fn tolerance(text: &str) -> Result<f64, String> {
-    let error = text
-        .parse()
-        .ok()
-        .filter(|error: &f64| error.is_finite() && error.is_sign_positive());
-    error.ok_or_else(|| {
-        format!("`{text}` is not a tolerance; write a number that is not negative, such as 1e-6")
-    })
+    match text.parse::<f64>() {
+        Ok(error) if error.is_finite() && error.is_sign_positive() => Ok(error),
+        _ => Err(format!(
+            "`{text}` is not a tolerance; write a number that is not negative, such as 1e-6"
+        )),
+    }
 }
 
 #[cfg(test)]
@@ -179,20 +181,15 @@ mod tests {
             "kattis:float_absolute_tolerance 5e-1 float_relative_tolerance 1e-2",
         ] {
             assert_eq!(name.parse::<Comparison>().unwrap().to_string(), name);
-            assert_eq!(
-                name.to_uppercase()
-                    .parse::<Comparison>()
-                    .unwrap()
-                    .to_string(),
-                name
-            );
+            let upper: Comparison = name.to_uppercase().parse().unwrap();
+            assert_eq!(upper.to_string(), name);
         }
         assert_eq!(" Float: 0.000001 ".parse(), Ok(Comparison::Float(1e-6)));
     }
 
     #[test]
     fn bad_names_say_what_to_write() {
-        for (name, cure) in [
+        for (name, hint) in [
             ("diff", "use lines, tokens"),
             ("lines:1", "use lines, tokens"),
             ("float", "float:1e-6"),
@@ -202,7 +199,7 @@ mod tests {
             ("kattis:ignore_case", "use case_sensitive"),
         ] {
             let error = name.parse::<Comparison>().unwrap_err();
-            assert!(error.contains(cure), "{name}: {error}");
+            assert!(error.contains(hint), "{name}: {error}");
         }
     }
 }

@@ -2,11 +2,11 @@
 
 use num_rational::BigRational;
 
-/// Both are past anything that a double prints, and keep the arithmetic quick.
-const MOST_DIGITS: usize = 1100;
-const LARGEST_EXPONENT: u32 = 400;
+/// Both limits are more than a printed double needs, and they keep the arithmetic fast.
+const MAX_DIGITS: usize = 1100;
+const MAX_EXPONENT: u32 = 400;
 
-/// Reads `30`, `-0.25`, `.5` or `1e-3`, with white space round it or not.
+/// Reads `30`, `-0.25`, `.5` or `1e-3`, with optional white space around it.
 pub(crate) fn parse_decimal(text: &str) -> Option<BigRational> {
     let text = text.trim();
     let (number, exponent) = match text.split_once(['e', 'E']) {
@@ -15,7 +15,7 @@ pub(crate) fn parse_decimal(text: &str) -> Option<BigRational> {
     };
     let unsigned = number.strip_prefix(['-', '+']).unwrap_or(number);
     let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));
-    if whole.len() + fraction.len() > MOST_DIGITS || exponent.unsigned_abs() > LARGEST_EXPONENT {
+    if whole.len() + fraction.len() > MAX_DIGITS || exponent.unsigned_abs() > MAX_EXPONENT {
         return None;
     }
     let digits = [whole, fraction].concat();
@@ -46,7 +46,7 @@ mod tests {
     }
 
     #[test]
-    fn refuses_junk_and_absurd_sizes() {
+    fn refuses_malformed_and_oversized_numbers() {
         let long = "1".repeat(5000);
         for text in [
             "",

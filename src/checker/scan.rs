@@ -1,9 +1,11 @@
-//! Finds the first difference that counts. Every comparison runs over equal bytes at the speed of `memcmp`, and
-//! applies its own rules only where they differ.
+//! Finds the first difference that counts.
+//!
+//! Every comparison skips equal bytes at the speed of `memcmp`, and applies its own rules only
+//! where the bytes differ. These loops run over every output, so they must stay fast.
 
 use std::io;
 
-use super::comparison::Comparison;
+use super::comparison::{Comparison, KattisFlags};
 use super::stream::Stream;
 use super::tolerance::Tolerance;
 
@@ -20,9 +22,19 @@ pub(super) fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\r')
 }
 
-/// White space as C knows it.
+fn is_in_blank_lines(byte: u8) -> bool {
+    is_blank(byte) || byte == b'\n'
+}
+
+/// White space as C's `isspace` defines it.
 pub(super) fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
+}
+
+/// `None` is the end of the stream.
+#[inline]
+pub(super) fn is_in_token(byte: Option<u8>) -> bool {
+    byte.is_some_and(|byte| !is_space(byte))
 }
 
 pub(super) fn first_difference(
@@ -30,45 +42,46 @@ pub(super) fn first_difference(
     answer: Stream<'_>,
     output: Stream<'_>,
 ) -> io::Result<Option<Difference>> {
-    let mut pair = Pair { answer, output };
-    let plain = TokenRules {
-        ignore_case: false,
-        keep_spacing: false,
-        tolerance: None,
-    };
+    let mut pair = StreamPair { answer, output };
     match *comparison {
-        Comparison::Exact => Ok((pair.skip_equal(|_| {})? != (None, None)).then(|| pair.here())),
+        Comparison::Exact => pair.by_bytes(),
         Comparison::Lines => pair.by_lines(),
-        Comparison::Tokens => pair.by_tokens(&plain),
+        Comparison::Tokens => pair.by_tokens(&TokenRules::default()),
         Comparison::Float(error) => pair.by_tokens(&TokenRules {
             tolerance: Some(Tolerance::Decimal(error)),
-            ..plain
+            ..TokenRules::default()
         }),
-        Comparison::Kattis(flags) => {
-            let (absolute, relative) = (flags.absolute_tolerance, flags.relative_tolerance);
-            pair.by_tokens(&TokenRules {
-                ignore_case: !flags.case_sensitive,
-                keep_spacing: flags.space_change_sensitive,
-                tolerance: absolute
-                    .or(relative)
-                    .map(|_| Tolerance::Double { absolute, relative }),
-            })
-        }
+        Comparison::Kattis(flags) => pair.by_tokens(&TokenRules::kattis(flags)),
     }
 }
 
+#[derive(Default)]
 struct TokenRules {
     ignore_case: bool,
     keep_spacing: bool,
     tolerance: Option<Tolerance>,
 }
 
-struct Pair<'a, 'o> {
+impl TokenRules {
+    fn kattis(flags: KattisFlags) -> Self {
+        let tolerance = match (flags.absolute_tolerance, flags.relative_tolerance) {
+            (None, None) => None,
+            (absolute, relative) => Some(Tolerance::Double { absolute, relative }),
+        };
+        Self {
+            ignore_case: !flags.case_sensitive,
+            keep_spacing: flags.space_change_sensitive,
+            tolerance,
+        }
+    }
+}
+
+struct StreamPair<'a, 'o> {
     answer: Stream<'a>,
     output: Stream<'o>,
 }
 
-impl Pair<'_, '_> {
+impl StreamPair<'_, '_> {
     fn here(&self) -> Difference {
         Difference {
             answer: self.answer.offset(),
@@ -81,11 +94,12 @@ impl Pair<'_, '_> {
         self.output.consume(count);
     }
 
-    /// Consumes what both streams go on with, showing it to `seen`, and peeks at the bytes that differ.
+    /// Consumes the common prefix, passing it to `seen`, and peeks at the bytes that differ.
     #[inline]
     fn skip_equal(&mut self, mut seen: impl FnMut(&[u8])) -> io::Result<(Option<u8>, Option<u8>)> {
         loop {
-            let (answer, output) = (self.answer.chunk()?, self.output.chunk()?);
+            let answer = self.answer.chunk()?;
+            let output = self.output.chunk()?;
             let count = common_prefix(answer, output);
             let next = (answer.get(count).copied(), output.get(count).copied());
             if count == 0 {
@@ -99,7 +113,20 @@ impl Pair<'_, '_> {
         }
     }
 
-    /// Two lines that are equal but for trailing blanks hold only blanks from their first difference on.
+    /// Returns no difference if both streams have ended, given the next byte of each.
+    fn difference_unless_ended(&self, next: (Option<u8>, Option<u8>)) -> Option<Difference> {
+        match next {
+            (None, None) => None,
+            _ => Some(self.here()),
+        }
+    }
+
+    fn by_bytes(&mut self) -> io::Result<Option<Difference>> {
+        let next = self.skip_equal(|_| {})?;
+        Ok(self.difference_unless_ended(next))
+    }
+
+    /// If two lines differ only in trailing blanks, both hold only blanks from the difference on.
     fn by_lines(&mut self) -> io::Result<Option<Difference>> {
         loop {
             self.skip_equal(|_| {})?;
@@ -107,12 +134,9 @@ impl Pair<'_, '_> {
             match (self.answer.skip(is_blank)?, self.output.skip(is_blank)?) {
                 (Some(b'\n'), Some(b'\n')) => self.consume(1),
                 (None | Some(b'\n'), None | Some(b'\n')) => {
-                    let in_blank_lines = |byte| is_blank(byte) || byte == b'\n';
-                    let rest = (
-                        self.answer.skip(in_blank_lines)?,
-                        self.output.skip(in_blank_lines)?,
-                    );
-                    return Ok((rest != (None, None)).then(|| self.here()));
+                    let answer = self.answer.skip(is_in_blank_lines)?;
+                    let output = self.output.skip(is_in_blank_lines)?;
+                    return Ok(self.difference_unless_ended((answer, output)));
                 }
                 _ => return Ok(Some(difference)),
             }
@@ -120,26 +144,27 @@ impl Pair<'_, '_> {
     }
 
     fn by_tokens(&mut self, rules: &TokenRules) -> io::Result<Option<Difference>> {
-        // How the current token begins in both streams. Without numbers, it matters only whether it has begun.
-        let mut begun = Vec::new();
+        // This is the start of the current token, which is the same in both streams. Without a
+        // tolerance only its presence matters, so one byte is kept.
+        let mut token = Vec::new();
         let kept = if rules.tolerance.is_some() {
             LONGEST_NUMBER + 1
         } else {
             1
         };
-        let mut actual = Vec::new();
-        let in_token = |byte: Option<u8>| byte.is_some_and(|byte| !is_space(byte));
+        let mut output_token = Vec::new();
+
         loop {
             let (answer, output) =
-                self.skip_equal(|equal| follow_token(&mut begun, equal, kept))?;
+                self.skip_equal(|equal| follow_token(&mut token, equal, kept))?;
             let difference = self.here();
-            let between_tokens = match (in_token(answer), in_token(output)) {
+            let between_tokens = match (is_in_token(answer), is_in_token(output)) {
                 (true, true) => false,
                 (false, false) => true,
-                _ => begun.is_empty(),
+                _ => token.is_empty(),
             };
             if between_tokens {
-                begun.clear();
+                token.clear();
                 if rules.keep_spacing {
                     if (answer, output) == (None, None) {
                         return Ok(None);
@@ -154,30 +179,32 @@ impl Pair<'_, '_> {
                     (Some(_), Some(_)) => {}
                     _ => return Ok(Some(self.here())),
                 }
-            } else if let (true, Some(answer), Some(output)) = (rules.ignore_case, answer, output)
+            } else if rules.ignore_case
+                && let Some(answer) = answer
+                && let Some(output) = output
                 && answer.eq_ignore_ascii_case(&output)
             {
-                follow_token(&mut begun, &[answer], kept);
+                follow_token(&mut token, &[answer], kept);
                 self.consume(1);
             } else {
                 let Some(tolerance) = rules.tolerance else {
                     return Ok(Some(difference));
                 };
-                actual.clone_from(&begun);
-                self.answer.take(&mut begun, kept, |byte| !is_space(byte))?;
+                output_token.clone_from(&token);
+                self.answer.take(&mut token, kept, |byte| !is_space(byte))?;
                 self.output
-                    .take(&mut actual, kept, |byte| !is_space(byte))?;
-                if begun.len().max(actual.len()) > LONGEST_NUMBER
-                    || !tolerance.accepts(&begun, &actual)
+                    .take(&mut output_token, kept, |byte| !is_space(byte))?;
+                if token.len().max(output_token.len()) > LONGEST_NUMBER
+                    || !tolerance.accepts(&token, &output_token)
                 {
                     return Ok(Some(difference));
                 }
-                begun.clear();
+                token.clear();
             }
         }
     }
 
-    /// An answer saved with CRLF accepts an output with LF, however strict the comparison is about spacing.
+    /// An answer saved with CRLF accepts an output with LF, even when spacing is compared.
     fn skip_answers_carriage_return(&mut self) -> io::Result<bool> {
         if self.answer.peek()? != Some(b'\r') {
             return Ok(false);
@@ -187,9 +214,10 @@ impl Pair<'_, '_> {
     }
 }
 
-/// Updates `begun`, the token that is open after `bytes`. Once it holds `kept` bytes, only its length has meaning.
+/// Updates `token` to the token that is unfinished after `bytes`. Once it holds `kept` bytes, only
+/// its length has meaning.
 #[inline]
-fn follow_token(begun: &mut Vec<u8>, bytes: &[u8], kept: usize) {
+fn follow_token(token: &mut Vec<u8>, bytes: &[u8], kept: usize) {
     let length = bytes
         .iter()
         .rev()
@@ -197,18 +225,21 @@ fn follow_token(begun: &mut Vec<u8>, bytes: &[u8], kept: usize) {
         .take_while(|&&byte| !is_space(byte))
         .count();
     if length < bytes.len() {
-        begun.clear();
+        token.clear();
     }
-    begun.extend_from_slice(&bytes[bytes.len() - length.min(kept - begun.len())..]);
+    let added = length.min(kept - token.len());
+    token.extend_from_slice(&bytes[bytes.len() - added..]);
 }
 
-/// Differences come either every few bytes or hardly ever, so this tries words first and then whole blocks.
+/// Differences are either frequent or very rare, so this compares words first and then blocks.
 #[inline]
 fn common_prefix(left: &[u8], right: &[u8]) -> usize {
     const BLOCK: usize = 256;
     let length = left.len().min(right.len());
     let mut at = 0;
-    while let (Some(a), Some(b)) = (left[at..].first_chunk(), right[at..].first_chunk()) {
+    while let Some(a) = left[at..].first_chunk()
+        && let Some(b) = right[at..].first_chunk()
+    {
         let differing = u64::from_le_bytes(*a) ^ u64::from_le_bytes(*b);
         if differing != 0 {
             return at + differing.trailing_zeros() as usize / 8;
@@ -220,9 +251,6 @@ fn common_prefix(left: &[u8], right: &[u8]) -> usize {
             }
         }
     }
-    at + left[at..]
-        .iter()
-        .zip(&right[at..])
-        .take_while(|(a, b)| a == b)
-        .count()
+    let rest = left[at..].iter().zip(&right[at..]);
+    at + rest.take_while(|(a, b)| a == b).count()
 }

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 use encoding_rs::{Decoder, Encoding, UTF_8};
 
 const FIRST_BUFFER: usize = 512;
-/// Two of these stay in a core's own cache.
+/// Two buffers of this size fit in a core's private cache.
 const LARGEST_BUFFER: usize = 64 << 10;
 const LONGEST_BOM: usize = 3;
 
@@ -32,7 +32,7 @@ impl<'a> Stream<'a> {
         }
     }
 
-    /// As an editor may have saved it: a BOM is dropped, and UTF-16 becomes UTF-8.
+    /// Reads text that an editor may have saved: a BOM is dropped, and UTF-16 becomes UTF-8.
     pub fn text(reader: impl Read + 'a) -> io::Result<Self> {
         let mut stream = Self::bytes(reader);
         while stream.end < LONGEST_BOM && !stream.ended {
@@ -42,22 +42,20 @@ impl<'a> Stream<'a> {
             return Ok(stream);
         };
         let rest = Cursor::new(stream.buffer[bom..stream.end].to_vec()).chain(stream.reader);
-        Ok(if encoding == UTF_8 {
-            Self::bytes(rest)
-        } else {
-            let decoder = Some(encoding.new_decoder_without_bom_handling());
-            Self::bytes(Decoded {
-                source: BufReader::new(rest),
-                decoder,
-            })
-        })
+        if encoding == UTF_8 {
+            return Ok(Self::bytes(rest));
+        }
+        Ok(Self::bytes(Decoded {
+            source: BufReader::new(rest),
+            decoder: Some(encoding.new_decoder_without_bom_handling()),
+        }))
     }
 
     pub fn offset(&self) -> u64 {
         self.base + self.next as u64
     }
 
-    /// The next bytes; none only at the end.
+    /// The next bytes. The slice is empty only at the end of the stream.
     #[inline]
     pub fn chunk(&mut self) -> io::Result<&[u8]> {
         if self.next == self.end && !self.ended {
@@ -97,9 +95,10 @@ impl<'a> Stream<'a> {
     ) -> io::Result<()> {
         loop {
             let chunk = self.chunk()?;
+            let room = limit.saturating_sub(into.len());
             let count = chunk
                 .iter()
-                .take(limit.saturating_sub(into.len()))
+                .take(room)
                 .take_while(|&&byte| wanted(byte))
                 .count();
             into.extend_from_slice(&chunk[..count]);
@@ -117,7 +116,8 @@ impl<'a> Stream<'a> {
             self.buffer.resize((self.end * 8).min(LARGEST_BUFFER), 0);
         }
         self.base += self.end as u64;
-        (self.next, self.end) = (0, 0);
+        self.next = 0;
+        self.end = 0;
         self.read_more()
     }
 

@@ -1,4 +1,4 @@
-//! The few kilobytes round a difference, with their place in the stream.
+//! The few kilobytes around a difference, with their location in the stream.
 
 use std::io;
 
@@ -11,7 +11,7 @@ pub(super) struct Window {
     pub bytes: Vec<u8>,
     /// Where in `bytes` the difference is.
     pub at: usize,
-    /// The line of the difference, and its byte in that line, both from 1.
+    /// The line of the difference, and its byte in that line. Both count from 1.
     pub line: u64,
     pub column: u64,
     /// Whether `bytes` begins where the stream does.
@@ -21,28 +21,26 @@ pub(super) struct Window {
 impl Window {
     pub fn read(mut stream: Stream<'_>, offset: u64) -> io::Result<Self> {
         let start = offset.saturating_sub(BEFORE);
-        let (mut line, mut line_start) = (1, 0);
-        let mut count_lines = |bytes: &[u8], base: u64| {
-            line += memchr::memchr_iter(b'\n', bytes).count() as u64;
-            line_start =
-                memchr::memrchr(b'\n', bytes).map_or(line_start, |at| base + at as u64 + 1);
+        let mut lines = LineCounter {
+            line: 1,
+            line_start: 0,
         };
         while stream.offset() < start && stream.peek()?.is_some() {
             let base = stream.offset();
             let chunk = stream.chunk()?;
             let count = (chunk.len() as u64).min(start - base) as usize;
-            count_lines(&chunk[..count], base);
+            lines.advance(&chunk[..count], base);
             stream.consume(count);
         }
         let mut bytes = Vec::new();
         stream.take(&mut bytes, (offset - start) as usize + AFTER, |_| true)?;
         let at = bytes.len().min((offset - start) as usize);
-        count_lines(&bytes[..at], start);
+        lines.advance(&bytes[..at], start);
         Ok(Self {
             bytes,
             at,
-            line,
-            column: offset - line_start + 1,
+            line: lines.line,
+            column: offset - lines.line_start + 1,
             from_start: start == 0,
         })
     }
@@ -72,5 +70,21 @@ impl Window {
             lines.next();
         }
         lines.rev()
+    }
+}
+
+struct LineCounter {
+    line: u64,
+    /// The offset in the stream at which the current line begins.
+    line_start: u64,
+}
+
+impl LineCounter {
+    /// `offset` is where `bytes` begins in the stream.
+    fn advance(&mut self, bytes: &[u8], offset: u64) {
+        self.line += memchr::memchr_iter(b'\n', bytes).count() as u64;
+        if let Some(last) = memchr::memrchr(b'\n', bytes) {
+            self.line_start = offset + last as u64 + 1;
+        }
     }
 }

@@ -1,3 +1,5 @@
+//! The built-in comparisons, with their messages and diffs.
+
 use std::io::{self, Read};
 
 use crate::checker::{Mismatch, Side, compare};
@@ -16,16 +18,29 @@ fn message(comparison: &str, answer: impl AsRef<[u8]>, output: impl AsRef<[u8]>)
 }
 
 fn diff(comparison: &str, answer: impl AsRef<[u8]>, output: impl AsRef<[u8]>) -> Vec<String> {
-    let sign = |side| match side {
-        Side::Same => ' ',
-        Side::Expected => '-',
-        Side::Actual => '+',
-    };
     let lines = check(comparison, answer, output).unwrap().diff;
     lines
         .iter()
         .map(|line| format!("{}{} {}", sign(line.side), line.line, line.text))
         .collect()
+}
+
+fn sign(side: Side) -> char {
+    match side {
+        Side::Same => ' ',
+        Side::Expected => '-',
+        Side::Actual => '+',
+    }
+}
+
+fn utf16_with_bom(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    let with_bom = format!("\u{FEFF}{text}");
+    with_bom.encode_utf16().flat_map(to_bytes).collect()
+}
+
+/// 50 MiB on one line, followed by `end`.
+fn huge_line(end: &'static [u8]) -> io::Result<impl Read> {
+    Ok(io::repeat(b'7').take(50 << 20).chain(end))
 }
 
 const LENIENT: [&str; 4] = ["lines", "tokens", "float:1e-6", "kattis"];
@@ -66,17 +81,12 @@ fn says_when_only_the_spacing_differs() {
 #[test]
 fn an_answer_saved_by_any_editor_gives_the_same_verdicts() {
     let text = "九宫 😀\r\n".repeat(3000);
-    let utf16 = |unit: fn(u16) -> [u8; 2]| {
-        format!("\u{FEFF}{text}")
-            .encode_utf16()
-            .flat_map(unit)
-            .collect()
-    };
+
     let saved: [Vec<u8>; 4] = [
         text.clone().into(),
         format!("\u{FEFF}{text}").into(),
-        utf16(u16::to_le_bytes),
-        utf16(u16::to_be_bytes),
+        utf16_with_bom(&text, u16::to_le_bytes),
+        utf16_with_bom(&text, u16::to_be_bytes),
     ];
     let clean = text.replace('\r', "");
     let wrong = clean.replacen("九宫 😀\n", "", 1) + "九宫 x\n";
@@ -117,17 +127,18 @@ fn odd_bytes_are_shown_as_text() {
 #[test]
 fn cuts_fall_between_characters() {
     for padding in ["", "a", "aa"] {
-        let line = |middle| format!("{0}{padding}{middle}{0}\n", "宫".repeat(2000));
-        let shown = format!("{:?}", check("lines", line("九"), line("乞")).unwrap());
-        assert!(
-            shown.contains("九宫") && shown.contains("乞宫") && !shown.contains("\\x"),
-            "{shown}"
-        );
+        let filler = "宫".repeat(2000);
+        let answer = format!("{filler}{padding}九{filler}\n");
+        let output = format!("{filler}{padding}乞{filler}\n");
+        let shown = format!("{:?}", check("lines", answer, output).unwrap());
+        assert!(shown.contains("九宫"), "{shown}");
+        assert!(shown.contains("乞宫"), "{shown}");
+        assert!(!shown.contains("\\x"), "{shown}");
     }
 }
 
 #[test]
-fn floats() {
+fn floats_are_accepted_within_the_tolerance() {
     let long = "123456789.".repeat(20).replace('.', "0");
     for (answer, output, accepted) in [
         ("inf", "3", false),
@@ -157,30 +168,23 @@ fn floats() {
 
 #[test]
 fn one_huge_line_gets_a_short_diff() {
-    let line = |last: &'static [u8]| move || Ok(io::repeat(b'7').take(50 << 20).chain(last));
     for comparison in LENIENT {
-        let mismatch = compare(&comparison.parse().unwrap(), line(b"1\n"), line(b"2\n"))
-            .unwrap()
-            .unwrap();
+        let comparison = comparison.parse().unwrap();
+        let compared = compare(&comparison, || huge_line(b"1\n"), || huge_line(b"2\n"));
+        let mismatch = compared.unwrap().unwrap();
         let shown = "7".repeat(20);
         assert_eq!(
             mismatch.message,
             format!("line 1, byte 52428801: expected …{shown}1, got …{shown}2")
         );
-        assert_eq!(
-            mismatch
-                .diff
-                .iter()
-                .map(|line| line.text.chars().count())
-                .collect::<Vec<_>>(),
-            [42, 42]
-        );
+        let lengths = mismatch.diff.iter().map(|line| line.text.chars().count());
+        assert_eq!(lengths.collect::<Vec<_>>(), [42, 42]);
     }
 }
 
 #[test]
 fn messages_name_the_tokens() {
-    for (comparison, answer, output, said) in [
+    for (comparison, answer, output, expected) in [
         ("lines", "31\n", "21\n", "line 1: expected 31, got 21"),
         (
             "lines",
@@ -232,7 +236,7 @@ fn messages_name_the_tokens() {
             "line 1: expected 2.0, got 2.01",
         ),
     ] {
-        assert_eq!(message(comparison, answer, output), said);
+        assert_eq!(message(comparison, answer, output), expected);
     }
 }
 
@@ -254,6 +258,10 @@ fn diffs_tell_a_changed_line_from_an_added_one() {
 
 #[test]
 fn a_failed_read_is_not_a_verdict() {
-    let folder = || std::fs::File::open("/");
-    assert!(compare(&Default::default(), || Ok(&b"1\n"[..]), folder).is_err());
+    let compared = compare(
+        &Default::default(),
+        || Ok(&b"1\n"[..]),
+        || std::fs::File::open("/"),
+    );
+    assert!(compared.is_err());
 }

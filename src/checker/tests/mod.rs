@@ -1,3 +1,5 @@
+//! Tests of the comparisons and of the checker protocols.
+
 mod comparing;
 mod oracle;
 mod protocols;

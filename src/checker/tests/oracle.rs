@@ -1,11 +1,12 @@
-//! The streaming comparison against the definitions, applied to whole strings.
+//! Checks the streaming comparisons against their definitions, applied to whole strings.
 
 use std::io::{self, Read};
+use std::iter::zip;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::checker::compare;
+use crate::checker::{Side, compare};
 
 const SPACES: [char; 6] = [' ', '\t', '\n', '\r', '\x0B', '\x0C'];
 
@@ -17,104 +18,126 @@ fn lines(text: &str) -> String {
     trimmed.join("\n").trim_end_matches('\n').to_owned()
 }
 
+fn tokens(text: &str) -> Vec<&str> {
+    text.split(SPACES)
+        .filter(|token| !token.is_empty())
+        .collect()
+}
+
 fn tokens_agree(answer: &str, output: &str, agree: impl Fn(&str, &str) -> bool) -> bool {
-    let tokens = |text| {
-        str::split(text, SPACES)
-            .filter(|token| !token.is_empty())
-            .collect::<Vec<_>>()
-    };
-    let (answer, output) = (tokens(answer), tokens(output));
-    answer.len() == output.len()
-        && answer
-            .iter()
-            .zip(output)
-            .all(|(answer, output)| agree(answer, output))
+    let answer = tokens(answer);
+    let output = tokens(output);
+    answer.len() == output.len() && zip(answer, output).all(|(a, o)| agree(a, o))
+}
+
+fn number(text: &str) -> Option<f64> {
+    text.parse().ok().filter(|value: &f64| value.is_finite())
 }
 
 fn near(answer: &str, output: &str, allowed: impl Fn(f64) -> f64) -> bool {
-    let number = |text: &str| text.parse().ok().filter(|value: &f64| value.is_finite());
     number(answer)
         .zip(number(output))
         .is_some_and(|(answer, output)| (answer - output).abs() <= allowed(answer.abs()))
 }
 
-/// The runs of white space before, between and after the tokens. The answer's CR before LF may be left out.
-fn spacing_agrees(answer: &str, output: &str) -> bool {
-    let runs = |text: &str| -> Vec<String> {
-        let padded = format!(" {text} ");
-        padded
-            .split(|c| !SPACES.contains(&c))
-            .filter(|run| !run.is_empty())
-            .map(str::to_owned)
-            .collect()
-    };
-    let run_agrees = |(answer, output): (&String, &String)| {
-        let pieces = |run| str::split_inclusive(run, '\n').collect::<Vec<_>>();
-        let (answer, output) = (pieces(answer), pieces(output));
-        answer.len() == output.len()
-            && answer
-                .iter()
-                .zip(output)
-                .all(|(a, o)| *a == o || a.replace("\r\n", "\n") == o)
-    };
-    runs(answer).iter().zip(&runs(output)).all(run_agrees)
+/// The runs of white space before, between and after the tokens.
+fn space_runs(text: &str) -> Vec<String> {
+    let padded = format!(" {text} ");
+    let runs = padded.split(|c| !SPACES.contains(&c));
+    runs.filter(|run| !run.is_empty())
+        .map(str::to_owned)
+        .collect()
 }
 
-/// No error made of the pieces below is within rounding of 0.137, so doubles decide as exact numbers do.
+/// The output may leave out a CR that the answer has before an LF.
+fn space_run_agrees(answer: &str, output: &str) -> bool {
+    let answer: Vec<_> = answer.split_inclusive('\n').collect();
+    let output: Vec<_> = output.split_inclusive('\n').collect();
+    answer.len() == output.len()
+        && zip(answer, output).all(|(a, o)| a == o || a.replace("\r\n", "\n") == o)
+}
+
+fn spacing_agrees(answer: &str, output: &str) -> bool {
+    zip(space_runs(answer), space_runs(output)).all(|(a, o)| space_run_agrees(&a, &o))
+}
+
+/// The generated numbers never differ by almost exactly 0.137, so rounding cannot change a verdict.
 fn verdicts(answer: &str, output: &str) -> [(&'static str, bool); 7] {
-    let by = |agree: &dyn Fn(&str, &str) -> bool| tokens_agree(answer, output, agree);
     [
         ("exact", answer == output),
         ("lines", lines(answer) == lines(output)),
-        ("tokens", by(&|a, o| a == o)),
+        ("tokens", tokens_agree(answer, output, |a, o| a == o)),
         (
             "float:0.137",
-            by(&|a, o| a == o || near(a, o, |size| 0.137 * size.max(1.0))),
+            tokens_agree(answer, output, |a, o| {
+                a == o || near(a, o, |size| 0.137 * size.max(1.0))
+            }),
         ),
-        ("kattis", by(&|a, o| a.eq_ignore_ascii_case(o))),
+        (
+            "kattis",
+            tokens_agree(answer, output, |a, o| a.eq_ignore_ascii_case(o)),
+        ),
         (
             "kattis:case_sensitive float_relative_tolerance 0.137",
-            by(&|a, o| a == o || near(a, o, |size| 0.137 * size)),
+            tokens_agree(answer, output, |a, o| {
+                a == o || near(a, o, |size| 0.137 * size)
+            }),
         ),
         (
             "kattis:space_change_sensitive float_absolute_tolerance 0.137",
-            by(&|a, o| a.eq_ignore_ascii_case(o) || near(a, o, |_| 0.137))
-                && spacing_agrees(answer, output),
+            tokens_agree(answer, output, |a, o| {
+                a.eq_ignore_ascii_case(o) || near(a, o, |_| 0.137)
+            }) && spacing_agrees(answer, output),
         ),
     ]
 }
 
-struct Trickle<'a>(&'a [u8], usize);
+/// Returns at most `step` bytes from each read, so that tokens cross buffer boundaries.
+struct ShortReads<'a> {
+    bytes: &'a [u8],
+    step: usize,
+}
 
-impl Read for Trickle<'_> {
+impl Read for ShortReads<'_> {
     fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
-        let count = into.len().min(self.1);
-        self.0.read(&mut into[..count])
+        let count = into.len().min(self.step);
+        self.bytes.read(&mut into[..count])
     }
 }
 
-/// A piece of the answer and what stands for it in the output: mostly the same, or nearly.
+const CHARACTERS: &[&str] = &[
+    "", "1", "0", ".", "-", "e", "E", "宫", "\0", " ", "\n", "\r", "\t", "\x0C",
+];
+const LINE_ENDS: &[&str] = &["\n", "\r\n", " \n", "\n\n", " ", ""];
+const NUMBERS: &[&str] = &["1", "1.0", "1.1", "1.2", "10e-1", "1E0"];
+
+fn one_of(choices: &'static [&str]) -> impl Strategy<Value = String> {
+    prop::sample::select(choices).prop_map(str::to_owned)
+}
+
+fn twice(piece: String) -> (String, String) {
+    (piece.clone(), piece)
+}
+
+/// A piece of the answer and the matching piece of the output. Most pairs are equal or nearly so.
 fn piece() -> impl Strategy<Value = (String, String)> {
-    let one_of = |choices: &'static [&str]| prop::sample::select(choices).prop_map(str::to_owned);
-    let any = move || {
-        one_of(&[
-            "", "1", "0", ".", "-", "e", "E", "宫", "\0", " ", "\n", "\r", "\t", "\x0C",
-        ])
-    };
-    let end = move || one_of(&["\n", "\r\n", " \n", "\n\n", " ", ""]);
-    let number = move || one_of(&["1", "1.0", "1.1", "1.2", "10e-1", "1E0"]);
     prop_oneof![
-        8 => any().prop_map(|piece| (piece.clone(), piece)),
-        1 => (0..700usize).prop_map(|count| ("ab 1\n".repeat(count / 5), "ab 1\n".repeat(count / 5))),
-        3 => (end(), end()),
-        2 => (number(), number()),
+        8 => one_of(CHARACTERS).prop_map(twice),
+        1 => (0..700usize).prop_map(|count| twice("ab 1\n".repeat(count / 5))),
+        3 => (one_of(LINE_ENDS), one_of(LINE_ENDS)),
+        2 => (one_of(NUMBERS), one_of(NUMBERS)),
         1 => (one_of(&["a", "A"]), one_of(&["a", "A"])),
-        1 => (any(), any()),
+        1 => (one_of(CHARACTERS), one_of(CHARACTERS)),
     ]
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 4000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config {
+        cases: 4000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    })]
 
     #[test]
     fn streaming_agrees_with_the_definitions(
@@ -124,11 +147,19 @@ proptest! {
         let (answer, output): (String, String) = pieces.into_iter().unzip();
         for (name, accepted) in verdicts(&answer, &output) {
             let comparison = name.parse().unwrap();
-            let (answer, output) = (answer.as_bytes(), output.as_bytes());
-            let found = compare(&comparison, || Ok(Trickle(answer, steps[0])), || Ok(Trickle(output, steps[1]))).unwrap();
+            let answer = answer.as_bytes();
+            let output = output.as_bytes();
+            let found = compare(
+                &comparison,
+                || Ok(ShortReads { bytes: answer, step: steps[0] }),
+                || Ok(ShortReads { bytes: output, step: steps[1] }),
+            ).unwrap();
             prop_assert_eq!(found.is_none(), accepted, "{}: {:?}", name, found);
-            prop_assert_eq!(&found, &compare(&comparison, || Ok(answer), || Ok(output)).unwrap());
-            prop_assert!(found.is_none_or(|found| found.diff.iter().any(|line| line.side != crate::checker::Side::Same)));
+            let in_one_read = compare(&comparison, || Ok(answer), || Ok(output)).unwrap();
+            prop_assert_eq!(&found, &in_one_read);
+            if let Some(mismatch) = found {
+                prop_assert!(mismatch.diff.iter().any(|line| line.side != Side::Same));
+            }
         }
     }
 }

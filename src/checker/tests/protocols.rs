@@ -1,24 +1,19 @@
+//! The arguments of each checker protocol, and how its results are read.
+
 use crate::checker::{Ended, Outcome, Protocol, Ruling};
 
 /// Files are named as the protocol's own documents name them, and found through the call's list.
-fn rule(
+fn interpret(
     protocol: Protocol,
     code: i32,
     stderr: &[u8],
     files: &[(&str, &str)],
 ) -> Result<Ruling, String> {
-    let content = |path: &&str| {
-        files
-            .iter()
-            .find(|(name, _)| path.ends_with(name))
-            .map(|(_, text)| Vec::from(*text))
-    };
-    let collected: Vec<_> = protocol
-        .checker_call("10")
-        .collect
-        .iter()
-        .map(content)
-        .collect();
+    let mut collected = Vec::new();
+    for path in protocol.checker_call("10").collect {
+        let file = files.iter().find(|(name, _)| path.ends_with(name));
+        collected.push(file.map(|(_, text)| Vec::from(*text)));
+    }
     protocol.interpret(&Ended {
         code,
         stdout: b"",
@@ -28,28 +23,17 @@ fn rule(
 }
 
 fn summary(ruling: Result<Ruling, String>) -> String {
-    match ruling {
-        Ok(Ruling {
-            outcome: Outcome::Accepted,
-            message,
-            ..
-        }) => format!("AC {message}"),
-        Ok(Ruling {
-            outcome: Outcome::Wrong,
-            message,
-            ..
-        }) => format!("WA {message}"),
-        Ok(Ruling {
-            outcome: Outcome::Fraction(share),
-            message,
-            ..
-        }) => format!("share {share} {message}"),
-        Ok(Ruling {
-            outcome: Outcome::Points(points),
-            message,
-            ..
-        }) => format!("points {points} {message}"),
-        Err(fault) => format!("JE {fault}"),
+    let Ruling {
+        outcome, message, ..
+    } = match ruling {
+        Ok(ruling) => ruling,
+        Err(fault) => return format!("JE {fault}"),
+    };
+    match outcome {
+        Outcome::Accepted => format!("AC {message}"),
+        Outcome::Wrong => format!("WA {message}"),
+        Outcome::Fraction(share) => format!("share {share} {message}"),
+        Outcome::Points(points) => format!("points {points} {message}"),
     }
 }
 
@@ -73,12 +57,8 @@ fn arguments_are_in_each_protocols_order() {
         ["input", "output", "answer", "10", "score", "message"]
     );
     assert_eq!(" TestLib".parse(), Ok(Protocol::Testlib));
-    assert!(
-        "cms"
-            .parse::<Protocol>()
-            .unwrap_err()
-            .contains("use testlib, kattis or lemon")
-    );
+    let error = "cms".parse::<Protocol>().unwrap_err();
+    assert!(error.contains("use testlib, kattis or lemon"));
 }
 
 #[test]
@@ -120,7 +100,7 @@ fn testlib_reports() {
         ),
         (42, b"", "JE exited with code 42"),
     ] {
-        let found = summary(rule(Protocol::Testlib, code, stderr, &[]));
+        let found = summary(interpret(Protocol::Testlib, code, stderr, &[]));
         assert!(
             found.starts_with(start),
             "{found} should start with {start}"
@@ -129,21 +109,15 @@ fn testlib_reports() {
 }
 
 #[test]
-fn a_testlib_interactor_hands_on_its_file() {
+fn a_testlib_interactor_passes_on_its_file() {
     let ended = Ended {
         code: 0,
         stdout: b"",
         stderr: b"ok \n",
         collected: &[Some(b"7\n".to_vec())],
     };
-    assert_eq!(
-        Protocol::Testlib
-            .interpret(&ended)
-            .unwrap()
-            .interactor_output
-            .unwrap(),
-        b"7\n"
-    );
+    let ruling = Protocol::Testlib.interpret(&ended).unwrap();
+    assert_eq!(ruling.interactor_output.unwrap(), b"7\n");
 }
 
 #[test]
@@ -173,19 +147,14 @@ fn kattis_feedback() {
         ),
         (43, &[("nextpass.in", "1")], "JE rejected"),
     ] {
-        let found = summary(rule(Protocol::Kattis, code, b"", files));
+        let found = summary(interpret(Protocol::Kattis, code, b"", files));
         assert!(
             found.starts_with(start),
             "{found} should start with {start}"
         );
     }
-    assert_eq!(
-        rule(Protocol::Kattis, 42, b"", &[("nextpass.in", "2\n")])
-            .unwrap()
-            .next_pass
-            .unwrap(),
-        b"2\n"
-    );
+    let ruling = interpret(Protocol::Kattis, 42, b"", &[("nextpass.in", "2\n")]).unwrap();
+    assert_eq!(ruling.next_pass.unwrap(), b"2\n");
 }
 
 #[test]
@@ -202,7 +171,7 @@ fn lemon_score_file() {
         (0, &[], "JE wrote no score file"),
         (1, &[("score", "10")], "JE exited with code 1"),
     ] {
-        let found = summary(rule(Protocol::Lemon, code, b"", files));
+        let found = summary(interpret(Protocol::Lemon, code, b"", files));
         assert!(
             found.starts_with(start),
             "{found} should start with {start}"

@@ -1,0 +1,56 @@
+//! Reads the result of a Kattis output validator: its exit code and its feedback files.
+
+use num_rational::BigRational;
+use num_traits::One;
+
+use super::ruling::{Ended, Outcome, Ruling, first_message, parse_score, quote};
+
+const ACCEPTED: i32 = 42;
+const REJECTED: i32 = 43;
+
+pub(super) const FILES: [&str; 5] = [
+    "feedback/judgemessage.txt",
+    "feedback/teammessage.txt",
+    "feedback/score.txt",
+    "feedback/score_multiplier.txt",
+    "feedback/nextpass.in",
+];
+
+pub(super) fn interpret(ended: &Ended<'_>) -> Result<Ruling, String> {
+    let [for_judges, for_team, score, multiplier, next_pass] = ended.files();
+    let outcome = match ended.code {
+        ACCEPTED => accepted(score, multiplier),
+        REJECTED if next_pass.is_some() => {
+            Err("rejected the output but wrote nextpass.in".to_owned())
+        }
+        // Older versions of the format allow a score with a rejection. The score is ignored.
+        REJECTED => Ok(Outcome::Wrong),
+        code => Err(format!(
+            "exited with code {code}, where the Kattis protocol has 42 for right, 43 for wrong"
+        )),
+    };
+    let message = first_message(&[for_judges, for_team, Some(ended.stderr)]);
+    let mut ruling = Ruling::new(outcome, message)?;
+    ruling.next_pass = next_pass.map(<[u8]>::to_vec);
+    Ok(ruling)
+}
+
+fn accepted(score: Option<&[u8]>, multiplier: Option<&[u8]>) -> Result<Outcome, String> {
+    match (score, multiplier) {
+        (None, None) => Ok(Outcome::Accepted),
+        (Some(score), None) => parse_score("score.txt", score).map(Outcome::Points),
+        (None, Some(multiplier)) => parse_multiplier(multiplier).map(Outcome::Fraction),
+        (Some(_), Some(_)) => Err("wrote both score.txt and score_multiplier.txt".to_owned()),
+    }
+}
+
+fn parse_multiplier(text: &[u8]) -> Result<BigRational, String> {
+    let share = parse_score("score_multiplier.txt", text)?;
+    if share > BigRational::one() {
+        return Err(format!(
+            "wrote {} in score_multiplier.txt, which is more than 1",
+            quote(text)
+        ));
+    }
+    Ok(share)
+}
