@@ -100,10 +100,10 @@ impl FromStr for KattisFlags {
                 "case_sensitive" => flags.case_sensitive = true,
                 "space_change_sensitive" => flags.space_change_sensitive = true,
                 "float_absolute_tolerance" => {
-                    flags.absolute_tolerance = Some(tolerance_after(flag, words.next())?)
+                    flags.absolute_tolerance = Some(tolerance_after(flag, words.next())?);
                 }
                 "float_relative_tolerance" => {
-                    flags.relative_tolerance = Some(tolerance_after(flag, words.next())?)
+                    flags.relative_tolerance = Some(tolerance_after(flag, words.next())?);
                 }
                 "float_tolerance" => {
                     flags.absolute_tolerance = Some(tolerance_after(flag, words.next())?);
