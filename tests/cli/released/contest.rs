@@ -25,7 +25,10 @@ fn run(folder: &Folder, problems: &str) -> Value {
             "contest class --out report --json --problems {problems}"
         ))
         .exits(0);
-    assert_eq!(ran.stderr, "");
+    // The class also holds files for the problems that this run leaves out.
+    for line in ran.stderr.lines() {
+        assert!(line.contains("named for no problem"), "{}", ran.stderr);
+    }
     ran.json()
 }
 
