@@ -3,6 +3,7 @@
 mod area;
 mod cleaning;
 pub(crate) mod key;
+pub(crate) mod key_text;
 
 pub(crate) use area::{Area, PROGRAMS_TOTAL_SIZE};
 pub(crate) use cleaning::{AreaUsage, clean, size_on_disk, survey};

@@ -1,4 +1,5 @@
-//! Names for submissions and tests that change whenever a result could. They come from content, never from dates.
+//! The keys of a contest's stored results. They change whenever a result could, and they come from
+//! content, never from dates.
 
 use std::path::Path;
 
@@ -6,51 +7,92 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Doing, Error, Failure};
 use crate::base::parallel;
 use crate::cache::key;
+use crate::cache::key_text::{self, KeyText};
 use crate::context::Context;
 use crate::grader::{Grader, Submission, Work, with_extra};
 use crate::problem::Problem;
-use crate::program::{Runner, Source};
-use crate::testdata;
+use crate::program::{Language, Runner, Source};
+use crate::testdata::{self, Test};
 
 /// Makes the keys of one problem's submissions.
 pub(super) struct Submissions<'a> {
-    /// `None` where nothing is run.
+    /// An output-only task has none.
     runner: Option<&'a Runner>,
     /// The hash of the files that the problem compiles in.
-    extra: String,
+    extra_hash: String,
+}
+
+/// Everything outside the submission's files that decides how it is built and run.
+struct EnvironmentKey<'a> {
+    isolation: &'a str,
+    language: Option<&'a Language>,
+    toolchain_version: Option<String>,
+}
+
+/// Everything that decides a result on one test, except the submission.
+struct TestKey<'a> {
+    rules: &'a str,
+    name: &'a str,
+    input_hash: String,
+    answer_hash: Option<String>,
 }
 
 impl<'a> Submissions<'a> {
     pub fn new(context: &'a Context, problem: &Problem) -> Result<Self, Failure> {
-        let extra = with_extra(problem, Source::from_bytes("", Vec::new()))?
-            .hash()
-            .to_string();
+        let only_extra = with_extra(problem, Source::from_bytes("", Vec::new()))?;
+        let runner = if problem.task.is_output_only() {
+            None
+        } else {
+            Some(context.runner()?)
+        };
         Ok(Self {
-            runner: (!problem.task.is_output_only())
-                .then(|| context.runner())
-                .transpose()?,
-            extra,
+            runner,
+            extra_hash: only_extra.hash().to_string(),
         })
     }
 
     pub fn of(&self, submission: &Submission) -> Result<String, Diagnostic> {
-        let source = match &submission.work {
-            Work::Source(source) => source,
-            Work::Outputs(folder) => return of_outputs(folder),
-        };
-        let tools = self.runner.map(|runner| {
-            let language = runner.language_of(source).ok();
-            (
-                runner.tier().name(),
-                language,
-                language.and_then(|language| runner.toolchain(&language.name)),
-            )
-        });
-        Ok(key::digest(&[
+        match &submission.work {
+            Work::Source(source) => Ok(self.of_source(source)),
+            Work::Outputs(folder) => of_outputs(folder),
+        }
+    }
+
+    fn of_source(&self, source: &Source) -> String {
+        let environment = self
+            .runner
+            .map(|runner| EnvironmentKey::new(runner, source));
+        key::digest(&[
             &source.hash().to_hex(),
-            &self.extra,
-            &format!("{tools:?}"),
-        ]))
+            &self.extra_hash,
+            &environment.key_text(),
+        ])
+    }
+}
+
+impl<'a> EnvironmentKey<'a> {
+    fn new(runner: &'a Runner, source: &Source) -> Self {
+        let language = runner.language_of(source).ok();
+        Self {
+            isolation: runner.tier().name(),
+            language,
+            toolchain_version: language.and_then(|language| runner.toolchain(&language.name)),
+        }
+    }
+}
+
+impl KeyText for EnvironmentKey<'_> {
+    fn key_text(&self) -> String {
+        let Self {
+            isolation,
+            language,
+            toolchain_version,
+        } = self;
+        key_text::tuple(&[
+            isolation.key_text(),
+            language.key_text(),
+            toolchain_version.key_text(),
+        ])
     }
 }
 
@@ -58,43 +100,64 @@ fn of_outputs(folder: &Path) -> Result<String, Diagnostic> {
     let mut parts = Vec::new();
     for entry in walkdir::WalkDir::new(folder).sort_by_file_name() {
         let entry = entry.map_err(|error| Diagnostic::io("read", folder, &error.into()))?;
-        let path = entry.path();
-        if entry.file_type().is_file() {
-            parts.push(
-                path.strip_prefix(folder)
-                    .unwrap_or(path)
-                    .to_string_lossy()
-                    .into_owned(),
-            );
-            parts.push(
-                testdata::hash_file(path).map_err(|error| Diagnostic::io("read", path, &error))?,
-            );
+        if !entry.file_type().is_file() {
+            continue;
         }
+        let path = entry.path();
+        let name = path.strip_prefix(folder).unwrap_or(path);
+        let hash =
+            testdata::hash_file(path).map_err(|error| Diagnostic::io("read", path, &error))?;
+        parts.push(name.to_string_lossy().into_owned());
+        parts.push(hash);
     }
-    Ok(key::digest(
-        &parts.iter().map(String::as_str).collect::<Vec<_>>(),
-    ))
+    Ok(key::digest_list(&parts))
 }
 
-/// One for each of the grader's tests.
+/// Returns a key for each of the grader's tests.
 pub(super) fn of_tests(grader: &Grader<'_>) -> Result<Vec<String>, Error> {
-    let rules: Vec<_> = (0..grader.problem.groups.len())
+    let group_rules: Vec<String> = (0..grader.problem.groups.len())
         .map(|group| grader.rules_key(group))
         .collect();
-    let hash = |path: &Path| testdata::hash_file(path).doing(|| format!("read {}", path.display()));
     parallel::try_map(grader.tests, grader.context.jobs, |test| {
-        let answer = test
-            .answer
-            .as_deref()
-            .map(hash)
-            .transpose()?
-            .unwrap_or_default();
-        Ok(key::digest(&[
-            env!("CARGO_PKG_VERSION"),
-            &rules[test.group],
-            &test.name,
-            &hash(&test.input)?,
-            &answer,
-        ]))
+        Ok(TestKey::new(test, &group_rules)?.digest())
     })
+}
+
+impl<'a> TestKey<'a> {
+    fn new(test: &'a Test, group_rules: &'a [String]) -> Result<Self, Error> {
+        let Test {
+            name,
+            group,
+            input,
+            answer,
+            // This follows from the kind of problem, and only has line ends and a BOM ignored.
+            as_saved: _,
+        } = test;
+        Ok(Self {
+            rules: &group_rules[*group],
+            name,
+            answer_hash: answer.as_deref().map(hash_file).transpose()?,
+            input_hash: hash_file(input)?,
+        })
+    }
+
+    fn digest(&self) -> String {
+        let Self {
+            rules,
+            name,
+            input_hash,
+            answer_hash,
+        } = self;
+        key::digest(&[
+            env!("CARGO_PKG_VERSION"),
+            rules,
+            name,
+            input_hash,
+            answer_hash.as_deref().unwrap_or(""),
+        ])
+    }
+}
+
+fn hash_file(path: &Path) -> Result<String, Error> {
+    testdata::hash_file(path).doing(|| format!("read {}", path.display()))
 }

@@ -1,7 +1,10 @@
-//! Runs one step of a recipe, and validates what it gives.
+//! Runs one step of a recipe, and validates the inputs that it gives.
 
-use super::Tools;
+use std::ops::RangeInclusive;
+use std::path::Path;
+
 use super::plan::Step;
+use super::tools::Tools;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Failure;
 use crate::base::rng::Rng;
@@ -10,155 +13,207 @@ use crate::context::LARGEST_TEST;
 use crate::input::{Format, Input, Reading, Scale};
 use crate::problem::RecipeKind;
 
-/// How many inputs are tried for one with the answer that `where` asks for.
+/// The most inputs that are tried to find one with the answer that `where` asks for.
 const TRIES: u64 = 1000;
 
-/// A seed that fits the `int` of any language.
+/// Receives a test's name and its input.
+type SaveTest<'a> = dyn FnMut(&str, &[u8]) -> Result<(), Failure> + 'a;
+
+struct InputMaker<'a> {
+    tools: &'a Tools<'a>,
+    step: &'a Step<'a>,
+    rng: Rng,
+    save: &'a mut SaveTest<'a>,
+    has_saved: bool,
+}
+
+/// Draws a seed that fits the `int` of any language.
 pub(crate) fn program_seed(rng: &mut Rng) -> u64 {
     1 + rng.below((1 << 31) - 1)
 }
 
-/// Gives each of the step's tests to `keep`, as its name and its input.
+/// Gives each of the step's tests to `save`.
 pub(super) fn make(
     tools: &Tools<'_>,
     step: &Step<'_>,
-    keep: &mut dyn FnMut(String, Vec<u8>) -> Result<(), Failure>,
+    save: &mut SaveTest<'_>,
 ) -> Result<(), Failure> {
-    let (group, name, mut rng) = (Some(step.group), &step.name, step.rng());
-    let own_format = step.recipe.format.as_ref();
-    let format = || {
-        own_format
-            .or(tools.format(group))
-            .ok_or_else(|| Diagnostic::new("the input is not described"))
+    let mut maker = InputMaker {
+        tools,
+        step,
+        rng: step.rng(),
+        save,
+        has_saved: false,
     };
-    // Reading back what was just written costs little, and keeps a fault in sampling from reaching the data.
-    let written = |format: &Format, input: &Input, name: &str| {
-        let bytes = format.write(input);
-        tools.admit(group, &bytes, name).map(|()| bytes)
-    };
-    let narrowed = |bytes: Vec<u8>, name: &str| {
-        own_format
-            .map(|format| format.read(&bytes, name, Reading::Strict))
-            .transpose()?;
-        Ok::<_, Failure>(bytes)
-    };
-    let mut offer = |name: String, bytes: Vec<u8>| -> Result<bool, Failure> {
-        let wanted = match &step.recipe.answer {
-            Some(wanted) => tools
-                .answer(&bytes, &name)?
-                .is_some_and(|answer| is_wanted(wanted, &answer)),
-            None => true,
-        };
-        if wanted {
-            keep(name, bytes)?;
-        }
-        Ok(wanted)
-    };
-    let mut found = false;
     match &step.recipe.kind {
-        RecipeKind::Edge => {
-            for (label, input) in format()?.edges(&mut rng)? {
-                let name = format!("{name}-{label}");
-                found |= offer(name.clone(), written(format()?, &input, &name)?)?;
-            }
-        }
-        RecipeKind::Exhaustive => {
-            for (index, input) in format()?.exhaustive()?.iter().enumerate() {
-                let name = format!("{name}-{}", index + 1);
-                found |= offer(name.clone(), written(format()?, input, &name)?)?;
-            }
-        }
-        RecipeKind::Random(_) => {
-            for attempt in 0..TRIES {
-                let input =
-                    format()?.sample(&mut rng, Scale::Mixed(step.repetition as u64 + attempt))?;
-                if offer(name.clone(), written(format()?, &input, name)?)? {
-                    return Ok(());
-                }
-            }
-        }
-        RecipeKind::Program { program, args, .. } => {
-            let shown = format!("{name} (from {})", tools.problem.relative(program));
-            for _ in 0..if args.iter().any(|arg| arg.contains("{seed}")) {
-                TRIES
-            } else {
-                1
-            } {
-                let bytes = tools.run_generator(program, args, program_seed(&mut rng))?;
-                tools.admit(group, &bytes, &shown)?;
-                if offer(name.clone(), narrowed(bytes, &shown)?)? {
-                    return Ok(());
-                }
-            }
-        }
-        RecipeKind::Input { input, .. } => {
-            let bytes = tools
-                .admit_typed(group, input.as_bytes(), name)
-                .map_err(|failure| in_yaml(failure, name))?;
-            found = offer(name.clone(), narrowed(bytes, name)?)?;
-        }
-        RecipeKind::Files(tests) => {
-            let path = &tests[step.index].input;
-            let (mut bytes, shown) = (
-                text::read_bytes(path, LARGEST_TEST)?,
-                path.display().to_string(),
-            );
-            if tools.format(group).is_some() {
-                bytes = tools.admit_typed(group, &bytes, &shown)?;
-            } else {
-                if !tools.problem.compare_of(step.group).keeps_bytes() {
-                    bytes = text::normalise(&bytes).into_owned();
-                }
-                tools.run_validators(group, &bytes, &shown)?;
-            }
-            found = offer(name.clone(), narrowed(bytes, &shown)?)?;
-        }
+        RecipeKind::Edge => maker.edge_cases()?,
+        RecipeKind::Exhaustive => maker.exhaustive()?,
+        RecipeKind::Random(_) => maker.random()?,
+        RecipeKind::Program { program, args, .. } => maker.run_program(program, args)?,
+        RecipeKind::Input { input, .. } => maker.typed_input(input)?,
+        RecipeKind::Files(tests) => maker.stored_file(&tests[step.index].input)?,
     }
-    match &step.recipe.answer {
-        Some(wanted) if !found => Err(Diagnostic::new(format!(
-            "no input that was tried for {name} has the answer `{wanted}`"
-        ))
-        .help(format!(
-            "up to {TRIES} are tried; narrow `where` to where that answer is common"
-        ))
-        .into()),
-        _ => Ok(()),
+    if let Some(wanted) = &step.recipe.answer
+        && !maker.has_saved
+    {
+        let name = &step.name;
+        let message = format!("no input that was tried for {name} has the answer `{wanted}`");
+        let help =
+            format!("up to {TRIES} are tried; narrow `where` to where that answer is common");
+        return Err(Diagnostic::new(message).help(help).into());
+    }
+    Ok(())
+}
+
+impl<'a> InputMaker<'a> {
+    fn edge_cases(&mut self) -> Result<(), Failure> {
+        for (label, input) in self.format()?.edges(&mut self.rng)? {
+            self.save_generated(&format!("{}-{label}", self.step.name), &input)?;
+        }
+        Ok(())
+    }
+
+    fn exhaustive(&mut self) -> Result<(), Failure> {
+        for (index, input) in self.format()?.exhaustive()?.iter().enumerate() {
+            self.save_generated(&format!("{}-{}", self.step.name, index + 1), input)?;
+        }
+        Ok(())
+    }
+
+    fn random(&mut self) -> Result<(), Failure> {
+        let step = self.step;
+        for attempt in 0..TRIES {
+            let scale = Scale::Mixed(step.repetition as u64 + attempt);
+            let input = self.format()?.sample(&mut self.rng, scale)?;
+            self.save_generated(&step.name, &input)?;
+            if self.has_saved {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn run_program(&mut self, program: &Path, args: &[String]) -> Result<(), Failure> {
+        let step = self.step;
+        let shown_name = format!(
+            "{} (from {})",
+            step.name,
+            self.tools.problem.relative(program)
+        );
+        // Without a seed, the program prints the same input each time.
+        let takes_seed = args.iter().any(|arg| arg.contains("{seed}"));
+        let tries = if takes_seed { TRIES } else { 1 };
+        for _ in 0..tries {
+            let seed = program_seed(&mut self.rng);
+            let bytes = self.tools.run_generator(program, args, seed)?;
+            self.tools.admit(Some(step.group), &bytes, &shown_name)?;
+            self.check_recipe_where(&bytes, &shown_name)?;
+            self.save_if_wanted(&step.name, &bytes)?;
+            if self.has_saved {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn typed_input(&mut self, input: &str) -> Result<(), Failure> {
+        let step = self.step;
+        let bytes = self
+            .tools
+            .admit_typed(Some(step.group), input.as_bytes(), &step.name)
+            .map_err(|failure| move_location_into_message(failure, &step.name))?;
+        self.check_recipe_where(&bytes, &step.name)?;
+        self.save_if_wanted(&step.name, &bytes)
+    }
+
+    fn stored_file(&mut self, path: &Path) -> Result<(), Failure> {
+        let step = self.step;
+        let group = Some(step.group);
+        let shown_name = path.display().to_string();
+        let mut bytes = text::read_bytes(path, LARGEST_TEST)?;
+        if self.tools.format(group).is_some() {
+            bytes = self.tools.admit_typed(group, &bytes, &shown_name)?;
+        } else {
+            if !self.tools.problem.compare_of(step.group).keeps_bytes() {
+                bytes = text::normalise(&bytes).into_owned();
+            }
+            self.tools.run_validators(group, &bytes, &shown_name)?;
+        }
+        self.check_recipe_where(&bytes, &shown_name)?;
+        self.save_if_wanted(&step.name, &bytes)
+    }
+
+    fn format(&self) -> Result<&'a Format, Diagnostic> {
+        self.step
+            .format
+            .ok_or_else(|| Diagnostic::new("the input is not described"))
+    }
+
+    /// Reading back what was just written costs little, and keeps a bug in sampling out of the data.
+    fn save_generated(&mut self, name: &str, input: &Input) -> Result<(), Failure> {
+        let bytes = self.format()?.write(input);
+        self.tools.admit(Some(self.step.group), &bytes, name)?;
+        self.save_if_wanted(name, &bytes)
+    }
+
+    fn check_recipe_where(&self, bytes: &[u8], shown_name: &str) -> Result<(), Diagnostic> {
+        if let Some(format) = &self.step.recipe.format {
+            format.read(bytes, shown_name, Reading::Strict)?;
+        }
+        Ok(())
+    }
+
+    /// Saves the test unless the recipe's `where` asks for another answer.
+    fn save_if_wanted(&mut self, name: &str, bytes: &[u8]) -> Result<(), Failure> {
+        if let Some(wanted) = &self.step.recipe.answer {
+            let answer = self.tools.answer(bytes, name)?;
+            if !answer.is_some_and(|answer| is_wanted(wanted, &answer)) {
+                return Ok(());
+            }
+        }
+        (self.save)(name, bytes)?;
+        self.has_saved = true;
+        Ok(())
     }
 }
 
-/// Typed text has no file of its own, so its place goes into the message and the caret goes to the recipe.
-fn in_yaml(failure: Failure, name: &str) -> Failure {
+/// A typed input has no file of its own, so the message gives the line and the column, and the
+/// caret is left free to point at the recipe.
+fn move_location_into_message(failure: Failure, name: &str) -> Failure {
     let Failure::Author(mut mistake) = failure else {
         return failure;
     };
-    match mistake.location.take() {
-        Some(place) => mistake
-            .within(format!(
-                "the input of {name}, line {}, column {}",
-                place.line, place.column
-            ))
-            .into(),
-        None => mistake.into(),
+    if let Some(location) = mistake.location.take() {
+        mistake = mistake.within(format!(
+            "the input of {name}, line {}, column {}",
+            location.line, location.column
+        ));
     }
+    mistake.into()
 }
 
-/// `wanted` is the answer's text, or a range with either end open.
+/// `wanted` is the answer's text, or a range in which either end may be left out.
 fn is_wanted(wanted: &str, answer: &[u8]) -> bool {
     let answer = String::from_utf8_lossy(answer);
-    let end = |text: &str, open: f64| {
-        if text.trim().is_empty() {
-            Some(open)
-        } else {
-            text.trim().parse().ok()
-        }
-    };
-    let range = wanted
-        .split_once("..")
-        .and_then(|(low, high)| Some(end(low, f64::MIN)?..=end(high, f64::MAX)?));
-    let in_range = range
-        .zip(answer.trim().parse::<f64>().ok())
-        .is_some_and(|(range, value)| range.contains(&value));
-    in_range || wanted.split_whitespace().eq(answer.split_whitespace())
+    if let Some(range) = parse_range(wanted)
+        && let Ok(value) = answer.trim().parse()
+        && range.contains(&value)
+    {
+        return true;
+    }
+    wanted.split_whitespace().eq(answer.split_whitespace())
+}
+
+fn parse_range(text: &str) -> Option<RangeInclusive<f64>> {
+    let (low, high) = text.split_once("..")?;
+    Some(parse_bound(low, f64::MIN)?..=parse_bound(high, f64::MAX)?)
+}
+
+fn parse_bound(text: &str, default: f64) -> Option<f64> {
+    match text.trim() {
+        "" => Some(default),
+        number => number.parse().ok(),
+    }
 }
 
 #[cfg(test)]
@@ -167,16 +222,14 @@ mod tests {
 
     #[test]
     fn an_answer_is_picked_by_text_or_range() {
-        assert!(
-            is_wanted("-1", b"-1\n")
-                && is_wanted("YES 2", b"YES\n2\n")
-                && is_wanted("..#", b"..#\n")
-        );
-        assert!(
-            is_wanted("3..5", b"5\n") && is_wanted("..-1", b"-7\n") && is_wanted("10..", b"11\n")
-        );
-        assert!(
-            !is_wanted("1", b"-1\n") && !is_wanted("3..5", b"6\n") && !is_wanted("3..", b"NO\n")
-        );
+        assert!(is_wanted("-1", b"-1\n"));
+        assert!(is_wanted("YES 2", b"YES\n2\n"));
+        assert!(is_wanted("..#", b"..#\n"));
+        assert!(is_wanted("3..5", b"5\n"));
+        assert!(is_wanted("..-1", b"-7\n"));
+        assert!(is_wanted("10..", b"11\n"));
+        assert!(!is_wanted("1", b"-1\n"));
+        assert!(!is_wanted("3..5", b"6\n"));
+        assert!(!is_wanted("3..", b"NO\n"));
     }
 }

@@ -1,43 +1,138 @@
-//! The key of the rules under which a group's tests are judged.
+//! The key of the rules under which a group's tests are judged. A contest's results store it.
 
 use super::Grader;
 use crate::cache::key;
-use crate::problem::{CheckerProgram, Compare};
-use crate::program::Program;
+use crate::cache::key_text::{self, KeyText};
+use crate::config::DefaultLimits;
+use crate::problem::{CheckerProgram, Compare, Files, Group, Limits, Problem, Task};
+
+struct RulesKey {
+    compare: String,
+    interactor: Option<String>,
+    /// The points of one test. They count only where a checker or an interactor can award points.
+    worth: Option<String>,
+    limits: Limits,
+    margin: f64,
+    files: Files,
+    passes: u32,
+}
 
 impl Grader<'_> {
-    /// A hash of all that decides a result in `group`, other than the submission and the test's own files.
+    /// Hashes everything that decides a result in `group`, except the submission and the test's files.
     pub fn rules_key(&self, group: usize) -> String {
-        let problem = self.problem;
-        let describe = |judge: &CheckerProgram| {
-            format!(
-                "{:?} {} {:?}",
-                self.program_of(judge).map(Program::key),
-                judge.protocol,
-                judge.args
-            )
-        };
-        let compare = match problem.compare_of(group) {
-            Compare::Builtin(comparison) => comparison.to_string(),
-            Compare::Program(judge) => describe(judge),
-        };
-        let interactor = problem.task.interactor().map(describe);
-        // Only a checker or an interactor can give points, which mean a share of what the test is worth.
-        let worth = (!problem.checker_programs().is_empty()).then(|| self.worth(group).exact());
-        let (limits, margin) = (problem.limits_of(group), self.context.config.limits.margin);
-        key::digest(&[
-            &compare,
-            &format!(
-                "{:?}",
-                (
-                    interactor,
-                    worth,
-                    limits,
-                    margin,
-                    problem.task.named_files(),
-                    problem.task.passes()
-                )
-            ),
-        ])
+        RulesKey::new(self, group).digest()
     }
+}
+
+impl RulesKey {
+    fn new(grader: &Grader<'_>, group: usize) -> Self {
+        let Problem {
+            limits,
+            compare,
+            task,
+            groups,
+            // The extra files are hashed with the submission.
+            extra: _,
+            // These act through the test's files, which are hashed.
+            origin: _,
+            seed: _,
+            format: _,
+            description: _,
+            validators: _,
+            answer: _,
+            // These decide no result.
+            name: _,
+            title: _,
+            dir: _,
+            solutions: _,
+            warnings: _,
+            unpacked: _,
+        } = grader.problem;
+        let Group {
+            limits: group_limits,
+            compare: group_compare,
+            // These act through the test's worth.
+            points: _,
+            scoring: _,
+            // These act through the test's name and files, which are hashed.
+            name: _,
+            format: _,
+            narrowing: _,
+            validators: _,
+            recipes: _,
+            // Scores are not stored, but worked out again from the tests' results.
+            needs: _,
+        } = &groups[group];
+        let DefaultLimits {
+            margin,
+            // The problem's limits already hold these.
+            time: _,
+            memory: _,
+            output: _,
+            // These only stop a setter's program, and that failure is never stored.
+            checker_time: _,
+            generator_time: _,
+            setter_memory: _,
+        } = grader.context.config.limits;
+        let (files, interactor, passes) = match task {
+            Task::Batch { files, passes } => (files.clone(), None, *passes),
+            Task::Interactive { interactor, passes } => {
+                (Files::default(), Some(interactor), *passes)
+            }
+            Task::OutputOnly { files } => (files.clone(), None, 1),
+        };
+        let compare = match group_compare.as_ref().unwrap_or(compare) {
+            Compare::Builtin(comparison) => comparison.to_string(),
+            Compare::Program(checker) => checker_text(grader, checker),
+        };
+        let worth = if grader.problem.checker_programs().is_empty() {
+            None
+        } else {
+            Some(grader.worth(group).exact())
+        };
+        Self {
+            compare,
+            interactor: interactor.map(|interactor| checker_text(grader, interactor)),
+            worth,
+            limits: group_limits.unwrap_or(*limits),
+            margin,
+            files,
+            passes,
+        }
+    }
+
+    fn digest(&self) -> String {
+        let Self {
+            compare,
+            interactor,
+            worth,
+            limits,
+            margin,
+            files,
+            passes,
+        } = self;
+        let settings = key_text::tuple(&[
+            interactor.key_text(),
+            worth.key_text(),
+            limits.key_text(),
+            margin.key_text(),
+            files.key_text(),
+            passes.key_text(),
+        ]);
+        key::digest(&[compare, &settings])
+    }
+}
+
+fn checker_text(grader: &Grader<'_>, checker: &CheckerProgram) -> String {
+    let CheckerProgram {
+        protocol,
+        args,
+        // The key of its build stands for it.
+        program: _,
+    } = checker;
+    let build = match grader.program_of(checker) {
+        Ok(program) => format!("Ok({})", program.key().key_text()),
+        Err(_) => "Err".to_owned(),
+    };
+    format!("{build} {protocol} {}", args.key_text())
 }

@@ -228,13 +228,13 @@ fn read_groups(root: &Node, fields: Fields<'_>, problem: &mut Problem) -> Result
                 let too_many = Diagnostic::new(format!(
                     "the problem has more than {MOST_TESTS} tests, which is the limit"
                 ));
-                return Err(recipe.blame(too_many.help("make fewer, or pack them with `cases`")));
+                return Err(recipe.locate(too_many.help("make fewer, or pack them with `cases`")));
             }
             if problem.answer.is_none()
                 && (recipe.answer.is_some() || answers_needed && !recipe.has_answers())
             {
                 let no_answers = Diagnostic::new("nothing gives the answers to these tests");
-                return Err(recipe.blame(
+                return Err(recipe.locate(
                     no_answers
                         .help("add `answer: {program: FILE}`, or keep a .ans beside each .in"),
                 ));

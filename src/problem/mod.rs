@@ -3,6 +3,7 @@
 mod expectation;
 mod files;
 mod group;
+mod key_text;
 mod load;
 mod load_task;
 mod recipe;

@@ -67,7 +67,7 @@ impl Recipe {
     }
 
     /// Points `mistake` at the recipe, unless it has a place already.
-    pub fn blame(&self, mut mistake: Diagnostic) -> Diagnostic {
+    pub fn locate(&self, mut mistake: Diagnostic) -> Diagnostic {
         if mistake.location.is_none() {
             mistake.location = self.node.as_ref().and_then(|node| node.error("").location);
         }

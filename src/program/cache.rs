@@ -18,15 +18,10 @@ use crate::cache::key::is_key;
 use crate::cache::{Area, PROGRAMS_TOTAL_SIZE, size_on_disk};
 use crate::fs::atomic::{self, UNFINISHED};
 
-const FORMAT: u32 = 1;
+pub(super) const FORMAT: u32 = 1;
 const RECORD: &str = "record.json";
 const FILES: &str = "files";
 const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 3600);
-
-pub(super) fn key(of: impl std::fmt::Display) -> String {
-    blake3::hash(format!("{FORMAT} {of}").as_bytes()).to_hex()[..crate::cache::key::LENGTH]
-        .to_owned()
-}
 
 /// How a build ended.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -269,6 +264,10 @@ mod tests {
     use super::*;
     use crate::base::units::MIB;
 
+    fn key(number: u32) -> String {
+        crate::cache::key::digest(&[&number.to_string()])
+    }
+
     fn megabyte(files: &Path) -> Result<Record, Error> {
         fs::write(files.join("program"), vec![1; MIB as usize]).unwrap();
         Ok(Record {
@@ -307,7 +306,7 @@ mod tests {
         }
         assert_eq!(
             (0..5)
-                .filter(|number| cache.stamp(&key(number)).is_some())
+                .filter(|number| cache.stamp(&key(*number)).is_some())
                 .collect::<Vec<_>>(),
             [0, 1, 4]
         );

@@ -3,7 +3,8 @@
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use super::cache::{self, Cache, Record};
+use super::cache::{Cache, Record};
+use super::keys::CompilerKey;
 use super::language::EXECUTABLE;
 use super::layout::Layout;
 use super::precompiled::{self, Precompiled};
@@ -39,36 +40,13 @@ pub(super) struct Inputs<'a> {
 }
 
 impl Compiler<'_> {
-    /// All that decides what a source becomes. An unconfined compiler may have read anything, so its work is kept apart.
-    pub fn identity(&self) -> String {
-        let Language {
-            name,
-            compile,
-            run,
-            flags,
-            env,
-            readable,
-            ..
-        } = self.language;
+    pub fn keys(&self) -> CompilerKey<'_> {
         let is_confined = self.sandbox.tier() != Tier::None;
-        format!(
-            "{:?}",
-            (
-                env!("CARGO_PKG_VERSION"),
-                name,
-                compile,
-                run,
-                flags,
-                env,
-                readable,
-                self.toolchain,
-                is_confined
-            )
-        )
+        CompilerKey::new(self.language, self.toolchain, is_confined)
     }
 
     pub fn key(&self, layout: &Layout) -> String {
-        cache::key(format_args!("{} {}", layout.hash(), self.identity()))
+        self.keys().of_program(layout)
     }
 
     pub fn can_use_header(&self, layout: &Layout) -> bool {

@@ -97,7 +97,7 @@ pub(crate) struct Language {
     pub(super) needs: Vec<String>,
     pub(super) locate: Words,
     pub(super) version: Words,
-    sample: Option<String>,
+    pub(super) sample: Option<String>,
     pub(super) warm_up: Option<String>,
     pub(super) install: Option<String>,
 }

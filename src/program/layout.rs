@@ -162,20 +162,6 @@ impl<'a> Layout<'a> {
             earlier.unwrap_or_else(|| printable::line(old.as_bytes())),
         ));
     }
-
-    pub fn hash(&self) -> blake3::Hash {
-        let mut hasher = blake3::Hasher::new();
-        let lengths: Vec<_> = self
-            .files
-            .iter()
-            .map(|(name, bytes)| (name, bytes.len()))
-            .collect();
-        hasher.update(format!("{:?}", (&self.main, &self.units, &self.extras, lengths)).as_bytes());
-        self.files
-            .values()
-            .fold(&mut hasher, |hasher, bytes| hasher.update(bytes))
-            .finalize()
-    }
 }
 
 impl Renamed {

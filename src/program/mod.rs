@@ -6,6 +6,7 @@ mod entry;
 mod executable;
 mod includes;
 mod java;
+mod keys;
 mod language;
 mod layout;
 mod precompiled;

@@ -80,7 +80,7 @@ impl Compiler<'_> {
     /// The header for this compiler and these flags. It is built once the sources that could have used it, in every
     /// run of the judge so far, and the `coming` ones make it worth the time.
     pub(super) fn precompiled(&self, coming: u64) -> Option<Precompiled> {
-        let key = cache::key(format_args!("{HEADER} {}", self.identity()));
+        let key = self.keys().of(HEADER);
         let pin = self.cache.pin(&key);
         let record = self.cache.get(&key).or_else(|| {
             let seen = self

@@ -114,18 +114,19 @@ impl Source {
     }
 
     pub fn hash(&self) -> blake3::Hash {
+        let Self {
+            main,
+            files,
+            language,
+            extras,
+        } = self;
         let mut hasher = blake3::Hasher::new();
-        let mut add = |bytes: &[u8]| {
-            hasher
-                .update(&(bytes.len() as u64).to_le_bytes())
-                .update(bytes);
-        };
-        add(self.main.as_bytes());
-        add(self.language.as_deref().unwrap_or("").as_bytes());
-        for (name, bytes) in &self.files {
-            add(name.as_bytes());
-            add(&[u8::from(self.extras.contains(name))]);
-            add(bytes);
+        hash_with_length(&mut hasher, main.as_bytes());
+        hash_with_length(&mut hasher, language.as_deref().unwrap_or("").as_bytes());
+        for (name, bytes) in files {
+            hash_with_length(&mut hasher, name.as_bytes());
+            hash_with_length(&mut hasher, &[u8::from(extras.contains(name))]);
+            hash_with_length(&mut hasher, bytes);
         }
         hasher.finalize()
     }
@@ -169,6 +170,11 @@ impl Source {
             None => Ok(()),
         }
     }
+}
+
+fn hash_with_length(hasher: &mut blake3::Hasher, bytes: &[u8]) {
+    hasher.update(&(bytes.len() as u64).to_le_bytes());
+    hasher.update(bytes);
 }
 
 /// Whether `name` stays below the folder that it is joined to.

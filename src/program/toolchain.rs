@@ -6,10 +6,11 @@ use std::process::Stdio;
 
 use serde::{Deserialize, Serialize};
 
-use super::cache;
 use super::language::Language;
+use super::template::Words;
 use crate::base::printable;
-use crate::cache::Area;
+use crate::cache::key_text::KeyText;
+use crate::cache::{Area, key};
 use crate::fs::atomic;
 use crate::sandbox::is_system_path;
 
@@ -42,11 +43,86 @@ pub(crate) struct Toolchain {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Tool {
     /// As the language's table has it.
-    word: String,
+    pub word: String,
     /// Some programs act by the name that they are called by.
     pub called: PathBuf,
     pub real: PathBuf,
-    stamp: String,
+    pub stamp: String,
+}
+
+/// Everything that decides what a language's tools say when they are asked about themselves.
+struct ToolchainKey<'a> {
+    tools_on_path: &'a [Tool],
+    locate: &'a Words,
+    version: &'a Words,
+    version_manager_state: Vec<String>,
+}
+
+impl<'a> ToolchainKey<'a> {
+    fn new(language: &'a Language, tools_on_path: &'a [Tool]) -> Self {
+        let Language {
+            locate,
+            version,
+            // These name the tools, which are hashed.
+            compile: _,
+            run: _,
+            needs: _,
+            // The tools are asked without these.
+            name: _,
+            extensions: _,
+            time_factor: _,
+            flags: _,
+            compile_time: _,
+            headroom: _,
+            forks: _,
+            utf8: _,
+            env: _,
+            readable: _,
+            out_of_memory: _,
+            sample: _,
+            warm_up: _,
+            install: _,
+        } = language;
+        Self {
+            tools_on_path,
+            locate,
+            version,
+            version_manager_state: version_manager_state(),
+        }
+    }
+
+    fn digest(&self) -> String {
+        let Self {
+            tools_on_path,
+            locate,
+            version,
+            version_manager_state,
+        } = self;
+        key::digest(&[
+            &FORMAT.key_text(),
+            &tools_on_path.key_text(),
+            &locate.key_text(),
+            &version.key_text(),
+            &version_manager_state.key_text(),
+        ])
+    }
+}
+
+fn version_manager_state() -> Vec<String> {
+    let mut state = Vec::new();
+    for name in CHOOSING_VARIABLES {
+        if let Some(value) = std::env::var_os(name) {
+            state.push(format!(
+                "{name}={}",
+                value.as_encoded_bytes().escape_ascii()
+            ));
+        }
+    }
+    let home = std::env::home_dir().unwrap_or_default();
+    for name in CHOOSING_FILES {
+        state.push(stamp(&home.join(name)));
+    }
+    state
 }
 
 impl Toolchain {
@@ -86,15 +162,7 @@ impl Toolchain {
                 tools: found,
             });
         }
-        let home = std::env::home_dir().unwrap_or_default();
-        let choices = (
-            CHOOSING_VARIABLES.map(std::env::var_os),
-            CHOOSING_FILES.map(|name| stamp(&home.join(name))),
-        );
-        let key = cache::key(format_args!(
-            "{:?}",
-            (FORMAT, &found, choices, &language.locate, &language.version)
-        ));
+        let key = ToolchainKey::new(language, &found).digest();
         let path = Area::Toolchains.path(cache_dir).join(key + ".json");
         let kept = std::fs::read(&path)
             .ok()

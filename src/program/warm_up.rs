@@ -3,7 +3,6 @@
 
 use std::path::Path;
 
-use super::cache;
 use super::compiler::{Compiler, Inputs};
 use super::template::PROGRAM;
 use crate::sandbox::Data;
@@ -26,7 +25,7 @@ impl Compiler<'_> {
             product: PROGRAM,
             readable: None,
         };
-        let key = cache::key(format_args!("{text} {}", self.identity()));
+        let key = self.keys().of(text);
         let _pin = self.cache.pin(&key);
         let _ = self.cache.obtain(&key, |folder| {
             self.invoke(&inputs, |name| name.starts_with(CACHE), folder)

@@ -22,12 +22,12 @@ pub(crate) struct Manifest {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct ManifestEntry {
-    /// `GROUP/TEST`; the files add `.in` and `.ans`.
+    /// The name is `GROUP/TEST`, and the files add `.in` and `.ans` to it.
     pub name: String,
-    /// BLAKE3 of the two files.
+    /// The BLAKE3 hashes of the two files.
     pub input: String,
     pub answer: String,
-    /// Hashes of all that decides each file, from which staleness is known.
+    /// The hashes of everything that decides each file. A file is stale once its key changes.
     pub input_key: String,
     pub answer_key: String,
 }
@@ -37,6 +37,13 @@ pub(crate) enum FileState {
     Intact,
     Missing,
     Edited,
+}
+
+/// How a test's two files compare with their hashes in the manifest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct TestState {
+    pub input: FileState,
+    pub answer: FileState,
 }
 
 impl Manifest {
@@ -59,65 +66,87 @@ impl Manifest {
             return Ok(None);
         }
         let text = text::read(&path, 256 * units::MIB)?;
-        let damaged = |why: &dyn std::fmt::Display| {
-            Diagnostic::new(format!("{} is damaged: {why}", path.display())).help(
-                "restore it from version control, or move its folder away and run `judge generate`",
-            )
-        };
-        let Version { format } = serde_json::from_str(&text).map_err(|error| damaged(&error))?;
+        let Version { format } =
+            serde_json::from_str(&text).map_err(|error| damaged(&path, error))?;
         Diagnostic::check_format(format, FORMAT).map_err(|newer| newer.within(path.display()))?;
-        let manifest: Self = serde_json::from_str(&text).map_err(|error| damaged(&error))?;
-        let is_inside = |name: &str| {
-            Path::new(name)
-                .components()
-                .all(|part| matches!(part, Component::Normal(_)))
-        };
-        match manifest.tests.iter().find(|test| !is_inside(&test.name)) {
-            Some(test) => Err(damaged(&format!(
-                "the test `{}` lies outside the folder",
-                test.name
-            ))),
-            None => Ok(Some(manifest)),
+        let manifest: Self = serde_json::from_str(&text).map_err(|error| damaged(&path, error))?;
+        for test in &manifest.tests {
+            if !stays_inside_folder(&test.name) {
+                let why = format!("the test `{}` lies outside the folder", test.name);
+                return Err(damaged(&path, why));
+            }
         }
+        Ok(Some(manifest))
     }
 
-    /// A test to a line, so that a change shows as a short diff.
+    /// Each test gets one line, so that a change shows as a short diff.
     pub(super) fn to_text(&self) -> String {
-        let line = |test| {
-            format!(
-                "    {}",
-                serde_json::to_string(test).expect("an entry holds only text")
-            )
-        };
-        let tests = self.tests.iter().map(line).collect::<Vec<_>>().join(",\n");
         let Self {
             format,
             seed,
             problem_seed,
-            ..
+            tests,
         } = self;
+        let mut lines = Vec::new();
+        for test in tests {
+            let json = serde_json::to_string(test).expect("an entry holds only text");
+            lines.push(format!("    {json}"));
+        }
+        let tests = lines.join(",\n");
         format!(
-            "{{\n  \"format\": {format},\n  \"seed\": {seed},\n  \"problem_seed\": {problem_seed},\n  \"tests\": [\n{tests}\n  ]\n}}\n"
+            "{{\n  \"format\": {format},\n  \"seed\": {seed},\n  \
+             \"problem_seed\": {problem_seed},\n  \"tests\": [\n{tests}\n  ]\n}}\n"
         )
     }
 }
 
+fn damaged(path: &Path, why: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::new(format!("{} is damaged: {why}", path.display()))
+        .help("restore it from version control, or move its folder away and run `judge generate`")
+}
+
+fn stays_inside_folder(name: &str) -> bool {
+    Path::new(name)
+        .components()
+        .all(|part| matches!(part, Component::Normal(_)))
+}
+
 impl ManifestEntry {
-    /// The input's and the answer's paths in the data folder, each with its hash.
+    /// The input's path in the data folder.
+    pub fn input_file(&self) -> String {
+        format!("{}.in", self.name)
+    }
+
+    /// The answer's path in the data folder.
+    pub fn answer_file(&self) -> String {
+        format!("{}.ans", self.name)
+    }
+
+    /// The paths of the input and the answer, each with its hash.
     pub fn files(&self) -> [(String, &str); 2] {
         [
-            (format!("{}.in", self.name), &self.input),
-            (format!("{}.ans", self.name), &self.answer),
+            (self.input_file(), &self.input),
+            (self.answer_file(), &self.answer),
         ]
     }
 
-    /// By content, since an edit can keep both size and time.
+    pub fn state(&self, dir: &Path) -> TestState {
+        let [input, answer] = self.states(dir);
+        TestState { input, answer }
+    }
+
+    /// The states of the files, in the order of [`Self::files`].
     pub fn states(&self, dir: &Path) -> [FileState; 2] {
         self.files()
-            .map(|(file, hash)| match super::hash_file(&dir.join(file)) {
-                Ok(found) if found == hash => FileState::Intact,
-                Err(error) if error.kind() == std::io::ErrorKind::NotFound => FileState::Missing,
-                _ => FileState::Edited,
-            })
+            .map(|(file, hash)| file_state(&dir.join(file), hash))
+    }
+}
+
+/// The content is hashed, because an edit can keep both the size and the time of a file.
+fn file_state(path: &Path, hash: &str) -> FileState {
+    match super::hash_file(path) {
+        Ok(found) if found == hash => FileState::Intact,
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => FileState::Missing,
+        _ => FileState::Edited,
     }
 }

@@ -7,7 +7,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-pub(crate) use manifest::{FileState, Manifest, ManifestEntry};
+pub(crate) use manifest::{FileState, Manifest, ManifestEntry, TestState};
 pub(crate) use staging::{Lock, Staging};
 
 use crate::base::error::{Doing, Error};
