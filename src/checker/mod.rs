@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use comparison::{Comparison, KattisFlags};
 pub(crate) use diff::{DiffLine, Side};
-pub(crate) use protocol::{Call, Ended, Outcome, Protocol, Ruling};
+pub(crate) use protocol::{Call, CheckerOutput, CheckerResult, CheckerVerdict, Protocol};
 use stream::Stream;
 use window::Window;
 

@@ -6,7 +6,9 @@ use super::running;
 use crate::base::error::{Doing, Error};
 use crate::base::score::Score;
 use crate::base::verdict::Verdict;
-use crate::checker::{self, Call, Comparison, Ended, Outcome, Protocol, Ruling};
+use crate::checker::{
+    self, Call, CheckerOutput, CheckerResult, CheckerVerdict, Comparison, Protocol,
+};
 use crate::problem::{CheckerProgram, Compare};
 use crate::sandbox::{Captured, Data, Facts, Limits, Run};
 use crate::testdata;
@@ -101,7 +103,7 @@ impl<'a> CheckerRun<'a> {
     }
 
     /// Reads what the program decided. An error is the program's own fault, so it gives JE.
-    pub fn ruling(&self, facts: &Facts) -> Result<Ruling, Error> {
+    pub fn ruling(&self, facts: &Facts) -> Result<CheckerResult, Error> {
         let role = self.role;
         let code = running::exit_code(facts, self.limits)
             .map_err(|why| Error::new(format!("the {role} failed: {why}")))?;
@@ -112,7 +114,7 @@ impl<'a> CheckerRun<'a> {
         }
         let stdout = testdata::head(Data::Captured(&facts.stdout), STDOUT_READ)
             .doing(|| format!("read the {role}'s output"))?;
-        let ended = Ended {
+        let ended = CheckerOutput {
             code,
             stdout: &stdout,
             stderr: &facts.stderr_tail,
@@ -123,14 +125,14 @@ impl<'a> CheckerRun<'a> {
     }
 
     /// Only the full points are AC. A part of them is WA, and keeps its share.
-    pub fn result(&self, ruling: Ruling, facts: Facts) -> Result<PassResult, Error> {
-        let share = self.share(ruling.outcome)?;
+    pub fn result(&self, ruling: CheckerResult, facts: Facts) -> Result<PassResult, Error> {
+        let share = self.share(ruling.verdict)?;
         let verdict = if share == Score::one() {
             Verdict::Ac
         } else {
             Verdict::Wa
         };
-        let mut feedback = facts.kept;
+        let mut feedback = facts.folder_files;
         feedback.retain(|(name, _)| !self.call.collect.contains(&name.as_str()));
         Ok(PassResult {
             result: TestResult {
@@ -141,12 +143,12 @@ impl<'a> CheckerRun<'a> {
         })
     }
 
-    fn share(&self, outcome: Outcome) -> Result<Score, Error> {
+    fn share(&self, outcome: CheckerVerdict) -> Result<Score, Error> {
         let points = match outcome {
-            Outcome::Accepted => return Ok(Score::one()),
-            Outcome::Wrong => return Ok(Score::zero()),
-            Outcome::Fraction(share) => return Ok(Score(share)),
-            Outcome::Points(points) => Score(points),
+            CheckerVerdict::Accepted => return Ok(Score::one()),
+            CheckerVerdict::Wrong => return Ok(Score::zero()),
+            CheckerVerdict::Fraction(share) => return Ok(Score(share)),
+            CheckerVerdict::Points(points) => Score(points),
         };
         let full = full_points(self.checker, self.worth);
         if full.is_zero() {

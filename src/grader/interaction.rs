@@ -4,10 +4,10 @@ use super::case::{CaseJudge, TestCase};
 use super::checking::{CheckerRun, Feedback, PassResult};
 use super::running::{self, PeakUsage};
 use crate::base::error::Error;
-use crate::checker::Outcome;
+use crate::checker::CheckerVerdict;
 use crate::problem::{CheckerProgram, Compare};
 use crate::program::Program;
-use crate::sandbox::{Conversation, Data, Limit, Run};
+use crate::sandbox::{Data, InteractiveFacts, Limit, Run};
 
 impl CaseJudge<'_> {
     /// Runs one pass, and adds the solution's time and memory to `usage`.
@@ -41,20 +41,20 @@ impl CaseJudge<'_> {
             collect: &[],
             limits,
         };
-        let Conversation {
+        let InteractiveFacts {
             solution,
             interactor,
             solution_ended_first,
         } = self.repeat_if_doubtful(
             allowed.time,
-            || runner.converse((program, &solution_run), (built, &interactor_run.run())),
+            || runner.run_interactive((program, &solution_run), (built, &interactor_run.run())),
             |conversation| &conversation.solution,
         )?;
         usage.add(&solution);
 
         let ruling = interactor_run.ruling(&interactor);
         let is_rejected = match &ruling {
-            Ok(ruling) => ruling.outcome == Outcome::Wrong,
+            Ok(ruling) => ruling.verdict == CheckerVerdict::Wrong,
             Err(_) => true,
         };
         // The side that ends first closes the other's input, so the other's failure is no evidence.
@@ -67,7 +67,7 @@ impl CaseJudge<'_> {
         }
         let ruling = ruling?;
         let has_checker = matches!(self.problem.compare_of(case.group), Compare::Program(_));
-        if has_checker && ruling.outcome == Outcome::Accepted {
+        if has_checker && ruling.verdict == CheckerVerdict::Accepted {
             let output = ruling.interactor_output.unwrap_or_default();
             return self.check(case, Data::Bytes(&output), &[]);
         }

@@ -230,7 +230,7 @@ impl Compiler<'_> {
         };
         let facts = self
             .sandbox
-            .make(&command, &run, wanted, folder)
+            .compile(&command, &run, wanted, folder)
             .doing(|| format!("run the {} compiler", language.name))?;
         let record = record_of(&facts, limits);
         if !record.is_built

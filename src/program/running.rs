@@ -8,7 +8,7 @@ use super::layout::Renamed;
 use super::template::{self, PROGRAM};
 use super::{Build, Language, Runner, Source, Toolchain, compiler, executable};
 use crate::base::error::{Doing, Error};
-use crate::sandbox::{Command, Conversation, Exit, Facts, Limit, Limits, Profile, Run, View};
+use crate::sandbox::{Command, Exit, Facts, InteractiveFacts, Limit, Limits, Profile, Run, View};
 
 /// How often a run is tried when its program keeps being removed from the cache under it.
 const ATTEMPTS: u32 = 5;
@@ -140,25 +140,25 @@ impl Runner {
         Ok(facts)
     }
 
-    pub fn converse(
+    pub fn run_interactive(
         &self,
         solution: (&Program, &Run),
         interactor: (&Program, &Run),
-    ) -> Result<Conversation, Error> {
+    ) -> Result<InteractiveFacts, Error> {
         let (first, second) = (&*solution.0.0, &*interactor.0.0);
-        let mut conversation = self.while_cached([first, second], |stamps| {
+        let mut facts = self.while_cached([first, second], |stamps| {
             let commands = (
                 first.command(stamps[0], solution.1.limits),
                 second.command(stamps[1], interactor.1.limits),
             );
-            self.sandbox.converse(
+            self.sandbox.run_interactive(
                 (&commands.0, &first.widen(solution.1)),
                 (&commands.1, &second.widen(interactor.1)),
             )
         })?;
-        first.interpret(&mut conversation.solution);
-        second.interpret(&mut conversation.interactor);
-        Ok(conversation)
+        first.interpret(&mut facts.solution);
+        second.interpret(&mut facts.interactor);
+        Ok(facts)
     }
 
     /// The result of `work` counts only if the programs stayed in the cache throughout.

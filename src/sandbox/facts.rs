@@ -36,14 +36,14 @@ pub(crate) struct Facts {
     /// One entry for each name in [`super::Run::collect`].
     pub collected: Vec<Option<Captured>>,
     /// The files in each collected folder, with their paths relative to the working folder.
-    pub kept: Vec<(String, Captured)>,
+    pub folder_files: Vec<(String, Captured)>,
     /// Some of the files that the program created. It is set only if a file to collect is missing.
     pub created: Vec<String>,
 }
 
 /// The result of an interactive run, in which each of two programs reads what the other writes.
 #[derive(Debug)]
-pub(crate) struct Conversation {
+pub(crate) struct InteractiveFacts {
     pub solution: Facts,
     pub interactor: Facts,
     /// False if the interactor ended before it could see that the solution had ended.

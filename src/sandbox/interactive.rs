@@ -14,7 +14,7 @@ use rustix::io::{ioctl_fionread, retry_on_intr};
 use super::pool::Pool;
 use super::protocol::{Ending, Report, Request};
 use super::session::Session;
-use super::{Captured, Command, Conversation, Exit, Facts, Limit, Run};
+use super::{Captured, Command, Exit, Facts, InteractiveFacts, Limit, Run};
 
 /// How long an interactor may keep working before it is told that the solution has failed.
 const GRACE: Duration = Duration::from_secs(2);
@@ -25,7 +25,7 @@ pub(super) fn run(
     pool: &Pool,
     solution: (&Command, &Run),
     interactor: (&Command, &Run),
-) -> io::Result<Conversation> {
+) -> io::Result<InteractiveFacts> {
     let solution = Side::open(pool, solution)?;
     let mut interactor = Side::open(pool, interactor)?;
     // In a deadlock, it is the solution that must run out of time.
@@ -43,7 +43,7 @@ pub(super) fn run(
     supervisor.wait_for_both()?;
     let solution = supervisor.solution.finish();
     let interactor = supervisor.interactor.finish();
-    Ok(Conversation {
+    Ok(InteractiveFacts {
         solution: solution?,
         interactor: interactor?,
         solution_ended_first: supervisor.solution_ended_first,

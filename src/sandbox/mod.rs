@@ -20,7 +20,7 @@ mod view;
 mod working_folder;
 
 pub(crate) use data::{Captured, Data};
-pub(crate) use facts::{Conversation, Exit, Facts, Limit};
+pub(crate) use facts::{Exit, Facts, InteractiveFacts, Limit};
 pub(crate) use protection::{Protection, suggested_fix};
 pub(crate) use protocol::Command;
 pub(crate) use run::{Limits, Profile, Run};

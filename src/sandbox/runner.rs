@@ -9,7 +9,7 @@ use super::pool::Pool;
 use super::protocol::Settings;
 use super::session::Session;
 use super::{
-    Command, Conversation, Data, Exit, Facts, Isolation, Limits, Profile, Run, Tier, View,
+    Command, Data, Exit, Facts, InteractiveFacts, Isolation, Limits, Profile, Run, Tier, View,
     interactive, logging,
 };
 use crate::base::error::Error;
@@ -66,7 +66,7 @@ impl Sandbox {
     }
 
     /// Runs a compiler. If it succeeds, the `wanted` regular files are copied into `products`.
-    pub fn make(
+    pub fn compile(
         &self,
         command: &Command,
         run: &Run,
@@ -83,11 +83,11 @@ impl Sandbox {
     }
 
     /// Runs two programs, each reading what the other writes.
-    pub fn converse(
+    pub fn run_interactive(
         &self,
         solution: (&Command, &Run),
         interactor: (&Command, &Run),
-    ) -> io::Result<Conversation> {
+    ) -> io::Result<InteractiveFacts> {
         interactive::run(&self.pool, solution, interactor)
     }
 }

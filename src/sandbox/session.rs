@@ -193,7 +193,7 @@ impl<'a> Session<'a> {
             stderr_head: read_range(&self.stderr, 0, kept_len)?,
             stderr_tail: read_range(&self.stderr, ending.stderr_len - kept_len, kept_len)?,
             collected: Vec::new(),
-            kept: Vec::new(),
+            folder_files: Vec::new(),
             created: Vec::new(),
         };
         if ending.too_many_tasks {
@@ -212,7 +212,7 @@ impl<'a> Session<'a> {
         for name in self.run.collect {
             facts.collected.push(folder.collect(name)?);
             if name.ends_with('/') {
-                facts.kept.extend(folder.collect_under(name)?);
+                facts.folder_files.extend(folder.collect_under(name)?);
             }
         }
         if facts.collected.iter().any(Option::is_none) {

@@ -3,7 +3,9 @@
 use num_rational::BigRational;
 use num_traits::One;
 
-use super::ruling::{Ended, Outcome, Ruling, first_message, parse_score, quote};
+use super::result::{
+    CheckerOutput, CheckerResult, CheckerVerdict, first_message, parse_score, quote,
+};
 
 const ACCEPTED: i32 = 42;
 const REJECTED: i32 = 43;
@@ -16,30 +18,30 @@ pub(super) const FILES: [&str; 5] = [
     "feedback/nextpass.in",
 ];
 
-pub(super) fn interpret(ended: &Ended<'_>) -> Result<Ruling, String> {
-    let [for_judges, for_team, score, multiplier, next_pass] = ended.files();
-    let outcome = match ended.code {
+pub(super) fn interpret(output: &CheckerOutput<'_>) -> Result<CheckerResult, String> {
+    let [for_judges, for_team, score, multiplier, next_pass] = output.files();
+    let verdict = match output.code {
         ACCEPTED => accepted(score, multiplier),
         REJECTED if next_pass.is_some() => {
             Err("rejected the output but wrote nextpass.in".to_owned())
         }
         // Older versions of the format allow a score with a rejection. The score is ignored.
-        REJECTED => Ok(Outcome::Wrong),
+        REJECTED => Ok(CheckerVerdict::Wrong),
         code => Err(format!(
             "exited with code {code}, where the Kattis protocol has 42 for right, 43 for wrong"
         )),
     };
-    let message = first_message(&[for_judges, for_team, Some(ended.stderr)]);
-    let mut ruling = Ruling::new(outcome, message)?;
-    ruling.next_pass = next_pass.map(<[u8]>::to_vec);
-    Ok(ruling)
+    let message = first_message(&[for_judges, for_team, Some(output.stderr)]);
+    let mut result = CheckerResult::new(verdict, message)?;
+    result.next_pass = next_pass.map(<[u8]>::to_vec);
+    Ok(result)
 }
 
-fn accepted(score: Option<&[u8]>, multiplier: Option<&[u8]>) -> Result<Outcome, String> {
+fn accepted(score: Option<&[u8]>, multiplier: Option<&[u8]>) -> Result<CheckerVerdict, String> {
     match (score, multiplier) {
-        (None, None) => Ok(Outcome::Accepted),
-        (Some(score), None) => parse_score("score.txt", score).map(Outcome::Points),
-        (None, Some(multiplier)) => parse_multiplier(multiplier).map(Outcome::Fraction),
+        (None, None) => Ok(CheckerVerdict::Accepted),
+        (Some(score), None) => parse_score("score.txt", score).map(CheckerVerdict::Points),
+        (None, Some(multiplier)) => parse_multiplier(multiplier).map(CheckerVerdict::Fraction),
         (Some(_), Some(_)) => Err("wrote both score.txt and score_multiplier.txt".to_owned()),
     }
 }

@@ -4,13 +4,13 @@
 
 mod kattis;
 mod lemon;
-mod ruling;
+mod result;
 mod testlib;
 
 use std::fmt;
 use std::str::FromStr;
 
-pub(crate) use ruling::{Ended, Outcome, Ruling};
+pub(crate) use result::{CheckerOutput, CheckerResult, CheckerVerdict};
 
 const INPUT: &str = "input";
 const ANSWER: &str = "answer";
@@ -34,7 +34,7 @@ pub(crate) struct Call {
     pub output: Option<&'static str>,
     /// The empty folders to create before the run.
     pub folders: &'static [&'static str],
-    /// The files to read after the run, into [`Ended::collected`].
+    /// The files to read after the run, into [`CheckerOutput::collected`].
     pub collect: &'static [&'static str],
 }
 
@@ -70,11 +70,11 @@ impl Protocol {
 
     /// An error means that the program is faulty, so the verdict is JE. The text completes
     /// "the checker ..." or "the interactor ...".
-    pub fn interpret(self, ended: &Ended<'_>) -> Result<Ruling, String> {
+    pub fn interpret(self, output: &CheckerOutput<'_>) -> Result<CheckerResult, String> {
         match self {
-            Self::Testlib => testlib::interpret(ended),
-            Self::Kattis => kattis::interpret(ended),
-            Self::Lemon => lemon::interpret(ended),
+            Self::Testlib => testlib::interpret(output),
+            Self::Kattis => kattis::interpret(output),
+            Self::Lemon => lemon::interpret(output),
         }
     }
 }

@@ -3,7 +3,10 @@
 use num_rational::BigRational;
 use num_traits::One;
 
-use super::ruling::{Ended, Outcome, Ruling, first_message, parse_score, quote, split_first_word};
+use super::result::{
+    CheckerOutput, CheckerResult, CheckerVerdict, first_message, parse_score, quote,
+    split_first_word,
+};
 
 /// The file in which an interactor writes for the checker.
 pub(super) const INTERACTOR_OUTPUT: &str = "tout";
@@ -24,16 +27,16 @@ const CRASH_PREFIXES: [&[u8]; 3] = [
     b"Node.js v",
 ];
 
-pub(super) fn interpret(ended: &Ended<'_>) -> Result<Ruling, String> {
+pub(super) fn interpret(output: &CheckerOutput<'_>) -> Result<CheckerResult, String> {
     // The last report counts, because a checker may print its own notes before it.
-    let mut lines_from_last = ended.stderr.rsplit(|&byte| byte == b'\n');
+    let mut lines_from_last = output.stderr.rsplit(|&byte| byte == b'\n');
     let report = lines_from_last.find(|line| is_report(line));
-    let (outcome, comment) = read_report(ended.code, report.unwrap_or(ended.stderr));
-    let message = first_message(&[Some(comment), Some(ended.stdout)]);
-    let mut ruling = Ruling::new(outcome, message)?;
-    let [for_checker] = ended.files();
-    ruling.interactor_output = for_checker.map(<[u8]>::to_vec);
-    Ok(ruling)
+    let (verdict, comment) = read_report(output.code, report.unwrap_or(output.stderr));
+    let message = first_message(&[Some(comment), Some(output.stdout)]);
+    let mut result = CheckerResult::new(verdict, message)?;
+    let [for_checker] = output.files();
+    result.interactor_output = for_checker.map(<[u8]>::to_vec);
+    Ok(result)
 }
 
 fn is_report(line: &[u8]) -> bool {
@@ -41,9 +44,9 @@ fn is_report(line: &[u8]) -> bool {
         || starts_with_any(line, &VERDICT_PREFIXES)
 }
 
-/// Returns the outcome and the checker's comment. `_pc(n)` exits with code n, so the report has to
+/// Returns the verdict and the checker's comment. `_pc(n)` exits with code n, so the report has to
 /// be read before the exit code.
-fn read_report(code: i32, report: &[u8]) -> (Result<Outcome, String>, &[u8]) {
+fn read_report(code: i32, report: &[u8]) -> (Result<CheckerVerdict, String>, &[u8]) {
     if let Some(rest) = report.strip_prefix(PARTIAL_PREFIX) {
         let (word, comment) = split_first_word(rest);
         let percent = word.strip_suffix(b")").unwrap_or(word);
@@ -61,7 +64,7 @@ fn read_report(code: i32, report: &[u8]) -> (Result<Outcome, String>, &[u8]) {
     (from_exit_code(code, report), comment.unwrap_or(report))
 }
 
-fn from_percent(text: &[u8]) -> Result<Outcome, String> {
+fn from_percent(text: &[u8]) -> Result<CheckerVerdict, String> {
     let share = parse_score("its report", text)? / BigRational::from_integer(100.into());
     if share > BigRational::one() {
         return Err(format!(
@@ -69,24 +72,24 @@ fn from_percent(text: &[u8]) -> Result<Outcome, String> {
             quote(text)
         ));
     }
-    Ok(Outcome::Fraction(share))
+    Ok(CheckerVerdict::Fraction(share))
 }
 
 /// As in Hydro, a number up to 1 is a share, and a larger one a percentage. Luogu has only shares.
-fn from_points(text: &[u8]) -> Result<Outcome, String> {
+fn from_points(text: &[u8]) -> Result<CheckerVerdict, String> {
     let number = parse_score("its report", text)?;
     if number > BigRational::one() {
         return from_percent(text);
     }
-    Ok(Outcome::Fraction(number))
+    Ok(CheckerVerdict::Fraction(number))
 }
 
-fn from_exit_code(code: i32, report: &[u8]) -> Result<Outcome, String> {
+fn from_exit_code(code: i32, report: &[u8]) -> Result<CheckerVerdict, String> {
     match code {
-        0 => Ok(Outcome::Accepted),
+        0 => Ok(CheckerVerdict::Accepted),
         // Python and Java exit with code 1 when they crash, which must not count as a rejection.
         1 if !is_report(report) && is_crash(report) => Err("crashed".to_owned()),
-        1 | 2 | 4 | 8 => Ok(Outcome::Wrong),
+        1 | 2 | 4 | 8 => Ok(CheckerVerdict::Wrong),
         3 => Err("failed".to_owned()),
         7 => Err("exited with code 7 but reported no points".to_owned()),
         code => Err(format!(

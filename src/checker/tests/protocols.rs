@@ -1,6 +1,6 @@
 //! The arguments of each checker protocol, and how its results are read.
 
-use crate::checker::{Ended, Outcome, Protocol, Ruling};
+use crate::checker::{CheckerOutput, CheckerResult, CheckerVerdict, Protocol};
 
 /// Files are named as the protocol's own documents name them, and found through the call's list.
 fn interpret(
@@ -8,13 +8,13 @@ fn interpret(
     code: i32,
     stderr: &[u8],
     files: &[(&str, &str)],
-) -> Result<Ruling, String> {
+) -> Result<CheckerResult, String> {
     let mut collected = Vec::new();
     for path in protocol.checker_call("10").collect {
         let file = files.iter().find(|(name, _)| path.ends_with(name));
         collected.push(file.map(|(_, text)| Vec::from(*text)));
     }
-    protocol.interpret(&Ended {
+    protocol.interpret(&CheckerOutput {
         code,
         stdout: b"",
         stderr,
@@ -22,18 +22,18 @@ fn interpret(
     })
 }
 
-fn summary(ruling: Result<Ruling, String>) -> String {
-    let Ruling {
-        outcome, message, ..
-    } = match ruling {
-        Ok(ruling) => ruling,
+fn summary(result: Result<CheckerResult, String>) -> String {
+    let CheckerResult {
+        verdict, message, ..
+    } = match result {
+        Ok(result) => result,
         Err(fault) => return format!("JE {fault}"),
     };
-    match outcome {
-        Outcome::Accepted => format!("AC {message}"),
-        Outcome::Wrong => format!("WA {message}"),
-        Outcome::Fraction(share) => format!("share {share} {message}"),
-        Outcome::Points(points) => format!("points {points} {message}"),
+    match verdict {
+        CheckerVerdict::Accepted => format!("AC {message}"),
+        CheckerVerdict::Wrong => format!("WA {message}"),
+        CheckerVerdict::Fraction(share) => format!("share {share} {message}"),
+        CheckerVerdict::Points(points) => format!("points {points} {message}"),
     }
 }
 
@@ -110,14 +110,14 @@ fn testlib_reports() {
 
 #[test]
 fn a_testlib_interactor_passes_on_its_file() {
-    let ended = Ended {
+    let output = CheckerOutput {
         code: 0,
         stdout: b"",
         stderr: b"ok \n",
         collected: &[Some(b"7\n".to_vec())],
     };
-    let ruling = Protocol::Testlib.interpret(&ended).unwrap();
-    assert_eq!(ruling.interactor_output.unwrap(), b"7\n");
+    let result = Protocol::Testlib.interpret(&output).unwrap();
+    assert_eq!(result.interactor_output.unwrap(), b"7\n");
 }
 
 #[test]
@@ -153,8 +153,8 @@ fn kattis_feedback() {
             "{found} should start with {start}"
         );
     }
-    let ruling = interpret(Protocol::Kattis, 42, b"", &[("nextpass.in", "2\n")]).unwrap();
-    assert_eq!(ruling.next_pass.unwrap(), b"2\n");
+    let result = interpret(Protocol::Kattis, 42, b"", &[("nextpass.in", "2\n")]).unwrap();
+    assert_eq!(result.next_pass.unwrap(), b"2\n");
 }
 
 #[test]

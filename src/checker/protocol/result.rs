@@ -10,7 +10,7 @@ const LONGEST_MESSAGE: usize = 1000;
 const LONGEST_QUOTE: usize = 40;
 
 /// The exit code and the output of a checker or interactor that was not killed.
-pub(crate) struct Ended<'a> {
+pub(crate) struct CheckerOutput<'a> {
     pub code: i32,
     pub stdout: &'a [u8],
     pub stderr: &'a [u8],
@@ -19,8 +19,8 @@ pub(crate) struct Ended<'a> {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Ruling {
-    pub outcome: Outcome,
+pub(crate) struct CheckerResult {
+    pub verdict: CheckerVerdict,
     pub message: String,
     /// The input of a Kattis multi-pass task's next pass.
     pub next_pass: Option<Vec<u8>>,
@@ -29,7 +29,7 @@ pub(crate) struct Ruling {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) enum Outcome {
+pub(crate) enum CheckerVerdict {
     Accepted,
     Wrong,
     /// A share of the test's points, from 0 to 1.
@@ -38,18 +38,21 @@ pub(crate) enum Outcome {
     Points(BigRational),
 }
 
-impl Ended<'_> {
+impl CheckerOutput<'_> {
     pub(super) fn files<const N: usize>(&self) -> [Option<&[u8]>; N] {
         std::array::from_fn(|index| self.collected.get(index)?.as_deref())
     }
 }
 
-impl Ruling {
+impl CheckerResult {
     /// If the checker is at fault, its own `message` is added to the error.
-    pub(super) fn new(outcome: Result<Outcome, String>, message: String) -> Result<Self, String> {
-        match outcome {
-            Ok(outcome) => Ok(Self {
-                outcome,
+    pub(super) fn new(
+        verdict: Result<CheckerVerdict, String>,
+        message: String,
+    ) -> Result<Self, String> {
+        match verdict {
+            Ok(verdict) => Ok(Self {
+                verdict,
                 message,
                 next_pass: None,
                 interactor_output: None,
