@@ -1,6 +1,7 @@
 //! The random choices that make one value.
 
 use super::shape::Shape;
+use crate::base::diagnostic::Diagnostic;
 use crate::base::rng::Rng;
 use crate::input::bounds::interval::Interval;
 use crate::input::expr::source::Source;
@@ -9,6 +10,7 @@ use crate::input::values::seen::Seen;
 use crate::input::values::value::Env;
 use crate::solver::Solver;
 
+/// How large the sizes in a test should be.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum TargetSize {
     Min,
@@ -30,7 +32,7 @@ pub(crate) enum Spread {
     Small(u64),
 }
 
-/// What is asked of one variable: of an integer itself, of the numbers or letters in a container, or of a board.
+/// What is asked of an integer, of the numbers or letters in a container, or of a board.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Pick {
     Free,
@@ -47,14 +49,15 @@ pub(crate) enum Pick {
 /// Why an attempt made nothing.
 #[derive(Debug)]
 pub(crate) enum SampleError {
-    /// Other choices may do better.
+    /// A rule was broken. Other choices may do better.
     Rule(Source),
-    /// The same, from a type; it goes on from the variable's name.
+    /// A type found no value. Other choices may do better.
+    /// The text follows the variable's name.
     Value(String),
-    /// The same, after a search too long to repeat more than a few times.
+    /// As `Value`, after a search that is too long to repeat more than a few times.
     Search(String),
-    /// No other choice will.
-    Fatal(crate::base::diagnostic::Diagnostic),
+    /// No other choice can do better.
+    Fatal(Diagnostic),
 }
 
 impl From<Fault> for SampleError {
@@ -79,10 +82,10 @@ impl TargetSize {
         match self {
             Self::Min => lo,
             // A size that cannot be small still varies a little.
-            Self::Upto(most) => rng.between(
-                lo,
-                allowed.nearest(i128::from(most).max(lo + i128::from(most / 4))),
-            ),
+            Self::Upto(most) => {
+                let highest = i128::from(most).max(lo + i128::from(most / 4));
+                rng.between(lo, allowed.nearest(highest))
+            }
             Self::Modest => allowed.nearest(rng.between(8, 12)),
             Self::LogUniform => log_uniform(allowed, rng),
             Self::NearMax => hi - rng.between(0, (hi - lo) / 50),
@@ -91,7 +94,7 @@ impl TargetSize {
     }
 }
 
-/// Each number of binary digits, counted from the value nearest 0, is as likely as any other.
+/// Draws a number whose distance from the value nearest 0 is equally likely to have any bit length.
 pub(crate) fn log_uniform(allowed: Interval, rng: &mut Rng) -> i128 {
     let origin = allowed.nearest(0);
     let downward = origin == allowed.hi || (origin > allowed.lo && rng.one_in(2));
@@ -109,7 +112,7 @@ pub(crate) fn log_uniform(allowed: Interval, rng: &mut Rng) -> i128 {
     }
 }
 
-/// The part of `allowed` that values come from, of at least `needed` numbers if there are so many.
+/// The part of `allowed` that values come from. It has at least `needed` numbers, if it can.
 pub(crate) fn window(
     allowed: Interval,
     needed: i128,
@@ -117,37 +120,35 @@ pub(crate) fn window(
     spread: Spread,
     rng: &mut Rng,
 ) -> Interval {
-    let round = |centre: i128, width: i128| {
-        let width = width.max(needed).min(allowed.count());
-        let lo = (centre - width / 2)
-            .min(allowed.hi - width + 1)
-            .max(allowed.lo);
-        Interval::new(lo, lo + width - 1)
-    };
-    match (pick, spread) {
-        _ if allowed.is_empty() => allowed,
-        (Pick::Min, _) => round(allowed.lo, 1),
-        (Pick::AboveMin, _) => round(allowed.lo + 1, 1),
-        (Pick::BelowMax, _) => round(allowed.hi - 1, 1),
-        (Pick::Max, _) => round(allowed.hi, 1),
-        (Pick::Exactly(number), _) => round(number, 1),
-        (Pick::Negative, _) => round(
-            allowed.lo,
-            allowed.meet(Interval::new(allowed.lo, -1)).count().max(1),
-        ),
-        (_, Spread::Wide) => allowed,
-        (_, Spread::Small(most)) => round(
-            0,
-            i128::from(most.max(2)) * if allowed.lo < 0 { 2 } else { 1 },
-        ),
+    if allowed.is_empty() {
+        return allowed;
+    }
+    let (centre, width) = match (pick, spread) {
+        (Pick::Min, _) => (allowed.lo, 1),
+        (Pick::AboveMin, _) => (allowed.lo + 1, 1),
+        (Pick::BelowMax, _) => (allowed.hi - 1, 1),
+        (Pick::Max, _) => (allowed.hi, 1),
+        (Pick::Exactly(number), _) => (number, 1),
+        (Pick::Negative, _) => {
+            let negatives = allowed.meet(Interval::new(allowed.lo, -1));
+            (allowed.lo, negatives.count().max(1))
+        }
+        (_, Spread::Wide) => return allowed,
+        (_, Spread::Small(most)) => {
+            let signs = if allowed.lo < 0 { 2 } else { 1 };
+            (0, i128::from(most.max(2)) * signs)
+        }
         (_, Spread::Narrow) => {
             let centres = [0, 0, allowed.hi, rng.between(allowed.lo, allowed.hi)];
-            round(
-                centres[rng.index(centres.len())],
-                2 + log_uniform(Interval::new(0, 30), rng),
-            )
+            let centre = centres[rng.index(centres.len())];
+            (centre, 2 + log_uniform(Interval::new(0, 30), rng))
         }
-    }
+    };
+    let width = width.max(needed).min(allowed.count());
+    let lo = (centre - width / 2)
+        .min(allowed.hi - width + 1)
+        .max(allowed.lo);
+    Interval::new(lo, lo + width - 1)
 }
 
 impl Draw<'_> {
@@ -185,6 +186,6 @@ pub(crate) fn distinct_numbers(from: Interval, count: usize, rng: &mut Rng) -> V
     }
     let mut seen = Seen::with_room(count);
     let fresh = std::iter::repeat_with(|| rng.between(from.lo, from.hi) as i64)
-        .filter(|&it| seen.insert(it as u64));
+        .filter(|&number| seen.insert(number as u64));
     fresh.take(count).collect()
 }

@@ -4,7 +4,7 @@ use super::draw::{Pick, TargetSize};
 use super::shape::Shape;
 use crate::input::bounds::interval::Interval;
 
-/// One way to push a variable to an edge.
+/// One edge case of one variable.
 #[derive(Clone)]
 pub(crate) struct Factor {
     pub label: String,
@@ -38,7 +38,7 @@ impl Factor {
         }
     }
 
-    /// For what only hurts when it is large: depth, overflow, a quadratic sort.
+    /// For a case that finds a bug only when it is large, such as deep recursion or an overflow.
     pub fn large(self) -> Self {
         Self {
             size: TargetSize::Max,
@@ -54,11 +54,9 @@ impl Factor {
                 Self::pick("all-min", Pick::Min).large(),
                 Self::pick("all-negative", Pick::Negative),
             ]);
-            factors.extend(
-                allowed
-                    .contains(0)
-                    .then(|| Self::pick("all-zero", Pick::Exactly(0))),
-            );
+            if allowed.contains(0) {
+                factors.push(Self::pick("all-zero", Pick::Exactly(0)));
+            }
         } else {
             factors.push(Self::pick("all-min", Pick::Min));
         }
@@ -67,21 +65,23 @@ impl Factor {
 
     /// For one number that can be anywhere in `allowed`.
     pub fn of_number(allowed: Interval, one: i128) -> Vec<Self> {
+        if allowed.is_point() {
+            return Vec::new();
+        }
         let mut factors = vec![Self::pick("min", Pick::Min), Self::pick("max", Pick::Max)];
+        // The two values at each end have edge cases of their own.
         let inner = Interval::new(allowed.lo + 2, allowed.hi - 2);
         for (label, number) in [("zero", 0), ("minus-one", -one), ("one", one)] {
-            factors.extend(
-                inner
-                    .contains(number)
-                    .then(|| Self::pick(label, Pick::Exactly(number))),
-            );
+            if inner.contains(number) {
+                factors.push(Self::pick(label, Pick::Exactly(number)));
+            }
         }
-        factors.extend((allowed.count() > 2).then(|| Self::pick("above-min", Pick::AboveMin)));
-        factors.extend((allowed.count() > 3).then(|| Self::pick("below-max", Pick::BelowMax)));
-        if allowed.is_point() {
-            Vec::new()
-        } else {
-            factors
+        if allowed.count() > 2 {
+            factors.push(Self::pick("above-min", Pick::AboveMin));
         }
+        if allowed.count() > 3 {
+            factors.push(Self::pick("below-max", Pick::BelowMax));
+        }
+        factors
     }
 }

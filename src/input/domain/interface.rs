@@ -29,6 +29,7 @@ pub(crate) trait Domain {
         None
     }
 
+    /// The rules that the options put on the integers.
     fn implied(&self, _shape: Option<Shape>) -> Vec<Implied> {
         Vec::new()
     }
@@ -43,27 +44,29 @@ pub(crate) trait Domain {
 
     fn check(&self, value: &Value, env: &Env, solver: &Solver) -> Result<(), Fault>;
 
-    /// `value` has passed [`Self::check`].
+    /// `shape` is one of the type's own, and `value` has passed [`Self::check`].
     fn has_shape(&self, _value: &Value, _shape: Shape, _env: &Env) -> bool {
         true
     }
 
     fn sample(&self, draw: &mut Draw) -> Result<Value, SampleError>;
 
-    /// Its edge cases, the most telling first.
+    /// Its edge cases, the most useful first.
     fn factors(&self, known: &[Interval]) -> Vec<Factor>;
 
     /// Candidates that include every value.
     fn candidates<'a>(&'a self, env: &Env) -> Result<Candidates<'a>, Fault>;
 
-    /// `symbol` is the variable's name in LaTeX.
+    /// Its constraints, for the statement. `symbol` is the variable's name in LaTeX.
+    ///
+    /// Name every option in a pattern with no `..`, so that a new one cannot be left out.
     fn describe(&self, symbol: &str, latex: &Latex) -> Vec<String>;
 
+    /// How many numbers or characters a value takes in memory, given the integers.
     fn element_count(&self, env: &Env) -> usize {
-        self.volume()
-            .eval(&env.numbers)
-            .map_or(usize::MAX, |volume| {
-                usize::try_from(volume.max(0)).unwrap_or(usize::MAX)
-            })
+        match self.volume().eval(&env.numbers) {
+            Some(volume) => usize::try_from(volume.max(0)).unwrap_or(usize::MAX),
+            None => usize::MAX,
+        }
     }
 }

@@ -1,12 +1,11 @@
 //! Expressions as a statement prints them.
 
 use super::range::Range;
-use crate::input::bounds::propagate::End;
 use crate::input::expr::ast::{Condition, Expr, Op, Relation, VarId};
 
-/// How tightly an expression holds together.
+/// How tightly an expression's operator binds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Binding {
+enum Precedence {
     Sum,
     Product,
     Power,
@@ -31,79 +30,55 @@ impl Latex {
     }
 
     pub(crate) fn expr(&self, expr: &Expr) -> String {
-        self.bound_as(expr, Binding::Sum)
+        self.operand(expr, Precedence::Sum)
     }
 
-    fn bound_as(&self, expr: &Expr, needed: Binding) -> String {
-        let infix = |a, left, sign: &str, b, right| {
-            format!(
-                "{} {sign} {}",
-                self.bound_as(a, left),
-                self.bound_as(b, right)
-            )
-        };
-        let (text, binding) = match expr {
+    /// Puts `expr` in brackets if its precedence is below `needed`.
+    fn operand(&self, expr: &Expr, needed: Precedence) -> String {
+        let (text, precedence) = match expr {
             Expr::Number(number) => number_latex(*number),
-            Expr::Var(id) => (self.symbol(*id), Binding::Atom),
-            Expr::Negate(inner) => (
-                format!("-{}", self.bound_as(inner, Binding::Product)),
-                Binding::Sum,
-            ),
-            Expr::Abs(inner) => (format!("|{}|", self.expr(inner)), Binding::Atom),
-            Expr::Binary(op, a, b) => match op {
-                Op::Add => (
-                    infix(a, Binding::Sum, "+", b, Binding::Product),
-                    Binding::Sum,
-                ),
-                Op::Subtract => (
-                    infix(a, Binding::Sum, "-", b, Binding::Product),
-                    Binding::Sum,
-                ),
-                Op::Multiply => (
-                    infix(a, Binding::Product, r"\cdot", b, Binding::Power),
-                    Binding::Product,
-                ),
-                Op::Remainder => (
-                    infix(a, Binding::Product, r"\bmod", b, Binding::Power),
-                    Binding::Product,
-                ),
-                Op::Divide => (
-                    format!(
-                        r"\lfloor {} \rfloor",
-                        infix(a, Binding::Product, "/", b, Binding::Power)
-                    ),
-                    Binding::Atom,
-                ),
-                Op::Power => (
-                    format!("{}^{{{}}}", self.bound_as(a, Binding::Atom), self.expr(b)),
-                    Binding::Power,
-                ),
-                Op::Min => (
-                    format!(r"\min({}, {})", self.expr(a), self.expr(b)),
-                    Binding::Atom,
-                ),
-                Op::Max => (
-                    format!(r"\max({}, {})", self.expr(a), self.expr(b)),
-                    Binding::Atom,
-                ),
-            },
+            Expr::Var(id) => (self.symbol(*id), Precedence::Atom),
+            Expr::Negate(inner) => {
+                let inner = self.operand(inner, Precedence::Product);
+                (format!("-{inner}"), Precedence::Sum)
+            }
+            Expr::Abs(inner) => (format!("|{}|", self.expr(inner)), Precedence::Atom),
+            Expr::Binary(op, a, b) => self.binary(*op, a, b),
         };
-        if binding < needed {
+        if precedence < needed {
             format!("({text})")
         } else {
             text
         }
     }
 
+    fn binary(&self, op: Op, a: &Expr, b: &Expr) -> (String, Precedence) {
+        use Precedence::{Atom, Power, Product, Sum};
+        let (left, right) = match op {
+            Op::Add | Op::Subtract => (Sum, Product),
+            Op::Multiply | Op::Remainder | Op::Divide => (Product, Power),
+            Op::Power => (Atom, Sum),
+            Op::Min | Op::Max => (Sum, Sum),
+        };
+        let a = self.operand(a, left);
+        let b = self.operand(b, right);
+        match op {
+            Op::Add => (format!("{a} + {b}"), Sum),
+            Op::Subtract => (format!("{a} - {b}"), Sum),
+            Op::Multiply => (format!(r"{a} \cdot {b}"), Product),
+            Op::Remainder => (format!(r"{a} \bmod {b}"), Product),
+            Op::Divide => (format!(r"\lfloor {a} / {b} \rfloor"), Atom),
+            Op::Power => (format!("{a}^{{{b}}}"), Power),
+            Op::Min => (format!(r"\min({a}, {b})"), Atom),
+            Op::Max => (format!(r"\max({a}, {b})"), Atom),
+        }
+    }
+
     /// Such as `$1 \le a_i \le n$`, where `subject` is `a_i`.
     pub(crate) fn between(&self, range: &Range, subject: &str) -> String {
-        let [lo, hi] = [End::Min, End::Max].map(|end| range.end(end).unwrap_or_default());
-        let pinned = range
-            .limits
-            .iter()
-            .rev()
-            .find(|limit| limit.lo == limit.hi)
-            .and_then(|limit| limit.lo.as_ref());
+        let [lo, hi] = range.ends();
+        let single_value = range.limits.iter().rfind(|limit| limit.lo == limit.hi);
+        let pinned = single_value.and_then(|limit| limit.lo.as_ref());
         match pinned {
             Some(only) if only.constant().is_some() || range.limits.len() == 1 => {
                 format!("${subject} = {}$", self.expr(only))
@@ -120,11 +95,11 @@ impl Latex {
     pub(crate) fn condition(&self, condition: &Condition) -> String {
         let mut text = String::new();
         for all in &condition.alternatives {
-            for (at, comparison) in all.iter().enumerate() {
-                if at == 0 || all[at - 1].right != comparison.left {
+            for (index, comparison) in all.iter().enumerate() {
+                if index == 0 || all[index - 1].right != comparison.left {
                     text += if text.is_empty() {
                         "$"
-                    } else if at == 0 {
+                    } else if index == 0 {
                         "$ or $"
                     } else {
                         "$ and $"
@@ -144,7 +119,7 @@ impl Latex {
     }
 }
 
-/// `bound`, a minimum of several, less the term `known`.
+/// If `bound` is the minimum of `known` and another term, this is the other term.
 fn without(bound: &Expr, known: &Expr) -> Expr {
     if let Expr::Binary(Op::Min, a, b) = bound {
         if **a == *known {
@@ -179,22 +154,23 @@ fn symbol(name: &str) -> String {
 }
 
 /// Round numbers from 10^4 up are written as powers of ten.
-fn number_latex(number: i128) -> (String, Binding) {
+fn number_latex(number: i128) -> (String, Precedence) {
     let digits = number.to_string();
     let lead = digits.trim_end_matches('0');
     match (lead, digits.len() - lead.len()) {
-        _ if number < 0 => (format!("-{}", number_latex(-number).0), Binding::Sum),
-        ("1", zeros @ 4..) => (format!("10^{{{zeros}}}"), Binding::Power),
+        _ if number < 0 => (format!("-{}", number_latex(-number).0), Precedence::Sum),
+        ("1", zeros @ 4..) => (format!("10^{{{zeros}}}"), Precedence::Power),
         (_, zeros @ 4..) if lead.len() == 1 => {
-            (format!(r"{lead} \cdot 10^{{{zeros}}}"), Binding::Product)
+            (format!(r"{lead} \cdot 10^{{{zeros}}}"), Precedence::Product)
         }
-        _ => (digits, Binding::Atom),
+        _ => (digits, Precedence::Atom),
     }
 }
 
 /// `text` as a Markdown code span, whatever it holds.
 pub(crate) fn code(text: &str) -> String {
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let (fence, pad) = ("`".repeat(longest + 1), if longest > 0 { " " } else { "" });
+    let fence = "`".repeat(longest + 1);
+    let pad = if longest > 0 { " " } else { "" };
     format!("{fence}{pad}{text}{pad}{fence}")
 }

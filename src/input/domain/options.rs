@@ -10,7 +10,9 @@ use crate::yaml::Node;
 /// they are read. It does not compile unless every field is listed.
 macro_rules! option_table {
     ($name:ident { $($field:ident: [$($option:expr),* $(,)?]),* $(,)? }) => {{
-        let _lists_every_field = |$name { $($field: _),* }: $name| ();
+        fn _table_lists_every_field(all: $name) -> $name {
+            $name { $($field: all.$field),* }
+        }
         vec![$($($option,)*)*]
     }};
 }

@@ -10,7 +10,7 @@ use crate::input::values::fault::Fault;
 use crate::input::values::value::LARGEST_INPUT;
 use crate::yaml::Node;
 
-/// The numbers within every one of the limits. The first limit has both ends; `where` adds the others.
+/// The numbers within all of the limits. The first limit has both ends. `where` adds the others.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Range {
     pub limits: Vec<Limit>,
@@ -44,7 +44,43 @@ fn end_called(word: &str) -> Option<End> {
     }
 }
 
+/// An end that is left out is `None`.
+fn parse_end(
+    text: &str,
+    bound: impl Fn(&str) -> Result<Expr, Diagnostic>,
+) -> Result<Option<Expr>, Diagnostic> {
+    if text.trim().is_empty() {
+        return Ok(None);
+    }
+    bound(text).map(Some)
+}
+
+/// The value of an end, or `open` if it is left out. It is `None` if it cannot be computed.
+fn eval_end(end: Option<&Expr>, open: i128, numbers: &[i64]) -> Option<i128> {
+    match end {
+        Some(end) => end.eval(numbers),
+        None => Some(open),
+    }
+}
+
+fn show_end(end: Option<&Expr>, numbers: &[i64]) -> String {
+    match end.map(|end| end.eval(numbers)) {
+        Some(Some(number)) => number.to_string(),
+        Some(None) => "undefined".to_owned(),
+        None => String::new(),
+    }
+}
+
 impl Limit {
+    fn interval(&self, numbers: &[i64]) -> Interval {
+        let lo = eval_end(self.lo.as_ref(), Interval::WORD.lo, numbers);
+        let hi = eval_end(self.hi.as_ref(), Interval::WORD.hi, numbers);
+        match (lo, hi) {
+            (Some(lo), Some(hi)) => Interval::new(lo, hi),
+            _ => Interval::new(1, 0),
+        }
+    }
+
     /// Reads `LO..HI`, `..HI`, `LO..` or one value, which stands under `key`.
     pub(crate) fn parse(
         key: &str,
@@ -56,18 +92,19 @@ impl Limit {
             .map_err(|other| other.help("write a range, such as `1..100`"))?
             .trim();
         let (lo, hi) = text.split_once("..").unwrap_or((text, text));
-        let end = |text: &str| (!text.trim().is_empty()).then(|| bound(text)).transpose();
         let limit = Self {
-            lo: end(lo)?,
-            hi: end(hi)?,
+            lo: parse_end(lo, &bound)?,
+            hi: parse_end(hi, &bound)?,
             source: Source::written(key, text, node),
         };
-        match [&limit.lo, &limit.hi].map(|end| end.as_ref().and_then(Expr::constant)) {
-            [Some(lo), Some(hi)] if lo > hi => Err(node
-                .error(format!("{} is empty", limit.source.text))
-                .help("write the smaller end first")),
-            _ => Ok(limit),
+        if let Some(lo) = limit.lo.as_ref().and_then(Expr::constant)
+            && let Some(hi) = limit.hi.as_ref().and_then(Expr::constant)
+            && lo > hi
+        {
+            let refusal = node.error(format!("{} is empty", limit.source.text));
+            return Err(refusal.help("write the smaller end first"));
         }
+        Ok(limit)
     }
 }
 
@@ -85,7 +122,7 @@ impl Range {
         Ok(())
     }
 
-    /// Adds the limit at `node`. There `min` and `max` stand for the ends that the range has so far.
+    /// Adds the limit at `node`. In it, `min` and `max` are the ends that the range has so far.
     pub(crate) fn narrow(
         &mut self,
         key: &str,
@@ -101,40 +138,34 @@ impl Range {
         node: &Node,
         bound: impl Fn(&str) -> Result<Expr, Diagnostic>,
     ) -> Result<(), Diagnostic> {
-        let end = |text: &str| end_called(text).and_then(|end| self.end(end));
-        self.add(Limit::parse(key, node, |text| {
-            end(text).map_or_else(|| bound(text), Ok)
-        })?)
+        let limit = Limit::parse(key, node, |text| {
+            match end_called(text).and_then(|end| self.end(end)) {
+                Some(current) => Ok(current),
+                None => bound(text),
+            }
+        })?;
+        self.add(limit)
     }
 
     /// Every bound at one end.
     pub fn bounds(&self, end: End) -> impl Iterator<Item = &Expr> {
-        self.limits.iter().filter_map(move |limit| {
-            if end == End::Min {
-                &limit.lo
-            } else {
-                &limit.hi
-            }
-            .as_ref()
+        self.limits.iter().filter_map(move |limit| match end {
+            End::Min => limit.lo.as_ref(),
+            End::Max => limit.hi.as_ref(),
         })
     }
 
     /// The tightest bound at one end, as one expression.
     pub fn end(&self, end: End) -> Option<Expr> {
-        let op = if end == End::Min { Op::Max } else { Op::Min };
-        let (fixed, varying): (Vec<_>, Vec<_>) = self
-            .bounds(end)
-            .partition(|bound| bound.constant().is_some());
-        let tightest = fixed.into_iter().min_by_key(|bound| {
-            bound
-                .constant()
-                .map(|it| if end == End::Min { -it } else { it })
-        });
-        varying
-            .into_iter()
-            .chain(tightest)
-            .cloned()
-            .reduce(|all, bound| all.with(op, bound))
+        let (op, sign) = match end {
+            End::Min => (Op::Max, -1),
+            End::Max => (Op::Min, 1),
+        };
+        let constants = self.bounds(end).filter(|bound| bound.constant().is_some());
+        let tightest = constants.min_by_key(|bound| bound.constant().map(|number| sign * number));
+        let varying = self.bounds(end).filter(|bound| bound.constant().is_none());
+        let terms = varying.chain(tightest).cloned();
+        terms.reduce(|all, bound| all.with(op, bound))
     }
 
     /// The tightest lower and upper bounds. A range that has been parsed has both.
@@ -142,6 +173,7 @@ impl Range {
         [End::Min, End::Max].map(|end| self.end(end).unwrap_or_default())
     }
 
+    /// Whether a lower bound names the variable `id`.
     pub(crate) fn starts_at(&self, id: VarId) -> bool {
         self.bounds(End::Min)
             .any(|bound| bound.vars().contains(&id))
@@ -178,58 +210,33 @@ impl Range {
             .find(|limit| !limit.interval(numbers).contains(number.into()))
     }
 
-    /// The first limit that `number` is outside, as it was written, with what it comes to if that is not plain.
+    /// The first limit that `number` is outside, as it was written. If the limit names variables,
+    /// its present value follows.
     pub(crate) fn broken_by(&self, number: i64, numbers: &[i64]) -> Option<String> {
         let limit = self.broken_limit(number, numbers)?;
-        if limit
-            .lo
-            .iter()
-            .chain(&limit.hi)
-            .all(|bound| bound.vars().is_empty())
-        {
+        let mut ends = limit.lo.iter().chain(&limit.hi);
+        if ends.all(|bound| bound.vars().is_empty()) {
             return Some(limit.source.text.to_string());
         }
-        let shown = |end: &Option<Expr>| match end.as_ref().map(|end| end.eval(numbers)) {
-            Some(Some(number)) => number.to_string(),
-            Some(None) => "undefined".to_owned(),
-            None => String::new(),
-        };
-        Some(format!(
-            "{} (here {}..{})",
-            limit.source.text,
-            shown(&limit.lo),
-            shown(&limit.hi)
-        ))
+        let lo = show_end(limit.lo.as_ref(), numbers);
+        let hi = show_end(limit.hi.as_ref(), numbers);
+        Some(format!("{} (here {lo}..{hi})", limit.source.text))
     }
 
-    /// The fault's token is the index in `values`.
+    /// The fault's word is the index in `values`.
     pub(crate) fn check_all(&self, values: &[i64], numbers: &[i64]) -> Result<(), Fault> {
         let allowed = self.interval(numbers);
-        let Some(at) = values
+        let Some(index) = values
             .iter()
             .position(|&value| !allowed.contains(value.into()))
         else {
             return Ok(());
         };
-        let broken = self.broken_by(values[at], numbers).unwrap_or_default();
+        let broken = self.broken_by(values[index], numbers).unwrap_or_default();
         Err(Fault::at(
-            at,
-            format!("holds {}, which breaks {broken}", values[at]),
+            index,
+            format!("holds {}, which breaks {broken}", values[index]),
         ))
-    }
-}
-
-impl Limit {
-    fn interval(&self, numbers: &[i64]) -> Interval {
-        let end =
-            |end: &Option<Expr>, open| end.as_ref().map_or(Some(open), |end| end.eval(numbers));
-        match (
-            end(&self.lo, Interval::WORD.lo),
-            end(&self.hi, Interval::WORD.hi),
-        ) {
-            (Some(lo), Some(hi)) => Interval::new(lo, hi),
-            _ => Interval::new(1, 0),
-        }
     }
 }
 

@@ -31,9 +31,15 @@ impl Shape {
 
     /// What a statement can say of a value of this shape.
     pub fn promise(self) -> Option<&'static str> {
-        Some(self.words().1).filter(|promise| !promise.is_empty())
+        let (_, promise) = self.words();
+        if promise.is_empty() {
+            None
+        } else {
+            Some(promise)
+        }
     }
 
+    /// Its name, and what a statement says of it.
     fn words(self) -> (&'static str, &'static str) {
         match self {
             Self::OneLetter => ("one-letter", "is one character repeated"),

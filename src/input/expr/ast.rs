@@ -59,14 +59,16 @@ impl Op {
             Self::Add => a.checked_add(b),
             Self::Subtract => a.checked_sub(b),
             Self::Multiply => a.checked_mul(b),
-            Self::Divide => Some(a.checked_div(b)? - i128::from(a % b != 0 && (a < 0) != (b < 0))),
-            Self::Remainder => a.checked_rem(b).map(|rest| {
-                if rest != 0 && (rest < 0) != (b < 0) {
-                    rest + b
-                } else {
-                    rest
-                }
-            }),
+            Self::Divide => {
+                let truncated = a.checked_div(b)?;
+                let was_rounded_up = a % b != 0 && (a < 0) != (b < 0);
+                Some(truncated - i128::from(was_rounded_up))
+            }
+            Self::Remainder => {
+                let rest = a.checked_rem(b)?;
+                let has_wrong_sign = rest != 0 && (rest < 0) != (b < 0);
+                Some(if has_wrong_sign { rest + b } else { rest })
+            }
             Self::Power => a.checked_pow(u32::try_from(b).ok()?),
             Self::Min => Some(a.min(b)),
             Self::Max => Some(a.max(b)),
@@ -147,22 +149,28 @@ impl From<&Expr> for Expr {
     }
 }
 
-impl Condition {
+impl Comparison {
     /// A comparison that cannot be computed does not hold.
-    pub fn holds(&self, numbers: &[i64]) -> bool {
-        let holds = |comparison: &Comparison| match (
-            comparison.left.eval(numbers),
-            comparison.right.eval(numbers),
-        ) {
-            (Some(left), Some(right)) => match comparison.relation {
-                Relation::Less => left < right,
-                Relation::AtMost => left <= right,
-                Relation::Equal => left == right,
-                Relation::Unequal => left != right,
-            },
-            _ => false,
+    fn holds(&self, numbers: &[i64]) -> bool {
+        let Some(left) = self.left.eval(numbers) else {
+            return false;
         };
-        self.alternatives.iter().any(|all| all.iter().all(holds))
+        let Some(right) = self.right.eval(numbers) else {
+            return false;
+        };
+        match self.relation {
+            Relation::Less => left < right,
+            Relation::AtMost => left <= right,
+            Relation::Equal => left == right,
+            Relation::Unequal => left != right,
+        }
+    }
+}
+
+impl Condition {
+    pub fn holds(&self, numbers: &[i64]) -> bool {
+        let mut alternatives = self.alternatives.iter();
+        alternatives.any(|all| all.iter().all(|comparison| comparison.holds(numbers)))
     }
 
     pub fn or(mut self, other: Condition) -> Self {

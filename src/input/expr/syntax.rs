@@ -18,11 +18,10 @@ impl Scope {
     /// `text` is all or part of `node`.
     pub fn expr(&self, text: &str, node: &Node) -> Result<Expr, Diagnostic> {
         let expr = self.whole(text, node, Parser::sum)?;
-        if expr.vars().is_empty()
-            && expr
-                .constant()
-                .is_none_or(|number| i64::try_from(number).is_err())
-        {
+        let fits = expr
+            .constant()
+            .is_some_and(|number| i64::try_from(number).is_ok());
+        if expr.vars().is_empty() && !fits {
             let help = "integers lie in -2^63..2^63-1; for longer ones use a `string` of digits";
             return Err(node
                 .error(format!("`{}` overflows or divides by zero", text.trim()))
@@ -68,19 +67,23 @@ fn is_name_letter(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
-/// `text` times 10 to the power `digits`, if that is a whole number. It reads `12`, `1_000`, `2e5`, `0.25` and `1e-3`.
+/// `text` times 10 to the power `digits`, if that is a whole number.
+///
+/// It reads `12`, `1_000`, `2e5`, `0.25` and `1e-3`.
 pub(crate) fn scaled_number(text: &str, digits: u32) -> Option<i128> {
     let text = text.replace('_', "").to_ascii_lowercase();
     let (mantissa, exponent) = text.split_once('e').unwrap_or((&text, "0"));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     let number: i128 = format!("{whole}{fraction}").parse().ok()?;
-    let shift =
-        i64::from(exponent.parse::<i16>().ok()?) + i64::from(digits) - fraction.len() as i64;
+    let exponent: i16 = exponent.parse().ok()?;
+    let shift = i64::from(exponent) + i64::from(digits) - fraction.len() as i64;
     let factor = 10i128.checked_pow(shift.unsigned_abs() as u32)?;
     if shift >= 0 {
         number.checked_mul(factor)
+    } else if number % factor == 0 {
+        Some(number / factor)
     } else {
-        (number % factor == 0).then(|| number / factor)
+        None
     }
 }
 
@@ -97,7 +100,8 @@ impl<'a> Parser<'a> {
         } else {
             format!("`{}`", self.rest)
         };
-        let help = "write integers and variables with + - * / % ^, min, max and abs, such as `2*10^5` or `n-1`";
+        let help = "write integers and variables with + - * / % ^, min, max and abs, \
+                    such as `2*10^5` or `n-1`";
         self.node
             .error(format!("expected {what}, found {found}"))
             .help(help)
@@ -109,16 +113,16 @@ impl<'a> Parser<'a> {
         taken
     }
 
+    /// Consumes `sign` if it comes next. A word such as `or` must not start a longer name.
     fn take(&mut self, sign: &str) -> bool {
-        let cuts_a_name = |rest: &str| is_name(sign) && rest.starts_with(is_name_letter);
-        let found = self
-            .rest
-            .strip_prefix(sign)
-            .is_some_and(|rest| !cuts_a_name(rest));
-        if found {
-            self.advance(sign.len());
+        let Some(after) = self.rest.strip_prefix(sign) else {
+            return false;
+        };
+        if is_name(sign) && after.starts_with(is_name_letter) {
+            return false;
         }
-        found
+        self.advance(sign.len());
+        true
     }
 
     fn one_of<T: Copy>(&mut self, signs: &[(&str, T)]) -> Option<T> {
@@ -150,8 +154,10 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// Reads comparisons such as `1 <= a < b`.
     fn chain(&mut self) -> Result<Vec<Comparison>, Diagnostic> {
         use Relation::{AtMost, Equal, Less, Unequal};
+        // Each sign has its relation, and whether its sides are to be reversed.
         let signs = [
             ("<=", (AtMost, false)),
             ("≤", (AtMost, false)),
@@ -164,10 +170,11 @@ impl<'a> Parser<'a> {
             ("!=", (Unequal, false)),
             ("≠", (Unequal, false)),
         ];
-        let (mut chain, mut last) = (Vec::new(), self.sum()?);
-        while let Some((relation, turned)) = self.one_of(&signs) {
+        let mut chain = Vec::new();
+        let mut last = self.sum()?;
+        while let Some((relation, is_reversed)) = self.one_of(&signs) {
             let next = self.sum()?;
-            let (left, right) = if turned {
+            let (left, right) = if is_reversed {
                 (next.clone(), last)
             } else {
                 (last, next.clone())
@@ -219,30 +226,34 @@ impl<'a> Parser<'a> {
     fn atom(&mut self) -> Result<Expr, Diagnostic> {
         if self.take("(") {
             let inner = self.sum()?;
-            return self.close().map(|()| inner);
+            self.close()?;
+            return Ok(inner);
         }
         if self.rest.starts_with(|c: char| c.is_ascii_digit()) {
-            let length = self
-                .rest
-                .find(|c| !is_name_letter(c) && c != '.')
-                .unwrap_or(self.rest.len());
-            let word = self.advance(length);
-            let help = "write a product with `*`, and a fraction as `{ real: LO..HI }`";
-            let refusal = || {
-                self.node
-                    .error(format!("`{word}` is not an integer that fits"))
-                    .help(help)
-            };
-            return scaled_number(word, 0).map(Expr::Number).ok_or_else(refusal);
+            return self.number();
         }
         match self.word() {
             "" => Err(self.expected("a number or a variable")),
             function if self.take("(") => {
                 let call = self.call(function)?;
-                self.close().map(|()| call)
+                self.close()?;
+                Ok(call)
             }
             name => self.variable(name),
         }
+    }
+
+    fn number(&mut self) -> Result<Expr, Diagnostic> {
+        let end = self.rest.find(|c| !is_name_letter(c) && c != '.');
+        let word = self.advance(end.unwrap_or(self.rest.len()));
+        let Some(number) = scaled_number(word, 0) else {
+            let refusal = self
+                .node
+                .error(format!("`{word}` is not an integer that fits"));
+            let help = "write a product with `*`, and a fraction as `{ real: LO..HI }`";
+            return Err(refusal.help(help));
+        };
+        Ok(Expr::Number(number))
     }
 
     fn word(&mut self) -> &'a str {
@@ -258,16 +269,15 @@ impl<'a> Parser<'a> {
             "abs" => Ok(Expr::Abs(Box::new(self.sum()?))),
             "len" => {
                 let name = format!("len({})", self.word());
-                let help = "`len` is for a length that is given as a range; otherwise name the length's variable";
+                let help = "`len` is for a length that is given as a range; \
+                            otherwise name the length's variable";
                 self.variable(&name).map_err(|unknown| unknown.help(help))
             }
             "min" | "max" => {
+                let op = if function == "min" { Op::Min } else { Op::Max };
                 let mut extreme = self.sum()?;
                 while self.take(",") {
-                    extreme = extreme.with(
-                        if function == "min" { Op::Min } else { Op::Max },
-                        self.sum()?,
-                    );
+                    extreme = extreme.with(op, self.sum()?);
                 }
                 Ok(extreme)
             }

@@ -43,8 +43,10 @@ impl Puzzle {
         env: &Env,
         solver: &Solver,
     ) -> Result<(), Fault> {
-        let (Some(range), Some(allowed)) = (&self.distance, self.distances(goal, env, solver)?)
-        else {
+        let Some(range) = &self.distance else {
+            return Ok(());
+        };
+        let Some(allowed) = self.distances(goal, env, solver)? else {
             return Ok(());
         };
         let (found, broken) = match solver.distance(board, goal).map_err(solver_fault)? {

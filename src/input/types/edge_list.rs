@@ -142,7 +142,7 @@ impl EdgeList<'_> {
         })))
     }
 
-    /// The `shapes` at full size, a path with the heaviest edges, and the edge cases of the weights.
+    /// The `shapes` at full size, a path with the heaviest edges, and the weights' edge cases.
     pub(super) fn factors(&self, shapes: &[Shape], known: &[Interval]) -> Vec<Factor> {
         let mut factors: Vec<_> = shapes
             .iter()

@@ -3,7 +3,7 @@
 /// What is wrong with one variable's value, and where in it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Fault {
-    /// It goes on from the variable's name.
+    /// In a message, it follows the variable's name.
     pub complaint: String,
     /// The word of the value as it is written, from 0.
     pub word: usize,

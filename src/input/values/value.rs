@@ -40,7 +40,8 @@ pub(crate) struct Cells {
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Edges {
     pub vertices: usize,
-    /// Vertices count from 0 whatever the `base`. In a tree written as parents, edge `i` is `[parent, i + 1]`.
+    /// Vertices count from 0, whatever the `base`. In a tree that is written as parents, edge `i`
+    /// is `[parent, i + 1]`.
     pub ends: Vec<[u32; 2]>,
     /// One for each edge, or none.
     pub weights: Vec<i64>,
@@ -71,10 +72,8 @@ impl Table {
 
     /// Each row's form and values.
     pub fn rows(&self) -> impl Iterator<Item = (usize, &[Value])> {
-        self.forms
-            .iter()
-            .enumerate()
-            .map(|(at, &form)| (form.into(), &self.cells[at * self.width..][..self.width]))
+        let forms = self.forms.iter().enumerate();
+        forms.map(|(row, &form)| (form.into(), &self.cells[row * self.width..][..self.width]))
     }
 
     /// Adds a row of absent values, to be filled in.
