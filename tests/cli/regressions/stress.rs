@@ -164,6 +164,37 @@ open(sys.argv[5], 'w').write(sys.argv[4] if right else '0')
 }
 
 #[test]
+fn an_interactors_points_are_tried_with_an_accepted_solution() {
+    needs!("python3");
+    let interactor = "import sys
+n = open(sys.argv[1]).read().strip()
+print(n, flush=True)
+if input() != n:
+    sys.exit(43)
+open(sys.argv[3] + 'score.txt', 'w').write('25')
+sys.exit(42)
+";
+    let folder = echo_problem("kattis", interactor, "random: 4");
+    folder.edit(YAML, "compare:", "interactor:");
+    folder.edit(
+        YAML,
+        "answer: { program: right.py }",
+        "solutions: { right.py: AC }",
+    );
+    folder.write("wrong.py", "input()\nprint(0)\n");
+    assert_stress_passes(&folder);
+    let save = format!("stress echo wrong.py {LIMITS} --save");
+    folder.judge(&save).exits(2).says("from 25 to 20 points");
+
+    // With no right solution to try, the test is saved with a warning.
+    folder.edit(YAML, "solutions: { right.py: AC }", "");
+    folder
+        .judge(&save)
+        .exits(1)
+        .says("warning: saving changes the worth");
+}
+
+#[test]
 fn saving_keeps_the_mode_of_the_problem_file() {
     needs!("python3");
     for mode in [0o664, 0o600] {
