@@ -18,8 +18,8 @@ impl Interval {
         Self { lo, hi }
     }
 
-    pub const fn point(at: i128) -> Self {
-        Self::new(at, at)
+    pub const fn point(number: i128) -> Self {
+        Self::new(number, number)
     }
 
     pub fn is_empty(self) -> bool {
@@ -54,6 +54,7 @@ impl Interval {
         self.hi.max(self.lo.saturating_neg())
     }
 
+    /// The range of `apply` over the four pairs of ends, which is exact for a monotonic function.
     fn corners(self, other: Self, apply: impl Fn(i128, i128) -> i128) -> Self {
         let [a, b, c, d] = [
             apply(self.lo, other.lo),
@@ -83,30 +84,31 @@ impl Interval {
 
     fn remainder(self, divisor: Self) -> Self {
         let in_one_period = divisor.is_point() && self.combine(Op::Divide, divisor).is_point();
-        match (
-            Op::Remainder.apply(self.lo, divisor.lo),
-            Op::Remainder.apply(self.hi, divisor.lo),
-        ) {
-            (Some(lo), Some(hi)) if in_one_period => Self::new(lo, hi),
-            _ => Self::new(
-                divisor.lo.saturating_add(1).min(0),
-                divisor.hi.saturating_sub(1).max(0),
-            ),
+        if in_one_period
+            && let Some(lo) = Op::Remainder.apply(self.lo, divisor.lo)
+            && let Some(hi) = Op::Remainder.apply(self.hi, divisor.lo)
+        {
+            return Self::new(lo, hi);
         }
+        let lo = divisor.lo.saturating_add(1).min(0);
+        let hi = divisor.hi.saturating_sub(1).max(0);
+        Self::new(lo, hi)
     }
 
     fn power(self, exponent: Self) -> Self {
-        let raise =
-            |base: i128, to: i128| base.saturating_pow(u32::try_from(to).unwrap_or(u32::MAX));
         if exponent.hi < 0 {
             Self::ANY
         } else if self.lo >= 0 || (self.is_point() && exponent.is_point()) {
-            self.corners(Self::new(exponent.lo.max(0), exponent.hi), raise)
+            self.corners(Self::new(exponent.lo.max(0), exponent.hi), saturating_power)
         } else {
-            let most = raise(self.magnitude(), exponent.hi);
+            let most = saturating_power(self.magnitude(), exponent.hi);
             Self::new(-most, most)
         }
     }
+}
+
+fn saturating_power(base: i128, exponent: i128) -> i128 {
+    base.saturating_pow(u32::try_from(exponent).unwrap_or(u32::MAX))
 }
 
 impl Expr {
@@ -139,34 +141,47 @@ impl Expr {
 
 impl Comparison {
     /// Whether it holds, if that is the same for all values in `known`.
-    fn outcome(&self, known: &[Interval]) -> Option<bool> {
-        let (left, right) = (self.left.span(known), self.right.span(known));
-        let (same, apart) = (
-            left.is_point() && left == right,
-            left.meet(right).is_empty(),
-        );
+    fn truth_value(&self, known: &[Interval]) -> Option<bool> {
+        let left = self.left.span(known);
+        let right = self.right.span(known);
+        let same = left.is_point() && left == right;
+        let apart = left.meet(right).is_empty();
         let (always, never) = match self.relation {
             Relation::Less => (left.hi < right.lo, left.lo >= right.hi),
             Relation::AtMost => (left.hi <= right.lo, left.lo > right.hi),
             Relation::Equal => (same, apart),
             Relation::Unequal => (apart, same),
         };
-        (always || never).then_some(always)
+        if always {
+            Some(true)
+        } else if never {
+            Some(false)
+        } else {
+            None
+        }
+    }
+
+    fn always_holds(&self, known: &[Interval]) -> bool {
+        self.truth_value(known) == Some(true)
+            && !self.left.may_fail(known)
+            && !self.right.may_fail(known)
     }
 }
 
 impl Condition {
     pub(crate) fn never_holds(&self, known: &[Interval]) -> bool {
-        self.alternatives.iter().all(|all| {
-            all.iter()
-                .any(|comparison| comparison.outcome(known) == Some(false))
+        self.alternatives.iter().all(|conjunction| {
+            conjunction
+                .iter()
+                .any(|comparison| comparison.truth_value(known) == Some(false))
         })
     }
 
     pub(crate) fn always_holds(&self, known: &[Interval]) -> bool {
-        let sure = |it: &Comparison| {
-            it.outcome(known) == Some(true) && !it.left.may_fail(known) && !it.right.may_fail(known)
-        };
-        self.alternatives.iter().any(|all| all.iter().all(sure))
+        self.alternatives.iter().any(|conjunction| {
+            conjunction
+                .iter()
+                .all(|comparison| comparison.always_holds(known))
+        })
     }
 }

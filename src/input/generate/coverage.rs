@@ -10,31 +10,53 @@ use crate::input::values::value::{Env, Input, Value};
 
 pub(crate) struct Coverage {
     format: Format,
-    /// By variable, its minimum and its maximum.
-    ends: Vec<[Reach; 2]>,
-    /// The rows, the index of their total, and the most that they have come to.
-    totals: Vec<(VarId, usize, Option<Sum>)>,
+    /// The minimum and the maximum of each variable.
+    ends: Vec<[Extreme; 2]>,
+    totals: Vec<TotalCoverage>,
 }
 
-/// A sum, and the total that it was under.
-type Sum = (i128, i128);
+struct TotalCoverage {
+    rows: VarId,
+    /// The index among the totals of those rows.
+    index: usize,
+    largest: Option<Sum>,
+}
 
+/// The sum of some rows, and the limit that it was under. Sums are compared first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Sum {
+    sum: i128,
+    limit: i128,
+}
+
+/// How far a variable's values have gone toward one end of its range.
 #[derive(Clone, Copy, Default)]
-struct Reach {
+struct Extreme {
     furthest: Option<i64>,
     /// Whether a value has met a bound that depends on other variables.
-    met_moving_bound: bool,
+    met_variable_bound: bool,
 }
 
 const ENDS: [End; 2] = [End::Min, End::Max];
 
 pub(crate) fn coverage(format: &Format) -> Coverage {
-    let totals =
-        |id| (0..format.rows(id).map_or(0, |rows| rows.totals.len())).map(move |at| (id, at, None));
+    let mut totals = Vec::new();
+    for id in 0..format.vars.len() {
+        let Some(rows) = format.rows(id) else {
+            continue;
+        };
+        for index in 0..rows.totals.len() {
+            totals.push(TotalCoverage {
+                rows: id,
+                index,
+                largest: None,
+            });
+        }
+    }
     Coverage {
         format: format.clone(),
         ends: vec![Default::default(); format.vars.len()],
-        totals: (0..format.vars.len()).flat_map(totals).collect(),
+        totals,
     }
 }
 
@@ -46,8 +68,8 @@ impl Coverage {
             totals,
         } = self;
         format.visit(input, &mut |id, value, env| {
-            for (_, at, best) in totals.iter_mut().filter(|(rows, ..)| *rows == id) {
-                *best = sum(format, id, *at, value, env).max(*best);
+            for total in totals.iter_mut().filter(|total| total.rows == id) {
+                total.largest = sum(format, id, total.index, value, env).max(total.largest);
             }
             let Some(range) = format.vars[id].kind.range() else {
                 return;
@@ -59,82 +81,78 @@ impl Coverage {
                 Value::Graph(graph) => &graph.weights,
                 Value::Absent | Value::Text(_) | Value::Board(_) | Value::Rows(_) => &[],
             };
-            for (end, reach) in ENDS.into_iter().zip(&mut ends[id]) {
+            for (end, extreme) in ENDS.into_iter().zip(&mut ends[id]) {
                 let further = if end == End::Min { i64::min } else { i64::max };
                 let Some(number) = numbers.iter().copied().reduce(further) else {
                     continue;
                 };
-                reach.furthest = Some(further(number, reach.furthest.unwrap_or(number)));
-                reach.met_moving_bound |= range.bounds(end).any(|it| {
-                    it.eval(&env.numbers) == Some(number.into()) && it.constant().is_none()
+                extreme.furthest = Some(further(number, extreme.furthest.unwrap_or(number)));
+                extreme.met_variable_bound |= range.bounds(end).any(|bound| {
+                    bound.eval(&env.numbers) == Some(number.into()) && bound.constant().is_none()
                 });
             }
         });
     }
 
-    /// Such as "`n` never reaches its maximum 100 (the largest is 97)".
+    /// A finding for each bound that was not reached, such as "`n` never reaches its maximum 100
+    /// (the largest is 97)".
     pub fn unreached(&self) -> Vec<String> {
         let mut findings = Vec::new();
-        for (id, var) in self.format.vars.iter().enumerate() {
-            for (end, reach) in ENDS.into_iter().zip(self.ends[id]) {
-                let (Some(furthest), Some(bound)) = (reach.furthest, self.bound(id, end)) else {
-                    continue;
-                };
-                let falls_short = if end == End::Min {
-                    bound < furthest.into()
-                } else {
-                    bound > furthest.into()
-                };
-                // A size must be large in itself; for an index it is enough to meet its own bound.
-                if falls_short
-                    && (!reach.met_moving_bound || (end == End::Max && self.format.is_size(id)))
-                {
-                    let (limit, most) = if end == End::Min {
-                        ("minimum", "smallest")
-                    } else {
-                        ("maximum", "largest")
-                    };
-                    let show = |number: i128| {
-                        if let Kind::Real(real) = &var.kind {
-                            real.show(number as i64)
-                        } else {
-                            number.to_string()
-                        }
-                    };
-                    let (name, bound, furthest) = (&var.name, show(bound), show(furthest.into()));
-                    let weight = if matches!(var.kind, Kind::Tree(_) | Kind::Graph(_)) {
-                        "a weight of "
-                    } else {
-                        ""
-                    };
-                    findings
-                        .push(format!("{weight}`{name}` never reaches its {limit} {bound} (the {most} is {furthest})"));
-                }
+        for (id, extremes) in self.ends.iter().enumerate() {
+            for (end, &extreme) in ENDS.into_iter().zip(extremes) {
+                findings.extend(self.unreached_bound(id, end, extreme));
             }
         }
-        for &(id, at, best) in &self.totals {
-            let (Some(rows), Some((sum, most)), Ok(known)) =
-                (self.format.rows(id), best, derive::intervals(&self.format))
-            else {
-                continue;
-            };
-            let total = &rows.totals[at];
-            if sum
-                < most.min(
-                    total
-                        .of
-                        .span(&known)
-                        .hi
-                        .saturating_mul(rows.count.expr.span(&known).hi),
-                )
-            {
-                findings.push(format!(
-                    "{} is never reached (the largest sum is {sum})",
-                    total.source.text
-                ));
-            }
+        for total in &self.totals {
+            findings.extend(self.unreached_total(total));
         }
         findings
+    }
+
+    fn unreached_bound(&self, id: VarId, end: End, extreme: Extreme) -> Option<String> {
+        let furthest = i128::from(extreme.furthest?);
+        let bound = self.bound(id, end)?;
+        let is_reached = match end {
+            End::Min => furthest <= bound,
+            End::Max => furthest >= bound,
+        };
+        // A size must be large in itself. For an index it is enough to meet its own bound.
+        let must_be_large = end == End::Max && self.format.is_size(id);
+        if is_reached || (extreme.met_variable_bound && !must_be_large) {
+            return None;
+        }
+        let (limit, most) = match end {
+            End::Min => ("minimum", "smallest"),
+            End::Max => ("maximum", "largest"),
+        };
+        let var = &self.format.vars[id];
+        let name = &var.name;
+        let bound = show(&var.kind, bound);
+        let furthest = show(&var.kind, furthest);
+        let weight = if matches!(var.kind, Kind::Tree(_) | Kind::Graph(_)) {
+            "a weight of "
+        } else {
+            ""
+        };
+        Some(format!(
+            "{weight}`{name}` never reaches its {limit} {bound} (the {most} is {furthest})"
+        ))
+    }
+
+    fn unreached_total(&self, coverage: &TotalCoverage) -> Option<String> {
+        let Sum { sum, limit } = coverage.largest?;
+        let rows = self.format.rows(coverage.rows)?;
+        let known = derive::intervals(&self.format).ok()?;
+        let total = &rows.totals[coverage.index];
+        let most_per_row = total.of.span(&known).hi;
+        let most_rows = rows.count.expr.span(&known).hi;
+        if sum >= limit.min(most_per_row.saturating_mul(most_rows)) {
+            return None;
+        }
+        Some(format!(
+            "{} is never reached (the largest sum is {sum})",
+            total.source.text
+        ))
     }
 
     fn bound(&self, id: VarId, end: End) -> Option<i128> {
@@ -147,13 +165,25 @@ impl Coverage {
     }
 }
 
-/// What the rows `id` come to for their total number `at`, and that total.
-fn sum(format: &Format, id: VarId, at: usize, value: &Value, outer: &Env) -> Option<Sum> {
-    let (rows, mut env) = (format.rows(id)?, outer.clone());
+fn show(kind: &Kind, number: i128) -> String {
+    if let Kind::Real(real) = kind {
+        real.show(number as i64)
+    } else {
+        number.to_string()
+    }
+}
+
+/// The sum that the rows `id` have for their total at `index`.
+fn sum(format: &Format, id: VarId, index: usize, value: &Value, outer: &Env) -> Option<Sum> {
+    let rows = format.rows(id)?;
+    let mut env = outer.clone();
     let mut tally = Tally::new(rows);
     for (form, row) in value.table().rows() {
         env.enter(&rows.block.vars, row);
         tally.add(form, &env).ok()?;
     }
-    Some((tally.sums[at], rows.totals[at].most.eval(&env.numbers)?))
+    Some(Sum {
+        sum: tally.sums[index],
+        limit: rows.totals[index].most.eval(&env.numbers)?,
+    })
 }

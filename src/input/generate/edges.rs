@@ -1,5 +1,6 @@
 //! The edge cases: everything smallest, everything largest, then one factor at a time.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::hash::BuildHasher;
 
@@ -7,6 +8,7 @@ use super::plan::{Plan, Split};
 use super::sample;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::rng::Rng;
+use crate::input::bounds::interval::Interval;
 use crate::input::domain::draw::{Pick, SampleError, TargetSize};
 use crate::input::domain::factor::Factor;
 use crate::input::domain::shape::Shape;
@@ -16,56 +18,42 @@ use crate::input::spec::kind::{Class, Kind};
 use crate::input::spec::model::Format;
 use crate::input::values::value::Input;
 
-pub(crate) const MOST_EDGES: usize = 64;
-/// Failures after which an edge case is taken not to exist.
-const BUDGET: u64 = 200;
+pub(crate) const MAX_EDGE_CASES: usize = 64;
+/// After this many failures an edge case is assumed not to exist.
+const MAX_FAILURES: u64 = 200;
 
-struct Case {
+struct EdgeCase {
     label: String,
     plan: Plan,
     shape: Option<(VarId, Shape)>,
 }
 
-/// Each with a label that is unique and fit for a file name.
+/// The edge cases, each with a label that is unique and fit for a file name.
 pub(crate) fn edges(format: &Format, rng: &mut Rng) -> Result<Vec<(String, Input)>, Diagnostic> {
-    let (mut edges, mut obstacle) = (Vec::<(String, Input)>::new(), None);
-    let (mut seen, seed) = (HashSet::new(), rng.below(u64::MAX));
-    for Case {
-        mut label,
-        plan,
-        shape,
-    } in edge_cases(format)
-    {
-        let mut shaped = None;
-        if let Some((id, shape)) = shape {
-            let format = shaped.insert(format.clone());
-            format.vars[id].shape = Some(shape);
-            if derive::derive(format).is_err() {
+    let seed = rng.below(u64::MAX);
+    let mut edges = Vec::<(String, Input)>::new();
+    let mut hashes = HashSet::new();
+    let mut obstacle = None;
+    for EdgeCase { label, plan, shape } in edge_cases(format) {
+        let Some(format) = with_shape(format, shape) else {
+            continue;
+        };
+        let mut case_rng = Rng::new(seed, &[&label]);
+        let input = match sample::sample_as(&format, plan, MAX_FAILURES, &mut case_rng) {
+            Ok(input) => input,
+            Err(SampleError::Fatal(diagnostic)) => return Err(diagnostic),
+            Err(error) => {
+                obstacle = Some(error);
                 continue;
             }
+        };
+        // Inputs can be large, so they are compared only when their hashes are equal.
+        let is_new_hash = hashes.insert(hashes.hasher().hash_one(&input));
+        if !is_new_hash && edges.iter().any(|(_, earlier)| *earlier == input) {
+            continue;
         }
-        match sample::sample_as(
-            shaped.as_ref().unwrap_or(format),
-            plan,
-            BUDGET,
-            &mut Rng::new(seed, &[&label]),
-        ) {
-            Ok(input)
-                if !seen.insert(seen.hasher().hash_one(&input))
-                    && edges.iter().any(|(_, it)| *it == input) => {}
-            Ok(input) => {
-                while edges
-                    .iter()
-                    .any(|(taken, _)| taken.eq_ignore_ascii_case(&label))
-                {
-                    label += "-2";
-                }
-                edges.push((label, input));
-            }
-            Err(SampleError::Fatal(refusal)) => return Err(refusal),
-            Err(error) => obstacle = Some(error),
-        }
-        if edges.len() == MOST_EDGES {
+        edges.push((unique_label(label, &edges), input));
+        if edges.len() == MAX_EDGE_CASES {
             break;
         }
     }
@@ -75,83 +63,128 @@ pub(crate) fn edges(format: &Format, rng: &mut Rng) -> Result<Vec<(String, Input
     }
 }
 
-/// The variables take turns, so that the cap cuts only the least telling cases of each.
-fn edge_cases(format: &Format) -> Vec<Case> {
-    let mut ranked = Vec::new();
-    for id in 0..format.vars.len() {
-        ranked.extend(
-            factors(format, id)
-                .into_iter()
-                .enumerate()
-                .map(|(rank, factor)| (rank, case(format, id, factor))),
-        );
-    }
-    ranked.sort_by_key(|(rank, _)| *rank);
-    whole_cases(format)
-        .into_iter()
-        .chain(ranked.into_iter().map(|(_, case)| case))
-        .collect()
+/// The format with a shape set on one variable. It is `None` if the shape is impossible.
+fn with_shape(format: &Format, shape: Option<(VarId, Shape)>) -> Option<Cow<'_, Format>> {
+    let Some((id, shape)) = shape else {
+        return Some(Cow::Borrowed(format));
+    };
+    let mut format = format.clone();
+    format.vars[id].shape = Some(shape);
+    derive::derive(&mut format).ok()?;
+    Some(Cow::Owned(format))
 }
 
-fn whole_cases(format: &Format) -> Vec<Case> {
-    let whole = |label: &str, size, split, pick: &dyn Fn(VarId) -> Pick| {
-        let own = |id: VarId| match format.vars[id].kind.class() {
-            _ if format.is_goal(id) => Pick::Min,
-            Class::Integer(_) if format.is_size(id) => Pick::Free,
-            Class::Rows(_) => Pick::Free,
-            Class::Integer(_) | Class::Leaf(_) => pick(id),
-        };
-        let plan = Plan {
-            split,
-            picks: (0..format.vars.len()).map(own).collect(),
-            ..Plan::new(format, size)
-        };
-        Case {
-            label: label.to_owned(),
-            plan,
-            shape: None,
+/// The variables take turns, so that the limit drops only the least useful cases of each.
+fn edge_cases(format: &Format) -> Vec<EdgeCase> {
+    let mut ranked = Vec::new();
+    for id in 0..format.vars.len() {
+        for (rank, factor) in factors(format, id).into_iter().enumerate() {
+            ranked.push((rank, factor_case(format, id, factor)));
         }
-    };
+    }
+    ranked.sort_by_key(|(rank, _)| *rank);
+    let mut cases = whole_cases(format);
+    cases.extend(ranked.into_iter().map(|(_, case)| case));
+    cases
+}
+
+/// The cases that set every variable at once.
+fn whole_cases(format: &Format) -> Vec<EdgeCase> {
     let mut cases = vec![
-        whole("min", TargetSize::Min, Split::Equal, &|_| Pick::Min),
-        whole("max", TargetSize::Max, Split::Fewest, &|_| Pick::Max),
+        whole_case(format, "min", TargetSize::Min, Split::Equal, |_| Pick::Min),
+        whole_case(format, "max", TargetSize::Max, Split::Fewest, |_| Pick::Max),
     ];
-    if (0..format.vars.len())
-        .filter_map(|id| format.rows(id))
-        .any(|rows| !rows.totals.is_empty())
-    {
-        let splits = [
+    let mut all_rows = (0..format.vars.len()).filter_map(|id| format.rows(id));
+    if all_rows.any(|rows| !rows.totals.is_empty()) {
+        for (label, split) in [
             ("most-cases", Split::Most),
             ("equal-parts", Split::Equal),
             ("large-then-small", Split::LargeThenSmall),
-        ];
-        cases.extend(
-            splits.map(|(label, split)| whole(label, TargetSize::Max, split, &|_| Pick::Free)),
-        );
+        ] {
+            cases.push(whole_case(format, label, TargetSize::Max, split, |_| {
+                Pick::Free
+            }));
+        }
     }
-    // In `l: 1..n, r: l..n`, neither extreme has the whole span.
-    let starts_span = |id: VarId| {
-        let mut fields = format
-            .block(format.vars[id].parent)
-            .vars
-            .iter()
-            .filter(|&&field| format.is_integer(field));
-        fields.any(|&field| {
-            format.vars[field]
-                .kind
-                .range()
-                .is_some_and(|range| range.starts_at(id))
-        })
-    };
-    if (0..format.vars.len()).any(|id| starts_span(id) && !format.is_size(id)) {
-        let pick = |id| match format.is_integer(id) {
-            true if starts_span(id) => Pick::Min,
-            true => Pick::Max,
-            false => Pick::Free,
-        };
-        cases.push(whole("widest", TargetSize::Max, Split::Fewest, &pick));
+    // In `l: 1..n, r: l..n`, neither `min` nor `max` covers the whole span.
+    if (0..format.vars.len()).any(|id| starts_span(format, id) && !format.is_size(id)) {
+        cases.push(whole_case(
+            format,
+            "widest",
+            TargetSize::Max,
+            Split::Fewest,
+            |id| widest_pick(format, id),
+        ));
     }
     cases
+}
+
+/// `pick` is asked about each variable that is not a goal, a size or rows.
+fn whole_case(
+    format: &Format,
+    label: &str,
+    size: TargetSize,
+    split: Split,
+    pick: impl Fn(VarId) -> Pick,
+) -> EdgeCase {
+    let mut plan = Plan::new(format, size);
+    plan.split = split;
+    for id in 0..format.vars.len() {
+        plan.picks[id] = if format.is_goal(id) {
+            Pick::Min
+        } else if format.is_size(id) || format.rows(id).is_some() {
+            Pick::Free
+        } else {
+            pick(id)
+        };
+    }
+    EdgeCase {
+        label: label.to_owned(),
+        plan,
+        shape: None,
+    }
+}
+
+/// Whether the range of another integer of the same block starts at `id`.
+fn starts_span(format: &Format, id: VarId) -> bool {
+    let fields = &format.block(format.vars[id].parent).vars;
+    fields.iter().any(
+        |&field| matches!(&format.vars[field].kind, Kind::Integer(range) if range.starts_at(id)),
+    )
+}
+
+fn widest_pick(format: &Format, id: VarId) -> Pick {
+    if !format.is_integer(id) {
+        Pick::Free
+    } else if starts_span(format, id) {
+        Pick::Min
+    } else {
+        Pick::Max
+    }
+}
+
+/// Whether `id` is the height (side 0) or the width (side 1) of a grid.
+fn is_grid_side(format: &Format, id: VarId, side: usize) -> bool {
+    format.vars.iter().any(|var| {
+        let Kind::Grid(grid) = &var.kind else {
+            return false;
+        };
+        grid.sides[side].expr.as_var() == Some(id)
+    })
+}
+
+fn integer_factors(format: &Format, id: VarId, allowed: Interval) -> Vec<Factor> {
+    let mut factors = Vec::new();
+    for (side, label) in ["one-row", "one-column"].into_iter().enumerate() {
+        if is_grid_side(format, id, side)
+            && !is_grid_side(format, id, 1 - side)
+            && allowed.contains(1)
+        {
+            factors.push(Factor::pick(label, Pick::Exactly(1)).large());
+        }
+    }
+    factors.extend(Factor::of_number(allowed, 1));
+    factors
 }
 
 fn factors(format: &Format, id: VarId) -> Vec<Factor> {
@@ -160,47 +193,34 @@ fn factors(format: &Format, id: VarId) -> Vec<Factor> {
     };
     let var = &format.vars[id];
     match var.kind.class() {
-        Class::Integer(_) => {
-            let is_side = |side: usize| {
-                format.vars
-                    .iter()
-                    .any(|it| matches!(&it.kind, Kind::Grid(grid) if grid.sides[side].expr.as_var() == Some(id)))
-            };
-            let thin = ["one-row", "one-column"]
-                .into_iter()
-                .enumerate()
-                .filter(|&(side, _)| is_side(side) && !is_side(1 - side) && known[id].contains(1));
-            let thin = thin.map(|(_, label)| Factor::pick(label, Pick::Exactly(1)).large());
-            thin.chain(Factor::of_number(known[id], 1)).collect()
-        }
+        Class::Integer(_) => integer_factors(format, id, known[id]),
         Class::Rows(rows) if rows.block.forms.len() > 1 => {
-            let only = |form: usize| {
-                Factor::pick(format!("form-{}", form + 1), Pick::Exactly(form as i128)).large()
-            };
-            rows.allowed_forms().into_iter().map(only).collect()
+            rows.allowed_forms().into_iter().map(only_form).collect()
         }
         Class::Rows(_) => Vec::new(),
         Class::Leaf(domain) => {
-            let fits = |factor: &Factor| {
-                (factor.shape.is_none() || var.shape.is_none())
-                    && (!format.is_goal(id) || matches!(factor.pick, Pick::BlankAt(_)))
-            };
-            domain.factors(&known).into_iter().filter(fits).collect()
+            let mut factors = domain.factors(&known);
+            if var.shape.is_some() {
+                factors.retain(|factor| factor.shape.is_none());
+            }
+            if format.is_goal(id) {
+                factors.retain(|factor| matches!(factor.pick, Pick::BlankAt(_)));
+            }
+            factors
         }
     }
 }
 
-fn case(format: &Format, id: VarId, factor: Factor) -> Case {
+fn factor_case(format: &Format, id: VarId, factor: Factor) -> EdgeCase {
     let mut plan = Plan::new(format, factor.size);
-    (plan.picks[id], plan.first) = (factor.pick, Some(id));
+    plan.picks[id] = factor.pick;
+    plan.first = Some(id);
     let is_large_size = format.is_size(id) && matches!(factor.pick, Pick::Max | Pick::BelowMax);
     if factor.size == TargetSize::Max || (is_large_size && format.vars[id].parent.is_some()) {
         plan.split = Split::One;
     }
-    if let Some(goal) = format.vars[id]
-        .kind
-        .toward()
-        .filter(|_| factor.pick == Pick::Max)
+    if factor.pick == Pick::Max
+        && let Some(goal) = format.vars[id].kind.toward()
     {
         plan.picks[goal] = Pick::Min;
     }
@@ -210,9 +230,25 @@ fn case(format: &Format, id: VarId, factor: Factor) -> Case {
     } else {
         format!("v{}", id + 1)
     };
-    Case {
+    EdgeCase {
         label: format!("{name}-{}", factor.label),
         plan,
         shape: factor.shape.map(|shape| (id, shape)),
     }
+}
+
+/// The factor for rows that all have one form.
+fn only_form(form: usize) -> Factor {
+    Factor::pick(format!("form-{}", form + 1), Pick::Exactly(form as i128)).large()
+}
+
+/// Labels become file names, and some file systems ignore case.
+fn unique_label(mut label: String, edges: &[(String, Input)]) -> String {
+    while edges
+        .iter()
+        .any(|(taken, _)| taken.eq_ignore_ascii_case(&label))
+    {
+        label += "-2";
+    }
+    label
 }

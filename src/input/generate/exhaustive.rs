@@ -14,11 +14,12 @@ use crate::input::spec::model::Format;
 use crate::input::spec::rows::Rows;
 use crate::input::values::value::{Env, Input, Table, Value};
 
-const MOST_TESTS: usize = 1_000;
-const MOST_VALUES: usize = 1_000_000;
-/// The numbers that may be looked at on the way, for each value that may be listed.
+const MAX_TESTS: usize = 1_000;
+const MAX_VALUES: usize = 1_000_000;
+/// How many numbers may be examined for each value that may be listed.
 const WORK_PER_VALUE: usize = 30;
 
+/// A row's form and its values.
 type Row = (usize, Vec<Value>);
 
 struct TooMany;
@@ -28,7 +29,8 @@ struct Lister<'a> {
     env: Env,
     most: usize,
     work_left: usize,
-    /// Rows that are filled with every row in turn, and their number, which therefore is not listed.
+    /// Rows that are filled with every row in turn, and their number, which therefore is not
+    /// listed.
     packed: Option<(VarId, VarId)>,
     one_row_each: bool,
 }
@@ -36,14 +38,14 @@ struct Lister<'a> {
 /// Every value, with rows or cases packed into as few inputs as they allow.
 pub(crate) fn exhaustive(format: &Format) -> Result<Vec<Input>, Diagnostic> {
     let help = "narrow it with `where`, as in `{ exhaustive: true, where: { n: ..3 } }`";
-    let limits = format!("the limits are {MOST_VALUES} values and {MOST_TESTS} tests");
-    match list(format, MOST_VALUES, MOST_TESTS, false) {
+    let limits = format!("the limits are {MAX_VALUES} values and {MAX_TESTS} tests");
+    match list(format, MAX_VALUES, MAX_TESTS, false) {
         Some(inputs) if inputs.is_empty() => Err(Diagnostic::new("no input is possible")),
         Some(inputs) => Ok(inputs),
-        None => Err(Diagnostic::new(format!(
-            "the domain is too large for `exhaustive`: {limits}"
-        ))
-        .help(help)),
+        None => {
+            let message = format!("the domain is too large for `exhaustive`: {limits}");
+            Err(Diagnostic::new(message).help(help))
+        }
     }
 }
 
@@ -58,32 +60,22 @@ fn list(
     most_inputs: usize,
     one_row_each: bool,
 ) -> Option<Vec<Input>> {
-    let (packed, work_left) = (packable(format), most_values.saturating_mul(WORK_PER_VALUE));
     let mut lister = Lister {
         format,
         env: format.new_env(),
         most: most_values,
-        work_left,
-        packed,
+        work_left: most_values.saturating_mul(WORK_PER_VALUE),
+        packed: packable(format),
         one_row_each,
     };
-    let roots = lister
-        .block(
-            &format.root,
-            &[0],
-            &derive::intervals(format).ok()?,
-            most_inputs,
-        )
-        .ok()?;
-    Some(
-        roots
-            .into_iter()
-            .map(|(_, values)| Input { values })
-            .collect(),
-    )
+    let known = derive::intervals(format).ok()?;
+    let roots = lister.block(&format.root, &[0], &known, most_inputs).ok()?;
+    let inputs = roots.into_iter().map(|(_, values)| Input { values });
+    Some(inputs.collect())
 }
 
-/// The root's last rows and the variable that counts them, if nothing else hangs on that variable.
+/// The root's last rows and the variable that counts them, if nothing else depends on that
+/// variable.
 fn packable(format: &Format) -> Option<(VarId, VarId)> {
     let (id, rows) = format.root.forms[0]
         .vars
@@ -97,18 +89,18 @@ fn packable(format: &Format) -> Option<(VarId, VarId)> {
         .flat_map(|var| var.kind.exprs())
         .flat_map(Expr::vars);
     let blocks = (0..format.vars.len())
-        .filter_map(|it| format.rows(it))
+        .filter_map(|var| format.rows(var))
         .map(|rows| &rows.block)
         .chain([&format.root]);
     let in_rules = blocks
         .flat_map(|block| &block.require)
         .flat_map(|rule| rule.condition.vars());
-    (in_domains
-        .chain(in_rules)
-        .filter(|&var| var == count)
-        .count()
-        == 1)
-        .then_some((id, count))
+    let uses = in_domains.chain(in_rules).filter(|&var| var == count);
+    if uses.count() == 1 {
+        Some((id, count))
+    } else {
+        None
+    }
 }
 
 impl Lister<'_> {
@@ -137,41 +129,41 @@ impl Lister<'_> {
                     format.rows(id).is_some(),
                 )
             });
-            let mut search = Search {
+            let mut partial = PartialRow {
                 block,
                 form,
                 values: vec![Value::Absent; block.vars.len()],
                 found: &mut found,
                 most,
             };
-            self.extend(&mut search, &order, outer.to_vec())?;
+            self.extend(&mut partial, &order, outer.to_vec())?;
         }
         Ok(found)
     }
 
     fn extend(
         &mut self,
-        search: &mut Search,
+        partial: &mut PartialRow,
         order: &[VarId],
         mut known: Vec<Interval>,
     ) -> Result<(), TooMany> {
         let format = self.format;
-        if propagate(&search.block.forms[search.form].rules, &mut known).is_err() {
+        if propagate(&partial.block.forms[partial.form].rules, &mut known).is_err() {
             return Ok(());
         }
         let Some((&id, later)) = order.split_first() else {
             if check::check_block(
                 format,
-                search.block,
-                search.form,
-                &search.values,
+                partial.block,
+                partial.form,
+                &partial.values,
                 &mut self.env,
             )
             .is_ok()
             {
-                search.found.push((search.form, search.values.clone()));
+                partial.found.push((partial.form, partial.values.clone()));
             }
-            return if search.found.len() > search.most {
+            return if partial.found.len() > partial.most {
                 Err(TooMany)
             } else {
                 Ok(())
@@ -182,44 +174,45 @@ impl Lister<'_> {
             .filter(|(rows, _)| *rows == id)
             .map(|(_, count)| count);
         for value in self.values(id, &known)? {
-            self.work(search.values.len())?;
+            self.work(partial.values.len())?;
             let mut known = known.clone();
             if let Value::Int(number) = value {
                 known[id] = Interval::point(number.into());
             }
             if let Some(count) = packed_count {
-                search.values[format.vars[count].slot] = Value::Int(value.length() as i64);
+                partial.values[format.vars[count].slot] = Value::Int(value.length() as i64);
             }
             self.env.set(id, &value);
-            search.values[format.vars[id].slot] = value;
-            self.extend(search, later, known)?;
+            partial.values[format.vars[id].slot] = value;
+            self.extend(partial, later, known)?;
         }
         Ok(())
     }
 
     fn values(&mut self, id: VarId, known: &[Interval]) -> Result<Vec<Value>, TooMany> {
-        let (format, env) = (self.format, self.env.clone());
+        let format = self.format;
+        let env = self.env.clone();
         let var = &format.vars[id];
-        let listing = match var.kind.class() {
+        let choices = match var.kind.class() {
             Class::Integer(_) => {
                 Candidates::numbers(known[id], 1, |numbers| Some(Value::Int(numbers[0])))
             }
             Class::Rows(rows) => return self.tables(id, rows, known),
             Class::Leaf(domain) if domain.element_count(&env) > self.most => return Err(TooMany),
             Class::Leaf(domain) => match domain.candidates(&env) {
-                Ok(listing) => listing,
+                Ok(choices) => choices,
                 Err(_) => return Ok(Vec::new()),
             },
         };
-        let mut values = self.expand(&listing)?;
+        let mut values = self.expand(&choices)?;
         values.retain(|value| {
             format.is_integer(id) || check::check_value(format, var, value, &env).is_ok()
         });
         Ok(values)
     }
 
-    fn expand(&mut self, listing: &Candidates) -> Result<Vec<Value>, TooMany> {
-        let candidates = listing
+    fn expand(&mut self, choices: &Candidates) -> Result<Vec<Value>, TooMany> {
+        let candidates = choices
             .radices
             .iter()
             .fold(1i128, |product, &radix| product.saturating_mul(radix));
@@ -227,11 +220,12 @@ impl Lister<'_> {
             .ok()
             .filter(|&count| count / 4 <= self.most)
             .ok_or(TooMany)?;
-        self.work(candidates.saturating_mul(listing.radices.len().max(1)))?;
-        let (mut values, mut digits) = (Vec::new(), vec![0; listing.radices.len()]);
+        self.work(candidates.saturating_mul(choices.radices.len().max(1)))?;
+        let mut values = Vec::new();
+        let mut digits = vec![0; choices.radices.len()];
         for _ in 0..candidates {
-            values.extend((listing.decode)(&digits));
-            for (digit, &radix) in digits.iter_mut().zip(&listing.radices).rev() {
+            values.extend((choices.decode)(&digits));
+            for (digit, &radix) in digits.iter_mut().zip(&choices.radices).rev() {
                 *digit = (*digit + 1) % radix as usize;
                 if *digit > 0 {
                     break;
@@ -248,65 +242,82 @@ impl Lister<'_> {
         known: &[Interval],
     ) -> Result<Vec<Value>, TooMany> {
         let counts = rows.count.expr.span(known);
-        let each = if counts.hi > 0 {
+        let all_rows = if counts.hi > 0 {
             self.block(&rows.block, &rows.allowed_forms(), known, self.most)?
         } else {
             Vec::new()
         };
         if self.packed.is_some_and(|(packed, _)| packed == id) {
-            return self.pack(rows, &each, counts);
+            return self.pack(rows, &all_rows, counts);
         }
         let count = usize::try_from(counts.lo)
             .ok()
             .filter(|&count| count <= self.most)
             .ok_or(TooMany)?;
-        let decode = |digits: &[usize]| Some(table(rows, digits.iter().map(|&digit| &each[digit])));
         self.expand(&Candidates {
-            radices: vec![each.len() as i128; count],
-            decode: Box::new(decode),
+            radices: vec![all_rows.len() as i128; count],
+            decode: Box::new(|digits| {
+                Some(table(rows, digits.iter().map(|&digit| &all_rows[digit])))
+            }),
         })
     }
 
-    /// Shares `each` among tables of an allowed number of rows, filling up a short one from the start.
-    fn pack(&mut self, rows: &Rows, each: &[Row], counts: Interval) -> Result<Vec<Value>, TooMany> {
+    /// Shares `all_rows` among tables of an allowed number of rows, filling up a short one from the
+    /// start.
+    fn pack(
+        &mut self,
+        rows: &Rows,
+        all_rows: &[Row],
+        counts: Interval,
+    ) -> Result<Vec<Value>, TooMany> {
         let room = if self.one_row_each { 1 } else { counts.hi };
-        let mut tables: Vec<_> = counts
-            .contains(0)
-            .then(|| table(rows, [].iter()))
-            .into_iter()
-            .collect();
+        let mut tables = Vec::new();
+        if counts.contains(0) {
+            tables.push(table(rows, std::iter::empty()));
+        }
         let mut next = 0;
-        while next < each.len() {
+        while next < all_rows.len() {
             self.work(counts.lo as usize)?;
-            let (mut tally, mut taken) = (Tally::new(rows), Vec::new());
-            let mut fits = |row: &Row| {
-                let sums = tally.sums.clone();
-                self.env.enter(&rows.block.vars, &row.1);
-                tally
-                    .add(row.0, &self.env)
-                    .map_err(|_| tally.sums = sums)
-                    .is_ok()
-            };
+            let mut tally = Tally::new(rows);
+            let mut taken = Vec::new();
             let first = next;
-            while next < each.len() && (taken.len() as i128) < room && fits(&each[next]) {
-                taken.push(&each[next]);
+            while next < all_rows.len()
+                && (taken.len() as i128) < room
+                && self.try_add(&mut tally, rows, &all_rows[next])
+            {
+                taken.push(&all_rows[next]);
                 next += 1;
             }
             next = next.max(first + 1);
-            let others = each[..first]
+            let others = all_rows[..first]
                 .iter()
-                .chain(&each[next..])
-                .chain(each.iter().cycle().take(counts.lo as usize));
+                .chain(&all_rows[next..])
+                .chain(all_rows.iter().cycle().take(counts.lo as usize));
             let missing = (counts.lo as usize).saturating_sub(taken.len());
-            taken.extend(others.filter(|row| fits(row)).take(missing));
+            taken.extend(
+                others
+                    .filter(|row| self.try_add(&mut tally, rows, row))
+                    .take(missing),
+            );
             tables.push(table(rows, taken.into_iter()));
         }
         Ok(tables)
     }
+
+    /// Adds `row` to the tally unless that would break a total, and says whether it did.
+    fn try_add(&mut self, tally: &mut Tally, rows: &Rows, (form, values): &Row) -> bool {
+        let sums = tally.sums.clone();
+        self.env.enter(&rows.block.vars, values);
+        let fits = tally.add(*form, &self.env).is_ok();
+        if !fits {
+            tally.sums = sums;
+        }
+        fits
+    }
 }
 
 /// One form of a block, being filled in.
-struct Search<'a> {
+struct PartialRow<'a> {
     block: &'a Block,
     form: usize,
     values: Vec<Value>,
@@ -316,6 +327,8 @@ struct Search<'a> {
 
 fn table<'a>(rows: &Rows, content: impl Iterator<Item = &'a Row>) -> Value {
     let mut table = Table::new(rows.block.vars.len());
-    content.for_each(|(form, values)| table.push(*form).clone_from_slice(values));
+    for (form, values) in content {
+        table.push(*form).clone_from_slice(values);
+    }
     Value::Rows(Box::new(table))
 }

@@ -18,9 +18,9 @@ pub(crate) struct Plan {
     pub size: TargetSize,
     pub spread: Spread,
     pub split: Split,
-    /// By variable.
+    /// There is one for each variable.
     pub picks: Vec<Pick>,
-    /// The integer that is chosen before the others, which then give way to it.
+    /// The integer that is chosen before the others, which must then fit it.
     pub first: Option<VarId>,
 }
 
@@ -49,14 +49,7 @@ impl Plan {
     }
 
     pub fn random(format: &Format, scale: Scale, rng: &mut Rng) -> Self {
-        let splits = [
-            Split::Fewest,
-            Split::Most,
-            Split::Equal,
-            Split::LargeThenSmall,
-            Split::Uneven,
-        ];
-        let (size, spread, split) = match scale {
+        match scale {
             Scale::Upto(most) => {
                 let spreads = [
                     Spread::Wide,
@@ -64,36 +57,39 @@ impl Plan {
                     Spread::Small(most),
                     Spread::Small(most),
                 ];
-                (
-                    TargetSize::Upto(most),
-                    spreads[rng.index(spreads.len())],
-                    Split::Uneven,
-                )
-            }
-            Scale::Mixed(repetition) => {
-                let round = (repetition / 3) as usize;
-                let (spread, other) = if round.is_multiple_of(2) {
-                    (Spread::Wide, Spread::Narrow)
-                } else {
-                    (Spread::Narrow, Spread::Wide)
-                };
-                match repetition % 3 {
-                    0 => (TargetSize::NearMax, spread, splits[round % splits.len()]),
-                    1 => (
-                        TargetSize::Upto(8),
-                        if other == Spread::Wide {
-                            other
-                        } else {
-                            Spread::Small(10)
-                        },
-                        Split::Uneven,
-                    ),
-                    _ => (TargetSize::LogUniform, other, Split::Uneven),
+                Self {
+                    spread: spreads[rng.index(spreads.len())],
+                    split: Split::Uneven,
+                    ..Self::new(format, TargetSize::Upto(most))
                 }
             }
+            Scale::Mixed(repetition) => Self::mixed(format, repetition),
+        }
+    }
+
+    /// Each round of three repetitions has a large, a tiny and a log-uniform test. The spreads
+    /// alternate from round to round.
+    fn mixed(format: &Format, repetition: u64) -> Self {
+        let splits = [
+            Split::Fewest,
+            Split::Most,
+            Split::Equal,
+            Split::LargeThenSmall,
+            Split::Uneven,
+        ];
+        let round = (repetition / 3) as usize;
+        let (size, spreads) = match repetition % 3 {
+            0 => (TargetSize::NearMax, [Spread::Wide, Spread::Narrow]),
+            1 => (TargetSize::Upto(8), [Spread::Small(10), Spread::Wide]),
+            _ => (TargetSize::LogUniform, [Spread::Narrow, Spread::Wide]),
+        };
+        let split = if size == TargetSize::NearMax {
+            splits[round % splits.len()]
+        } else {
+            Split::Uneven
         };
         Self {
-            spread,
+            spread: spreads[round % 2],
             split,
             ..Self::new(format, size)
         }

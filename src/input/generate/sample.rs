@@ -1,4 +1,5 @@
-//! Makes a random input: the integers of a block first, each within what the earlier ones leave, then the rest.
+//! Makes a random input: the integers of a block first, each within what the earlier ones leave,
+//! then the rest.
 
 use super::plan::{Plan, Scale};
 use crate::base::diagnostic::Diagnostic;
@@ -6,6 +7,7 @@ use crate::base::rng::Rng;
 use crate::input::bounds::interval::Interval;
 use crate::input::bounds::propagate::{Rule, propagate};
 use crate::input::domain::draw::{self, Draw, Pick, SampleError, Spread, TargetSize};
+use crate::input::domain::interface::Domain;
 use crate::input::expr::ast::VarId;
 use crate::input::expr::source::Source;
 use crate::input::spec::block::Form;
@@ -14,9 +16,9 @@ use crate::input::spec::kind::Class;
 use crate::input::spec::model::Format;
 use crate::input::values::value::{Env, Input, LARGEST_INPUT, Value};
 
-/// Failures allowed for one input, besides a few for each row that is made.
-const BUDGET: u64 = 1_000;
-/// Neighbouring values tried for one integer before its whole block is begun again.
+/// How many failures are allowed for one input, besides a few for each row that is made.
+const MAX_FAILURES: u64 = 1_000;
+/// How many neighbouring values are tried for one integer before its whole block is begun again.
 const NEIGHBOURS: usize = 4;
 
 pub(crate) struct Sampler<'a> {
@@ -25,23 +27,42 @@ pub(crate) struct Sampler<'a> {
     pub rng: &'a mut Rng,
     pub env: Env,
     pub failures_left: u64,
-    /// Numbers and characters in this attempt so far.
+    /// How many numbers and characters this attempt has made.
     made: usize,
 }
 
 /// One form of a block, made ready for many rows.
-pub(crate) struct Stage {
-    /// Those that the values outside the block have not settled.
+pub(crate) struct PreparedForm {
+    /// The rules that the values outside the block do not already satisfy.
     pub rules: Vec<Rule>,
     pub known: Vec<Interval>,
-    integers: Vec<(VarId, Aim)>,
+    integers: Vec<(VarId, Target)>,
     others: Vec<VarId>,
+    /// The intervals as the current attempt has narrowed them.
     working: Vec<Interval>,
+    /// A copy of `working` to go back to. It is kept here to save an allocation for each integer.
     before: Vec<Interval>,
 }
 
+impl PreparedForm {
+    fn has_size(&self) -> bool {
+        self.integers
+            .iter()
+            .any(|(_, target)| matches!(target, Target::Size))
+    }
+
+    /// Goes back to `before`, restricts `id` to `part`, and returns what the rules leave of that.
+    fn try_part(&mut self, id: VarId, part: Interval) -> Result<Interval, &Rule> {
+        self.working.copy_from_slice(&self.before);
+        self.working[id] = part;
+        propagate(&self.rules, &mut self.working)?;
+        Ok(self.working[id])
+    }
+}
+
+/// How an integer is drawn when the plan does not pick its value.
 #[derive(Clone, Copy)]
-enum Aim {
+enum Target {
     Size,
     /// A number that stands alone, and so sets the scale of the test as a size would.
     Magnitude,
@@ -51,7 +72,7 @@ enum Aim {
 
 pub(crate) fn sample(format: &Format, rng: &mut Rng, scale: Scale) -> Result<Input, Diagnostic> {
     let plan = Plan::random(format, scale, rng);
-    sample_as(format, plan, BUDGET, rng).map_err(SampleError::explain)
+    sample_as(format, plan, MAX_FAILURES, rng).map_err(SampleError::explain)
 }
 
 pub(crate) fn sample_as(
@@ -69,16 +90,19 @@ pub(crate) fn sample_as(
         made: 0,
     };
     let known = derive::intervals(format).map_err(SampleError::Fatal)?;
-    let (mut attempt, mut wasted) = (0, 0);
+    let mut attempt = 0;
+    let mut wasted = 0;
     loop {
         let mut values = vec![Value::Absent; format.root.vars.len()];
-        let mut stage = sampler.stage(&format.root.forms[0], &known, true)?;
-        match sampler.fill(&mut stage, sampler.plan.size, attempt >= 8, &mut values) {
+        let mut prepared = sampler.prepare_form(&format.root.forms[0], &known, true)?;
+        let relaxed = attempt >= 8;
+        match sampler.fill(&mut prepared, sampler.plan.size, relaxed, &mut values) {
             Ok(()) => return Ok(Input { values }),
             Err(error) if wasted > LARGEST_INPUT / 4 => return Err(error),
-            Err(error) => sampler.spend(error)?,
+            Err(error) => sampler.count_failure(error)?,
         }
-        (attempt, wasted) = (attempt + 1, wasted + std::mem::take(&mut sampler.made));
+        attempt += 1;
+        wasted += std::mem::take(&mut sampler.made);
         // The size or the spread that was aimed for may be the obstacle.
         if attempt >= 4 {
             sampler.plan.spread = Spread::Wide;
@@ -91,24 +115,25 @@ pub(crate) fn sample_as(
 
 impl SampleError {
     pub(crate) fn explain(self) -> Diagnostic {
-        let help = "`require` only rejects; state the rule as a bound or a type, or make these tests with a `program`";
+        let help = "`require` only rejects; state the rule as a bound or a type, \
+                    or make these tests with a `program`";
         match self {
             Self::Rule(Source {
                 text,
                 node,
                 is_require,
             }) => {
-                let refusal = node.error(format!(
+                let diagnostic = node.error(format!(
                     "no input was found before the budget of tries was used up by this: {text}"
                 ));
                 if is_require {
-                    refusal.help(help)
+                    diagnostic.help(help)
                 } else {
-                    refusal
+                    diagnostic
                 }
             }
             Self::Value(why) | Self::Search(why) => Diagnostic::new(why),
-            Self::Fatal(refusal) => refusal,
+            Self::Fatal(diagnostic) => diagnostic,
         }
     }
 }
@@ -118,8 +143,8 @@ pub(crate) fn unmet(rule: &Rule) -> SampleError {
 }
 
 impl Sampler<'_> {
-    /// Counts a failure, and passes it on if there may be no more.
-    pub fn spend(&mut self, error: SampleError) -> Result<(), SampleError> {
+    /// Counts a failure, and returns it if no more are allowed.
+    pub fn count_failure(&mut self, error: SampleError) -> Result<(), SampleError> {
         if self.failures_left == 0 || matches!(error, SampleError::Fatal(_)) {
             return Err(error);
         }
@@ -128,7 +153,7 @@ impl Sampler<'_> {
     }
 
     /// Counts `amount` more numbers for `id`, before they take any memory.
-    pub fn charge(&mut self, id: VarId, amount: usize) -> Result<(), SampleError> {
+    pub fn count_items(&mut self, id: VarId, amount: usize) -> Result<(), SampleError> {
         self.made = self.made.saturating_add(amount);
         if self.made <= LARGEST_INPUT {
             return Ok(());
@@ -143,13 +168,14 @@ impl Sampler<'_> {
         Err(SampleError::Fatal(var.node.error(message).help(help)))
     }
 
-    /// `outer` has a single value for each integer outside the block. A block that is `alone` occurs once.
-    pub fn stage(
+    /// `outer` has a single value for each integer outside the block. A block that is `alone`
+    /// occurs once.
+    pub fn prepare_form(
         &mut self,
         form: &Form,
         outer: &[Interval],
         alone: bool,
-    ) -> Result<Stage, SampleError> {
+    ) -> Result<PreparedForm, SampleError> {
         let format = self.format;
         let mut known = outer.to_vec();
         propagate(&form.rules, &mut known).map_err(unmet)?;
@@ -161,36 +187,20 @@ impl Sampler<'_> {
             .collect();
         let (mut integers, mut others): (Vec<_>, Vec<_>) =
             form.vars.iter().partition(|&&id| format.is_integer(id));
-        let depends = |id: VarId| {
-            format.vars[id]
-                .kind
-                .exprs()
-                .iter()
-                .any(|bound| !bound.vars().is_empty())
-        };
+
         integers.sort_by_key(|&id| {
             (
                 self.plan.first != Some(id),
                 !format.is_size(id),
-                depends(id),
+                has_variable_bounds(format, id),
             )
         });
         others.sort_by_key(|&id| !format.is_goal(id));
-        let aim = |id: VarId| {
-            let pick = self.plan.picks[id];
-            let aim = if pick == Pick::Free && format.is_size(id) {
-                Aim::Size
-            } else if pick != Pick::Free || !alone {
-                Aim::Window(draw::window(known[id], 1, pick, self.plan.spread, self.rng))
-            } else if depends(id) {
-                Aim::Window(Interval::WORD)
-            } else {
-                Aim::Magnitude
-            };
-            (id, aim)
-        };
-        let integers = integers.into_iter().map(aim).collect();
-        Ok(Stage {
+        let integers = integers
+            .into_iter()
+            .map(|id| (id, self.target(id, known[id], alone)))
+            .collect();
+        Ok(PreparedForm {
             rules,
             integers,
             others,
@@ -200,24 +210,38 @@ impl Sampler<'_> {
         })
     }
 
-    /// One attempt at a block. A `loose` one gives up the narrow windows, and all picks but the plan's first.
+    fn target(&mut self, id: VarId, allowed: Interval, alone: bool) -> Target {
+        let pick = self.plan.picks[id];
+        if pick == Pick::Free && self.format.is_size(id) {
+            Target::Size
+        } else if pick != Pick::Free || !alone {
+            Target::Window(draw::window(allowed, 1, pick, self.plan.spread, self.rng))
+        } else if has_variable_bounds(self.format, id) {
+            Target::Window(Interval::WORD)
+        } else {
+            Target::Magnitude
+        }
+    }
+
+    /// One attempt at a block. A `relaxed` one gives up the narrow windows, and all picks but the
+    /// plan's first.
     pub fn fill(
         &mut self,
-        stage: &mut Stage,
+        prepared: &mut PreparedForm,
         size: TargetSize,
-        loose: bool,
+        relaxed: bool,
         values: &mut [Value],
     ) -> Result<(), SampleError> {
         let format = self.format;
-        stage.working.copy_from_slice(&stage.known);
-        propagate(&stage.rules, &mut stage.working).map_err(unmet)?;
-        for at in 0..stage.integers.len() {
-            let id = stage.integers[at].0;
-            let wish = self.wish(stage, at, size, loose);
-            self.env.numbers[id] = settle(stage, id, wish)? as i64;
+        prepared.working.copy_from_slice(&prepared.known);
+        propagate(&prepared.rules, &mut prepared.working).map_err(unmet)?;
+        for index in 0..prepared.integers.len() {
+            let id = prepared.integers[index].0;
+            let preferred = self.preferred_value(prepared, index, size, relaxed);
+            self.env.numbers[id] = fix_value(prepared, id, preferred)? as i64;
             values[format.vars[id].slot] = Value::Int(self.env.numbers[id]);
         }
-        if let Some(rule) = stage
+        if let Some(rule) = prepared
             .rules
             .iter()
             .find(|rule| rule.guards.is_empty() && !rule.condition.holds(&self.env.numbers))
@@ -225,34 +249,14 @@ impl Sampler<'_> {
             return Err(unmet(rule));
         }
 
-        for &id in &stage.others {
+        for &id in &prepared.others {
             let var = &format.vars[id];
             let made = match var.kind.class() {
-                Class::Integer(_) => unreachable!("a stage keeps its integers apart"),
-                Class::Rows(rows) => self.rows(id, rows, &stage.working),
-                Class::Leaf(domain) => {
-                    self.charge(id, domain.element_count(&self.env))?;
-                    let pick = if loose && var.parent.is_some() && self.plan.first != Some(id) {
-                        Pick::Free
-                    } else {
-                        self.plan.picks[id]
-                    };
-                    let spread = if loose {
-                        Spread::Wide
-                    } else {
-                        self.plan.spread
-                    };
-                    let solver = &format.solver;
-                    domain.sample(&mut Draw {
-                        rng: self.rng,
-                        env: &self.env,
-                        solver,
-                        pick,
-                        spread,
-                        shape: var.shape,
-                    })
-                }
+                Class::Integer(_) => unreachable!("the integers are chosen first"),
+                Class::Rows(rows) => self.rows(id, rows, &prepared.working),
+                Class::Leaf(domain) => self.leaf(id, domain, relaxed),
             };
+            // A search that fails is slow, so few more are allowed.
             if let Err(SampleError::Search(_)) = made {
                 self.failures_left /= 16;
             }
@@ -267,114 +271,140 @@ impl Sampler<'_> {
         Ok(())
     }
 
-    /// The value that the plan would like for the stage's integer number `at`.
-    fn wish(&mut self, stage: &Stage, at: usize, size: TargetSize, loose: bool) -> i128 {
-        let (id, aim) = stage.integers[at];
-        let allowed = stage.working[id];
-        let pick = if loose && self.plan.first != Some(id) {
+    fn leaf(
+        &mut self,
+        id: VarId,
+        domain: &dyn Domain,
+        relaxed: bool,
+    ) -> Result<Value, SampleError> {
+        self.count_items(id, domain.element_count(&self.env))?;
+        let var = &self.format.vars[id];
+        let pick = self.pick(id, relaxed && var.parent.is_some());
+        let spread = if relaxed {
+            Spread::Wide
+        } else {
+            self.plan.spread
+        };
+        domain.sample(&mut Draw {
+            rng: self.rng,
+            env: &self.env,
+            solver: &self.format.solver,
+            pick,
+            spread,
+            shape: var.shape,
+        })
+    }
+
+    fn pick(&self, id: VarId, relaxed: bool) -> Pick {
+        if relaxed && self.plan.first != Some(id) {
             Pick::Free
         } else {
             self.plan.picks[id]
-        };
-        let window = match (pick, aim) {
-            (Pick::Free, Aim::Size) => return self.size(stage, at, size),
-            (Pick::Free, _) if loose => allowed,
-            (Pick::Free, Aim::Magnitude) => match (size, self.plan.spread) {
+        }
+    }
+
+    /// The value that the plan prefers for the form's integer at `index`.
+    fn preferred_value(
+        &mut self,
+        prepared: &PreparedForm,
+        index: usize,
+        size: TargetSize,
+        relaxed: bool,
+    ) -> i128 {
+        let (id, target) = prepared.integers[index];
+        let allowed = prepared.working[id];
+        let pick = self.pick(id, relaxed);
+        let window = match (pick, target) {
+            (Pick::Free, Target::Size) => return self.size(prepared, index, size),
+            (Pick::Free, _) if relaxed => allowed,
+            (Pick::Free, Target::Magnitude) => match (size, self.plan.spread) {
                 (TargetSize::Upto(_), Spread::Small(_)) => {
                     draw::window(allowed, 1, pick, self.plan.spread, self.rng)
                 }
                 (TargetSize::Upto(_) | TargetSize::LogUniform, _) => {
                     return draw::log_uniform(allowed, self.rng);
                 }
-                (TargetSize::NearMax, Spread::Wide)
-                    if stage
-                        .integers
-                        .iter()
-                        .all(|(_, aim)| !matches!(aim, Aim::Size)) =>
-                {
+                (TargetSize::NearMax, Spread::Wide) if !prepared.has_size() => {
                     return size.choose(allowed, self.rng);
                 }
                 _ => allowed,
             },
-            (Pick::Free, Aim::Window(window)) => Some(window.meet(allowed))
-                .filter(|it| !it.is_empty())
-                .unwrap_or(allowed),
+            (Pick::Free, Target::Window(window)) => {
+                let common = window.meet(allowed);
+                if common.is_empty() { allowed } else { common }
+            }
             _ => draw::window(allowed, 1, pick, Spread::Wide, self.rng),
         };
         self.rng.between(window.lo, window.hi)
     }
 
-    fn size(&mut self, stage: &Stage, at: usize, size: TargetSize) -> i128 {
-        let id = stage.integers[at].0;
-        let allowed = stage.working[id];
-        let wish = match self.split_count(id, &stage.working) {
-            Some(count) => return count,
-            None => size.choose(allowed, self.rng),
-        };
-        let rivals = stage.integers[at + 1..]
+    fn size(&mut self, prepared: &PreparedForm, index: usize, size: TargetSize) -> i128 {
+        let id = prepared.integers[index].0;
+        let allowed = prepared.working[id];
+        if let Some(count) = self.split_count(id, &prepared.working) {
+            return count;
+        }
+        let preferred = size.choose(allowed, self.rng);
+        let later_sizes = prepared.integers[index + 1..]
             .iter()
-            .filter(|(_, aim)| matches!(aim, Aim::Size));
-        if size != TargetSize::NearMax || rivals.clone().next().is_none() {
-            return wish;
+            .filter(|(_, target)| matches!(target, Target::Size));
+        if size != TargetSize::NearMax || later_sizes.clone().next().is_none() {
+            return preferred;
         }
         // Under `n*m <= 10^6`, a near-maximum `n` would always leave a single column.
-        let mut trial = stage.working.clone();
-        trial[id] = Interval::point(wish);
-        let fits = propagate(&stage.rules, &mut trial).is_ok();
+        let mut trial = prepared.working.clone();
+        trial[id] = Interval::point(preferred);
+        let fits = propagate(&prepared.rules, &mut trial).is_ok();
         if fits
-            && rivals
+            && later_sizes
                 .clone()
-                .any(|(rival, _)| trial[*rival].hi < stage.working[*rival].hi / 2)
+                .any(|(other, _)| trial[*other].hi < prepared.working[*other].hi / 2)
         {
-            let least = rivals.map(|(rival, _)| trial[*rival].hi).min().unwrap_or(1);
+            let least = later_sizes
+                .map(|(other, _)| trial[*other].hi)
+                .min()
+                .unwrap_or(1);
             return draw::log_uniform(Interval::new(allowed.nearest(least), allowed.hi), self.rng);
         }
-        wish
+        preferred
     }
 }
 
-/// Fixes `id` at `wish`, or at the next value that the rules leave possible.
-fn settle(stage: &mut Stage, id: VarId, mut wish: i128) -> Result<i128, SampleError> {
-    if stage.rules.is_empty() {
-        stage.working[id] = Interval::point(wish);
-        return Ok(wish);
+/// Fixes `id` at `preferred`, or at the next value that the rules leave possible.
+fn fix_value(prepared: &mut PreparedForm, id: VarId, preferred: i128) -> Result<i128, SampleError> {
+    if prepared.rules.is_empty() {
+        prepared.working[id] = Interval::point(preferred);
+        return Ok(preferred);
     }
-    stage.before.copy_from_slice(&stage.working);
-    let Stage {
-        rules,
-        working,
-        before,
-        ..
-    } = stage;
-    let mut attempt = |part: Interval| {
-        working.copy_from_slice(before);
-        working[id] = part;
-        propagate(rules, working).map(|()| working[id])
+    prepared.before.copy_from_slice(&prepared.working);
+    let obstacle = match prepared.try_part(id, Interval::point(preferred)) {
+        Ok(_) => return Ok(preferred),
+        Err(rule) => rule.source.clone(),
     };
-    let Err(obstacle) = attempt(Interval::point(wish)) else {
-        return Ok(wish);
-    };
-    let (mut above, mut below) = (
-        Interval::new(wish + 1, before[id].hi),
-        Interval::new(before[id].lo, wish - 1),
-    );
+    let mut above = Interval::new(preferred + 1, prepared.before[id].hi);
+    let mut below = Interval::new(prepared.before[id].lo, preferred - 1);
     for _ in 0..NEIGHBOURS {
-        if let Some(left) = Some(above)
-            .filter(|part| !part.is_empty())
-            .and_then(|part| attempt(part).ok())
+        let neighbour = if !above.is_empty()
+            && let Ok(possible) = prepared.try_part(id, above)
         {
-            (wish, above.lo) = (left.lo, left.lo + 1);
-        } else if let Some(left) = Some(below)
-            .filter(|part| !part.is_empty())
-            .and_then(|part| attempt(part).ok())
+            above.lo = possible.lo + 1;
+            possible.lo
+        } else if !below.is_empty()
+            && let Ok(possible) = prepared.try_part(id, below)
         {
-            (wish, below.hi) = (left.hi, left.hi - 1);
+            below.hi = possible.hi - 1;
+            possible.hi
         } else {
             break;
-        }
-        if attempt(Interval::point(wish)).is_ok() {
-            return Ok(wish);
+        };
+        if prepared.try_part(id, Interval::point(neighbour)).is_ok() {
+            return Ok(neighbour);
         }
     }
-    Err(unmet(obstacle))
+    Err(SampleError::Rule(obstacle))
+}
+
+fn has_variable_bounds(format: &Format, id: VarId) -> bool {
+    let exprs = format.vars[id].kind.exprs();
+    exprs.iter().any(|expr| !expr.vars().is_empty())
 }

@@ -1,7 +1,7 @@
 //! Makes rows and cases, sharing each total among them.
 
 use super::plan::Split;
-use super::sample::{Sampler, Stage};
+use super::sample::{PreparedForm, Sampler};
 use crate::input::bounds::interval::Interval;
 use crate::input::bounds::propagate::Rule;
 use crate::input::codec::tally::{Repeats, Tally};
@@ -10,28 +10,30 @@ use crate::input::expr::ast::{Expr, VarId};
 use crate::input::spec::rows::{Rows, Total};
 use crate::input::values::value::{Table, Value};
 
-/// Attempts at one row before the block round it is begun again. Distinct rows get more, to find the last free ones.
+/// How many attempts one row gets before the enclosing block is begun again. Distinct rows get
+/// more, to find the last free ones.
 const ATTEMPTS: usize = 40;
-/// Attempts after which a row gives up its share of the totals and the plan's wishes.
+/// After this many attempts a row ignores its share of the totals and the plan's picks.
 const STRICT_ATTEMPTS: usize = 3;
 /// What each finished row adds to the budget of failures.
 const FAILURES_PER_ROW: u64 = 20;
 
-/// One total, as it is spent.
-struct Purse {
+/// How one total is shared among the rows.
+struct TotalBudget {
     most: i128,
     /// What every row takes at least.
     floor: i128,
-    /// By row, what it and the rows before it should have taken beyond their floors.
+    /// For each row, what it and the rows before it should have taken beyond their floors.
     targets: Vec<i128>,
 }
 
 impl Sampler<'_> {
-    /// The value for `id` that the plan's split asks for, if it is the number of rows that have a total.
+    /// The value for `id` that the plan's split asks for, if it is the number of rows that have a
+    /// total.
     pub fn split_count(&mut self, id: VarId, known: &[Interval]) -> Option<i128> {
         let format = self.format;
         let rows = (0..format.vars.len())
-            .filter_map(|it| format.rows(it))
+            .filter_map(|var| format.rows(var))
             .find(|rows| rows.count.expr.as_var() == Some(id))?;
         let allowed = known[id];
         if self.plan.split == Split::One
@@ -39,9 +41,11 @@ impl Sampler<'_> {
         {
             return Some(allowed.nearest(1));
         }
-        let fill =
-            |total: &Total| (total.most.span(known).hi - 1) / total.of.span(known).hi.max(1) + 1;
-        let fewest = allowed.nearest(rows.totals.iter().map(fill).min()?);
+        let rows_to_fill = rows.totals.iter().map(|total| {
+            let most_per_row = total.of.span(known).hi.max(1);
+            (total.most.span(known).hi - 1) / most_per_row + 1
+        });
+        let fewest = allowed.nearest(rows_to_fill.min()?);
         match (self.plan.size, self.plan.split) {
             (
                 TargetSize::Min | TargetSize::Upto(_) | TargetSize::Modest | TargetSize::LogUniform,
@@ -67,12 +71,8 @@ impl Sampler<'_> {
             .expr
             .eval(&self.env.numbers)
             .and_then(|count| usize::try_from(count).ok());
-        self.charge(
-            id,
-            asked
-                .unwrap_or(0)
-                .saturating_mul(rows.block.vars.len().max(1)),
-        )?;
+        let fields = rows.block.vars.len().max(1);
+        self.count_items(id, asked.unwrap_or(0).saturating_mul(fields))?;
         let count = rows.count.get(&self.env.numbers)?;
         let mut table = Table::new(rows.block.vars.len());
         if count == 0 {
@@ -80,50 +80,52 @@ impl Sampler<'_> {
         }
 
         table.cells.reserve(count * table.width);
-        let mut stages = self.stages(id, rows, outer, count)?;
-        let purses: Vec<_> = rows
+        let mut forms = self.prepare_forms(id, rows, outer, count)?;
+        let budgets: Vec<_> = rows
             .totals
             .iter()
-            .map(|total| self.purse(total, rows, &stages, count))
+            .map(|total| self.budget(total, rows, &forms, count))
             .collect();
-        // Each case takes all that it is given, and only the giving is random.
-        let size = if self.plan.size == TargetSize::LogUniform && !purses.is_empty() {
+        // Under a total the shares are random already, so each case uses all of its share.
+        let size = if self.plan.size == TargetSize::LogUniform && !budgets.is_empty() {
             TargetSize::NearMax
         } else {
             self.plan.size
         };
-        let (mut tally, mut repeats) = (Tally::new(rows), Repeats::new(rows));
+        let mut tally = Tally::new(rows);
+        let mut repeats = Repeats::new(rows);
         let attempts = if rows.distinct || !rows.unique.is_empty() {
             ATTEMPTS + 20 * count
         } else {
             ATTEMPTS
         };
         let mut row = vec![Value::Absent; table.width];
-        for at in 0..count {
+        for index in 0..count {
             for attempt in 1.. {
-                let chosen = if stages.len() > 1 {
-                    self.rng.index(stages.len())
+                let chosen = if forms.len() > 1 {
+                    self.rng.index(forms.len())
                 } else {
                     0
                 };
-                let (form, stage) = &mut stages[chosen];
-                let (loose, own_rules) = (attempt > STRICT_ATTEMPTS, stage.rules.len());
-                for ((total, purse), spent) in rows.totals.iter().zip(&purses).zip(&tally.sums) {
+                let (form, prepared) = &mut forms[chosen];
+                let relaxed = attempt > STRICT_ATTEMPTS;
+                // The caps are rules for this attempt only.
+                let own_rules = prepared.rules.len();
+                for ((total, budget), spent) in rows.totals.iter().zip(&budgets).zip(&tally.sums) {
                     if total.counts_in(&rows.block.forms[*form], &rows.block) {
-                        let cap = Expr::Number(purse.cap(at, count, *spent, loose));
-                        stage
-                            .rules
-                            .push(Rule::new(total.of.at_most(cap), total.source.clone()));
+                        let cap = Expr::Number(budget.cap(index, count, *spent, relaxed));
+                        let rule = Rule::new(total.of.at_most(cap), total.source.clone());
+                        prepared.rules.push(rule);
                     }
                 }
                 row.fill(Value::Absent);
-                let made = self.fill(
-                    stage,
-                    if loose { TargetSize::LogUniform } else { size },
-                    loose,
-                    &mut row,
-                );
-                stage.rules.truncate(own_rules);
+                let row_size = if relaxed {
+                    TargetSize::LogUniform
+                } else {
+                    size
+                };
+                let made = self.fill(prepared, row_size, relaxed, &mut row);
+                prepared.rules.truncate(own_rules);
                 let error = match made.and_then(|()| Ok(repeats.add(*form, &row)?)) {
                     Ok(()) => {
                         tally.add(*form, &self.env)?;
@@ -135,7 +137,7 @@ impl Sampler<'_> {
                 if attempt >= attempts {
                     return Err(error);
                 }
-                self.spend(error)?;
+                self.count_failure(error)?;
             }
             self.failures_left += FAILURES_PER_ROW;
         }
@@ -143,63 +145,55 @@ impl Sampler<'_> {
     }
 
     /// Each form that can occur. A plan that picks a form of the rows `id` gets only that one.
-    fn stages(
+    fn prepare_forms(
         &mut self,
         id: VarId,
         rows: &Rows,
         outer: &[Interval],
         count: usize,
-    ) -> Result<Vec<(usize, Stage)>, SampleError> {
+    ) -> Result<Vec<(usize, PreparedForm)>, SampleError> {
         let mut known = outer.to_vec();
         // What was known of the fields held for the forms in common, and perhaps for just one row.
-        (0..known.len())
-            .filter(|&var| self.format.ancestors(var).any(|it| it == id))
-            .for_each(|var| known[var] = Interval::WORD);
-        let (mut stages, mut obstacle) = (
-            Vec::new(),
-            SampleError::Value("has no form left".to_owned()),
-        );
+        for (var, interval) in known.iter_mut().enumerate() {
+            if self.format.ancestors(var).any(|ancestor| ancestor == id) {
+                *interval = Interval::WORD;
+            }
+        }
+        let mut forms = Vec::new();
+        let mut obstacle = SampleError::Value("has no form left".to_owned());
         for form in rows.allowed_forms() {
             if matches!(self.plan.picks[id], Pick::Exactly(only) if only != form as i128) {
                 continue;
             }
-            match self.stage(&rows.block.forms[form], &known, count == 1) {
-                Ok(stage) => stages.push((form, stage)),
+            match self.prepare_form(&rows.block.forms[form], &known, count == 1) {
+                Ok(prepared) => forms.push((form, prepared)),
                 Err(error) => obstacle = error,
             }
         }
-        if stages.is_empty() {
+        if forms.is_empty() {
             Err(obstacle)
         } else {
-            Ok(stages)
+            Ok(forms)
         }
     }
 
-    fn purse(
+    fn budget(
         &mut self,
         total: &Total,
         rows: &Rows,
-        stages: &[(usize, Stage)],
+        forms: &[(usize, PreparedForm)],
         count: usize,
-    ) -> Purse {
-        let most = total
-            .most
-            .eval(&self.env.numbers)
-            .unwrap_or(0)
-            .min(Interval::WORD.hi);
-        let least = |(form, stage): &(usize, Stage)| {
+    ) -> TotalBudget {
+        let limit = total.most.eval(&self.env.numbers).unwrap_or(0);
+        let most = limit.min(Interval::WORD.hi);
+        let least_by_form = forms.iter().map(|(form, prepared)| {
             if total.counts_in(&rows.block.forms[*form], &rows.block) {
-                total.of.span(&stage.known).lo
+                total.of.span(&prepared.known).lo
             } else {
                 0
             }
-        };
-        let floor = stages
-            .iter()
-            .map(least)
-            .min()
-            .unwrap_or(0)
-            .clamp(0, Interval::WORD.hi);
+        });
+        let floor = least_by_form.min().unwrap_or(0).clamp(0, Interval::WORD.hi);
         let mut slack = (most - floor * count as i128).max(0);
         if self.plan.size == TargetSize::LogUniform {
             slack = draw::log_uniform(Interval::new(0, slack), self.rng);
@@ -218,7 +212,7 @@ impl Sampler<'_> {
                 .collect(),
         };
         targets.sort_unstable();
-        Purse {
+        TotalBudget {
             most,
             floor,
             targets,
@@ -226,12 +220,12 @@ impl Sampler<'_> {
     }
 }
 
-impl Purse {
-    /// The most that row `at` of `count` may take.
-    fn cap(&self, at: usize, count: usize, spent: i128, loose: bool) -> i128 {
-        let affordable = self.most - spent - self.floor * (count - at - 1) as i128;
-        let share = self.targets[at] + self.floor * (at + 1) as i128 - spent;
-        if loose {
+impl TotalBudget {
+    /// The most that row `index` of `count` may take.
+    fn cap(&self, index: usize, count: usize, spent: i128, relaxed: bool) -> i128 {
+        let affordable = self.most - spent - self.floor * (count - index - 1) as i128;
+        let share = self.targets[index] + self.floor * (index + 1) as i128 - spent;
+        if relaxed {
             affordable
         } else {
             share.max(self.floor).min(affordable)

@@ -10,12 +10,13 @@ use crate::input::values::value::{Input, Value};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Role {
     Number,
-    /// By its place in the alphabet.
+    /// Its value is its index in the alphabet.
     Letter,
     /// One end of an edge.
     Vertex,
 }
 
+/// One number, letter or vertex of an input.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Atom {
     pub var: VarId,
@@ -28,6 +29,11 @@ pub(super) struct Atom {
 }
 
 impl Atom {
+    /// The signed distance from the simplest value.
+    pub fn excess(&self) -> i128 {
+        i128::from(self.value) - i128::from(self.simplest)
+    }
+
     /// How many digits it needs after the point.
     pub fn decimals(&self) -> u32 {
         (0..self.digits)
@@ -48,7 +54,8 @@ pub(super) fn atoms(format: &Format, input: &Input) -> Vec<Atom> {
 
 /// `input` with `values` for its atoms, each brought within its bounds.
 pub(super) fn with_atoms(format: &Format, input: &Input, values: &[i64]) -> Input {
-    let (mut changed, mut values) = (input.clone(), values.iter());
+    let mut changed = input.clone();
+    let mut values = values.iter();
     map_atoms(format, &mut changed, &mut |atom| {
         values.next().copied().unwrap_or(atom.value)
     });
@@ -62,65 +69,79 @@ fn map_atoms(format: &Format, input: &mut Input, change: &mut dyn FnMut(Atom) ->
         .collect();
     let encodings: Vec<_> = format.vars.iter().map(|var| encoding(&var.kind)).collect();
     visit_mut(format, input, &mut |var, value, env| {
+        if is_size[var] {
+            return;
+        }
         let Encoding { alphabet, digits } = encodings[var];
-        let simplest = cut::allowed(format, var, env).nearest(0) as i64;
-        let mut map = |role, value: i64| match (role, alphabet) {
-            (Role::Vertex, _) => change(Atom {
-                var,
-                role,
-                value,
-                simplest: 0,
-                digits,
-            }),
-            (_, None) => change(Atom {
-                var,
-                role,
-                value,
-                simplest,
-                digits,
-            }),
-            (_, Some(letters)) => {
-                let place = letters
-                    .iter()
-                    .position(|&letter| i64::from(letter) == value)
-                    .unwrap_or(0);
-                let place = change(Atom {
-                    var,
-                    role: Role::Letter,
-                    value: place as i64,
-                    simplest: 0,
-                    digits,
-                });
-                letters
-                    .get(place as usize)
-                    .map_or(value, |&letter| letter.into())
-            }
+        let mut mapper = AtomMapper {
+            var,
+            simplest: cut::allowed(format, var, env).nearest(0) as i64,
+            digits,
+            alphabet,
+            change,
         };
+        mapper.map_value(value);
+    });
+}
+
+/// Passes the atoms of one value through `change`.
+struct AtomMapper<'a> {
+    var: VarId,
+    simplest: i64,
+    digits: u32,
+    alphabet: Option<&'a [u8]>,
+    change: &'a mut dyn FnMut(Atom) -> i64,
+}
+
+impl AtomMapper<'_> {
+    fn map_value(&mut self, value: &mut Value) {
         match value {
-            Value::Int(number) if !is_size[var] => *number = map(Role::Number, *number),
-            Value::Text(text) => text
-                .iter_mut()
-                .for_each(|letter| *letter = map(Role::Letter, (*letter).into()) as u8),
-            Value::Numbers(numbers) => numbers
-                .iter_mut()
-                .for_each(|number| *number = map(Role::Number, *number)),
-            Value::Grid(grid) => grid
-                .cells
-                .iter_mut()
-                .for_each(|cell| *cell = map(Role::Number, *cell)),
+            Value::Int(number) => *number = self.map_item(*number),
+            Value::Text(text) => {
+                for letter in text {
+                    *letter = self.map_item((*letter).into()) as u8;
+                }
+            }
+            Value::Numbers(numbers) => self.map_items(numbers),
+            Value::Grid(grid) => self.map_items(&mut grid.cells),
             Value::Graph(graph) => {
                 let last = graph.vertices.saturating_sub(1) as i64;
-                graph
-                    .ends
-                    .iter_mut()
-                    .flatten()
-                    .for_each(|end| *end = map(Role::Vertex, (*end).into()).clamp(0, last) as u32);
-                graph
-                    .weights
-                    .iter_mut()
-                    .for_each(|weight| *weight = map(Role::Number, *weight));
+                for end in graph.ends.iter_mut().flatten() {
+                    let vertex = self.map_atom(Role::Vertex, (*end).into(), 0);
+                    *end = vertex.clamp(0, last) as u32;
+                }
+                self.map_items(&mut graph.weights);
             }
-            Value::Absent | Value::Int(_) | Value::Board(_) | Value::Rows(_) => {}
+            // Boards have steps of their own, and the fields of rows are visited separately.
+            Value::Absent | Value::Board(_) | Value::Rows(_) => {}
         }
-    });
+    }
+
+    fn map_items(&mut self, items: &mut [i64]) {
+        for item in items {
+            *item = self.map_item(*item);
+        }
+    }
+
+    /// `item` is a letter if the variable has an alphabet, and otherwise a number.
+    fn map_item(&mut self, item: i64) -> i64 {
+        let Some(letters) = self.alphabet else {
+            return self.map_atom(Role::Number, item, self.simplest);
+        };
+        let index = letters.iter().position(|&letter| i64::from(letter) == item);
+        let new_index = self.map_atom(Role::Letter, index.unwrap_or(0) as i64, 0);
+        letters
+            .get(new_index as usize)
+            .map_or(item, |&letter| letter.into())
+    }
+
+    fn map_atom(&mut self, role: Role, value: i64, simplest: i64) -> i64 {
+        (self.change)(Atom {
+            var: self.var,
+            role,
+            value,
+            simplest,
+            digits: self.digits,
+        })
+    }
 }

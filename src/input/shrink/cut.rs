@@ -1,5 +1,6 @@
 //! Drops items from everything that has one size, and repairs the rest of the input to match.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::visit::rows_mut;
@@ -13,87 +14,100 @@ use crate::input::spec::kind::Kind;
 use crate::input::spec::model::Format;
 use crate::input::values::value::{Env, Input, Value};
 
-/// A description does not say whether `k: 1..n` is a place or an amount, so each reading is tried.
+/// A description does not say whether `k: 1..n` is an index or an amount, so each meaning is tried.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Manner {
-    /// Numbers that the size bounds are renumbered. A vertex merges into a neighbour; a permutation loses values.
+pub(super) enum CutMode {
+    /// Numbers that the size bounds are renumbered. A vertex merges into a neighbour; a permutation
+    /// loses values.
     Merge,
-    /// They are renumbered too. A vertex takes its edges with it; a permutation loses places.
-    Plain,
-    /// As `Plain`, but they stay as they are where they still fit.
-    Leave,
+    /// Such numbers are renumbered. A vertex takes its edges with it; a permutation loses
+    /// positions.
+    Renumber,
+    /// As `Renumber`, but numbers stay as they are where they still fit.
+    KeepNumbers,
 }
 
+/// The removal of some of the items that the variable `size` counts.
 #[derive(Clone)]
 pub(super) struct Cut {
     size: VarId,
+    /// The number of items before the cut.
     before: usize,
-    /// In order. Only the edges that go with a vertex make more than one run.
-    gone: Vec<Range<usize>>,
-    manner: Manner,
+    /// The runs are in order. Only the edges that go with a vertex make more than one run.
+    removed: Vec<Range<usize>>,
+    mode: CutMode,
     /// Where a graph has merged its vertices, the new number of each.
     merged: Option<Vec<u32>>,
 }
 
 impl Cut {
-    pub fn new(size: VarId, before: usize, run: Range<usize>, manner: Manner) -> Self {
+    pub fn new(size: VarId, before: usize, run: Range<usize>, mode: CutMode) -> Self {
         Self {
             size,
             before,
-            gone: vec![run],
-            manner,
+            removed: vec![run],
+            mode,
             merged: None,
         }
     }
 
     fn after(&self) -> usize {
-        self.before - self.gone.iter().map(Range::len).sum::<usize>()
+        self.before - self.removed.iter().map(Range::len).sum::<usize>()
     }
 
-    /// The new place of the item at `place`, or of the nearest one before it that stays.
-    fn renumber(&self, place: usize) -> usize {
-        let merged = self
-            .merged
-            .as_ref()
-            .and_then(|merged| merged.get(place))
-            .map(|&new| new as usize);
-        let gone_so_far = || {
-            self.gone
-                .iter()
-                .map(|run| (run.start..run.end.min(place + 1)).len())
-                .sum()
-        };
-        merged.unwrap_or_else(|| place.saturating_sub(gone_so_far()))
+    /// The new index of the item at `index`, or of the nearest one before it that stays.
+    fn renumber(&self, index: usize) -> usize {
+        if let Some(merged) = &self.merged
+            && let Some(&new) = merged.get(index)
+        {
+            return new as usize;
+        }
+        let removed_so_far = self
+            .removed
+            .iter()
+            .map(|run| (run.start..run.end.min(index + 1)).len())
+            .sum();
+        index.saturating_sub(removed_so_far)
     }
 }
 
 /// Which of `length` items stay when `count` says how many should. `None` if all do.
 fn kept(count: &Count, length: usize, cuts: &[Cut], env: &Env) -> Option<Vec<bool>> {
-    let surplus = length
-        .checked_sub(count.get(&env.numbers).ok()?)
-        .filter(|surplus| *surplus > 0)?;
-    let mut keep = vec![true; length];
-    match cuts
-        .iter()
-        .find(|cut| count.expr.vars().contains(&cut.size))
-    {
-        Some(cut) if cut.before == length && cut.after() + surplus == length => {
-            cut.gone
-                .iter()
-                .for_each(|run| keep[run.clone()].fill(false));
-        }
-        // A size such as `n-1` or `2*n` loses the items at the same relative place.
-        cut => {
-            let start = cut.and_then(|cut| {
-                Some(cut.gone.first()?.start as u128 * length as u128 / cut.before as u128)
-            });
-            keep[start
-                .map_or(length, |start| start as usize)
-                .min(length - surplus)..][..surplus]
-                .fill(false);
-        }
+    let wanted = count.get(&env.numbers).ok()?;
+    if wanted >= length {
+        return None;
     }
+    let mut keep = vec![true; length];
+    let cut = cuts
+        .iter()
+        .find(|cut| count.expr.vars().contains(&cut.size));
+    if let Some(cut) = cut
+        && cut.before == length
+        && cut.after() == wanted
+    {
+        for run in &cut.removed {
+            keep[run.clone()].fill(false);
+        }
+        return Some(keep);
+    }
+    // A size such as `n-1` or `2*n` loses the items at the same relative position.
+    let mut start = wanted;
+    if let Some(cut) = cut
+        && let Some(run) = cut.removed.first()
+    {
+        let scaled = run.start as u128 * length as u128 / cut.before as u128;
+        start = start.min(scaled as usize);
+    }
+    keep[start..][..length - wanted].fill(false);
     Some(keep)
+}
+
+/// As [`kept`], for the rows and the columns of a grid or a board.
+fn kept_sides(counts: &[&Count], lengths: [usize; 2], cuts: &[Cut], env: &Env) -> [Vec<bool>; 2] {
+    [0, 1].map(|side| {
+        let keep = kept(counts[side], lengths[side], cuts, env);
+        keep.unwrap_or_else(|| vec![true; lengths[side]])
+    })
 }
 
 /// Keeps each run of `width` items that `keep` marks.
@@ -104,7 +118,8 @@ pub(super) fn retain<T>(items: &mut Vec<T>, keep: &[bool], width: usize) {
     items.retain(|_| marks.next().unwrap_or(true));
 }
 
-/// Keeps the marked rows and columns of cells that are in reading order, and gives the new height and width.
+/// Keeps the marked rows and columns of cells that are in reading order, and gives the new height
+/// and width.
 pub(super) fn retain_cells<T>(cells: &mut Vec<T>, [rows, columns]: &[Vec<bool>; 2]) -> [usize; 2] {
     let keep: Vec<_> = rows
         .iter()
@@ -119,30 +134,33 @@ pub(super) fn rerank<T: Copy + Ord + TryFrom<usize>>(numbers: &mut [T], base: us
     let mut sorted = numbers.to_vec();
     sorted.sort_unstable();
     for number in numbers {
-        *number =
-            T::try_from(base + sorted.partition_point(|other| other < number)).unwrap_or(*number);
+        let rank = sorted.partition_point(|other| other < number);
+        *number = T::try_from(base + rank).unwrap_or(*number);
     }
 }
 
 /// `input` after `cut`, which is made in the row that `path` leads to.
 pub(super) fn cut(format: &Format, input: &Input, path: &[(VarId, usize)], cut: Cut) -> Input {
-    let (mut input, mut env) = (input.clone(), format.new_env());
-    let (mut block, mut form, mut values) = (&format.root, 0, &mut input.values[..]);
-    for &(rows, at) in path {
+    let mut input = input.clone();
+    let mut env = format.new_env();
+    let mut block = &format.root;
+    let mut form = 0;
+    let mut values = &mut input.values[..];
+    for &(rows, index) in path {
         env.enter(&block.vars, values);
         block = format.block(Some(rows));
         (form, values) = rows_mut(&mut values[format.vars[rows].slot])
-            .nth(at)
+            .nth(index)
             .expect("the path is the input's own");
     }
     values[format.vars[cut.size].slot] = Value::Int(cut.after() as i64);
-    settle(format, block, form, values, &mut env, &[cut]);
+    repair_block(format, block, form, values, &mut env, &[cut]);
     input
 }
 
 /// Brings each number within its bounds, and shortens what is then too long.
 pub(super) fn repair(format: &Format, input: &mut Input) {
-    settle(
+    repair_block(
         format,
         &format.root,
         0,
@@ -152,7 +170,7 @@ pub(super) fn repair(format: &Format, input: &mut Input) {
     );
 }
 
-fn settle(
+fn repair_block(
     format: &Format,
     block: &Block,
     form: usize,
@@ -161,7 +179,8 @@ fn settle(
     cuts: &[Cut],
 ) {
     env.enter(&block.vars, values);
-    let (vars, mut cuts) = (&block.forms[form].vars, std::borrow::Cow::from(cuts));
+    let vars = &block.forms[form].vars;
+    let mut cuts = Cow::from(cuts);
     // Graphs go first, since the number of their edges is read before them and must follow.
     for &id in vars {
         if let Some(lost_edges) = drop_vertices(
@@ -180,11 +199,12 @@ fn settle(
     for &id in vars {
         let value = &mut values[format.vars[id].slot];
         shorten(format, id, value, env, &cuts);
-        bound(format, id, value, env, &cuts);
+        clamp_numbers(format, id, value, env, &cuts);
         env.set(id, value);
         if let Some(rows) = format.rows(id) {
-            rows_mut(value)
-                .for_each(|(form, row)| settle(format, &rows.block, form, row, env, &cuts));
+            for (form, row) in rows_mut(value) {
+                repair_block(format, &rows.block, form, row, env, &cuts);
+            }
         }
     }
 }
@@ -195,31 +215,33 @@ fn drop_vertices(
     id: VarId,
     value: &mut Value,
     env: &Env,
-    cuts: &mut std::borrow::Cow<'_, [Cut]>,
+    cuts: &mut Cow<'_, [Cut]>,
 ) -> Option<Cut> {
     let Value::Graph(graph) = value else {
         return None;
     };
-    let (counts, before) = (format.vars[id].kind.counts(), graph.ends.len());
+    let counts = format.vars[id].kind.counts();
+    let before = graph.ends.len();
     let keep = kept(counts.first()?, graph.vertices, cuts, env)?;
     let cut = cuts
         .to_mut()
         .iter_mut()
         .find(|cut| counts[0].expr.as_var() == Some(cut.size));
-    let manner = cut.as_ref().map_or(Manner::Merge, |cut| cut.manner);
-    let merges = manner == Manner::Merge || matches!(format.vars[id].kind, Kind::Tree(_));
+    let mode = cut.as_ref().map_or(CutMode::Merge, |cut| cut.mode);
+    let merges = mode == CutMode::Merge || matches!(format.vars[id].kind, Kind::Tree(_));
     let (numbers, kept_edges) = graphs::drop_vertices(graph, &keep, merges);
-    cut.into_iter()
-        .for_each(|cut| cut.merged = Some(numbers.clone()));
-    let gone = (0..before)
+    if let Some(cut) = cut {
+        cut.merged = Some(numbers);
+    }
+    let removed = (0..before)
         .filter(|&edge| !kept_edges[edge])
         .map(|edge| edge..edge + 1)
         .collect();
     Some(Cut {
         size: counts.get(1)?.expr.as_var()?,
         before,
-        gone,
-        manner: Manner::Leave,
+        removed,
+        mode: CutMode::KeepNumbers,
         merged: None,
     })
 }
@@ -227,44 +249,46 @@ fn drop_vertices(
 fn shorten(format: &Format, id: VarId, value: &mut Value, env: &Env, cuts: &[Cut]) {
     let kind = &format.vars[id].kind;
     let counts = kind.counts();
-    let kept = |side: usize, length| kept(counts.get(side)?, length, cuts, env);
-    let sides = |lengths: [usize; 2]| {
-        [0, 1].map(|side| kept(side, lengths[side]).unwrap_or_else(|| vec![true; lengths[side]]))
-    };
-    let merges = cuts.first().is_some_and(|cut| cut.manner == Manner::Merge);
-    let keep = kept(0, value.length());
+    let merges = cuts.first().is_some_and(|cut| cut.mode == CutMode::Merge);
     match value {
         Value::Absent | Value::Int(_) => {}
         Value::Text(text) => {
-            if let Some(keep) = keep {
+            if let Some(keep) = kept(counts[0], text.len(), cuts, env) {
                 retain(text, &keep, 1);
             }
         }
-        Value::Numbers(numbers) => match keep {
-            Some(keep) if matches!(kind, Kind::Permutation(_)) => {
-                shorten_permutation(numbers, keep, merges)
+        Value::Numbers(numbers) => {
+            let Some(keep) = kept(counts[0], numbers.len(), cuts, env) else {
+                return;
+            };
+            if matches!(kind, Kind::Permutation(_)) {
+                shorten_permutation(numbers, keep, merges);
+            } else {
+                retain(numbers, &keep, 1);
             }
-            Some(keep) => retain(numbers, &keep, 1),
-            None => {}
-        },
+        }
         Value::Rows(table) => {
-            if let Some(keep) = keep {
+            if let Some(keep) = kept(counts[0], table.count(), cuts, env) {
                 retain(&mut table.forms, &keep, 1);
                 retain(&mut table.cells, &keep, table.width);
             }
         }
         Value::Grid(grid) => {
-            let keep = sides([grid.height, grid.width]);
+            let keep = kept_sides(&counts, [grid.height, grid.width], cuts, env);
             [grid.height, grid.width] = retain_cells(&mut grid.cells, &keep);
         }
         Value::Board(board) => {
-            let keep = sides([board.size().rows(), board.size().cols()]);
+            let lengths = [board.size().rows(), board.size().cols()];
+            let keep = kept_sides(&counts, lengths, cuts, env);
             if let Some(cropped) = boards::crop(board, &keep, merges) {
                 **board = cropped;
             }
         }
         Value::Graph(graph) => {
-            if let Some(keep) = kept(1, graph.ends.len()) {
+            // A tree has no count of its edges.
+            if let Some(edges) = counts.get(1)
+                && let Some(keep) = kept(edges, graph.ends.len(), cuts, env)
+            {
                 graphs::drop_edges(graph, &keep);
             }
         }
@@ -287,7 +311,7 @@ fn shorten_permutation(numbers: &mut Vec<i64>, mut keep: Vec<bool>, by_value: bo
     }
 }
 
-fn bound(format: &Format, id: VarId, value: &mut Value, env: &Env, cuts: &[Cut]) {
+fn clamp_numbers(format: &Format, id: VarId, value: &mut Value, env: &Env, cuts: &[Cut]) {
     let numbers = match value {
         Value::Int(_) if cuts.iter().any(|cut| cut.size == id) => return,
         Value::Int(number) => std::slice::from_mut(number),
@@ -297,26 +321,29 @@ fn bound(format: &Format, id: VarId, value: &mut Value, env: &Env, cuts: &[Cut])
         Value::Absent | Value::Text(_) | Value::Board(_) | Value::Rows(_) => return,
     };
     let allowed = allowed(format, id, env);
-    let renumbers = |cut: &&Cut| {
-        cut.manner != Manner::Leave && is_bounded_by(format, id, cut.size, 2) && !format.is_size(id)
-    };
-    let cut = cuts.iter().find(renumbers);
+    let cut = cuts.iter().find(|cut| {
+        cut.mode != CutMode::KeepNumbers
+            && is_bounded_by(format, id, cut.size, 2)
+            && !format.is_size(id)
+    });
     let base = i64::from(allowed.lo > 0);
     for number in numbers {
-        let place = cut.and_then(|cut| {
-            Some(cut.renumber(usize::try_from(number.checked_sub(base)?).ok()?) as i64 + base)
-        });
-        *number = allowed.nearest(place.unwrap_or(*number).into()) as i64;
+        if let Some(cut) = cut
+            && *number >= base
+        {
+            *number = cut.renumber((*number - base) as usize) as i64 + base;
+        }
+        *number = allowed.nearest((*number).into()) as i64;
     }
 }
 
-/// Whether the upper bound of `id` names `size`, or within `depth` steps a variable whose bound does.
+/// Whether the upper bound of `id` names `size`, or within `depth` steps a variable whose bound
+/// does.
 fn is_bounded_by(format: &Format, id: VarId, size: VarId, depth: u32) -> bool {
-    let bounds = format.vars[id]
-        .kind
-        .range()
-        .into_iter()
-        .flat_map(|range| range.bounds(End::Max));
+    let Some(range) = format.vars[id].kind.range() else {
+        return false;
+    };
+    let bounds = range.bounds(End::Max);
     bounds.flat_map(|bound| bound.vars()).any(|other| {
         other == size
             || (depth > 0
@@ -327,11 +354,13 @@ fn is_bounded_by(format: &Format, id: VarId, size: VarId, depth: u32) -> bool {
 
 /// The numbers that the variable `id` may hold.
 pub(super) fn allowed(format: &Format, id: VarId, env: &Env) -> Interval {
-    let allowed = format.vars[id]
-        .kind
-        .range()
-        .map(|range| range.interval(&env.numbers));
-    allowed
-        .filter(|allowed| !allowed.is_empty())
-        .unwrap_or(Interval::WORD)
+    let Some(range) = format.vars[id].kind.range() else {
+        return Interval::WORD;
+    };
+    let allowed = range.interval(&env.numbers);
+    if allowed.is_empty() {
+        Interval::WORD
+    } else {
+        allowed
+    }
 }

@@ -7,12 +7,12 @@ use crate::input::spec::derive;
 use crate::input::spec::model::Format;
 use crate::input::values::value::Input;
 
-const MOST_LISTED: usize = 20_000;
+const MAX_LISTED: usize = 20_000;
 
 pub(crate) struct Listing {
-    /// In no order: `weight::weight` gives one.
+    /// They are in no order. Their weights give one.
     pub inputs: Vec<Input>,
-    /// If not, these are all the inputs with at most one row or case.
+    /// If this is false, these are all the inputs with at most one row or case.
     pub is_whole: bool,
 }
 
@@ -23,32 +23,32 @@ pub(crate) fn listing(format: &Format) -> Option<Listing> {
         .rev()
         .find_map(|&id| Some((&format.vars[id], format.rows(id)?)));
     let Some((var, rows)) = last_rows else {
-        return exhaustive::singles(format, MOST_LISTED).map(|inputs| Listing {
+        let inputs = exhaustive::singles(format, MAX_LISTED)?;
+        return Some(Listing {
             inputs,
             is_whole: true,
         });
     };
-    // Rows are listed one at a time only if nothing else hangs on their number, so this rule lists every number.
+    // Rows are listed one at a time only if nothing else depends on their number. This rule does,
+    // so every number of rows is listed.
     let mut unpacked = format.clone();
     unpacked.root.require.push(Requirement {
         condition: rows.count.expr.at_least(0),
         source: Source::new("", &var.node),
     });
-    if let Some(inputs) = exhaustive::singles(&unpacked, MOST_LISTED) {
+    if let Some(inputs) = exhaustive::singles(&unpacked, MAX_LISTED) {
         return Some(Listing {
             inputs,
             is_whole: true,
         });
     }
-    let may_be_alone = rows
-        .count
-        .expr
-        .span(&derive::intervals(format).ok()?)
-        .contains(1);
-    may_be_alone
-        .then(|| exhaustive::singles(format, MOST_LISTED))?
-        .map(|inputs| Listing {
-            inputs,
-            is_whole: false,
-        })
+    let counts = rows.count.expr.span(&derive::intervals(format).ok()?);
+    if !counts.contains(1) {
+        return None;
+    }
+    let inputs = exhaustive::singles(format, MAX_LISTED)?;
+    Some(Listing {
+        inputs,
+        is_whole: false,
+    })
 }

@@ -1,7 +1,7 @@
 //! Makes an input smaller, step by step, for as long as it keeps failing.
 //!
-//! A step may propose anything. Its proposal is repaired, read back strictly and weighed before anyone is asked
-//! whether it fails, so only valid inputs are tried and shrinking always ends.
+//! A step may propose anything. Each candidate is repaired, read back strictly and compared in size
+//! before it is tested for failure, so only valid inputs are tried and shrinking always ends.
 
 mod atoms;
 mod boards;
@@ -24,10 +24,11 @@ use crate::input::spec::model::Format;
 use crate::input::values::cursor::Reading;
 use crate::input::values::value::Input;
 
-/// Of more items than this only a sample is tried at each step, since one run may then take long.
-const MANY: usize = 256;
-/// How many runs of one length may be tried in vain among [`MANY`] items.
-const PATIENCE: usize = 16;
+/// With more items than this a step tries only some of them, since each test may then take long.
+const MANY_ITEMS: usize = 256;
+/// How many runs of one length may be tried without success when there are more than [`MANY_ITEMS`]
+/// items.
+const MAX_MISSES: usize = 16;
 
 struct Shrinker<'a, E> {
     format: &'a Format,
@@ -36,7 +37,8 @@ struct Shrinker<'a, E> {
     fails: &'a mut dyn FnMut(&[u8]) -> Result<bool, E>,
 }
 
-/// Offers `fails` smaller and smaller valid inputs. The last for which it said yes is the result.
+/// Offers `fails` smaller and smaller valid inputs. The last for which it returned true is the
+/// result.
 pub(crate) fn shrink<E>(
     format: &Format,
     input: Input,
@@ -60,7 +62,7 @@ pub(crate) fn shrink<E>(
 }
 
 impl<E> Shrinker<'_, E> {
-    /// Goes on from `candidate` if it is valid, is smaller and still fails.
+    /// Takes `candidate` as the input if it is valid, is smaller and still fails.
     fn offer(&mut self, candidate: &Input) -> Result<bool, E> {
         if *candidate == self.input {
             return Ok(false);
@@ -72,23 +74,28 @@ impl<E> Shrinker<'_, E> {
         let weight = weight::weight(self.format, &input);
         let is_better = weight < self.weight && (self.fails)(&text)?;
         if is_better {
-            (self.input, self.weight) = (input, weight);
+            self.input = input;
+            self.weight = weight;
         }
         Ok(is_better)
     }
 
-    /// Tries `step` on ever shorter runs of the items that `count` counts, from the end. A step may remove its run.
-    fn in_runs(
+    /// Tries `step` on ever shorter runs of the items that `count` counts, from the end. A step may
+    /// remove its run.
+    fn try_runs(
         &mut self,
         count: impl Fn(&Self) -> usize,
         mut step: impl FnMut(&mut Self, Range<usize>) -> Result<bool, E>,
     ) -> Result<(), E> {
         let mut length = count(self);
         while length > 0 {
-            let (mut end, mut misses) = (count(self), 0);
-            while end > 0 && (misses < PATIENCE || count(self) <= MANY) {
+            let mut end = count(self);
+            let mut misses = 0;
+            while end > 0 && (misses < MAX_MISSES || count(self) <= MANY_ITEMS) {
                 let start = end.saturating_sub(length);
-                misses += usize::from(!step(self, start..end)?);
+                if !step(self, start..end)? {
+                    misses += 1;
+                }
                 end = start.min(count(self));
             }
             length = if length == 1 {

@@ -35,9 +35,9 @@ fn visit_block_mut(
         visit(id, value, env);
         env.set(id, value);
         if let Some(rows) = format.rows(id) {
-            rows_mut(value).for_each(|(form, row)| {
-                visit_block_mut(format, &rows.block, form, row, env, visit)
-            });
+            for (form, row) in rows_mut(value) {
+                visit_block_mut(format, &rows.block, form, row, env, visit);
+            }
         }
     }
 }
@@ -50,10 +50,7 @@ pub(super) fn rows_mut(value: &mut Value) -> impl Iterator<Item = (usize, &mut [
         None
     };
     table.into_iter().flat_map(|table| {
-        table
-            .forms
-            .iter()
-            .map(|&form| form.into())
-            .zip(table.cells.chunks_mut(table.width.max(1)))
+        let forms = table.forms.iter().map(|&form| usize::from(form));
+        forms.zip(table.cells.chunks_mut(table.width.max(1)))
     })
 }

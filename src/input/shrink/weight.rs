@@ -28,41 +28,27 @@ pub(crate) fn weight(format: &Format, input: &Input) -> Weight {
             Value::Board(board) => board.tiles().len(),
             Value::Text(_) | Value::Numbers(_) | Value::Rows(_) => value.length(),
         };
-        match value {
-            Value::Int(size) if format.is_size(id) => {
-                weight.magnitude += u128::from(size.unsigned_abs())
+        if let Value::Int(size) = value
+            && format.is_size(id)
+        {
+            weight.magnitude += u128::from(size.unsigned_abs());
+        }
+        if let Value::Board(board) = value {
+            // A goal's own distance does not matter, and would keep its tiles from being renamed.
+            if !format.is_goal(id) {
+                let goal = boards::goal_of(format, id, board, env);
+                weight.moves += boards::estimated_distance(&format.solver, board, &goal);
             }
-            Value::Board(board) => {
-                // A goal's own distance is of no interest, and would keep its tiles from being renamed.
-                if !format.is_goal(id) {
-                    weight.moves += boards::remoteness(
-                        &format.solver,
-                        board,
-                        &boards::goal_of(format, id, board, env),
-                    );
-                }
-                tiles.extend(
-                    board
-                        .tiles()
-                        .iter()
-                        .map(|tile| u64::from(tile.wrapping_sub(1))),
-                );
+            // The blank sorts last, as in the usual goal.
+            for tile in board.tiles() {
+                tiles.push(u64::from(tile.wrapping_sub(1)));
             }
-            Value::Absent
-            | Value::Int(_)
-            | Value::Text(_)
-            | Value::Numbers(_)
-            | Value::Grid(_)
-            | Value::Graph(_)
-            | Value::Rows(_) => {}
         }
     });
     for atom in atoms::atoms(format, input) {
-        let magnitude = atom
-            .value
-            .unsigned_abs()
-            .saturating_mul(2)
-            .saturating_add(u64::from(atom.value < 0));
+        // The order is 0, 1, -1, 2, -2 and so on.
+        let doubled = atom.value.unsigned_abs().saturating_mul(2);
+        let magnitude = doubled.saturating_add(u64::from(atom.value < 0));
         weight.decimals += u64::from(atom.decimals());
         weight.magnitude += u128::from(magnitude);
         weight.order.push(magnitude);

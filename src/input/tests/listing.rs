@@ -10,7 +10,7 @@ fn listed(input: &str) -> Vec<String> {
         .exhaustive()
         .unwrap()
         .iter()
-        .map(|input| proven(&format, input))
+        .map(|input| checked_text(&format, input))
         .collect();
     assert_eq!(
         all.iter().collect::<BTreeSet<_>>().len(),
@@ -64,13 +64,15 @@ fn cases_are_packed_as_far_as_their_number_and_total_allow() {
         ["3\n1\n2\n3\n", "3\n4\n5\n6\n", "2\n7\n1\n"]
     );
     let packed = listed(
-        "{cases: {t: 1..99, total: {n: 20}}, lines: [n, s], vars: {n: 1..3, s: {string: n, of: ab}}}",
+        "{cases: {t: 1..99, total: {n: 20}}, lines: [n, s], vars: {n: 1..3, s: {string: n, \
+         of: ab}}}",
     );
     let words: BTreeSet<_> = packed
         .iter()
         .flat_map(|text| text.lines().skip(2).step_by(2))
         .collect();
-    assert_eq!((packed.len(), words.len()), (2, 14));
+    assert_eq!(packed.len(), 2);
+    assert_eq!(words.len(), 14);
 }
 
 #[test]
@@ -90,12 +92,10 @@ fn a_large_domain_is_refused() {
         "{permutation: 30}",
         "{graph: 10^5, edges: 9}",
     ] {
-        let refusal = format(&format!("{{lines: [v], vars: {{v: {domain}}}}}"))
-            .exhaustive()
-            .unwrap_err();
+        let diagnostic = single(domain).exhaustive().unwrap_err();
         assert!(
-            refusal.message.contains("too large for `exhaustive`"),
-            "{domain}: {refusal}"
+            diagnostic.message.contains("too large for `exhaustive`"),
+            "{domain}: {diagnostic}"
         );
     }
 }

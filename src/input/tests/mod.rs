@@ -25,7 +25,12 @@ fn try_format(input: &str) -> Result<Format, Diagnostic> {
 }
 
 fn format(input: &str) -> Format {
-    try_format(input).unwrap_or_else(|refusal| panic!("{input}: {refusal}"))
+    try_format(input).unwrap_or_else(|diagnostic| panic!("{input}: {diagnostic}"))
+}
+
+/// The format of one variable `v`.
+fn single(domain: &str) -> Format {
+    format(&format!("{{lines: [v], vars: {{v: {domain}}}}}"))
 }
 
 fn try_narrow(format: &Format, narrowing: &str) -> Result<Format, Diagnostic> {
@@ -33,7 +38,7 @@ fn try_narrow(format: &Format, narrowing: &str) -> Result<Format, Diagnostic> {
 }
 
 fn narrow(format: &Format, narrowing: &str) -> Format {
-    try_narrow(format, narrowing).unwrap_or_else(|refusal| panic!("{narrowing}: {refusal}"))
+    try_narrow(format, narrowing).unwrap_or_else(|diagnostic| panic!("{narrowing}: {diagnostic}"))
 }
 
 fn rng(seed: u64) -> Rng {
@@ -41,7 +46,7 @@ fn rng(seed: u64) -> Rng {
 }
 
 /// `input` as written, once it has passed both readers and the checker.
-fn proven(format: &Format, input: &Input) -> String {
+fn checked_text(format: &Format, input: &Input) -> String {
     let text = String::from_utf8(format.write(input)).unwrap();
     let shown = crate::base::printable::head(text.as_bytes(), 300);
     let checked = check_block(
@@ -55,7 +60,7 @@ fn proven(format: &Format, input: &Input) -> String {
     for reading in [Reading::Strict, Reading::Lenient] {
         let read = format
             .read(text.as_bytes(), "in", reading)
-            .unwrap_or_else(|refusal| panic!("{refusal}\n{shown}"));
+            .unwrap_or_else(|diagnostic| panic!("{diagnostic}\n{shown}"));
         assert!(
             read == *input,
             "{reading:?} reads another value from\n{shown}"
@@ -66,7 +71,7 @@ fn proven(format: &Format, input: &Input) -> String {
 
 fn texts(format: &Format, scale: impl Fn(u64) -> Scale, count: u64) -> Vec<String> {
     (0..count)
-        .map(|seed| proven(format, &format.sample(&mut rng(seed), scale(seed)).unwrap()))
+        .map(|seed| checked_text(format, &format.sample(&mut rng(seed), scale(seed)).unwrap()))
         .collect()
 }
 
@@ -75,20 +80,16 @@ fn edge_texts(format: &Format) -> BTreeMap<String, String> {
         .edges(&mut rng(0))
         .unwrap()
         .into_iter()
-        .map(|(label, input)| (label, proven(format, &input)))
+        .map(|(label, input)| (label, checked_text(format, &input)))
         .collect()
 }
 
 /// The integers on each line, read with none of the code under test.
-fn rows(text: &str) -> Vec<Vec<i64>> {
-    let numbers = |line: &str| {
-        line.split_terminator(' ')
-            .map(|word| word.parse().unwrap())
-            .collect()
-    };
-    text.strip_suffix('\n')
-        .unwrap()
-        .split('\n')
-        .map(numbers)
-        .collect()
+fn numbers(text: &str) -> Vec<Vec<i64>> {
+    let mut lines = Vec::new();
+    for line in text.strip_suffix('\n').unwrap().split('\n') {
+        let words = line.split_terminator(' ');
+        lines.push(words.map(|word| word.parse().unwrap()).collect());
+    }
+    lines
 }

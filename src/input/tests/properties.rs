@@ -1,43 +1,62 @@
-//! For every type and many mixes of options: what is made is valid, and reads back as the same value.
+//! For every type and many mixes of options: what is made is valid, and reads back as the same
+//! value.
 
 use super::*;
-use crate::input::generate::edges::MOST_EDGES;
+use crate::input::generate::edges::MAX_EDGE_CASES;
 use crate::input::spec::kind::all_types;
 
 pub(in crate::input) const FORMATS: &[&str] = &[
     "{lines: [a b], vars: {a: -2^63..2^63-1, b: 0..1e18}}",
     "{lines: [k n], vars: {k: 1..n, n: 1..50}, require: [n % 7 == 3, k != 2]}",
     "{lines: [n, u v], vars: {n: 1..9, u: 0..n, v: u+1..n-1}}",
-    "{lines: [a b c], vars: {a: -9..9, b: -9..9, c: '-abs(a)..max(a, b)^2/3'}, require: [a < b or c == 0, 12/b >= -6]}",
+    "{lines: [a b c], vars: {a: -9..9, b: -9..9, c: '-abs(a)..max(a, b)^2/3'}, \
+     require: [a < b or c == 0, 12/b >= -6]}",
     "{lines: [x y z], vars: {x: {real: -1.5..2.25, digits: 2}, y: {real: 0..z}, z: 0..3}}",
     "{lines: [s, t], vars: {s: {string: 0..30, of: a-c}, t: {string: 1..len(s)+1, of: '01'}}}",
-    "{lines: [s t], vars: {n: 1..20, s: {string: n, of: a-z}, t: {string: 2*n, of: (), exactly: {(: n}}}}",
+    "{lines: [s t], vars: {n: 1..20, s: {string: n, of: a-z}, t: {string: 2*n, of: (), \
+     exactly: {(: n}}}}",
     "{lines: [n k, a], vars: {n: 0..40, k: 0..30, a: {array: n, of: -k..k, distinct: true}}}",
-    "{lines: [n a, b], vars: {n: 0..9, a: {array: n, of: 1..n, sorted: true}, b: {array: 0..5, of: -2^63..2^63-1}}}",
+    "{lines: [n a, b], vars: {n: 0..9, a: {array: n, of: 1..n, sorted: true}, b: {array: 0..5, \
+     of: -2^63..2^63-1}}}",
     "{lines: [n, p, q], vars: {n: 0..30, p: {permutation: n}, q: {permutation: n+1, base: 0}}}",
-    "{lines: [n m, g], vars: {n: 1..20, m: 1..20, g: {grid: [n, m], of: '.#AB', exactly: {A: 1, B: 1}}}, require: n*m <= 60}",
+    "{lines: [n m, g], vars: {n: 1..20, m: 1..20, g: {grid: [n, m], of: '.#AB', exactly: {A: 1, \
+     B: 1}}}, require: n*m <= 60}",
     "{lines: [n m, g], vars: {n: 0..6, m: 0..6, g: {grid: [n, m], of: -3..3}}}",
     "{lines: [n, t], vars: {n: 1..40, t: {tree: n, base: 0, weight: -5..n}}}",
-    "{lines: [n, t, u], vars: {n: 1..40, t: {tree: n, write: parents}, u: {tree: n, write: parents, ordered: true}}}",
-    "{lines: [n m s, g], vars: {n: 1..12, m: 0..80, s: 1..n, g: {graph: n, edges: m, directed: true, from: s}}}",
-    "{lines: [n m, g], vars: {n: 1..9, m: 0..50, g: {graph: n, edges: m, directed: true, acyclic: true, from: n}}}",
-    "{lines: [n q, r], vars: {n: 1..30, q: 0..30, r: {rows: q, lines: [l h], vars: {l: 1..n, h: l+1..n}}}}",
-    "{lines: [n, r], vars: {n: 1..40, r: {rows: n, distinct: true, lines: [x y], vars: {x: 1..5, y: 0..4}}}}",
-    "{lines: [n, r], vars: {n: 1..40, r: {rows: n, unique: [a, b], lines: [a b], vars: {a: 1..30, b: 1..30}}}}",
-    "{lines: [r], vars: {r: {rows: 0..9, lines: [x = s], vars: {x: 1..5, s: {string: 1..4, of: ab}}, total: {s: 20}}}}",
-    "{lines: [n q, r], vars: {n: 1..9, q: 1..20, r: {rows: q, forms: [add k a, '? l h', pop], total: {k: 12}, \
+    "{lines: [n, t, u], vars: {n: 1..40, t: {tree: n, write: parents}, u: {tree: n, \
+     write: parents, ordered: true}}}",
+    "{lines: [n m s, g], vars: {n: 1..12, m: 0..80, s: 1..n, g: {graph: n, edges: m, \
+     directed: true, from: s}}}",
+    "{lines: [n m, g], vars: {n: 1..9, m: 0..50, g: {graph: n, edges: m, directed: true, \
+     acyclic: true, from: n}}}",
+    "{lines: [n q, r], vars: {n: 1..30, q: 0..30, r: {rows: q, lines: [l h], vars: {l: 1..n, \
+     h: l+1..n}}}}",
+    "{lines: [n, r], vars: {n: 1..40, r: {rows: n, distinct: true, lines: [x y], vars: {x: 1..5, \
+     y: 0..4}}}}",
+    "{lines: [n, r], vars: {n: 1..40, r: {rows: n, unique: [a, b], lines: [a b], vars: {a: 1..30, \
+     b: 1..30}}}}",
+    "{lines: [r], vars: {r: {rows: 0..9, lines: [x = s], vars: {x: 1..5, s: {string: 1..4, \
+     of: ab}}, total: {s: 20}}}}",
+    "{lines: [n q, r], vars: {n: 1..9, q: 1..20, r: {rows: q, forms: [add k a, '? l h', pop], \
+     total: {k: 12}, \
       vars: {k: 1..5, a: {array: k, of: 1..n}, l: 1..n, h: l+1..n}}}}",
-    "{cases: {t: 1..20, total: {n*m: 90}}, lines: [n m, g], vars: {n: 1..30, m: 1..30, g: {grid: [n, m], of: ab}}}",
+    "{cases: {t: 1..20, total: {n*m: 90}}, lines: [n m, g], vars: {n: 1..30, m: 1..30, \
+     g: {grid: [n, m], of: ab}}}",
     "{cases: {t: 1..20, total: {n: 60, m: 70}}, lines: [n m, g], \
       vars: {n: 2..60, m: 0..70, g: {graph: n, edges: m, connected: true}}}",
     "{cases: {t: 0..9, total: {q: 30}}, lines: ['', n q, r], \
-      vars: {n: 1..9, q: 1..30, r: {rows: q, lines: [k, a], vars: {k: 0..n, a: {array: k, of: 1..n, distinct: true}}}}}",
+      vars: {n: 1..9, q: 1..30, r: {rows: q, lines: [k, a], vars: {k: 0..n, a: {array: k, \
+      of: 1..n, distinct: true}}}}}",
     "{lines: [r c, b], vars: {r: 1..3, c: 1..2, b: {board: [r, c], tiles: numbers}}}",
-    "{lines: [r c, b], vars: {r: 1..1, c: 1..9, b: {board: [r, c], tiles: numbers, solvable: true}}}",
-    "{lines: [r c, b], vars: {r: 1..6, c: 1..6, b: {board: [r, c], tiles: numbers, solvable: false}}}",
-    "{lines: [d b], vars: {d: 0..30, b: {board: [2, 3], tiles: 甲乙丙丁戊, blank: 口, goal: 口甲乙丙丁戊, distance: d}}}",
+    "{lines: [r c, b], vars: {r: 1..1, c: 1..9, b: {board: [r, c], tiles: numbers, \
+     solvable: true}}}",
+    "{lines: [r c, b], vars: {r: 1..6, c: 1..6, b: {board: [r, c], tiles: numbers, \
+     solvable: false}}}",
+    "{lines: [d b], vars: {d: 0..30, b: {board: [2, 3], tiles: 甲乙丙丁戊, blank: 口, goal: 口甲乙丙丁戊, \
+     distance: d}}}",
     "{lines: [g, n, r], vars: {n: 1..5, g: {board: [2, 2], tiles: abc, blank: _}, \
-      r: {rows: n, lines: [b], vars: {b: {board: [2, 2], tiles: abc, blank: _, toward: g, distance: max}}}}}",
+      r: {rows: n, lines: [b], vars: {b: {board: [2, 2], tiles: abc, blank: _, toward: g, \
+      distance: max}}}}}",
 ];
 
 fn graphs() -> impl Iterator<Item = String> {
@@ -46,7 +65,7 @@ fn graphs() -> impl Iterator<Item = String> {
             .into_iter()
             .enumerate();
         let flags: Vec<_> = flags
-            .map(|(at, flag)| format!("{flag}: {}", bits >> at & 1 == 1))
+            .map(|(index, flag)| format!("{flag}: {}", bits >> index & 1 == 1))
             .collect();
         format!(
             "{{lines: [n m, g], vars: {{n: 0..9, m: 0..90, g: {{graph: n, edges: m, {}}}}}}}",
@@ -91,10 +110,8 @@ fn every_edge_case_validates_and_is_new() {
         println!("{text}");
         let edges = edge_texts(&format);
         let different: std::collections::BTreeSet<_> = edges.values().collect();
-        assert!(
-            (4..=MOST_EDGES).contains(&edges.len()) && different.len() == edges.len(),
-            "{edges:?}"
-        );
+        assert!((4..=MAX_EDGE_CASES).contains(&edges.len()), "{edges:?}");
+        assert!(different.len() == edges.len(), "{edges:?}");
         assert!(
             edges
                 .keys()
@@ -134,20 +151,20 @@ fn every_shape_can_be_asked_for_and_is_enforced() {
             {
                 free.read(text.as_bytes(), "in", Reading::Strict).unwrap();
             }
-            let refused =
-                |text: &String| shaped.read(text.as_bytes(), "in", Reading::Strict).is_err();
-            assert_eq!(
-                texts(&free, Scale::Mixed, 12).iter().any(refused),
-                shape != "uniform"
-            );
+
+            let unshaped = texts(&free, Scale::Mixed, 12);
+            let any_refused = unshaped
+                .iter()
+                .any(|text| shaped.read(text.as_bytes(), "in", Reading::Strict).is_err());
+            assert_eq!(any_refused, shape != "uniform");
         }
     }
 }
 
-/// A changed file is refused with a place, or is itself just what would be written.
+/// A changed file is refused with a location, or is itself just what would be written.
 #[test]
 fn a_damaged_file_never_panics_or_passes_unseen() {
-    let scraps = [
+    let insertions = [
         "",
         " ",
         "\n",
@@ -167,21 +184,20 @@ fn a_damaged_file_never_panics_or_passes_unseen() {
     for (text, format) in all_formats() {
         for made in texts(&format, |_| Scale::Upto(4), 12) {
             for _ in 0..25 {
-                let (mut bytes, at) = (made.clone().into_bytes(), rng.index(made.len() + 1));
-                bytes.splice(
-                    at..(at + rng.index(3)).min(made.len()),
-                    scraps[rng.index(scraps.len())].bytes(),
-                );
+                let mut bytes = made.clone().into_bytes();
+                let start = rng.index(made.len() + 1);
+                let end = (start + rng.index(3)).min(made.len());
+                let insertion = insertions[rng.index(insertions.len())];
+                bytes.splice(start..end, insertion.bytes());
                 match format.read(&bytes, "in", Reading::Strict) {
                     Ok(input) => assert!(
-                        proven(&format, &input).as_bytes() == bytes || text.contains("real")
+                        checked_text(&format, &input).as_bytes() == bytes || text.contains("real")
                     ),
-                    Err(refusal) => assert!(refusal.location.is_some()),
+                    Err(diagnostic) => assert!(diagnostic.location.is_some()),
                 }
-                format
-                    .read(&bytes, "in", Reading::Lenient)
-                    .iter()
-                    .for_each(|input| drop(proven(&format, input)));
+                if let Ok(input) = format.read(&bytes, "in", Reading::Lenient) {
+                    checked_text(&format, &input);
+                }
             }
         }
     }
@@ -219,7 +235,7 @@ fn a_file_as_a_person_saves_it_reads_as_the_clean_one() {
 
 #[test]
 fn a_long_chain_of_bounds_is_met_at_both_ends() {
-    let names: Vec<_> = (0..12).map(|at| format!("x{at}")).collect();
+    let names: Vec<_> = (0..12).map(|index| format!("x{index}")).collect();
     let domains: Vec<_> = names
         .windows(2)
         .map(|pair| format!("{}: {}+1..10^9", pair[1], pair[0]))
@@ -229,15 +245,16 @@ fn a_long_chain_of_bounds_is_met_at_both_ends() {
         names.join(" "),
         domains.join(", ")
     ));
-    let highest = [Vec::from_iter(1_000_000_000 - 11..=1_000_000_000)];
-    assert_eq!(rows(&edge_texts(&chain)["max"]), highest);
+    let highest = [(1_000_000_000 - 11..=1_000_000_000).collect::<Vec<_>>()];
+    assert_eq!(numbers(&edge_texts(&chain)["max"]), highest);
     assert_eq!(
-        rows(&texts(&narrow(&chain, "x0: max"), scale, 1)[0]),
+        numbers(&texts(&narrow(&chain, "x0: max"), scale, 1)[0]),
         highest
     );
 }
 
-/// Propagation must never lose a solution, nor sampling leave the domain. Brute force is the oracle.
+/// Propagation must never lose a solution, nor sampling leave the domain. Brute force is the
+/// oracle.
 #[test]
 fn random_bounds_agree_with_brute_force() {
     type Term = (&'static str, fn(i64, i64) -> i64);
@@ -268,13 +285,13 @@ fn random_bounds_agree_with_brute_force() {
             )
         });
         let written = rules
-            .map(|(left, sign, right)| format!("'{} {} {}'", left.0, sign.0, right.0))
+            .map(|((left, _), (sign, _), (right, _))| format!("'{left} {sign} {right}'"))
             .join(", ");
         let pairs = (-4..=4).flat_map(|a| (-3..=5).map(move |b| (a, b)));
         let valid = pairs.filter(|&(a, b)| {
             rules
                 .iter()
-                .all(|(left, sign, right)| sign.1(&left.1(a, b), &right.1(a, b)))
+                .all(|((_, left), (_, compare), (_, right))| compare(&left(a, b), &right(a, b)))
         });
         let valid: Vec<_> = valid.map(|(a, b)| format!("{a} {b}\n")).collect();
         let found = try_format(&format!(
@@ -285,7 +302,7 @@ fn random_bounds_agree_with_brute_force() {
                 .exhaustive()
                 .into_iter()
                 .flatten()
-                .map(|it| proven(format, &it))
+                .map(|input| checked_text(format, &input))
         });
         assert_eq!(listed.collect::<Vec<_>>(), valid, "{written}");
         if let (Ok(format), Some(last)) = (found, valid.last()) {
@@ -296,8 +313,8 @@ fn random_bounds_agree_with_brute_force() {
                 "{written}"
             );
             assert_eq!(
-                rows(&texts(&narrow(&format, "a: max"), scale, 1)[0])[0][0],
-                rows(last)[0][0],
+                numbers(&texts(&narrow(&format, "a: max"), scale, 1)[0])[0][0],
+                numbers(last)[0][0],
                 "{written}"
             );
         }

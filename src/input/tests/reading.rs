@@ -1,32 +1,34 @@
-//! What a bad input file is told.
+//! The messages for an invalid input file.
 
 use super::*;
 
 #[track_caller]
-fn complains(format: &Format, cases: &[(&str, &str)]) {
-    let found = |text: &str| {
-        format
-            .read(text.as_bytes(), "in", Reading::Strict)
-            .map_or_else(|it| it.to_string(), |_| "valid".to_owned())
-    };
-    let wrong: Vec<_> = cases
-        .iter()
-        .map(|&(text, expected)| (text, found(text), expected))
-        .filter(|it| it.1 != it.2)
-        .collect();
+fn assert_messages(format: &Format, cases: &[(&str, &str)]) {
+    let mut wrong = Vec::new();
+    for &(text, expected) in cases {
+        let found = match format.read(text.as_bytes(), "in", Reading::Strict) {
+            Ok(_) => "valid".to_owned(),
+            Err(diagnostic) => diagnostic.to_string(),
+        };
+        if found != expected {
+            wrong.push((text, found, expected));
+        }
+    }
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
-fn single(domain: &str) -> Format {
-    format(&format!("{{lines: [v], vars: {{v: {domain}}}}}"))
+fn array_format() -> Format {
+    format(
+        "{lines: [k n, a], vars: {n: 1..2*10^5, k: 1..n, a: {array: n, of: -10^9..10^9}}, \
+         require: k != 2}",
+    )
 }
 
 #[test]
-fn numbers_and_spacing() {
-    let format = format(
-        "{lines: [k n, a], vars: {n: 1..2*10^5, k: 1..n, a: {array: n, of: -10^9..10^9}}, require: k != 2}",
-    );
-    complains(
+fn numbers_and_bounds() {
+    let format = array_format();
+
+    assert_messages(
         &format,
         &[
             ("1 2\n-5 0\n", "valid"),
@@ -42,8 +44,22 @@ fn numbers_and_spacing() {
             ),
             (
                 "1 3\n5 5\n",
-                "in:2:4: expected an integer for `a`, found the end of the line (this line needs 3 numbers for it, and has 2)",
+                "in:2:4: expected an integer for `a`, found the end of the line (this line needs \
+                 3 numbers for it, and has 2)",
             ),
+        ],
+    );
+    assert_messages(
+        &narrow(&format, "n: ..1"),
+        &[("1 2\n5 5\n", "in:1:3: `n` is 2, which breaks `n: ..1`")],
+    );
+}
+
+#[test]
+fn spacing_and_spelling() {
+    assert_messages(
+        &array_format(),
+        &[
             (
                 "1 1\n5 6\n",
                 "in:2:3: expected the end of the line, found `6`",
@@ -98,15 +114,11 @@ fn numbers_and_spacing() {
             ),
         ],
     );
-    complains(
-        &narrow(&format, "n: ..1"),
-        &[("1 2\n5 5\n", "in:1:3: `n` is 2, which breaks `n: ..1`")],
-    );
 }
 
 #[test]
 fn reals_strings_and_grids() {
-    complains(
+    assert_messages(
         &single("{real: -1..2.5, digits: 2}"),
         &[
             ("-0.5\n", "valid"),
@@ -124,7 +136,7 @@ fn reals_strings_and_grids() {
             ),
         ],
     );
-    complains(
+    assert_messages(
         &single("{string: 1..3, of: a-c}"),
         &[
             ("abd\n", "in:1:3: `v` holds `d`, which breaks `of: a-c`"),
@@ -134,7 +146,7 @@ fn reals_strings_and_grids() {
             ),
         ],
     );
-    complains(
+    assert_messages(
         &single("{grid: [2, 2], of: .A, exactly: {A: 1}}"),
         &[
             ("A.\n.x\n", "in:2:2: `v` holds `x`, which breaks `of: .A`"),
@@ -152,7 +164,7 @@ fn reals_strings_and_grids() {
 
 #[test]
 fn arrays_and_permutations() {
-    complains(
+    assert_messages(
         &single("{array: 3, of: 0..9, sorted: true, distinct: true}"),
         &[
             (
@@ -165,7 +177,7 @@ fn arrays_and_permutations() {
             ),
         ],
     );
-    complains(
+    assert_messages(
         &single("{permutation: 3}"),
         &[
             (
@@ -182,7 +194,7 @@ fn arrays_and_permutations() {
 
 #[test]
 fn trees_and_graphs() {
-    complains(
+    assert_messages(
         &single("{tree: 4, weight: 1..5}"),
         &[
             (
@@ -199,11 +211,12 @@ fn trees_and_graphs() {
             ),
             (
                 "1 2 1\n",
-                "in:2:1: expected an integer for `v`, found the end of the file (3 edges are needed, and there are 1)",
+                "in:2:1: expected an integer for `v`, found the end of the file (3 edges are \
+                 needed, and there are 1)",
             ),
         ],
     );
-    complains(
+    assert_messages(
         &single("{graph: 4, edges: 3, connected: true}"),
         &[
             (
@@ -220,7 +233,7 @@ fn trees_and_graphs() {
             ),
         ],
     );
-    complains(
+    assert_messages(
         &single("{graph: 3, edges: 3, directed: true, acyclic: true, from: 1}"),
         &[
             ("1 2\n2 3\n1 3\n", "valid"),
@@ -240,7 +253,7 @@ fn trees_and_graphs() {
 fn rows_and_cases() {
     let queries =
         single("{rows: 2, distinct: true, forms: [1 x, 2 x y], vars: {x: 1..5, y: x..5}}");
-    complains(
+    assert_messages(
         &queries,
         &[
             ("1 5\n2 5 5\n", "valid"),
@@ -258,21 +271,21 @@ fn rows_and_cases() {
             ),
         ],
     );
-    complains(
+    assert_messages(
         &narrow(&queries, "v: {only: 2}"),
         &[(
             "2 1 1\n1 5\n",
             "in:2:1: `v` has a row of the form `1`, which breaks `only: 2`",
         )],
     );
-    complains(
+    assert_messages(
         &single("{rows: 2, unique: [a, b], lines: [a b], vars: {a: 1..9, b: 1..9}}"),
         &[(
             "1 2\n2 3\n",
             "in:2:1: `v` repeats a value, which breaks `unique: [a, b]`",
         )],
     );
-    complains(
+    assert_messages(
         &format("{cases: {t: 1..5, total: {n: 10^1}}, lines: [n], vars: {n: 1..9}}"),
         &[
             (
@@ -281,7 +294,8 @@ fn rows_and_cases() {
             ),
             (
                 "3\n4\n",
-                "in:3:1: expected an integer for `n`, found the end of the file (`cases` needs 3 rows, and has 1)",
+                "in:3:1: expected an integer for `n`, found the end of the file (`cases` needs 3 \
+                 rows, and has 1)",
             ),
         ],
     );
@@ -290,7 +304,7 @@ fn rows_and_cases() {
 #[test]
 fn a_bad_board_says_why() {
     let lettered = single("{board: [2, 3], tiles: ABCDE, blank: '*'}");
-    complains(
+    assert_messages(
         &lettered,
         &[
             (
@@ -305,11 +319,12 @@ fn a_bad_board_says_why() {
             ),
             (
                 "ABCDEF\n",
-                "in:1:6: `v` has no blank, and holds `F`, which is neither in `tiles: ABCDE` nor the blank `*`",
+                "in:1:6: `v` has no blank, and holds `F`, \
+                 which is neither in `tiles: ABCDE` nor the blank `*`",
             ),
         ],
     );
-    complains(
+    assert_messages(
         &narrow(&lettered, "v: {distance: 0..1}"),
         &[
             (
@@ -322,7 +337,7 @@ fn a_bad_board_says_why() {
             ),
         ],
     );
-    complains(
+    assert_messages(
         &single("{board: [2, 2], tiles: numbers}"),
         &[
             ("1 2\n0 2\n", "in:2:3: `v` has a repeated tile `2`"),

@@ -1,19 +1,22 @@
-//! What a bad description is told.
+//! The messages for an invalid description.
 
 use super::*;
 
 #[track_caller]
-fn all_say(outcomes: impl IntoIterator<Item = (Result<Format, Diagnostic>, &'static str)>) {
-    let told = |outcome: Result<Format, Diagnostic>| match outcome {
-        Ok(_) => "accepted".to_owned(),
-        Err(refusal) if refusal.location.is_none() => "no place".to_owned(),
-        Err(refusal) => refusal.to_string(),
-    };
-    let wrong: Vec<_> = outcomes
-        .into_iter()
-        .map(|(it, part)| (told(it), part))
-        .filter(|(told, part)| !told.contains(part))
-        .collect();
+fn assert_all_contain(
+    outcomes: impl IntoIterator<Item = (Result<Format, Diagnostic>, &'static str)>,
+) {
+    let mut wrong = Vec::new();
+    for (outcome, expected) in outcomes {
+        let message = match outcome {
+            Ok(_) => "accepted".to_owned(),
+            Err(diagnostic) if diagnostic.location.is_none() => "no location".to_owned(),
+            Err(diagnostic) => diagnostic.to_string(),
+        };
+        if !message.contains(expected) {
+            wrong.push((message, expected));
+        }
+    }
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
@@ -22,7 +25,7 @@ fn with_n(domain: &str) -> Result<Format, Diagnostic> {
 }
 
 #[test]
-fn a_mistake_in_a_domain_has_its_place_and_cure() {
+fn a_mistake_in_a_domain_has_its_location_and_a_suggested_fix() {
     let cases = [
         ("1..m", "p.yaml:4:6: unknown variable `m`"),
         ("1..", "`v: 1..` needs both ends"),
@@ -47,7 +50,7 @@ fn a_mistake_in_a_domain_has_its_place_and_cure() {
             "{real: 0..0.001, digits: 2}",
             "`0.001` does not fit `digits: 2`",
         ),
-        ("{real: 0..1e15}", "at most 18 digits"),
+        ("{real: 0..1e15}", "depth most 18 digits"),
         ("{tree: 1..n}", "cannot be a range"),
         ("{tree: n, shape: pth}", "did you mean `path`?"),
         ("{grid: n, of: ab}", "the rows and the columns"),
@@ -77,7 +80,7 @@ fn a_mistake_in_a_domain_has_its_place_and_cure() {
             "which one of its forms lacks",
         ),
     ];
-    all_say(cases.map(|(domain, part)| (with_n(domain), part)));
+    assert_all_contain(cases.map(|(domain, part)| (with_n(domain), part)));
 }
 
 #[test]
@@ -114,7 +117,7 @@ fn the_lines_must_be_readable_in_order() {
             "exactly one variable",
         ),
     ];
-    all_say(cases.map(|(input, part)| (try_format(input), part)));
+    assert_all_contain(cases.map(|(input, part)| (try_format(input), part)));
 }
 
 #[test]
@@ -175,9 +178,9 @@ fn an_impossible_domain_is_refused_at_once_with_what_clashes() {
             "`n: 3..5` and `x: 2..9` clashes with `total: {x: 5}`",
         ),
     ];
-    all_say(cases.map(|(domain, part)| (with_n(domain), part)));
+    assert_all_contain(cases.map(|(domain, part)| (with_n(domain), part)));
     let circle = "{lines: [a b], vars: {a: 1..10^18, b: a+1..10^18}, require: b < a}";
-    all_say([(
+    assert_all_contain([(
         try_format(circle),
         "`b: a+1..10^18` clashes with `require: b < a`",
     )]);
@@ -196,20 +199,21 @@ fn where_only_narrows() {
         ("v: {weight: 1..2}", "no weights"),
         ("v: {shape: path}", "an edge for each vertex but one"),
     ];
-    all_say(cases.map(|(narrowing, part)| (try_narrow(&format, narrowing), part)));
+    assert_all_contain(cases.map(|(narrowing, part)| (try_narrow(&format, narrowing), part)));
 }
 
 #[test]
 fn a_rule_that_uses_up_the_budget_is_named() {
     let format =
         format("{lines: [a b], vars: {a: 1..10^9, b: 1..10^9}, require: [2*a + 1 == 2*b]}");
-    let refusal = format
+    let diagnostic = format
         .sample(&mut rng(0), Scale::Mixed(0))
         .unwrap_err()
         .to_string();
+    assert!(diagnostic.contains("budget"), "{diagnostic}");
     assert!(
-        refusal.contains("budget") && refusal.contains("`require: 2*a + 1 == 2*b`"),
-        "{refusal}"
+        diagnostic.contains("`require: 2*a + 1 == 2*b`"),
+        "{diagnostic}"
     );
     let far = with_n("{board: [2, 2], tiles: numbers, distance: 7..9}").unwrap();
     assert!(
@@ -245,10 +249,10 @@ fn sizes_past_the_limits_are_refused_before_they_cost_anything() {
             "{domain}"
         );
     }
-    let nested = (0..5).fold("1..2".to_owned(), |inner, at| {
-        format!("{{rows: 1, lines: [x{at}], vars: {{x{at}: {inner}}}}}")
+    let nested = (0..5).fold("1..2".to_owned(), |inner, depth| {
+        format!("{{rows: 1, lines: [x{depth}], vars: {{x{depth}: {inner}}}}}")
     });
-    all_say([
+    assert_all_contain([
         (with_n(&nested), "nested beyond the limit"),
         (
             with_n(&format!("1..{}", "(".repeat(9_999))),

@@ -4,18 +4,16 @@ use std::collections::BTreeSet;
 
 use super::*;
 
-/// Pearson's statistic over 60 draws for each of the `classes` that `class` should give equally often.
+/// Pearson's statistic over 60 draws for each of the `classes` that `class` should give equally
+/// often.
 fn chi_square<T: Ord>(domain: &str, classes: usize, class: impl Fn(Vec<Vec<i64>>) -> T) -> f64 {
-    let (format, mut rng) = (
-        format(&format!("{{lines: [v], vars: {{v: {domain}}}}}")),
-        rng(3),
-    );
+    let format = single(domain);
+    let mut rng = rng(3);
     let mut counts = BTreeMap::<T, f64>::new();
     for _ in 0..60 * classes {
         let text = format.write(&format.sample(&mut rng, Scale::Mixed(0)).unwrap());
-        *counts
-            .entry(class(rows(str::from_utf8(&text).unwrap())))
-            .or_default() += 1.0;
+        let lines = numbers(str::from_utf8(&text).unwrap());
+        *counts.entry(class(lines)).or_default() += 1.0;
     }
     assert_eq!(counts.len(), classes, "{domain}");
     counts
@@ -51,59 +49,62 @@ fn small_permutations_trees_and_graphs_are_uniform() {
     assert!(chi_square("{tree: 3, shape: path}", 24, |rows| rows) < 49.7);
 }
 
+fn count_distinct(array: &[i64]) -> usize {
+    array.iter().collect::<BTreeSet<_>>().len()
+}
+
 #[test]
 fn three_random_tests_span_the_sizes_and_ties_occur() {
     let format = format("{lines: [n, a], vars: {n: 1..5000, a: {array: n, of: 1..10^9}}}");
     let arrays: Vec<_> = texts(&format, Scale::Mixed, 4)
         .iter()
-        .map(|text| rows(text).remove(1))
+        .map(|text| numbers(text).remove(1))
         .collect();
-    let different = |at: usize| arrays[at].iter().collect::<BTreeSet<_>>().len();
-    assert!(arrays[0].len() >= 4900 && different(0) > 4800 && arrays[1].len() <= 8);
-    assert!(arrays[3].len() >= 4900 && different(3) <= 32);
+
+    assert!(arrays[0].len() >= 4900);
+    assert!(count_distinct(&arrays[0]) > 4800);
+    assert!(arrays[1].len() <= 8);
+    assert!(arrays[3].len() >= 4900);
+    assert!(count_distinct(&arrays[3]) <= 32);
     assert!(
         texts(&format, |_| Scale::Upto(5), 30)
             .iter()
-            .all(|text| rows(text)[0][0] <= 5)
+            .all(|text| numbers(text)[0][0] <= 5)
     );
+}
+
+/// The first number of each case of two lines.
+fn case_sizes(text: &str) -> Vec<i64> {
+    let lines = numbers(text);
+    lines[1..].chunks(2).map(|case| case[0][0]).collect()
 }
 
 #[test]
 fn a_total_is_split_in_each_way() {
     let edges = edge_texts(&format(
-        "{cases: {t: 1..50, total: {n: 1000}}, lines: [n, a], vars: {n: 1..1000, a: {array: n, of: 0..9}}}",
+        "{cases: {t: 1..50, total: {n: 1000}}, lines: [n, a], vars: {n: 1..1000, a: {array: n, \
+         of: 0..9}}}",
     ));
-    let sizes = |label: &str| {
-        rows(&edges[label])[1..]
-            .chunks(2)
-            .map(|case| case[0][0])
-            .collect::<Vec<_>>()
-    };
-    assert_eq!(
-        (sizes("max"), sizes("most-cases")),
-        (vec![1000], vec![20; 50])
-    );
-    let (equal, uneven) = (sizes("equal-parts"), sizes("large-then-small"));
-    assert!(
-        equal.len() > 1
-            && equal.iter().sum::<i64>() == 1000
-            && equal.iter().all(|size| (size - equal[0]).abs() <= 1)
-    );
-    assert!(
-        uneven.len() > 1
-            && uneven.iter().sum::<i64>() == 1000
-            && uneven[1..].iter().all(|&size| size == 1)
-    );
+    assert_eq!(case_sizes(&edges["max"]), [1000]);
+    assert_eq!(case_sizes(&edges["most-cases"]), [20; 50]);
+    let equal = case_sizes(&edges["equal-parts"]);
+    let uneven = case_sizes(&edges["large-then-small"]);
+    assert!(equal.len() > 1);
+    assert!(equal.iter().sum::<i64>() == 1000);
+    assert!(equal.iter().all(|size| (size - equal[0]).abs() <= 1));
+    assert!(uneven.len() > 1);
+    assert!(uneven.iter().sum::<i64>() == 1000);
+    assert!(uneven[1..].iter().all(|&size| size == 1));
+}
+
+/// The different first lines of some random tests under a `where`.
+fn first_lines(format: &Format, narrowing: &str) -> BTreeSet<Vec<i64>> {
+    let texts = texts(&narrow(format, narrowing), Scale::Mixed, 9);
+    texts.iter().map(|text| numbers(text).remove(0)).collect()
 }
 
 #[test]
 fn max_and_min_are_the_feasible_extremes() {
-    let first_lines = |format: &Format, narrowing| -> BTreeSet<_> {
-        texts(&narrow(format, narrowing), Scale::Mixed, 9)
-            .iter()
-            .map(|text| rows(text).remove(0))
-            .collect()
-    };
     let graph = format(
         "{lines: [n m, g], vars: {n: 2..20, m: 0..190, g: {graph: n, edges: m, connected: true}}}",
     );
@@ -135,21 +136,26 @@ fn max_and_min_are_the_feasible_extremes() {
 #[test]
 fn a_bounded_area_comes_in_many_proportions() {
     let format = format(
-        "{lines: [n m, g], vars: {n: 1..900, m: 1..900, g: {grid: [n, m], of: 0..1}}, require: n*m <= 900}",
+        "{lines: [n m, g], vars: {n: 1..900, m: 1..900, g: {grid: [n, m], of: 0..1}}, \
+         require: n*m <= 900}",
     );
     let sides: Vec<_> = texts(&format, |seed| Scale::Mixed(3 * seed), 20)
         .iter()
-        .map(|text| rows(text).remove(0))
+        .map(|text| numbers(text).remove(0))
         .collect();
     assert!(
-        sides.iter().all(|it| it[0] * it[1] > 450) && sides.iter().any(|it| it[0].min(it[1]) >= 10),
+        sides.iter().all(|side| side[0] * side[1] > 450),
+        "{sides:?}"
+    );
+    assert!(
+        sides.iter().any(|side| side[0].min(side[1]) >= 10),
         "{sides:?}"
     );
     let edges = edge_texts(&format);
     assert_eq!(
         [
-            &rows(&edges["n-one-row"])[0],
-            &rows(&edges["m-one-column"])[0]
+            &numbers(&edges["n-one-row"])[0],
+            &numbers(&edges["m-one-column"])[0]
         ],
         [&[1, 900], &[900, 1]]
     );
@@ -159,7 +165,7 @@ fn a_bounded_area_comes_in_many_proportions() {
 fn an_integer_has_its_ends_their_neighbours_and_the_units() {
     let values: BTreeSet<_> = edge_texts(&format("{lines: [x], vars: {x: -50..50}}"))
         .values()
-        .map(|text| rows(text)[0][0])
+        .map(|text| numbers(text)[0][0])
         .collect();
     assert_eq!(values, [-50, -49, -1, 0, 1, 49, 50].into());
 }
@@ -167,7 +173,8 @@ fn an_integer_has_its_ends_their_neighbours_and_the_units() {
 #[test]
 fn queries_span_the_whole_range_at_full_size() {
     let format = format(
-        "{lines: [n q, r], vars: {n: 1..500, q: 1..300, r: {rows: q, lines: [l h], vars: {l: 1..n, h: l..n}}}}",
+        "{lines: [n q, r], vars: {n: 1..500, q: 1..300, r: {rows: q, lines: [l h], \
+         vars: {l: 1..n, h: l..n}}}}",
     );
     assert_eq!(
         edge_texts(&format)["widest"],
@@ -177,7 +184,7 @@ fn queries_span_the_whole_range_at_full_size() {
 
 #[test]
 fn the_edge_cases_are_capped_and_every_variable_has_its_turn() {
-    let names: Vec<_> = (0..20).map(|at| format!("x{at}")).collect();
+    let names: Vec<_> = (0..20).map(|index| format!("x{index}")).collect();
     let domains: Vec<_> = names
         .iter()
         .map(|name| format!("{name}: -99..99"))
@@ -187,7 +194,8 @@ fn the_edge_cases_are_capped_and_every_variable_has_its_turn() {
         names.join(" "),
         domains.join(", ")
     )));
-    assert!(edges.len() == 64 && edges.contains_key("x19-max"));
+    assert!(edges.len() == 64);
+    assert!(edges.contains_key("x19-max"));
 }
 
 #[test]
@@ -208,7 +216,7 @@ fn on_one_row_the_order_of_the_tiles_decides() {
         format("{lines: [b], vars: {b: {board: [1, 4], tiles: abc, blank: _, solvable: true}}}");
     let made: BTreeSet<_> = texts(&format, Scale::Mixed, 40).into_iter().collect();
     assert_eq!(
-        Vec::from_iter(made),
+        made.into_iter().collect::<Vec<_>>(),
         ["_abc\n", "a_bc\n", "ab_c\n", "abc_\n"]
     );
     assert!(
@@ -222,9 +230,7 @@ fn a_board_too_large_to_map_has_edges_without_the_solver() {
     let edges = edge_texts(&format(
         "{lines: [b], vars: {b: {board: [5, 5], tiles: numbers}}}",
     ));
-    assert!(
-        edges.contains_key("b-one-move")
-            && edges.contains_key("b-unsolvable")
-            && !edges.contains_key("b-farthest")
-    );
+    assert!(edges.contains_key("b-one-move"));
+    assert!(edges.contains_key("b-unsolvable"));
+    assert!(!edges.contains_key("b-farthest"));
 }

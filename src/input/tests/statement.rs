@@ -54,7 +54,8 @@ fn a_group_shows_only_what_it_adds() {
 #[test]
 fn coverage_names_the_bounds_that_no_test_reaches() {
     let format = format(
-        "{cases: {t: 1..2, total: {n: 5}}, lines: [n k, a], vars: {n: 1..100, k: 1..n, a: {array: n, of: 0..9}}}",
+        "{cases: {t: 1..2, total: {n: 5}}, lines: [n k, a], vars: {n: 1..100, k: 1..n, \
+         a: {array: n, of: 0..9}}}",
     );
     let mut coverage = format.coverage();
     for text in ["1\n1 1\n3\n", "2\n2 2\n9 4\n1 1\n5\n"] {
@@ -66,11 +67,9 @@ fn coverage_names_the_bounds_that_no_test_reaches() {
         "`total: {n: 5}` is never reached (the largest sum is 3)",
     ];
     assert_eq!(coverage.unreached(), expected);
-    format
-        .edges(&mut rng(0))
-        .unwrap()
-        .iter()
-        .for_each(|(_, input)| coverage.add(input));
+    for (_, input) in format.edges(&mut rng(0)).unwrap() {
+        coverage.add(&input);
+    }
     assert_eq!(coverage.unreached(), [""; 0]);
 }
 

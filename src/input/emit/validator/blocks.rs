@@ -1,14 +1,14 @@
 //! The C++ that reads an input's lines and rows in order.
 
-use super::literal;
-use super::values::Translator;
+use super::checks::Check;
+use super::translator::{Translator, literal};
 use crate::input::expr::ast::VarId;
 use crate::input::spec::block::{Block, Form, Item};
 use crate::input::spec::kind::Kind;
 use crate::input::spec::model::Format;
 use crate::input::spec::rows::Rows;
 
-/// A function that reads all that `format` describes, and leaves at the first fault.
+/// A function that reads all that `format` describes, and exits at the first fault.
 pub(super) fn function(name: &str, format: &Format) -> String {
     let mut writer = Writer {
         format,
@@ -65,7 +65,8 @@ impl Writer<'_> {
     fn form(&mut self, block: &Block, form: &Form) {
         for (index, line) in form.lines.iter().enumerate() {
             let mut is_ended = false;
-            for item in &line[usize::from(index == 0 && block.forms.len() > 1)..] {
+            let already_read = usize::from(index == 0 && block.forms.len() > 1);
+            for item in &line[already_read..] {
                 match *item {
                     Item::Word(ref word) => self.require(
                         &format!("read_word() == {}", literal(word.as_bytes())),
@@ -74,11 +75,11 @@ impl Writer<'_> {
                     Item::Var { id, measures } => {
                         self.value(id, measures);
                         is_ended = self.format.vars[id].kind.takes_lines();
-                        measures
-                            .into_iter()
-                            .chain([id])
-                            .filter(|id| !form.late.contains(id))
-                            .for_each(|id| self.check(id));
+                        for id in measures.into_iter().chain([id]) {
+                            if !form.late.contains(&id) {
+                                self.check(id);
+                            }
+                        }
                     }
                 }
             }
@@ -97,35 +98,10 @@ impl Writer<'_> {
 
     fn value(&mut self, id: VarId, measures: Option<VarId>) {
         self.subject(id);
-        let (name, var) = (self.cpp.name(id), &self.format.vars[id]);
-        let rules = var
-            .parent
-            .and_then(|parent| self.format.rows(parent))
-            .map_or(&[][..], |rows| &rows.unique);
-        let unique: Vec<_> = rules
-            .iter()
-            .enumerate()
-            .filter(|(_, rule)| rule.slots.contains(&var.slot))
-            .collect();
-        if !unique.is_empty() {
+        let name = self.cpp.name(id);
+        let unique_checks = self.unique_checks(id);
+        if !unique_checks.is_empty() {
             self.line(format!("size_t from_{name} = record.size();"));
-        }
-        let mut fresh = Vec::new();
-        for (index, rule) in unique {
-            let seen = format!(
-                "unique{index}_{}",
-                self.cpp.name(var.parent.unwrap_or_default())
-            );
-            // A word is not the number that it spells.
-            let mark = if matches!(var.kind, Kind::String(_)) {
-                "'\"' + "
-            } else {
-                ""
-            };
-            fresh.push((
-                format!("{seen}.insert({mark}record.substr(from_{name})).second"),
-                &rule.source.text,
-            ));
         }
         let length = if let Some(rows) = self.format.rows(id) {
             self.rows(id, rows);
@@ -136,22 +112,50 @@ impl Writer<'_> {
             }
             format!("{name}.size()")
         };
-        fresh
-            .into_iter()
-            .for_each(|(condition, what)| self.require(&condition, what));
-        measures
-            .into_iter()
-            .for_each(|measured| self.line(format!("{} = {length};", self.cpp.name(measured))));
+        for check in unique_checks {
+            self.require(&check.condition, &check.expected);
+        }
+        if let Some(measured) = measures {
+            self.line(format!("{} = {length};", self.cpp.name(measured)));
+        }
+    }
+
+    /// The checks of each `unique` that names the field `id`.
+    fn unique_checks(&self, id: VarId) -> Vec<Check> {
+        let var = &self.format.vars[id];
+        let mut checks = Vec::new();
+        let Some(parent) = var.parent else {
+            return checks;
+        };
+        let Some(rows) = self.format.rows(parent) else {
+            return checks;
+        };
+        let name = self.cpp.name(id);
+        // The mark keeps a word apart from the number that it spells.
+        let mark = if matches!(var.kind, Kind::String(_)) {
+            "'\"' + "
+        } else {
+            ""
+        };
+        for (index, rule) in rows.unique.iter().enumerate() {
+            if rule.slots.contains(&var.slot) {
+                let seen = format!("unique{index}_{}", self.cpp.name(parent));
+                checks.push(Check {
+                    condition: format!("{seen}.insert({mark}record.substr(from_{name})).second"),
+                    expected: rule.source.text.to_string(),
+                });
+            }
+        }
+        checks
     }
 
     fn check(&mut self, id: VarId) {
-        self.cpp
-            .checks(id)
-            .into_iter()
-            .for_each(|(condition, what)| self.require(&condition, &what));
+        for check in self.cpp.checks(id) {
+            self.require(&check.condition, &check.expected);
+        }
     }
 
-    /// The variable counts the rows.
+    /// In C++ the variable of the rows is the counter of their loop.
     fn rows(&mut self, id: VarId, rows: &Rows) {
         // `allowed_forms` applies `only`.
         let Rows {
@@ -165,20 +169,23 @@ impl Writer<'_> {
         let name = self.cpp.name(id);
         self.line("{");
         self.depth += 1;
-        (0..totals.len()).for_each(|total| self.line(format!("Num sum{total}_{name};")));
-        (0..unique.len())
-            .for_each(|rule| self.line(format!("std::set<std::string> unique{rule}_{name};")));
+        for index in 0..totals.len() {
+            self.line(format!("Num sum{index}_{name};"));
+        }
+        for index in 0..unique.len() {
+            self.line(format!("std::set<std::string> unique{index}_{name};"));
+        }
         let records = *distinct || !unique.is_empty();
         if records {
             self.line(format!("std::set<std::string> seen_{name};"));
             self.line("++recording;");
         }
-        let goes_on = if count.measured {
+        let condition = if count.measured {
             "at < text.size()".to_owned()
         } else {
             format!("{name} < {}", self.cpp.size(count))
         };
-        self.open(format!("for ({name} = 0; {goes_on}; ++{name})"));
+        self.open(format!("for ({name} = 0; {condition}; ++{name})"));
         if *distinct {
             self.line(format!("size_t start_{name} = record.size();"));
         }
@@ -186,12 +193,8 @@ impl Writer<'_> {
             self.row(id, rows, form);
         } else {
             self.line(format!("std::string tag_{name} = read_word();"));
-            for (index, form) in rows
-                .allowed_forms()
-                .into_iter()
-                .map(|form| &block.forms[form])
-                .enumerate()
-            {
+            for (index, allowed) in rows.allowed_forms().into_iter().enumerate() {
+                let form = &block.forms[allowed];
                 let tag = literal(form.tag().unwrap_or_default().as_bytes());
                 self.open(format!(
                     "{}if (tag_{name} == {tag})",
@@ -217,12 +220,10 @@ impl Writer<'_> {
 
     fn row(&mut self, id: VarId, rows: &Rows, form: &Form) {
         self.form(&rows.block, form);
-        for (index, total) in rows
-            .totals
-            .iter()
-            .enumerate()
-            .filter(|(_, total)| total.counts_in(form, &rows.block))
-        {
+        for (index, total) in rows.totals.iter().enumerate() {
+            if !total.counts_in(form, &rows.block) {
+                continue;
+            }
             let sum = format!("sum{index}_{}", self.cpp.name(id));
             self.line(format!("{sum} = {sum} + {};", self.cpp.expr(&total.of)));
             self.require(

@@ -1,10 +1,12 @@
 //! An input validator in C++, made from the input's description, that needs nothing of gridjudge.
 
 mod blocks;
+mod checks;
 #[cfg(test)]
 mod tests;
-mod values;
+mod translator;
 
+use self::translator::literal;
 use crate::input::spec::kind::Kind;
 use crate::input::spec::model::Format;
 use crate::input::values::value::LARGEST_INPUT;
@@ -22,58 +24,61 @@ pub(crate) struct Group<'a> {
 }
 
 pub(crate) fn write(format: &Format, groups: &[Group<'_>]) -> Standalone {
-    let has = |wanted: fn(&Kind) -> bool| format.vars.iter().any(|var| wanted(&var.kind));
-    let mut source = library(
-        has(|kind| matches!(kind, Kind::Tree(_) | Kind::Graph(_))),
-        has(|kind| matches!(kind, Kind::Board(_))),
-    );
+    let with_graphs = format
+        .vars
+        .iter()
+        .any(|var| matches!(var.kind, Kind::Tree(_) | Kind::Graph(_)));
+    let with_boards = format.vars.iter().any(|var| var.kind.board().is_some());
+    let mut source = library(with_graphs, with_boards);
     source += &blocks::function("check_any", format);
-    let (mut args, mut choices) = (Vec::new(), String::new());
-    for (place, group) in groups.iter().enumerate() {
-        let narrowed = group.narrowed;
-        args.push(Vec::from_iter(narrowed.map(|_| group.name.to_owned())));
-        if let Some(narrowed) = narrowed {
-            source += &blocks::function(&format!("check_group_{place}"), narrowed);
-            choices += &format!(
-                "    else if (group == {}) check_group_{place}();\n",
-                literal(group.name.as_bytes())
-            );
-        }
+    let mut args = Vec::new();
+    let mut choices = String::new();
+    for (index, group) in groups.iter().enumerate() {
+        let Some(narrowed) = group.narrowed else {
+            args.push(Vec::new());
+            continue;
+        };
+        args.push(vec![group.name.to_owned()]);
+        source += &blocks::function(&format!("check_group_{index}"), narrowed);
+        let name = literal(group.name.as_bytes());
+        choices += &format!("    else if (group == {name}) check_group_{index}();\n");
     }
-    source += &format!(
-        "\nint main(int argc, char **argv) {{\n    std::string group = argc > 1 ? argv[1] : \"\";\n    load_input();\n    \
-         if (group.empty()) check_any();\n{choices}    else require(false, \"the name of a group as the argument\");\n    \
-         word_start = at, subject = \"the input\";\n    require(at == text.size(), \"the end of the file\");\n    return 42;\n}}\n"
-    );
+    source += &main_function(&choices);
     Standalone { source, args }
 }
 
-/// What the checks are made of.
-fn library(with_graphs: bool, with_boards: bool) -> String {
+/// `choices` holds an `else if` line for each group that has a function of its own.
+fn main_function(choices: &str) -> String {
     format!(
-        "// An input validator written by gridjudge from problem.yaml. It reads an input on stdin, and exits with 42\n\
-         // if that is valid and 43 if not. An argument names a group, whose own constraints then apply too.\n\n\
-         const long long LARGEST_SIZE = {LARGEST_INPUT};\n\n{}{}{}",
-        include_str!("reading.cpp"),
-        if with_graphs {
-            concat!("\n", include_str!("graphs.cpp"))
-        } else {
-            ""
-        },
-        if with_boards {
-            concat!("\n", include_str!("boards.cpp"))
-        } else {
-            ""
-        },
+        r#"
+int main(int argc, char **argv) {{
+    std::string group = argc > 1 ? argv[1] : "";
+    load_input();
+    if (group.empty()) check_any();
+{choices}    else require(false, "the name of a group as the argument");
+    word_start = at, subject = "the input";
+    require(at == text.size(), "the end of the file");
+    return 42;
+}}
+"#
     )
 }
 
-/// A C++ string. `?` is escaped since it can start a trigraph.
-fn literal(text: &[u8]) -> String {
-    let escape = |&byte: &u8| match byte {
-        b'"' | b'\\' | b'?' => format!("\\{}", byte as char),
-        b' '..=b'~' => (byte as char).to_string(),
-        _ => format!("\\{byte:03o}"),
-    };
-    format!("\"{}\"", text.iter().map(escape).collect::<String>())
+/// The C++ functions that the checks call.
+fn library(with_graphs: bool, with_boards: bool) -> String {
+    let mut source = format!(
+        "// An input validator written by gridjudge from problem.yaml. \
+         It reads an input on stdin, and exits with 42\n\
+         // if that is valid and 43 if not. \
+         An argument names a group, whose own constraints then apply too.\n\n\
+         const long long LARGEST_SIZE = {LARGEST_INPUT};\n\n"
+    );
+    source += include_str!("reading.cpp");
+    if with_graphs {
+        source += concat!("\n", include_str!("graphs.cpp"));
+    }
+    if with_boards {
+        source += concat!("\n", include_str!("boards.cpp"));
+    }
+    source
 }

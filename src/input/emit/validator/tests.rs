@@ -14,7 +14,8 @@ use crate::yaml::Node;
 const TYPES: [(&str, &str, &[&str]); 15] = [
     (
         "r",
-        "{r: {rows: 0..4, lines: [x = s, a], total: {s: 6}, vars: {x: 1..5, s: {string: 1..3, of: ab}, a: {array: 0..2, of: 0..len(s)}}}}",
+        "{r: {rows: 0..4, lines: [x = s, a], total: {s: 6}, vars: {x: 1..5, s: {string: 1..3, \
+         of: ab}, a: {array: 0..2, of: 0..len(s)}}}}",
         &["{r: {unique: s}}"],
     ),
     (
@@ -99,7 +100,8 @@ const TYPES: [(&str, &str, &[&str]); 15] = [
     ),
     (
         "s e",
-        "{e: {board: [2, 3], tiles: 甲乙CDE, blank: _}, s: {board: [2, 3], tiles: 甲乙CDE, blank: _, toward: e}}",
+        "{e: {board: [2, 3], tiles: 甲乙CDE, blank: _}, s: {board: [2, 3], tiles: 甲乙CDE, blank: _, \
+         toward: e}}",
         &[
             "{s: {distance: max}}",
             "{s: {distance: 2..9}}",
@@ -112,10 +114,13 @@ const TYPES: [(&str, &str, &[&str]); 15] = [
         &["{b: {distance: 2..9}}"],
     ),
 ];
-const ROWS: &str = "{cases: {t: 1..3, total: {q: 4}}, lines: [q, list], require: ['q != 3'], vars: {q: 0..4, list: \
-    {rows: q, distinct: true, forms: [add x, 2 u v], vars: {x: {real: 0..1, digits: 1}, u: 1..2, v: u..2}}}}";
+const ROWS: &str = "{cases: {t: 1..3, total: {q: 4}}, lines: [q, list], require: ['q != 3'], \
+    vars: {q: 0..4, list: \
+    {rows: q, distinct: true, forms: [add x, 2 u v], vars: {x: {real: 0..1, digits: 1}, u: 1..2, \
+    v: u..2}}}}";
 
-/// Runs each case of stdin, which is a function's number, a length and a text, and prints the exit codes.
+/// Runs each case of stdin, which is a function's number, a length and a text, and prints the exit
+/// codes.
 const DRIVER: &str = r#"
 int main() {
     load_input();
@@ -134,7 +139,8 @@ int main() {
 }
 "#;
 
-/// Some of the texts that differ from `text` in one word or separator, or by an exchange of two words.
+/// Some of the texts that differ from `text` in one word or separator, or by an exchange of two
+/// words.
 fn mutants(text: &str, rng: &mut Rng) -> Vec<String> {
     let words: Vec<(&str, &str)> = text
         .split_inclusive([' ', '\n'])
@@ -143,57 +149,88 @@ fn mutants(text: &str, rng: &mut Rng) -> Vec<String> {
     if words.is_empty() {
         return Vec::new();
     }
-    let mutant = |kind: usize| {
-        let mut words: Vec<(String, &str)> = words
-            .iter()
-            .map(|(word, end)| ((*word).to_owned(), *end))
-            .collect();
-        let (at, other) = (rng.index(words.len()), rng.index(words.len()));
-        let word = words[at].0.clone();
-        let mut letters: Vec<char> = word.chars().collect();
-        rng.shuffle(&mut letters);
-        let step = |by: i128| {
-            word.parse()
-                .map_or(letters.iter().collect(), |number: i128| {
-                    (number + by).to_string()
-                })
-        };
-        words[at].0 = match kind {
-            0 => step(1),
-            1 => step(-1),
-            2 => words[other].0.clone(),
-            3 => std::mem::replace(&mut words[other].0, word),
-            4 => format!("{}{word}", ["0", "-", " ", "+"][rng.index(4)]),
-            5 => format!(
-                "{word}{}",
-                ["0", " ", "\r", "\n", ".", "a", " 1"][rng.index(7)]
-            ),
-            _ => {
-                words[at].1 = ["", " ", "\n"][rng.index(3)];
-                word
-            }
-        };
-        words
-            .iter()
-            .flat_map(|(word, end)| [word.as_str(), end])
-            .collect()
+    (0..7).map(|kind| mutant(&words, kind, rng)).collect()
+}
+
+/// `words` holds each word with the separator after it. `kind` selects the change.
+fn mutant(words: &[(&str, &str)], kind: usize, rng: &mut Rng) -> String {
+    let mut words: Vec<(String, &str)> = words
+        .iter()
+        .map(|(word, end)| ((*word).to_owned(), *end))
+        .collect();
+    let index = rng.index(words.len());
+    let other = rng.index(words.len());
+    let word = words[index].0.clone();
+    let mut letters: Vec<char> = word.chars().collect();
+    rng.shuffle(&mut letters);
+    words[index].0 = match (kind, word.parse::<i128>()) {
+        (0, Ok(number)) => (number + 1).to_string(),
+        (1, Ok(number)) => (number - 1).to_string(),
+        (0 | 1, Err(_)) => letters.iter().collect(),
+        (2, _) => words[other].0.clone(),
+        (3, _) => std::mem::replace(&mut words[other].0, word),
+        (4, _) => format!("{}{word}", ["0", "-", " ", "+"][rng.index(4)]),
+        (5, _) => word + ["0", " ", "\r", "\n", ".", "a", " 1"][rng.index(7)],
+        _ => {
+            words[index].1 = ["", " ", "\n"][rng.index(3)];
+            word
+        }
     };
-    (0..7).map(mutant).collect()
+    words
+        .iter()
+        .flat_map(|(word, end)| [word.as_str(), end])
+        .collect()
 }
 
 /// The description itself, then each narrowing of it.
 fn formats(description: &str, narrowings: &[&str]) -> Vec<(String, Format)> {
-    let node = |text| Node::parse("test", text).unwrap();
-    let format = Format::parse(&node(description), Arc::new(Solver::new())).unwrap();
-    let narrowed = narrowings.iter().map(|own| {
-        (
-            format!("{description} {own}"),
-            format.narrow(&node(own)).unwrap(),
-        )
-    });
-    std::iter::once((description.to_owned(), format.clone()))
-        .chain(narrowed)
-        .collect()
+    let node = Node::parse("test", description).unwrap();
+    let format = Format::parse(&node, Arc::new(Solver::new())).unwrap();
+    let mut formats = vec![(description.to_owned(), format.clone())];
+    for narrowing in narrowings {
+        let narrowed = format.narrow(&Node::parse("test", narrowing).unwrap());
+        formats.push((format!("{description} {narrowing}"), narrowed.unwrap()));
+    }
+    formats
+}
+
+/// Random inputs of each format, and their mutants.
+fn texts(family: &[(String, Format)], rng: &mut Rng) -> BTreeSet<String> {
+    let mut texts = BTreeSet::new();
+    for (_, format) in family {
+        for round in 0..15 {
+            let input = format.sample(rng, Scale::Mixed(round)).unwrap();
+            let text = String::from_utf8(format.write(&input)).unwrap();
+            texts.extend(mutants(&text, rng));
+            texts.insert(text);
+        }
+    }
+    texts
+}
+
+/// Compiles `source`, runs it on `stdin`, and returns its output.
+fn compile_and_run(source: &str, stdin: &str) -> String {
+    let scratch = tempfile::tempdir().unwrap();
+    let folder = scratch.path();
+    std::fs::write(folder.join("all.cpp"), source).unwrap();
+    std::fs::write(folder.join("cases"), stdin).unwrap();
+    let built = Command::new("g++")
+        .args(["-std=c++14", "-Wall", "-Werror", "-Wno-unused-variable"])
+        .args(["all.cpp", "-o", "all"])
+        .current_dir(folder)
+        .output()
+        .unwrap();
+    assert!(
+        built.status.success(),
+        "{}",
+        String::from_utf8_lossy(&built.stderr)
+    );
+    let cases = std::fs::File::open(folder.join("cases")).unwrap();
+    let ran = Command::new(folder.join("all"))
+        .stdin(cases)
+        .output()
+        .unwrap();
+    String::from_utf8(ran.stdout).unwrap()
 }
 
 #[test]
@@ -215,20 +252,12 @@ fn it_accepts_just_what_the_judges_own_reader_does() {
             formats(&format!("{{lines: [{lines}], vars: {vars}}}"), own)
         }));
     let mut source = library(true, true).replace("std::exit(43)", "throw 43");
-    let (mut cases, mut expected, mut names) = (String::new(), Vec::new(), Vec::new());
+    let mut cases = String::new();
+    let mut expected = Vec::new();
+    let mut names = Vec::new();
     let mut rng = Rng::new(1, &["validator"]);
     for family in &families {
-        let mut texts = BTreeSet::new();
-        for ((_, format), round) in family
-            .iter()
-            .flat_map(|member| (0..15).map(move |round| (member, round)))
-        {
-            let text = String::from_utf8(
-                format.write(&format.sample(&mut rng, Scale::Mixed(round)).unwrap()),
-            )
-            .unwrap();
-            texts.extend(mutants(&text, &mut rng).into_iter().chain([text]));
-        }
+        let texts = texts(family, &mut rng);
         for (name, format) in family {
             source += &blocks::function(&format!("check{}", names.len()), format);
             for text in &texts {
@@ -241,41 +270,9 @@ fn it_accepts_just_what_the_judges_own_reader_does() {
             names.push(format!("check{}", names.len()));
         }
     }
-    let scratch = tempfile::tempdir().unwrap();
-    let path = |name| scratch.path().join(name);
-    std::fs::write(
-        path("all.cpp"),
-        format!(
-            "{source}void (*functions[])() = {{{}}};{DRIVER}",
-            names.join(", ")
-        ),
-    )
-    .unwrap();
-    std::fs::write(path("cases"), cases).unwrap();
-    let flags = [
-        "-std=c++14",
-        "-Wall",
-        "-Werror",
-        "-Wno-unused-variable",
-        "all.cpp",
-        "-o",
-        "all",
-    ];
-    let built = Command::new("g++")
-        .args(flags)
-        .current_dir(&scratch)
-        .output()
-        .unwrap();
-    assert!(
-        built.status.success(),
-        "{}",
-        String::from_utf8_lossy(&built.stderr)
-    );
-    let ran = Command::new(path("all"))
-        .stdin(std::fs::File::open(path("cases")).unwrap())
-        .output()
-        .unwrap();
-    let codes = String::from_utf8(ran.stdout).unwrap();
+    source += &format!("void (*functions[])() = {{{}}};", names.join(", "));
+    source += DRIVER;
+    let codes = compile_and_run(&source, &cases);
     assert_eq!(codes.lines().count(), expected.len());
     for (code, (expected, name, text)) in codes.lines().zip(&expected) {
         assert_eq!(code, *expected, "{name}\n{text:?}");
