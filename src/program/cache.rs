@@ -1,7 +1,7 @@
-//! Built programs on disk, each under the hash of all that went into it.
+//! Built programs on disk, each under the hash of everything that went into it.
 //!
-//! An entry appears and goes by one rename, so any number of judges may share the folder. One that finds a program of
-//! its own removed builds it again.
+//! An entry is added and removed by one rename, so any number of processes may share the folder.
+//! A process that finds one of its programs removed builds it again.
 
 use std::collections::HashMap;
 use std::fs::{self, File};
@@ -22,41 +22,84 @@ pub(super) const FORMAT: u32 = 1;
 const RECORD: &str = "record.json";
 const FILES: &str = "files";
 const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 3600);
+/// The most attempts to add an entry while another process is emptying the cache.
+const ATTEMPTS: u32 = 5;
 
 /// How a build ended.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub(super) struct Record {
+pub(super) struct BuildRecord {
     pub is_built: bool,
     pub messages: String,
     /// The Java class that has `main`.
     pub class: String,
-    /// The machine's load or state may have caused this failure, so it is not kept.
+    /// The machine's load or state may have caused this failure, so it is not cached.
     #[serde(skip)]
     pub is_transient: bool,
 }
 
+impl BuildRecord {
+    pub fn success(messages: String) -> Self {
+        Self {
+            is_built: true,
+            messages,
+            ..Self::default()
+        }
+    }
+
+    pub fn failure(messages: &str) -> Self {
+        Self {
+            messages: messages.to_owned(),
+            ..Self::default()
+        }
+    }
+}
+
 #[derive(Serialize, Deserialize)]
-struct Stored {
+struct RecordFile {
     format: u32,
-    record: Record,
-    /// The bytes in the entry's files, by which a damaged entry is known.
+    record: BuildRecord,
+    /// The total length of the entry's files, which shows whether the entry is damaged.
     length: u64,
+}
+
+/// Why the cache has no usable entry. Only the log shows it.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum BuildMiss {
+    #[error("there is no entry for this source, toolchain and flags")]
+    NoEntry,
+    #[error("the entry's record cannot be read")]
+    UnreadableRecord,
+    #[error("the entry has another format")]
+    OtherFormat,
+    #[error("the entry's files are damaged")]
+    DamagedFiles,
 }
 
 /// Keeps this process from evicting an entry.
 pub(super) type Pin = Arc<()>;
 
-pub(super) struct Cache {
+/// The outer error is a failure to write to the cache, and the inner one comes from the build.
+type AddResult = io::Result<Result<BuildRecord, Error>>;
+
+pub(super) struct BuildCache {
     folder: PathBuf,
-    pub cap: u64,
+    pub capacity: u64,
     pins: Mutex<HashMap<String, Weak<()>>>,
 }
 
-impl Cache {
-    pub fn new(cache_dir: &Path, cap: u64) -> Self {
+/// The order of the fields makes the least recently used entry sort first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct EntryUsage {
+    last_used: Option<SystemTime>,
+    size: u64,
+    key: String,
+}
+
+impl BuildCache {
+    pub fn new(cache_dir: &Path, capacity: u64) -> Self {
         Self {
             folder: Area::Programs.path(cache_dir),
-            cap,
+            capacity,
             pins: Mutex::default(),
         }
     }
@@ -65,14 +108,12 @@ impl Cache {
         self.folder.join(key).join(FILES)
     }
 
-    /// Differs each time that the entry is made; `None` while there is none.
-    pub fn stamp(&self, key: &str) -> Option<u64> {
-        let about = self.files(key).metadata().ok()?;
-        Some(
-            about.ino().rotate_left(32)
-                ^ (about.ctime() as u64).rotate_left(48)
-                ^ about.ctime_nsec() as u64,
-        )
+    /// Returns a number that changes each time the entry is made, or `None` if there is no entry.
+    pub fn fingerprint(&self, key: &str) -> Option<u64> {
+        let metadata = self.files(key).metadata().ok()?;
+        let inode = metadata.ino().rotate_left(32);
+        let seconds = (metadata.ctime() as u64).rotate_left(48);
+        Some(inode ^ seconds ^ metadata.ctime_nsec() as u64)
     }
 
     fn pins(&self) -> MutexGuard<'_, HashMap<String, Weak<()>>> {
@@ -81,6 +122,7 @@ impl Cache {
 
     pub fn pin(&self, key: &str) -> Pin {
         let mut pins = self.pins();
+        // Dropped pins are cleared out only when the map would otherwise grow.
         if pins.len() == pins.capacity() {
             pins.retain(|_, pin| pin.strong_count() > 0);
         }
@@ -89,85 +131,116 @@ impl Cache {
         pin
     }
 
-    /// Also marks the entry as just used.
-    pub fn get(&self, key: &str) -> Option<Record> {
-        let file = File::open(self.folder.join(key).join(RECORD)).ok()?;
-        let stored: Stored = serde_json::from_reader(io::BufReader::new(&file)).ok()?;
+    fn is_pinned(&self, key: &str) -> bool {
+        self.pins()
+            .get(key)
+            .is_some_and(|pin| pin.strong_count() > 0)
+    }
+
+    /// This also marks the entry as just used.
+    pub fn get(&self, key: &str) -> Result<BuildRecord, BuildMiss> {
+        let file =
+            File::open(self.folder.join(key).join(RECORD)).map_err(|_| BuildMiss::NoEntry)?;
+        let stored: RecordFile = serde_json::from_reader(io::BufReader::new(&file))
+            .map_err(|_| BuildMiss::UnreadableRecord)?;
         let _ = file.set_modified(SystemTime::now());
-        let is_whole = self.files(key).is_dir() && stored.length == length_of(&self.files(key));
-        (stored.format == FORMAT && is_whole).then_some(stored.record)
-    }
-
-    /// The entry, which `make` fills if there is none. Of those who ask at once, one makes it and the others wait.
-    pub fn obtain(
-        &self,
-        key: &str,
-        make: impl Fn(&Path) -> Result<Record, Error>,
-    ) -> Result<Record, Error> {
-        let mut attempts = 0;
-        loop {
-            attempts += 1;
-            match self
-                .get(key)
-                .map_or_else(|| self.add(key, &make), |record| Ok(Ok(record)))
-            {
-                // The cache was being emptied at that moment.
-                Err(error) if error.kind() == io::ErrorKind::NotFound && attempts < 5 => {}
-                added => {
-                    let folder = self.folder.display();
-                    return added.doing(|| {
-                        format!("write to {folder} (JUDGE_CACHE_DIR names another place)")
-                    })?;
-                }
-            }
+        if stored.format != FORMAT {
+            return Err(BuildMiss::OtherFormat);
         }
+        let files = self.files(key);
+        if !files.is_dir() || stored.length != total_length(&files) {
+            return Err(BuildMiss::DamagedFiles);
+        }
+        Ok(stored.record)
     }
 
-    fn add(
+    /// If there is no entry, `build` fills its folder. When several callers ask at once, one builds
+    /// and the others wait. The log calls the entry `name`.
+    pub fn get_or_build(
         &self,
         key: &str,
-        make: impl Fn(&Path) -> Result<Record, Error>,
-    ) -> io::Result<Result<Record, Error>> {
+        name: &str,
+        build: impl Fn(&Path) -> Result<BuildRecord, Error>,
+    ) -> Result<BuildRecord, Error> {
+        match self.get(key) {
+            Ok(record) => {
+                log::debug!("build cache hit for {name} ({key})");
+                return Ok(record);
+            }
+            Err(miss) => log::debug!("build cache miss for {name} ({key}): {miss}"),
+        }
+        let mut added = self.add(key, &build);
+        for _ in 1..ATTEMPTS {
+            if !added
+                .as_ref()
+                .is_err_and(|error| error.kind() == io::ErrorKind::NotFound)
+            {
+                break;
+            }
+            log::debug!("the cache was emptied while {name} was being built");
+            added = self.add(key, &build);
+        }
+        let folder = self.folder.display();
+        added.doing(|| format!("write to {folder} (JUDGE_CACHE_DIR names another place)"))?
+    }
+
+    fn add(&self, key: &str, build: impl Fn(&Path) -> Result<BuildRecord, Error>) -> AddResult {
         let lock_name = format!("{key}.lock");
         let _lock = self.lock(&lock_name)?;
-        let added = self
-            .get(key)
-            .map_or_else(|| self.make_entry(key, make), |record| Ok(Ok(record)));
+        // The previous holder of the lock may have built it.
+        let added = match self.get(key) {
+            Ok(record) => Ok(Ok(record)),
+            Err(_) => self.build_entry(key, build),
+        };
         let _ = fs::remove_file(self.folder.join(lock_name));
         added
     }
 
-    fn make_entry(
+    fn build_entry(
         &self,
         key: &str,
-        make: impl Fn(&Path) -> Result<Record, Error>,
-    ) -> io::Result<Result<Record, Error>> {
+        build: impl Fn(&Path) -> Result<BuildRecord, Error>,
+    ) -> AddResult {
         let staging = atomic::scratch_folder_in(&self.folder)?;
         let files = staging.path().join(FILES);
         fs::create_dir(&files)?;
-        let first = File::create(staging.path().join(RECORD))?;
-        let made = make(&files);
-        // Had the folder been removed meanwhile, it might now hold only a part of what was made.
-        if first.metadata()?.nlink() == 0 {
+        let record_file = File::create(staging.path().join(RECORD))?;
+        let built = build(&files);
+        // If the folder was removed during the build, it may now hold only some of the files.
+        if record_file.metadata()?.nlink() == 0 {
             return Err(io::ErrorKind::NotFound.into());
         }
-        let Some(record) = made.as_ref().ok().filter(|record| !record.is_transient) else {
-            return Ok(made);
+        let Ok(record) = &built else {
+            return Ok(built);
         };
-        let stored = Stored {
+        if record.is_transient {
+            log::debug!("not caching {key}, because its failure may be transient");
+            return Ok(built);
+        }
+        let stored = RecordFile {
             format: FORMAT,
             record: record.clone(),
-            length: length_of(&files),
+            length: total_length(&files),
         };
-        first.write_all_at(&serde_json::to_vec(&stored)?, 0)?;
-        let (size, target) = (size_on_disk(staging.path()), self.folder.join(key));
-        if self.get(key).is_none() {
-            atomic::remove_folder(&target)?;
-            fs::rename(staging.path(), &target)
-                .or_else(|error| self.get(key).map(drop).ok_or(error))?;
-            self.account(size)?;
+        record_file.write_all_at(&serde_json::to_vec(&stored)?, 0)?;
+        self.install(key, staging.path())?;
+        Ok(built)
+    }
+
+    /// Without working locks, another process may install the same entry at any point in here.
+    fn install(&self, key: &str, staging: &Path) -> io::Result<()> {
+        let size = size_on_disk(staging);
+        if self.get(key).is_ok() {
+            return Ok(());
         }
-        Ok(made)
+        let target = self.folder.join(key);
+        atomic::remove_folder(&target)?;
+        if let Err(error) = fs::rename(staging, &target)
+            && self.get(key).is_err()
+        {
+            return Err(error);
+        }
+        self.add_to_total_size(size)
     }
 
     fn lock(&self, name: &str) -> io::Result<File> {
@@ -178,83 +251,97 @@ impl Cache {
             .create(true)
             .truncate(false)
             .open(self.folder.join(name))?;
-        // Where the file system has no locks, the worst is that work is done twice.
+        // If the file system has no locks, the worst result is that work is done twice.
         let _ = file.lock();
         Ok(file)
     }
 
     /// Replaces the number in the file `name`, which is 0 at first, and returns the new one.
     pub fn update_number(&self, name: &str, change: impl FnOnce(u64) -> u64) -> io::Result<u64> {
-        let (mut file, mut text) = (self.lock(name)?, String::new());
+        let mut file = self.lock(name)?;
+        let mut text = String::new();
         let _ = file.read_to_string(&mut text);
         let number = change(text.trim().parse().unwrap_or(0));
-        file.write_all_at(format!("{number:020}\n").as_bytes(), 0)
-            .map(|()| number)
+        file.write_all_at(format!("{number:020}\n").as_bytes(), 0)?;
+        Ok(number)
     }
 
-    fn account(&self, added: u64) -> io::Result<()> {
+    fn add_to_total_size(&self, added: u64) -> io::Result<()> {
         self.update_number(PROGRAMS_TOTAL_SIZE, |known| {
-            if known == 0 || known + added > self.cap {
+            // A total of 0 means that the entries have never been measured.
+            if known == 0 || known + added > self.capacity {
                 self.evict()
             } else {
                 known + added
             }
-        })
-        .map(drop)
+        })?;
+        Ok(())
     }
 
-    /// Removes the longest unused entries until a fifth of the cap is free, and returns the size of the rest.
+    /// If the cache is over its capacity, this removes the least recently used entries until a fifth
+    /// of it is free. It returns the size of the remaining entries.
     fn evict(&self) -> u64 {
-        let mut entries = Vec::new();
-        for entry in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
-            let (name, path) = (
-                entry.file_name().to_string_lossy().into_owned(),
-                entry.path(),
-            );
-            let changed = |path: &Path| path.metadata().and_then(|about| about.modified()).ok();
-            if is_key(&name) {
-                entries.push((changed(&path.join(RECORD)), size_on_disk(&path), name));
-            } else if name.starts_with(UNFINISHED)
-                && changed(&path)
-                    .and_then(|time| time.elapsed().ok())
-                    .is_some_and(|age| age > ABANDONED_AFTER)
-            {
-                let _ = fs::remove_dir_all(path);
-            }
-        }
+        let mut entries = self.measure_and_tidy();
         entries.sort();
-        let mut total: u64 = entries.iter().map(|(_, size, _)| size).sum();
-        let wanted = if total > self.cap {
-            self.cap - self.cap / 5
-        } else {
-            total
-        };
-        for (_, size, key) in entries {
-            let is_pinned = self
-                .pins()
-                .get(&key)
-                .is_some_and(|pin| pin.strong_count() > 0);
-            if total > wanted && !is_pinned && atomic::remove_folder(&self.folder.join(key)).is_ok()
-            {
+        let mut total: u64 = entries.iter().map(|entry| entry.size).sum();
+        if total <= self.capacity {
+            return total;
+        }
+        let target = self.capacity - self.capacity / 5;
+        for EntryUsage { size, key, .. } in entries {
+            if total <= target {
+                break;
+            }
+            if !self.is_pinned(&key) && atomic::remove_folder(&self.folder.join(&key)).is_ok() {
+                log::debug!("evicted {key} from the build cache, which was full");
                 total -= size;
             }
         }
         total
     }
+
+    /// Measures every entry, and removes the unfinished folders that killed processes left behind.
+    fn measure_and_tidy(&self) -> Vec<EntryUsage> {
+        let Ok(listing) = fs::read_dir(&self.folder) else {
+            return Vec::new();
+        };
+        let mut entries = Vec::new();
+        for entry in listing.flatten() {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            let path = entry.path();
+            if is_key(&name) {
+                entries.push(EntryUsage {
+                    last_used: modified(&path.join(RECORD)),
+                    size: size_on_disk(&path),
+                    key: name,
+                });
+            } else if name.starts_with(UNFINISHED) && is_abandoned(&path) {
+                let _ = fs::remove_dir_all(path);
+            }
+        }
+        entries
+    }
 }
 
-fn everything_in(path: &Path) -> impl Iterator<Item = walkdir::Metadata> {
-    walkdir::WalkDir::new(path)
-        .into_iter()
-        .flatten()
-        .filter_map(|entry| entry.metadata().ok())
+fn modified(path: &Path) -> Option<SystemTime> {
+    path.metadata().ok()?.modified().ok()
 }
 
-fn length_of(path: &Path) -> u64 {
-    everything_in(path)
-        .filter(|about| about.is_file())
-        .map(|about| about.len())
-        .sum()
+fn is_abandoned(path: &Path) -> bool {
+    let age = modified(path).and_then(|time| time.elapsed().ok());
+    age.is_some_and(|age| age > ABANDONED_AFTER)
+}
+
+fn total_length(folder: &Path) -> u64 {
+    let mut length = 0;
+    for entry in walkdir::WalkDir::new(folder).into_iter().flatten() {
+        if let Ok(metadata) = entry.metadata()
+            && metadata.is_file()
+        {
+            length += metadata.len();
+        }
+    }
+    length
 }
 
 #[cfg(test)]
@@ -268,66 +355,61 @@ mod tests {
         crate::cache::key::digest(&[&number.to_string()])
     }
 
-    fn megabyte(files: &Path) -> Result<Record, Error> {
+    fn megabyte(files: &Path) -> Result<BuildRecord, Error> {
         fs::write(files.join("program"), vec![1; MIB as usize]).unwrap();
-        Ok(Record {
-            is_built: true,
-            ..Record::default()
+        Ok(BuildRecord::success(String::new()))
+    }
+
+    fn transient_failure(_: &Path) -> Result<BuildRecord, Error> {
+        Ok(BuildRecord {
+            is_transient: true,
+            ..BuildRecord::default()
         })
     }
 
     #[test]
     fn builds_that_are_asked_for_at_once_are_made_once() {
-        let (folder, made) = (tempfile::tempdir().unwrap(), AtomicU32::new(0));
+        let folder = tempfile::tempdir().unwrap();
+        let builds = AtomicU32::new(0);
         crate::base::parallel::map(&[(); 8], 8, |()| {
-            let counted = |files: &Path| {
-                made.fetch_add(1, SeqCst);
+            let cache = BuildCache::new(folder.path(), 10 * MIB);
+            let record = cache.get_or_build(&key(1), "a", |files| {
+                builds.fetch_add(1, SeqCst);
                 std::thread::sleep(Duration::from_millis(50));
                 megabyte(files)
-            };
-            assert!(
-                Cache::new(folder.path(), 10 * MIB)
-                    .obtain(&key(1), counted)
-                    .unwrap()
-                    .is_built
-            );
+            });
+            assert!(record.unwrap().is_built);
         });
-        assert_eq!(made.into_inner(), 1);
+        assert_eq!(builds.into_inner(), 1);
     }
 
     #[test]
-    fn the_longest_unused_go_first_unless_pinned() {
+    fn the_least_recently_used_are_evicted_first_unless_pinned() {
         let folder = tempfile::tempdir().unwrap();
-        let cache = Cache::new(folder.path(), 5 * MIB);
+        let cache = BuildCache::new(folder.path(), 5 * MIB);
         let _pin = cache.pin(&key(0));
         for number in [0, 1, 2, 3, 1, 4] {
-            cache.obtain(&key(number), megabyte).unwrap();
+            cache.get_or_build(&key(number), "a", megabyte).unwrap();
             std::thread::sleep(Duration::from_millis(15));
         }
-        assert_eq!(
-            (0..5)
-                .filter(|number| cache.stamp(&key(*number)).is_some())
-                .collect::<Vec<_>>(),
-            [0, 1, 4]
-        );
+        let kept: Vec<_> = (0..5)
+            .filter(|number| cache.fingerprint(&key(*number)).is_some())
+            .collect();
+        assert_eq!(kept, [0, 1, 4]);
     }
 
     #[test]
-    fn damaged_entries_and_passing_failures_are_made_again() {
+    fn damaged_entries_and_transient_failures_are_built_again() {
         let folder = tempfile::tempdir().unwrap();
-        let cache = Cache::new(folder.path(), 5 * MIB);
-        cache
-            .obtain(&key(1), |_| {
-                Ok(Record {
-                    is_transient: true,
-                    ..Record::default()
-                })
-            })
-            .unwrap();
-        assert!(cache.obtain(&key(1), megabyte).unwrap().is_built);
+        let cache = BuildCache::new(folder.path(), 5 * MIB);
+        cache.get_or_build(&key(1), "a", transient_failure).unwrap();
+        assert!(matches!(cache.get(&key(1)), Err(BuildMiss::NoEntry)));
+        assert!(cache.get_or_build(&key(1), "a", megabyte).unwrap().is_built);
+
         let program = cache.files(&key(1)).join("program");
         fs::write(&program, "cut short").unwrap();
-        cache.obtain(&key(1), megabyte).unwrap();
+        assert!(matches!(cache.get(&key(1)), Err(BuildMiss::DamagedFiles)));
+        cache.get_or_build(&key(1), "a", megabyte).unwrap();
         assert_eq!(program.metadata().unwrap().len(), MIB);
     }
 }

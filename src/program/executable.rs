@@ -1,31 +1,45 @@
-//! Programs that come ready: ELF files and `#!` scripts.
+//! Programs that need no compiler: ELF files and `#!` scripts.
 
 use std::ffi::OsStr;
+use std::fs::File;
+use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::Build;
 use crate::base::printable;
 use crate::sandbox::is_system_path;
 
-const MACHINE: u64 = if cfg!(target_arch = "x86_64") {
-    62
+// These names and values are those of the ELF specification.
+const ELFCLASS64: u64 = 2;
+const EM_X86_64: u64 = 62;
+const EM_AARCH64: u64 = 183;
+const PT_LOAD: u64 = 1;
+const PT_INTERP: u64 = 3;
+const PROGRAM_HEADER_SIZE: usize = 56;
+
+const THIS_MACHINE: u64 = if cfg!(target_arch = "x86_64") {
+    EM_X86_64
 } else {
-    183
+    EM_AARCH64
 };
-const LOAD: u64 = 1;
-const INTERPRETER: u64 = 3;
+/// The folders in which `env` finds an interpreter inside the sandbox.
+const SEARCHED_FOLDERS: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
+
+/// Why a file cannot be started, with the message for the user.
+#[derive(Debug)]
+pub(super) enum Unrunnable {
+    WrongFormat(String),
+    NoInterpreter(String),
+}
 
 pub(super) fn is_elf(bytes: &[u8]) -> bool {
     bytes.starts_with(b"\x7fELF")
 }
 
-/// The program that a script's first line names, looking past `env`.
+/// Returns the program that a script's first line names, looking past `env`.
 pub(super) fn interpreter(bytes: &[u8]) -> Option<&Path> {
-    let line = bytes
-        .strip_prefix(b"#!")?
-        .split(|byte| *byte == b'\n')
-        .next()?;
+    let script = bytes.strip_prefix(b"#!")?;
+    let line = script.split(|byte| *byte == b'\n').next()?;
     let words = line
         .split(u8::is_ascii_whitespace)
         .filter(|word| !word.is_empty() && !word.starts_with(b"-"));
@@ -34,117 +48,122 @@ pub(super) fn interpreter(bytes: &[u8]) -> Option<&Path> {
         .find(|word| *word != Path::new("/usr/bin/env"))
 }
 
-/// Why `bytes` cannot be started here, if they cannot.
-pub(super) fn refusal(bytes: &[u8]) -> Option<Build> {
-    let needed = if is_elf(bytes) {
-        if number(bytes, 4, 1) != Some(2) || number(bytes, 18, 2) != Some(MACHINE) {
-            return Some(Build::Failed(format!(
+/// Checks that `bytes` can be started on this machine.
+pub(super) fn check(bytes: &[u8]) -> Result<(), Unrunnable> {
+    let Some(needed) = needed_interpreter(bytes)? else {
+        return Ok(());
+    };
+    let is_bare_name = needed.parent() == Some(Path::new(""));
+    let uses_env = bytes.windows(3).take(32).any(|word| word == b"env");
+    let is_found = if is_bare_name && uses_env {
+        SEARCHED_FOLDERS
+            .iter()
+            .any(|folder| is_system_file(&Path::new(folder).join(needed)))
+    } else {
+        is_system_file(needed)
+    };
+    if is_found {
+        return Ok(());
+    }
+    let name = printable::head(needed.as_os_str().as_bytes(), 200);
+    Err(Unrunnable::NoInterpreter(format!(
+        "it needs `{name}`, which is not installed under /usr or /bin"
+    )))
+}
+
+/// Returns a script's interpreter or an ELF file's dynamic loader. A static executable has none.
+fn needed_interpreter(bytes: &[u8]) -> Result<Option<&Path>, Unrunnable> {
+    if is_elf(bytes) {
+        let class = little_endian(bytes, 4, 1);
+        let machine = little_endian(bytes, 18, 2);
+        if class != Some(ELFCLASS64) || machine != Some(THIS_MACHINE) {
+            return Err(Unrunnable::WrongFormat(format!(
                 "this executable is not for 64-bit {}",
                 std::env::consts::ARCH
             )));
         }
-        let segment = segments(bytes).find(|segment| segment.kind == INTERPRETER)?;
-        let name = bytes
-            .get(segment.offset as usize..)?
-            .split(|byte| *byte == 0)
-            .next()?;
-        Path::new(OsStr::from_bytes(name))
-    } else if let Some(interpreter) = interpreter(bytes) {
-        interpreter
+        return Ok(dynamic_loader(bytes));
+    }
+    if let Some(interpreter) = interpreter(bytes) {
+        return Ok(Some(interpreter));
+    }
+    let kind = if bytes.starts_with(b"MZ") {
+        "a Windows program"
     } else {
-        let kind = if bytes.starts_with(b"MZ") {
-            "a Windows program"
-        } else {
-            "not an executable"
-        };
-        return Some(Build::Failed(format!(
-            "this is {kind}; hand in the source, a Linux executable or a #! script"
-        )));
+        "not an executable"
     };
-    let is_searched = needed.parent() == Some(Path::new(""))
-        && bytes.windows(3).take(32).any(|word| word == b"env");
-    let folders: &[&str] = if is_searched {
-        &["/usr/local/bin", "/usr/bin", "/bin"]
-    } else {
-        &[""]
-    };
-    let is_usable = |path: PathBuf| {
-        is_system_path(&path)
-            && path
-                .canonicalize()
-                .is_ok_and(|real| is_system_path(&real) && real.is_file())
-    };
-    let name = printable::head(needed.as_os_str().as_bytes(), 200);
-    (!folders
-        .iter()
-        .any(|folder| is_usable(Path::new(folder).join(needed))))
-    .then(|| {
-        Build::NoToolchain(format!(
-            "it needs `{name}`, which is not installed under /usr or /bin"
-        ))
-    })
+    Err(Unrunnable::WrongFormat(format!(
+        "this is {kind}; hand in the source, a Linux executable or a #! script"
+    )))
 }
 
-/// Whether the kernel refuses to load the executable at `path`, for declaring more memory than the machine has.
-pub(super) fn outgrows_machine(path: &Path) -> bool {
-    let mut start = Vec::new();
-    let _ = std::fs::File::open(path).and_then(|file| {
-        std::io::Read::read_to_end(&mut std::io::Read::take(file, 4096), &mut start)
-    });
+fn dynamic_loader(bytes: &[u8]) -> Option<&Path> {
+    let segment = segments(bytes).find(|segment| segment.kind == PT_INTERP)?;
+    let content = bytes.get(segment.offset as usize..)?;
+    let name = content.split(|byte| *byte == 0).next()?;
+    Some(Path::new(OsStr::from_bytes(name)))
+}
+
+/// The sandbox must be able to read both the path and what it links to.
+fn is_system_file(path: &Path) -> bool {
+    is_system_path(path)
+        && path
+            .canonicalize()
+            .is_ok_and(|real| is_system_path(&real) && real.is_file())
+}
+
+/// The kernel refuses to load an executable that declares more memory than the machine has.
+pub(super) fn exceeds_machine_memory(path: &Path) -> bool {
+    let mut head = Vec::new();
+    if let Ok(file) = File::open(path) {
+        let _ = file.take(4096).read_to_end(&mut head);
+    }
     let machine = rustix::system::sysinfo();
     let memory = (machine.totalram + machine.totalswap) * u64::from(machine.mem_unit);
-    is_elf(&start) && segments(&start).any(|segment| segment.kind == LOAD && segment.size > memory)
+    is_elf(&head)
+        && segments(&head).any(|segment| segment.kind == PT_LOAD && segment.memory_size > memory)
 }
 
 struct Segment {
     kind: u64,
     offset: u64,
-    /// In memory.
-    size: u64,
+    memory_size: u64,
 }
 
 fn segments(bytes: &[u8]) -> impl Iterator<Item = Segment> {
-    let table = number(bytes, 32, 8)
-        .and_then(|start| bytes.get(start as usize..))
-        .unwrap_or_default();
-    table
-        .chunks_exact(56)
-        .take(number(bytes, 56, 2).unwrap_or(0) as usize)
-        .filter_map(|header| {
-            Some(Segment {
-                kind: number(header, 0, 4)?,
-                offset: number(header, 8, 8)?,
-                size: number(header, 40, 8)?,
-            })
-        })
+    let table_offset = little_endian(bytes, 32, 8);
+    let table = table_offset.and_then(|offset| bytes.get(offset as usize..));
+    let count = little_endian(bytes, 56, 2).unwrap_or(0);
+    let headers = table.unwrap_or_default().chunks_exact(PROGRAM_HEADER_SIZE);
+    headers.take(count as usize).filter_map(parse_segment)
 }
 
-fn number(bytes: &[u8], at: usize, length: usize) -> Option<u64> {
-    Some(
-        bytes
-            .get(at..at + length)?
-            .iter()
-            .rev()
-            .fold(0, |number, byte| number << 8 | u64::from(*byte)),
-    )
+fn parse_segment(header: &[u8]) -> Option<Segment> {
+    Some(Segment {
+        kind: little_endian(header, 0, 4)?,
+        offset: little_endian(header, 8, 8)?,
+        memory_size: little_endian(header, 40, 8)?,
+    })
+}
+
+fn little_endian(bytes: &[u8], offset: usize, length: usize) -> Option<u64> {
+    let mut padded = [0; 8];
+    padded[..length].copy_from_slice(bytes.get(offset..offset + length)?);
+    Some(u64::from_le_bytes(padded))
 }
 
 #[cfg(test)]
 mod tests {
+    use super::Unrunnable::{NoInterpreter, WrongFormat};
     use super::*;
 
     #[test]
     fn what_cannot_start_is_refused_with_its_cause() {
-        assert!(
-            refusal(b"#!/bin/sh\necho").is_none()
-                && refusal(b"#!/usr/bin/env -S sh -e\r\n").is_none()
-        );
-        assert!(
-            matches!(refusal(b"#!/opt/none/ruby"), Some(Build::NoToolchain(why)) if why.contains("/opt/none/ruby"))
-        );
-        assert!(matches!(refusal(b"MZ\x90"), Some(Build::Failed(why)) if why.contains("Windows")));
-        assert!(
-            matches!(refusal(b"\x7fELF\x01"), Some(Build::Failed(why)) if why.contains("64-bit"))
-        );
+        check(b"#!/bin/sh\necho").unwrap();
+        check(b"#!/usr/bin/env -S sh -e\r\n").unwrap();
+        let script = check(b"#!/opt/none/ruby");
+        assert!(matches!(script, Err(NoInterpreter(why)) if why.contains("/opt/none/ruby")));
+        assert!(matches!(check(b"MZ\x90"), Err(WrongFormat(why)) if why.contains("Windows")));
+        assert!(matches!(check(b"\x7fELF\x01"), Err(WrongFormat(why)) if why.contains("64-bit")));
     }
 }

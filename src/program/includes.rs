@@ -1,84 +1,137 @@
-//! Brings into a setter's program the files that it names, since its compiler will see no others.
+//! Adds to a setter's program the files that it refers to, since its compiler will see no others.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::language::extension;
-use super::source::LARGEST_SOURCE;
-use super::{Source, references};
+use super::executable;
+use super::file_name::{beside, extension};
+use super::references::{self, Reference};
+use super::source::{LARGEST_SOURCE, MOST_FILES, Source};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::text;
 
-/// `home` is the folder that the files of `source` came from.
-pub(super) fn gather(
-    source: &mut Source,
-    home: &Path,
-    include_dirs: &[PathBuf],
-) -> Result<(), Diagnostic> {
-    if super::executable::is_elf(&source.files[&source.main]) {
-        return Ok(());
+struct SourceFile {
+    /// The file's name in the program, which may start with `..` until all files are found.
+    name: String,
+    path: PathBuf,
+}
+
+struct SearchPath<'a> {
+    /// The name of the program's main file.
+    main: String,
+    /// The folder that the program's own files came from.
+    home: &'a Path,
+    include_dirs: &'a [PathBuf],
+}
+
+impl Source {
+    /// Reads a setter's program, with the headers and modules that it takes from its surroundings or
+    /// from `include_dirs`.
+    pub fn trusted(path: &Path, include_dirs: &[PathBuf]) -> Result<Self, Diagnostic> {
+        let mut source = Self::submission(path)?;
+        if executable::is_elf(&source.files[&source.main]) {
+            return Ok(source);
+        }
+        let home = if path.is_dir() {
+            path
+        } else {
+            path.parent().unwrap_or(Path::new(""))
+        };
+        let search_path = SearchPath {
+            main: source.main.clone(),
+            home,
+            include_dirs,
+        };
+        add_referenced_files(&mut source, &search_path)?;
+        remove_parent_components(&mut source, home);
+        Ok(source)
     }
-    let is_python = extension(&source.main).starts_with("py");
-    // Each file by its name in the program, which may yet start with `..`, and its place on disk.
-    let mut pending: Vec<(String, PathBuf)> = source
-        .files
-        .keys()
-        .map(|name| (name.clone(), home.join(name)))
-        .collect();
-    let mut total = source.files.values().map(Vec::len).sum::<usize>() as u64;
-    while let Some((from, place)) = pending.pop() {
-        for reference in references::of(&from, &source.files[&from]) {
-            let path = &reference.path;
-            let (near, top) = (
-                references::beside(&from, path),
-                references::beside(&source.main, path),
-            );
-            let beside = (!reference.is_angled).then(|| (near, place.with_file_name(path)));
-            let beside_main =
-                (is_python || reference.is_angled).then(|| (top.clone(), home.join(&top)));
-            let shared = include_dirs
-                .iter()
-                .map(|folder| (top.clone(), folder.join(path)));
-            let mut candidates = beside.into_iter().chain(beside_main).chain(shared);
-            let Some((name, place)) = candidates.find(|(_, place)| place.is_file()) else {
+}
+
+fn add_referenced_files(source: &mut Source, search_path: &SearchPath) -> Result<(), Diagnostic> {
+    let home = search_path.home;
+    let mut pending = Vec::new();
+    for name in source.files.keys() {
+        pending.push(SourceFile {
+            name: name.clone(),
+            path: home.join(name),
+        });
+    }
+    let mut total_size = source.total_size();
+    while let Some(from) = pending.pop() {
+        for reference in references::of(&from.name, &source.files[&from.name]) {
+            let Some(found) = search_path.find(&reference, &from) else {
                 continue;
             };
-            if Path::new(path).is_absolute() || source.files.contains_key(&name) {
+            if source.files.contains_key(&found.name) {
                 continue;
             }
-            let bytes = text::read_bytes(&place, LARGEST_SOURCE)?;
-            total += bytes.len() as u64;
-            source.files.insert(name.clone(), bytes);
-            if total > LARGEST_SOURCE || source.files.len() > super::source::MOST_FILES {
-                return source
-                    .check()
-                    .map_err(|error| error.within(home.join(&source.main).display()));
+            let bytes = text::read_bytes(&found.path, LARGEST_SOURCE)?;
+            total_size += bytes.len() as u64;
+            source.files.insert(found.name.clone(), bytes);
+            if total_size > LARGEST_SOURCE || source.files.len() > MOST_FILES {
+                let main = home.join(&source.main);
+                return source.check().map_err(|error| error.within(main.display()));
             }
-            pending.push((name, place));
+            pending.push(found);
         }
     }
-    lower(source, home);
     Ok(())
 }
 
-/// Moves the whole program down into folders named as the real ones, until no name leads upward.
-fn lower(source: &mut Source, home: &Path) {
-    let climb = |name: &String| name.split('/').take_while(|part| *part == "..").count();
-    let depth = source.files.keys().map(climb).max().unwrap_or(0);
+impl SearchPath<'_> {
+    /// Looks beside the file `from`, then beside the main file, and then in the include folders.
+    fn find(&self, reference: &Reference, from: &SourceFile) -> Option<SourceFile> {
+        let written = &reference.path;
+        if Path::new(written).is_absolute() {
+            return None;
+        }
+        let mut candidates = Vec::new();
+        if !reference.is_angled {
+            candidates.push(SourceFile {
+                name: beside(&from.name, written),
+                path: from.path.with_file_name(written),
+            });
+        }
+        let name = beside(&self.main, written);
+        let is_python = extension(&self.main).starts_with("py");
+        if is_python || reference.is_angled {
+            candidates.push(SourceFile {
+                name: name.clone(),
+                path: self.home.join(&name),
+            });
+        }
+        for folder in self.include_dirs {
+            candidates.push(SourceFile {
+                name: name.clone(),
+                path: folder.join(written),
+            });
+        }
+        candidates.into_iter().find(|file| file.path.is_file())
+    }
+}
+
+/// Moves the whole program into folders named like the real ones, until no name starts with `..`.
+fn remove_parent_components(source: &mut Source, home: &Path) {
+    let depths = source.files.keys().map(|name| leading_parent_count(name));
+    let depth = depths.max().unwrap_or(0);
     if depth == 0 {
         return;
     }
     let home = home.join(".").canonicalize().unwrap_or_default();
-    let names = home.iter().skip(1).collect::<Vec<_>>();
-    let above = names[names.len().saturating_sub(depth)..]
-        .iter()
-        .map(|name| format!("{}/", name.to_string_lossy()));
-    let anchor = above.collect::<String>() + "anchor";
-    source.main = references::beside(&anchor, &source.main);
-    let files = std::mem::take(&mut source.files).into_iter();
-    source.files = files
-        .map(|(name, bytes)| (references::beside(&anchor, &name), bytes))
-        .collect::<BTreeMap<_, _>>();
+    let folders: Vec<_> = home.iter().skip(1).collect();
+    let mut file_in_home = String::new();
+    for folder in &folders[folders.len().saturating_sub(depth)..] {
+        file_in_home += &format!("{}/", folder.to_string_lossy());
+    }
+    file_in_home += "file";
+    source.main = beside(&file_in_home, &source.main);
+    for (name, bytes) in std::mem::take(&mut source.files) {
+        source.files.insert(beside(&file_in_home, &name), bytes);
+    }
+}
+
+fn leading_parent_count(name: &str) -> usize {
+    name.split('/').take_while(|part| *part == "..").count()
 }
 
 #[cfg(test)]
@@ -110,7 +163,7 @@ mod tests {
         ]);
         assert_eq!(source.main, "gen/a.cpp");
         assert_eq!(
-            Vec::from_iter(source.files.keys()),
+            source.files.keys().collect::<Vec<_>>(),
             [
                 "common/edge.h",
                 "common/graph.h",
@@ -129,7 +182,7 @@ mod tests {
             ("other.py", ""),
         ]);
         assert_eq!(
-            Vec::from_iter(source.files.keys()),
+            source.files.keys().collect::<Vec<_>>(),
             ["a.py", "seeds.py", "shapes/tree.py"]
         );
     }

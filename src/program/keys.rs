@@ -6,11 +6,12 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
-use super::Language;
 use super::cache::FORMAT;
+use super::language::Language;
 use super::layout::Layout;
 use super::template::Words;
-use super::toolchain::{Tool, Toolchain};
+use super::tool::Tool;
+use super::toolchain::Toolchain;
 use crate::cache::key;
 use crate::cache::key_text::{self, KeyText};
 
@@ -194,7 +195,7 @@ impl KeyText for Tool {
             word,
             called,
             real,
-            stamp,
+            fingerprint,
         } = self;
         key_text::record(
             "Tool",
@@ -202,7 +203,7 @@ impl KeyText for Tool {
                 ("word", word),
                 ("called", called),
                 ("real", real),
-                ("stamp", stamp),
+                ("stamp", fingerprint),
             ],
         )
     }
@@ -240,7 +241,7 @@ mod tests {
                 word: "ruby".into(),
                 called: "/bin/ruby".into(),
                 real: "/bin/ruby3".into(),
-                stamp: "1 2.3".into(),
+                fingerprint: "1 2.3".into(),
             }],
         };
         let source = Source::from_bytes("a.rb", b"p 1".to_vec());

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Source;
+use super::file_name::extension;
 use super::template::Words;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::units;
@@ -29,29 +29,34 @@ const ALIASES: [(&str, &str); 11] = [
     ("pas", "pascal"),
 ];
 
-/// Where two languages claim an extension, the earlier has it.
+/// The tables of `languages.toml`. Where two languages have the same extension, the earlier wins.
+const BUILT_IN_NAMES: [&str; 10] = [
+    "c",
+    "cpp",
+    "rust",
+    "python",
+    "pypy",
+    "java",
+    "javascript",
+    "go",
+    "pascal",
+    EXECUTABLE,
+];
+
 static BUILT_IN: LazyLock<Vec<Language>> = LazyLock::new(|| {
-    let mut tables: BTreeMap<String, LanguageOverride> =
-        toml::from_str(include_str!("languages.toml")).expect("the built-in table is tested");
-    let order = [
-        "c",
-        "cpp",
-        "rust",
-        "python",
-        "pypy",
-        "java",
-        "javascript",
-        "go",
-        "pascal",
-        EXECUTABLE,
-    ];
-    let language = |name| Language::blank(name).changed(tables.remove(name).unwrap_or_default());
-    order
-        .map(language)
-        .into_iter()
-        .collect::<Result<_, _>>()
-        .expect("the built-in table is tested")
+    let mut tables = built_in_tables();
+    let mut languages = Vec::new();
+    for name in BUILT_IN_NAMES {
+        let table = tables.remove(name).unwrap_or_default();
+        let language = Language::with_defaults(name).with_override(table);
+        languages.push(language.expect("the built-in table is tested"));
+    }
+    languages
 });
+
+fn built_in_tables() -> BTreeMap<String, LanguageOverride> {
+    toml::from_str(include_str!("languages.toml")).expect("the built-in table is tested")
+}
 
 /// One `[languages.NAME]` table of `judge.toml`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -81,7 +86,7 @@ pub(crate) struct LanguageOverride {
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Language {
     pub name: String,
-    /// In lower case, with no dot.
+    /// These are in lower case and have no dot.
     pub extensions: Vec<String>,
     pub time_factor: f64,
     pub(super) compile: Words,
@@ -103,39 +108,45 @@ pub(crate) struct Language {
 }
 
 impl Language {
-    fn blank(name: &str) -> Self {
-        let (compile_time, version) = (Duration::from_secs(30), Words::from("--version"));
+    fn with_defaults(name: &str) -> Self {
         Self {
             name: name.to_owned(),
             time_factor: 1.0,
-            compile_time,
-            version,
+            compile_time: Duration::from_secs(30),
+            version: Words::from("--version"),
             ..Self::default()
         }
     }
 
-    fn changed(mut self, table: LanguageOverride) -> Result<Self, String> {
-        let tidy = |extension: &String| extension.trim_start_matches('.').to_lowercase();
+    /// `env` and `readable` are added to. Every other key of `table` replaces the old value.
+    fn with_override(mut self, table: LanguageOverride) -> Result<Self, String> {
+        if let Some(extensions) = table.extensions {
+            self.extensions = extensions
+                .iter()
+                .map(|extension| extension.trim_start_matches('.').to_lowercase())
+                .collect();
+        }
+        if let Some(time) = table.compile_time {
+            self.compile_time = units::parse_time(&time)?;
+        }
+        if let Some(size) = table.headroom {
+            self.headroom = units::parse_size(&size)?;
+        }
         self.env.extend(table.env.unwrap_or_default());
         self.readable.extend(table.readable.unwrap_or_default());
         let language = Self {
-            extensions: table
-                .extensions
-                .map_or(self.extensions, |list| list.iter().map(tidy).collect()),
+            name: self.name,
+            extensions: self.extensions,
             time_factor: table.time_factor.unwrap_or(self.time_factor),
             compile: table.compile.unwrap_or(self.compile),
             run: table.run.unwrap_or(self.run),
             flags: table.flags.unwrap_or(self.flags),
-            compile_time: table
-                .compile_time
-                .as_deref()
-                .map_or(Ok(self.compile_time), units::parse_time)?,
-            headroom: table
-                .headroom
-                .as_deref()
-                .map_or(Ok(self.headroom), units::parse_size)?,
+            compile_time: self.compile_time,
+            headroom: self.headroom,
             forks: table.forks.unwrap_or(self.forks),
             utf8: table.utf8.unwrap_or(self.utf8),
+            env: self.env,
+            readable: self.readable,
             out_of_memory: table.out_of_memory.unwrap_or(self.out_of_memory),
             needs: table.needs.unwrap_or(self.needs),
             locate: table.locate.unwrap_or(self.locate),
@@ -143,65 +154,49 @@ impl Language {
             sample: table.sample.or(self.sample),
             warm_up: table.warm_up.or(self.warm_up),
             install: table.install.or(self.install),
-            ..self
         };
-        language.check().map(|()| language)
+        language.check()?;
+        Ok(language)
     }
 
     fn check(&self) -> Result<(), String> {
         self.compile.check("compile")?;
         self.run.check("run")?;
-        let fault = if !(0.01..=100.0).contains(&self.time_factor) {
-            "`time_factor` must be from 0.01 to 100"
-        } else if self.run.is_empty() {
-            "`run` is missing; write the command that starts a program, such as run = \"ruby {main}\""
-        } else if self.name == EXECUTABLE {
+        if !(0.01..=100.0).contains(&self.time_factor) {
+            return Err("`time_factor` must be from 0.01 to 100".to_owned());
+        }
+        if self.run.is_empty() {
+            let mistake = "`run` is missing; write the command that starts a program, \
+                           such as run = \"ruby {main}\"";
+            return Err(mistake.to_owned());
+        }
+        if self.name == EXECUTABLE {
             return Ok(());
-        } else if self.extensions.is_empty()
-            || self
-                .extensions
-                .iter()
-                .any(|end| end.is_empty() || end.contains(['/', '.']))
-        {
-            "`extensions` must list the endings of its files, such as extensions = [\"rb\"]"
-        } else if self.run.mentions("{program}") && !self.compile.mentions("{program}") {
-            "`run` starts {program}, so `compile` must make it, as with -o {program}"
-        } else if !self.flags.is_empty()
-            && !self.compile.mentions("{flags}")
-            && !self.run.mentions("{flags}")
-        {
-            "`flags` has no effect unless `compile` or `run` holds {flags}"
-        } else {
-            return Ok(());
-        };
-        Err(fault.to_owned())
-    }
-
-    /// A correct program that prints `ok`.
-    pub fn sample(&self) -> Option<Source> {
-        let file = Source::from_bytes(
-            &format!("sample.{}", self.extensions.first()?),
-            self.sample.clone()?.into_bytes(),
-        );
-        Some(Source {
-            language: Some(self.name.clone()),
-            ..file
-        })
+        }
+        let has_bad_extension = self
+            .extensions
+            .iter()
+            .any(|extension| extension.is_empty() || extension.contains(['/', '.']));
+        if self.extensions.is_empty() || has_bad_extension {
+            let mistake =
+                "`extensions` must list the endings of its files, such as extensions = [\"rb\"]";
+            return Err(mistake.to_owned());
+        }
+        if self.run.mentions("{program}") && !self.compile.mentions("{program}") {
+            let mistake = "`run` starts {program}, so `compile` must make it, as with -o {program}";
+            return Err(mistake.to_owned());
+        }
+        let uses_flags = self.compile.mentions("{flags}") || self.run.mentions("{flags}");
+        if !self.flags.is_empty() && !uses_flags {
+            return Err("`flags` has no effect unless `compile` or `run` holds {flags}".to_owned());
+        }
+        Ok(())
     }
 
     /// Whether a file of this name is one of its sources.
     pub(super) fn owns(&self, name: &str) -> bool {
         self.extensions.contains(&extension(name))
     }
-}
-
-/// In lower case; empty when there is none.
-pub(super) fn extension(name: impl AsRef<Path>) -> String {
-    name.as_ref()
-        .extension()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase()
 }
 
 pub(super) fn is_built_in_source(name: &str) -> bool {
@@ -211,7 +206,7 @@ pub(super) fn is_built_in_source(name: &str) -> bool {
 #[derive(Debug, Clone)]
 pub(crate) struct Languages {
     all: Vec<Language>,
-    /// Extensions that `judge.toml` gave to a language, with that language's place in `all`.
+    /// Each extension that `judge.toml` gave to a language, with that language's index in `all`.
     claimed: BTreeMap<String, usize>,
 }
 
@@ -222,64 +217,67 @@ impl Languages {
             claimed: BTreeMap::new(),
         };
         for (name, table) in overrides {
-            let place = languages.place_of(name).unwrap_or(languages.all.len());
-            if place == languages.all.len() {
-                languages.all.push(Language::blank(&name.to_lowercase()));
-            }
-            languages.all[place] = languages.all[place]
-                .clone()
-                .changed(table.clone())
-                .map_err(|fault| {
-                    let mistake =
-                        Diagnostic::new(format!("[languages.{name}] in judge.toml: {fault}"));
-                    let built_in: Vec<&str> = BUILT_IN
-                        .iter()
-                        .map(|language| language.name.as_str())
-                        .collect();
-                    if place >= built_in.len() && table.run.is_none() {
-                        mistake.suggest(name, &built_in)
-                    } else {
-                        mistake
-                    }
-                })?;
-            if table.extensions.is_some() {
-                languages.claimed.extend(
-                    languages.all[place]
-                        .extensions
-                        .iter()
-                        .map(|end| (end.clone(), place)),
-                );
-            }
+            languages.apply(name, table)?;
         }
         Ok(languages)
     }
 
-    fn place_of(&self, name: &str) -> Option<usize> {
-        let named = |name: &str| {
-            self.iter()
-                .position(|language| language.name.eq_ignore_ascii_case(name))
-        };
-        named(name).or_else(|| {
-            named(
-                ALIASES
-                    .iter()
-                    .find(|(alias, _)| alias.eq_ignore_ascii_case(name))?
-                    .1,
-            )
-        })
+    /// Changes the language `name`, or adds it if there is none.
+    fn apply(&mut self, name: &str, table: &LanguageOverride) -> Result<(), Diagnostic> {
+        let index = self.index_of(name).unwrap_or(self.all.len());
+        if index == self.all.len() {
+            self.all.push(Language::with_defaults(&name.to_lowercase()));
+        }
+        match self.all[index].clone().with_override(table.clone()) {
+            Ok(language) => self.all[index] = language,
+            Err(fault) => {
+                let mut mistake =
+                    Diagnostic::new(format!("[languages.{name}] in judge.toml: {fault}"));
+                // A new language with no `run` is probably a misspelt built-in one.
+                if index >= BUILT_IN_NAMES.len() && table.run.is_none() {
+                    mistake = mistake.suggest(name, &BUILT_IN_NAMES);
+                }
+                return Err(mistake);
+            }
+        }
+        if table.extensions.is_some() {
+            for extension in &self.all[index].extensions {
+                self.claimed.insert(extension.clone(), index);
+            }
+        }
+        Ok(())
+    }
+
+    fn index_of(&self, name_or_alias: &str) -> Option<usize> {
+        if let Some(index) = self.index_of_name(name_or_alias) {
+            return Some(index);
+        }
+        let (_, name) = ALIASES
+            .iter()
+            .find(|(alias, _)| alias.eq_ignore_ascii_case(name_or_alias))?;
+        self.index_of_name(name)
+    }
+
+    fn index_of_name(&self, name: &str) -> Option<usize> {
+        self.iter()
+            .position(|language| language.name.eq_ignore_ascii_case(name))
+    }
+
+    pub(super) fn names(&self) -> Vec<&str> {
+        self.iter().map(|language| language.name.as_str()).collect()
     }
 
     pub fn by_name(&self, name: &str) -> Option<&Language> {
-        self.place_of(name).map(|place| &self.all[place])
+        self.index_of(name).map(|index| &self.all[index])
     }
 
     pub fn by_path(&self, path: &Path) -> Option<&Language> {
         let extension = extension(path);
-        let claimed = self.claimed.get(&extension).map(|place| &self.all[*place]);
-        claimed.or_else(|| {
-            self.iter()
-                .find(|language| language.extensions.contains(&extension))
-        })
+        if let Some(&index) = self.claimed.get(&extension) {
+            return Some(&self.all[index]);
+        }
+        self.iter()
+            .find(|language| language.extensions.contains(&extension))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Language> {
@@ -296,13 +294,19 @@ mod tests {
     }
 
     #[test]
+    fn every_built_in_table_is_listed() {
+        let mut listed = BUILT_IN_NAMES;
+        listed.sort_unstable();
+        let tables: Vec<String> = built_in_tables().into_keys().collect();
+        assert_eq!(tables, listed);
+    }
+
+    #[test]
     fn a_table_changes_only_what_it_names() {
         let languages = with("[Python]\ntime_factor = 3\n[pypy]\nextensions = ['.PY']").unwrap();
         let python = languages.by_name("py").unwrap();
-        assert_eq!(
-            (python.time_factor, python.run.mentions("{main}")),
-            (3.0, true)
-        );
+        assert_eq!(python.time_factor, 3.0);
+        assert!(python.run.mentions("{main}"));
         assert_eq!(languages.by_path(Path::new("A.PY")).unwrap().name, "pypy");
         assert_eq!(
             with("").unwrap().by_path(Path::new("a.py")).unwrap().name,

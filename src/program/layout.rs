@@ -1,144 +1,158 @@
 //! A program's files as its compiler will see them.
 //!
-//! A lone file gets a plain name. So `-o.c`, `random.py` and `hw 1.java` trouble no tool, and two copies of a program
-//! share one build.
+//! A single file gets a plain name. So `-o.c`, `random.py` and `hw 1.java` confuse no tool, and two
+//! copies of a program share one build.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::language::{EXECUTABLE, extension};
+use super::file_name::{beside, extension, is_relative_name};
+use super::language::{EXECUTABLE, Language};
+use super::source::Source;
 use super::template::PROGRAM;
-use super::{Language, Source, entry, java, references};
+use super::{java, main_file, references};
 use crate::base::{printable, text};
 
 pub(super) struct Layout<'a> {
     pub files: BTreeMap<String, Cow<'a, [u8]>>,
-    /// Where the program starts, which may be a file of the setter's.
+    /// The file where the program starts, which may be one of the setter's.
     pub main: String,
-    /// Those to compile.
+    /// The files to compile.
     pub units: Vec<String>,
-    /// Those that the setter added.
+    /// The files that the setter added.
     pub extras: BTreeSet<String>,
-    pub renamed: Renamed,
+    pub renamed: RenamedFiles,
 }
 
 /// Pairs of a name in the layout and the name that the author gave.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Renamed(Vec<(String, String)>);
+pub(super) struct RenamedFiles(Vec<(String, String)>);
 
 impl<'a> Layout<'a> {
     pub fn new(source: &'a Source, language: &Language) -> Self {
-        let mut layout = Self {
-            files: BTreeMap::new(),
-            main: source.main.clone(),
-            units: Vec::new(),
-            extras: source.extras.clone(),
-            renamed: Renamed::default(),
-        };
-        let is_source = |name: &str| {
-            language.name != EXECUTABLE && (name == source.main || language.owns(name))
-        };
+        let is_executable = language.name == EXECUTABLE;
+        let mut files = BTreeMap::new();
         for (name, bytes) in &source.files {
-            let bytes = if is_source(name) {
-                readable(bytes, language)
+            let is_source = !is_executable && (*name == source.main || language.owns(name));
+            let bytes = if is_source {
+                reencode(bytes, language)
             } else {
                 Cow::Borrowed(&bytes[..])
             };
-            layout.files.insert(name.clone(), bytes);
+            files.insert(name.clone(), bytes);
         }
-        if language.name == EXECUTABLE {
-            layout
-                .files
-                .retain(|name, _| name != PROGRAM || *name == source.main);
-            layout.rename(&source.main, PROGRAM.to_owned());
+        let mut layout = Self {
+            files,
+            main: source.main.clone(),
+            units: Vec::new(),
+            extras: source.extras.clone(),
+            renamed: RenamedFiles::default(),
+        };
+        if is_executable {
+            if source.main != PROGRAM {
+                layout.files.remove(PROGRAM);
+                layout.rename(&source.main, PROGRAM.to_owned());
+            }
             return layout;
         }
-        layout.name_plainly(source, language);
+        layout.rename_single_file(source, language);
+        layout.rename_java_files();
         layout.choose_main(language);
-        let included = referenced(layout.files.iter().filter(|(name, _)| !is_module(name)));
-        let is_unit = |name: &&String| {
-            (**name == layout.main || language.owns(name)) && !included.contains(*name)
-        };
-        layout.units = layout.files.keys().filter(is_unit).cloned().collect();
+        layout.units = layout.find_units(language);
         layout
     }
 
-    fn name_plainly(&mut self, source: &Source, language: &Language) {
-        let given = extension(&source.main);
-        let ending = if language.extensions.contains(&given) {
-            &given
-        } else {
-            &language.extensions[0]
-        };
-        let is_alone = source
+    /// Returns the names that the files which pass `filter` may refer to.
+    fn referenced_by(&self, filter: impl Fn(&str) -> bool) -> BTreeSet<String> {
+        references::in_files(self.files.iter().filter(|(name, _)| filter(name)))
+    }
+
+    /// A submission of one file gets the name that the setter's files expect, or else a plain one.
+    fn rename_single_file(&mut self, source: &Source, language: &Language) {
+        let own_files = source
             .files
             .keys()
-            .filter(|name| !source.extras.contains(*name))
-            .eq([&source.main]);
-        let wanted = referenced(
-            self.files
-                .iter()
-                .filter(|(name, _)| self.extras.contains(*name) && language.owns(name)),
-        );
-        if is_alone && !wanted.contains(&source.main) {
-            // A Python grader's imports do not tell a missing module from a standard one.
-            let may_be_missing = |name: &&String| {
-                language.owns(name) && !name.contains('/') && !ending.starts_with("py")
-            };
-            let missing = wanted
-                .iter()
-                .filter(may_be_missing)
-                .find(|name| !self.files.contains_key(*name));
-            let text = String::from_utf8_lossy(&self.files[&source.main]);
-            let name = match ending.as_str() {
-                "pas" | "pp" | "dpr" => entry::pascal_unit(&text).map(|unit| format!("{unit}.pas")),
-                _ => missing.cloned(),
-            };
-            self.rename(
-                &source.main,
-                name.unwrap_or_else(|| format!("solution.{ending}")),
-            );
+            .filter(|name| !source.extras.contains(*name));
+        if !own_files.eq([&source.main]) {
+            return;
         }
-        for name in Vec::from_iter(
-            self.files
-                .keys()
-                .filter(|name| extension(name) == "java")
-                .cloned(),
-        ) {
-            if let Some(class) = java::public_type(&String::from_utf8_lossy(&self.files[&name])) {
-                self.rename(&name, references::beside(&name, &format!("{class}.java")));
+        let expected = self.referenced_by(|name| self.extras.contains(name) && language.owns(name));
+        if expected.contains(&source.main) {
+            return;
+        }
+        let mut ending = extension(&source.main);
+        if !language.extensions.contains(&ending) {
+            ending.clone_from(&language.extensions[0]);
+        }
+        let name = match ending.as_str() {
+            "pas" | "pp" | "dpr" => {
+                let text = String::from_utf8_lossy(&self.files[&source.main]);
+                main_file::pascal_unit(&text).map(|unit| format!("{unit}.pas"))
+            }
+            // A Python grader's imports do not tell a missing module from a standard one.
+            python if python.starts_with("py") => None,
+            _ => expected.into_iter().find(|name| {
+                language.owns(name) && !name.contains('/') && !self.files.contains_key(name)
+            }),
+        };
+        let name = name.unwrap_or_else(|| format!("solution.{ending}"));
+        self.rename(&source.main, name);
+    }
+
+    /// Java requires a file to be named after its public class.
+    fn rename_java_files(&mut self) {
+        let names = self.files.keys().filter(|name| extension(name) == "java");
+        let names: Vec<String> = names.cloned().collect();
+        for name in names {
+            let text = String::from_utf8_lossy(&self.files[&name]);
+            if let Some(class) = java::public_type(&text) {
+                let new_name = beside(&name, &format!("{class}.java"));
+                self.rename(&name, new_name);
             }
         }
     }
 
-    /// A grader of the setter's takes over, unless it is a library that the contestant's files use.
+    /// A file of the setter's becomes the main one if it is a grader, and not a library that the
+    /// contestant's files use.
     fn choose_main(&mut self, language: &Language) {
-        let used = referenced(
-            self.files
-                .iter()
-                .filter(|(name, _)| !self.extras.contains(*name)),
-        );
+        // A compiler that is given every source finds the entry point for itself.
+        if !language.compile.mentions("{main}") && !language.run.mentions("{main}") {
+            return;
+        }
+        let libraries = self.referenced_by(|name| !self.extras.contains(name));
         let grader = self
             .extras
             .iter()
-            .filter(|name| language.owns(name) && !used.contains(*name))
-            .find(|name| {
-                let Some(bytes) = self.files.get(*name) else {
-                    return false;
-                };
-                let calls_main = referenced([(*name, bytes)].into_iter()).contains(&self.main);
-                calls_main || entry::has_main_name(name) || entry::has_entry_point(name, bytes)
-            });
-        // A compiler that is given every source finds the entry point for itself.
-        if let Some(grader) = grader
-            .filter(|_| language.compile.mentions("{main}") || language.run.mentions("{main}"))
-        {
+            .find(|name| language.owns(name) && !libraries.contains(*name) && self.is_grader(name));
+        if let Some(grader) = grader {
             self.main = grader.clone();
         }
     }
 
+    fn is_grader(&self, name: &str) -> bool {
+        let Some(bytes) = self.files.get(name) else {
+            return false;
+        };
+        let uses_submission = self
+            .referenced_by(|other| other == name)
+            .contains(&self.main);
+        uses_submission || main_file::has_main_name(name) || main_file::has_entry_point(name, bytes)
+    }
+
+    /// A source is compiled by itself unless another file includes its text.
+    fn find_units(&self, language: &Language) -> Vec<String> {
+        let included = self.referenced_by(|name| !imports_modules(name));
+        let mut units = Vec::new();
+        for name in self.files.keys() {
+            if (*name == self.main || language.owns(name)) && !included.contains(name) {
+                units.push(name.clone());
+            }
+        }
+        units
+    }
+
     fn rename(&mut self, old: &str, new: String) {
-        if self.files.contains_key(&new) || !super::source::is_relative_name(&new) {
+        if self.files.contains_key(&new) || !is_relative_name(&new) {
             return;
         }
         let Some(bytes) = self.files.remove(old) else {
@@ -151,68 +165,57 @@ impl<'a> Layout<'a> {
         if self.main == old {
             self.main.clone_from(&new);
         }
-        let earlier = self
-            .renamed
-            .0
-            .iter()
-            .position(|(name, _)| name == old)
-            .map(|place| self.renamed.0.remove(place).1);
-        self.renamed.0.push((
-            new,
-            earlier.unwrap_or_else(|| printable::line(old.as_bytes())),
-        ));
+        self.renamed.record(old, new);
     }
 }
 
-impl Renamed {
-    /// `message` with the author's names for the files in `folder`, which is empty or ends in `/`.
-    pub fn restore(&self, message: &str, folder: &str) -> String {
-        let restore = |message: String, (name, given): &(String, String)| {
-            message.replace(&format!("{folder}{name}"), given)
+impl RenamedFiles {
+    /// A file that is renamed twice keeps the name that its author gave.
+    fn record(&mut self, old: &str, new: String) {
+        let original = match self.0.iter().position(|(name, _)| name == old) {
+            Some(index) => self.0.remove(index).1,
+            None => printable::line(old.as_bytes()),
         };
-        self.0.iter().fold(message.to_owned(), restore)
+        self.0.push((new, original));
+    }
+
+    /// Puts the author's names into `message` for the files in `folder`, which is empty or ends in
+    /// `/`.
+    pub fn restore(&self, message: &str, folder: &str) -> String {
+        let mut message = message.to_owned();
+        for (name, original) in &self.0 {
+            message = message.replace(&format!("{folder}{name}"), original);
+        }
+        message
     }
 }
 
-/// Whether files of this kind refer to others that are compiled apart, rather than take in their text.
-fn is_module(name: &str) -> bool {
+/// Whether this kind of file refers to others that are compiled apart, and does not include them.
+fn imports_modules(name: &str) -> bool {
     ["py", "py3", "pypy", "js", "mjs", "cjs"].contains(&extension(name).as_str())
 }
 
-/// Every name that `files` may refer to, other than each its own.
-pub(super) fn referenced<'a, B: AsRef<[u8]> + 'a>(
-    files: impl Iterator<Item = (&'a String, &'a B)>,
-) -> BTreeSet<String> {
-    let named = |(name, bytes): (&'a String, &'a B)| {
-        let found = if super::executable::is_elf(bytes.as_ref()) {
-            Vec::new()
-        } else {
-            references::of(name, bytes.as_ref())
-        };
-        found
-            .into_iter()
-            .map(|reference| references::beside(name, &reference.path))
-            .filter(move |other| other != name)
-    };
-    files.flat_map(named).collect()
-}
-
-/// A source without its BOM. For a tool that insists on UTF-8, other bytes are replaced, as in a GBK comment.
-fn readable<'a>(bytes: &'a [u8], language: &Language) -> Cow<'a, [u8]> {
-    let mut first_lines = bytes.split(|byte| *byte == b'\n').take(2);
-    let declares_encoding = first_lines.any(|line| {
-        line.starts_with(b"#")
-            && [b"coding:", b"coding="]
-                .iter()
-                .any(|mark| memchr::memmem::find(line, *mark).is_some())
-    });
-    if !language.utf8 || declares_encoding {
+/// Removes a source's BOM. For a tool that insists on UTF-8, it also replaces invalid bytes, such as
+/// those of a comment in GBK.
+fn reencode<'a>(bytes: &'a [u8], language: &Language) -> Cow<'a, [u8]> {
+    if !language.utf8 || declares_encoding(bytes) {
         return text::normalise(bytes);
     }
-    match encoding_rs::UTF_8.decode(bytes).0 {
+    let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
+    match text {
         Cow::Borrowed(text) => Cow::Borrowed(text.as_bytes()),
         Cow::Owned(text) => Cow::Owned(text.into_bytes()),
     }
+}
+
+/// Python reads a comment such as `# coding: gbk` in the first two lines.
+fn declares_encoding(bytes: &[u8]) -> bool {
+    let mut first_lines = bytes.split(|byte| *byte == b'\n').take(2);
+    first_lines.any(|line| {
+        let has_declaration = memchr::memmem::find(line, b"coding:").is_some()
+            || memchr::memmem::find(line, b"coding=").is_some();
+        line.starts_with(b"#") && has_declaration
+    })
 }
 
 #[cfg(test)]
@@ -220,19 +223,19 @@ mod tests {
     use super::*;
     use crate::program::Languages;
 
-    /// The main file and the units of `name` with `extras`.
+    /// Shows the main file and the units of the source `name` with `extras`.
     fn laid_out(name: &str, text: &str, extras: &[(&str, &str)]) -> String {
         let mut source = Source::from_bytes(name, text.into());
-        extras
-            .iter()
-            .for_each(|(name, text)| source.add_extra(name, text.as_bytes().to_vec()));
+        for (name, text) in extras {
+            source.add_extra(name, text.as_bytes().to_vec());
+        }
         let languages = Languages::new(&BTreeMap::new()).unwrap();
         let layout = Layout::new(&source, languages.by_path(name.as_ref()).unwrap());
         format!("{}: {}", layout.main, layout.units.join(" "))
     }
 
     #[test]
-    fn a_lone_file_gets_the_name_that_its_tools_need() {
+    fn a_single_file_gets_the_name_that_its_tools_need() {
         assert_eq!(laid_out("-o.C", "", &[]), "solution.c: solution.c");
         assert_eq!(
             laid_out(

@@ -1,30 +1,42 @@
-//! The files that a source names: headers, modules and units.
+//! Finds the files that a source refers to: headers, modules and units.
 
-use std::path::{Component, Path, PathBuf};
+use std::collections::BTreeSet;
+use std::path::Path;
 
-use super::language::extension;
+use super::executable;
+use super::file_name::{beside, extension};
+use crate::base::text;
+
+const RUST_PATH_PREFIXES: [&str; 5] = [
+    "include!(",
+    "include_str!(",
+    "include_bytes!(",
+    "#[path =",
+    "#[path=",
+];
+const JAVASCRIPT_PATH_PREFIXES: [&str; 4] = ["require(", "from ", "import ", "import("];
+/// The most bytes that are searched for the end of a Pascal `uses` clause.
+const LONGEST_USES_CLAUSE: usize = 400;
 
 #[derive(Debug, PartialEq)]
 pub(super) struct Reference {
-    /// Relative to the folder of the file that has it.
+    /// The path is relative to the folder of the file that holds the reference.
     pub path: String,
-    /// Written `<like this>`, so not looked for beside that file.
+    /// A path that is written `<like this>` is not looked for beside that file.
     pub is_angled: bool,
 }
 
-/// Every file that the text of the file `name` may mean. Comments are read too, and most of these need not exist.
+/// Lists every file that the source `name` may refer to. Comments are read too, and a module gives
+/// each path that it could have, so most of these files need not exist.
 pub(super) fn of(name: &str, bytes: &[u8]) -> Vec<Reference> {
-    let text = String::from_utf8_lossy(&crate::base::text::normalise(bytes)).into_owned();
+    let bytes = text::normalise(bytes);
+    let text = String::from_utf8_lossy(&bytes);
     let paths = match extension(name).as_str() {
-        "py" | "py3" | "pypy" => text
-            .lines()
-            .flat_map(|line| line.split(';'))
-            .flat_map(python)
-            .collect(),
-        "rs" => rust(name, &text),
-        "js" | "mjs" | "cjs" => javascript(&text),
-        "pas" | "pp" | "dpr" => pascal(&text),
-        _ => return text.lines().filter_map(include).collect(),
+        "py" | "py3" | "pypy" => python_paths(&text),
+        "rs" => rust_paths(name, &text),
+        "js" | "mjs" | "cjs" => javascript_paths(&text),
+        "pas" | "pp" | "dpr" => pascal_paths(&text),
+        _ => return text.lines().filter_map(c_include).collect(),
     };
     paths
         .into_iter()
@@ -35,146 +47,146 @@ pub(super) fn of(name: &str, bytes: &[u8]) -> Vec<Reference> {
         .collect()
 }
 
-/// `path` as seen from the file `from`, with every `.` and every `..` that can go gone.
-pub(super) fn beside(from: &str, path: &str) -> String {
-    let mut parts = PathBuf::new();
-    for part in Path::new(from).with_file_name(path).components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir if parts.file_name().is_some() => drop(parts.pop()),
-            other => parts.push(other),
+/// Returns every name in the program that one of `files` may refer to, other than its own.
+pub(super) fn in_files<'a, B: AsRef<[u8]> + 'a>(
+    files: impl IntoIterator<Item = (&'a String, &'a B)>,
+) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    for (name, bytes) in files {
+        if executable::is_elf(bytes.as_ref()) {
+            continue;
+        }
+        for reference in of(name, bytes.as_ref()) {
+            let target = beside(name, &reference.path);
+            if target != *name {
+                names.insert(target);
+            }
         }
     }
-    parts.to_string_lossy().into_owned()
+    names
 }
 
-fn include(line: &str) -> Option<Reference> {
-    let rest = line
-        .trim_start()
-        .strip_prefix('#')?
-        .trim_start()
-        .strip_prefix("include")?
-        .trim_start();
-    let (path, _) = rest.strip_prefix(['"', '<'])?.split_once(['"', '>'])?;
+fn c_include(line: &str) -> Option<Reference> {
+    let directive = line.trim_start().strip_prefix('#')?.trim_start();
+    let operand = directive.strip_prefix("include")?.trim_start();
+    let (path, _) = operand.strip_prefix(['"', '<'])?.split_once(['"', '>'])?;
     Some(Reference {
         path: path.to_owned(),
-        is_angled: rest.starts_with('<'),
+        is_angled: operand.starts_with('<'),
     })
 }
 
-fn python(statement: &str) -> Vec<String> {
-    let statement = statement.split('#').next().unwrap_or("").trim();
-    let names = |list: &str| -> Vec<String> {
-        list.split(',')
-            .filter_map(|item| {
-                item.trim_matches([' ', '(', ')'])
-                    .split(' ')
-                    .next()
-                    .map(str::to_owned)
-            })
-            .collect()
-    };
-    let modules = if let Some(list) = statement.strip_prefix("import ") {
-        names(list)
-    } else if let Some((package, list)) = statement
-        .strip_prefix("from ")
-        .and_then(|rest| rest.split_once(" import"))
-    {
-        names(list)
-            .iter()
-            .map(|name| format!("{}.{name}", package.trim()))
-            .collect()
-    } else {
-        Vec::new()
-    };
+fn python_paths(text: &str) -> Vec<String> {
     let mut paths = Vec::new();
-    for module in modules {
-        let mut folder =
-            "../".repeat((module.len() - module.trim_start_matches('.').len()).saturating_sub(1));
-        for part in module.split('.').filter(|part| !part.is_empty()) {
-            paths.extend([
-                format!("{folder}{part}.py"),
-                format!("{folder}{part}/__init__.py"),
-            ]);
-            folder += &format!("{part}/");
+    for statement in text.lines().flat_map(|line| line.split(';')) {
+        for module in python_modules(statement) {
+            // One leading dot means this folder, and each further dot means one folder up.
+            let leading_dots = module.len() - module.trim_start_matches('.').len();
+            let mut folder = "../".repeat(leading_dots.saturating_sub(1));
+            for part in module.split('.').filter(|part| !part.is_empty()) {
+                paths.push(format!("{folder}{part}.py"));
+                paths.push(format!("{folder}{part}/__init__.py"));
+                folder += &format!("{part}/");
+            }
         }
     }
     paths
 }
 
-fn rust(name: &str, text: &str) -> Vec<String> {
-    let stem = Path::new(name)
-        .file_stem()
-        .unwrap_or_default()
-        .to_string_lossy();
-    let modules = following(text, "mod ").filter_map(|rest| {
-        let (module, after) = rest.split_at(rest.find(|c: char| !c.is_alphanumeric() && c != '_')?);
-        after.trim_start().starts_with(';').then_some(module)
-    });
-    let places = |module| {
-        [
+/// Returns the dotted names that a statement imports.
+fn python_modules(statement: &str) -> Vec<String> {
+    let code = statement.split('#').next().unwrap_or("").trim();
+    if let Some(list) = code.strip_prefix("import ") {
+        return imported_names(list).map(str::to_owned).collect();
+    }
+    if let Some(rest) = code.strip_prefix("from ")
+        && let Some((package, list)) = rest.split_once(" import")
+    {
+        return imported_names(list)
+            .map(|name| format!("{}.{name}", package.trim()))
+            .collect();
+    }
+    Vec::new()
+}
+
+/// Takes `a` and `b` from `(a, b as c)`.
+fn imported_names(list: &str) -> impl Iterator<Item = &str> {
+    list.split(',')
+        .filter_map(|item| item.trim_matches([' ', '(', ')']).split(' ').next())
+}
+
+fn rust_paths(name: &str, text: &str) -> Vec<String> {
+    let stem = Path::new(name).file_stem().unwrap_or_default();
+    let stem = stem.to_string_lossy();
+    let mut paths = Vec::new();
+    for module in after_each(text, "mod ").filter_map(rust_module_name) {
+        paths.extend([
             format!("{module}.rs"),
             format!("{module}/mod.rs"),
             format!("{stem}/{module}.rs"),
             format!("{stem}/{module}/mod.rs"),
-        ]
-    };
-    let openers = [
-        "include!(",
-        "include_str!(",
-        "include_bytes!(",
-        "#[path =",
-        "#[path=",
-    ];
-    let named = openers
-        .into_iter()
-        .flat_map(|opener| following(text, opener))
-        .filter_map(quoted);
-    modules
-        .flat_map(places)
-        .chain(named.map(str::to_owned))
-        .collect()
+        ]);
+    }
+    for prefix in RUST_PATH_PREFIXES {
+        paths.extend(
+            after_each(text, prefix)
+                .filter_map(quoted)
+                .map(str::to_owned),
+        );
+    }
+    paths
 }
 
-fn javascript(text: &str) -> Vec<String> {
-    let named = ["require(", "from ", "import ", "import("]
-        .into_iter()
-        .flat_map(|opener| following(text, opener));
-    let local = named
-        .filter_map(quoted)
-        .filter(|path| path.starts_with('.'));
-    local
-        .flat_map(|path| {
-            [
-                path.to_owned(),
-                format!("{path}.js"),
-                format!("{path}/index.js"),
-            ]
-        })
-        .collect()
+/// Takes the name from the start of `name;`. A module with a body has no file.
+fn rust_module_name(text: &str) -> Option<&str> {
+    let end = text.find(|c: char| !c.is_alphanumeric() && c != '_')?;
+    let (name, rest) = text.split_at(end);
+    rest.trim_start().starts_with(';').then_some(name)
 }
 
-fn pascal(text: &str) -> Vec<String> {
+fn javascript_paths(text: &str) -> Vec<String> {
+    let mut paths = Vec::new();
+    for prefix in JAVASCRIPT_PATH_PREFIXES {
+        for path in after_each(text, prefix).filter_map(quoted) {
+            if path.starts_with('.') {
+                paths.push(path.to_owned());
+                paths.push(format!("{path}.js"));
+                paths.push(format!("{path}/index.js"));
+            }
+        }
+    }
+    paths
+}
+
+fn pascal_paths(text: &str) -> Vec<String> {
     let text = text.to_lowercase();
-    let lists = following(&text, "uses")
-        .filter_map(|rest| Some(rest.get(..rest.len().min(400))?.split_once(';')?.0));
-    lists
-        .flat_map(|list| list.split(','))
-        .flat_map(|unit| ["pas", "pp"].map(|end| format!("{}.{end}", unit.trim())))
-        .collect()
+    let mut paths = Vec::new();
+    for list in after_each(&text, "uses").filter_map(pascal_unit_list) {
+        for unit in list.split(',').map(str::trim) {
+            paths.push(format!("{unit}.pas"));
+            paths.push(format!("{unit}.pp"));
+        }
+    }
+    paths
 }
 
-fn following<'a>(text: &'a str, opener: &'a str) -> impl Iterator<Item = &'a str> {
-    text.match_indices(opener)
-        .map(move |(at, _)| text[at + opener.len()..].trim_start())
+fn pascal_unit_list(text: &str) -> Option<&str> {
+    let start = text.get(..text.len().min(LONGEST_USES_CLAUSE))?;
+    let (list, _) = start.split_once(';')?;
+    Some(list)
 }
 
+/// Gives the rest of `text` after each occurrence of `prefix`, without leading white space.
+fn after_each<'a>(text: &'a str, prefix: &'a str) -> impl Iterator<Item = &'a str> {
+    text.match_indices(prefix)
+        .map(move |(start, _)| text[start + prefix.len()..].trim_start())
+}
+
+/// Returns the inside of the string literal that `text` starts with.
 fn quoted(text: &str) -> Option<&str> {
-    Some(
-        text.strip_prefix(['"', '\''])?
-            .split_once(['"', '\'', '\n'])?
-            .0,
-    )
+    let rest = text.strip_prefix(['"', '\''])?;
+    let (inside, _) = rest.split_once(['"', '\'', '\n'])?;
+    Some(inside)
 }
 
 #[cfg(test)]
@@ -213,6 +225,5 @@ mod tests {
             );
         }
         assert_eq!(of("a.rs", b"mod inline { }"), []);
-        assert_eq!(beside("src/a.c", "./../../x/../b.h"), "../b.h");
     }
 }

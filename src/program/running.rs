@@ -1,140 +1,21 @@
 //! Runs built programs.
 
 use std::io;
-use std::sync::Arc;
 
-use super::cache::Pin;
-use super::layout::Renamed;
-use super::template::{self, PROGRAM};
-use super::{Build, Language, Runner, Source, Toolchain, compiler, executable};
+use super::built::{BuiltProgram, Program};
+use super::runner::{Build, Runner};
 use crate::base::error::{Doing, Error};
-use crate::sandbox::{Command, Exit, Facts, InteractiveFacts, Limit, Limits, Profile, Run, View};
+use crate::sandbox::{InteractiveFacts, Facts, Run};
 
-/// How often a run is tried when its program keeps being removed from the cache under it.
+/// The most attempts at a run whose program keeps being removed from the cache.
 const ATTEMPTS: u32 = 5;
-
-#[derive(Debug, Clone)]
-pub(crate) struct Program(pub(super) Arc<Built>);
-
-#[derive(Debug)]
-pub(super) struct Built {
-    pub language: Language,
-    pub toolchain: Toolchain,
-    pub key: String,
-    pub messages: String,
-    /// The cache entry's files, with a `/` at the end.
-    pub folder: String,
-    pub main: String,
-    pub class: String,
-    pub renamed: Renamed,
-    pub view: View,
-    pub profile: Profile,
-    /// To build it again, should the cache be emptied.
-    pub source: Source,
-    pub _pin: Pin,
-}
-
-impl Program {
-    pub fn language(&self) -> &str {
-        &self.0.language.name
-    }
-
-    pub fn time_factor(&self) -> f64 {
-        self.0.language.time_factor
-    }
-
-    /// Changes with the source, the toolchain and the flags.
-    pub fn key(&self) -> &str {
-        &self.0.key
-    }
-
-    /// The compiler's warnings, short and printable.
-    pub fn messages(&self) -> &str {
-        &self.0.messages
-    }
-}
-
-impl Built {
-    fn command(&self, stamp: u64, limits: Limits) -> Command {
-        let mut values = template::memory_values(limits.memory);
-        values.extend([
-            ("{program}", format!("{}{PROGRAM}", self.folder)),
-            ("{main}", format!("{}{}", self.folder, self.main)),
-            ("{folder}", self.folder.clone()),
-            ("{class}", self.class.clone()),
-        ]);
-        let mut view = self.view.clone();
-        view.stamp = stamp;
-        let command = compiler::command(
-            &self.language,
-            &self.toolchain,
-            &self.language.run,
-            &[],
-            &values,
-        );
-        Command {
-            view,
-            profile: self.profile,
-            ..command
-        }
-    }
-
-    /// A runtime with a heap limit of its own is killed only when it has outgrown that heap and its headroom.
-    fn widen<'a>(&self, run: &Run<'a>) -> Run<'a> {
-        let heap = if self.language.run.mentions("{heap_mib}") {
-            template::heap_for(run.limits.memory)
-        } else {
-            run.limits.memory
-        };
-        Run {
-            limits: Limits {
-                memory: heap + self.language.headroom,
-                ..run.limits
-            },
-            ..*run
-        }
-    }
-
-    /// Adds what the language knows: a program that was refused memory dies with less in use than its limit.
-    fn interpret(&self, facts: &mut Facts) {
-        if facts.exit == Exit::Code(0) {
-            return;
-        }
-        let says = |words: &String| {
-            [&facts.stderr_head, &facts.stderr_tail]
-                .iter()
-                .any(|said| memchr::memmem::find(said, words.as_bytes()).is_some())
-        };
-        let is_unloadable = || {
-            facts.exit == Exit::Signal(libc::SIGSEGV)
-                && executable::outgrows_machine(format!("{}{PROGRAM}", self.folder).as_ref())
-        };
-        if facts.limit.is_none()
-            && (self.language.out_of_memory.iter().any(says) || is_unloadable())
-        {
-            facts.limit = Some(Limit::Memory);
-        }
-        for said in [&mut facts.stderr_head, &mut facts.stderr_tail] {
-            if let Some(text) = str::from_utf8(said)
-                .ok()
-                .filter(|text| text.contains(&self.folder))
-            {
-                *said = self
-                    .renamed
-                    .restore(text, &self.folder)
-                    .replace(&self.folder, "")
-                    .into_bytes();
-            }
-        }
-    }
-}
 
 impl Runner {
     pub fn run(&self, program: &Program, run: &Run) -> Result<Facts, Error> {
         let built = &*program.0;
-        let mut facts = self.while_cached([built], |[stamp]| {
-            self.sandbox
-                .run(&built.command(stamp, run.limits), &built.widen(run))
+        let mut facts = self.while_cached([built], |[fingerprint]| {
+            let command = built.command(fingerprint, run.limits);
+            self.sandbox.run(&command, &built.with_headroom(run))
         })?;
         built.interpret(&mut facts);
         Ok(facts)
@@ -142,54 +23,66 @@ impl Runner {
 
     pub fn run_interactive(
         &self,
-        solution: (&Program, &Run),
-        interactor: (&Program, &Run),
+        (solution, solution_run): (&Program, &Run),
+        (interactor, interactor_run): (&Program, &Run),
     ) -> Result<InteractiveFacts, Error> {
-        let (first, second) = (&*solution.0.0, &*interactor.0.0);
-        let mut facts = self.while_cached([first, second], |stamps| {
-            let commands = (
-                first.command(stamps[0], solution.1.limits),
-                second.command(stamps[1], interactor.1.limits),
-            );
+        let solution = &*solution.0;
+        let interactor = &*interactor.0;
+        let mut conversation = self.while_cached([solution, interactor], |fingerprints| {
+            let solution_command = solution.command(fingerprints[0], solution_run.limits);
+            let interactor_command = interactor.command(fingerprints[1], interactor_run.limits);
             self.sandbox.run_interactive(
-                (&commands.0, &first.widen(solution.1)),
-                (&commands.1, &second.widen(interactor.1)),
+                (&solution_command, &solution.with_headroom(solution_run)),
+                (
+                    &interactor_command,
+                    &interactor.with_headroom(interactor_run),
+                ),
             )
         })?;
-        first.interpret(&mut facts.solution);
-        second.interpret(&mut facts.interactor);
-        Ok(facts)
+        solution.interpret(&mut conversation.solution);
+        interactor.interpret(&mut conversation.interactor);
+        Ok(conversation)
     }
 
-    /// The result of `work` counts only if the programs stayed in the cache throughout.
+    /// Gives `work` the fingerprints of the programs' cache entries. Its result counts only if the
+    /// programs stayed in the cache throughout.
     fn while_cached<const N: usize, T>(
         &self,
-        programs: [&Built; N],
+        programs: [&BuiltProgram; N],
         work: impl Fn([u64; N]) -> io::Result<T>,
     ) -> Result<T, Error> {
-        let stamps = || programs.map(|built| self.cache.stamp(&built.key));
         for _ in 0..ATTEMPTS {
-            let mut before = stamps();
-            for (built, stamp) in programs
-                .iter()
-                .zip(&mut before)
-                .filter(|(_, stamp)| stamp.is_none())
-            {
-                if let Build::Failed(why) | Build::NoToolchain(why) = self
-                    .build(&built.source)
-                    .doing(|| "build the program again")?
-                {
-                    return Err(Error::new(format!("cannot build the program again: {why}")));
+            let mut before = self.fingerprints(programs);
+            for (built, fingerprint) in programs.iter().zip(&mut before) {
+                if fingerprint.is_none() {
+                    self.rebuild(built)?;
+                    *fingerprint = self.cache.fingerprint(&built.key);
                 }
-                *stamp = self.cache.stamp(&built.key);
             }
             let result = work(before.map(Option::unwrap_or_default));
-            if stamps() == before && !before.contains(&None) {
+            if self.fingerprints(programs) == before && !before.contains(&None) {
                 return result.doing(|| "run the program");
             }
         }
         Err(Error::new(
             "cannot run the program: it keeps being removed from the cache",
         ))
+    }
+
+    fn fingerprints<const N: usize>(&self, programs: [&BuiltProgram; N]) -> [Option<u64>; N] {
+        programs.map(|built| self.cache.fingerprint(&built.key))
+    }
+
+    fn rebuild(&self, built: &BuiltProgram) -> Result<(), Error> {
+        log::debug!("{} was removed from the build cache", built.source.main);
+        match self
+            .build(&built.source)
+            .doing(|| "build the program again")?
+        {
+            Build::Ready(_) => Ok(()),
+            Build::Failed(why) | Build::NoToolchain(why) => {
+                Err(Error::new(format!("cannot build the program again: {why}")))
+            }
+        }
     }
 }

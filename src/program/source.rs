@@ -1,14 +1,17 @@
 //! A program's files, held in memory.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
+use super::file_name::is_relative_name;
+use super::language::Language;
+use super::main_file;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::units::{self, MIB};
 use crate::base::{printable, text};
 use crate::fs::walk::{self, ANY_DEPTH, Links};
 
-/// The most that the files of one program may hold together; ready executables are the large ones.
+/// The most bytes in all the files of one program. It is this large for the sake of executables.
 pub(crate) const LARGEST_SOURCE: u64 = 64 * MIB;
 pub(super) const MOST_FILES: usize = 1000;
 
@@ -16,22 +19,21 @@ pub(super) const MOST_FILES: usize = 1000;
 pub(crate) struct Source {
     /// The file that decides the language, and that an interpreter starts from.
     pub main: String,
-    /// By relative name.
+    /// The content of each file, by its relative name.
     pub files: BTreeMap<String, Vec<u8>>,
-    /// Overrides the extension of `main`.
+    /// This overrides the language that the extension of `main` implies.
     pub language: Option<String>,
-    /// Those of `files` that the setter added with [`Source::add_extra`].
+    /// The names of the files that the setter added with [`Source::add_extra`].
     pub extras: BTreeSet<String>,
 }
 
 impl Source {
-    /// One file. Any folders in `filename` are dropped.
+    /// Makes a program of one file. Any folders in `filename` are dropped.
     pub fn from_bytes(filename: &str, bytes: Vec<u8>) -> Self {
-        let main = filename
-            .rsplit(['/', '\\'])
-            .next()
-            .filter(|name| is_relative_name(name))
-            .unwrap_or("main");
+        let main = match filename.rsplit(['/', '\\']).next() {
+            Some(name) if is_relative_name(name) => name,
+            _ => "main",
+        };
         Self::new(main.to_owned(), BTreeMap::from([(main.to_owned(), bytes)]))
     }
 
@@ -44,60 +46,43 @@ impl Source {
         }
     }
 
-    /// One file or a folder, and never anything beside it.
+    /// Reads one file or one folder, and never anything beside it.
     pub fn submission(path: &Path) -> Result<Self, Diagnostic> {
-        let about =
+        let metadata =
             std::fs::metadata(path).map_err(|error| Diagnostic::io("read", path, &error))?;
-        if about.is_dir() {
+        if metadata.is_dir() {
             return Self::folder(path);
         }
-        if !about.is_file() {
+        if !metadata.is_file() {
             return Err(Diagnostic::new(format!(
                 "{} is neither a file nor a folder",
                 path.display()
             )));
         }
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        Ok(Self::from_bytes(
-            &name,
-            text::read_bytes(path, LARGEST_SOURCE)?,
-        ))
+        let bytes = text::read_bytes(path, LARGEST_SOURCE)?;
+        Ok(Self::from_bytes(&name, bytes))
     }
 
-    /// The setter's program, with the headers and modules that it takes from beside it or from `include_dirs`.
-    pub fn trusted(path: &Path, include_dirs: &[PathBuf]) -> Result<Self, Diagnostic> {
-        let mut source = Self::submission(path)?;
-        let home = if path.is_dir() {
-            path
-        } else {
-            path.parent().unwrap_or(Path::new(""))
-        };
-        super::includes::gather(&mut source, home, include_dirs)?;
-        Ok(source)
-    }
-
-    /// Links are passed over: one could lead to the answers.
+    /// Symbolic links are skipped, because one could lead to the answers.
     fn folder(path: &Path) -> Result<Self, Diagnostic> {
         let mut source = Self::new(String::new(), BTreeMap::new());
         for entry in walk::entries(path, Links::Keep, ANY_DEPTH) {
             let entry = entry.map_err(|error| Diagnostic::io("read", path, &error.into()))?;
-            if entry.file_type().is_file() {
-                let name = entry
-                    .path()
-                    .strip_prefix(path)
-                    .unwrap_or(entry.path())
-                    .to_string_lossy()
-                    .into_owned();
-                source.main.clone_from(&name);
-                source
-                    .files
-                    .insert(name, text::read_bytes(entry.path(), LARGEST_SOURCE)?);
-                source
-                    .check()
-                    .map_err(|error| error.within(path.display()))?;
+            if !entry.file_type().is_file() {
+                continue;
             }
+            let name = entry.path().strip_prefix(path).unwrap_or(entry.path());
+            let name = name.to_string_lossy().into_owned();
+            let bytes = text::read_bytes(entry.path(), LARGEST_SOURCE)?;
+            // Checking after each file stops a huge folder early. The check needs some main file.
+            source.main.clone_from(&name);
+            source.files.insert(name, bytes);
+            source
+                .check()
+                .map_err(|error| error.within(path.display()))?;
         }
-        let Some(main) = super::entry::likeliest(&source.files) else {
+        let Some(main) = main_file::likeliest(&source.files) else {
             return Err(Diagnostic::new(format!(
                 "{} holds no files",
                 path.display()
@@ -131,20 +116,18 @@ impl Source {
         hasher.finalize()
     }
 
-    /// The fields are open to callers, so this runs before any name becomes a path.
+    pub(super) fn total_size(&self) -> u64 {
+        self.files.values().map(|bytes| bytes.len() as u64).sum()
+    }
+
+    /// Callers can set the fields freely, so this runs before any name becomes a path.
     pub(super) fn check(&self) -> Result<(), Diagnostic> {
         if self.files.len() > MOST_FILES {
             return Err(Diagnostic::new(format!(
                 "a program may have at most {MOST_FILES} files"
             )));
         }
-        if self
-            .files
-            .values()
-            .map(|bytes| bytes.len() as u64)
-            .sum::<u64>()
-            > LARGEST_SOURCE
-        {
+        if self.total_size() > LARGEST_SOURCE {
             let limit = units::show_size(LARGEST_SOURCE);
             return Err(Diagnostic::new(format!(
                 "a program's files may hold at most {limit} together"
@@ -155,20 +138,15 @@ impl Source {
                 "a program's main file must be one of its files",
             ));
         }
-        match self
-            .files
-            .keys()
-            .chain(&self.extras)
-            .find(|name| !is_relative_name(name))
-        {
-            Some(name) => {
+        for name in self.files.keys().chain(&self.extras) {
+            if !is_relative_name(name) {
                 let name = printable::line(name.as_bytes());
-                Err(Diagnostic::new(format!(
+                return Err(Diagnostic::new(format!(
                     "`{name}` cannot be the name of a program's file"
-                )))
+                )));
             }
-            None => Ok(()),
         }
+        Ok(())
     }
 }
 
@@ -177,8 +155,13 @@ fn hash_with_length(hasher: &mut blake3::Hasher, bytes: &[u8]) {
     hasher.update(bytes);
 }
 
-/// Whether `name` stays below the folder that it is joined to.
-pub(super) fn is_relative_name(name: &str) -> bool {
-    let plain = |part| matches!(part, Component::Normal(part) if part.len() <= 255);
-    !name.is_empty() && !name.contains('\0') && Path::new(name).components().all(plain)
+impl Language {
+    /// Returns a correct program that prints `ok`.
+    pub fn sample(&self) -> Option<Source> {
+        let name = format!("sample.{}", self.extensions.first()?);
+        let text = self.sample.clone()?;
+        let mut source = Source::from_bytes(&name, text.into_bytes());
+        source.language = Some(self.name.clone());
+        Some(source)
+    }
 }

@@ -21,21 +21,21 @@ const IN_RUN: &[&str] = &[
 ];
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(from = "Written")]
+#[serde(from = "WrittenCommand")]
 pub(super) struct Words(Vec<String>);
 
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "a command must be text, or a list of its words")]
-enum Written {
+enum WrittenCommand {
     Line(String),
     List(Vec<String>),
 }
 
-impl From<Written> for Words {
-    fn from(written: Written) -> Self {
+impl From<WrittenCommand> for Words {
+    fn from(written: WrittenCommand) -> Self {
         match written {
-            Written::Line(line) => Self::from(line.as_str()),
-            Written::List(words) => Self(words),
+            WrittenCommand::Line(line) => Self::from(line.as_str()),
+            WrittenCommand::List(words) => Self(words),
         }
     }
 }
@@ -59,7 +59,7 @@ impl Words {
         self.iter().any(|word| word.contains(placeholder))
     }
 
-    /// The installed program that it starts, if it starts one: a name, or several with `|` between.
+    /// Returns the installed program that it starts, if any: one name, or several with `|` between.
     pub fn tool(&self) -> Option<&str> {
         self.first()
             .map(String::as_str)
@@ -69,70 +69,84 @@ impl Words {
     /// `key` is `compile` or `run`.
     pub fn check(&self, key: &str) -> Result<(), String> {
         let known = if key == "compile" { IN_COMPILE } else { IN_RUN };
-        let is_name = |inner: &str| {
-            !inner.is_empty() && inner.chars().all(|c| c.is_ascii_lowercase() || c == '_')
-        };
-        let pieces = self
-            .iter()
-            .flat_map(|word| word.match_indices('{').map(move |(at, _)| &word[at..]));
-        let mut placeholders = pieces.filter_map(|rest| {
-            rest.find('}')
-                .filter(|end| is_name(&rest[1..*end]))
-                .map(|end| &rest[..=end])
-        });
-        match placeholders.find(|placeholder| !known.contains(placeholder)) {
-            Some(unknown) => Err(format!(
-                "`{key}` cannot hold {unknown}; it may hold {}",
-                known.join(", ")
-            )),
-            None => Ok(()),
+        for word in self.iter() {
+            for (start, _) in word.match_indices('{') {
+                if let Some(placeholder) = leading_placeholder(&word[start..])
+                    && !known.contains(&placeholder)
+                {
+                    let known = known.join(", ");
+                    return Err(format!(
+                        "`{key}` cannot hold {placeholder}; it may hold {known}"
+                    ));
+                }
+            }
         }
+        Ok(())
     }
 
     /// A word that is one of `lists` becomes any number of words.
     pub fn fill(&self, lists: &[(&str, &[String])], values: &[(&str, String)]) -> Vec<String> {
-        let expand = |word: &String| match lists.iter().find(|(placeholder, _)| placeholder == word)
-        {
-            Some((_, words)) => words.to_vec(),
-            None => vec![fill(word, values)],
-        };
-        self.iter().flat_map(expand).collect()
+        let mut filled = Vec::new();
+        for word in self.iter() {
+            match lists.iter().find(|(placeholder, _)| placeholder == word) {
+                Some((_, words)) => filled.extend_from_slice(words),
+                None => filled.push(fill(word, values)),
+            }
+        }
+        filled
     }
 }
 
-/// In one pass, so that a file's name is never taken for a placeholder.
+/// Returns the `{name}` that `text` starts with. Other braces are ordinary text.
+fn leading_placeholder(text: &str) -> Option<&str> {
+    let (name, _) = text.strip_prefix('{')?.split_once('}')?;
+    if name.is_empty() || !name.chars().all(|c| c.is_ascii_lowercase() || c == '_') {
+        return None;
+    }
+    Some(&text[..name.len() + 2])
+}
+
+/// This takes one pass, so that a file's name is never mistaken for a placeholder.
 pub(super) fn fill(word: &str, values: &[(&str, String)]) -> String {
-    let (mut filled, mut rest) = (String::new(), word);
-    while let Some(at) = rest.find('{') {
-        filled += &rest[..at];
-        let found = values
+    let mut filled = String::new();
+    let mut rest = word;
+    while let Some(start) = rest.find('{') {
+        filled += &rest[..start];
+        rest = &rest[start..];
+        match values
             .iter()
-            .find(|(placeholder, _)| rest[at..].starts_with(placeholder));
-        let (placeholder, value) = found.map_or(("{", "{"), |(placeholder, value)| {
-            (*placeholder, value.as_str())
-        });
-        filled += value;
-        rest = &rest[at + placeholder.len()..];
+            .find(|(placeholder, _)| rest.starts_with(placeholder))
+        {
+            Some((placeholder, value)) => {
+                filled += value;
+                rest = &rest[placeholder.len()..];
+            }
+            None => {
+                filled.push('{');
+                rest = &rest[1..];
+            }
+        }
     }
     filled + rest
 }
 
-/// A heap that holds `memory` beside its young generation.
+/// Returns the size of a heap that holds `memory` besides its young generation.
 pub(super) fn heap_for(memory: u64) -> u64 {
     memory + memory / 8
 }
 
 pub(super) fn memory_values(memory: u64) -> Vec<(&'static str, String)> {
-    let mib = |bytes: u64| bytes.div_ceil(MIB).max(4).to_string();
+    let stack = memory.clamp(8 * MIB, GIB);
     vec![
-        ("{memory_mib}", mib(memory)),
-        ("{heap_mib}", mib(heap_for(memory))),
-        ("{tidy_mib}", mib(memory - memory / 4)),
-        (
-            "{stack_kib}",
-            (memory.clamp(8 * MIB, GIB) / KIB).to_string(),
-        ),
+        ("{memory_mib}", in_mib(memory)),
+        ("{heap_mib}", in_mib(heap_for(memory))),
+        ("{tidy_mib}", in_mib(memory - memory / 4)),
+        ("{stack_kib}", (stack / KIB).to_string()),
     ]
+}
+
+fn in_mib(bytes: u64) -> String {
+    bytes.div_ceil(MIB).max(4).to_string()
 }
 
 #[cfg(test)]

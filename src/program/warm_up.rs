@@ -1,46 +1,48 @@
-//! A compiler's own cache, filled once from a trusted program. Go would otherwise compile its standard library for
-//! each source. Every build gets a copy, so none can spoil it for another.
+//! Fills a compiler's own cache once, from a trusted program.
+//!
+//! Go would otherwise compile its standard library for each source. Every build gets its own copy
+//! of that cache, so that no build can corrupt it for another.
 
 use std::path::Path;
 
-use super::compiler::{Compiler, Inputs};
+use super::compiler::{Compiler, Invocation};
 use super::template::PROGRAM;
 use crate::sandbox::Data;
 
-/// Where compilers keep their caches, under a home that is the working folder.
-const CACHE: &str = ".cache";
+/// Compilers keep their caches here, since their home is the working folder.
+const COMPILER_CACHE: &str = ".cache";
 
 impl Compiler<'_> {
-    /// The files to put in the working folder, by name. Any that are missing cost only time.
-    pub(super) fn warm_files(&self) -> Vec<(String, Vec<u8>)> {
+    /// Returns the files to put in the working folder, by name. A missing one costs only time.
+    pub fn warm_up_files(&self) -> Vec<(String, Vec<u8>)> {
         let Some(text) = &self.language.warm_up else {
             return Vec::new();
         };
         let main = format!("warm.{}", self.language.extensions[0]);
-        let files = vec![(main.as_str(), Data::Bytes(text.as_bytes()))];
-        let inputs = Inputs {
-            files,
+        let invocation = Invocation {
+            files: vec![(main.as_str(), Data::Bytes(text.as_bytes()))],
             sources: vec![main.clone()],
             main: main.clone(),
-            product: PROGRAM,
+            output: PROGRAM,
             readable: None,
         };
         let key = self.keys().of(text);
         let _pin = self.cache.pin(&key);
-        let _ = self.cache.obtain(&key, |folder| {
-            self.invoke(&inputs, |name| name.starts_with(CACHE), folder)
-        });
+        let _ = self
+            .cache
+            .get_or_build(&key, "the warm-up program", |folder| {
+                self.invoke(&invocation, |name| name.starts_with(COMPILER_CACHE), folder)
+            });
         let folder = self.cache.files(&key);
-        let read = |path: &Path| {
-            Some((
-                path.strip_prefix(&folder).ok()?.to_str()?.to_owned(),
-                std::fs::read(path).ok()?,
-            ))
-        };
-        walkdir::WalkDir::new(&folder)
-            .into_iter()
-            .flatten()
-            .filter_map(|entry| read(entry.path()))
+        let entries = walkdir::WalkDir::new(&folder).into_iter().flatten();
+        entries
+            .filter_map(|entry| read_with_name(entry.path(), &folder))
             .collect()
     }
+}
+
+fn read_with_name(path: &Path, folder: &Path) -> Option<(String, Vec<u8>)> {
+    let name = path.strip_prefix(folder).ok()?.to_str()?;
+    let bytes = std::fs::read(path).ok()?;
+    Some((name.to_owned(), bytes))
 }
