@@ -1,6 +1,7 @@
 //! `judge.toml`: the workspace and its defaults.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -54,13 +55,13 @@ pub(crate) struct DefaultLimits {
     /// A run is killed at this multiple of its time limit.
     #[serde(deserialize_with = "margin")]
     pub margin: f64,
-    /// For checkers and interactors.
+    /// The time limit of checkers and interactors.
     #[serde(deserialize_with = "time")]
     pub checker_time: Duration,
-    /// For generators, validators and the reference solution.
+    /// The time limit of generators, validators and the reference solution.
     #[serde(deserialize_with = "time")]
     pub generator_time: Duration,
-    /// For all the setter's programs.
+    /// The memory limit of all the setter's programs.
     #[serde(deserialize_with = "size")]
     pub setter_memory: u64,
 }
@@ -103,7 +104,7 @@ impl Default for Cache {
 }
 
 impl Config {
-    /// The workspace round the current folder, or the defaults where there is none.
+    /// Reads the workspace that holds the current folder, or returns the defaults if there is none.
     pub fn find() -> Result<Self, Diagnostic> {
         let here = std::env::current_dir()
             .map_err(|error| Diagnostic::io("find", Path::new("."), &error))?;
@@ -111,15 +112,16 @@ impl Config {
         let depth = here
             .ancestors()
             .position(|folder| folder.join(FILE_NAME).is_file());
-        depth.map_or_else(
-            || Ok(Self::default()),
-            |depth| Self::read(&PathBuf::from_iter(vec![".."; depth])),
-        )
+        match depth {
+            Some(depth) => Self::read(&std::iter::repeat_n("..", depth).collect::<PathBuf>()),
+            None => Ok(Self::default()),
+        }
     }
 
     pub fn read(root: &Path) -> Result<Self, Diagnostic> {
         let path = root.join(FILE_NAME);
-        let mut config = Self::parse(&path.display().to_string(), &text::read(&path, MIB)?)?;
+        let text = text::read(&path, MIB)?;
+        let mut config = Self::parse(&path.display().to_string(), &text)?;
         let Folders {
             problems,
             testdata,
@@ -137,20 +139,19 @@ impl Config {
         struct Version {
             format: Spanned<u32>,
         }
-        let place = |diagnostic: Diagnostic, span: std::ops::Range<usize>| {
-            diagnostic.at(name, text.as_bytes(), span.start, span.len())
-        };
+
         // A newer file may have keys that this release would only call unknown.
         if let Ok(Version { format }) = toml::from_str(text) {
             Diagnostic::check_format(*format.get_ref(), FORMAT)
-                .map_err(|newer| place(newer, format.span()))?;
+                .map_err(|newer| locate(newer, name, text, format.span()))?;
         }
         toml::from_str(text).map_err(|error| {
-            let (mistake, span) = (explain(error.message()), error.span().unwrap_or(0..0));
-            let help = text::help_for_invisible_mistake(text, span.start)
-                .map(str::to_owned)
-                .or(mistake.help);
-            place(Diagnostic { help, ..mistake }, span)
+            let mut mistake = explain(error.message());
+            let span = error.span().unwrap_or(0..0);
+            if let Some(help) = text::help_for_invisible_mistake(text, span.start) {
+                mistake.help = Some(help.to_owned());
+            }
+            locate(mistake, name, text, span)
         })
     }
 
@@ -182,18 +183,15 @@ impl Config {
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(Vec::new()),
             entries => entries.map_err(|error| Diagnostic::io("read", folder, &error))?,
         };
-        let is_problem = |path: &Path| {
-            path.is_dir()
-                || path
-                    .extension()
-                    .is_some_and(|end| end.eq_ignore_ascii_case("zip"))
-        };
-        let mut names: Vec<String> = entries
-            .flatten()
-            .filter(|entry| is_problem(&entry.path()))
-            .filter_map(|entry| entry.file_name().into_string().ok())
-            .filter(|name| !name.starts_with(['.', '_']))
-            .collect();
+        let mut names = Vec::new();
+        for entry in entries.flatten() {
+            if let Ok(name) = entry.file_name().into_string()
+                && !name.starts_with(['.', '_'])
+                && is_folder_or_zip(&entry.path())
+            {
+                names.push(name);
+            }
+        }
         names.sort_by(|a, b| natural::compare(a, b));
         Ok(names)
     }
@@ -208,20 +206,36 @@ impl Config {
     }
 }
 
-/// `JUDGE_CACHE_DIR`, or the user's cache folder.
+/// Returns `JUDGE_CACHE_DIR`, or else a folder in the user's cache folder.
 pub(crate) fn cache_dir() -> PathBuf {
-    let variable = |name| {
-        std::env::var_os(name)
-            .filter(|value| !value.is_empty())
-            .map(PathBuf::from)
+    let folder = if let Some(folder) = path_variable("JUDGE_CACHE_DIR") {
+        folder
+    } else if let Some(cache) = path_variable("XDG_CACHE_HOME") {
+        cache.join("gridjudge")
+    } else if let Some(home) = std::env::home_dir() {
+        home.join(".cache/gridjudge")
+    } else {
+        PathBuf::from(".gridjudge-cache")
     };
-    let folder = variable("JUDGE_CACHE_DIR")
-        .or_else(|| variable("XDG_CACHE_HOME").map(|cache| cache.join("gridjudge")))
-        .or_else(|| std::env::home_dir().map(|home| home.join(".cache/gridjudge")))
-        .unwrap_or_else(|| PathBuf::from(".gridjudge-cache"));
     std::path::absolute(&folder).unwrap_or(folder)
 }
 
+/// An empty variable counts as unset.
+fn path_variable(name: &str) -> Option<PathBuf> {
+    let value = std::env::var_os(name).filter(|value| !value.is_empty())?;
+    Some(PathBuf::from(value))
+}
+
+fn is_folder_or_zip(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    path.is_dir() || extension.eq_ignore_ascii_case("zip")
+}
+
+fn locate(mistake: Diagnostic, file: &str, text: &str, span: Range<usize>) -> Diagnostic {
+    mistake.at(file, text.as_bytes(), span.start, span.len())
+}
+
+/// Rewords a message of the TOML parser, and adds a suggested fix.
 fn explain(message: &str) -> Diagnostic {
     let quoted: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
     match quoted.split_first() {
@@ -235,6 +249,7 @@ fn explain(message: &str) -> Diagnostic {
         _ if message.starts_with("invalid type: string") => {
             Diagnostic::new(message).help("write it without quotes")
         }
+        // The judge's own messages already end in a suggested fix.
         _ if message.contains(';') => Diagnostic::new(message),
         _ => Diagnostic::new(message)
             .help("write `key = value`, with text, times and sizes in quotes: time = \"1s\""),
@@ -251,57 +266,58 @@ fn size<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
 
 fn margin<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
     let margin = f64::deserialize(deserializer)?;
-    let refusal = || D::Error::custom("the margin is out of range; use 1.0 to 10.0");
-    (1.0..=10.0)
-        .contains(&margin)
-        .then_some(margin)
-        .ok_or_else(refusal)
+    if !(1.0..=10.0).contains(&margin) {
+        return Err(D::Error::custom(
+            "the margin is out of range; use 1.0 to 10.0",
+        ));
+    }
+    Ok(margin)
 }
 
 fn jobs<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<usize>, D::Error> {
-    parse_jobs(&i64::deserialize(deserializer)?.to_string())
-        .map(Some)
-        .map_err(D::Error::custom)
+    let number = i64::deserialize(deserializer)?;
+    let jobs = parse_jobs(&number.to_string()).map_err(D::Error::custom)?;
+    Ok(Some(jobs))
 }
 
 pub(crate) fn parse_jobs(text: &str) -> Result<usize, String> {
-    let jobs = text
-        .parse()
-        .ok()
-        .filter(|jobs| (1..=MOST_JOBS).contains(jobs));
-    jobs.ok_or_else(|| format!("`{text}` is not a number of jobs; use 1 to {MOST_JOBS}"))
+    match text.parse() {
+        Ok(jobs @ 1..=MOST_JOBS) => Ok(jobs),
+        _ => Err(format!(
+            "`{text}` is not a number of jobs; use 1 to {MOST_JOBS}"
+        )),
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn complaint(text: &str) -> String {
+    fn error_of(text: &str) -> String {
         Config::parse("judge.toml", text).unwrap_err().to_string()
     }
 
     #[test]
     fn values_replace_only_their_own_defaults() {
         let config = Config::parse("judge.toml", "jobs = 3\n[limits]\ntime = \"500ms\"\n").unwrap();
-        assert_eq!(
-            (config.jobs, config.limits.time, config.limits.memory),
-            (Some(3), Duration::from_millis(500), 256 * MIB)
-        );
+        assert_eq!(config.jobs, Some(3));
+        assert_eq!(config.limits.time, Duration::from_millis(500));
+        assert_eq!(config.limits.memory, 256 * MIB);
     }
 
     #[test]
-    fn mistakes_are_placed_and_cured() {
+    fn mistakes_get_a_location_and_a_suggested_fix() {
         assert_eq!(
-            complaint("[limits]\ntme = \"1s\""),
+            error_of("[limits]\ntme = \"1s\""),
             "judge.toml:2:1: unknown key `tme` (did you mean `time`?)"
         );
         assert!(
-            complaint("[limits]\ntime = \"fast\"")
+            error_of("[limits]\ntime = \"fast\"")
                 .starts_with("judge.toml:2:8: `fast` is not a time")
         );
-        assert!(complaint("[limits]\ntime = 1s").contains("in quotes"));
-        assert!(complaint("jobs\u{A0}= 1").contains("no-break"));
-        assert!(complaint("jobs = 0").contains("use 1 to"));
-        assert!(complaint("format = 2\nnovelty = 1").contains("newer"));
+        assert!(error_of("[limits]\ntime = 1s").contains("in quotes"));
+        assert!(error_of("jobs\u{A0}= 1").contains("no-break"));
+        assert!(error_of("jobs = 0").contains("use 1 to"));
+        assert!(error_of("format = 2\nnovelty = 1").contains("newer"));
     }
 }

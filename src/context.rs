@@ -1,4 +1,4 @@
-//! What every workflow needs: the workspace, the threads, the sandbox, the solver and someone to tell.
+//! What every workflow needs: the workspace, the sandbox, the solver and the progress display.
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
@@ -26,10 +26,12 @@ pub(crate) struct Context {
     pub languages: Languages,
     pub solver: Arc<Solver>,
     pub progress: Arc<dyn Progress + Send>,
-    /// Beside the workspace, which is always hidden.
+    /// The paths that are hidden from the sandbox, in addition to the workspace.
     hidden: Vec<PathBuf>,
     runner: OnceLock<Result<Runner, Error>>,
+    /// Work that shares the cores holds a read lock, and work that needs them alone a write lock.
     cores: RwLock<()>,
+    /// The numbers of calls to [`Self::together`] that have started and finished.
     started: AtomicU64,
     finished: AtomicU64,
 }
@@ -46,12 +48,12 @@ impl Context {
             .jobs
             .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
         let cache_dir = config::cache_dir();
-        let watcher = progress.clone();
+        let solver_progress = progress.clone();
         let solver = Solver::new()
             .cache_dir(Area::SolverTables.path(&cache_dir))
             .threads(jobs)
             .on_progress(move |label, done, total| {
-                watcher.send(Event::SideTask { label, done, total })
+                solver_progress.send(Event::SideTask { label, done, total });
             });
         Ok(Self {
             jobs,
@@ -69,7 +71,7 @@ impl Context {
         })
     }
 
-    /// The sandbox, set up on first use: work that runs no program needs none.
+    /// The sandbox is set up on first use, since work that runs no program needs none.
     pub fn runner(&self) -> Result<&Runner, Error> {
         let runner = self.runner.get_or_init(|| self.start_runner());
         runner.as_ref().map_err(Error::clone)
@@ -90,15 +92,15 @@ impl Context {
         })
     }
 
-    /// Does `work` beside whatever else is running, and says whether anything else was.
+    /// Does `work` in parallel with other work, and says whether any other work overlapped it.
     pub fn together<T>(&self, work: impl FnOnce() -> T) -> (T, bool) {
         let _shared = self.cores.read().unwrap_or_else(PoisonError::into_inner);
         let finished_before = self.finished.load(SeqCst);
         self.started.fetch_add(1, SeqCst);
         let result = work();
-        let crowded = self.started.load(SeqCst) > finished_before + 1;
+        let overlapped = self.started.load(SeqCst) > finished_before + 1;
         self.finished.fetch_add(1, SeqCst);
-        (result, crowded)
+        (result, overlapped)
     }
 
     /// Does `work` while nothing runs under [`Self::together`]. Neither may be called inside the other.
@@ -107,7 +109,7 @@ impl Context {
         work()
     }
 
-    /// One of the setter's programs, with the headers that it includes.
+    /// Reads one of the setter's programs, with the headers that it includes.
     pub fn setter_source(&self, path: &Path) -> Result<Source, Diagnostic> {
         Source::trusted(path, &self.config.folders.include)
     }
@@ -115,20 +117,21 @@ impl Context {
     /// Builds a program that the problem cannot do without.
     pub fn build_setter(&self, path: &Path, source: &Source) -> Result<Program, Failure> {
         let runner = self.runner()?;
-        match self.together(|| runner.build(source)).0? {
+        let (build, _) = self.together(|| runner.build(source));
+        match build? {
             Build::Ready(program) => Ok(program),
             Build::Failed(message) => Err(Diagnostic::new(format!(
                 "{} does not compile:\n{message}",
                 path.display()
             ))
             .into()),
-            Build::NoToolchain(cure) => {
-                Err(Error::new(format!("{} was not run: {cure}", path.display())).into())
+            Build::NoToolchain(advice) => {
+                Err(Error::new(format!("{} was not run: {advice}", path.display())).into())
             }
         }
     }
 
-    /// Roomy limits for one of the setter's programs.
+    /// Returns generous limits for one of the setter's programs.
     pub fn setter_limits(&self, cpu: Duration) -> Limits {
         Limits {
             cpu,

@@ -9,7 +9,7 @@ use crate::fs::atomic::UNFINISHED;
 /// them all after each build.
 pub(crate) const PROGRAMS_TOTAL_SIZE: &str = "judge-size";
 
-/// One folder of the cache. Whatever is cached gets its folder from here, so `judge clean` knows it.
+/// One folder of the cache. Every cache gets its folder from here, so `judge clean` finds it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Area {
     Programs,

@@ -1,4 +1,4 @@
-//! Empties the cache folder of what the judge put there. The folder may hold the user's files too.
+//! Removes what the judge put in the cache folder, which may hold the user's files too.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -19,7 +19,7 @@ pub(crate) struct AreaUsage {
     entries: Vec<PathBuf>,
 }
 
-/// The areas that hold anything.
+/// Measures the areas that hold anything.
 pub(crate) fn survey(cache_dir: &Path) -> Vec<AreaUsage> {
     let mut used = Vec::new();
     for area in Area::ALL {
@@ -49,7 +49,7 @@ pub(crate) fn clean(cache_dir: &Path) -> Result<Vec<AreaUsage>, Error> {
     Ok(used)
 }
 
-/// Of a file, or of a folder with all that is in it.
+/// Measures a file, or a folder with everything in it.
 pub(crate) fn size_on_disk(path: &Path) -> u64 {
     let mut size = 0;
     for entry in walkdir::WalkDir::new(path).into_iter().flatten() {
@@ -84,7 +84,7 @@ fn remove_entry(path: &Path) -> io::Result<()> {
         fs::remove_file(path)
     };
     match removed.as_ref().map_err(io::Error::kind) {
-        // Another judge is at work here.
+        // Another process is removing or filling the same entry.
         Err(io::ErrorKind::NotFound | io::ErrorKind::DirectoryNotEmpty) => Ok(()),
         _ => removed,
     }

@@ -1,12 +1,9 @@
 //! The setter's solutions and the verdicts declared for them.
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::{Group, load_task};
-use crate::base::diagnostic::Diagnostic;
 use crate::base::verdict::Verdict;
-use crate::yaml::{Node, Shape};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Solution {
@@ -30,7 +27,9 @@ impl Expectation {
     /// The verdicts that are declared for `group`, if any are.
     pub fn of_group(&self, group: &str) -> Option<&[Verdict]> {
         match self {
-            Self::Overall(verdicts) => self.is_accepted().then_some(verdicts),
+            // An overall AC is the only overall verdict that fixes the verdict of every group.
+            Self::Overall(verdicts) if self.is_accepted() => Some(verdicts),
+            Self::Overall(_) => None,
             Self::PerGroup(groups) => groups
                 .iter()
                 .find(|(name, _)| name == group)
@@ -38,7 +37,7 @@ impl Expectation {
         }
     }
 
-    /// Whether a submission's `verdict`, with the verdict that `of_group` gives each group, is as declared.
+    /// Whether a submission did as declared. `of_group` gives its verdict in each group.
     pub fn is_met(&self, verdict: Verdict, of_group: impl Fn(&str) -> Verdict) -> bool {
         match self {
             Self::Overall(verdicts) => verdicts.contains(&verdict),
@@ -51,64 +50,20 @@ impl Expectation {
 
 impl fmt::Display for Expectation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let choice = |verdicts: &[Verdict]| {
-            verdicts
-                .iter()
-                .map(|verdict| verdict.code())
-                .collect::<Vec<_>>()
-                .join(" or ")
-        };
         match self {
-            Self::Overall(verdicts) => f.write_str(&choice(verdicts)),
+            Self::Overall(verdicts) => f.write_str(&show_choice(verdicts)),
             Self::PerGroup(groups) => {
-                let each: Vec<_> = groups
+                let parts: Vec<_> = groups
                     .iter()
-                    .map(|(name, verdicts)| format!("{name}: {}", choice(verdicts)))
+                    .map(|(name, verdicts)| format!("{name}: {}", show_choice(verdicts)))
                     .collect();
-                f.write_str(&each.join(", "))
+                f.write_str(&parts.join(", "))
             }
         }
     }
 }
 
-pub(super) fn solutions(
-    node: &Node,
-    dir: &Path,
-    groups: &[Group],
-) -> Result<Vec<Solution>, Diagnostic> {
-    let names: Vec<&str> = groups.iter().map(|group| group.name.as_str()).collect();
-    let solution = |(file, declared): &(Node, Node)| {
-        let expected = match declared.shape() {
-            Shape::Map(entries) if !entries.is_empty() => {
-                declared.fields(&names)?;
-                let of_group = |(group, choice): &(Node, Node)| {
-                    Ok((group.text()?.to_owned(), verdicts(choice)?))
-                };
-                Expectation::PerGroup(
-                    entries
-                        .iter()
-                        .map(of_group)
-                        .collect::<Result<_, Diagnostic>>()?,
-                )
-            }
-            _ => Expectation::Overall(verdicts(declared)?),
-        };
-        Ok(Solution {
-            path: load_task::path(file, dir)?,
-            expected,
-        })
-    };
-    node.entries()?.iter().map(solution).collect()
-}
-
-fn verdicts(node: &Node) -> Result<Vec<Verdict>, Diagnostic> {
-    if node.items().is_empty() {
-        return Err(node
-            .error("the verdict is missing")
-            .help("write one such as AC, or a choice such as [WA, TLE]"));
-    }
-    node.items()
-        .iter()
-        .map(|verdict| verdict.parsed(str::parse))
-        .collect()
+fn show_choice(verdicts: &[Verdict]) -> String {
+    let codes: Vec<_> = verdicts.iter().map(|verdict| verdict.code()).collect();
+    codes.join(" or ")
 }

@@ -5,8 +5,8 @@ use std::path::Path;
 use super::{Answer, Compare, Group, Problem, RecipeKind, Validator};
 
 impl Problem {
-    /// Every program, stored test and extra file that the problem names, each once, in the order of
-    /// their paths. A program may be a folder, and any of them may lie outside the problem's folder.
+    /// Lists every program, stored test and extra file that the problem names, sorted and each
+    /// once. A program may be a folder, and any of them may lie outside the problem's folder.
     pub fn files(&self) -> Vec<&Path> {
         // Every field is named, so that a new one cannot be left out unnoticed.
         let Self {

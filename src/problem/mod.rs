@@ -5,7 +5,7 @@ mod files;
 mod group;
 mod key_text;
 mod load;
-mod load_task;
+
 mod recipe;
 pub(crate) mod schema;
 mod task;
@@ -38,7 +38,7 @@ pub(crate) struct Problem {
     pub seed: u64,
     pub limits: Limits,
     pub format: Option<Format>,
-    /// The format as written, without its layout, for cache keys.
+    /// The `input` key in canonical form, for cache keys.
     pub description: String,
     pub validators: Vec<Validator>,
     pub answer: Option<Answer>,
@@ -46,10 +46,10 @@ pub(crate) struct Problem {
     pub task: Task,
     /// Files that are compiled in with each submission.
     pub extra: Vec<PathBuf>,
-    /// In test order, samples first. A group needs only groups before it.
+    /// The groups are in test order, with the samples first. A group needs only earlier groups.
     pub groups: Vec<Group>,
     pub solutions: Vec<Solution>,
-    /// What loading had to leave out or assume.
+    /// These say what loading had to leave out or assume.
     pub warnings: Vec<String>,
     /// Keeps an unpacked archive on disk for as long as the problem is in use.
     pub unpacked: Option<Arc<tempfile::TempDir>>,
@@ -73,7 +73,7 @@ pub(crate) struct Limits {
     pub output: u64,
 }
 
-/// What the command line puts in place of the problem's own settings.
+/// Settings from the command line, which replace the problem's own.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Overrides {
     pub time: Option<Duration>,
@@ -81,6 +81,14 @@ pub(crate) struct Overrides {
     pub output: Option<u64>,
     pub compare: Option<Comparison>,
     pub stdio: bool,
+}
+
+impl Limits {
+    fn apply(&mut self, overrides: &Overrides) {
+        self.time = overrides.time.unwrap_or(self.time);
+        self.memory = overrides.memory.unwrap_or(self.memory);
+        self.output = overrides.output.unwrap_or(self.output);
+    }
 }
 
 impl Problem {
@@ -123,19 +131,18 @@ impl Problem {
         self.groups[group].compare.as_ref().unwrap_or(&self.compare)
     }
 
-    /// The place of the group that the user named.
+    /// Returns the index of the group that the user named.
     pub fn group_named(&self, name: &str) -> Result<usize, Diagnostic> {
         let names: Vec<_> = self.groups.iter().map(|group| &group.name).collect();
-        let unknown = || {
-            Diagnostic::new(format!("{} has no group `{name}`", self.name)).suggest(name, &names)
-        };
-        names
+        let index = names
             .iter()
-            .position(|known| known.eq_ignore_ascii_case(name))
-            .ok_or_else(unknown)
+            .position(|known| known.eq_ignore_ascii_case(name));
+        index.ok_or_else(|| {
+            Diagnostic::new(format!("{} has no group `{name}`", self.name)).suggest(name, &names)
+        })
     }
 
-    /// `path` as `problem.yaml` would name it.
+    /// Returns `path` as `problem.yaml` would name it.
     pub fn relative(&self, path: &Path) -> String {
         path.strip_prefix(&self.dir)
             .unwrap_or(path)
@@ -143,35 +150,32 @@ impl Problem {
             .to_string()
     }
 
-    /// The checkers and the interactor, each once.
+    /// Lists the interactor and the checkers, each once.
     pub fn checker_programs(&self) -> Vec<&CheckerProgram> {
-        let compares = (0..self.groups.len()).map(|group| self.compare_of(group));
-        let mut judges: Vec<&CheckerProgram> = self.task.interactor().into_iter().collect();
-        for compare in compares {
-            if let Compare::Program(judge) = compare
-                && !judges.contains(&judge)
+        let mut programs = Vec::new();
+        programs.extend(self.task.interactor());
+        for group in 0..self.groups.len() {
+            if let Compare::Program(checker) = self.compare_of(group)
+                && !programs.contains(&checker)
             {
-                judges.push(judge);
+                programs.push(checker);
             }
         }
-        judges
+        programs
     }
 
     pub fn apply(&mut self, overrides: &Overrides) {
-        let own_limits = self
-            .groups
-            .iter_mut()
-            .filter_map(|group| group.limits.as_mut());
-        for limits in own_limits.chain([&mut self.limits]) {
-            limits.time = overrides.time.unwrap_or(limits.time);
-            limits.memory = overrides.memory.unwrap_or(limits.memory);
-            limits.output = overrides.output.unwrap_or(limits.output);
+        self.limits.apply(overrides);
+        for group in &mut self.groups {
+            if let Some(limits) = &mut group.limits {
+                limits.apply(overrides);
+            }
         }
         if let Some(comparison) = &overrides.compare {
             self.compare = Compare::Builtin(comparison.clone());
-            self.groups
-                .iter_mut()
-                .for_each(|group| group.compare = None);
+            for group in &mut self.groups {
+                group.compare = None;
+            }
         }
         if overrides.stdio {
             self.task.use_stdio();

@@ -7,51 +7,41 @@ use crate::base::verdict::Verdict;
 use crate::input;
 
 pub(crate) fn schema() -> Value {
-    let mut schema = object(
-        "A gridjudge problem",
-        json!({
-            "format": {"description": "The version of this format", "const": 1},
-            "title": text("The problem's title"),
-            "seed": {"description": "Changes every random test", "type": "integer", "minimum": 0},
-            "limits": limits(),
-            "input": input(),
-            "answer": {"description": "Where reference answers come from", "oneOf": [
-                object("A solution", json!({"program": file("Its source")}), &["program"]),
-                object("The built-in puzzle solver", json!({
-                    "solver": {"enum": ["reachable", "min-moves"]},
-                    "board": text("The board variable"),
-                }), &["solver", "board"]),
-            ]},
-            "compare": compare(),
-            "interactor": judge("The program that a submission talks to", &["testlib", "kattis"]),
-            "passes": {"description": "The most runs on one test of a multi-pass task", "type": "integer", "minimum": 1},
-            "files": object("Named files in place of stdin and stdout", json!({
-                "input": file("The file that submissions read"),
-                "output": file("The file that submissions write"),
-            }), &[]),
-            "extra": one_or_more(file("A file compiled in with each submission")),
-            "output_only": {"description": "Submissions are folders of outputs", "type": "boolean"},
-            "samples": {"type": "array", "items": object("A public test, run first for no points", json!({
-                "input": text("The input"),
-                "answer": text("The answer, which is checked against the reference"),
-                "files": one_or_more(file("A pattern of input files")),
-            }), &[])},
-            "groups": {"type": "array", "minItems": 1, "items": group()},
-            "tests": recipes(),
-            "solutions": {
-                "description": "Each solution's file and the verdict that it must get",
-                "type": "object",
-                "additionalProperties": {"anyOf": [verdicts(), {"type": "object", "additionalProperties": verdicts()}]},
-            },
-        }),
-        &[],
-    );
+    let properties = json!({
+        "format": {"description": "The version of this format", "const": 1},
+        "title": text("The problem's title"),
+        "seed": {"description": "Changes every random test", "type": "integer", "minimum": 0},
+        "limits": limits(),
+        "input": input(),
+        "answer": answer(),
+        "compare": compare(),
+        "interactor": checker("The program that a submission talks to", &["testlib", "kattis"]),
+        "passes": {
+            "description": "The most runs on one test of a multi-pass task",
+            "type": "integer",
+            "minimum": 1,
+        },
+        "files": named_files(),
+        "extra": one_or_more(string("A file compiled in with each submission")),
+        "output_only": {"description": "Submissions are folders of outputs", "type": "boolean"},
+        "samples": {"type": "array", "items": sample()},
+        "groups": {"type": "array", "minItems": 1, "items": group()},
+        "tests": recipes(),
+        "solutions": solutions(),
+    });
+    let mut schema = object("A gridjudge problem", properties, &[]);
     schema["$schema"] = json!("http://json-schema.org/draft-07/schema#");
     schema
 }
 
 fn object(description: &str, properties: Value, required: &[&str]) -> Value {
-    json!({"description": description, "type": "object", "properties": properties, "required": required, "additionalProperties": false})
+    json!({
+        "description": description,
+        "type": "object",
+        "properties": properties,
+        "required": required,
+        "additionalProperties": false,
+    })
 }
 
 /// Text is read as typed, so what YAML takes for a number is text too.
@@ -59,7 +49,7 @@ fn text(description: &str) -> Value {
     json!({"description": description, "type": ["string", "number", "boolean"]})
 }
 
-fn file(description: &str) -> Value {
+fn string(description: &str) -> Value {
     json!({"description": description, "type": "string"})
 }
 
@@ -73,9 +63,9 @@ fn args() -> Value {
 
 fn limits() -> Value {
     let properties = json!({
-        "time": file("CPU time, such as 1s or 500ms"),
-        "memory": file("Resident memory, such as 256MiB"),
-        "output": file("The most output, such as 64MiB"),
+        "time": string("CPU time, such as 1s or 500ms"),
+        "memory": string("Resident memory, such as 256MiB"),
+        "output": string("The most output, such as 64MiB"),
     });
     object("Limits on one run", properties, &[])
 }
@@ -87,22 +77,61 @@ fn input() -> Value {
 }
 
 fn validators() -> Value {
-    let properties = json!({"program": file("Its source"), "protocol": {"enum": ["testlib", "kattis"]}, "args": args()});
-    let purpose = "A program that checks an input on stdin";
-    one_or_more(json!({"anyOf": [file(purpose), object(purpose, properties, &["program"])]}))
+    let description = "A program that checks an input on stdin";
+    let with_options = object(
+        description,
+        program_properties(&["testlib", "kattis"]),
+        &["program"],
+    );
+    one_or_more(json!({"anyOf": [string(description), with_options]}))
 }
 
-fn judge(description: &str, protocols: &[&str]) -> Value {
-    let properties =
-        json!({"program": file("Its source"), "protocol": {"enum": protocols}, "args": args()});
-    object(description, properties, &["program", "protocol"])
+fn program_properties(protocols: &[&str]) -> Value {
+    json!({"program": string("Its source"), "protocol": {"enum": protocols}, "args": args()})
+}
+
+fn answer() -> Value {
+    let program = json!({"program": string("Its source")});
+    let solver = json!({
+        "solver": {"enum": ["reachable", "min-moves"]},
+        "board": text("The board variable"),
+    });
+    json!({"description": "Where reference answers come from", "oneOf": [
+        object("A solution", program, &["program"]),
+        object("The built-in puzzle solver", solver, &["solver", "board"]),
+    ]})
+}
+
+fn named_files() -> Value {
+    let properties = json!({
+        "input": string("The file that submissions read"),
+        "output": string("The file that submissions write"),
+    });
+    object("Named files in place of stdin and stdout", properties, &[])
+}
+
+fn sample() -> Value {
+    let properties = json!({
+        "input": text("The input"),
+        "answer": text("The answer, which is checked against the reference"),
+        "files": one_or_more(string("A pattern of input files")),
+    });
+    object("A public test, run first for no points", properties, &[])
+}
+
+fn checker(description: &str, protocols: &[&str]) -> Value {
+    object(
+        description,
+        program_properties(protocols),
+        &["program", "protocol"],
+    )
 }
 
 fn compare() -> Value {
     json!({"description": "How output is judged", "anyOf": [
         {"enum": ["lines", "tokens", "exact", "float:1e-6", "kattis"]},
         {"type": "string", "pattern": "^(float|kattis):"},
-        judge("A checker", &["testlib", "kattis", "lemon"]),
+        checker("A checker", &["testlib", "kattis", "lemon"]),
     ]})
 }
 
@@ -110,7 +139,10 @@ fn group() -> Value {
     let properties = json!({
         "name": text("The group's name"),
         "points": text("Its worth: 30, 12.5 or 100/3"),
-        "scoring": {"description": "All or nothing, a part per test, the worst test's share, or the best", "enum": ["all", "sum", "min", "max"]},
+        "scoring": {
+            "description": "All or nothing, a part per test, the worst test's share, or the best",
+            "enum": ["all", "sum", "min", "max"],
+        },
         "needs": one_or_more(text("An earlier group that must pass")),
         "where": input::where_schema(),
         "tests": recipes(),
@@ -122,7 +154,6 @@ fn group() -> Value {
 }
 
 fn recipes() -> Value {
-    let count = |description| json!({"description": description, "type": "integer", "minimum": 1, "maximum": MOST_TESTS});
     let properties = json!({
         "name": text("Names the tests"),
         "where": input::where_schema(),
@@ -131,14 +162,26 @@ fn recipes() -> Value {
         "random": count("So many random tests"),
         "input": text("One test, as typed"),
         "answer": text("The answer to `input`"),
-        "files": one_or_more(file("A pattern of input files, such as data/*.in")),
-        "program": file("A generator, which prints one input"),
+        "files": one_or_more(string("A pattern of input files, such as data/*.in")),
+        "program": string("A generator, which prints one input"),
         "args": args(),
         "count": count("How often to run the generator"),
     });
-    one_or_more(
-        json!({"anyOf": [{"enum": ["edge", "exhaustive"]}, object("A recipe", properties, &[])]}),
-    )
+    let with_options = object("A recipe", properties, &[]);
+    one_or_more(json!({"anyOf": [{"enum": ["edge", "exhaustive"]}, with_options]}))
+}
+
+fn count(description: &str) -> Value {
+    json!({"description": description, "type": "integer", "minimum": 1, "maximum": MOST_TESTS})
+}
+
+fn solutions() -> Value {
+    let per_group = json!({"type": "object", "additionalProperties": verdicts()});
+    json!({
+        "description": "Each solution's file and the verdict that it must get",
+        "type": "object",
+        "additionalProperties": {"anyOf": [verdicts(), per_group]},
+    })
 }
 
 fn verdicts() -> Value {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::checker::{Comparison, Protocol};
 
-/// How a submission meets a test. Each kind holds only the settings that apply to it.
+/// How a submission is run on a test. Each kind holds only the settings that apply to it.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Task {
     /// The submission reads an input and writes an output.
@@ -25,12 +25,12 @@ static STANDARD_STREAMS: Files = Files {
 };
 
 impl Task {
-    /// With one pass.
+    /// The task has one pass.
     pub fn batch(files: Files) -> Self {
         Self::Batch { files, passes: 1 }
     }
 
-    /// With one pass.
+    /// The task has one pass.
     pub fn interactive(interactor: CheckerProgram) -> Self {
         Self::Interactive {
             interactor,
@@ -95,7 +95,7 @@ impl Task {
         }
     }
 
-    /// Has submissions use stdin and stdout even where files are named.
+    /// Makes submissions use stdin and stdout even where files are named.
     pub(super) fn use_stdio(&mut self) {
         match self {
             Self::Batch { files, .. } | Self::OutputOnly { files } => files.stdio = true,
@@ -145,16 +145,16 @@ pub(crate) struct CheckerProgram {
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Validator {
     pub program: PathBuf,
-    /// With none, both testlib's exit code for a valid input and Kattis's count.
+    /// With no protocol, the exit codes of both testlib and Kattis for a valid input are accepted.
     pub protocol: Option<Protocol>,
     pub args: Vec<String>,
 }
 
-/// The files that a solution reads and writes in place of stdin and stdout.
+/// The files that a solution reads and writes instead of stdin and stdout.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Files {
     pub input: Option<String>,
     pub output: Option<String>,
-    /// Submissions use stdin and stdout all the same. The reference solution still uses the names.
+    /// Submissions use stdin and stdout anyway. The reference solution still uses the names.
     pub stdio: bool,
 }

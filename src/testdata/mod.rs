@@ -16,12 +16,12 @@ use crate::sandbox::Data;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Test {
-    /// `GROUP/TEST`.
+    /// The name is `GROUP/TEST`.
     pub name: String,
-    /// The group's place in the problem.
+    /// The group's index in the problem.
     pub group: usize,
     pub input: PathBuf,
-    /// `None` where a checker or an interactor needs no answer.
+    /// A checker or an interactor may need no answer.
     pub answer: Option<PathBuf>,
     /// The files are as someone saved them, so they may have CRLF or a BOM.
     pub as_saved: bool,
@@ -67,7 +67,7 @@ pub(crate) fn open(data: Data<'_>) -> io::Result<Box<dyn Read + '_>> {
     })
 }
 
-/// The first `limit` bytes.
+/// Reads at most `limit` bytes from the start.
 pub(crate) fn head(data: Data<'_>, limit: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     open(data)?.take(limit).read_to_end(&mut bytes)?;
@@ -79,9 +79,7 @@ pub(crate) fn hash(bytes: &[u8]) -> String {
 }
 
 pub(crate) fn hash_file(path: &Path) -> io::Result<String> {
-    Ok(blake3::Hasher::new()
-        .update_reader(File::open(path)?)?
-        .finalize()
-        .to_hex()
-        .to_string())
+    let mut hasher = blake3::Hasher::new();
+    hasher.update_reader(File::open(path)?)?;
+    Ok(hasher.finalize().to_hex().to_string())
 }

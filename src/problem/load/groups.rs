@@ -1,0 +1,192 @@
+//! Reads `samples`, `groups` and `tests`.
+
+use super::{patterns, programs, recipes, values};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::score::Score;
+use crate::problem::{Group, Problem, Recipe, RecipeKind, SAMPLES, Scoring};
+use crate::yaml::{Fields, Node};
+
+const DEFAULT_POINTS: usize = 100;
+const MOST_POINTS: usize = 1_000_000_000;
+const GROUP_KEYS: [&str; 9] = [
+    "name",
+    "points",
+    "scoring",
+    "needs",
+    "where",
+    "tests",
+    "limits",
+    "compare",
+    "validator",
+];
+
+pub(super) fn read(
+    root: &Node,
+    fields: Fields<'_>,
+    problem: &mut Problem,
+) -> Result<(), Diagnostic> {
+    let samples = fields
+        .get("samples")
+        .filter(|node| !node.items().is_empty());
+    let tests = fields.get("tests").filter(|node| !node.items().is_empty());
+    if let Some(samples) = samples {
+        problem.groups.push(samples_group(samples, problem)?);
+    }
+    match (fields.get("groups"), tests) {
+        (Some(groups), None) => add_groups(groups, problem)?,
+        (None, Some(tests)) => problem.groups.push(main_group(tests, problem)?),
+        (Some(_), Some(tests)) => {
+            return Err(tests
+                .error("there are both `tests` and `groups`")
+                .help("move these tests into a group"));
+        }
+        (None, None) if samples.is_some() => {
+            problem.warnings.push(format!(
+                "{} has no tests but its samples, which earn no points",
+                problem.name
+            ));
+        }
+        (None, None) => {
+            return Err(root
+                .error("the problem has no tests")
+                .help("add `tests: [edge, random: 10]`"));
+        }
+    }
+    Ok(())
+}
+
+fn samples_group(node: &Node, problem: &Problem) -> Result<Group, Diagnostic> {
+    let mut recipes = Vec::new();
+    for (index, sample) in node.list()?.iter().enumerate() {
+        let kind = if sample.get("files").is_some() {
+            let files = sample.fields(&["files"])?.require("files")?;
+            RecipeKind::Files(patterns::stored_tests(files, &problem.dir)?)
+        } else {
+            recipes::typed_input(sample.fields(&["input", "answer", "files"])?)?
+        };
+        let mut recipe = Recipe::new(&(index + 1).to_string(), kind);
+        recipe.node = Some(sample.clone());
+        recipes.push(recipe);
+    }
+    let mut group = Group::new(SAMPLES, Score::zero(), Scoring::Sum, recipes);
+    group.format = problem.format.clone();
+    Ok(group)
+}
+
+/// Makes the group that `tests` at the top level stands for.
+fn main_group(tests: &Node, problem: &Problem) -> Result<Group, Diagnostic> {
+    let recipes = recipes::list(tests, &problem.dir, problem.format.as_ref())?;
+    let mut group = Group::new("main", Score::whole(DEFAULT_POINTS), Scoring::All, recipes);
+    group.format = problem.format.clone();
+    Ok(group)
+}
+
+/// When no group states its points, they share the default points equally.
+fn add_groups(node: &Node, problem: &mut Problem) -> Result<(), Diagnostic> {
+    let nodes = node.list()?;
+    if nodes.is_empty() {
+        return Err(node
+            .error("there are no groups")
+            .help("add one: `{name: main, points: 100, tests: [edge]}`"));
+    }
+    let equal_share = if nodes.iter().all(|node| node.get("points").is_none()) {
+        Some(&Score::whole(DEFAULT_POINTS) / nodes.len())
+    } else {
+        None
+    };
+    for node in nodes {
+        let group = group(node, problem, equal_share.as_ref())?;
+        problem.groups.push(group);
+    }
+    Ok(())
+}
+
+fn group(node: &Node, problem: &Problem, equal_share: Option<&Score>) -> Result<Group, Diagnostic> {
+    let dir = &problem.dir;
+    let fields = node.fields(&GROUP_KEYS)?;
+    let name = fields
+        .require("name")?
+        .parsed(|name| group_name(name, &problem.groups))?;
+    let points = match equal_share {
+        Some(share) => share.clone(),
+        None => fields.require("points")?.parsed(points)?,
+    };
+    let narrowing = fields.get("where");
+    if let Some(answer) = narrowing.and_then(|narrowing| narrowing.get("answer")) {
+        return Err(answer
+            .error("a group cannot be narrowed by its answers")
+            .help("move this to a recipe's `where`"));
+    }
+    let format = match narrowing {
+        Some(narrowing) => recipes::narrow(problem.format.as_ref(), narrowing)?,
+        None => problem.format.clone(),
+    };
+    let recipes = recipes::list(fields.require("tests")?, dir, format.as_ref())?;
+    Ok(Group {
+        name,
+        points,
+        needs: needs(fields.get("needs"), &problem.groups)?,
+        format,
+        narrowing: narrowing.map(Node::canonical).unwrap_or_default(),
+        validators: programs::validators(fields.get("validator"), dir)?,
+        limits: fields.optional("limits", |node| values::limits(node, problem.limits))?,
+        compare: fields.optional("compare", |node| programs::compare(node, dir))?,
+        scoring: fields.optional("scoring", scoring)?.unwrap_or(Scoring::All),
+        recipes,
+    })
+}
+
+fn group_name(name: &str, earlier: &[Group]) -> Result<String, String> {
+    values::check_name(name)?;
+    if earlier
+        .iter()
+        .any(|group| group.name.eq_ignore_ascii_case(name))
+    {
+        return Err(format!(
+            "there is already a group `{name}`; give this one another name"
+        ));
+    }
+    if name == SAMPLES {
+        return Err(format!(
+            "`{name}` is the name of the samples' group; list those under `samples`"
+        ));
+    }
+    Ok(name.to_owned())
+}
+
+fn points(text: &str) -> Result<Score, String> {
+    let points: Score = text.parse()?;
+    if points > Score::whole(MOST_POINTS) {
+        return Err(format!("a group is worth at most {MOST_POINTS} points"));
+    }
+    Ok(points)
+}
+
+fn scoring(node: &Node) -> Result<Scoring, Diagnostic> {
+    let text = node.text()?;
+    let choices = [Scoring::All, Scoring::Sum, Scoring::Min, Scoring::Max];
+    for scoring in choices {
+        if scoring.name().eq_ignore_ascii_case(text) {
+            return Ok(scoring);
+        }
+    }
+    Err(node
+        .error(format!("unknown scoring `{text}`"))
+        .suggest(text, &choices.map(Scoring::name)))
+}
+
+fn needs(node: Option<&Node>, earlier: &[Group]) -> Result<Vec<usize>, Diagnostic> {
+    let mut indices = Vec::new();
+    for item in values::items(node) {
+        let name = item.text()?;
+        let Some(index) = earlier.iter().position(|group| group.name == name) else {
+            let names: Vec<_> = earlier.iter().map(|group| &group.name).collect();
+            return Err(item
+                .error(format!("no group before this one is called `{name}`"))
+                .help("list a group before the groups that need it")
+                .suggest(name, &names));
+        };
+        indices.push(index);
+    }
+    Ok(indices)
+}

@@ -1,0 +1,144 @@
+//! Reads `problem.yaml` into a [`Problem`].
+
+mod groups;
+mod patterns;
+mod programs;
+mod recipes;
+mod solutions;
+mod task;
+mod values;
+
+use std::path::Path;
+use std::sync::Arc;
+
+pub(crate) use values::check_name;
+
+use super::{Compare, MOST_TESTS, Origin, Problem};
+use crate::base::diagnostic::Diagnostic;
+use crate::config::DefaultLimits;
+use crate::input::Format;
+use crate::solver::Solver;
+use crate::yaml::{Node, Shape};
+
+pub(crate) const FILE_NAME: &str = "problem.yaml";
+const FORMAT: u32 = 1;
+pub(super) const KEYS: [&str; 16] = [
+    "format",
+    "title",
+    "seed",
+    "limits",
+    "input",
+    "answer",
+    "compare",
+    "interactor",
+    "passes",
+    "files",
+    "extra",
+    "output_only",
+    "samples",
+    "groups",
+    "tests",
+    "solutions",
+];
+
+/// Loads the problem in `dir`, whose generated tests belong in `data_dir`.
+pub(crate) fn load(
+    name: &str,
+    dir: &Path,
+    data_dir: &Path,
+    defaults: &DefaultLimits,
+    solver: &Arc<Solver>,
+) -> Result<Problem, Diagnostic> {
+    let root = Node::read(&dir.join(FILE_NAME))?;
+    load_node(&root, name, dir, data_dir, defaults, solver)
+}
+
+/// Does the same as [`load`], from text that need not be on disk yet.
+pub(crate) fn load_node(
+    root: &Node,
+    name: &str,
+    dir: &Path,
+    data_dir: &Path,
+    defaults: &DefaultLimits,
+    solver: &Arc<Solver>,
+) -> Result<Problem, Diagnostic> {
+    if matches!(root.shape(), Shape::Null) {
+        return Err(root
+            .error("the file is empty")
+            .help("`judge new NAME` writes one to start from"));
+    }
+    check_format_version(root)?;
+    let fields = root.fields(&KEYS)?;
+    let mut problem = Problem::new(name, dir, defaults);
+    problem.origin = Origin::Native {
+        data_dir: data_dir.to_owned(),
+    };
+    let title = fields.optional("title", Node::text)?.unwrap_or(name);
+    problem.title = title.trim().to_owned();
+    problem.seed = fields.optional("seed", Node::number)?.unwrap_or(0);
+    if let Some(limits) = fields.get("limits") {
+        problem.limits = values::limits(limits, problem.limits)?;
+    }
+    if let Some(input) = fields.get("input") {
+        read_input(input, solver, &mut problem)?;
+    }
+    if let Some(answer) = fields.get("answer") {
+        problem.answer = Some(programs::answer(answer, dir, problem.format.as_ref())?);
+    }
+    task::read(fields, &mut problem)?;
+    groups::read(root, fields, &mut problem)?;
+    check_recipes(&problem)?;
+    if let Some(solutions) = fields.get("solutions")
+        && !matches!(solutions.shape(), Shape::Null)
+    {
+        problem.solutions = solutions::read(solutions, dir, &problem.groups)?;
+    }
+    Ok(problem)
+}
+
+/// This comes first, because a newer file may have keys that this release would only call unknown.
+fn check_format_version(root: &Node) -> Result<(), Diagnostic> {
+    let Some(format) = root.get("format") else {
+        return Ok(());
+    };
+    Diagnostic::check_format(format.number()?, FORMAT).map_err(|newer| Diagnostic {
+        location: format.error("").location,
+        ..newer
+    })
+}
+
+fn read_input(input: &Node, solver: &Arc<Solver>, problem: &mut Problem) -> Result<(), Diagnostic> {
+    problem.validators = programs::validators(input.get("validator"), &problem.dir)?;
+    if values::has_key_besides(input, "validator")? {
+        problem.format = Some(Format::parse(input, solver.clone())?);
+        problem.description = input.canonical();
+    }
+    Ok(())
+}
+
+/// Checks that the tests are not too many, and that each can get the answer that it needs.
+fn check_recipes(problem: &Problem) -> Result<(), Diagnostic> {
+    let mut count = 0;
+    for (index, group) in problem.groups.iter().enumerate() {
+        // A checker or an interactor may work out the answer for itself.
+        let needs_answers = !problem.task.is_interactive()
+            && matches!(problem.compare_of(index), Compare::Builtin(_));
+        for recipe in &group.recipes {
+            count += recipe.count();
+            if count > MOST_TESTS {
+                let too_many = Diagnostic::new(format!(
+                    "the problem has more than {MOST_TESTS} tests, which is the limit"
+                ));
+                return Err(recipe.locate(too_many.help("make fewer, or pack them with `cases`")));
+            }
+            let needs_reference =
+                recipe.answer.is_some() || (needs_answers && !recipe.has_answers());
+            if needs_reference && problem.answer.is_none() {
+                let no_answers = Diagnostic::new("nothing gives the answers to these tests")
+                    .help("add `answer: {program: FILE}`, or keep a .ans beside each .in");
+                return Err(recipe.locate(no_answers));
+            }
+        }
+    }
+    Ok(())
+}
