@@ -59,12 +59,16 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
     let context = &shell.context(std::slice::from_ref(&args.problem), &[])?;
     let problem = package::open(context, &args.problem)?;
     let tests = generator::ensure(context, &problem)?.tests;
-    let warnings = export::export(context, &args.rules.applied(&problem)?, &tests, &request)?;
+    let with_rules = args.rules.applied(&problem)?;
+    let warnings = export::export(context, &with_rules, &tests, &request)?;
     let out = args.out.display().to_string();
     shell.say(format_args!("wrote {}", printable::line(out.as_bytes())));
     let warnings = [problem.warnings, warnings].concat();
-    shell.json(
-        json!({"problem": problem.name, "format": target.name(), "out": out, "warnings": warnings}),
-    );
+    shell.json(json!({
+        "problem": problem.name,
+        "format": target.name(),
+        "out": out,
+        "warnings": warnings,
+    }));
     Ok(Status::Passed)
 }

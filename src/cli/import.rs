@@ -26,10 +26,8 @@ pub(super) fn run(Args { path, name }: Args, shell: &Shell) -> Result<Status, Fa
     let mut problems = Vec::new();
     for problem in &imported {
         let dir = problem.dir.display().to_string();
-        let (tests, solutions) = (
-            counted(problem.tests, "test"),
-            counted(problem.solutions, "solution"),
-        );
+        let tests = counted(problem.tests, "test");
+        let solutions = counted(problem.solutions, "solution");
         shell.say(format_args!(
             "wrote {}: {tests}, {solutions}",
             printable::line(dir.as_bytes())

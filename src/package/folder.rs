@@ -4,17 +4,21 @@ use std::path::{Component, Path, PathBuf};
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::natural;
-use crate::fs::walk;
+use crate::fs::walk::{self, ANY_DEPTH, Links};
 
 /// What `dir` holds, in byte order, without hidden files. A missing folder holds nothing.
 pub(super) fn list(dir: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
     if !dir.is_dir() {
         return Ok(Vec::new());
     }
-    let entries =
-        std::fs::read_dir(dir).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = entries.map_err(|error| Diagnostic::io("read", dir, &error))?;
-    paths.retain(|path| !walk::is_ignored(name(path)));
+    let entries = std::fs::read_dir(dir).map_err(|error| Diagnostic::io("read", dir, &error))?;
+    let mut paths = Vec::new();
+    for entry in entries {
+        let entry = entry.map_err(|error| Diagnostic::io("read", dir, &error))?;
+        if !walk::is_ignored(entry.file_name()) {
+            paths.push(entry.path());
+        }
+    }
     paths.sort();
     Ok(paths)
 }
@@ -25,6 +29,26 @@ pub(super) fn files(dir: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
     files.retain(|path| path.is_file());
     files.sort_by(|a, b| natural::compare(&name(a), &name(b)));
     Ok(files)
+}
+
+/// Every file at any depth below `dir` that is not hidden, with its name from there.
+pub(super) fn all_files(dir: &Path) -> Result<Vec<(String, PathBuf)>, Diagnostic> {
+    let mut files = Vec::new();
+    for entry in walk::entries(dir, Links::Follow, ANY_DEPTH) {
+        let entry = entry.map_err(|error| Diagnostic::io("read", dir, &error.into()))?;
+        if entry.depth() > 0 && entry.file_type().is_file() {
+            let path = entry.into_path();
+            let relative = path.strip_prefix(dir).unwrap_or(&path);
+            files.push((relative.to_string_lossy().into_owned(), path));
+        }
+    }
+    Ok(files)
+}
+
+/// The absolute path, with its links resolved.
+pub(super) fn real_path(path: &Path) -> Result<PathBuf, Diagnostic> {
+    path.canonicalize()
+        .map_err(|error| Diagnostic::io("read", path, &error))
 }
 
 pub(super) fn name(path: &Path) -> String {
@@ -41,43 +65,58 @@ pub(super) fn stem(path: &Path) -> String {
         .into_owned()
 }
 
-pub(super) fn has_ending(path: &Path, endings: &[&str]) -> bool {
-    path.extension().is_some_and(|ending| {
-        endings
-            .iter()
-            .any(|known| ending.eq_ignore_ascii_case(known))
-    })
+/// In any letter case.
+pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    let Some(extension) = path.extension() else {
+        return false;
+    };
+    extensions
+        .iter()
+        .any(|known| extension.eq_ignore_ascii_case(known))
 }
 
-/// The file that a package's settings call `written`. As on Windows, `\` separates and letter case may differ.
+/// The file that a package's settings call `written`. As on Windows, `\` separates names and
+/// letter case may differ.
 pub(super) fn find(dir: &Path, written: &str) -> Result<PathBuf, String> {
-    let parts: Vec<&str> = written
-        .trim()
-        .split(['/', '\\'])
-        .filter(|part| !["", "."].contains(part))
-        .collect();
+    let parts = path_parts(written.trim());
     if written.trim().starts_with(['/', '\\']) || parts.contains(&"..") {
         return Err(format!(
             "`{written}` lies outside {}; move the file into it",
             dir.display()
         ));
     }
-    let step = |at: PathBuf, part: &&str| {
-        let other_case = || {
-            list(&at)
-                .ok()?
-                .into_iter()
-                .find(|path| name(path).eq_ignore_ascii_case(part))
-        };
-        Some(at.join(part))
-            .filter(|path| path.exists())
-            .or_else(other_case)
-    };
-    let found = parts
-        .iter()
-        .try_fold(dir.to_owned(), step)
-        .filter(|_| !parts.is_empty());
-    found.ok_or_else(|| format!("there is no file `{written}` in {}", dir.display()))
+    find_parts(dir, &parts)
+        .ok_or_else(|| format!("there is no file `{written}` in {}", dir.display()))
+}
+
+/// The names in a path that may have been written on Windows.
+pub(super) fn path_parts(written: &str) -> Vec<&str> {
+    written
+        .split(['/', '\\'])
+        .filter(|part| !["", "."].contains(part))
+        .collect()
+}
+
+fn find_parts(dir: &Path, parts: &[&str]) -> Option<PathBuf> {
+    if parts.is_empty() {
+        return None;
+    }
+    let mut path = dir.to_owned();
+    for part in parts {
+        path = find_in_any_case(&path, part)?;
+    }
+    Some(path)
+}
+
+fn find_in_any_case(dir: &Path, wanted: &str) -> Option<PathBuf> {
+    let exact = dir.join(wanted);
+    if exact.exists() {
+        return Some(exact);
+    }
+    let paths = list(dir).ok()?;
+    paths
+        .into_iter()
+        .find(|path| name(path).eq_ignore_ascii_case(wanted))
 }
 
 /// `path` with each `.` and `..` worked out, or `None` if it leaves the folder that it starts in.
@@ -92,17 +131,4 @@ pub(super) fn resolve_dots(path: &Path) -> Option<PathBuf> {
         }
     }
     Some(resolved)
-}
-
-/// Whether the program's own files hold any of `words`. `testlib.h` holds them all, so it is passed over.
-pub(super) fn mentions(program: &Path, words: &[&str]) -> bool {
-    let files = walkdir::WalkDir::new(program).into_iter().flatten();
-    files
-        .filter(|file| file.file_name() != "testlib.h")
-        .filter_map(|file| std::fs::read(file.path()).ok())
-        .any(|text| {
-            words
-                .iter()
-                .any(|word| memchr::memmem::find(&text, word.as_bytes()).is_some())
-        })
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use pulldown_cmark::{Event, Parser, Tag};
 
-use super::{bundle, folder};
+use super::{folder, names};
 use crate::base::diagnostic::Diagnostic;
 use crate::problem::Problem;
 
@@ -128,7 +128,7 @@ fn file_path(address: &str) -> String {
 fn new_name(relative: &str) -> String {
     let hash = blake3::hash(relative.as_bytes()).to_hex();
     let path = Path::new(relative);
-    let stem = bundle::tidy_name(&folder::stem(path), |c| c.is_ascii_alphanumeric());
+    let stem = names::ascii(&folder::stem(path), "picture");
     let extension = path.extension().unwrap_or_default().display();
     format!("{}-{stem}.{extension}", &hash[..6])
 }

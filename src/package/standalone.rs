@@ -7,39 +7,45 @@ use crate::problem::{CheckerProgram, Compare};
 
 const HEADING: &str = "// A checker written by gridjudge for the comparison: ";
 
-pub(super) fn checker(comparison: &Comparison, protocol: Protocol) -> String {
-    let by_case = KattisFlags {
+/// The flags of Kattis's default validator that treat case and numbers as `comparison` does.
+pub(super) fn token_flags(comparison: &Comparison) -> KattisFlags {
+    let case_sensitive = KattisFlags {
         case_sensitive: true,
         ..KattisFlags::default()
     };
-    let (mode, flags) = match *comparison {
-        Comparison::Exact => ("EXACT", by_case),
-        Comparison::Lines => ("LINES", by_case),
-        Comparison::Tokens => ("TOKENS", by_case),
-        Comparison::Float(error) => (
-            "TOKENS",
-            KattisFlags {
-                absolute_tolerance: Some(error),
-                relative_tolerance: Some(error),
-                ..by_case
-            },
-        ),
-        Comparison::Kattis(flags) => ("TOKENS", flags),
+    match *comparison {
+        Comparison::Exact | Comparison::Lines | Comparison::Tokens => case_sensitive,
+        Comparison::Float(tolerance) => KattisFlags {
+            absolute_tolerance: Some(tolerance),
+            relative_tolerance: Some(tolerance),
+            ..case_sensitive
+        },
+        Comparison::Kattis(flags) => flags,
+    }
+}
+
+pub(super) fn checker(comparison: &Comparison, protocol: Protocol) -> String {
+    let mode = match comparison {
+        Comparison::Exact => "EXACT",
+        Comparison::Lines => "LINES",
+        Comparison::Tokens | Comparison::Float(_) | Comparison::Kattis(_) => "TOKENS",
     };
-    // `float` goes by the decimals as written, so what reading them as doubles loses is forgiven.
+    let flags = token_flags(comparison);
+    // `float` compares the decimals as written, so the rounding error of doubles is allowed for.
     let slack = if matches!(comparison, Comparison::Float(_)) {
         f64::EPSILON
     } else {
         0.0
     };
-    let [absolute, relative] =
-        [flags.absolute_tolerance, flags.relative_tolerance].map(|error| error.unwrap_or(-1.0));
+    let absolute = flags.absolute_tolerance.unwrap_or(-1.0);
+    let relative = flags.relative_tolerance.unwrap_or(-1.0);
     format!(
         "{HEADING}{comparison}\n\
          enum Mode {{ EXACT, LINES, TOKENS }};\n\
          const Mode MODE = {mode};\n\
          const bool KATTIS = {}, IGNORE_CASE = {}, KEEP_SPACING = {};\n\
-         const double ABSOLUTE = {absolute:e}, RELATIVE = {relative:e}, SLACK = {slack:e};  // below 0: not allowed\n\n{}",
+         const double ABSOLUTE = {absolute:e}, RELATIVE = {relative:e}, SLACK = {slack:e};  \
+         // below 0: not allowed\n\n{}",
         protocol == Protocol::Kattis,
         !flags.case_sensitive,
         flags.space_change_sensitive,
@@ -47,12 +53,18 @@ pub(super) fn checker(comparison: &Comparison, protocol: Protocol) -> String {
     )
 }
 
-/// The comparison that `judge` stands for if it is an unchanged [`checker`], or else the program itself.
-pub(super) fn recognise(judge: CheckerProgram) -> Compare {
-    let builtin = || {
-        let source = text::read(&judge.program, MIB).ok()?;
-        let comparison = source.lines().next()?.strip_prefix(HEADING)?.parse().ok()?;
-        (source == checker(&comparison, judge.protocol)).then_some(comparison)
-    };
-    builtin().map_or(Compare::Program(judge), Compare::Builtin)
+/// The built-in comparison, if `program` is an unchanged [`checker`], and otherwise the program.
+pub(super) fn recognise(program: CheckerProgram) -> Compare {
+    match written_for(&program) {
+        Some(comparison) => Compare::Builtin(comparison),
+        None => Compare::Program(program),
+    }
+}
+
+fn written_for(program: &CheckerProgram) -> Option<Comparison> {
+    let source = text::read(&program.program, MIB).ok()?;
+    let first_line = source.lines().next()?;
+    let comparison = first_line.strip_prefix(HEADING)?.parse().ok()?;
+    let is_unchanged = source == checker(&comparison, program.protocol);
+    is_unchanged.then_some(comparison)
 }

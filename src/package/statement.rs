@@ -1,6 +1,6 @@
 //! Finds a problem's statements, wherever its format keeps them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::folder;
 use crate::base::diagnostic::Diagnostic;
@@ -11,7 +11,7 @@ use crate::problem::Problem;
 const LARGEST_STATEMENT: u64 = 16 * MIB;
 
 pub(super) struct Statement {
-    /// Such as `en`, which is also taken where the file's name does not say.
+    /// A code such as `zh`. It is `en` if the file's name does not give one.
     pub language: String,
     pub path: PathBuf,
 }
@@ -28,37 +28,45 @@ impl Statement {
     }
 }
 
-/// Those in Markdown, one to a language, English first.
+/// The statements in Markdown, one for each language, with English first.
 pub(super) fn markdown(problem: &Problem) -> Result<Vec<Statement>, Diagnostic> {
-    let dir = &problem.dir;
-    let hydro = dir
-        .parent()
-        .filter(|_| dir.ends_with("testdata"))
-        .map(|package| (package.to_owned(), "problem"));
-    let kattis = ["statement", "problem_statement"].map(|folder| {
-        [
-            (dir.join(folder), "problem"),
-            (dir.join(folder), "statement"),
-        ]
-    });
-    let places = [(dir.clone(), "statement")]
-        .into_iter()
-        .chain(kattis.into_iter().flatten());
     let mut statements = Vec::new();
-    for (place, stem) in places.chain(hydro) {
-        for path in folder::files(&place)?
-            .into_iter()
-            .filter(|path| folder::has_ending(path, &["md"]))
-        {
-            let language = match folder::stem(&path).strip_prefix(stem) {
-                Some("") => "en".to_owned(),
-                Some(rest) if rest.starts_with(['.', '_']) => rest[1..].replace('_', "-"),
-                _ => continue,
-            };
-            statements.push(Statement { language, path });
+    for (dir, stem) in folders_and_stems(&problem.dir) {
+        for path in folder::files(&dir)? {
+            if folder::has_extension(&path, &["md"])
+                && let Some(language) = language_of(&path, stem)
+            {
+                statements.push(Statement { language, path });
+            }
         }
     }
     statements.sort_by_key(|statement| (statement.language != "en", statement.language.clone()));
     statements.dedup_by(|a, b| a.language == b.language);
     Ok(statements)
+}
+
+/// Each folder in which some format keeps statements, with how their names start there.
+fn folders_and_stems(dir: &Path) -> Vec<(PathBuf, &'static str)> {
+    let mut found = vec![(dir.to_owned(), "statement")];
+    for kattis_folder in ["statement", "problem_statement"] {
+        found.push((dir.join(kattis_folder), "problem"));
+        found.push((dir.join(kattis_folder), "statement"));
+    }
+    if dir.ends_with("testdata")
+        && let Some(hydro_package) = dir.parent()
+    {
+        found.push((hydro_package.to_owned(), "problem"));
+    }
+    found
+}
+
+/// `None` if the file's name does not start with `stem` as a word.
+fn language_of(path: &Path, stem: &str) -> Option<String> {
+    let name = folder::stem(path);
+    let rest = name.strip_prefix(stem)?;
+    if rest.is_empty() {
+        return Some("en".to_owned());
+    }
+    let language = rest.strip_prefix(['.', '_'])?;
+    Some(language.replace('_', "-"))
 }

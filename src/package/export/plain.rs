@@ -1,40 +1,67 @@
 //! Inputs and answers alone, with a folder for each group.
 
-use super::super::bundle;
-use super::Export;
-use super::sets::{self, Set};
+use super::exporter::Exporter;
+use super::groups::{self, ExportedGroup};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::natural;
 use crate::base::score::Score;
 use crate::base::units::{show_size, show_time};
 use crate::checker::Comparison;
+use crate::package::names;
 use crate::problem::{Compare, Scoring};
 
-pub(super) fn write(export: &mut Export<'_>) -> Result<(), Diagnostic> {
+pub(super) fn write(export: &mut Exporter<'_>) -> Result<(), Diagnostic> {
+    refuse_unsupported(export)?;
+    warn_about_settings(export)?;
+    let groups = groups::scored(export);
+    let secret: Vec<&ExportedGroup<'_>> =
+        groups.iter().filter(|group| !group.is_samples()).collect();
+    // Tests in no folder each earn their own part. A zip's only folder would be skipped on reading.
+    let is_flat = secret.len() == 1 && (secret[0].scoring == Scoring::Sum || groups.len() == 1);
+    warn_about_scoring(export, &secret, is_flat);
+    let are_in_order =
+        secret.is_sorted_by(|a, b| natural::compare(&a.name, &b.name).is_lt() && a.name < b.name);
+    let first_secret = groups.len() - secret.len();
+    for (index, group) in groups.iter().enumerate() {
+        let folder = if is_flat && !group.is_samples() {
+            String::new()
+        } else if are_in_order || group.is_samples() {
+            format!("{}/", group.name)
+        } else {
+            let number = names::padded_number(index - first_secret, secret.len());
+            format!("{number}-{}/", group.name)
+        };
+        for (index, test) in group.tests.iter().enumerate() {
+            let name = groups::test_name(test, index, group.tests.len());
+            export.add_test(&format!("{folder}{name}"), "ans", test);
+        }
+    }
+    export.warn_about_left_out()
+}
+
+fn refuse_unsupported(export: &Exporter<'_>) -> Result<(), Diagnostic> {
     let problem = export.problem;
-    let for_the_data = "choose another format; `judge generate --out DIR` writes the bare tests";
-    export.refuse_if(
-        !problem.checker_programs().is_empty(),
-        "a checker or an interactor",
-        for_the_data,
-    )?;
-    export.refuse_if(
-        !problem.extra.is_empty(),
-        "files that are compiled in",
-        for_the_data,
-    )?;
-    export.refuse_if(
-        problem.task.is_output_only(),
-        "an output-only task",
-        for_the_data,
-    )?;
-    export.refuse_named_files()?;
+    let help = "choose another format; `judge generate --out DIR` writes the bare tests";
+    if !problem.checker_programs().is_empty() {
+        return Err(export.refusal("a checker or an interactor", help));
+    }
+    if !problem.extra.is_empty() {
+        return Err(export.refusal("files that are compiled in", help));
+    }
+    if problem.task.is_output_only() {
+        return Err(export.refusal("an output-only task", help));
+    }
+    export.refuse_named_files()
+}
+
+fn warn_about_settings(export: &mut Exporter<'_>) -> Result<(), Diagnostic> {
+    let problem = export.problem;
     let mut flags = format!(
         "--time-limit {} --memory-limit {}",
         show_time(problem.limits.time),
         show_size(problem.limits.memory)
     );
-    if let Compare::Builtin(comparison) = export.one_compare()?
+    if let Compare::Builtin(comparison) = export.single_compare()?
         && *comparison != Comparison::Lines
     {
         flags += &format!(" --compare '{comparison}'");
@@ -45,42 +72,23 @@ pub(super) fn write(export: &mut Export<'_>) -> Result<(), Diagnostic> {
     if problem.groups.iter().any(|group| group.limits.is_some()) {
         export.warn("the groups' own limits are left out");
     }
-    let sets = export.scored_sets();
-    let secret: Vec<&Set<'_>> = sets.iter().filter(|set| !set.is_samples()).collect();
-    // Tests in no folder each earn their own part, and a zip's only folder is taken for its wrapping.
-    let is_loose = secret.len() == 1 && (secret[0].scoring == Scoring::Sum || sets.len() == 1);
-    let scoring = if is_loose { Scoring::Sum } else { Scoring::All };
+    Ok(())
+}
+
+/// Warns unless reading the folders back would give the same scoring.
+fn warn_about_scoring(export: &mut Exporter<'_>, secret: &[&ExportedGroup<'_>], is_flat: bool) {
+    let scoring = if is_flat { Scoring::Sum } else { Scoring::All };
     let share = &Score::whole(100) / secret.len();
-    if secret
+    let is_kept = secret
         .iter()
-        .any(|set| set.points != share || set.scoring != scoring || !set.needs.is_empty())
-    {
-        let how = if is_loose {
-            "each test will earn its own part"
-        } else {
-            "each folder will be won whole, for an equal part"
-        };
-        export.warn(format!("the scoring is left out: {how} of 100"));
+        .all(|group| group.points == share && group.scoring == scoring && group.needs.is_empty());
+    if is_kept {
+        return;
     }
-    let in_order =
-        secret.is_sorted_by(|a, b| natural::compare(&a.name, &b.name).is_lt() && a.name < b.name);
-    for (place, set) in sets.iter().enumerate() {
-        let folder = match () {
-            () if is_loose && !set.is_samples() => String::new(),
-            () if in_order || set.is_samples() => format!("{}/", set.name),
-            () => format!(
-                "{}-{}/",
-                bundle::padded(place + secret.len() - sets.len(), secret.len()),
-                set.name
-            ),
-        };
-        for (index, test) in set.tests.iter().enumerate() {
-            export.add_test(
-                &format!("{folder}{}", sets::test_name(test, index, set.tests.len())),
-                "ans",
-                test,
-            );
-        }
-    }
-    export.warn_of_the_rest()
+    let how = if is_flat {
+        "each test will earn its own part"
+    } else {
+        "each folder will be won whole, for an equal part"
+    };
+    export.warn(format!("the scoring is left out: {how} of 100"));
 }

@@ -12,7 +12,7 @@ use crate::base::text;
 use crate::base::units::MIB;
 use crate::context::Context;
 use crate::fs::tree::FileTree;
-use crate::package::{bundle, pictures, statement};
+use crate::package::{folder, pictures, statement};
 use crate::problem::{self, Problem, RecipeKind};
 use crate::yaml::Node;
 
@@ -28,7 +28,7 @@ pub(super) fn copy(
     warnings: &mut Vec<String>,
 ) -> Result<FileTree, Failure> {
     let mut tree = FileTree::default();
-    for (name, path) in bundle::tree(&problem.dir)? {
+    for (name, path) in folder::all_files(&problem.dir)? {
         tree.copy(name, &path);
     }
     add_pictures(problem, &mut tree, warnings)?;
@@ -67,7 +67,7 @@ fn add_needed<'a>(
     problem: &'a Problem,
     tree: &mut FileTree,
 ) -> Result<NewNames<'a>, Diagnostic> {
-    let real_dir = needed::real_path(&problem.dir)?;
+    let real_dir = folder::real_path(&problem.dir)?;
     let list = needed::list(context, problem, &real_dir)?;
     let shared_dir = real_dir
         .ancestors()

@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use crate::base::diagnostic::Diagnostic;
 use crate::config::{self, Config};
 use crate::context::Context;
-use crate::package::{bundle, folder};
+use crate::package::folder;
 use crate::problem::{Problem, RecipeKind};
 use crate::program::Source;
 
@@ -80,7 +80,7 @@ fn data(path: &Path, absolute: PathBuf) -> Result<Needed<'_>, Diagnostic> {
     let mut root = absolute.clone();
     let mut files = Vec::new();
     if path.is_dir() {
-        for (name, file) in bundle::tree(path)? {
+        for (name, file) in folder::all_files(path)? {
             files.push((name, NeededFile::OnDisk(file)));
         }
     } else {
@@ -108,7 +108,7 @@ fn program<'a>(
     // `..` starts from where a link leads.
     let absolute = match levels_up {
         0 => absolute,
-        _ if path.is_dir() => real_path(path)?,
+        _ if path.is_dir() => folder::real_path(path)?,
         _ => with_real_parent(path)?,
     };
     let levels_to_root = levels_up + usize::from(!path.is_dir());
@@ -161,12 +161,7 @@ pub(super) fn path_below<'a>(path: &'a Path, dir: &Path) -> Option<&'a Path> {
 /// The file's own name is kept even if it is a link, since tests are named and seeded by it.
 fn with_real_parent(path: &Path) -> Result<PathBuf, Diagnostic> {
     match (path.parent(), path.file_name()) {
-        (Some(parent), Some(name)) => Ok(real_path(&parent.join("."))?.join(name)),
-        _ => real_path(path),
+        (Some(parent), Some(name)) => Ok(folder::real_path(&parent.join("."))?.join(name)),
+        _ => folder::real_path(path),
     }
-}
-
-pub(super) fn real_path(path: &Path) -> Result<PathBuf, Diagnostic> {
-    path.canonicalize()
-        .map_err(|error| Diagnostic::io("read", path, &error))
 }

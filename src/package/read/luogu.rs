@@ -6,97 +6,133 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::pairing;
-use super::subtask::{self, Case, Subtask};
+use super::subtask::{self, Subtask, SubtaskTest};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::score::Score;
 use crate::base::text;
 use crate::base::units::{KIB, MIB};
 use crate::checker::Protocol;
-use crate::package::{folder, judges, standalone};
-use crate::problem::Task;
-use crate::problem::{CheckerProgram, Problem, SAMPLES, Scoring};
-use crate::yaml::Node;
+use crate::package::{checkers, folder, standalone};
+use crate::problem::{Limits, Problem, SAMPLES, Scoring, Task};
+use crate::yaml::{Fields, Node};
 
 pub(crate) const CONFIG: &str = "config.yml";
 pub(crate) const CHECKER: &str = "checker.cpp";
-/// Compiled in with each submission. Beside it, the checker is an interactor.
+/// This is compiled in with each submission. If it exists, the checker is an interactor.
 pub(crate) const LIBRARY: &str = "interactive_lib.cpp";
+const TEST_KEYS: [&str; 5] = [
+    "timeLimit",
+    "memoryLimit",
+    "score",
+    "subtaskId",
+    "isPretest",
+];
 
-/// Luogu keys its settings by file name, where Hydro has words.
+/// The keys of Luogu's settings are file names, which those of Hydro's never are.
 pub(crate) fn is_config(config: &Node) -> bool {
-    let is_file = |key: &Node| {
-        key.text()
-            .is_ok_and(|key| folder::has_ending(Path::new(key), &["in", "out", "ans"]))
-    };
-    config
-        .entries()
-        .is_ok_and(|entries| entries.iter().any(|(key, _)| is_file(key)))
+    let entries = config.entries().unwrap_or_default();
+    let mut keys = entries.iter().filter_map(|(key, _)| key.text().ok());
+    keys.any(|key| folder::has_extension(Path::new(key), &["in", "out", "ans"]))
 }
 
 /// Whether `dir` is flat test data with a program under one of Luogu's names.
 pub(crate) fn has_programs(dir: &Path) -> bool {
-    let is_flat = || folder::list(dir).is_ok_and(|paths| !paths.iter().any(|path| path.is_dir()));
-    [CHECKER, LIBRARY]
-        .iter()
-        .any(|name| dir.join(name).is_file())
-        && is_flat()
+    if !dir.join(CHECKER).is_file() && !dir.join(LIBRARY).is_file() {
+        return false;
+    }
+    folder::list(dir).is_ok_and(|paths| !paths.iter().any(|path| path.is_dir()))
 }
 
-/// How a subtask is scored is set on Luogu's site, so an export notes it in a comment, which is read back.
-pub(crate) fn note(id: usize, name: &str, scoring: Scoring) -> String {
+/// Luogu keeps a subtask's scoring on its site, so an export writes it in a comment, which
+/// [`read_comment`] reads back.
+pub(crate) fn scoring_comment(id: usize, name: &str, scoring: Scoring) -> String {
     format!("# Subtask {id}: {} ({name})\n", scoring.name())
 }
 
-fn read_note(line: &str) -> Option<(u32, (String, Scoring))> {
+struct ScoringComment {
+    name: String,
+    scoring: Scoring,
+}
+
+/// Returns the subtask's number too.
+fn read_comment(line: &str) -> Option<(u32, ScoringComment)> {
     let (id, rest) = line.trim().strip_prefix("# Subtask ")?.split_once(": ")?;
     let (scoring, name) = rest.strip_suffix(')')?.split_once(" (")?;
     let scoring = [Scoring::Min, Scoring::Max, Scoring::Sum]
         .into_iter()
         .find(|known| known.name() == scoring)?;
-    Some((id.parse().ok()?, (name.to_owned(), scoring)))
+    let name = name.to_owned();
+    Some((id.parse().ok()?, ScoringComment { name, scoring }))
+}
+
+fn read_comments(dir: &Path) -> Result<HashMap<u32, ScoringComment>, Diagnostic> {
+    let Ok(path) = folder::find(dir, CONFIG) else {
+        return Ok(HashMap::new());
+    };
+    let config = text::read(&path, 64 * MIB)?;
+    Ok(config.lines().filter_map(read_comment).collect())
 }
 
 pub(crate) fn load(mut problem: Problem, config: Option<&Node>) -> Result<Problem, Diagnostic> {
     read_programs(&mut problem)?;
-    let mut settings: HashMap<String, (&Node, &Node)> = HashMap::new();
-    for (key, value) in config.map(Node::entries).transpose()?.unwrap_or_default() {
-        settings.insert(key.text()?.trim().to_lowercase(), (key, value));
-    }
-    let pairs = pairing::flat(&problem.dir.clone(), &mut problem.warnings)?;
-    let mut by_subtask: BTreeMap<u32, Vec<Case>> = BTreeMap::new();
-    let (count, mut unscored) = (pairs.len(), 0);
-    for (input, answer) in pairs {
-        let own = [&input, &answer].map(|path| settings.remove(&folder::name(path).to_lowercase()));
-        let mut case = Case::new(input, Some(answer), problem.limits);
-        let (mut id, mut score) = (0, None);
-        for (_, node) in own.into_iter().flatten() {
-            let fields = node.fields(&[
-                "timeLimit",
-                "memoryLimit",
-                "score",
-                "subtaskId",
-                "isPretest",
-            ])?;
-            let amount = |key| {
-                Ok::<_, Diagnostic>(
-                    fields
-                        .optional(key, Node::number::<NonZeroU32>)?
-                        .map(|n| u64::from(n.get())),
-                )
-            };
-            let limits = &mut case.rules.limits;
-            limits.time = amount("timeLimit")?.map_or(limits.time, Duration::from_millis);
-            limits.memory = amount("memoryLimit")?.map_or(limits.memory, |size| size * KIB);
-            id = fields.optional("subtaskId", Node::number)?.unwrap_or(id);
-            score = fields
-                .optional("score", |node| node.parsed(str::parse))?
-                .or(score);
+    let by_subtask = read_tests(&mut problem, config)?;
+    let subtasks = subtasks(by_subtask, &mut problem)?;
+    subtask::install(&mut problem, subtasks)?;
+    Ok(problem)
+}
+
+fn read_programs(problem: &mut Problem) -> Result<(), Diagnostic> {
+    let checker = folder::find(&problem.dir, CHECKER)
+        .ok()
+        .map(|program| checkers::without_args(program, Protocol::Testlib));
+    let Ok(library) = folder::find(&problem.dir, LIBRARY) else {
+        if let Some(checker) = checker {
+            problem.compare = standalone::recognise(checker);
         }
-        unscored += usize::from(score.is_none());
-        case.points = score.unwrap_or_else(|| &Score::whole(100) / count);
-        by_subtask.entry(id).or_default().push(case);
+        return Ok(());
+    };
+    if let Some(interactor) = checker {
+        problem.task = Task::interactive(interactor);
     }
-    if let Some((name, (key, _))) = settings.iter().min_by_key(|(name, _)| *name) {
+    let code = text::read_bytes(&library, 16 * MIB)?;
+    if !code.trim_ascii().is_empty() {
+        problem.extra.push(library);
+    }
+    Ok(())
+}
+
+/// Each subtask's tests, by the subtask's number.
+type TestsBySubtask = BTreeMap<u32, Vec<SubtaskTest>>;
+
+fn read_tests(problem: &mut Problem, config: Option<&Node>) -> Result<TestsBySubtask, Diagnostic> {
+    // The key and value for each file name. Those that no test has taken are mistakes.
+    let mut unused: HashMap<String, (&Node, &Node)> = HashMap::new();
+    if let Some(config) = config {
+        for (key, value) in config.entries()? {
+            unused.insert(key.text()?.trim().to_lowercase(), (key, value));
+        }
+    }
+    let pairs = pairing::inputs_with_answers(&problem.dir, &mut problem.warnings)?;
+    let count = pairs.len();
+    let mut unscored = 0;
+    let mut by_subtask = TestsBySubtask::new();
+    for (input, answer) in pairs {
+        let mut settings = TestSettings {
+            limits: problem.limits,
+            subtask: 0,
+            score: None,
+        };
+        for path in [&input, &answer] {
+            if let Some((_, node)) = unused.remove(&folder::name(path).to_lowercase()) {
+                settings.update(node)?;
+            }
+        }
+        let mut test = SubtaskTest::new(input, Some(answer), settings.limits);
+        unscored += usize::from(settings.score.is_none());
+        test.points = settings.score.unwrap_or_else(|| &Score::whole(100) / count);
+        by_subtask.entry(settings.subtask).or_default().push(test);
+    }
+    if let Some((name, (key, _))) = unused.iter().min_by_key(|(name, _)| *name) {
         return Err(key
             .error(format!("`{name}` is not a file of any test"))
             .help("add the test, or remove this entry"));
@@ -106,58 +142,49 @@ pub(crate) fn load(mut problem: Problem, config: Option<&Node>) -> Result<Proble
             "{unscored} of {count} tests have no score in {CONFIG}; each gets 100/{count}"
         ));
     }
-    let subtasks = subtasks(by_subtask, &mut problem)?;
-    subtask::install(&mut problem, subtasks)?;
-    Ok(problem)
+    Ok(by_subtask)
 }
 
-fn read_programs(problem: &mut Problem) -> Result<(), Diagnostic> {
-    let checker = folder::find(&problem.dir, CHECKER).ok();
-    let checker = checker.map(|program| CheckerProgram {
-        program,
-        protocol: Protocol::Testlib,
-        args: Vec::new(),
-    });
-    match folder::find(&problem.dir, LIBRARY) {
-        Ok(library) => {
-            if let Some(interactor) = checker {
-                problem.task = Task::interactive(interactor);
-            }
-            if !text::read_bytes(&library, 16 * MIB)?
-                .trim_ascii()
-                .is_empty()
-            {
-                problem.extra.push(library);
-            }
+struct TestSettings {
+    limits: Limits,
+    subtask: u32,
+    score: Option<Score>,
+}
+
+impl TestSettings {
+    fn update(&mut self, node: &Node) -> Result<(), Diagnostic> {
+        let fields = node.fields(&TEST_KEYS)?;
+        if let Some(milliseconds) = positive_number(fields, "timeLimit")? {
+            self.limits.time = Duration::from_millis(milliseconds);
         }
-        Err(_) => problem.compare = checker.map_or(problem.compare.clone(), standalone::recognise),
+        if let Some(kibibytes) = positive_number(fields, "memoryLimit")? {
+            self.limits.memory = kibibytes * KIB;
+        }
+        if let Some(id) = fields.get("subtaskId") {
+            self.subtask = id.number()?;
+        }
+        if let Some(score) = fields.get("score") {
+            self.score = Some(score.parsed(str::parse)?);
+        }
+        Ok(())
     }
-    Ok(())
 }
 
-fn subtasks(
-    by_subtask: BTreeMap<u32, Vec<Case>>,
-    problem: &mut Problem,
-) -> Result<Vec<Subtask>, Diagnostic> {
-    let written = folder::find(&problem.dir, CONFIG)
-        .ok()
-        .map(|path| text::read(&path, 64 * MIB))
-        .transpose()?;
-    let mut notes: HashMap<_, _> = written
-        .unwrap_or_default()
-        .lines()
-        .filter_map(read_note)
-        .collect();
-    // Setters who score a subtask by its worst test give each of its tests the whole score.
-    let is_even = |cases: &Vec<Case>| cases.iter().all(|case| case.points == cases[0].points);
-    let total: Score = by_subtask.values().flatten().map(|case| &case.points).sum();
-    let total_of_firsts: Score = by_subtask.values().map(|cases| &cases[0].points).sum();
-    let by_worst = total != total_of_firsts
-        && total_of_firsts == Score::whole(100)
-        && by_subtask.values().all(is_even);
-    let assumed = if by_worst { Scoring::Min } else { Scoring::Sum };
-    if notes.is_empty() && (by_worst || by_subtask.len() > 1) {
-        let how = if by_worst {
+fn positive_number(fields: Fields<'_>, key: &str) -> Result<Option<u64>, Diagnostic> {
+    let number = fields.optional(key, Node::number::<NonZeroU32>)?;
+    Ok(number.map(|number| number.get().into()))
+}
+
+fn subtasks(by_subtask: TestsBySubtask, problem: &mut Problem) -> Result<Vec<Subtask>, Diagnostic> {
+    let mut comments = read_comments(&problem.dir)?;
+    let by_worst_test = seems_scored_by_worst_test(&by_subtask);
+    let assumed = if by_worst_test {
+        Scoring::Min
+    } else {
+        Scoring::Sum
+    };
+    if comments.is_empty() && (by_worst_test || by_subtask.len() > 1) {
+        let how = if by_worst_test {
             "its worst test, since that totals 100"
         } else {
             "the sum of its tests"
@@ -167,37 +194,45 @@ fn subtasks(
         ));
     }
     let mut subtasks = Vec::new();
-    for (id, cases) in by_subtask {
-        let (name, scoring) = notes
-            .remove(&id)
-            .unwrap_or((format!("subtask{id}"), assumed));
+    for (id, tests) in by_subtask {
+        let default_name = format!("subtask{id}");
+        let (name, scoring) = match comments.remove(&id) {
+            Some(comment) => (comment.name, comment.scoring),
+            None => (default_name.clone(), assumed),
+        };
         if scoring != Scoring::Sum
-            && !is_even(&cases)
-            && (scoring == Scoring::Max || judges::may_give_parts(problem))
+            && !have_equal_points(&tests)
+            && (scoring == Scoring::Max || checkers::may_give_partial_scores(problem))
         {
-            let mixed =
+            let message =
                 format!("the tests of subtask {id} are scored together but differ in score");
-            return Err(Diagnostic::new(mixed)
+            return Err(Diagnostic::new(message)
                 .within(problem.dir.display())
                 .help("give each the subtask's whole score"));
         }
-        let points = cases
-            .iter()
-            .map(|case| &case.points)
-            .min()
-            .cloned()
-            .unwrap_or_default();
-        let is_false_sample = name == SAMPLES && !(subtasks.is_empty() && points.is_zero());
-        subtasks.push(Subtask::new(
-            &if is_false_sample {
-                format!("subtask{id}")
-            } else {
-                name
-            },
-            scoring,
-            points,
-            cases,
-        ));
+        let lowest = tests.iter().map(|test| &test.points).min();
+        let points = lowest.cloned().unwrap_or_default();
+        // Samples are public, so only a first subtask that is worth nothing may have their name.
+        let can_be_samples = subtasks.is_empty() && points.is_zero();
+        let name = if name == SAMPLES && !can_be_samples {
+            default_name
+        } else {
+            name
+        };
+        subtasks.push(Subtask::new(&name, scoring, points, tests));
     }
     Ok(subtasks)
+}
+
+/// Setters who score a subtask by its worst test give each of its tests the whole score.
+fn seems_scored_by_worst_test(by_subtask: &TestsBySubtask) -> bool {
+    let total: Score = by_subtask.values().flatten().map(|test| &test.points).sum();
+    let total_of_firsts: Score = by_subtask.values().map(|tests| &tests[0].points).sum();
+    total != total_of_firsts
+        && total_of_firsts == Score::whole(100)
+        && by_subtask.values().all(|tests| have_equal_points(tests))
+}
+
+fn have_equal_points(tests: &[SubtaskTest]) -> bool {
+    tests.iter().all(|test| test.points == tests[0].points)
 }

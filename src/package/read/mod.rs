@@ -1,11 +1,12 @@
 //! Reads other judges' packages into a [`crate::problem::Problem`].
 
-pub(crate) mod hydro;
-pub(crate) mod kattis;
+pub(super) mod format;
+pub(super) mod hydro;
+pub(super) mod kattis;
 pub(crate) mod lemon;
-pub(crate) mod luogu;
-pub(crate) mod pairing;
-pub(crate) mod plain;
-pub(crate) mod polygon;
-pub(crate) mod runnable;
-pub(crate) mod subtask;
+pub(super) mod luogu;
+mod pairing;
+pub(super) mod plain;
+pub(super) mod polygon;
+pub(super) mod runnable;
+mod subtask;

@@ -7,8 +7,8 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::units::counted;
 use crate::package::folder;
 
-/// `A.in` with `A.ans` or `A.out`, and `input1.txt` with `output1.txt`, in natural order.
-pub(crate) fn flat(
+/// Pairs `A.in` with `A.out` or `A.ans`, and `input1.txt` with `output1.txt`, in natural order.
+pub(super) fn inputs_with_answers(
     dir: &Path,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<(PathBuf, PathBuf)>, Diagnostic> {
@@ -17,7 +17,8 @@ pub(crate) fn flat(
         .iter()
         .map(|path| (folder::name(path).to_lowercase(), path))
         .collect();
-    let (mut pairs, mut lonely) = (Vec::new(), Vec::new());
+    let mut pairs = Vec::new();
+    let mut unanswered = Vec::new();
     for input in &files {
         let name = folder::name(input).to_lowercase();
         let answers = match name.strip_suffix(".in") {
@@ -29,13 +30,13 @@ pub(crate) fn flat(
         };
         match answers.iter().find_map(|name| by_name.get(name)) {
             Some(&answer) => pairs.push((input.clone(), answer.clone())),
-            None => lonely.push(input),
+            None => unanswered.push(input),
         }
     }
-    if let Some(first) = lonely.first() {
+    if let Some(first) = unanswered.first() {
         warnings.push(format!(
             "left out {} with no answer, such as {}",
-            counted(lonely.len(), "input"),
+            counted(unanswered.len(), "input"),
             first.display()
         ));
     }

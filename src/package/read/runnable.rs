@@ -1,41 +1,26 @@
-//! Packages hold programs in more languages than are known here.
+//! Leaves out a package's programs that are in a language that this judge does not know.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::problem::Problem;
 use crate::program::{Languages, Source};
 
 /// Leaves out the solutions and input validators that would only fail to build, and says so.
 pub(crate) fn keep_runnable(languages: &Languages, problem: &mut Problem) {
-    let validators = problem
-        .groups
-        .iter()
-        .flat_map(|group| &group.validators)
-        .chain(&problem.validators);
-    // The solutions of an output-only task may be outputs.
-    let solutions = problem
-        .solutions
-        .iter()
-        .filter(|_| !problem.task.is_output_only())
-        .map(|solution| &solution.path);
-    let mut unknown: Vec<_> = validators
-        .map(|validator| &validator.program)
-        .chain(solutions)
-        .cloned()
-        .collect();
+    let mut unknown = optional_programs(problem);
     unknown.sort();
     unknown.dedup();
     unknown.retain(|path| !is_known(languages, path));
     if unknown.is_empty() {
         return;
     }
-    for validators in problem
-        .groups
-        .iter_mut()
-        .map(|group| &mut group.validators)
-        .chain([&mut problem.validators])
-    {
-        validators.retain(|validator| !unknown.contains(&validator.program));
+    problem
+        .validators
+        .retain(|validator| !unknown.contains(&validator.program));
+    for group in &mut problem.groups {
+        group
+            .validators
+            .retain(|validator| !unknown.contains(&validator.program));
     }
     problem
         .solutions
@@ -47,6 +32,22 @@ pub(crate) fn keep_runnable(languages: &Languages, problem: &mut Problem) {
     ));
 }
 
+/// The programs without which a submission can still be graded.
+fn optional_programs(problem: &Problem) -> Vec<PathBuf> {
+    let mut programs = Vec::new();
+    let group_validators = problem.groups.iter().flat_map(|group| &group.validators);
+    for validator in group_validators.chain(&problem.validators) {
+        programs.push(validator.program.clone());
+    }
+    // The solutions of an output-only task may be outputs.
+    if !problem.task.is_output_only() {
+        for solution in &problem.solutions {
+            programs.push(solution.path.clone());
+        }
+    }
+    programs
+}
+
 /// A program that cannot be read counts as known, so that its own error is shown.
 fn is_known(languages: &Languages, path: &Path) -> bool {
     let Ok(source) = Source::submission(path) else {
@@ -56,6 +57,7 @@ fn is_known(languages: &Languages, path: &Path) -> bool {
     let first_line = code.split(|&byte| byte == b'\n').next().unwrap_or_default();
     let is_python2 =
         first_line.starts_with(b"#!") && memchr::memmem::find(first_line, b"python2").is_some();
-    code.starts_with(b"\x7fELF")
-        || languages.by_path(Path::new(&source.main)).is_some() && !is_python2
+    let is_executable = code.starts_with(b"\x7fELF");
+    let has_language = languages.by_path(Path::new(&source.main)).is_some();
+    is_executable || (has_language && !is_python2)
 }

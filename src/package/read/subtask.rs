@@ -1,11 +1,13 @@
-//! Other judges give points, limits and flags to single tests. This turns their subtasks into groups.
+//! Turns other judges' subtasks into groups. Those judges give points, limits and flags to single
+//! tests, so one subtask may become several groups.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 use std::path::PathBuf;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::score::Score;
-use crate::package::{folder, judges};
+use crate::package::{checkers, folder, names};
 use crate::problem::{
     Compare, Group, Limits, MOST_TESTS, Problem, Recipe, RecipeKind, SAMPLES, Scoring, StoredTest,
     Validator,
@@ -15,58 +17,58 @@ use crate::problem::{
 pub(crate) struct Subtask {
     pub name: String,
     pub scoring: Scoring,
-    /// Under `Sum`, the cases' own points count instead.
+    /// Under `Sum`, the tests' own points count instead.
     pub points: Score,
-    pub cases: Vec<Case>,
+    pub tests: Vec<SubtaskTest>,
     /// The names of other subtasks.
     pub needs: Vec<String>,
 }
 
 #[derive(Clone)]
-pub(crate) struct Case {
-    pub test: StoredTest,
+pub(crate) struct SubtaskTest {
+    pub stored: StoredTest,
     pub points: Score,
-    pub rules: Rules,
+    pub rules: TestRules,
 }
 
 #[derive(Clone, PartialEq)]
-pub(crate) struct Rules {
+pub(crate) struct TestRules {
     pub limits: Limits,
     pub compare: Option<Compare>,
     pub validators: Vec<Validator>,
 }
 
 impl Subtask {
-    pub fn new(name: &str, scoring: Scoring, points: Score, cases: Vec<Case>) -> Self {
+    pub fn new(name: &str, scoring: Scoring, points: Score, tests: Vec<SubtaskTest>) -> Self {
         Self {
             name: name.to_owned(),
             scoring,
             points,
-            cases,
+            tests,
             needs: Vec::new(),
         }
     }
 
     pub fn worth(&self) -> Score {
         match self.scoring {
-            Scoring::Sum => self.cases.iter().map(|case| &case.points).sum(),
-            _ => self.points.clone(),
+            Scoring::Sum => self.tests.iter().map(|test| &test.points).sum(),
+            Scoring::All | Scoring::Min | Scoring::Max => self.points.clone(),
         }
     }
 }
 
-impl Case {
+impl SubtaskTest {
     /// A test worth nothing, named after its input.
     pub fn new(input: PathBuf, answer: Option<PathBuf>, limits: Limits) -> Self {
-        let test = StoredTest {
+        let stored = StoredTest {
             name: folder::stem(&input),
             input,
             answer,
         };
         Self {
-            test,
+            stored,
             points: Score::zero(),
-            rules: Rules {
+            rules: TestRules {
                 limits,
                 compare: None,
                 validators: Vec::new(),
@@ -75,148 +77,179 @@ impl Case {
     }
 }
 
-/// Gives `problem`, whose checker is known, its groups. What all tests have in common becomes the problem's own.
+/// Gives the problem its groups. Its checker must be set already. The rules that all tests have in
+/// common become the problem's own.
 pub(crate) fn install(problem: &mut Problem, mut subtasks: Vec<Subtask>) -> Result<(), Diagnostic> {
-    let empty: HashSet<String> = subtasks
-        .extract_if(.., |subtask| subtask.cases.is_empty())
-        .map(|gone| gone.name)
-        .collect();
-    subtasks
-        .iter_mut()
-        .for_each(|subtask| subtask.needs.retain(|name| !empty.contains(name)));
-    let rules: Vec<&Rules> = subtasks
-        .iter()
-        .flat_map(|subtask| &subtask.cases)
-        .map(|case| &case.rules)
-        .collect();
-    let Some(&last) = rules.last() else {
-        return Err(Diagnostic::new(format!(
-            "{} has no tests",
-            problem.dir.display()
-        )));
+    remove_empty(&mut subtasks);
+    let shares_validators = adopt_common_rules(problem, &subtasks)?;
+    let mut builder = GroupBuilder {
+        has_partial_scores: checkers::may_give_partial_scores(problem),
+        problem,
+        shares_validators,
+        groups_by_subtask: HashMap::new(),
+        taken_names: HashSet::new(),
     };
-    if rules.len() > MOST_TESTS {
-        return Err(Diagnostic::new(format!(
-            "{} has more than {MOST_TESTS} tests, the limit",
-            problem.dir.display()
-        )));
-    }
-    problem.limits = last.limits;
-    problem.compare = last.compare.clone().unwrap_or(problem.compare.clone());
-    let shared_validators = rules
-        .iter()
-        .all(|rules| rules.validators == last.validators);
-    if shared_validators {
-        problem.validators.extend(last.validators.clone());
-    }
-    let gives_parts = judges::may_give_parts(problem);
-    let mut places: HashMap<String, Vec<usize>> = HashMap::new();
-    let mut names = HashSet::new();
-    for subtask in in_order(subtasks)? {
-        let needs: Vec<usize> = subtask
-            .needs
-            .iter()
-            .flat_map(|name| &places[name])
-            .copied()
-            .collect();
-        let is_sum = subtask.scoring == Scoring::Sum;
-        let alike = |a: &Case, b: &Case| a.rules == b.rules && (!is_sum || a.points == b.points);
-        let parts: Vec<&[Case]> = subtask.cases.chunk_by(alike).collect();
-        if parts.len() > 1
-            && (subtask.scoring == Scoring::Max || subtask.scoring == Scoring::Min && gives_parts)
-        {
-            let mixed = format!(
-                "the tests of `{}` are scored together but differ in limits or flags",
-                subtask.name
-            );
-            return Err(Diagnostic::new(mixed)
-                .within(problem.dir.display())
-                .help("give them all the same"));
-        }
-        let first = problem.groups.len();
-        for (index, cases) in parts.iter().enumerate() {
-            let is_last = index + 1 == parts.len();
-            // A subtask that is won whole pays in its last part, which needs the others.
-            let points = match () {
-                () if is_sum => cases.iter().map(|case| &case.points).sum(),
-                () if is_last => subtask.points.clone(),
-                () => Score::zero(),
-            };
-            let name = match parts.len() {
-                _ if index == 0 && subtask.name == SAMPLES => subtask.name.clone(),
-                1 => subtask.name.clone(),
-                _ => format!("{}.{}", subtask.name, index + 1),
-            };
-            let mut test_names = HashSet::new();
-            let test = |case: &Case| StoredTest {
-                name: unique(&case.test.name, &mut test_names),
-                ..case.test.clone()
-            };
-            let recipe = Recipe::new("", RecipeKind::Files(cases.iter().map(test).collect()));
-            let earlier_parts = (first..first + index).filter(|_| !is_sum && is_last);
-            let rules = &cases[0].rules;
-            problem.groups.push(Group {
-                needs: needs.iter().copied().chain(earlier_parts).collect(),
-                limits: Some(rules.limits).filter(|limits| *limits != problem.limits),
-                compare: rules
-                    .compare
-                    .clone()
-                    .filter(|compare| *compare != problem.compare),
-                validators: if shared_validators {
-                    Vec::new()
-                } else {
-                    rules.validators.clone()
-                },
-                ..Group::new(
-                    &unique(&name.replace('/', "-"), &mut names),
-                    points,
-                    subtask.scoring,
-                    vec![recipe],
-                )
-            });
-        }
-        places.insert(
-            subtask.name.clone(),
-            (first..problem.groups.len()).collect(),
-        );
+    for subtask in in_dependency_order(subtasks)? {
+        builder.add(&subtask)?;
     }
     Ok(())
 }
 
-/// `name`, numbered if it is among those `taken` in any letter case.
-pub(crate) fn unique(name: &str, taken: &mut HashSet<String>) -> String {
-    let mut candidate = name.to_owned();
-    let mut number = taken.len();
-    while !taken.insert(candidate.to_lowercase()) {
-        number += 1;
-        candidate = format!("{name}-{number}");
+fn remove_empty(subtasks: &mut Vec<Subtask>) {
+    let removed: HashSet<String> = subtasks
+        .extract_if(.., |subtask| subtask.tests.is_empty())
+        .map(|subtask| subtask.name)
+        .collect();
+    for subtask in subtasks {
+        subtask.needs.retain(|name| !removed.contains(name));
     }
-    candidate
+}
+
+/// Gives the problem the rules of the last test. Returns whether all tests have the same
+/// validators, in which case the problem gets those too.
+fn adopt_common_rules(problem: &mut Problem, subtasks: &[Subtask]) -> Result<bool, Diagnostic> {
+    let tests: Vec<&SubtaskTest> = subtasks.iter().flat_map(|subtask| &subtask.tests).collect();
+    let dir = problem.dir.display();
+    let Some(last) = tests.last().map(|test| &test.rules) else {
+        return Err(Diagnostic::new(format!("{dir} has no tests")));
+    };
+    if tests.len() > MOST_TESTS {
+        let message = format!("{dir} has more than {MOST_TESTS} tests, the limit");
+        return Err(Diagnostic::new(message));
+    }
+    problem.limits = last.limits;
+    if let Some(compare) = &last.compare {
+        problem.compare = compare.clone();
+    }
+    let shares_validators = tests
+        .iter()
+        .all(|test| test.rules.validators == last.validators);
+    if shares_validators {
+        problem.validators.extend(last.validators.clone());
+    }
+    Ok(shares_validators)
+}
+
+struct GroupBuilder<'a> {
+    problem: &'a mut Problem,
+    has_partial_scores: bool,
+    shares_validators: bool,
+    /// The indices of the groups that each subtask became.
+    groups_by_subtask: HashMap<String, Range<usize>>,
+    taken_names: HashSet<String>,
+}
+
+impl GroupBuilder<'_> {
+    fn add(&mut self, subtask: &Subtask) -> Result<(), Diagnostic> {
+        let mut needs = Vec::new();
+        for name in &subtask.needs {
+            needs.extend(self.groups_by_subtask[name].clone());
+        }
+        let parts = self.split(subtask)?;
+        let first = self.problem.groups.len();
+        for (index, tests) in parts.iter().enumerate() {
+            let name = part_name(subtask, index, parts.len());
+            let mut group = self.group(&name, subtask.scoring, tests);
+            group.needs = needs.clone();
+            if subtask.scoring == Scoring::Sum {
+                group.points = tests.iter().map(|test| &test.points).sum();
+            } else if index + 1 == parts.len() {
+                // The points of the whole subtask go to its last part, which needs the others.
+                group.points = subtask.points.clone();
+                group.needs.extend(first..first + index);
+            }
+            self.problem.groups.push(group);
+        }
+        let groups = first..self.problem.groups.len();
+        self.groups_by_subtask.insert(subtask.name.clone(), groups);
+        Ok(())
+    }
+
+    /// The runs of tests that can each be one group.
+    fn split<'s>(&self, subtask: &'s Subtask) -> Result<Vec<&'s [SubtaskTest]>, Diagnostic> {
+        let is_sum = subtask.scoring == Scoring::Sum;
+        let parts: Vec<&[SubtaskTest]> = subtask
+            .tests
+            .chunk_by(|a, b| a.rules == b.rules && (!is_sum || a.points == b.points))
+            .collect();
+        let can_be_split = match subtask.scoring {
+            Scoring::All | Scoring::Sum => true,
+            Scoring::Min => !self.has_partial_scores,
+            Scoring::Max => false,
+        };
+        if parts.len() > 1 && !can_be_split {
+            let message = format!(
+                "the tests of `{}` are scored together but differ in limits or flags",
+                subtask.name
+            );
+            return Err(Diagnostic::new(message)
+                .within(self.problem.dir.display())
+                .help("give them all the same"));
+        }
+        Ok(parts)
+    }
+
+    /// A group of `tests`, which all have the same rules. It is worth nothing yet.
+    fn group(&mut self, name: &str, scoring: Scoring, tests: &[SubtaskTest]) -> Group {
+        let mut taken_test_names = HashSet::new();
+        let mut stored_tests = Vec::new();
+        for test in tests {
+            let mut stored = test.stored.clone();
+            stored.name = names::unique(&stored.name, &mut taken_test_names);
+            stored_tests.push(stored);
+        }
+        let recipes = vec![Recipe::new("", RecipeKind::Files(stored_tests))];
+        let name = names::unique(&name.replace('/', "-"), &mut self.taken_names);
+        let mut group = Group::new(&name, Score::zero(), scoring, recipes);
+        let rules = &tests[0].rules;
+        if rules.limits != self.problem.limits {
+            group.limits = Some(rules.limits);
+        }
+        if rules.compare.as_ref() != Some(&self.problem.compare) {
+            group.compare = rules.compare.clone();
+        }
+        if !self.shares_validators {
+            group.validators = rules.validators.clone();
+        }
+        group
+    }
+}
+
+fn part_name(subtask: &Subtask, index: usize, count: usize) -> String {
+    // Only a group with exactly this name is public.
+    let starts_samples = index == 0 && subtask.name == SAMPLES;
+    if count == 1 || starts_samples {
+        subtask.name.clone()
+    } else {
+        format!("{}.{}", subtask.name, index + 1)
+    }
 }
 
 /// Keeps the order, but holds a subtask back until all that it needs have gone before.
-fn in_order(mut waiting: Vec<Subtask>) -> Result<Vec<Subtask>, Diagnostic> {
-    let (mut ordered, mut done) = (Vec::new(), HashSet::new());
+fn in_dependency_order(mut waiting: Vec<Subtask>) -> Result<Vec<Subtask>, Diagnostic> {
+    let mut ordered = Vec::new();
+    let mut done = HashSet::new();
     while !waiting.is_empty() {
-        let before = ordered.len();
-        ordered.extend(waiting.extract_if(.., |subtask| {
-            let ready = subtask.needs.iter().all(|name| done.contains(name));
-            done.extend(ready.then(|| subtask.name.clone()));
-            ready
-        }));
-        if ordered.len() == before {
-            let stuck = &waiting[0];
-            let needed = stuck
-                .needs
-                .iter()
-                .find(|name| !done.contains(*name))
-                .unwrap_or(&stuck.name);
-            let fault = format!(
-                "`{}` depends on `{needed}`, which is missing or lies on a cycle",
-                stuck.name
-            );
-            return Err(Diagnostic::new(fault).help("mend the package's dependencies"));
+        let count_before = ordered.len();
+        for subtask in std::mem::take(&mut waiting) {
+            if subtask.needs.iter().all(|name| done.contains(name)) {
+                done.insert(subtask.name.clone());
+                ordered.push(subtask);
+            } else {
+                waiting.push(subtask);
+            }
+        }
+        if ordered.len() == count_before {
+            return Err(unmet_dependency(&waiting[0], &done));
         }
     }
     Ok(ordered)
+}
+
+fn unmet_dependency(subtask: &Subtask, done: &HashSet<String>) -> Diagnostic {
+    let name = &subtask.name;
+    let unmet = subtask.needs.iter().find(|needed| !done.contains(*needed));
+    let needed = unmet.unwrap_or(name);
+    let message = format!("`{name}` depends on `{needed}`, which is missing or lies on a cycle");
+    Diagnostic::new(message).help("mend the package's dependencies")
 }

@@ -2,247 +2,173 @@
 
 use serde_json::{Map, Value, json};
 
-use super::super::super::{bundle, judges};
-use super::super::Export;
-use super::super::sets::{self, Set};
-use super::validators::Validators;
+use super::input_validators::ArgsByValidator;
+use super::output_validator::OutputValidator;
+use super::scoring::{self, Scores};
 use crate::base::diagnostic::Diagnostic;
-use crate::base::score::Score;
 use crate::checker::Protocol;
-use crate::problem::{SAMPLES, Scoring};
+use crate::package::export::exporter::{Exporter, USE_KATTIS};
+use crate::package::export::groups::{self, ExportedGroup};
+use crate::package::names;
+use crate::problem::SAMPLES;
+use crate::testdata::Test;
 use crate::yaml;
 
 const SECRET: &str = "secret";
 
+pub(super) struct Validators {
+    /// By the group's index.
+    pub input_args: Vec<ArgsByValidator>,
+    pub output: OutputValidator,
+}
+
 /// Returns each group's folder, from `data/`.
-pub(super) fn add<'a>(
-    export: &mut Export<'a>,
-    mut sets: Vec<Set<'a>>,
+pub(super) fn add(
+    export: &mut Exporter<'_>,
+    mut groups: Vec<ExportedGroup<'_>>,
     validators: &Validators,
 ) -> Result<Vec<String>, Diagnostic> {
-    let folders = folders(&sets, export.pass_fail);
-    let scoring = match () {
-        () if export.pass_fail => vec![json!({}); sets.len()],
-        () if export.is_legacy() => legacy_scoring(export, &mut sets)?,
-        () => scoring(export, &sets, &folders)?,
-    };
-    for (place, (set, mut settings)) in sets.iter().zip(scoring).enumerate() {
-        let folder = format!("data/{}", folders[place]);
-        for tests in set.tests.chunk_by(|a, b| a.group == b.group) {
-            // Tests that are copied in from a needed group are still validated as that group's.
-            let group = tests[0].group;
-            let own = if group == place {
-                folder.clone()
-            } else {
-                format!("{folder}/00-needs-{}", bundle::padded(group, sets.len()))
-            };
-            for (index, test) in tests.iter().enumerate() {
-                export.add_test(
-                    &format!("{own}/{}", sets::test_name(test, index, tests.len())),
-                    "ans",
-                    test,
-                );
-            }
-            let mut settings = if group == place {
-                settings.take()
-            } else {
+    refuse_legacy_blanks(export, validators)?;
+    let folders = folders(&groups, export.pass_fail);
+    let Scores {
+        parent_folders,
+        by_group,
+    } = scoring::settings(export, &mut groups, &folders)?;
+    for (folder, settings) in parent_folders {
+        add_settings(export, folder, &settings);
+    }
+    for (index, mut own_settings) in by_group.into_iter().enumerate() {
+        // Tests that were copied from a needed group get a subfolder with that group's arguments.
+        for tests in groups[index].tests.chunk_by(|a, b| a.group == b.group) {
+            let origin = tests[0].group;
+            let is_copied = origin != index;
+            let mut folder = format!("data/{}", folders[index]);
+            let mut settings = if is_copied {
+                folder += &format!("/00-needs-{}", names::padded_number(origin, groups.len()));
                 json!({})
+            } else {
+                own_settings.take()
             };
-            add_args(export, &mut settings, validators, group, group != place);
-            // In 2025-09 it is the file that makes a folder a group.
-            if settings != json!({}) || !export.is_legacy() && folders[place].contains('/') {
-                add_settings(export, &own, &settings);
+            add_tests(export, &folder, tests);
+            if export.is_legacy_kattis() {
+                set_legacy_args(&mut settings, validators, origin, is_copied);
+            } else {
+                set_args(&mut settings, validators, origin);
+            }
+            // In 2025-09 it is the file that makes a folder a group, even if it is empty.
+            let marks_group = !export.is_legacy_kattis() && folders[index].contains('/');
+            if marks_group || settings != json!({}) {
+                add_settings(export, &folder, &settings);
             }
         }
     }
-    if !export.is_legacy() && !export.problem.task.is_interactive() {
-        // BAPCtools wants answers in another case and spacing accepted, unless these arguments say otherwise.
-        let mut args = validators.output_args[0].clone();
-        if validators.is_custom
-            && args.is_empty()
-            && export
-                .problem
-                .checker_programs()
-                .iter()
-                .all(|judge| judge.protocol == Protocol::Kattis)
-        {
-            args = vec!["case_sensitive".into(), "space_change_sensitive".into()];
-        }
-        add_settings(
-            export,
-            "data/valid_output",
-            &json!({"output_validator_args": args}),
-        );
+    if !export.is_legacy_kattis() && !export.problem.task.is_interactive() {
+        add_valid_output_settings(export, &validators.output);
     }
     Ok(folders)
 }
 
-fn folders(sets: &[Set<'_>], pass_fail: bool) -> Vec<String> {
-    let first = usize::from(sets[0].is_samples());
-    let secret = &sets[first..];
-    let in_order = secret.is_sorted_by(|a, b| a.name < b.name);
-    let folder = |(place, set): (usize, &Set<'_>)| match () {
-        () if place < first => SAMPLES.to_owned(),
-        () if pass_fail && secret.len() == 1 => SECRET.to_owned(),
-        () if in_order => format!("{SECRET}/{}", set.name),
-        () => format!(
-            "{SECRET}/{}-{}",
-            bundle::padded(place - first, secret.len()),
-            set.name
-        ),
-    };
-    sets.iter().enumerate().map(folder).collect()
+/// The legacy format joins the arguments with blanks.
+fn refuse_legacy_blanks(export: &Exporter<'_>, validators: &Validators) -> Result<(), Diagnostic> {
+    let input_args = validators.input_args.iter().flat_map(|args| args.values());
+    let mut words = input_args.chain(&validators.output.args).flatten();
+    if export.is_legacy_kattis()
+        && words.any(|word| word.is_empty() || word.contains(char::is_whitespace))
+    {
+        return Err(export.refusal("a validator's argument with a blank in it", USE_KATTIS));
+    }
+    Ok(())
 }
 
-fn add_settings(export: &mut Export<'_>, folder: &str, settings: &Value) {
-    let file = if export.is_legacy() {
+/// Kattis runs the folders in the order of their names, so they are numbered where that differs.
+fn folders(groups: &[ExportedGroup<'_>], pass_fail: bool) -> Vec<String> {
+    let mut folders = Vec::new();
+    if groups[0].is_samples() {
+        folders.push(SAMPLES.to_owned());
+    }
+    let secret = &groups[folders.len()..];
+    if pass_fail && secret.len() == 1 {
+        folders.push(SECRET.to_owned());
+        return folders;
+    }
+    let are_in_order = secret.is_sorted_by(|a, b| a.name < b.name);
+    for (index, group) in secret.iter().enumerate() {
+        if are_in_order {
+            folders.push(format!("{SECRET}/{}", group.name));
+        } else {
+            let number = names::padded_number(index, secret.len());
+            folders.push(format!("{SECRET}/{number}-{}", group.name));
+        }
+    }
+    folders
+}
+
+fn add_tests(export: &mut Exporter<'_>, folder: &str, tests: &[&Test]) {
+    for (index, test) in tests.iter().enumerate() {
+        let name = groups::test_name(test, index, tests.len());
+        export.add_test(&format!("{folder}/{name}"), "ans", test);
+    }
+}
+
+fn add_settings(export: &mut Exporter<'_>, folder: &str, settings: &Value) {
+    let file = if export.is_legacy_kattis() {
         "testdata.yaml"
     } else {
         "test_group.yaml"
     };
     export
-        .bundle
+        .tree
         .add(format!("{folder}/{file}"), yaml::write(settings));
 }
 
-/// With `overrides`, even no arguments are written, since the folder would inherit others.
-fn add_args(
-    export: &Export<'_>,
+fn set_args(settings: &mut Value, validators: &Validators, group: usize) {
+    let mut input_args = Map::new();
+    for (name, args) in &validators.input_args[group] {
+        if !args.is_empty() {
+            input_args.insert(name.clone(), json!(args));
+        }
+    }
+    if !input_args.is_empty() {
+        settings["input_validator_args"] = input_args.into();
+    }
+    let output_args = &validators.output.args[group];
+    if !output_args.is_empty() {
+        settings["output_validator_args"] = json!(output_args);
+    }
+}
+
+/// A subfolder states even an empty list of arguments, since it would inherit its parent's.
+fn set_legacy_args(
     settings: &mut Value,
     validators: &Validators,
     group: usize,
-    overrides: bool,
+    is_subfolder: bool,
 ) {
-    let (input, output) = (
-        &validators.input_args[group],
-        &validators.output_args[group],
-    );
-    if export.is_legacy() {
-        let input = input.values().next().cloned().unwrap_or_default();
-        for (key, words) in [
-            ("input_validator_flags", &input),
-            ("output_validator_flags", output),
-        ] {
-            if overrides || !words.is_empty() {
-                settings[key] = words.join(" ").into();
-            }
+    // All input validators have the same arguments here.
+    let input_args = validators.input_args[group].values().next();
+    let input_args = input_args.cloned().unwrap_or_default();
+    for (key, args) in [
+        ("input_validator_flags", &input_args),
+        ("output_validator_flags", &validators.output.args[group]),
+    ] {
+        if is_subfolder || !args.is_empty() {
+            settings[key] = args.join(" ").into();
         }
-        return;
     }
-    let input: Map<_, _> = input
+}
+
+/// BAPCtools checks that an answer with other case and spacing is accepted, unless these arguments
+/// say that it need not be.
+fn add_valid_output_settings(export: &mut Exporter<'_>, validator: &OutputValidator) {
+    let checkers = export.problem.checker_programs();
+    // An adapted testlib checker would not understand them.
+    let takes_kattis_args = checkers
         .iter()
-        .filter(|(_, args)| !args.is_empty())
-        .map(|(name, args)| (name.clone(), json!(args)))
-        .collect();
-    if !input.is_empty() {
-        settings["input_validator_args"] = input.into();
+        .all(|checker| checker.protocol == Protocol::Kattis);
+    let mut args = validator.args[0].clone();
+    if validator.is_custom && args.is_empty() && takes_kattis_args {
+        args = vec!["case_sensitive".into(), "space_change_sensitive".into()];
     }
-    if !output.is_empty() {
-        settings["output_validator_args"] = json!(output);
-    }
-}
-
-fn scoring(
-    export: &mut Export<'_>,
-    sets: &[Set<'_>],
-    folders: &[String],
-) -> Result<Vec<Value>, Diagnostic> {
-    let points = export.whole_points(
-        &sets
-            .iter()
-            .map(|set| set.points.clone())
-            .collect::<Vec<_>>(),
-    );
-    add_settings(
-        export,
-        "data/secret",
-        &json!({"max_score": points.iter().sum::<usize>(), "score_aggregation": "sum"}),
-    );
-    let gives_parts = judges::may_give_parts(export.problem);
-    let aggregation = |set: &Set<'_>| match set.scoring {
-        Scoring::Min | Scoring::Sum
-            if !gives_parts && (set.scoring == Scoring::Min || set.tests.len() == 1) =>
-        {
-            "pass-fail"
-        }
-        Scoring::All => "pass-fail",
-        other => other.name(),
-    };
-    let settings = |(set, points): (&Set<'_>, usize)| {
-        if set.is_samples() {
-            return Ok(json!({}));
-        }
-        export.refuse_if(
-            set.scoring == Scoring::Max,
-            "a group scored `max`",
-            "export it as kattis-legacy",
-        )?;
-        let mut settings = json!({"max_score": points, "score_aggregation": aggregation(set)});
-        for needed in set
-            .needs
-            .iter()
-            .map(|&place| &sets[place])
-            .filter(|needed| !needed.is_samples())
-        {
-            let what = format!(
-                "that `{}` needs `{}`, which is not won whole",
-                set.name, needed.name
-            );
-            export.refuse_if(
-                aggregation(needed) != "pass-fail",
-                &what,
-                "score it `all`, or add --pass-fail",
-            )?;
-        }
-        if !set.needs.is_empty() {
-            settings["require_pass"] = set
-                .needs
-                .iter()
-                .map(|&place| folders[place].as_str())
-                .collect();
-        }
-        Ok(settings)
-    };
-    sets.iter().zip(points).map(settings).collect()
-}
-
-fn legacy_scoring<'a>(
-    export: &mut Export<'a>,
-    sets: &mut [Set<'a>],
-) -> Result<Vec<Value>, Diagnostic> {
-    export.inline_needs(sets)?;
-    // Each test's worth is rounded, so their sum may pass the exact total by a little.
-    let range = |points: &Score, is_exact: bool| {
-        format!("0 {}", points.rounded(6) + if is_exact { 0.0 } else { 0.1 })
-    };
-    let is_exact = |set: &Set<'_>| !set.worth().exact().contains('/');
-    let total = range(
-        &sets.iter().map(|set| &set.points).sum(),
-        sets.iter().all(is_exact),
-    );
-    let secret_flags = "first_error accept_if_any_accepted";
-    add_settings(
-        export,
-        "data",
-        &json!({"on_reject": "continue", "range": total, "grader_flags": "ignore_sample"}),
-    );
-    add_settings(
-        export,
-        "data/secret",
-        &json!({"on_reject": "continue", "range": total, "grader_flags": secret_flags}),
-    );
-    let settings = |set: &Set<'_>| {
-        let (on_reject, flags) = match set.scoring {
-            _ if set.is_samples() => ("continue", "first_error"),
-            Scoring::All | Scoring::Min => ("break", "min"),
-            Scoring::Sum => ("continue", secret_flags),
-            Scoring::Max => ("continue", "first_error accept_if_any_accepted max"),
-        };
-        let (worth, range) = (
-            export.decimal_points(&set.worth()),
-            range(&set.points, is_exact(set)),
-        );
-        json!({"on_reject": on_reject, "accept_score": worth, "range": range, "grader_flags": flags})
-    };
-    Ok(sets.iter().map(settings).collect())
+    let settings = json!({"output_validator_args": args});
+    add_settings(export, "data/valid_output", &settings);
 }

@@ -1,4 +1,4 @@
-//! Markdown as the LaTeX that the legacy format wants.
+//! Converts a statement from Markdown to the LaTeX that Kattis's tools take.
 
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
@@ -8,13 +8,16 @@ pub(super) fn statement(title: &str, markdown: &str) -> String {
         escape(title),
         title.replace('\n', " ")
     );
-    let (mut in_code, mut in_picture, mut is_first_cell) = (false, false, false);
+    let mut in_code = false;
+    let mut in_picture = false;
+    let mut is_first_cell = false;
     for event in Parser::new_ext(markdown, Options::ENABLE_MATH | Options::ENABLE_TABLES) {
         latex += &match event {
             Event::End(TagEnd::Image) => {
                 in_picture = false;
                 continue;
             }
+            // A picture's description is left out.
             _ if in_picture => continue,
             Event::Text(text) if in_code => text.replace("\\end{verbatim}", "\\end {verbatim}"),
             Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => escape(&text),
@@ -24,12 +27,11 @@ pub(super) fn statement(title: &str, markdown: &str) -> String {
             Event::SoftBreak => "\n".into(),
             Event::HardBreak => "\\\\{}\n".into(),
             Event::Rule => "\\medskip\\hrule\\medskip\n\n".into(),
-            Event::Start(Tag::TableCell) => if std::mem::take(&mut is_first_cell) {
-                ""
-            } else {
-                " & "
+            Event::Start(Tag::TableCell) if is_first_cell => {
+                is_first_cell = false;
+                continue;
             }
-            .into(),
+            Event::Start(Tag::TableCell) => " & ".into(),
             Event::Start(tag) => {
                 in_code = matches!(tag, Tag::CodeBlock(_));
                 in_picture = matches!(tag, Tag::Image { .. });
@@ -114,10 +116,14 @@ fn escape(text: &str) -> String {
 mod tests {
     #[test]
     fn text_is_escaped_and_maths_is_not() {
-        let markdown = "## In_put\n\n50% of `a_b` is **$a_i$**.\n\n- one\n\n| x | y |\n|---|---|\n| *1* | 2 |\n\n```\n#_\n```\n";
-        let expected = "\\problemname{A \\& B}\n%% plainproblemname: A & B\n\n\\section*{In\\_put}\n\n\
-            50\\% of \\texttt{a\\_b} is \\textbf{$a_i$}.\n\n\\begin{itemize}\n\\item{} one\n\\end{itemize}\n\n\
-            \\begin{tabular}{ll}\nx & y \\\\ \\hline\n\\emph{1} & 2 \\\\{}\n\\end{tabular}\n\n\
+        let markdown = "## In_put\n\n50% of `a_b` is **$a_i$**.\n\n- one\n\n\
+            | x | y |\n|---|---|\n| *1* | 2 |\n\n```\n#_\n```\n";
+        let expected = "\\problemname{A \\& B}\n%% plainproblemname: A & B\n\n\
+            \\section*{In\\_put}\n\n\
+            50\\% of \\texttt{a\\_b} is \\textbf{$a_i$}.\n\n\
+            \\begin{itemize}\n\\item{} one\n\\end{itemize}\n\n\
+            \\begin{tabular}{ll}\nx & y \\\\ \\hline\n\
+            \\emph{1} & 2 \\\\{}\n\\end{tabular}\n\n\
             \\begin{verbatim}\n#_\n\\end{verbatim}\n";
         assert_eq!(super::statement("A & B", markdown), expected);
     }

@@ -1,22 +1,76 @@
 //! `submissions/`: each solution in the folder of its verdict.
 
 use std::collections::HashSet;
+use std::path::Path;
 
 use serde_json::{Map, Value, json};
 
-use super::super::{Export, folder, sets};
+use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Failure;
 use crate::base::verdict::Verdict::{self, Ac, Ce, Mle, Ole, Re, Tle, Wa};
 use crate::grader::{Grader, Options, Submission};
-use crate::package::read::subtask;
-use crate::problem::{Answer, Expectation, Solution};
+use crate::package::export::exporter::Exporter;
+use crate::package::{folder, names, sources};
+use crate::problem::{Answer, Expectation, Problem, Solution};
 use crate::yaml;
 
 const ACCEPTED: &str = "accepted";
+const PARTIALLY_ACCEPTED: &str = "partially_accepted";
+/// The folder of solutions that may pass or fail.
+const MIXED: &str = "mixed";
+/// The folder of solutions that fail in one of several ways.
+const REJECTED: &str = "rejected";
 
-/// `folders` has each group's folder under `data/`.
-pub(super) fn add(export: &mut Export<'_>, folders: &[String]) -> Result<(), Failure> {
+/// Kattis's verdicts, each with those that it stands for.
+const KATTIS_VERDICTS: [(&str, &[Verdict]); 4] = [
+    ("AC", &[Ac]),
+    ("WA", &[Wa]),
+    ("TLE", &[Tle]),
+    ("RTE", &[Re, Mle, Ole]),
+];
+
+/// `data_folders` has each group's folder under `data/`.
+pub(super) fn add(export: &mut Exporter<'_>, data_folders: &[String]) -> Result<(), Failure> {
     let problem = export.problem;
+    let files = problem.task.named_files();
+    if files.input.is_some() || files.output.is_some() {
+        export.warn(
+            "the solutions are left out, since they use the named files; \
+             Kattis's tools demand an accepted one",
+        );
+        return Ok(());
+    }
+    let mut rules = Map::new();
+    let mut taken_names = HashSet::new();
+    for solution in solutions_and_reference(problem) {
+        let folder = if export.is_legacy_kattis() {
+            legacy_folder(export, &solution)?
+        } else {
+            folder_for(&overall_verdicts(problem, &solution.expected))
+        };
+        let Some(folder) = folder else {
+            let name = problem.relative(&solution.path);
+            export.warn(format!(
+                "{name} is left out: no folder stands for its verdict"
+            ));
+            continue;
+        };
+        let name = add_solution(export, &solution.path, folder, &mut taken_names)?;
+        if let Some(rule) = rule(export, &solution.expected, folder, data_folders) {
+            rules.insert(name, rule);
+        }
+    }
+    if !export.tree.has(&format!("submissions/{ACCEPTED}")) {
+        export.warn("the package has no accepted solution, which Kattis's tools demand");
+    }
+    if !rules.is_empty() && !export.is_legacy_kattis() {
+        let rules = yaml::write(&rules.into());
+        export.tree.add("submissions/submissions.yaml", rules);
+    }
+    Ok(())
+}
+
+fn solutions_and_reference(problem: &Problem) -> Vec<Solution> {
     let mut solutions = problem.solutions.clone();
     if let Some(Answer::Program(path)) = &problem.answer
         && !solutions.iter().any(|solution| solution.path == *path)
@@ -26,178 +80,142 @@ pub(super) fn add(export: &mut Export<'_>, folders: &[String]) -> Result<(), Fai
             expected: Expectation::Overall(vec![Ac]),
         });
     }
-    if problem.task.named_files().input.is_some() || problem.task.named_files().output.is_some() {
-        export
-            .warn("the solutions are left out, since they use the named files; Kattis's tools demand an accepted one");
-        return Ok(());
+    solutions
+}
+
+/// Returns the solution's name from `submissions/`. A solution with headers becomes a folder.
+fn add_solution(
+    export: &mut Exporter<'_>,
+    path: &Path,
+    verdict_folder: &str,
+    taken_names: &mut HashSet<String>,
+) -> Result<String, Diagnostic> {
+    let source = export.context.setter_source(path)?;
+    // Kattis knows a program by its name without the extension.
+    let stem = names::ascii(&folder::stem(path), "solution");
+    let stem = names::unique(&format!("{verdict_folder}/{stem}"), taken_names);
+    let is_one_file = source.files.len() == 1 && !path.is_dir();
+    if is_one_file && let Some((_, extension)) = source.main.rsplit_once('.') {
+        let name = format!("{stem}.{}", extension.to_lowercase());
+        let code = source.files[&source.main].clone();
+        export.tree.add(format!("submissions/{name}"), code);
+        return Ok(name);
     }
-    let (mut rules, mut names) = (Map::new(), HashSet::new());
-    for solution in &solutions {
-        let class = if export.is_legacy() {
-            legacy_class(export, solution)?
-        } else {
-            class(export, &solution.expected)
-        };
-        let Some(class) = class else {
-            export.warn(format!(
-                "{} is left out: no folder stands for its verdict",
-                problem.relative(&solution.path)
-            ));
-            continue;
-        };
-        let source = export.context.setter_source(&solution.path)?;
-        let is_file = source.files.len() == 1 && !solution.path.is_dir();
-        // Kattis knows a program by its name without the ending.
-        let stem = subtask::unique(
-            &format!(
-                "{class}/{}",
-                sets::ascii_name(&folder::stem(&solution.path), "solution")
-            ),
-            &mut names,
-        );
-        let name = match source.main.rsplit_once('.').filter(|_| is_file) {
-            Some((_, ending)) => {
-                let name = format!("{stem}.{}", ending.to_lowercase());
-                source.files.values().for_each(|code| {
-                    export
-                        .bundle
-                        .add(format!("submissions/{name}"), code.clone())
-                });
-                name
-            }
-            None => {
-                crate::package::bundle::add_source(
-                    &mut export.bundle,
-                    &format!("submissions/{stem}"),
-                    source,
-                );
-                stem
-            }
-        };
-        rules.extend(rule(export, &solution.expected, class, folders).map(|rule| (name, rule)));
-    }
-    if !export.bundle.has(&format!("submissions/{ACCEPTED}")) {
-        export.warn("the package has no accepted solution, which Kattis's tools demand");
-    }
-    if !rules.is_empty() && !export.is_legacy() {
-        export
-            .bundle
-            .add("submissions/submissions.yaml", yaml::write(&rules.into()));
-    }
-    Ok(())
+    sources::add(&mut export.tree, &format!("submissions/{stem}"), source);
+    Ok(stem)
 }
 
 /// The verdicts that the whole submission may get.
-fn overall(export: &Export<'_>, expected: &Expectation) -> Vec<Verdict> {
-    match expected {
-        Expectation::Overall(verdicts) => verdicts.clone(),
-        Expectation::PerGroup(groups) => {
-            let mut verdicts: Vec<Verdict> = groups
-                .iter()
-                .flat_map(|(_, verdicts)| verdicts)
-                .copied()
-                .collect();
-            if groups.iter().any(|(_, verdicts)| !verdicts.contains(&Ac)) {
-                verdicts.retain(|verdict| *verdict != Ac);
-            }
-            // A group of which nothing is declared may fail in any way.
-            let is_open = |group: &crate::problem::Group| {
-                !group.is_samples() && expected.of_group(&group.name).is_none()
-            };
-            if export.problem.groups.iter().any(is_open) {
-                verdicts.extend([Wa, Tle, Re]);
-            }
-            verdicts
-        }
+fn overall_verdicts(problem: &Problem, expected: &Expectation) -> Vec<Verdict> {
+    let by_group = match expected {
+        Expectation::Overall(verdicts) => return verdicts.clone(),
+        Expectation::PerGroup(by_group) => by_group,
+    };
+    let mut overall = Vec::new();
+    for (_, verdicts) in by_group {
+        overall.extend_from_slice(verdicts);
     }
+    if by_group.iter().any(|(_, verdicts)| !verdicts.contains(&Ac)) {
+        overall.retain(|verdict| *verdict != Ac);
+    }
+    // A group of which nothing is declared may fail in any way.
+    let any_undeclared = problem
+        .groups
+        .iter()
+        .any(|group| !group.is_samples() && expected.of_group(&group.name).is_none());
+    if any_undeclared {
+        overall.extend([Wa, Tle, Re]);
+    }
+    overall
 }
 
 fn kattis_names(verdicts: &[Verdict]) -> Vec<&'static str> {
-    let classes: [(_, &[Verdict]); 4] = [
-        ("AC", &[Ac]),
-        ("WA", &[Wa]),
-        ("TLE", &[Tle]),
-        ("RTE", &[Re, Mle, Ole]),
-    ];
-    classes
-        .into_iter()
-        .filter(|(_, own)| own.iter().any(|verdict| verdicts.contains(verdict)))
-        .map(|(name, _)| name)
-        .collect()
-}
-
-fn class_of(verdicts: &[Verdict]) -> Option<&'static str> {
-    Some(match kattis_names(verdicts)[..] {
-        _ if verdicts.contains(&Ce) => return None,
-        [] => return None,
-        ["AC"] => ACCEPTED,
-        ["WA"] => "wrong_answer",
-        ["TLE"] => "time_limit_exceeded",
-        ["RTE"] => "run_time_error",
-        ["AC", ..] => "mixed",
-        _ => "rejected",
-    })
-}
-
-fn class(export: &Export<'_>, expected: &Expectation) -> Option<&'static str> {
-    class_of(&overall(export, expected))
-}
-
-/// The legacy folders must tell one verdict, and whether any points are won. Where the declaration does not, a run does.
-fn legacy_class(export: &Export<'_>, solution: &Solution) -> Result<Option<&'static str>, Failure> {
-    let Export {
-        context, problem, ..
-    } = *export;
-    let declared = class(export, &solution.expected);
-    let is_plain = !matches!(declared, Some("mixed" | "rejected"));
-    if matches!(declared, None | Some(ACCEPTED)) || export.pass_fail && is_plain {
-        return Ok(declared);
-    }
-    let wins_a_group = |group: &crate::problem::Group| {
-        !group.points.is_zero()
-            && group.needs.is_empty()
-            && solution.expected.of_group(&group.name) == Some(&[Ac])
-    };
-    if !export.pass_fail && declared != Some("mixed") && problem.groups.iter().any(wins_a_group) {
-        return Ok(Some("partially_accepted"));
-    }
-    let submission = Submission::of_setter(context, problem, &solution.path)?;
-    let result = Grader::new(context, problem, export.tests).grade(&submission, Options::default());
-    Ok(match result.score {
-        Some(score) if !export.pass_fail && result.verdict != Ac && !score.is_zero() => {
-            Some("partially_accepted")
+    let mut names = Vec::new();
+    for (name, meanings) in KATTIS_VERDICTS {
+        if meanings.iter().any(|verdict| verdicts.contains(verdict)) {
+            names.push(name);
         }
-        _ => class_of(&[result.verdict]),
+    }
+    names
+}
+
+fn folder_for(verdicts: &[Verdict]) -> Option<&'static str> {
+    if verdicts.contains(&Ce) {
+        return None;
+    }
+    match kattis_names(verdicts)[..] {
+        [] => None,
+        ["AC"] => Some(ACCEPTED),
+        ["WA"] => Some("wrong_answer"),
+        ["TLE"] => Some("time_limit_exceeded"),
+        ["RTE"] => Some("run_time_error"),
+        ["AC", ..] => Some(MIXED),
+        _ => Some(REJECTED),
+    }
+}
+
+/// A legacy folder stands for one verdict, and says whether any points are won. Where the declared
+/// verdicts do not decide that, the solution is graded.
+fn legacy_folder(
+    export: &Exporter<'_>,
+    solution: &Solution,
+) -> Result<Option<&'static str>, Failure> {
+    let problem = export.problem;
+    let Some(declared) = folder_for(&overall_verdicts(problem, &solution.expected)) else {
+        return Ok(None);
+    };
+    let is_one_verdict = declared != MIXED && declared != REJECTED;
+    if declared == ACCEPTED || (export.pass_fail && is_one_verdict) {
+        return Ok(Some(declared));
+    }
+    if !export.pass_fail && declared != MIXED && surely_wins_points(problem, &solution.expected) {
+        return Ok(Some(PARTIALLY_ACCEPTED));
+    }
+    let submission = Submission::of_setter(export.context, problem, &solution.path)?;
+    let grader = Grader::new(export.context, problem, export.tests);
+    let result = grader.grade(&submission, Options::default());
+    let wins_points = result.score.is_some_and(|score| !score.is_zero());
+    if !export.pass_fail && result.verdict != Ac && wins_points {
+        return Ok(Some(PARTIALLY_ACCEPTED));
+    }
+    Ok(folder_for(&[result.verdict]))
+}
+
+fn surely_wins_points(problem: &Problem, expected: &Expectation) -> bool {
+    problem.groups.iter().any(|group| {
+        let must_pass = expected.of_group(&group.name) == Some(&[Ac]);
+        must_pass && !group.points.is_zero() && group.needs.is_empty()
     })
 }
 
-/// What `submissions.yaml` can say beyond the folder.
+/// What `submissions.yaml` must say beyond the solution's folder.
 fn rule(
-    export: &Export<'_>,
+    export: &Exporter<'_>,
     expected: &Expectation,
-    class: &str,
-    folders: &[String],
+    verdict_folder: &str,
+    data_folders: &[String],
 ) -> Option<Value> {
-    let demand = |verdicts: &[Verdict]| {
-        let mut demand = json!({"permitted": kattis_names(&[&[Ac], verdicts].concat())});
-        if !verdicts.contains(&Ac) {
-            demand["required"] = json!(kattis_names(verdicts));
+    let problem = export.problem;
+    if matches!(expected, Expectation::PerGroup(_)) && !export.pass_fail {
+        let mut by_group = Map::new();
+        for (group, data_folder) in problem.groups.iter().zip(data_folders) {
+            if let Some(verdicts) = expected.of_group(&group.name) {
+                by_group.insert(data_folder.clone(), requirements(verdicts));
+            }
         }
-        demand
-    };
-    match expected {
-        Expectation::PerGroup(_) if !export.pass_fail => {
-            let groups = export.problem.groups.iter().zip(folders);
-            Some(
-                groups
-                    .filter_map(|(group, folder)| {
-                        Some((folder.clone(), demand(expected.of_group(&group.name)?)))
-                    })
-                    .collect(),
-            )
-        }
-        _ => ["mixed", "rejected"]
-            .contains(&class)
-            .then(|| demand(&overall(export, expected))),
+        return Some(by_group.into());
     }
+    if verdict_folder == MIXED || verdict_folder == REJECTED {
+        return Some(requirements(&overall_verdicts(problem, expected)));
+    }
+    None
+}
+
+fn requirements(verdicts: &[Verdict]) -> Value {
+    let permitted = [&[Ac], verdicts].concat();
+    let mut requirements = json!({"permitted": kattis_names(&permitted)});
+    if !verdicts.contains(&Ac) {
+        requirements["required"] = json!(kattis_names(verdicts));
+    }
+    requirements
 }

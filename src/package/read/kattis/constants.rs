@@ -3,63 +3,63 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{folder, value};
+use super::values::value;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Doing, Failure};
 use crate::base::text;
 use crate::base::units::MIB;
 use crate::fs::atomic;
+use crate::package::folder;
 use crate::problem::Problem;
 use crate::yaml::{Node, Shape};
 
-const PROGRAM_FOLDERS: [&str; 5] = [
+/// The folders whose files may use constants.
+const FOLDERS_WITH_CONSTANTS: [&str; 6] = [
     "input_validators",
     "output_validator",
     "output_validators",
     "include",
     "submissions",
+    "statement",
 ];
 
-/// Each sequence, braces included, with its value.
+/// Each placeholder, braces included, with its value.
 pub(super) struct Constants(Vec<(String, String)>);
 
 impl Constants {
     pub fn read(root: &Node) -> Result<Self, Diagnostic> {
-        let mut sequences = Vec::new();
-        for (name, constant) in value(root, "constants")
-            .map(Node::entries)
-            .transpose()?
-            .unwrap_or_default()
-        {
+        let mut constants = Self(Vec::new());
+        let Some(map) = value(root, "constants") else {
+            return Ok(constants);
+        };
+        for (name, constant) in map.entries()? {
             let name = name.text()?;
-            let main = constant.get("value").unwrap_or(constant).text()?;
-            sequences.extend(
-                [name.to_owned(), format!("{name}.value")].map(|name| (name, main.to_owned())),
-            );
+            let main_value = constant.get("value").unwrap_or(constant).text()?;
+            constants.define(name, main_value);
+            constants.define(&format!("{name}.value"), main_value);
             if let Shape::Map(variants) = constant.shape() {
                 for (variant, text) in variants {
-                    sequences.push((
-                        format!("{name}.{}", variant.text()?),
-                        text.text()?.to_owned(),
-                    ));
+                    constants.define(&format!("{name}.{}", variant.text()?), text.text()?);
                 }
             }
         }
-        Ok(Self(
-            sequences
-                .into_iter()
-                .map(|(name, value)| (format!("{{{{{name}}}}}"), value))
-                .collect(),
-        ))
+        Ok(constants)
     }
 
-    pub fn substitute(&self, text: String) -> String {
-        self.0.iter().fold(text, |text, (sequence, value)| {
-            text.replace(sequence, value)
-        })
+    fn define(&mut self, name: &str, value: &str) {
+        let placeholder = ["{{", name, "}}"].concat();
+        self.0.push((placeholder, value.to_owned()));
     }
 
-    /// Moves the problem to a scratch folder that has copies of the programs, filled in, and links to the rest.
+    pub fn substitute(&self, mut text: String) -> String {
+        for (placeholder, value) in &self.0 {
+            text = text.replace(placeholder, value);
+        }
+        text
+    }
+
+    /// Moves the problem to a scratch folder. That holds copies of the programs with the constants
+    /// filled in, and links to the other files.
     pub fn apply(&self, problem: &mut Problem) -> Result<(), Failure> {
         if self.0.is_empty() {
             return Ok(());
@@ -70,23 +70,21 @@ impl Constants {
         };
         let filled = scratch.path().join("filled");
         std::fs::create_dir(&filled).doing(|| "make a scratch folder")?;
-        let original = problem
-            .dir
-            .canonicalize()
-            .map_err(|error| Diagnostic::io("read", &problem.dir, &error))?;
-        for path in folder::list(&original)?
-            .into_iter()
-            .chain([original.join(".timelimit")])
-        {
+        let original = folder::real_path(&problem.dir)?;
+        let mut paths = folder::list(&original)?;
+        // The list leaves out hidden files.
+        paths.push(original.join(".timelimit"));
+        for path in paths {
             let name = folder::name(&path);
-            if PROGRAM_FOLDERS.contains(&name.as_str()) || name == "statement" {
+            if FOLDERS_WITH_CONSTANTS.contains(&name.as_str()) {
                 self.copy(&path, &filled.join(name))?;
             } else {
                 std::os::unix::fs::symlink(&path, filled.join(name))
                     .doing(|| "fill a scratch folder")?;
             }
         }
-        (problem.dir, problem.unpacked) = (filled, Some(scratch));
+        problem.dir = filled;
+        problem.unpacked = Some(scratch);
         Ok(())
     }
 
@@ -94,11 +92,10 @@ impl Constants {
         for entry in walkdir::WalkDir::new(from).follow_links(true).max_depth(16) {
             let entry = entry.map_err(|error| Diagnostic::io("read", from, &error.into()))?;
             if entry.file_type().is_file() {
-                let bytes = String::from_utf8(text::read_bytes(entry.path(), 64 * MIB)?)
-                    .map_or_else(
-                        |binary| binary.into_bytes(),
-                        |text| self.substitute(text).into_bytes(),
-                    );
+                let bytes = match String::from_utf8(text::read_bytes(entry.path(), 64 * MIB)?) {
+                    Ok(text) => self.substitute(text).into_bytes(),
+                    Err(binary) => binary.into_bytes(),
+                };
                 let copy = to.join(entry.path().strip_prefix(from).unwrap_or(entry.path()));
                 atomic::write(&copy, &bytes).doing(|| "fill a scratch folder")?;
             }

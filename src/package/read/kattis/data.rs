@@ -2,113 +2,123 @@
 
 use std::path::{Path, PathBuf};
 
+use super::metadata::Metadata;
 use super::programs::Programs;
-use super::subtask::Case;
-use super::{Metadata, folder, value, words};
+use super::values::{value, words};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::text;
 use crate::base::units::MIB;
+use crate::package::folder;
+use crate::package::read::subtask::SubtaskTest;
 use crate::problem::{MOST_TESTS, Problem, SAMPLES};
 use crate::yaml::Node;
 
 pub(super) const SECRET: &str = "secret";
 const DEEPEST: usize = 16;
+const LEGACY_SCORE_KEYS: [&str; 4] = ["grader_flags", "accept_score", "range", "on_reject"];
 
-pub(super) struct Tree {
-    /// From `data/`, such as `secret/group1`; empty at the root.
+/// `data/`, or a folder below it.
+pub(super) struct DataFolder {
+    /// The path from `data/`, such as `secret/group1`. It is empty for `data/` itself.
     pub name: String,
-    /// The folder's own settings, if it has any.
-    pub own: Option<Node>,
-    /// Those of the folders from the root down to this one.
-    settings: Vec<Node>,
-    pub items: Vec<Item>,
+    pub own_settings: Option<Node>,
+    /// The settings of the folders from `data/` down to this one.
+    all_settings: Vec<Node>,
+    pub items: Vec<DataItem>,
 }
 
-pub(super) enum Item {
-    Case(Box<Case>),
-    Folder(Tree),
+pub(super) enum DataItem {
+    Test(Box<SubtaskTest>),
+    Folder(DataFolder),
 }
 
-impl Tree {
+impl DataItem {
+    pub fn is_test(&self) -> bool {
+        matches!(self, Self::Test(_))
+    }
+}
+
+impl DataFolder {
     /// The nearest folder's value under any of `keys`.
     pub fn inherited(&self, keys: &[&str]) -> Option<&Node> {
-        self.settings
-            .iter()
-            .rev()
-            .find_map(|settings| keys.iter().find_map(|key| value(settings, key)))
+        let mut nearest_first = self.all_settings.iter().rev();
+        nearest_first.find_map(|settings| keys.iter().find_map(|key| value(settings, key)))
     }
 
+    /// The value under `key` in the folder's own settings.
     pub fn setting(&self, key: &str) -> Option<&Node> {
-        let own = self.own.as_ref()?;
-        // Drafts of 2023 kept the scoring under one key.
-        let in_draft = || {
-            value(
-                own.get("scoring")?,
-                key.trim_start_matches("max_").trim_start_matches("score_"),
-            )
-        };
-        value(own, key).or_else(in_draft)
+        let settings = self.own_settings.as_ref()?;
+        if let Some(node) = value(settings, key) {
+            return Some(node);
+        }
+        // The drafts of 2023 kept these under `scoring`, with shorter names.
+        let draft_key = key.trim_start_matches("max_").trim_start_matches("score_");
+        value(settings.get("scoring")?, draft_key)
     }
 
-    pub fn folders(&self) -> impl Iterator<Item = &Tree> {
+    pub fn subfolders(&self) -> impl Iterator<Item = &Self> {
         self.items.iter().filter_map(|item| match item {
-            Item::Folder(tree) => Some(tree),
-            Item::Case(_) => None,
+            DataItem::Folder(subfolder) => Some(subfolder),
+            DataItem::Test(_) => None,
         })
     }
 
-    pub fn folder(&self, name: &str) -> Option<&Tree> {
-        self.folders().find(|tree| tree.name == name)
+    pub fn subfolder(&self, name: &str) -> Option<&Self> {
+        self.subfolders().find(|subfolder| subfolder.name == name)
     }
 
     /// This folder and all below it.
-    pub fn descendants(&self) -> Vec<&Tree> {
-        std::iter::once(self)
-            .chain(self.folders().flat_map(Tree::descendants))
-            .collect()
+    pub fn descendants(&self) -> Vec<&Self> {
+        let mut folders = vec![self];
+        for subfolder in self.subfolders() {
+            folders.extend(subfolder.descendants());
+        }
+        folders
     }
 
     /// Every test in order, named from this folder.
-    pub fn cases(&self) -> Vec<Case> {
-        let of_item = |item: &Item| match item {
-            Item::Case(case) => vec![(**case).clone()],
-            Item::Folder(tree) => {
-                let mut cases = tree.cases();
-                let folder = tree.name.rsplit('/').next().unwrap_or_default();
-                cases
-                    .iter_mut()
-                    .for_each(|case| case.test.name = format!("{folder}/{}", case.test.name));
-                cases
+    pub fn tests(&self) -> Vec<SubtaskTest> {
+        let mut tests = Vec::new();
+        for item in &self.items {
+            match item {
+                DataItem::Test(test) => tests.push(SubtaskTest::clone(test)),
+                DataItem::Folder(subfolder) => {
+                    let prefix = subfolder.name.rsplit('/').next().unwrap_or_default();
+                    for mut test in subfolder.tests() {
+                        test.stored.name = format!("{prefix}/{}", test.stored.name);
+                        tests.push(test);
+                    }
+                }
             }
-        };
-        self.items.iter().flat_map(of_item).collect()
+        }
+        tests
     }
 
     /// The name of the group that the folder becomes.
     pub fn group_name(&self) -> &str {
-        self.name
-            .strip_prefix("secret/")
-            .filter(|name| ![SAMPLES, SECRET].contains(name))
-            .unwrap_or(&self.name)
+        match self.name.strip_prefix("secret/") {
+            None | Some(SAMPLES | SECRET) => &self.name,
+            Some(name) => name,
+        }
     }
 
     /// problemtools scores `2023-07-draft` with the legacy keys.
     pub fn has_legacy_scores(&self) -> bool {
-        self.descendants().iter().any(|tree| {
-            tree.inherited(&["grader_flags", "accept_score", "range", "on_reject"])
-                .is_some()
-        })
+        let folders = self.descendants();
+        folders
+            .iter()
+            .any(|folder| folder.inherited(&LEGACY_SCORE_KEYS).is_some())
     }
 
-    fn cases_mut(&mut self) -> Vec<&mut Case> {
-        let mut cases = Vec::new();
+    fn tests_mut(&mut self) -> Vec<&mut SubtaskTest> {
+        let mut tests: Vec<&mut SubtaskTest> = Vec::new();
         for item in &mut self.items {
             match item {
-                Item::Case(case) => cases.push(&mut **case),
-                Item::Folder(tree) => cases.extend(tree.cases_mut()),
+                DataItem::Test(test) => tests.push(test),
+                DataItem::Folder(subfolder) => tests.extend(subfolder.tests_mut()),
             }
         }
-        cases
+        tests
     }
 }
 
@@ -116,140 +126,175 @@ pub(super) fn read(
     metadata: &Metadata,
     programs: &Programs,
     problem: &mut Problem,
-) -> Result<Tree, Diagnostic> {
-    let data = problem.dir.join("data");
-    let mut reader = Reader {
+) -> Result<DataFolder, Diagnostic> {
+    let dir = problem.dir.join("data");
+    let mut reader = DataReader {
         metadata,
         programs,
         problem,
-        entries: 0,
+        entries_seen: 0,
     };
-    let mut root = reader.folder(&data, "", &[])?;
-    if root.folder(SECRET).is_none() {
-        return Err(
-            Diagnostic::new(format!("{} holds no tests", data.join(SECRET).display()))
-                .help("a test is NAME.in with NAME.ans; if a tool generates them, run it first"),
-        );
+    let mut data = reader.read_folder(&dir, "", &[])?;
+    if data.subfolder(SECRET).is_none() {
+        let message = format!("{} holds no tests", dir.join(SECRET).display());
+        return Err(Diagnostic::new(message)
+            .help("a test is NAME.in with NAME.ans; if a tool generates them, run it first"));
     }
-    programs.assign(
-        root.cases_mut()
-            .into_iter()
-            .map(|case| &mut case.rules.compare)
-            .collect(),
-        problem,
-    )?;
-    Ok(root)
+    programs.assign_output_validator(data.tests_mut(), problem)?;
+    Ok(data)
 }
 
-struct Reader<'a> {
+struct DataReader<'a> {
     metadata: &'a Metadata,
     programs: &'a Programs,
     problem: &'a mut Problem,
-    entries: usize,
+    entries_seen: usize,
 }
 
-impl Reader<'_> {
-    fn settings(&self, path: &Path) -> Result<Option<Node>, Diagnostic> {
-        let read = || {
-            Node::parse(
-                &path.display().to_string(),
-                &self.metadata.constants.substitute(text::read(path, MIB)?),
-            )
-        };
-        path.is_file().then(read).transpose()
+impl DataReader<'_> {
+    fn read_settings(&self, path: &Path) -> Result<Option<Node>, Diagnostic> {
+        if !path.is_file() {
+            return Ok(None);
+        }
+        let text = self.metadata.constants.substitute(text::read(path, MIB)?);
+        Node::parse(&path.display().to_string(), &text).map(Some)
     }
 
-    fn folder(&mut self, dir: &Path, name: &str, above: &[Node]) -> Result<Tree, Diagnostic> {
+    fn read_folder(
+        &mut self,
+        dir: &Path,
+        name: &str,
+        inherited: &[Node],
+    ) -> Result<DataFolder, Diagnostic> {
         let mut paths = folder::list(dir)?;
-        self.entries += paths.len() + 1;
-        if self.entries > 10 * MOST_TESTS || name.matches('/').count() > DEEPEST {
+        self.entries_seen += paths.len() + 1;
+        if self.entries_seen > 10 * MOST_TESTS || name.matches('/').count() > DEEPEST {
             let limits = format!("{MOST_TESTS} tests in folders {DEEPEST} deep");
-            return Err(Diagnostic::new(format!(
-                "{} passes the limit of {limits}",
-                dir.display()
-            )));
+            let message = format!("{} passes the limit of {limits}", dir.display());
+            return Err(Diagnostic::new(message));
         }
-        let own = self
-            .settings(&dir.join("test_group.yaml"))?
-            .or(self.settings(&dir.join("testdata.yaml"))?);
-        let settings = above.iter().chain(&own).cloned().collect();
-        let mut tree = Tree {
+        let new_settings = self.read_settings(&dir.join("test_group.yaml"))?;
+        let legacy_settings = self.read_settings(&dir.join("testdata.yaml"))?;
+        let own_settings = new_settings.or(legacy_settings);
+        let mut data = DataFolder {
             name: name.to_owned(),
-            own,
-            settings,
+            all_settings: inherited.iter().chain(&own_settings).cloned().collect(),
+            own_settings,
             items: Vec::new(),
         };
-        paths.sort_by_cached_key(|path| {
-            if path.is_dir() {
-                folder::name(path)
-            } else {
-                folder::stem(path)
-            }
-        });
+        paths.sort_by_cached_key(|path| item_name(path));
         for path in paths {
-            let inner = format!("{name}/{}", folder::name(&path))
-                .trim_start_matches('/')
-                .to_owned();
-            if name.is_empty() && ![SAMPLES, SECRET].contains(&inner.as_str()) {
-                let is_test = |path: &PathBuf| path.is_dir() || folder::has_ending(path, &["in"]);
-                if folder::has_ending(&path, &["in"]) || folder::list(&path)?.iter().any(is_test) {
-                    self.problem.warnings.push(format!(
-                        "data/{inner} is left out: only sample and secret are judged"
-                    ));
-                }
-            } else if path.is_dir() && folder::has_ending(&path, &["files"]) {
+            let item = self.read_item(path, &data)?;
+            data.items.extend(item);
+        }
+        Ok(data)
+    }
+
+    /// `None` for a file or folder that holds no test to judge.
+    fn read_item(
+        &mut self,
+        path: PathBuf,
+        parent: &DataFolder,
+    ) -> Result<Option<DataItem>, Diagnostic> {
+        let is_top_level = parent.name.is_empty();
+        let name = if is_top_level {
+            folder::name(&path)
+        } else {
+            format!("{}/{}", parent.name, folder::name(&path))
+        };
+        if is_top_level && ![SAMPLES, SECRET].contains(&name.as_str()) {
+            if may_hold_tests(&path)? {
+                let warning = format!("data/{name} is left out: only sample and secret are judged");
+                self.problem.warnings.push(warning);
+            }
+            return Ok(None);
+        }
+        if path.is_dir() {
+            if folder::has_extension(&path, &["files"]) {
                 return Err(Diagnostic::new(format!(
                     "{} gives a test extra files, which cannot be carried",
                     path.display()
                 )));
-            } else if path.is_dir() {
-                let folder = self.folder(&path, &inner, &tree.settings)?;
-                tree.items
-                    .extend((!folder.items.is_empty()).then_some(Item::Folder(folder)));
-            } else if folder::has_ending(&path, &["in"]) {
-                tree.items
-                    .push(Item::Case(Box::new(self.case(path, &tree)?)));
-            } else if folder::has_ending(&path, &["ans"]) && sibling(&path, "in").is_none() {
-                self.problem
-                    .warnings
-                    .push(format!("data/{inner} is left out: it has no input"));
             }
+            let subfolder = self.read_folder(&path, &name, &parent.all_settings)?;
+            if subfolder.items.is_empty() {
+                return Ok(None);
+            }
+            return Ok(Some(DataItem::Folder(subfolder)));
         }
-        Ok(tree)
+        if is_input(&path) {
+            let test = self.read_test(path, parent)?;
+            return Ok(Some(DataItem::Test(Box::new(test))));
+        }
+        if folder::has_extension(&path, &["ans"]) && sibling(&path, "in").is_none() {
+            let warning = format!("data/{name} is left out: it has no input");
+            self.problem.warnings.push(warning);
+        }
+        Ok(None)
     }
 
-    fn case(&self, input: PathBuf, tree: &Tree) -> Result<Case, Diagnostic> {
+    fn read_test(&self, input: PathBuf, parent: &DataFolder) -> Result<SubtaskTest, Diagnostic> {
         let answer = sibling(&input, "ans");
-        if answer.is_none() && !self.metadata.is("interactive") {
-            let cure = format!("put {} beside it", input.with_extension("ans").display());
-            return Err(Diagnostic::new(format!("{} has no answer", input.display())).help(cure));
+        if answer.is_none() && !self.metadata.has_type("interactive") {
+            let help = format!("put {} beside it", input.with_extension("ans").display());
+            return Err(Diagnostic::new(format!("{} has no answer", input.display())).help(help));
         }
-        let own = self.settings(&input.with_extension("yaml"))?;
-        let setting = |keys: &[&str]| {
-            own.as_ref()
-                .and_then(|own| value(own, keys[0]))
-                .or_else(|| tree.inherited(keys))
+        let settings = TestSettings {
+            own: self.read_settings(&input.with_extension("yaml"))?,
+            parent,
         };
-        if let Some(args) =
-            setting(&["args"]).filter(|args| words(args).is_ok_and(|args| !args.is_empty()))
+        if let Some(args) = settings.get(&["args"])
+            && words(args).is_ok_and(|words| !words.is_empty())
         {
             return Err(args.error("submissions cannot be given arguments"));
         }
-        let mut case = Case::new(input, answer, self.problem.limits);
-        case.rules.compare = Some(self.programs.compare(setting(&[
-            "output_validator_args",
-            "output_validator_flags",
-        ]))?);
-        case.rules.validators = self
-            .programs
-            .validators(setting(&["input_validator_args", "input_validator_flags"]))?;
-        Ok(case)
+        let output_args = settings.get(&["output_validator_args", "output_validator_flags"]);
+        let input_args = settings.get(&["input_validator_args", "input_validator_flags"]);
+        let mut test = SubtaskTest::new(input, answer, self.problem.limits);
+        test.rules.compare = Some(self.programs.compare(output_args)?);
+        test.rules.validators = self.programs.validators(input_args)?;
+        Ok(test)
     }
 }
 
-fn sibling(path: &Path, ending: &str) -> Option<PathBuf> {
-    [ending.to_owned(), ending.to_uppercase()]
-        .map(|ending| path.with_extension(ending))
-        .into_iter()
-        .find(|path| path.is_file())
+struct TestSettings<'a> {
+    own: Option<Node>,
+    parent: &'a DataFolder,
+}
+
+impl TestSettings<'_> {
+    /// `keys` has the present name first. Only a folder's settings may use the legacy name.
+    fn get(&self, keys: &[&str]) -> Option<&Node> {
+        let own = self.own.as_ref().and_then(|own| value(own, keys[0]));
+        own.or_else(|| self.parent.inherited(keys))
+    }
+}
+
+/// Tests and folders are judged in the order of these names.
+fn item_name(path: &Path) -> String {
+    if path.is_dir() {
+        folder::name(path)
+    } else {
+        folder::stem(path)
+    }
+}
+
+fn is_input(path: &Path) -> bool {
+    folder::has_extension(path, &["in"])
+}
+
+fn may_hold_tests(path: &Path) -> Result<bool, Diagnostic> {
+    if is_input(path) {
+        return Ok(true);
+    }
+    let inside = folder::list(path)?;
+    Ok(inside.iter().any(|path| path.is_dir() || is_input(path)))
+}
+
+fn sibling(path: &Path, extension: &str) -> Option<PathBuf> {
+    let candidates = [
+        path.with_extension(extension),
+        path.with_extension(extension.to_uppercase()),
+    ];
+    candidates.into_iter().find(|path| path.is_file())
 }

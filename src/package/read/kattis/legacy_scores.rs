@@ -1,255 +1,290 @@
-//! Scoring by the legacy default grader, which is a tree of `sum`, `avg`, `min` and `max`.
+//! Scoring by the legacy default grader. Its tree of `sum`, `avg`, `min` and `max` is flattened
+//! into a list of subtasks.
 
-use super::data::{Item, SECRET, Tree};
-use super::subtask::{Case, Subtask};
-use super::{Metadata, scores, value, words};
+use super::data::{DataFolder, DataItem, SECRET};
+use super::metadata::Metadata;
+use super::scores;
+use super::values::{optional_words, value};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::score::Score;
+use crate::package::checkers;
+use crate::package::read::subtask::{Subtask, SubtaskTest};
 use crate::problem::{Problem, SAMPLES, Scoring};
 use crate::yaml::Node;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Aggregation {
+    Sum,
+    Average,
+    Min,
+    Max,
+}
+
+impl Aggregation {
+    fn from_flag(flag: &str) -> Option<Self> {
+        match flag {
+            "sum" => Some(Self::Sum),
+            "avg" => Some(Self::Average),
+            "min" => Some(Self::Min),
+            "max" => Some(Self::Max),
+            _ => None,
+        }
+    }
+}
+
 /// How one folder is graded.
-struct Grading {
-    mode: String,
-    /// It can be accepted although something in it is not.
-    forgives: bool,
+struct FolderRules {
+    aggregation: Aggregation,
+    /// The folder can be accepted although something in it is not.
+    tolerates_rejection: bool,
     ignores_sample: bool,
     /// Nothing after the first rejection is run.
-    breaks: bool,
+    stops_at_rejection: bool,
     /// What one accepted test is worth.
-    worth: Score,
+    accept_score: Score,
 }
 
 struct Flattener<'a> {
     metadata: &'a Metadata,
     /// The output validator writes each test's score.
-    has_own_scores: bool,
+    validator_gives_scores: bool,
     subtasks: Vec<Subtask>,
 }
 
 pub(super) fn subtasks(
-    root: &Tree,
+    data: &DataFolder,
     metadata: &Metadata,
     problem: &mut Problem,
 ) -> Result<Vec<Subtask>, Diagnostic> {
-    if let Some(objective) = metadata
-        .root
-        .get("grading")
-        .and_then(|grading| value(grading, "objective"))
+    if let Some(objective) = grading_setting(metadata, "objective")
         && objective.text()? == "min"
     {
         return Err(objective.error("problems in which a lower score is better cannot be judged"));
     }
-    let has_own_scores = metadata.is("score") || crate::package::judges::may_give_parts(problem);
     let mut flattener = Flattener {
         metadata,
-        has_own_scores,
+        validator_gives_scores: metadata.has_type("score")
+            || checkers::may_give_partial_scores(problem),
         subtasks: Vec::new(),
     };
-    let grading = flattener.grading(root)?;
-    let forgiving: Vec<bool> = root
-        .descendants()
-        .iter()
-        .map(|tree| Ok(flattener.grading(tree)?.forgives))
-        .collect::<Result<_, Diagnostic>>()?;
-    if grading.ignores_sample {
-        flattener.subtasks.push(scores::samples(root));
-        let needs = if grading.breaks {
-            vec![SAMPLES.to_owned()]
-        } else {
-            Vec::new()
-        };
-        root.folder(SECRET)
-            .map(|secret| flattener.add(secret, &Score::one(), needs))
-            .transpose()?;
-    } else {
-        flattener.add(root, &Score::one(), Vec::new())?;
+    let rules = flattener.rules(data)?;
+    let mut any_tolerates_rejection = false;
+    for folder in data.descendants() {
+        any_tolerates_rejection |= flattener.rules(folder)?.tolerates_rejection;
     }
-    if forgiving.contains(&true) {
+    let mut needs = Vec::new();
+    if rules.stops_at_rejection || !rules.ignores_sample {
+        needs.push(SAMPLES.to_owned());
+    }
+    if rules.ignores_sample {
+        flattener.subtasks.push(scores::samples(data));
+        if let Some(secret) = data.subfolder(SECRET) {
+            flattener.add(secret, &Score::one(), needs.clone())?;
+        }
+    } else {
+        flattener.add(data, &Score::one(), Vec::new())?;
+    }
+    if any_tolerates_rejection {
         return Ok(flattener.subtasks);
     }
-    // A submission that is not accepted has no score, and here one rejected test rejects it.
-    if has_own_scores {
-        problem.warnings.push(
-            "a rejected submission keeps the points of its accepted tests; on Kattis it has none"
-                .into(),
-        );
+    // Here one rejected test rejects the submission, and a rejected submission has no score.
+    if flattener.validator_gives_scores {
+        let warning =
+            "a rejected submission keeps the points of its accepted tests; on Kattis it has none";
+        problem.warnings.push(warning.to_owned());
         return Ok(flattener.subtasks);
     }
     let worths: Vec<Score> = flattener.subtasks.iter().map(Subtask::worth).collect();
-    let mut subtasks = scores::pass_fail(root);
-    subtasks[1].points = worths.iter().sum();
-    subtasks[1]
-        .needs
-        .retain(|_| grading.breaks || !grading.ignores_sample);
-    Ok(subtasks)
+    let mut secret = scores::whole_secret(data, worths.iter().sum());
+    secret.needs = needs;
+    Ok(vec![scores::samples(data), secret])
+}
+
+fn grading_setting<'a>(metadata: &'a Metadata, key: &str) -> Option<&'a Node> {
+    value(metadata.root.get("grading")?, key)
+}
+
+fn cannot_carry(folder: &DataFolder, what: &str) -> Diagnostic {
+    Diagnostic::new(format!("data/{}: {what} cannot be carried", folder.name))
 }
 
 impl Flattener<'_> {
-    fn setting<'t>(&'t self, tree: &'t Tree, key: &str) -> Option<&'t Node> {
-        tree.inherited(&[key])
-            .or_else(|| value(self.metadata.root.get("grading")?, key))
+    fn setting<'s>(&'s self, folder: &'s DataFolder, key: &str) -> Option<&'s Node> {
+        folder
+            .inherited(&[key])
+            .or_else(|| grading_setting(self.metadata, key))
     }
 
-    fn grading(&self, tree: &Tree) -> Result<Grading, Diagnostic> {
-        if let Some(node) = tree
-            .inherited(&["grading"])
-            .filter(|node| node.text().is_ok_and(|text| text == "custom"))
+    fn rules(&self, folder: &DataFolder) -> Result<FolderRules, Diagnostic> {
+        if let Some(node) = folder.inherited(&["grading"])
+            && node.text().is_ok_and(|text| text == "custom")
         {
             return Err(node
                 .error("a custom grader cannot be run")
                 .help("express the scoring with `grader_flags`"));
         }
-        let points = |key| {
-            self.setting(tree, key).map(|node| {
-                node.parsed(str::parse::<Score>)
-                    .map(|points| (node, points))
-            })
-        };
-        if let Some((node, _)) = points("reject_score")
-            .transpose()?
-            .filter(|(_, points)| !points.is_zero())
+        if let Some(node) = self.setting(folder, "reject_score")
+            && !node.parsed(str::parse::<Score>)?.is_zero()
         {
             return Err(node.error("points for a rejected test cannot be carried"));
         }
-        let flags = tree
-            .inherited(&["grader_flags"])
-            .map(words)
-            .transpose()?
-            .unwrap_or_default();
-        let has = |flag: &str| flags.iter().any(|own| own == flag);
-        let mode = flags
+        let flags = optional_words(folder.inherited(&["grader_flags"]))?;
+        let flags: Vec<&str> = flags.iter().map(String::as_str).collect();
+        let last_aggregation = flags
             .iter()
-            .rfind(|flag| ["sum", "avg", "min", "max"].contains(&flag.as_str()));
+            .rev()
+            .find_map(|flag| Aggregation::from_flag(flag));
         let on_reject = self
-            .setting(tree, "on_reject")
+            .setting(folder, "on_reject")
             .map(Node::text)
             .transpose()?;
-        Ok(Grading {
-            mode: mode.map_or("sum", String::as_str).to_owned(),
-            forgives: has("always_accept") || has("accept_if_any_accepted"),
-            ignores_sample: has("ignore_sample"),
-            breaks: matches!(on_reject, None | Some("break" | "first_error")),
-            worth: points("accept_score")
-                .transpose()?
-                .map_or(Score::one(), |(_, points)| points),
+        let accept_score = match self.setting(folder, "accept_score") {
+            Some(node) => node.parsed(str::parse)?,
+            None => Score::one(),
+        };
+        Ok(FolderRules {
+            aggregation: last_aggregation.unwrap_or(Aggregation::Sum),
+            tolerates_rejection: flags.contains(&"always_accept")
+                || flags.contains(&"accept_if_any_accepted"),
+            ignores_sample: flags.contains(&"ignore_sample"),
+            stops_at_rejection: matches!(on_reject, None | Some("break" | "first_error")),
+            accept_score,
         })
     }
 
-    /// What one test of `tree` can earn. Where the validator gives the score, only `range` tells.
-    fn worth(&self, tree: &Tree, grading: &Grading) -> Result<Score, Diagnostic> {
-        if !self.has_own_scores || tree.name == SAMPLES && grading.worth.is_zero() {
-            return Ok(grading.worth.clone());
+    /// What one test of `folder` can earn. Where the validator gives the score, only `range` tells.
+    fn test_worth(&self, folder: &DataFolder, rules: &FolderRules) -> Result<Score, Diagnostic> {
+        let is_unscored_samples = folder.name == SAMPLES && rules.accept_score.is_zero();
+        if !self.validator_gives_scores || is_unscored_samples {
+            return Ok(rules.accept_score.clone());
         }
-        let range = self
-            .setting(tree, "range")
-            .map(words)
-            .transpose()?
-            .unwrap_or_default();
-        let highest: Score = range
-            .get(1)
-            .and_then(|highest| highest.parse().ok())
-            .ok_or_else(|| {
-                Diagnostic::new(format!("data/{} has no highest score", tree.name))
-                    .help("set `range` in its testdata.yaml")
-            })?;
-        Ok(if grading.mode == "sum" {
-            &highest / tree.items.len()
-        } else {
-            highest
-        })
+        let range = optional_words(self.setting(folder, "range"))?;
+        let Some(Ok(highest)) = range.get(1).map(|highest| highest.parse::<Score>()) else {
+            return Err(
+                Diagnostic::new(format!("data/{} has no highest score", folder.name))
+                    .help("set `range` in its testdata.yaml"),
+            );
+        };
+        if rules.aggregation == Aggregation::Sum {
+            return Ok(&highest / folder.items.len());
+        }
+        Ok(highest)
     }
 
-    /// Adds the subtasks of `tree`, whose score counts `scale` times.
+    /// Adds the subtasks of `folder`, whose score counts `scale` times.
     fn add(
         &mut self,
-        tree: &Tree,
+        folder: &DataFolder,
+        scale: &Score,
+        needs: Vec<String>,
+    ) -> Result<(), Diagnostic> {
+        let rules = self.rules(folder)?;
+        let scoring = match rules.aggregation {
+            // The lowest or highest score of a single folder is the same as its sum.
+            _ if matches!(folder.items[..], [DataItem::Folder(_)]) => Scoring::Sum,
+            Aggregation::Sum | Aggregation::Average => Scoring::Sum,
+            Aggregation::Min => Scoring::Min,
+            Aggregation::Max => Scoring::Max,
+        };
+        if scoring == Scoring::Sum {
+            return self.add_sum(folder, &rules, scale, needs);
+        }
+        let points = &self.common_worth(folder, &rules, scoring)? * scale;
+        let mut subtask = Subtask::new(folder.group_name(), scoring, points, folder.tests());
+        subtask.needs = needs;
+        self.subtasks.push(subtask);
+        Ok(())
+    }
+
+    /// A `min` or `max` folder is one subtask only if all the folders in it are scored alike.
+    fn common_worth(
+        &self,
+        folder: &DataFolder,
+        rules: &FolderRules,
+        scoring: Scoring,
+    ) -> Result<Score, Diagnostic> {
+        let mut worths = Vec::new();
+        for inner in folder.descendants() {
+            let inner_rules = self.rules(inner)?;
+            let cuts_max_short = scoring == Scoring::Max && inner_rules.stops_at_rejection;
+            if inner_rules.aggregation != rules.aggregation || cuts_max_short {
+                let what = format!("this use of `{}`", scoring.name());
+                return Err(cannot_carry(folder, &what));
+            }
+            worths.push(self.test_worth(inner, &inner_rules)?);
+        }
+        if worths.iter().any(|worth| *worth != worths[0]) {
+            return Err(cannot_carry(
+                folder,
+                "the lowest or highest of scores that differ",
+            ));
+        }
+        Ok(worths.remove(0))
+    }
+
+    fn add_sum(
+        &mut self,
+        folder: &DataFolder,
+        rules: &FolderRules,
         scale: &Score,
         mut needs: Vec<String>,
     ) -> Result<(), Diagnostic> {
-        let grading = self.grading(tree)?;
-        let refusal =
-            |what: &str| Diagnostic::new(format!("data/{}: {what} cannot be carried", tree.name));
-        if ["min", "max"].contains(&grading.mode.as_str())
-            && !matches!(tree.items[..], [Item::Folder(_)])
-        {
-            let mut worths = Vec::new();
-            for inner in tree.descendants() {
-                let own = self.grading(inner)?;
-                if own.mode != grading.mode || own.mode == "max" && own.breaks {
-                    return Err(refusal(&format!("this use of `{}`", grading.mode)));
-                }
-                worths.push(&self.worth(inner, &own)? * scale);
-            }
-            if worths.iter().any(|worth| *worth != worths[0]) {
-                return Err(refusal("the lowest or highest of scores that differ"));
-            }
-            let scoring = if grading.mode == "min" {
-                Scoring::Min
-            } else {
-                Scoring::Max
-            };
-            self.subtasks.push(Subtask {
-                needs,
-                ..Subtask::new(tree.group_name(), scoring, worths.remove(0), tree.cases())
-            });
-            return Ok(());
-        }
-        let scale = if grading.mode == "avg" {
-            scale / tree.items.len()
+        let scale = if rules.aggregation == Aggregation::Average {
+            scale / folder.items.len()
         } else {
             scale.clone()
         };
-        if self.has_own_scores && scale != Score::one() {
-            return Err(refusal("the average of scores from the validator"));
+        if self.validator_gives_scores && scale != Score::one() {
+            return Err(cannot_carry(
+                folder,
+                "the average of scores from the validator",
+            ));
         }
-        let is_case = |item: &Item| matches!(item, Item::Case(_));
-        let points = if tree.items.iter().any(is_case) {
-            &self.worth(tree, &grading)? * &scale
+        let test_points = if folder.items.iter().any(DataItem::is_test) {
+            &self.test_worth(folder, rules)? * &scale
         } else {
             Score::zero()
         };
-        // Where a rejection stops the sum, each item needs the one before it.
-        let stops = grading.breaks && grading.forgives;
-        let runs = tree
+        // Where a rejection stops the sum but keeps it, each test needs the one before it.
+        let splits_tests =
+            rules.stops_at_rejection && rules.tolerates_rejection && !test_points.is_zero();
+        let runs = folder
             .items
-            .chunk_by(|a, b| is_case(a) && is_case(b) && (!stops || points.is_zero()));
+            .chunk_by(|a, b| a.is_test() && b.is_test() && !splits_tests);
         for (index, run) in runs.enumerate() {
             let first = self.subtasks.len();
-            if let [Item::Folder(inner)] = run {
+            let mut can_be_rejected = true;
+            if let [DataItem::Folder(inner)] = run {
                 self.add(inner, &scale, needs.clone())?;
+                can_be_rejected = !self.rules(inner)?.tolerates_rejection;
             } else {
-                let case = |item: &Item| match item {
-                    Item::Case(case) => Some(Case {
-                        points: points.clone(),
-                        ..(**case).clone()
-                    }),
-                    Item::Folder(_) => None,
-                };
-                let name = if index == 0 {
-                    tree.group_name().to_owned()
-                } else {
-                    format!("{}-{}", tree.group_name(), index + 1)
-                };
-                let subtask = Subtask::new(
-                    &name,
-                    Scoring::Sum,
-                    Score::zero(),
-                    run.iter().filter_map(case).collect(),
-                );
-                self.subtasks.push(Subtask {
-                    needs: needs.clone(),
-                    ..subtask
-                });
+                let mut subtask = summed_tests(folder, index, run, &test_points);
+                subtask.needs = needs.clone();
+                self.subtasks.push(subtask);
             }
-            let forgives = matches!(run, [Item::Folder(inner)] if self.grading(inner)?.forgives);
-            if grading.breaks && !forgives {
-                needs = self.subtasks[first..]
-                    .iter()
-                    .map(|subtask| subtask.name.clone())
-                    .collect();
+            if rules.stops_at_rejection && can_be_rejected {
+                let added = &self.subtasks[first..];
+                needs = added.iter().map(|subtask| subtask.name.clone()).collect();
             }
         }
         Ok(())
     }
+}
+
+/// The subtask for the run of tests at `index` in `folder`.
+fn summed_tests(folder: &DataFolder, index: usize, run: &[DataItem], points: &Score) -> Subtask {
+    let mut tests = Vec::new();
+    for item in run {
+        if let DataItem::Test(test) = item {
+            let mut test = SubtaskTest::clone(test);
+            test.points = points.clone();
+            tests.push(test);
+        }
+    }
+    let name = if index == 0 {
+        folder.group_name().to_owned()
+    } else {
+        format!("{}-{}", folder.group_name(), index + 1)
+    };
+    Subtask::new(&name, Scoring::Sum, Score::zero(), tests)
 }

@@ -2,13 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Metadata, folder, value, words};
+use super::metadata::Metadata;
+use super::values::{optional_words, value};
 use crate::base::diagnostic::Diagnostic;
 use crate::checker::{Comparison, Protocol};
-use crate::package::standalone;
-use crate::problem::Task;
-use crate::problem::{CheckerProgram, Compare, Problem, Validator};
+use crate::package::read::subtask::SubtaskTest;
+use crate::package::{folder, standalone};
+use crate::problem::{CheckerProgram, Compare, Problem, Task, Validator};
 use crate::yaml::{Node, Shape};
+
+/// Files with these extensions may lie among the programs without being one.
+const NOT_PROGRAMS: [&str; 4] = ["h", "hpp", "md", "txt"];
 
 pub(super) struct Programs {
     input_validators: Vec<PathBuf>,
@@ -21,195 +25,226 @@ pub(super) struct Programs {
 
 impl Programs {
     pub fn find(metadata: &Metadata, problem: &mut Problem) -> Result<Self, Diagnostic> {
-        let dir = problem.dir.clone();
-        let mut input_validators = Vec::new();
-        for path in [
-            folder::list(&dir.join("input_validators"))?,
-            folder::list(&dir.join("input_format_validators"))?,
-        ]
-        .concat()
-        {
-            if folder::has_ending(&path, &["ctd", "viva"]) || is_scripted(&path) {
-                let name = problem.relative(&path);
-                problem.warnings.push(format!(
-                    "{name} is not run: Checktestdata, VIVA and build scripts are not supported"
-                ));
-            } else if !folder::has_ending(&path, &["h", "hpp", "md", "txt"]) {
-                input_validators.push(path);
-            }
-        }
-        problem.extra = included(&dir.join("include"))?;
-        let is_interactive = metadata.is("interactive");
-        let is_needed = is_interactive || metadata.is("custom") || metadata.is("multi-pass");
-        let output_validator = output_validator(&dir)?;
-        if output_validator.is_none() && is_needed {
-            let folder = if metadata.is_legacy {
-                "output_validators"
-            } else {
-                "output_validator"
-            };
-            return Err(Diagnostic::new(format!(
-                "{} holds no program, but the problem needs one",
-                dir.join(folder).display()
-            )));
-        }
-        let is_unused = metadata.is_legacy && !is_needed && output_validator.is_some();
-        if is_unused {
-            problem.warnings.push(
-                "the output validator is not used, since `validation` is not `custom`".into(),
-            );
-        }
+        let input_validators = input_validators(problem)?;
+        problem.extra = included_files(&problem.dir.join("include"))?;
         Ok(Self {
             input_validators,
-            output_validator: output_validator.filter(|_| !is_unused),
-            is_interactive,
-            flags: value(&metadata.root, "validator_flags")
-                .map(words)
-                .transpose()?
-                .unwrap_or_default(),
+            output_validator: used_output_validator(metadata, problem)?,
+            is_interactive: metadata.has_type("interactive"),
+            flags: optional_words(value(&metadata.root, "validator_flags"))?,
         })
     }
 
     /// `args` is for all the validators, or a map from their names.
     pub fn validators(&self, args: Option<&Node>) -> Result<Vec<Validator>, Diagnostic> {
-        let validator = |program: &PathBuf| {
-            let names = [folder::stem(program), folder::name(program)];
-            let own = args.and_then(|args| {
-                match (args.shape(), args.get("name").zip(args.get("flags"))) {
-                    (_, Some((name, flags))) => name
-                        .text()
-                        .is_ok_and(|name| names.iter().any(|own| own == name))
-                        .then_some(flags),
-                    (Shape::Map(_), None) => names.iter().find_map(|name| args.get(name)),
-                    _ => Some(args),
-                }
-            });
-            let args = own.map(words).transpose()?.unwrap_or_default();
-            Ok(Validator {
+        let mut validators = Vec::new();
+        for program in &self.input_validators {
+            let own_args = args.and_then(|args| args_for(program, args));
+            validators.push(Validator {
                 program: program.clone(),
                 protocol: Some(Protocol::Kattis),
-                args,
-            })
-        };
-        self.input_validators.iter().map(validator).collect()
+                args: optional_words(own_args)?,
+            });
+        }
+        Ok(validators)
     }
 
-    /// How a test with these arguments is judged. For an interactive problem, that is the interactor.
-    pub fn compare(&self, own: Option<&Node>) -> Result<Compare, Diagnostic> {
-        let own_args = own
-            .map(|node| words(node.get("flags").unwrap_or(node)))
-            .transpose()?;
-        let args = [self.flags.clone(), own_args.unwrap_or_default()].concat();
-        match &self.output_validator {
-            Some(program) => Ok(Compare::Program(CheckerProgram {
+    /// How a test with these arguments is judged. In an interactive problem the program is the
+    /// interactor.
+    pub fn compare(&self, test_args: Option<&Node>) -> Result<Compare, Diagnostic> {
+        let mut args = self.flags.clone();
+        let test_flags = test_args.map(|node| node.get("flags").unwrap_or(node));
+        args.extend(optional_words(test_flags)?);
+        if let Some(program) = &self.output_validator {
+            return Ok(Compare::Program(CheckerProgram {
                 program: program.clone(),
                 protocol: Protocol::Kattis,
                 args,
-            })),
-            None => args
-                .join(" ")
-                .parse()
-                .map(|flags| Compare::Builtin(Comparison::Kattis(flags)))
-                .map_err(|fault: String| {
-                    own.map_or_else(
-                        || Diagnostic::new(&fault).within("validator_flags in problem.yaml"),
-                        |node| node.error(&fault),
-                    )
-                }),
+            }));
         }
+        let flags = args
+            .join(" ")
+            .parse()
+            .map_err(|fault: String| match test_args {
+                Some(node) => node.error(fault),
+                None => Diagnostic::new(fault).within("validator_flags in problem.yaml"),
+            })?;
+        Ok(Compare::Builtin(Comparison::Kattis(flags)))
     }
 
-    /// Settles what `compare` gave for each test, in place.
-    pub fn assign(
+    /// Makes the program that [`Self::compare`] gave each test its checker or the interactor.
+    pub fn assign_output_validator(
         &self,
-        compares: Vec<&mut Option<Compare>>,
+        tests: Vec<&mut SubtaskTest>,
         problem: &mut Problem,
     ) -> Result<(), Diagnostic> {
-        let mut last: Option<(CheckerProgram, Compare)> = None;
-        for compare in compares {
-            let Some(Compare::Program(judge)) = compare.clone() else {
-                continue;
-            };
-            if !self.is_interactive {
-                let known = last.take().filter(|(known, _)| *known == judge);
-                let known = last
-                    .insert(known.unwrap_or_else(|| (judge.clone(), standalone::recognise(judge))));
-                problem.compare = known.1.clone();
-                *compare = Some(known.1.clone());
-            } else if problem
-                .task
-                .interactor()
-                .is_none_or(|known| *known == judge)
-            {
-                problem.task = Task::Interactive {
-                    interactor: judge,
-                    passes: problem.task.passes(),
-                };
-                *compare = None;
-            } else {
-                let mixed =
-                    "the tests give the interactor different arguments, which cannot be carried";
-                return Err(Diagnostic::new(mixed)
-                    .within(problem.dir.display())
-                    .help("put what differs in the inputs"));
-            }
+        if self.is_interactive {
+            return assign_interactor(tests, problem);
         }
+        assign_checkers(tests, problem);
         Ok(())
     }
 }
 
-fn is_scripted(program: &Path) -> bool {
-    ["build", "run"]
-        .iter()
-        .any(|script| program.join(script).is_file())
+fn assign_checkers(tests: Vec<&mut SubtaskTest>, problem: &mut Problem) {
+    let mut previous = None;
+    for test in tests {
+        let Some(Compare::Program(checker)) = test.rules.compare.clone() else {
+            continue;
+        };
+        // Recognising a checker reads its file, so it is done once for a run of tests.
+        if previous.as_ref() != Some(&checker) {
+            problem.compare = standalone::recognise(checker.clone());
+            previous = Some(checker);
+        }
+        test.rules.compare = Some(problem.compare.clone());
+    }
 }
 
-/// `output_validator/` is the program, though drafts let it hold the program; `output_validators/` holds programs.
-fn output_validator(dir: &Path) -> Result<Option<PathBuf>, Diagnostic> {
+fn assign_interactor(
+    tests: Vec<&mut SubtaskTest>,
+    problem: &mut Problem,
+) -> Result<(), Diagnostic> {
+    for test in tests {
+        let Some(Compare::Program(interactor)) = test.rules.compare.take() else {
+            continue;
+        };
+        if problem
+            .task
+            .interactor()
+            .is_some_and(|known| *known != interactor)
+        {
+            let message =
+                "the tests give the interactor different arguments, which cannot be carried";
+            return Err(Diagnostic::new(message)
+                .within(problem.dir.display())
+                .help("put what differs in the inputs"));
+        }
+        problem.task = Task::Interactive {
+            interactor,
+            passes: problem.task.passes(),
+        };
+    }
+    Ok(())
+}
+
+/// The part of `args` that applies to the input validator `program`.
+fn args_for<'a>(program: &Path, args: &'a Node) -> Option<&'a Node> {
+    let names = [folder::stem(program), folder::name(program)];
+    if let Some(name) = args.get("name")
+        && let Some(flags) = args.get("flags")
+    {
+        let name = name.text().ok()?;
+        let is_named = names.iter().any(|own| own == name);
+        return is_named.then_some(flags);
+    }
+    if let Shape::Map(_) = args.shape() {
+        return names.iter().find_map(|name| args.get(name));
+    }
+    Some(args)
+}
+
+fn input_validators(problem: &mut Problem) -> Result<Vec<PathBuf>, Diagnostic> {
+    let mut paths = folder::list(&problem.dir.join("input_validators"))?;
+    paths.extend(folder::list(&problem.dir.join("input_format_validators"))?);
+    let mut validators = Vec::new();
+    for path in paths {
+        if folder::has_extension(&path, &["ctd", "viva"]) || has_scripts(&path) {
+            let name = problem.relative(&path);
+            problem.warnings.push(format!(
+                "{name} is not run: Checktestdata, VIVA and build scripts are not supported"
+            ));
+        } else if !folder::has_extension(&path, &NOT_PROGRAMS) {
+            validators.push(path);
+        }
+    }
+    Ok(validators)
+}
+
+fn has_scripts(program: &Path) -> bool {
+    program.join("build").is_file() || program.join("run").is_file()
+}
+
+/// A legacy package uses its output validator only if `problem.yaml` asks for it.
+fn used_output_validator(
+    metadata: &Metadata,
+    problem: &mut Problem,
+) -> Result<Option<PathBuf>, Diagnostic> {
+    let is_required = ["interactive", "custom", "multi-pass"]
+        .iter()
+        .any(|word| metadata.has_type(word));
+    match find_output_validator(&problem.dir)? {
+        None if is_required => {
+            let name = if metadata.is_legacy {
+                "output_validators"
+            } else {
+                "output_validator"
+            };
+            Err(Diagnostic::new(format!(
+                "{} holds no program, but the problem needs one",
+                problem.dir.join(name).display()
+            )))
+        }
+        Some(_) if metadata.is_legacy && !is_required => {
+            let warning = "the output validator is not used, since `validation` is not `custom`";
+            problem.warnings.push(warning.to_owned());
+            Ok(None)
+        }
+        found => Ok(found),
+    }
+}
+
+/// `output_validator/` is itself the program, though in the drafts it may hold the program. The
+/// legacy `output_validators/` holds programs.
+fn find_output_validator(dir: &Path) -> Result<Option<PathBuf>, Diagnostic> {
     let single = dir.join("output_validator");
     let mut programs = folder::list(&single)?;
-    if programs.len() > 1 || is_scripted(&single) {
+    if programs.len() > 1 || has_scripts(&single) {
         programs = vec![single];
     } else if programs.is_empty() {
         programs = folder::list(&dir.join("output_validators"))?;
-        programs.retain(|path| !folder::has_ending(path, &["h", "hpp", "md", "txt"]));
+        programs.retain(|path| !folder::has_extension(path, &NOT_PROGRAMS));
     }
     match &programs[..] {
-        [_, second, ..] => Err(Diagnostic::new(format!(
-            "{} is a second output validator",
-            second.display()
-        ))
-        .help("merge them into one")),
-        [program] if is_scripted(program) => {
-            let scripted = format!(
+        [_, second, ..] => {
+            let message = format!("{} is a second output validator", second.display());
+            Err(Diagnostic::new(message).help("merge them into one"))
+        }
+        [program] if has_scripts(program) => {
+            let message = format!(
                 "{} is made by its own scripts, which cannot be run",
                 program.display()
             );
-            Err(Diagnostic::new(scripted)
+            Err(Diagnostic::new(message)
                 .help("leave only the sources in it, if they compile as they are"))
         }
         _ => Ok(programs.pop()),
     }
 }
 
-/// Every language's files together: a submission is compiled only with those of its own.
-fn included(include: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
+/// The files of all languages together. A submission is compiled only with those of its own.
+fn included_files(include: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
     let mut files: Vec<PathBuf> = Vec::new();
     for language in folder::list(include)? {
         for file in folder::list(&language)? {
-            let twin = files
+            let same_name = files
                 .iter()
                 .find(|known| known.file_name() == file.file_name());
-            if file.is_dir()
-                || twin.is_some_and(|twin| std::fs::read(twin).ok() != std::fs::read(&file).ok())
-            {
-                let cure = "keep included files directly in their language's folder, and one file to a name";
-                return Err(
-                    Diagnostic::new(format!("{} cannot be included", file.display())).help(cure),
-                );
+            let clashes = same_name.is_some_and(|known| !have_same_content(known, &file));
+            if file.is_dir() || clashes {
+                let message = format!("{} cannot be included", file.display());
+                let help = "keep included files directly in their language's folder, \
+                            and one file to a name";
+                return Err(Diagnostic::new(message).help(help));
             }
-            files.extend(twin.is_none().then_some(file));
+            if same_name.is_none() {
+                files.push(file);
+            }
         }
     }
     Ok(files)
+}
+
+fn have_same_content(a: &Path, b: &Path) -> bool {
+    std::fs::read(a).ok() == std::fs::read(b).ok()
 }

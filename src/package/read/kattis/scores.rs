@@ -1,107 +1,112 @@
 //! Pass-fail problems, and scoring by `max_score`, `score_aggregation` and `require_pass`.
 
-use super::data::{Item, SECRET, Tree};
-use super::subtask::Subtask;
+use super::data::{DataFolder, DataItem, SECRET};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::score::Score;
+use crate::package::read::subtask::{Subtask, SubtaskTest};
 use crate::problem::{SAMPLES, Scoring};
-use crate::yaml::Node;
 
-pub(super) fn samples(root: &Tree) -> Subtask {
+pub(super) fn samples(data: &DataFolder) -> Subtask {
     Subtask::new(
         SAMPLES,
         Scoring::Sum,
         Score::zero(),
-        root.folder(SAMPLES).map(Tree::cases).unwrap_or_default(),
+        tests_in(data, SAMPLES),
     )
 }
 
-/// All 100 points or none, with the samples counting too.
-pub(super) fn pass_fail(root: &Tree) -> Vec<Subtask> {
-    let cases = root.folder(SECRET).map(Tree::cases).unwrap_or_default();
-    let secret = Subtask::new(SECRET, Scoring::All, Score::whole(100), cases);
-    vec![
-        samples(root),
-        Subtask {
-            needs: vec![SAMPLES.to_owned()],
-            ..secret
-        },
-    ]
+/// The secret tests as one subtask that is won whole.
+pub(super) fn whole_secret(data: &DataFolder, points: Score) -> Subtask {
+    Subtask::new(SECRET, Scoring::All, points, tests_in(data, SECRET))
 }
 
-pub(super) fn subtasks(root: &Tree) -> Result<Vec<Subtask>, Diagnostic> {
-    let mut subtasks = vec![samples(root)];
-    let Some(secret) = root.folder(SECRET) else {
+fn tests_in(data: &DataFolder, name: &str) -> Vec<SubtaskTest> {
+    data.subfolder(name)
+        .map(DataFolder::tests)
+        .unwrap_or_default()
+}
+
+/// A submission gets all 100 points or none, and must pass the samples too.
+pub(super) fn pass_fail(data: &DataFolder) -> Vec<Subtask> {
+    let mut secret = whole_secret(data, Score::whole(100));
+    secret.needs.push(SAMPLES.to_owned());
+    vec![samples(data), secret]
+}
+
+pub(super) fn subtasks(data: &DataFolder) -> Result<Vec<Subtask>, Diagnostic> {
+    let mut subtasks = vec![samples(data)];
+    let Some(secret) = data.subfolder(SECRET) else {
         return Ok(subtasks);
     };
     let whole = subtask(secret, Scoring::Sum, Some(Score::whole(100)))?;
-    if secret.folders().all(|group| group.own.is_none()) || whole.scoring == Scoring::All {
+    let has_groups = secret
+        .subfolders()
+        .any(|folder| folder.own_settings.is_some());
+    if !has_groups || whole.scoring == Scoring::All {
         subtasks.push(whole);
         return Ok(subtasks);
     }
-    if let Some(node) = secret
-        .setting("score_aggregation")
-        .filter(|_| whole.scoring == Scoring::Min)
+    if whole.scoring == Scoring::Min
+        && let Some(node) = secret.setting("score_aggregation")
     {
         return Err(node
             .error("the lowest of the groups' scores cannot be carried")
             .help("use `sum`"));
     }
-    if secret
-        .items
-        .iter()
-        .any(|item| matches!(item, Item::Case(_)))
-    {
+    if secret.items.iter().any(DataItem::is_test) {
         return Err(Diagnostic::new("data/secret holds both groups and tests")
             .help("move the tests into a group"));
     }
-    for group in secret.folders() {
+    for group in secret.subfolders() {
         let mut subtask = subtask(group, Scoring::All, None)?;
-        subtask.needs.extend(whole.needs.iter().cloned());
+        subtask.needs.extend_from_slice(&whole.needs);
         subtasks.push(subtask);
     }
     Ok(subtasks)
 }
 
 fn subtask(
-    tree: &Tree,
-    usual_scoring: Scoring,
-    usual_points: Option<Score>,
+    folder: &DataFolder,
+    default_scoring: Scoring,
+    default_points: Option<Score>,
 ) -> Result<Subtask, Diagnostic> {
-    let scoring = tree
-        .setting("score_aggregation")
-        .map_or(Ok(usual_scoring), |node| {
-            node.parsed(|word| match word {
-                "pass-fail" => Ok(Scoring::All),
-                "sum" => Ok(Scoring::Sum),
-                "min" => Ok(Scoring::Min),
-                _ => Err(format!(
-                    "`{word}` is not an aggregation; use pass-fail, sum or min"
-                )),
-            })
-        })?;
-    let points = match tree.setting("max_score") {
+    let scoring = match folder.setting("score_aggregation") {
+        Some(node) => node.parsed(parse_aggregation)?,
+        None => default_scoring,
+    };
+    let points = match folder.setting("max_score") {
         Some(node) if node.text()? == "unbounded" => None,
         Some(node) => Some(node.parsed(str::parse)?),
-        None => usual_points,
+        None => default_points,
     };
-    let points: Score = points.ok_or_else(|| {
-        Diagnostic::new(format!("data/{} has no highest score", tree.name))
-            .help("set `max_score` in its test_group.yaml")
-    })?;
-    let mut cases = tree.cases();
-    let share = &points / cases.len();
-    cases
-        .iter_mut()
-        .for_each(|case| case.points = share.clone());
-    let needed = |node: &Node| Ok(node.text()?.trim().trim_start_matches("secret/").to_owned());
-    let needs = tree
-        .setting("require_pass")
-        .map_or(&[][..], Node::items)
-        .iter()
-        .map(needed);
-    Ok(Subtask {
-        needs: needs.collect::<Result<_, Diagnostic>>()?,
-        ..Subtask::new(tree.group_name(), scoring, points, cases)
-    })
+    let Some(points) = points else {
+        return Err(
+            Diagnostic::new(format!("data/{} has no highest score", folder.name))
+                .help("set `max_score` in its test_group.yaml"),
+        );
+    };
+    let mut tests = folder.tests();
+    let share = &points / tests.len();
+    for test in &mut tests {
+        test.points = share.clone();
+    }
+    let mut subtask = Subtask::new(folder.group_name(), scoring, points, tests);
+    if let Some(required) = folder.setting("require_pass") {
+        for path in required.items() {
+            let name = path.text()?.trim().trim_start_matches("secret/");
+            subtask.needs.push(name.to_owned());
+        }
+    }
+    Ok(subtask)
+}
+
+fn parse_aggregation(word: &str) -> Result<Scoring, String> {
+    match word {
+        "pass-fail" => Ok(Scoring::All),
+        "sum" => Ok(Scoring::Sum),
+        "min" => Ok(Scoring::Min),
+        _ => Err(format!(
+            "`{word}` is not an aggregation; use pass-fail, sum or min"
+        )),
+    }
 }

@@ -2,18 +2,21 @@
 
 use std::path::Path;
 
-use super::{Metadata, folder, value, words};
+use super::metadata::Metadata;
+use super::values::{value, words};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::verdict::Verdict::{self, Ac, Mle, Ole, Re, Tle, Wa};
-use crate::problem::{Expectation, Problem, SAMPLES, Solution};
+use crate::package::folder;
+use crate::problem::{Expectation, Group, Problem, SAMPLES, Solution};
 use crate::yaml::Node;
 
-const ANY: [Verdict; 6] = [Ac, Wa, Tle, Mle, Ole, Re];
+const ALL_VERDICTS: [Verdict; 6] = [Ac, Wa, Tle, Mle, Ole, Re];
 const FAILURES: [Verdict; 5] = [Wa, Tle, Mle, Ole, Re];
 /// The format has no class for too much memory or output.
 const CRASHES: [Verdict; 3] = [Re, Mle, Ole];
-const UNCHECKED: [&str; 4] = ["score", "message", "language", "entrypoint"];
-const SETTLED: [&str; 5] = [
+/// A key of a rule that is in neither of these lists is a pattern of test groups.
+const UNSUPPORTED_KEYS: [&str; 4] = ["score", "message", "language", "entrypoint"];
+const SUPPORTED_KEYS: [&str; 5] = [
     "permitted",
     "required",
     "authors",
@@ -23,114 +26,128 @@ const SETTLED: [&str; 5] = [
 
 /// Every test must get a permitted verdict, and one test a verdict of each required set.
 #[derive(Clone)]
-struct Demand {
+struct Requirements {
     permitted: Vec<Verdict>,
     required: Vec<Vec<Verdict>>,
 }
 
-impl Demand {
+impl Requirements {
     fn none() -> Self {
         Self {
-            permitted: ANY.into(),
+            permitted: ALL_VERDICTS.into(),
             required: Vec::new(),
         }
     }
 
-    fn of_folder(name: &str) -> Option<Self> {
-        let failing = |verdicts: &[Verdict]| Self {
+    fn failing_with(verdicts: &[Verdict]) -> Self {
+        Self {
             permitted: [&[Ac], verdicts].concat(),
             required: vec![verdicts.into()],
-        };
-        Some(match name {
-            "accepted" => Self {
-                permitted: vec![Ac],
-                ..Self::none()
-            },
-            "wrong_answer" => failing(&[Wa]),
-            "time_limit_exceeded" => failing(&[Tle]),
-            "run_time_error" => failing(&CRASHES),
-            "brute_force" => failing(&[Tle, Re, Mle, Ole]),
-            "rejected" | "partially_accepted" => failing(&FAILURES),
-            _ => return None,
-        })
+        }
     }
 
-    fn add(&mut self, rule: &Node, replaces: bool) -> Result<(), Diagnostic> {
-        if let Some(permitted) = value(rule, "permitted").map(verdicts).transpose()? {
-            let before = if replaces {
-                ANY.into()
-            } else {
-                self.permitted.clone()
-            };
-            self.permitted = permitted
-                .into_iter()
-                .filter(|verdict| before.contains(verdict))
-                .collect();
+    fn of_folder(name: &str) -> Self {
+        match name {
+            "accepted" => Self {
+                permitted: vec![Ac],
+                required: Vec::new(),
+            },
+            "wrong_answer" => Self::failing_with(&[Wa]),
+            "time_limit_exceeded" => Self::failing_with(&[Tle]),
+            "run_time_error" => Self::failing_with(&CRASHES),
+            "brute_force" => Self::failing_with(&[Tle, Re, Mle, Ole]),
+            "rejected" | "partially_accepted" => Self::failing_with(&FAILURES),
+            _ => Self::none(),
         }
-        if let Some(required) = value(rule, "required").map(verdicts).transpose()? {
-            self.required.retain(|_| !replaces);
-            self.required.push(required);
+    }
+
+    /// Forgets what `rule` is about to set.
+    fn reset_for(&mut self, rule: &Node) {
+        if value(rule, "permitted").is_some() {
+            self.permitted = ALL_VERDICTS.into();
+        }
+        if value(rule, "required").is_some() {
+            self.required.clear();
+        }
+    }
+
+    fn add(&mut self, rule: &Node) -> Result<(), Diagnostic> {
+        if let Some(node) = value(rule, "permitted") {
+            let mut permitted = verdicts(node)?;
+            permitted.retain(|verdict| self.permitted.contains(verdict));
+            self.permitted = permitted;
+        }
+        if let Some(node) = value(rule, "required") {
+            self.required.push(verdicts(node)?);
         }
         Ok(())
     }
 
-    /// What the first failure, or AC, can be.
-    fn outcomes(&self) -> Vec<Verdict> {
-        let must_fail = self.required.iter().any(|required| !required.contains(&Ac));
-        self.permitted
-            .iter()
-            .copied()
-            .filter(|verdict| *verdict != Ac || !must_fail)
-            .collect()
+    /// The verdicts that the first failing test may have, with AC if no test has to fail.
+    fn possible_verdicts(&self) -> Vec<Verdict> {
+        let mut verdicts = self.permitted.clone();
+        if self.required.iter().any(|required| !required.contains(&Ac)) {
+            verdicts.retain(|verdict| *verdict != Ac);
+        }
+        verdicts
     }
 }
 
 fn verdicts(node: &Node) -> Result<Vec<Verdict>, Diagnostic> {
     let mut verdicts = Vec::new();
     for word in words(node)? {
-        verdicts.extend(match &*word.to_uppercase() {
-            "AC" => &[Ac][..],
-            "WA" => &[Wa],
-            "TLE" => &[Tle],
-            "RTE" => &CRASHES,
+        match word.to_uppercase().as_str() {
+            "AC" => verdicts.push(Ac),
+            "WA" => verdicts.push(Wa),
+            "TLE" => verdicts.push(Tle),
+            "RTE" => verdicts.extend(CRASHES),
             _ => {
                 return Err(node
                     .error(format!("`{word}` is not a verdict"))
                     .help("use AC, WA, TLE or RTE"));
             }
-        });
+        }
     }
     Ok(verdicts)
 }
 
-/// Whether the glob `key` matches `path` or a folder above it.
-fn matches(key: &Node, path: &str) -> Result<bool, Diagnostic> {
-    let glob = globset::GlobBuilder::new(key.text()?.trim_end_matches('/'))
+/// Whether the glob `pattern` matches `path` or a folder above it.
+fn matches(pattern: &Node, path: &str) -> Result<bool, Diagnostic> {
+    let glob = globset::GlobBuilder::new(pattern.text()?.trim_end_matches('/'))
         .literal_separator(true)
-        .build();
-    let glob = glob
-        .map_err(|error| key.error(error.to_string()))?
-        .compile_matcher();
-    Ok(Path::new(path)
-        .ancestors()
-        .any(|part| !part.as_os_str().is_empty() && glob.is_match(part)))
+        .build()
+        .map_err(|error| pattern.error(error.to_string()))?;
+    let matcher = glob.compile_matcher();
+    let mut ancestors = Path::new(path).ancestors();
+    Ok(ancestors.any(|part| !part.as_os_str().is_empty() && matcher.is_match(part)))
 }
 
 pub(super) fn read(metadata: &Metadata, problem: &mut Problem) -> Result<(), Diagnostic> {
     let dir = problem.dir.join("submissions");
-    let file = dir.join("submissions.yaml");
-    let rules = (!metadata.is_legacy && file.is_file())
-        .then(|| Node::read(&file))
-        .transpose()?;
-    let rules = rules
-        .as_ref()
-        .and_then(|rules| rules.entries().ok())
-        .unwrap_or_default();
-    for class in folder::list(&dir)? {
-        for path in folder::list(&class)? {
-            let name = format!("{}/{}", folder::name(&class), folder::name(&path));
-            match expectation(&name, rules, problem)? {
-                _ if folder::has_ending(&path, &["h", "hpp", "md"]) => {}
+    let rules_file = dir.join("submissions.yaml");
+    let mut rules = Vec::new();
+    if !metadata.is_legacy && rules_file.is_file() {
+        rules = Node::read(&rules_file)?
+            .entries()
+            .unwrap_or_default()
+            .to_vec();
+    }
+    for verdict_dir in folder::list(&dir)? {
+        let verdict_folder = folder::name(&verdict_dir);
+        for path in folder::list(&verdict_dir)? {
+            let name = format!("{verdict_folder}/{}", folder::name(&path));
+            let mut submission = SubmissionRules {
+                name: &name,
+                groups: &problem.groups,
+                overall: Requirements::of_folder(&verdict_folder),
+                by_group: vec![None; problem.groups.len()],
+            };
+            submission.apply_all(&verdict_folder, &rules, &mut problem.warnings)?;
+            let expected = submission.expectation()?;
+            if folder::has_extension(&path, &["h", "hpp", "md"]) {
+                continue;
+            }
+            match expected {
                 Some(expected) => problem.solutions.push(Solution { path, expected }),
                 None => problem.warnings.push(format!(
                     "submissions/{name} is left out: nothing says what verdict it should get"
@@ -141,73 +158,110 @@ pub(super) fn read(metadata: &Metadata, problem: &mut Problem) -> Result<(), Dia
     Ok(())
 }
 
-fn expectation(
-    name: &str,
-    rules: &[(Node, Node)],
-    problem: &mut Problem,
-) -> Result<Option<Expectation>, Diagnostic> {
-    let class = name.split('/').next().unwrap_or_default();
-    let mut overall = Demand::of_folder(class).unwrap_or_else(Demand::none);
-    let mut by_group: Vec<Option<Demand>> = vec![None; problem.groups.len()];
-    let mut applying = Vec::new();
-    for (pattern, rule) in rules {
-        if matches(pattern, name)? {
-            applying.push((pattern.text()? == class, rule));
+/// All that is required of one submission.
+struct SubmissionRules<'a> {
+    /// The path from `submissions/`.
+    name: &'a str,
+    groups: &'a [Group],
+    overall: Requirements,
+    by_group: Vec<Option<Requirements>>,
+}
+
+impl SubmissionRules<'_> {
+    fn apply_all(
+        &mut self,
+        verdict_folder: &str,
+        rules: &[(Node, Node)],
+        warnings: &mut Vec<String>,
+    ) -> Result<(), Diagnostic> {
+        let mut matching = Vec::new();
+        for (pattern, rule) in rules {
+            if !matches(pattern, self.name)? {
+                continue;
+            }
+            // A rule for the folder itself replaces the folder's defaults, so it goes first.
+            if pattern.text()? == verdict_folder {
+                self.overall.reset_for(rule);
+                matching.insert(0, rule);
+            } else {
+                matching.push(rule);
+            }
         }
-    }
-    applying.sort_by_key(|(replaces, _)| !replaces);
-    for (replaces, rule) in applying {
-        overall.add(rule, replaces)?;
-        for (key, inner) in rule.entries().unwrap_or_default() {
-            let word = key.text()?;
-            let mut is_checked = SETTLED.contains(&word);
-            for (group, demand) in problem.groups.iter().zip(&mut by_group) {
-                let path = if group.name == SAMPLES {
-                    SAMPLES.to_owned()
-                } else {
-                    format!("secret/{}", group.name)
-                };
-                // What is required of `secret` may happen in any one of its groups.
-                let is_whole =
-                    word != "secret" || group.name == word || inner.get("required").is_none();
-                if !SETTLED.contains(&word)
-                    && !UNCHECKED.contains(&word)
-                    && is_whole
-                    && matches(key, &path)?
-                {
-                    demand.get_or_insert_with(Demand::none).add(inner, false)?;
-                    is_checked = UNCHECKED.iter().all(|key| inner.get(key).is_none());
+        for rule in matching {
+            self.overall.add(rule)?;
+            for (key, inner) in rule.entries().unwrap_or_default() {
+                if !self.apply_entry(key, inner)? {
+                    let word = key.text()?;
+                    let name = self.name;
+                    warnings.push(format!(
+                        "submissions.yaml: `{word}` is not applied in full to {name}"
+                    ));
                 }
             }
-            if !is_checked {
-                problem.warnings.push(format!(
-                    "submissions.yaml: `{word}` is not applied in full to {name}"
-                ));
+        }
+        Ok(())
+    }
+
+    /// Applies `rule` to the groups that `key` matches. Returns whether all of it is checked.
+    fn apply_entry(&mut self, key: &Node, rule: &Node) -> Result<bool, Diagnostic> {
+        let word = key.text()?;
+        if SUPPORTED_KEYS.contains(&word) {
+            return Ok(true);
+        }
+        if UNSUPPORTED_KEYS.contains(&word) {
+            return Ok(false);
+        }
+        // A verdict that `secret` requires may happen in any one of its groups.
+        let spans_groups = word == "secret" && rule.get("required").is_some();
+        let mut is_applied = false;
+        for (group, requirements) in self.groups.iter().zip(&mut self.by_group) {
+            if spans_groups && group.name != word {
+                continue;
+            }
+            if matches(key, &data_path(group))? {
+                requirements
+                    .get_or_insert_with(Requirements::none)
+                    .add(rule)?;
+                is_applied = true;
             }
         }
+        Ok(is_applied && UNSUPPORTED_KEYS.iter().all(|key| rule.get(key).is_none()))
     }
-    let groups = problem
-        .groups
-        .iter()
-        .zip(by_group)
-        .filter_map(|(group, demand)| {
-            let mut outcomes = demand?.outcomes();
-            outcomes.retain(|verdict| overall.permitted.contains(verdict));
-            Some((group.name.clone(), outcomes))
-        });
-    let groups: Vec<(String, Vec<Verdict>)> = groups.collect();
-    let outcomes = overall.outcomes();
-    if outcomes.is_empty() || groups.iter().any(|(_, outcomes)| outcomes.is_empty()) {
-        return Err(Diagnostic::new(format!(
-            "submissions.yaml leaves {name} no verdict that it may get"
-        )));
+
+    /// `None` if nothing at all is required.
+    fn expectation(&self) -> Result<Option<Expectation>, Diagnostic> {
+        let mut by_group = Vec::new();
+        for (group, requirements) in self.groups.iter().zip(&self.by_group) {
+            if let Some(requirements) = requirements {
+                let mut verdicts = requirements.possible_verdicts();
+                verdicts.retain(|verdict| self.overall.permitted.contains(verdict));
+                by_group.push((group.name.clone(), verdicts));
+            }
+        }
+        let overall = self.overall.possible_verdicts();
+        if overall.is_empty() || by_group.iter().any(|(_, verdicts)| verdicts.is_empty()) {
+            let name = self.name;
+            let message = format!("submissions.yaml leaves {name} no verdict that it may get");
+            return Err(Diagnostic::new(message));
+        }
+        // The verdicts by group say more, unless they leave out that some test must fail.
+        let a_group_must_fail = by_group.iter().any(|(_, verdicts)| !verdicts.contains(&Ac));
+        let may_pass_or_fail = overall.contains(&Ac) && overall.len() > 1;
+        if !by_group.is_empty() && (a_group_must_fail || may_pass_or_fail) {
+            return Ok(Some(Expectation::PerGroup(by_group)));
+        }
+        if overall == ALL_VERDICTS {
+            return Ok(None);
+        }
+        Ok(Some(Expectation::Overall(overall)))
     }
-    // The verdicts by group say more, unless they leave out that the submission must fail somewhere.
-    let says_more = groups.iter().any(|(_, own)| !own.contains(&Ac))
-        || outcomes.contains(&Ac) && outcomes.len() > 1;
-    Ok(match () {
-        () if !groups.is_empty() && says_more => Some(Expectation::PerGroup(groups)),
-        () if outcomes == ANY => None,
-        () => Some(Expectation::Overall(outcomes)),
-    })
+}
+
+/// The group's folder, from `data/`.
+fn data_path(group: &Group) -> String {
+    if group.is_samples() {
+        SAMPLES.to_owned()
+    } else {
+        format!("secret/{}", group.name)
+    }
 }

@@ -3,7 +3,10 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::{Metadata, value};
+use serde::Serialize;
+
+use super::metadata::Metadata;
+use super::values::value;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Failure;
 use crate::base::progress::Event;
@@ -16,47 +19,42 @@ use crate::context::Context;
 use crate::fs::atomic;
 use crate::grader::{Grader, Options, Submission};
 use crate::problem::{Overrides, Problem};
+use crate::testdata::Test;
 use crate::yaml::Node;
 use crate::{generator, testdata};
 
-/// What an accepted submission may take while it is being measured.
-const ROOMY: Duration = Duration::from_secs(60);
+/// The time limit of an accepted submission while it is being measured.
+const MEASURING_LIMIT: Duration = Duration::from_secs(60);
 
-fn seconds(text: &str) -> Result<Duration, String> {
+fn parse_seconds(text: &str) -> Result<Duration, String> {
     units::parse_time(&format!("{}s", text.trim()))
 }
 
 /// From `problem.yaml`, or from either of the files in which DOMjudge keeps it.
 pub(super) fn stated(metadata: &Metadata, dir: &Path) -> Result<Option<Duration>, Diagnostic> {
     if let Some(node) = metadata.limit("time_limit") {
-        return node.parsed(seconds).map(Some);
+        return node.parsed(parse_seconds).map(Some);
     }
-    for name in [".timelimit", "domjudge-problem.ini"] {
-        let path = dir.join(name);
-        let written = if path.is_file() {
-            text::read(&path, MIB)?
-        } else {
-            continue;
-        };
-        let in_ini = || {
-            written
-                .lines()
-                .filter_map(|line| line.split_once('='))
-                .find(|(key, _)| key.trim() == "timelimit")
-        };
-        let number = if name == ".timelimit" {
-            Some(written.as_str())
-        } else {
-            in_ini().map(|(_, number)| number)
-        };
-        if let Some(number) = number {
-            let time = seconds(number.trim().trim_matches(['\'', '"']));
-            return time
-                .map(Some)
-                .map_err(|fault| Diagnostic::new(fault).within(path.display()));
+    let own_file = dir.join(".timelimit");
+    if own_file.is_file() {
+        return parse_from_file(&text::read(&own_file, MIB)?, &own_file).map(Some);
+    }
+    let ini_file = dir.join("domjudge-problem.ini");
+    if ini_file.is_file() {
+        for line in text::read(&ini_file, MIB)?.lines() {
+            if let Some((key, number)) = line.split_once('=')
+                && key.trim() == "timelimit"
+            {
+                return parse_from_file(number, &ini_file).map(Some);
+            }
         }
     }
     Ok(None)
+}
+
+fn parse_from_file(number: &str, file: &Path) -> Result<Duration, Diagnostic> {
+    let unquoted = number.trim().trim_matches(['\'', '"']);
+    parse_seconds(unquoted).map_err(|fault| Diagnostic::new(fault).within(file.display()))
 }
 
 pub(super) fn derive(
@@ -64,38 +62,26 @@ pub(super) fn derive(
     metadata: &Metadata,
     problem: &mut Problem,
 ) -> Result<(), Failure> {
-    let factor = |node: Option<&Node>, usual| {
-        let in_range = |text: &str| {
-            text.parse()
-                .ok()
-                .filter(|factor| (0.001..=1000.0).contains(factor))
-        };
-        node.map_or(Ok(usual), |node| {
-            node.parsed(|text| in_range(text).ok_or("expected a number from 0.001 to 1000".into()))
-        })
-    };
-    let multiplier: f64 = match metadata.limit("time_multipliers") {
-        _ if metadata.is_legacy => factor(metadata.limit("time_multiplier"), 5.0)?,
-        multipliers => factor(
+    let multiplier = if metadata.is_legacy {
+        factor(metadata.limit("time_multiplier"), 5.0)?
+    } else {
+        let multipliers = metadata.limit("time_multipliers");
+        factor(
             multipliers.and_then(|node| value(node, "ac_to_time_limit")),
             2.0,
-        )?,
+        )?
     };
-    let step = factor(metadata.limit("time_resolution"), 1.0)?;
-    let (time, reason) = match slowest(context, problem)? {
-        Some(slowest) => (
-            Duration::from_secs_f64((slowest * multiplier / step).ceil().max(1.0) * step),
-            format!("{multiplier} times the slowest accepted submission's time, rounded up"),
-        ),
-        None => (
-            problem.limits.time,
-            "the default, since no accepted submission passes here".to_owned(),
-        ),
+    let resolution = factor(metadata.limit("time_resolution"), 1.0)?;
+    let mut time = problem.limits.time;
+    let reason = match slowest_seconds(context, problem)? {
+        Some(slowest) => {
+            let steps = (slowest * multiplier / resolution).ceil().max(1.0);
+            time = Duration::from_secs_f64(steps * resolution);
+            format!("{multiplier} times the slowest accepted submission's time, rounded up")
+        }
+        None => "the default, since no accepted submission passes here".to_owned(),
     };
-    problem.apply(&Overrides {
-        time: Some(time),
-        ..Overrides::default()
-    });
+    set_time_limit(problem, time);
     problem.warnings.push(format!(
         "the package states no time limit; {} is {reason}",
         units::show_time(time)
@@ -103,64 +89,128 @@ pub(super) fn derive(
     Ok(())
 }
 
-/// In seconds. It is measured once for the same programs, toolchains and tests, so that the limit stays the same from run to run.
-fn slowest(context: &Context, problem: &Problem) -> Result<Option<f64>, Failure> {
-    let mut roomy = problem.clone();
-    roomy.apply(&Overrides {
-        time: Some(ROOMY),
+fn factor(node: Option<&Node>, default: f64) -> Result<f64, Diagnostic> {
+    let Some(node) = node else {
+        return Ok(default);
+    };
+    node.parsed(|text| match text.parse() {
+        Ok(factor) if (0.001..=1000.0).contains(&factor) => Ok(factor),
+        _ => Err("expected a number from 0.001 to 1000".into()),
+    })
+}
+
+fn set_time_limit(problem: &mut Problem, time: Duration) {
+    problem.apply(&Overrides {
+        time: Some(time),
         ..Overrides::default()
     });
-    let accepted = roomy
-        .solutions
-        .iter()
-        .filter(|solution| solution.expected.is_accepted());
-    let submissions: Vec<_> = accepted
-        .filter_map(|solution| Submission::of_setter(context, &roomy, &solution.path).ok())
-        .collect();
+}
+
+/// The result is cached, so that the limit stays the same from run to run.
+fn slowest_seconds(context: &Context, problem: &Problem) -> Result<Option<f64>, Failure> {
+    let mut problem = problem.clone();
+    set_time_limit(&mut problem, MEASURING_LIMIT);
+    let mut submissions = Vec::new();
+    for solution in &problem.solutions {
+        if solution.expected.is_accepted()
+            && let Ok(submission) = Submission::of_setter(context, &problem, &solution.path)
+        {
+            submissions.push(submission);
+        }
+    }
     if submissions.is_empty() {
         return Ok(None);
     }
-    let tests = generator::ensure(context, &roomy)?.tests;
-    let runner = context.runner()?;
-    let sources = submissions
-        .iter()
-        .filter_map(Submission::source)
-        .map(|source| {
-            let toolchain = runner
-                .language_of(source)
-                .ok()
-                .and_then(|language| runner.toolchain(&language.name));
-            format!("{} {toolchain:?}", source.hash())
-        });
-    let inputs = parallel::map(&tests, context.jobs, |test| {
-        testdata::hash_file(&test.input).unwrap_or_default()
-    });
-    let key = key::digest(&[&sources.chain(inputs).collect::<String>()]);
-    let remembered = Area::MeasuredTimes.path(&context.cache_dir).join(key);
-    let is_sane = |seconds: &f64| (0.0..1e6).contains(seconds);
-    if let Some(seconds) = std::fs::read_to_string(&remembered)
-        .ok()
-        .and_then(|text| text.parse().ok())
-        .filter(is_sane)
-    {
+    let tests = generator::ensure(context, &problem)?.tests;
+    let key = timing_key(context, &submissions, &tests)?;
+    let cache_file = Area::MeasuredTimes.path(&context.cache_dir).join(key);
+    if let Some(seconds) = read_cached(&cache_file) {
         return Ok(Some(seconds));
     }
+    log::debug!(
+        "{}: no time is cached for these submissions and tests",
+        problem.name
+    );
+    let slowest = measure(context, &problem, &submissions, &tests);
+    if let Some(seconds) = slowest {
+        // If the cache cannot be written, the time is only measured again.
+        atomic::write(&cache_file, seconds.to_string().as_bytes()).ok();
+    }
+    Ok(slowest)
+}
+
+/// All that decides a measured time.
+#[derive(Serialize)]
+struct TimingKey {
+    programs: Vec<ProgramKey>,
+    input_hashes: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct ProgramKey {
+    source_hash: String,
+    toolchain: Option<String>,
+}
+
+fn timing_key(
+    context: &Context,
+    submissions: &[Submission],
+    tests: &[Test],
+) -> Result<String, Failure> {
+    let runner = context.runner()?;
+    let mut programs = Vec::new();
+    for source in submissions.iter().filter_map(Submission::source) {
+        let language = runner.language_of(source).ok();
+        programs.push(ProgramKey {
+            source_hash: source.hash().to_string(),
+            toolchain: language.and_then(|language| runner.toolchain(&language.name)),
+        });
+    }
+    Ok(key::of(&TimingKey {
+        programs,
+        input_hashes: parallel::map(tests, context.jobs, input_hash),
+    }))
+}
+
+fn input_hash(test: &Test) -> String {
+    // Every field is named, so that a new one cannot be left out unnoticed.
+    let Test {
+        input,
+        name: _,
+        group: _,
+        answer: _,
+        as_saved: _,
+    } = test;
+    testdata::hash_file(input).unwrap_or_default()
+}
+
+fn read_cached(file: &Path) -> Option<f64> {
+    let seconds = std::fs::read_to_string(file).ok()?.parse().ok()?;
+    let is_plausible = (0.0..1e6).contains(&seconds);
+    is_plausible.then_some(seconds)
+}
+
+/// The seconds of the slowest test among the submissions that pass.
+fn measure(
+    context: &Context,
+    problem: &Problem,
+    submissions: &[Submission],
+    tests: &[Test],
+) -> Option<f64> {
     let label = format!("{}: timing the accepted submissions", problem.name);
     context.progress.send(Event::Stage {
         label: &label,
         total: submissions.len() as u64,
     });
-    let grader = Grader::new(context, &roomy, &tests);
-    let times = parallel::map(&submissions, context.jobs, |submission| {
+    let grader = Grader::new(context, problem, tests);
+    let times = parallel::map(submissions, context.jobs, |submission| {
         let result = grader.grade(submission, Options::default());
         context.progress.send(Event::Advance(1));
-        (result.verdict == Verdict::Ac).then(|| result.slowest_ms() / result.time_factor / 1000.0)
+        if result.verdict != Verdict::Ac {
+            return None;
+        }
+        Some(result.slowest_ms() / result.time_factor / 1000.0)
     });
     context.progress.send(Event::Idle);
-    let slowest = times.into_iter().flatten().reduce(f64::max);
-    if let Some(seconds) = slowest {
-        // Without the cache it is only measured again.
-        atomic::write(&remembered, seconds.to_string().as_bytes()).ok();
-    }
-    Ok(slowest)
+    times.into_iter().flatten().reduce(f64::max)
 }

@@ -1,0 +1,116 @@
+//! The package's `problem.yaml`: its type, names and limits.
+
+use serde_json::{Value, json};
+
+use crate::base::units::MIB;
+use crate::package::export::exporter::Exporter;
+use crate::problem::{self, Limits};
+use crate::yaml;
+
+/// `titles` has the title in each language that has a statement.
+pub(super) fn add(export: &mut Exporter<'_>, titles: Value, has_output_validator: bool) {
+    let mut metadata = if export.is_legacy_kattis() {
+        legacy_metadata(export, has_output_validator)
+    } else {
+        json!({
+            "problem_format_version": "2025-09",
+            "type": types(export),
+            "name": titles,
+            "uuid": uuid(&export.problem.name),
+        })
+    };
+    metadata["limits"] = limits(export);
+    export.tree.add(problem::FILE_NAME, yaml::write(&metadata));
+}
+
+fn scoring_type(export: &Exporter<'_>) -> &'static str {
+    if export.pass_fail {
+        "pass-fail"
+    } else {
+        "scoring"
+    }
+}
+
+fn legacy_metadata(export: &Exporter<'_>, has_output_validator: bool) -> Value {
+    let problem = export.problem;
+    let validation = if problem.task.is_interactive() {
+        "custom interactive"
+    } else if has_output_validator {
+        "custom"
+    } else {
+        "default"
+    };
+    let mut metadata = json!({
+        "name": problem.title,
+        "uuid": uuid(&problem.name),
+        "type": scoring_type(export),
+        "validation": validation,
+    });
+    if !export.pass_fail {
+        metadata["grading"] = json!({"show_test_data_groups": true});
+    }
+    metadata
+}
+
+fn types(export: &Exporter<'_>) -> Value {
+    let task = &export.problem.task;
+    let mut types = vec![scoring_type(export)];
+    if task.is_interactive() {
+        types.push("interactive");
+    }
+    if task.passes() > 1 {
+        types.push("multi-pass");
+    }
+    if task.is_output_only() {
+        types.push("submit-answer");
+    }
+    match types[..] {
+        [only] => json!(only),
+        _ => json!(types),
+    }
+}
+
+/// The legacy time limit goes in a file of its own.
+fn limits(export: &mut Exporter<'_>) -> Value {
+    let problem = export.problem;
+    let Limits {
+        time,
+        memory,
+        output,
+    } = problem.limits_of(0);
+    if !memory.is_multiple_of(MIB) || !output.is_multiple_of(MIB) {
+        export.warn("the limits on memory and output were rounded up to whole MiB");
+    }
+    let mut limits = json!({"memory": memory.div_ceil(MIB), "output": output.div_ceil(MIB)});
+    let seconds = time.as_secs_f64();
+    if export.is_legacy_kattis() {
+        let ini = format!("timelimit='{seconds}'\n");
+        export.tree.add("domjudge-problem.ini", ini);
+        export.warn(
+            "the legacy format has no time limit: \
+             DOMjudge reads it from domjudge-problem.ini, Kattis derives its own",
+        );
+        return limits;
+    }
+    limits["time_limit"] = seconds.into();
+    if seconds.fract() != 0.0 {
+        limits["time_resolution"] = seconds.into();
+    }
+    if problem.task.passes() > 1 {
+        limits["validation_passes"] = problem.task.passes().into();
+    }
+    limits
+}
+
+/// This is made from the name, so that an archive knows a later export as the same problem.
+fn uuid(name: &str) -> String {
+    let hex = blake3::hash(format!("gridjudge problem {name}").as_bytes()).to_hex();
+    format!(
+        "{}-{}-8{}-8{}-{}",
+        &hex[..8],
+        &hex[8..12],
+        &hex[13..16],
+        &hex[17..20],
+        &hex[20..32]
+    )
+}

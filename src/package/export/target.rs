@@ -1,0 +1,22 @@
+//! The formats that a problem can be exported in.
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Target {
+    Kattis,
+    KattisLegacy,
+    Hydro,
+    Luogu,
+    Plain,
+}
+
+impl Target {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Kattis => "kattis",
+            Self::KattisLegacy => "kattis-legacy",
+            Self::Hydro => "hydro",
+            Self::Luogu => "luogu",
+            Self::Plain => "plain",
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Works out which file or folder a command's argument names.
+
+use std::path::{Path, PathBuf};
+
+use super::read::{hydro, lemon, luogu, polygon};
+use super::{archive, folder};
+use crate::base::diagnostic::Diagnostic;
+use crate::config::Config;
+use crate::problem;
+
+/// The path of one of these files stands for the folder that holds it.
+const SETTINGS_FILES: [&str; 4] = [
+    problem::FILE_NAME,
+    polygon::DESCRIPTOR,
+    hydro::CONFIG,
+    luogu::CONFIG,
+];
+
+/// Where a problem is kept.
+pub(super) struct ProblemLocation {
+    pub path: PathBuf,
+    /// The problem's name in the Lemon contest at `path`.
+    pub task: Option<String>,
+}
+
+/// What to hide from sandboxed programs for the problem that `argument` names. A zip is unpacked in
+/// the temporary folder, which is always hidden. An argument that names nothing is reported later,
+/// when the problem is opened.
+pub(crate) fn secret_paths(config: &Config, argument: &Path) -> Vec<PathBuf> {
+    let Ok(ProblemLocation { path, .. }) = locate(config, argument) else {
+        return Vec::new();
+    };
+    let lemon_data = lemon::data_folder(&path);
+    let mut paths = vec![path];
+    paths.extend(lemon_data);
+    paths
+}
+
+pub(super) fn locate(config: &Config, argument: &Path) -> Result<ProblemLocation, Diagnostic> {
+    let known_names = if config.root.is_some() {
+        config.problem_names()?
+    } else {
+        Vec::new()
+    };
+    if let Some(name) = known_names.iter().find(|name| Path::new(name) == argument) {
+        return Ok(ProblemLocation {
+            path: config.folders.problems.join(name),
+            task: None,
+        });
+    }
+    let name = folder::name(argument);
+    let parent = Path::new(".").join(argument.parent().unwrap_or(argument));
+    if argument.exists() {
+        let path = if SETTINGS_FILES.contains(&name.as_str()) {
+            parent
+        } else {
+            argument.to_owned()
+        };
+        return Ok(ProblemLocation { path, task: None });
+    }
+    if archive::is_zip(&parent) || lemon::contest_file(&parent)?.is_some() {
+        return Ok(ProblemLocation {
+            path: parent,
+            task: Some(name),
+        });
+    }
+    let shown = argument.display().to_string();
+    let missing = Diagnostic::new(format!("there is no problem `{shown}`"));
+    if config.root.is_none() {
+        let help = "give the path of a problem, or work in a folder made by `judge init`";
+        return Err(missing.help(help));
+    }
+    Err(missing
+        .help("`judge new NAME` starts one")
+        .suggest(&shown, &known_names))
+}
