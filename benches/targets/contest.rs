@@ -5,13 +5,13 @@
 use std::process::Stdio;
 use std::time::Duration;
 
-use crate::measure::{Bench, Target, report, seconds, succeed};
+use crate::measure::{Bench, Target, report, seconds, setting, status_kib, succeed};
 
 const TESTS: i64 = 10;
 const CONTEST: &str = "contest class --out out";
 
-/// Each problem's name, its headers, and C++ that turns the numbers `v` into `answer`. Two in three use the
-/// catch-all header, which is slow to compile and is what most contestants write.
+/// Each problem's name, its headers, and C++ that turns the numbers `v` into `answer`. Two in three
+/// use the catch-all header, which is slow to compile and is what most contestants write.
 const PROBLEMS: [(&str, &[&str], &str); 3] = [
     (
         "sum",
@@ -40,17 +40,24 @@ done
 
 /// Times the page's own load, a sort and a search, each until it is laid out.
 const PAGE_PROBE: &str = r#"<script>
-const lap = (step) => { const start = performance.now(); step(); document.body.offsetHeight; return performance.now() - start; };
-const laps = [performance.now() + lap(() => {}), lap(() => document.querySelectorAll("th button")[1].click()),
-  lap(() => { const field = document.querySelector("input"); field.value = "7"; field.dispatchEvent(new Event("input")); })];
+const lap = (step) => {
+  const start = performance.now();
+  step();
+  document.body.offsetHeight;
+  return performance.now() - start;
+};
+const sort = () => document.querySelectorAll("th button")[1].click();
+const search = () => {
+  const field = document.querySelector("input");
+  field.value = "7";
+  field.dispatchEvent(new Event("input"));
+};
+const laps = [performance.now() + lap(() => {}), lap(sort), lap(search)];
 document.body.textContent = "<laps " + laps.join(" ") + " laps>";
 </script>"#;
 
 pub fn run() {
-    let size = std::env::var("JUDGE_BENCH_CONTESTANTS");
-    let size = size.map_or(100, |size| {
-        size.parse().expect("JUDGE_BENCH_CONTESTANTS is a number")
-    });
+    let size = setting("JUDGE_BENCH_CONTESTANTS", 100);
     against_a_shell_loop(size);
     at_ten_times_the_size(size);
 }
@@ -63,8 +70,10 @@ fn against_a_shell_loop(size: usize) {
             .map(|header| format!("#include <{header}>\n"))
             .collect();
         format!(
-            "{includes}using namespace std;\nint owner = {contestant};\nint main() {{\n    int n; cin >> n;\n    \
-             vector<long long> v(n);\n    for (auto& x : v) cin >> x;\n    long long answer;\n    {body}\n    \
+            "{includes}using namespace std;\nint owner = {contestant};\n\
+             int main() {{\n    int n; cin >> n;\n    \
+             vector<long long> v(n);\n    for (auto& x : v) cin >> x;\n    long long \
+             answer;\n    {body}\n    \
              cout << answer << endl;\n}}\n"
         )
     });
@@ -104,27 +113,28 @@ fn against_a_shell_loop(size: usize) {
     );
 }
 
-/// In C, whose quick compiles hide less of the judge's own work.
-fn at_ten_times_the_size(size: usize) {
+fn c_source(contestant: usize, problem: usize) -> String {
     let bodies = [
         "for (int i = 0; i < n; i++) answer += v[i];",
         "answer = v[n / 2];",
         "for (int i = 0; i < n; i++) answer += !i || v[i] != v[i - 1];",
     ];
-    let source = |contestant: usize, problem: usize| {
-        format!(
-            "#include <stdio.h>\n#include <stdlib.h>\nint owner = {contestant}, n;\nlong v[9999], answer;\n\
-             int order(const void *a, const void *b) {{ return *(long *)a - *(long *)b; }}\nint main() {{\n    \
+    format!(
+        "#include <stdio.h>\n#include <stdlib.h>\nint owner = {contestant}, n;\n\
+             long v[9999], answer;\n\
+             int order(const void *a, const void *b) {{ return *(long *)a - *(long *)b; }}\n\
+             int main() {{\n    \
              scanf(\"%d\", &n);\n    for (int i = 0; i < n; i++) scanf(\"%ld\", v + i);\n    \
              qsort(v, n, sizeof *v, order);\n    {}\n    printf(\"%ld\\n\", answer);\n}}\n",
-            bodies[problem]
-        )
-    };
-    let large = class(10 * size, "c", source);
-    let ((small_time, small_memory), (time, memory)) = (
-        grade(&class(size, "c", source), size),
-        grade(&large, 10 * size),
-    );
+        bodies[problem]
+    )
+}
+
+/// In C, whose quick compiles hide less of the judge's own work.
+fn at_ten_times_the_size(size: usize) {
+    let large = class(10 * size, "c", c_source);
+    let (small_time, small_memory) = grade(&class(size, "c", c_source), size);
+    let (time, memory) = grade(&large, 10 * size);
     report(
         &format!("{} contestants, 3 C sources each", 10 * size),
         time,
@@ -160,15 +170,8 @@ fn class(size: usize, ending: &str, source: impl Fn(usize, usize) -> String) -> 
         let mut numbers: Vec<i64> = (0..100 * test)
             .map(|at| (at * at * 7919 + test) % 1009)
             .collect();
-        let input = format!(
-            "{}\n{}\n",
-            numbers.len(),
-            numbers
-                .iter()
-                .map(i64::to_string)
-                .collect::<Vec<_>>()
-                .join(" ")
-        );
+        let words: Vec<_> = numbers.iter().map(i64::to_string).collect();
+        let input = format!("{}\n{}\n", numbers.len(), words.join(" "));
         numbers.sort_unstable();
         let answers = [
             numbers.iter().sum(),
@@ -194,7 +197,8 @@ fn class(size: usize, ending: &str, source: impl Fn(usize, usize) -> String) -> 
     bench
 }
 
-/// The seconds taken and the peak MiB of `judge` itself, which `wait4` would hide behind the compiler's.
+/// The seconds taken and the peak MiB of `judge` itself, which `wait4` would hide behind the
+/// compiler's.
 fn grade(bench: &Bench, size: usize) -> (f64, f64) {
     let mut peak_kib = 0.0;
     let time = seconds(|| {
@@ -204,16 +208,7 @@ fn grade(bench: &Bench, size: usize) -> (f64, f64) {
             .spawn()
             .expect("judge starts");
         while judge.try_wait().expect("judge can be waited for").is_none() {
-            let status =
-                std::fs::read_to_string(format!("/proc/{}/status", judge.id())).unwrap_or_default();
-            let peak = status.lines().find_map(|line| {
-                line.strip_prefix("VmHWM:")?
-                    .split_whitespace()
-                    .next()?
-                    .parse()
-                    .ok()
-            });
-            peak_kib = peak.unwrap_or(peak_kib);
+            peak_kib = status_kib(judge.id(), "VmHWM").unwrap_or(peak_kib);
             std::thread::sleep(Duration::from_millis(10));
         }
         assert!(judge.wait().expect("judge has ended").success());
@@ -235,16 +230,14 @@ fn standings_page(bench: &Bench) {
         Target::None,
     );
     bench.write("probe.html", page + PAGE_PROBE);
-    let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
+    let flags = "--headless --disable-gpu --disable-quic --no-first-run \
+                 --disable-background-networking \
         --disable-component-update --disable-sync --user-data-dir=profile --dump-dom";
     let mut chromium = bench.command("chromium", flags);
-    chromium
-        .args(
-            rustix::process::geteuid()
-                .is_root()
-                .then_some("--no-sandbox"),
-        )
-        .arg(bench.path("probe.html"));
+    if rustix::process::geteuid().is_root() {
+        chromium.arg("--no-sandbox");
+    }
+    chromium.arg(bench.path("probe.html"));
     let Ok(output) = chromium.output() else {
         return println!("  its speed is not measured: chromium is not installed");
     };

@@ -1,4 +1,5 @@
-//! Writing and validating large inputs: against plain C++ with `printf` and `scanf`, and at ten times the size.
+//! Writing and validating large inputs: against plain C++ with `printf` and `scanf`, and at ten
+//! times the size.
 
 use crate::measure::{Bench, Target, report, side_by_side, succeed};
 
@@ -36,7 +37,8 @@ void make(int m) {
     vector<pair<int, int>> edges;
     unordered_set<long long> seen(m);
     auto add = [&](int a, int b) {
-        if (a != b && seen.insert(1LL * min(a, b) * n + max(a, b)).second) edges.push_back({label[a], label[b]});
+        if (a != b && seen.insert(1LL * min(a, b) * n + max(a, b)).second)
+            edges.push_back({label[a], label[b]});
     };
     for (int v = 1; v < n; v++) add(rng() % v, v);
     while ((int)edges.size() < m) add(rng() % n, rng() % n);
@@ -78,9 +80,25 @@ pub fn run() {
     });
     compare("a connected graph of 10^6 edges", "GRAPH", |m| {
         format!(
-            "{{ lines: [n m, g], vars: {{ n: m/2, m: {m}, g: {{ graph: n, edges: m, connected: true }} }} }}"
+            "{{ lines: [n m, g], vars: {{ n: m/2, m: {m}, g: {{ graph: n, edges: m, \
+             connected: true }} }} }}"
         )
     });
+}
+
+fn plain(bench: &Bench, words: &str) {
+    succeed(&mut bench.command(bench.path("plain"), words));
+}
+
+/// `judge generate` reads back and validates what it writes. Its output is removed, so that the
+/// next run has nothing to reuse.
+fn generate(bench: &Bench, name: &str) {
+    succeed(&mut bench.judge(&format!("generate {name} --jobs 1 --out out")));
+    std::fs::remove_dir_all(bench.path("out")).expect("the generated data");
+}
+
+fn validate(bench: &Bench) {
+    succeed(&mut bench.judge("validate whole --strict --input plain.in"));
 }
 
 fn compare(title: &str, kind: &str, input: fn(usize) -> String) {
@@ -104,27 +122,20 @@ fn compare(title: &str, kind: &str, input: fn(usize) -> String) {
         "g++",
         &format!("-O2 -std=c++17 -D{kind} plain.cpp -o plain"),
     ));
-    let plain = |words: &str| drop(succeed(&mut bench.command(bench.path("plain"), words)));
-    // `generate` reads back and validates what it writes. With its last output gone, it has nothing to reuse.
-    let generate = |name: &str| {
-        succeed(&mut bench.judge(&format!("generate {name} --jobs 1 --out out")));
-        std::fs::remove_dir_all(bench.path("out")).expect("the generated data");
-    };
+
     let [by_hand, tenth, whole, tenfold] = side_by_side(
         ROUNDS,
         [
-            &mut || plain(&SIZE.to_string()),
-            &mut || generate("tenth"),
-            &mut || generate("whole"),
-            &mut || generate("tenfold"),
+            &mut || plain(&bench, &SIZE.to_string()),
+            &mut || generate(&bench, "tenth"),
+            &mut || generate(&bench, "whole"),
+            &mut || generate(&bench, "tenfold"),
         ],
     );
-    let mut validate = || {
-        drop(succeed(
-            &mut bench.judge("validate whole --strict --input plain.in"),
-        ))
-    };
-    let [scanned, validated] = side_by_side(ROUNDS, [&mut || plain(""), &mut validate]);
+    let [scanned, validated] = side_by_side(
+        ROUNDS,
+        [&mut || plain(&bench, ""), &mut || validate(&bench)],
+    );
     report(
         &format!("Write and validate {title}: C++"),
         1e3 * by_hand,

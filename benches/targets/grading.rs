@@ -1,4 +1,5 @@
-//! Benchmarks of grading: the cost of a sandboxed run, of compiling and of comparing, and the error in measuring.
+//! Benchmarks of grading: the cost of a sandboxed run, of compiling and of comparing, and the error
+//! in measuring.
 
 use std::io::{BufWriter, Write};
 use std::process::Stdio;
@@ -11,7 +12,9 @@ const TESTS: usize = 2000;
 const TIERS: [&str; 2] = ["namespaces", "landlock"];
 const MB: f64 = 1e6;
 
-const ADD: &str = "#include <stdio.h>\nint main() { int a, b; return scanf(\"%d %d\", &a, &b) != 2 || printf(\"%d\\n\", a + b) < 0; }";
+const ADD: &str = "#include <stdio.h>\n\
+                   int main() { int a, b; return scanf(\"%d %d\", &a, \
+                   &b) != 2 || printf(\"%d\\n\", a + b) < 0; }";
 
 /// Fills so many megabytes, and prints the peak that the kernel has for it, in KiB.
 const FILL: &str = r#"#include <stdio.h>
@@ -22,7 +25,8 @@ int main() {
     if (scanf("%ld", &bytes) != 1) return 1;
     volatile char *memory = malloc(bytes *= 1000000);
     for (long at = 0; at < bytes; at += 4096) memory[at] = 1;
-    for (FILE *status = fopen("/proc/self/status", "r"); status && fgets(line, sizeof line, status);)
+    FILE *status = fopen("/proc/self/status", "r");
+    while (status && fgets(line, sizeof line, status))
         sscanf(line, "VmHWM: %ld", &peak);
     fprintf(stderr, "%ld", peak);
 }"#;
@@ -44,6 +48,13 @@ int main() {
     cout << best.back() << endl;
 }"#;
 
+fn is_available(bench: &Bench, tier: &str) -> bool {
+    let output = bench
+        .judge(&format!("grade one add --isolation {tier}"))
+        .output();
+    output.is_ok_and(|output| output.status.success())
+}
+
 pub fn run() {
     let bench = Bench::new();
     compile(&bench, "add", ADD);
@@ -58,14 +69,10 @@ pub fn run() {
             bench.write(format!("{folder}/{test}.ans"), format!("{}\n", test + 1));
         }
     }
-    let works = |tier: &&str| {
-        bench
-            .judge(&format!("grade one add --isolation {tier}"))
-            .output()
-            .is_ok_and(|ran| ran.status.success())
-    };
-    for tier in TIERS.into_iter().filter(works) {
-        trivial_tests(&bench, tier);
+    for tier in TIERS {
+        if is_available(&bench, tier) {
+            trivial_tests(&bench, tier);
+        }
     }
     bubblewrap(&bench);
     let [small, large] = side_by_side(
@@ -97,6 +104,11 @@ fn grading<'a>(bench: &'a Bench, words: &str) -> impl FnMut() + use<'a> {
     move || drop(succeed(&mut bench.judge(&words)))
 }
 
+fn running(bench: &Bench, program: &str, words: &str) -> impl FnMut() + use<> {
+    let mut command = bench.command(program, words);
+    move || drop(succeed(&mut command))
+}
+
 fn spawning<'a>(bench: &'a Bench, count: usize, command: &str) -> impl FnMut() + use<'a> {
     let words = format!("{count} small {command}");
     move || {
@@ -116,8 +128,9 @@ fn figures(bench: &Bench, words: &str, verdict: &str, field: &str) -> Vec<f64> {
     let tests = document["results"][0]["tests"]
         .as_array()
         .expect("a result with tests");
+    assert!(!tests.is_empty(), "{document:#}");
     assert!(
-        !tests.is_empty() && tests.iter().all(|test| test["verdict"] == verdict),
+        tests.iter().all(|test| test["verdict"] == verdict),
         "{document:#}"
     );
     tests
@@ -127,18 +140,13 @@ fn figures(bench: &Bench, words: &str, verdict: &str, field: &str) -> Vec<f64> {
 }
 
 fn trivial_tests(bench: &Bench, tier: &str) {
-    let with_jobs = |jobs| {
-        grading(
-            bench,
-            &format!("small add --isolation {tier} --jobs {jobs}"),
-        )
-    };
+    let words = format!("small add --isolation {tier}");
     let [bare, one, two] = side_by_side(
         7,
         [
             &mut spawning(bench, TESTS, "./add"),
-            &mut with_jobs(1),
-            &mut with_jobs(2),
+            &mut grading(bench, &format!("{words} --jobs 1")),
+            &mut grading(bench, &format!("{words} --jobs 2")),
         ],
     );
     report(
@@ -162,7 +170,8 @@ fn trivial_tests(bench: &Bench, tier: &str) {
 }
 
 fn bubblewrap(bench: &Bench) {
-    let confined = "/usr/bin/bwrap --unshare-all --ro-bind /usr /usr --ro-bind /lib /lib --ro-bind-try /lib64 /lib64 \
+    let confined = "/usr/bin/bwrap --unshare-all --ro-bind /usr /usr --ro-bind /lib /lib \
+                    --ro-bind-try /lib64 /lib64 \
                     --ro-bind add /add --tmpfs /box --chdir /box /add";
     let mut trial = bench.command(bench.path("spawn_loop"), &format!("1 small {confined}"));
     if !trial
@@ -187,17 +196,26 @@ fn bubblewrap(bench: &Bench) {
     );
 }
 
+/// Grades a source that differs from all before it. `sources` counts them.
+fn grade_new_source(bench: &Bench, sources: &mut u32) {
+    *sources += 1;
+    bench.write("new.cpp", format!("{CONTEST_PROGRAM} // {sources}"));
+    succeed(&mut bench.judge("grade one new.cpp"));
+}
+
 fn new_source(bench: &Bench) {
     let mut sources = 0;
-    let mut grade_new = || {
-        sources += 1;
-        bench.write("new.cpp", format!("{CONTEST_PROGRAM} // {sources}"));
-        grading(bench, "one new.cpp")();
-    };
     // The header is precompiled once it has been wanted a few times.
-    (0..4).for_each(|_| grade_new());
-    let mut plain = || drop(succeed(&mut bench.command("g++", "-O2 new.cpp -o new")));
-    let [judged, compiled] = side_by_side(7, [&mut grade_new, &mut plain]);
+    for _ in 0..4 {
+        grade_new_source(bench, &mut sources);
+    }
+    let [judged, compiled] = side_by_side(
+        7,
+        [
+            &mut || grade_new_source(bench, &mut sources),
+            &mut running(bench, "g++", "-O2 new.cpp -o new"),
+        ],
+    );
     report(
         "plain g++ -O2 against grading a new bits/stdc++.h source",
         compiled / judged,
@@ -227,19 +245,22 @@ fn kill_point(bench: &Bench) {
     );
 }
 
+/// Adds a test that fills `megabytes`, and returns the peak in KiB that the program itself reports
+/// for it.
+fn own_peak(bench: &Bench, megabytes: u32) -> f64 {
+    let input = format!("fills/{megabytes}.in");
+    bench.write(&input, megabytes.to_string());
+    bench.write(format!("fills/{megabytes}.ans"), "");
+    let input = std::fs::File::open(bench.path(input)).expect("it was just written");
+    let printed = succeed(bench.command(bench.path("fill"), "").stdin(input)).stderr;
+    String::from_utf8_lossy(&printed)
+        .parse()
+        .expect("a number of KiB")
+}
+
 fn peak_memory(bench: &Bench) {
     compile(bench, "fill", FILL);
-    let own_peak = |megabytes: u32| {
-        let input = format!("fills/{megabytes}.in");
-        bench.write(&input, megabytes.to_string());
-        bench.write(format!("fills/{megabytes}.ans"), "");
-        let input = std::fs::File::open(bench.path(input)).expect("it was just written");
-        let said = succeed(bench.command(bench.path("fill"), "").stdin(input)).stderr;
-        String::from_utf8_lossy(&said)
-            .parse::<f64>()
-            .expect("a number of KiB")
-    };
-    let truth = [0, 1, 10, 100, 200].map(own_peak);
+    let truth = [0, 1, 10, 100, 200].map(|megabytes| own_peak(bench, megabytes));
     let measured = figures(bench, "fills fill", "AC", "memory_kib");
     let worst = truth
         .iter()
@@ -258,22 +279,19 @@ fn peak_memory(bench: &Bench) {
 fn large_output(bench: &Bench) {
     bench.write(
         "wide/problem.yaml",
-        "output_only: true\nlimits: { output: 256MiB }\ngroups: [{ name: all, tests: [files: '*.in'] }]",
+        "output_only: true\nlimits: { output: 256MiB }\n\
+         groups: [{ name: all, tests: [files: '*.in'] }]",
     );
     bench.write("wide/1.in", "");
     bench.write("outputs/1.out", "");
     for name in ["wide/1.ans", "outputs/1.out"] {
         let mut file =
             BufWriter::new(std::fs::File::create(bench.path(name)).expect("a writable folder"));
-        (0..10_000_000u64)
-            .try_for_each(|line| writeln!(file, "{:09}", line * 7919 % 1_000_000_007))
-            .expect("room on disk");
+        for line in 0..10_000_000u64 {
+            writeln!(file, "{:09}", line * 7919 % 1_000_000_007).expect("room on disk");
+        }
     }
-    let mut cmp = || {
-        drop(succeed(
-            &mut bench.command("cmp", "wide/1.ans outputs/1.out"),
-        ))
-    };
+    let mut cmp = running(bench, "cmp", "wide/1.ans outputs/1.out");
     grading(bench, "wide outputs")();
     let [judged, compared] = side_by_side(9, [&mut grading(bench, "wide outputs"), &mut cmp]);
     report(
@@ -287,7 +305,8 @@ fn large_output(bench: &Bench) {
     compile(
         bench,
         "copy",
-        "#include <unistd.h>\nchar b[1 << 16]; int main() { for (long n; (n = read(0, b, sizeof b)) > 0;) if (write(1, b, n) < n) return 1; }",
+        "#include <unistd.h>\nchar b[1 << 16]; int main() { for (long n; (n = read(0, b, \
+         sizeof b)) > 0;) if (write(1, b, n) < n) return 1; }",
     );
     bench.write("echo/1.in", "");
     for name in ["echo/1.in", "echo/1.ans"] {

@@ -1,4 +1,4 @@
-//! Measures `judge` beside its yardsticks. `cargo bench -- NAME...` runs only those named.
+//! Measures `judge` beside its baselines. `cargo bench -- NAME...` runs only those named.
 //!
 //! `JUDGE_BENCH_BINARY` names another `judge` to measure, so that two builds can be compared. The
 //! 3x3 queries call the library, so they always measure this build.
@@ -33,11 +33,10 @@ fn main() {
         );
         std::process::exit(2);
     }
-    for (name, run) in BENCHMARKS
-        .into_iter()
-        .filter(|(name, _)| named.is_empty() || named.iter().any(|wanted| wanted == name))
-    {
-        println!("\n# {name}");
-        run();
+    for (name, run) in BENCHMARKS {
+        if named.is_empty() || named.iter().any(|wanted| wanted == name) {
+            println!("\n# {name}");
+            run();
+        }
     }
 }

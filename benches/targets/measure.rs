@@ -67,16 +67,38 @@ pub fn seconds(work: impl FnOnce()) -> f64 {
     start.elapsed().as_secs_f64()
 }
 
-/// The median seconds of each of `rivals`. They take turns, so a slow spell of the machine falls on all.
-pub fn side_by_side<const N: usize>(rounds: usize, mut rivals: [&mut dyn FnMut(); N]) -> [f64; N] {
+pub fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+/// A size in KiB from `/proc/PID/status`, such as `VmRSS`. A process that has ended has none.
+pub fn status_kib(pid: u32, field: &str) -> Option<f64> {
+    let status = std::fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
+    let (_, rest) = status.split_once(&format!("\n{field}:"))?;
+    rest.split_whitespace().next()?.parse().ok()
+}
+
+/// The number in the environment variable `name`, if it is set.
+pub fn setting(name: &str, default: usize) -> usize {
+    match std::env::var(name) {
+        Ok(text) => text
+            .parse()
+            .unwrap_or_else(|_| panic!("{name} must be a whole number")),
+        Err(_) => default,
+    }
+}
+
+/// The median seconds of each of `contenders`. They take turns, so that a change in the load
+/// affects them all.
+pub fn side_by_side<const N: usize>(
+    rounds: usize,
+    mut contenders: [&mut dyn FnMut(); N],
+) -> [f64; N] {
     let rounds: Vec<[f64; N]> = (0..rounds)
-        .map(|_| rivals.each_mut().map(seconds))
+        .map(|_| contenders.each_mut().map(seconds))
         .collect();
-    std::array::from_fn(|rival| {
-        let mut times: Vec<f64> = rounds.iter().map(|round| round[rival]).collect();
-        times.sort_by(f64::total_cmp);
-        times[times.len() / 2]
-    })
+    std::array::from_fn(|index| median(rounds.iter().map(|round| round[index]).collect()))
 }
 
 #[derive(Clone, Copy)]
@@ -87,16 +109,16 @@ pub enum Target {
     None,
 }
 
+fn outcome_word(is_met: bool) -> &'static str {
+    if is_met { "met" } else { "MISSED" }
+}
+
 pub fn report(measure: &str, value: f64, unit: &str, target: Target) {
-    let against = |words: &str, bound: f64, met: bool| {
-        format!(
-            "{} {words} {bound}{unit}",
-            if met { "met:" } else { "MISSED:" }
-        )
-    };
     let outcome = match target {
-        Target::AtMost(bound) => against("at most", bound, value <= bound),
-        Target::AtLeast(bound) => against("at least", bound, value >= bound),
+        Target::AtMost(bound) => format!("{}: at most {bound}{unit}", outcome_word(value <= bound)),
+        Target::AtLeast(bound) => {
+            format!("{}: at least {bound}{unit}", outcome_word(value >= bound))
+        }
         Target::None => String::new(),
     };
     println!("{measure:<72} {value:>10.2}{unit:<6} {outcome}");

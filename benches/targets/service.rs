@@ -1,7 +1,8 @@
-//! Grading through the API and through NATS beside `judge contest`, and memory over many submissions.
+//! Grading through the API and through NATS beside `judge contest`, and memory over many
+//! submissions.
 //!
-//! `JUDGE_BENCH_SUBMISSIONS` (200) sizes the race, `JUDGE_BENCH_ROUNDS` (3) repeats it, and `JUDGE_BENCH_SOAK` (10000)
-//! sizes the memory run.
+//! `JUDGE_BENCH_SUBMISSIONS` (200) sizes the race, `JUDGE_BENCH_ROUNDS` (3) repeats it, and
+//! `JUDGE_BENCH_SOAK` (10000) sizes the memory run.
 
 use std::io::{BufRead, BufReader, Read};
 use std::process::{Child, Command, Stdio};
@@ -9,20 +10,15 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::measure::{Bench, Target, report, seconds, succeed};
+use crate::measure::{Bench, Target, median, report, seconds, setting, status_kib, succeed};
 
 const TESTS: usize = 20;
 const TOKEN: &str = "a-token-for-the-benchmark";
 const SENDERS: usize = 4;
 
 pub fn run() {
-    let setting = |name, usual| {
-        std::env::var(name).map_or(usual, |text| text.parse().expect("a whole number"))
-    };
-    let (count, rounds) = (
-        setting("JUDGE_BENCH_SUBMISSIONS", 200),
-        setting("JUDGE_BENCH_ROUNDS", 3),
-    );
+    let count = setting("JUDGE_BENCH_SUBMISSIONS", 200);
+    let rounds = setting("JUDGE_BENCH_ROUNDS", 3);
     let rounds: Vec<_> = (0..rounds)
         .map(|_| [contest(count), served(count, false), served(count, true)])
         .collect();
@@ -30,11 +26,8 @@ pub fn run() {
         .into_iter()
         .enumerate()
     {
-        let [contest, api, nats] = [0, 1, 2].map(|rival| {
-            let mut times: Vec<f64> = rounds.iter().map(|round| round[rival][phase]).collect();
-            times.sort_by(f64::total_cmp);
-            times[times.len() / 2]
-        });
+        let [contest, api, nats] =
+            [0, 1, 2].map(|index| median(rounds.iter().map(|round| round[index][phase]).collect()));
         report(
             &format!("judge contest, {count} in C on {TESTS} tests, {label}"),
             count as f64 / contest,
@@ -61,7 +54,8 @@ pub fn run() {
 
 fn source(number: usize) -> String {
     format!(
-        "#include <stdio.h>\nint mark = {number};\nint main() {{ int n; scanf(\"%d\", &n); printf(\"%d\\n\", 2 * n); }}\n"
+        "#include <stdio.h>\nint mark = {number};\n\
+         int main() {{ int n; scanf(\"%d\", &n); printf(\"%d\\n\", 2 * n); }}\n"
     )
 }
 
@@ -95,22 +89,18 @@ fn change_tests(bench: &Bench) {
 /// The seconds of the two phases.
 fn contest(count: usize) -> [f64; 2] {
     let bench = workspace(TESTS);
-    (0..count).for_each(|number| bench.write(format!("class/c{number}/double.c"), source(number)));
+    for number in 0..count {
+        bench.write(format!("class/c{number}/double.c"), source(number));
+    }
     ["first", "second"].map(|out| {
         let mut printed = Vec::new();
         let time = seconds(|| {
             printed = succeed(&mut bench.judge(&format!("contest class --out {out} --json"))).stdout
         });
         let printed: Value = serde_json::from_slice(&printed).expect("JSON");
-        assert_eq!(
-            printed["results"]
-                .as_array()
-                .expect("results")
-                .iter()
-                .filter(|result| result["verdict"] == "AC")
-                .count(),
-            count
-        );
+        let results = printed["results"].as_array().expect("results");
+        let accepted = results.iter().filter(|result| result["verdict"] == "AC");
+        assert_eq!(accepted.count(), count);
         change_tests(&bench);
         time
     })
@@ -130,7 +120,8 @@ fn soak(count: usize, with_nats: bool) {
     const STEPS: usize = 20;
     let bench = workspace(2);
     let service = Service::start(&bench, with_nats);
-    let (step, mut resident) = (count / STEPS, Vec::new());
+    let step = count / STEPS;
+    let mut resident = Vec::new();
     for done in (1..=STEPS).map(|steps| steps * step) {
         // One source in ten is new, so that whatever is kept for each program would show.
         service.grade(
@@ -152,9 +143,10 @@ fn soak(count: usize, with_nats: bool) {
     } else {
         &["server"]
     };
-    for (place, name) in names.iter().enumerate() {
+    for (index, name) in names.iter().enumerate() {
         // By a quarter of the way, SQLite's page cache has filled.
-        let (early, late) = (resident[STEPS / 4 - 1][place], resident[STEPS - 1][place]);
+        let early = resident[STEPS / 4 - 1][index];
+        let late = resident[STEPS - 1][index];
         report(
             &format!("{name}, resident after {count} submissions"),
             late,
@@ -215,16 +207,7 @@ impl Daemon {
     }
 
     fn resident_mib(&self) -> f64 {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", self.0.id()))
-            .expect("a live process");
-        let kib = status.lines().find_map(|line| {
-            line.strip_prefix("VmRSS:")?
-                .split_whitespace()
-                .next()?
-                .parse::<f64>()
-                .ok()
-        });
-        kib.expect("a resident size") / 1024.0
+        status_kib(self.0.id(), "VmRSS").expect("a live process") / 1024.0
     }
 }
 
@@ -243,42 +226,47 @@ struct Service {
 
 impl Service {
     fn start(bench: &Bench, with_nats: bool) -> Self {
-        let (broker, url) = with_nats.then(|| Daemon::broker(bench)).unzip();
-        let nats = url.map(|url| format!("--nats {url}"));
-        let (server, greeting) = Daemon::judge(bench.judge(&format!(
-            "serve --json --listen 0 {}",
-            nats.as_deref().unwrap_or("")
-        )));
-        let worker =
-            nats.map(|nats| Daemon::judge(bench.judge(&format!("worker --json {nats}"))).0);
-        let url = greeting["url"].as_str().expect("a URL").to_owned();
+        let mut broker = None;
+        let mut nats_flag = String::new();
+        if with_nats {
+            let (daemon, url) = Daemon::broker(bench);
+            broker = Some(daemon);
+            nats_flag = format!("--nats {url}");
+        }
+        let (server, greeting) =
+            Daemon::judge(bench.judge(&format!("serve --json --listen 0 {nats_flag}")));
+        let mut judges = vec![server];
+        if with_nats {
+            let (worker, _) = Daemon::judge(bench.judge(&format!("worker --json {nats_flag}")));
+            judges.push(worker);
+        }
         Self {
-            url,
-            judges: [server].into_iter().chain(worker).collect(),
+            url: greeting["url"].as_str().expect("a URL").to_owned(),
+            judges,
             _broker: broker,
         }
     }
 
+    fn send(&self, agent: &ureq::Agent, number: usize) {
+        let form = json!({"problem": "double", "filename": "double.c", "source": source(number)});
+        let request = agent
+            .post(format!("{}/v1/submissions", self.url))
+            .header("authorization", format!("Bearer {TOKEN}"));
+        let mut reply = request.send_json(form).expect("an acknowledgement");
+        reply.body_mut().read_to_string().expect("an id");
+    }
+
     /// Sends these sources, and waits until the server has `total` results, all of them AC.
     fn grade(&self, sources: &[usize], total: usize) {
-        let agent = ureq::Agent::from(ureq::Agent::config_builder().proxy(None).build());
+        let agent = &ureq::Agent::from(ureq::Agent::config_builder().proxy(None).build());
         let bearer = format!("Bearer {TOKEN}");
-        let send = |number: &usize| {
-            let form =
-                json!({"problem": "double", "filename": "double.c", "source": source(*number)});
-            let reply = agent
-                .post(format!("{}/v1/submissions", self.url))
-                .header("authorization", &bearer)
-                .send_json(form);
-            reply
-                .expect("an acknowledgement")
-                .body_mut()
-                .read_to_string()
-                .expect("an id");
-        };
         std::thread::scope(|scope| {
             for first in 0..SENDERS {
-                scope.spawn(move || sources.iter().skip(first).step_by(SENDERS).for_each(send));
+                scope.spawn(move || {
+                    for &number in sources.iter().skip(first).step_by(SENDERS) {
+                        self.send(agent, number);
+                    }
+                });
             }
         });
         loop {

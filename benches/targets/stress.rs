@@ -41,6 +41,22 @@ const LOOP: &str = r#"for ((i = 1; i <= $1; i++)); do
 done
 "#;
 
+/// Returns how many inputs were run. That is fewer than `tries` if some came up twice.
+fn stress(bench: &Bench, tries: u32) -> f64 {
+    let words = format!("stress sum mine.c --jobs 1 --tries {tries} --duration 10m --json");
+    let output = succeed(&mut bench.judge(&words));
+    let report: serde_json::Value = serde_json::from_slice(&output.stdout).expect("a JSON report");
+    assert_ne!(
+        report["isolation"], "none",
+        "the target is for sandboxed runs"
+    );
+    report["runs"].as_f64().expect("a count of runs")
+}
+
+fn shell_loop(bench: &Bench) {
+    succeed(&mut bench.command("bash", &format!("loop.sh {INPUTS}")));
+}
+
 pub fn run() {
     let bench = Bench::new();
     let mine = format!("// Another program, with the same answers.\n{SUM}");
@@ -51,9 +67,9 @@ pub fn run() {
         ("generator.c", GENERATOR),
         ("loop.sh", LOOP),
     ];
-    files
-        .into_iter()
-        .for_each(|(name, content)| bench.write(name, content));
+    for (name, content) in files {
+        bench.write(name, content);
+    }
     for words in [
         "generator.c -o generator",
         "sum/right.c -o right",
@@ -61,29 +77,16 @@ pub fn run() {
     ] {
         succeed(&mut bench.command("gcc", &format!("-O2 {words}")));
     }
-    // Inputs that come up twice are run once, so only those that were run are counted.
-    let stress = |tries: u32| {
-        let output = succeed(&mut bench.judge(&format!(
-            "stress sum mine.c --jobs 1 --tries {tries} --duration 10m --json"
-        )));
-        let report: serde_json::Value =
-            serde_json::from_slice(&output.stdout).expect("a JSON report");
-        assert_ne!(
-            report["isolation"], "none",
-            "the target is for sandboxed runs"
-        );
-        report["runs"].as_f64().expect("a count of runs")
-    };
-    let mut runs = stress(1);
-    let [ours, shell] = side_by_side(
+
+    let mut runs = stress(&bench, 1);
+    let [our_time, shell_time] = side_by_side(
         5,
-        [&mut || runs = stress(INPUTS), &mut || {
-            drop(succeed(
-                &mut bench.command("bash", &format!("loop.sh {INPUTS}")),
-            ))
+        [&mut || runs = stress(&bench, INPUTS), &mut || {
+            shell_loop(&bench)
         }],
     );
-    let (ours, shell) = (runs / ours, f64::from(INPUTS) / shell);
+    let ours = runs / our_time;
+    let shell = f64::from(INPUTS) / shell_time;
     report(
         "stress: inputs a second, sandboxed, one job",
         ours,
