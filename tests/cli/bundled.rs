@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, VecDeque};
 
-use crate::harness::Folder;
+use crate::harness::{Folder, items};
 
 const PUZZLES: [&str; 3] = ["letter-slide", "nine-grid", "sliding-puzzle"];
 const OTHERS: [&str; 4] = [
@@ -15,20 +15,16 @@ const OTHERS: [&str; 4] = [
 /// The input and the answer of each committed test.
 fn tests_of(problem: &str) -> Vec<(String, String)> {
     let folder = Folder::bundled(&[problem]);
-    let manifest: serde_json::Value =
-        serde_json::from_str(&folder.read(format!("testdata/{problem}/manifest.json"))).unwrap();
-    let read = |test: &serde_json::Value, end| {
-        folder.read(format!(
-            "testdata/{problem}/{}.{end}",
-            test["name"].as_str().unwrap()
-        ))
-    };
-    manifest["tests"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|test| (read(test, "in"), read(test, "ans")))
-        .collect()
+    let manifest = folder.read(format!("testdata/{problem}/manifest.json"));
+    let manifest: serde_json::Value = serde_json::from_str(&manifest).unwrap();
+    let mut tests = Vec::new();
+    for test in items(&manifest["tests"]) {
+        let name = test["name"].as_str().unwrap();
+        let input = folder.read(format!("testdata/{problem}/{name}.in"));
+        let answer = folder.read(format!("testdata/{problem}/{name}.ans"));
+        tests.push((input, answer));
+    }
+    tests
 }
 
 /// A plain search on strings, which shares nothing with the solver.
@@ -36,10 +32,8 @@ fn distances(goal: &str, width: usize, blank: u8) -> HashMap<Vec<u8>, i32> {
     let mut seen = HashMap::from([(goal.as_bytes().to_vec(), 0)]);
     let mut queue = VecDeque::from([goal.as_bytes().to_vec()]);
     while let Some(board) = queue.pop_front() {
-        let (at, depth) = (
-            board.iter().position(|&tile| tile == blank).unwrap(),
-            seen[&board],
-        );
+        let at = board.iter().position(|&tile| tile == blank).unwrap();
+        let depth = seen[&board];
         for to in (0..board.len())
             .filter(|to| (to / width).abs_diff(at / width) + (to % width).abs_diff(at % width) == 1)
         {
@@ -76,17 +70,18 @@ fn every_solution_gets_its_declared_verdict() {
         .iter()
         .flat_map(|problem| problem["solutions"].as_array().unwrap())
         .collect();
+    assert!(solutions.len() > 30);
     assert!(
-        solutions.len() > 30
-            && solutions
-                .iter()
-                .all(|solution| solution["verdict"] != "SKIP")
+        solutions
+            .iter()
+            .all(|solution| solution["verdict"] != "SKIP")
     );
 }
 
 #[test]
 fn letter_slide_holds_every_board_with_its_right_answer() {
-    let (reachable, mut boards) = (distances("ABCDE*", 3, b'*'), BTreeSet::new());
+    let reachable = distances("ABCDE*", 3, b'*');
+    let mut boards = BTreeSet::new();
     assert_eq!(reachable.len(), 360);
     for (input, answer) in tests_of("letter-slide") {
         let right = input
@@ -99,28 +94,34 @@ fn letter_slide_holds_every_board_with_its_right_answer() {
     assert_eq!(boards.len(), 720);
 }
 
+/// Names each tile after its cell in `goal`, so that one search serves all goals that have the
+/// blank in the same cell.
+fn relabel(goal: &str, board: &str) -> String {
+    let mut labels = String::new();
+    for tile in board.chars() {
+        if tile == '.' {
+            labels.push('.');
+        } else {
+            labels.push(char::from(b'a' + goal.find(tile).unwrap() as u8));
+        }
+    }
+    labels
+}
+
 #[test]
-fn nine_grid_holds_the_telling_cases_with_their_right_answers() {
-    let (mut answers, mut tables) = (BTreeSet::new(), HashMap::new());
+fn nine_grid_holds_the_edge_cases_with_their_right_answers() {
+    let mut answers = BTreeSet::new();
+    let mut tables = HashMap::new();
     for (input, answer) in tests_of("nine-grid") {
         let (start, goal) = input.trim_end().split_once('\n').unwrap();
-        // Tiles are renamed for their cells in the goal, so one search serves each place of the blank.
-        let rename = |board: &str| -> String {
-            board
-                .chars()
-                .map(|tile| {
-                    if tile == '.' {
-                        '.'
-                    } else {
-                        char::from(b'a' + goal.find(tile).unwrap() as u8)
-                    }
-                })
-                .collect()
-        };
+
         let table = tables
             .entry(goal.find('.'))
-            .or_insert_with(|| distances(&rename(goal), 3, b'.'));
-        let right = table.get(rename(start).as_bytes()).copied().unwrap_or(-1);
+            .or_insert_with(|| distances(&relabel(goal, goal), 3, b'.'));
+        let right = table
+            .get(relabel(goal, start).as_bytes())
+            .copied()
+            .unwrap_or(-1);
         assert_eq!(answer, format!("{right}\n"), "{input}");
         answers.insert(right);
     }
@@ -133,8 +134,6 @@ fn the_search_that_never_returns_passes_the_sample() {
     needs!("g++");
     let result = Folder::bundled(&["letter-slide"])
         .grade("letter-slide problems/letter-slide/solutions/blank-never-returns.cpp");
-    assert_eq!(
-        [&result["groups"][0]["verdict"], &result["verdict"]],
-        ["AC", "WA"]
-    );
+    assert_eq!(result["groups"][0]["verdict"], "AC");
+    assert_eq!(result["verdict"], "WA");
 }

@@ -1,17 +1,18 @@
 //! Checkers under each protocol, and what happens when one is at fault.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::grading::{column, plain};
 use crate::harness::Folder;
 
-/// One group of 40 points with a test for each input; `echo.c` prints the input, and the checker is Python.
+/// One group of 40 points with a test for each input; `echo.c` prints the input, and the checker is
+/// Python.
 fn checked(protocol: &str, scoring: &str, inputs: &[&str], checker: &str) -> Folder {
     let folder = plain(&[]);
-    for (place, input) in inputs.iter().enumerate() {
+    for (index, input) in inputs.iter().enumerate() {
         folder
-            .write(format!("data/{place}.in"), input)
-            .write(format!("data/{place}.ans"), "answer");
+            .write(format!("data/{index}.in"), input)
+            .write(format!("data/{index}.ans"), "answer");
     }
     let group = format!("{{ name: g, points: 40, scoring: {scoring}, tests: [files: '*.in'] }}");
     folder.write(
@@ -28,7 +29,9 @@ fn checked(protocol: &str, scoring: &str, inputs: &[&str], checker: &str) -> Fol
 #[test]
 fn testlib_codes_and_points() {
     needs!("gcc", "python3");
-    let checker = "assert open(args[2]).read() == 'answer'\ncode, said = open(args[1]).read().split(' ', 1)\nprint(said, file=sys.stderr)\nexit(int(code))";
+    let checker = "assert open(args[2]).read() == 'answer'\n\
+                   code, said = open(args[1]).read().split(' ', 1)\n\
+                   print(said, file=sys.stderr)\nexit(int(code))";
     let inputs = [
         "0 ok fine",
         "1 wrong answer too small",
@@ -39,16 +42,15 @@ fn testlib_codes_and_points() {
     let result = checked("testlib", "sum", &inputs, checker).grade("data echo.c");
     assert_eq!(column(&result, "tests", "verdict"), "AC WA WA WA WA");
     assert_eq!(column(&result, "tests", "share"), "1 0 0 1/2 3/100");
-    assert_eq!(
-        (&result["score"], &result["tests"][1]["message"]),
-        (&json!(12.24), &json!("too small"))
-    );
+    assert_eq!(result["score"], 12.24);
+    assert_eq!(result["tests"][1]["message"], "too small");
 }
 
 #[test]
 fn kattis_codes_and_scores() {
     needs!("gcc", "python3");
-    let checker = "code, name, text = sys.stdin.read().split()\nopen(args[2] + name, 'w').write(text)\nexit(int(code))";
+    let checker = "code, name, text = sys.stdin.read().split()\n\
+                   open(args[2] + name, 'w').write(text)\nexit(int(code))";
     let inputs = [
         "42 other x",
         "43 judgemessage.txt why",
@@ -57,21 +59,18 @@ fn kattis_codes_and_scores() {
     ];
     let result = checked("kattis", "sum", &inputs, checker).grade("data echo.c");
     assert_eq!(column(&result, "tests", "share"), "1 0 1/4 1/2");
-    assert_eq!(
-        (&result["score"], &result["tests"][1]["message"]),
-        (&json!(17.5), &json!("why"))
-    );
+    assert_eq!(result["score"], 17.5);
+    assert_eq!(result["tests"][1]["message"], "why");
 }
 
 #[test]
 fn lemon_scores_out_of_the_full_points() {
     needs!("gcc", "python3");
-    let checker = "open(args[4], 'w').write(str(int(args[3]) * float(open(args[1]).read())))\nopen(args[5], 'w').write('seen')";
+    let checker = "open(args[4], 'w').write(str(int(args[3]) * float(open(args[1]).read())))\n\
+                   open(args[5], 'w').write('seen')";
     let result = checked("lemon", "sum", &["1", "0.5", "0"], checker).grade("data echo.c");
-    assert_eq!(
-        (column(&result, "tests", "share").as_str(), &result["score"]),
-        ("1 1/2 0", &json!(20))
-    );
+    assert_eq!(column(&result, "tests", "share"), "1 1/2 0");
+    assert_eq!(result["score"], 20);
     assert_eq!(
         checked("lemon", "min", &["0.5", "1"], checker).grade("data echo.c")["score"],
         20
@@ -105,10 +104,8 @@ fn a_faulty_checker_is_the_judges_error() {
             .says(why)
             .json()["results"][0]
             .take();
-        assert_eq!(
-            (&result["verdict"], &result["score"]),
-            (&json!("JE"), &Value::Null)
-        );
+        assert_eq!(result["verdict"], "JE");
+        assert_eq!(result["score"], Value::Null);
     }
 }
 
@@ -151,8 +148,10 @@ fn a_checkers_bytes_are_escaped() {
 fn passes_share_only_what_the_checker_hands_on() {
     needs!("gcc", "python3");
     let checker = "import os\nout, state = int(sys.stdin.read()), args[2] + 'state'\n\
-        seen = int(open(state).read()) if os.path.exists(state) else 0\nopen(state, 'w').write(str(seen + 1))\n\
-        if out != 3 - seen: exit(43)\nif out > 1: open(args[2] + 'nextpass.in', 'w').write(str(out - 1))\nexit(42)";
+        seen = int(open(state).read()) if os.path.exists(state) else 0\n\
+        open(state, 'w').write(str(seen + 1))\n\
+        if out != 3 - seen: exit(43)\n\
+        if out > 1: open(args[2] + 'nextpass.in', 'w').write(str(out - 1))\nexit(42)";
     let folder = checked("kattis", "sum", &["3"], checker);
     folder
         .edit("data/problem.yaml", "groups", "passes: 3\ngroups")
@@ -169,5 +168,5 @@ fn passes_share_only_what_the_checker_hands_on() {
         .edit("data/problem.yaml", "passes: 3", "passes: 2")
         .judge("grade data echo.c")
         .exits(3)
-        .says("more than the 2 passes");
+        .snapshot();
 }

@@ -1,22 +1,15 @@
 //! `init`, `new`, `list`, `solve`, `schema` and `completions`, and what every command shares.
 
-use std::process::Stdio;
+use serde_json::{Value, json};
 
-use serde_json::json;
-
-use crate::harness::{Folder, Ran};
+use crate::harness::{Folder, Ran, Transcript, items};
 
 #[test]
 fn init_gives_a_workspace_and_never_replaces_a_file() {
     let folder = Folder::empty();
     folder.judge("init").exits(0);
-    assert_eq!(
-        folder.judge("list --json").exits(0).json()["problems"]
-            .as_array()
-            .unwrap()
-            .len(),
-        7
-    );
+    let listing = folder.judge("list --json").exits(0).json();
+    assert_eq!(items(&listing["problems"]).len(), 7);
     folder
         .edit("problems/nine-grid/problem.yaml", "Nine Grid", "Mine")
         .write("judge.toml", "jobs = 1\n");
@@ -36,6 +29,7 @@ fn init_gives_a_workspace_and_never_replaces_a_file() {
 #[test]
 fn a_new_problem_validates_at_once_in_each_language() {
     needs!("g++", "python3");
+    let mut transcript = Transcript::default();
     let folder = Folder::empty();
     folder.judge("init --empty").exits(0);
     for language in ["cpp", "python", "rust"] {
@@ -46,7 +40,7 @@ fn a_new_problem_validates_at_once_in_each_language() {
     folder
         .judge("validate --strict")
         .exits(0)
-        .says("3 of 3 problems passed");
+        .record(&mut transcript);
     assert!(
         folder
             .read("problems/in-cpp/problem.yaml")
@@ -56,45 +50,50 @@ fn a_new_problem_validates_at_once_in_each_language() {
         folder.read("problems/problem.schema.json"),
         folder.judge("schema").stdout
     );
-    folder.judge("new in-cpp").exits(2).says("already there");
-    folder.judge("new ../out").exits(2).says("cannot be a name");
+    folder.judge("new in-cpp").exits(2).record(&mut transcript);
+    folder.judge("new ../out").exits(2).record(&mut transcript);
+}
+
+fn data_status(folder: &Folder) -> Value {
+    folder.judge("list --json").json()["problems"][0]["data"].take()
 }
 
 #[test]
 fn list_tells_missing_fresh_stale_and_broken_apart() {
     let folder = Folder::bundled(&["letter-slide"]);
-    let data = || folder.judge("list --json").json()["problems"][0]["data"].take();
-    assert_eq!(data(), "fresh");
+    assert_eq!(data_status(&folder), "fresh");
     folder.edit(
         "problems/letter-slide/problem.yaml",
         "title:",
         "# A comment changes no test.\ntitle:",
     );
-    assert_eq!(data(), "fresh");
+    assert_eq!(data_status(&folder), "fresh");
     folder.edit(
         "problems/letter-slide/problem.yaml",
         "random: 5",
         "random: 6",
     );
-    assert_eq!(data(), "stale");
+    assert_eq!(data_status(&folder), "stale");
     std::fs::remove_dir_all(folder.path("testdata")).unwrap();
-    assert_eq!(data(), "missing");
+    assert_eq!(data_status(&folder), "missing");
     folder.edit("problems/letter-slide/problem.yaml", "title:", "titel:");
-    assert_eq!(data(), "broken");
-    folder.judge("list").exits(2).says("did you mean `title`?");
+    assert_eq!(data_status(&folder), "broken");
+    folder.judge("list").exits(2).snapshot();
 }
 
 #[test]
 fn the_workspace_is_found_from_below() {
+    let mut transcript = Transcript::default();
     let folder = Folder::bundled(&["letter-slide"]);
     let mut command = folder.command();
     command
         .current_dir(folder.path("problems/letter-slide/solutions"))
         .args(["grade", "letter-slide", "parity.rs"]);
-    Ran::from(command.output().unwrap())
-        .exits(0)
-        .says("100/100");
-    Folder::empty().judge("list").exits(2).says("judge init");
+    Ran::of(&mut command).exits(0).record(&mut transcript);
+    Folder::empty()
+        .judge("list")
+        .exits(2)
+        .record(&mut transcript);
 }
 
 #[test]
@@ -123,60 +122,37 @@ fn solve_answers_what_people_type() {
     let ran = folder
         .judge_with_stdin("solve nine-grid --json", "12345678.\n123.46755\n")
         .exits(2);
-    assert_eq!(
-        (&ran.json()["error"]["file"], &ran.json()["error"]["line"]),
-        (&json!("stdin"), &json!(2))
-    );
+    assert_eq!(ran.json()["error"]["file"], "stdin");
+    assert_eq!(ran.json()["error"]["line"], 2);
+}
+
+fn is_coloured(folder: &Folder, variables: &[(&str, &str)]) -> bool {
+    let ran = Ran::of(folder.command().arg("list").envs(variables.iter().copied()));
+    ran.stdout.contains('\x1B')
 }
 
 #[test]
 fn colour_is_only_for_terminals_that_want_it() {
     let folder = Folder::bundled(&["letter-slide"]);
-    let is_coloured = |variables: &[(&str, &str)]| {
-        folder
-            .command()
-            .arg("list")
-            .envs(variables.iter().copied())
-            .output()
-            .unwrap()
-            .stdout
-            .contains(&0x1B)
-    };
-    assert!(!is_coloured(&[]));
-    assert!(is_coloured(&[("CLICOLOR_FORCE", "1")]));
-    assert!(!is_coloured(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]));
+    assert!(!is_coloured(&folder, &[]));
+    assert!(is_coloured(&folder, &[("CLICOLOR_FORCE", "1")]));
+    assert!(!is_coloured(
+        &folder,
+        &[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]
+    ));
 }
 
 #[test]
 fn lost_output_is_a_failure_but_a_closed_pipe_is_not() {
     let folder = Folder::empty();
     let full = std::fs::File::create("/dev/full").unwrap();
-    Ran::from(
-        folder
-            .command()
-            .arg("schema")
-            .stdout(full)
-            .output()
-            .unwrap(),
-    )
-    .exits(3)
-    .says("cannot write to stdout");
+    Ran::of(folder.command().arg("schema").stdout(full))
+        .exits(3)
+        .snapshot();
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    assert_eq!(
-        Ran::from(
-            folder
-                .command()
-                .arg("schema")
-                .stdout(writer)
-                .stderr(Stdio::piped())
-                .output()
-                .unwrap()
-        )
-        .exits(0)
-        .stderr,
-        ""
-    );
+    let ran = Ran::of(folder.command().arg("schema").stdout(writer)).exits(0);
+    assert_eq!(ran.stderr, "");
 }
 
 #[test]
@@ -190,24 +166,19 @@ fn completions_name_the_commands() {
     }
 }
 
+fn check_against_schema(folder: &Folder) -> Ran {
+    let script =
+        "check-jsonschema --schemafile problems/problem.schema.json problems/*/problem.yaml";
+    Ran::of(folder.program("sh").args(["-c", script]))
+}
+
 #[test]
-fn the_schema_accepts_the_bundled_problems_and_refuses_a_slip() {
+fn the_schema_accepts_the_bundled_problems_and_refuses_a_typo() {
     needs!("check-jsonschema");
     let folder = Folder::empty();
     folder.judge("init").exits(0);
     folder.judge("new fresh").exits(0);
-    let check = || {
-        let script =
-            "check-jsonschema --schemafile problems/problem.schema.json problems/*/problem.yaml";
-        Ran::from(
-            std::process::Command::new("sh")
-                .args(["-c", script])
-                .current_dir(folder.root())
-                .output()
-                .unwrap(),
-        )
-    };
-    check().exits(0);
+    check_against_schema(&folder).exits(0);
     folder.edit("problems/fresh/problem.yaml", "points:", "point:");
-    check().exits(1).says("point");
+    check_against_schema(&folder).exits(1).says("point");
 }

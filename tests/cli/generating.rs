@@ -1,19 +1,23 @@
 //! `judge generate`: the same bytes every time, only what changed, and nothing lost.
 
 use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
 
-use crate::harness::Folder;
+use crate::harness::{Folder, Transcript, wait_until};
 
 const YAML: &str = "problems/sum/problem.yaml";
-const SUM: &str = "#include <stdio.h>\n#include \"bias.h\"\nint main() { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b + BIAS); }\n";
+const SUM: &str = "#include <stdio.h>\n#include \"bias.h\"\n\
+                   int main() { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", \
+                   a + b + BIAS); }\n";
 
 /// A workspace whose problem `sum` adds two numbers, with this YAML after its `input` and `answer`.
 pub fn sum_problem(rest: &str) -> Folder {
     let folder = Folder::workspace();
     folder.write(
         YAML,
-        format!("input:\n  lines: [a b]\n  vars: {{ a: 0..1000, b: 0..1000 }}\nanswer: {{ program: sum.c }}\n{rest}\n"),
+        format!(
+            "input:\n  lines: [a b]\n  vars: {{ a: 0..1000, b: 0..1000 }}\n\
+                 answer: {{ program: sum.c }}\n{rest}\n"
+        ),
     );
     folder
         .write("problems/sum/sum.c", SUM)
@@ -22,23 +26,15 @@ pub fn sum_problem(rest: &str) -> Folder {
 }
 
 fn files(folder: &Folder, under: &str) -> BTreeMap<String, String> {
-    let entries = walkdir::WalkDir::new(folder.path(under))
-        .into_iter()
-        .flatten()
-        .filter(|entry| entry.file_type().is_file());
-    entries
-        .map(|entry| {
-            (
-                entry
-                    .path()
-                    .strip_prefix(folder.path(under))
-                    .unwrap()
-                    .display()
-                    .to_string(),
-                folder.read(entry.path()),
-            )
-        })
-        .collect()
+    let root = folder.path(under);
+    let mut contents = BTreeMap::new();
+    for entry in walkdir::WalkDir::new(&root).into_iter().flatten() {
+        if entry.file_type().is_file() {
+            let name = entry.path().strip_prefix(&root).unwrap();
+            contents.insert(name.display().to_string(), folder.read(entry.path()));
+        }
+    }
+    contents
 }
 
 fn made(folder: &Folder) -> u64 {
@@ -49,6 +45,7 @@ fn made(folder: &Folder) -> u64 {
 
 #[test]
 fn the_seed_alone_decides_the_bytes() {
+    let mut transcript = Transcript::default();
     let folder = Folder::bundled(&["nine-grid"]);
     for (flags, out) in [
         ("--jobs 1 --seed 5", "a"),
@@ -68,14 +65,15 @@ fn the_seed_alone_decides_the_bytes() {
     folder
         .judge("generate --check --out a")
         .exits(1)
-        .says("is not what the generator makes");
+        .record(&mut transcript);
 }
 
 #[test]
 fn only_what_changed_is_redone() {
     needs!("gcc");
     let folder = sum_problem("tests: [random: 4]");
-    assert_eq!([made(&folder), made(&folder)], [4, 0]);
+    assert_eq!(made(&folder), 4);
+    assert_eq!(made(&folder), 0);
     let before = files(&folder, "testdata/sum/main");
     folder.edit(YAML, "[random: 4]", "[input: 1 2, random: 5]");
     assert_eq!(made(&folder), 2);
@@ -95,36 +93,20 @@ fn only_what_changed_is_redone() {
 #[test]
 fn an_edit_that_keeps_size_and_time_is_seen_and_kept() {
     needs!("gcc");
-    let (folder, answer) = (
-        sum_problem("tests: [{ name: one, input: 1 2 }]"),
-        "testdata/sum/main/one.ans",
-    );
+    let mut transcript = Transcript::default();
+    let folder = sum_problem("tests: [{ name: one, input: 1 2 }]");
+    let answer = "testdata/sum/main/one.ans";
     made(&folder);
-    let modified = folder.path(answer).metadata().unwrap().modified().unwrap();
-    folder.write(answer, "4\n");
-    std::fs::File::options()
-        .write(true)
-        .open(folder.path(answer))
-        .unwrap()
-        .set_modified(modified)
-        .unwrap();
+    folder.write_keeping_time(answer, "4\n");
     folder
         .judge("generate --check")
         .exits(1)
-        .says("one.ans was edited");
-    folder
-        .judge("validate")
-        .exits(1)
-        .says("does not match its manifest");
+        .record(&mut transcript);
+    folder.judge("validate").exits(1).record(&mut transcript);
     assert_eq!(folder.read(answer), "4\n");
-    folder.judge("generate").exits(0).says("one.ans.edited-1");
-    assert_eq!(
-        [
-            folder.read(answer),
-            folder.read(format!("{answer}.edited-1"))
-        ],
-        ["3\n", "4\n"]
-    );
+    folder.judge("generate").exits(0).record(&mut transcript);
+    assert_eq!(folder.read(answer), "3\n");
+    assert_eq!(folder.read(format!("{answer}.edited-1")), "4\n");
 }
 
 #[test]
@@ -149,10 +131,7 @@ fn files_of_others_are_never_deleted_or_replaced() {
         ]
     );
     folder.edit(YAML, "random: 1", "{ name: mine, input: 7 7 }");
-    folder
-        .judge("generate")
-        .exits(2)
-        .says("mine.in is in the way");
+    folder.judge("generate").exits(2).snapshot();
     assert_eq!(folder.read("testdata/sum/main/mine.in"), "5 5\n");
 }
 
@@ -170,20 +149,14 @@ fn a_killed_or_failed_run_leaves_the_old_data_whole() {
         )
         .write("problems/sum/slow.py", "import time\ntime.sleep(20)\n");
     let mut child = folder.command().arg("generate").spawn().unwrap();
-    let deadline = Instant::now() + Duration::from_secs(60);
-    while !folder
-        .path("testdata/.sum.judge-new/main/random-3.in")
-        .exists()
-        && Instant::now() < deadline
-    {
-        std::thread::sleep(Duration::from_millis(10));
-    }
+    let last_input = folder.path("testdata/.sum.judge-new/main/random-3.in");
+    wait_until("the new inputs", || last_input.exists());
     child.kill().unwrap();
     assert_eq!(child.wait().unwrap().code(), None);
     assert_eq!(files(&folder, "testdata/sum"), before);
 
     folder.write("problems/sum/slow.py", "raise SystemExit('no luck')\n");
-    folder.judge("generate").exits(2).says("no luck");
+    folder.judge("generate").exits(2).snapshot();
     assert_eq!(files(&folder, "testdata/sum"), before);
     assert_eq!(
         std::fs::read_dir(folder.path("testdata")).unwrap().count(),
@@ -194,6 +167,7 @@ fn a_killed_or_failed_run_leaves_the_old_data_whole() {
 #[test]
 fn what_outside_generators_and_files_give_is_validated() {
     needs!("gcc", "python3");
+    let mut transcript = Transcript::default();
     let folder = sum_problem(
         "tests: [{ program: gen.py, args: ['{seed}', 7], count: 2 }, files: 'hand/*.in']",
     );
@@ -207,23 +181,17 @@ fn what_outside_generators_and_files_give_is_validated() {
     assert_eq!(made(&folder), 3);
     assert_eq!(folder.read("testdata/sum/main/x.in"), "20 22\n");
     folder.write("problems/sum/hand/x.ans", "41\n");
-    folder
-        .judge("generate")
-        .exits(2)
-        .says("disagrees with the reference");
+    folder.judge("generate").exits(2).record(&mut transcript);
     folder
         .write("problems/sum/hand/x.ans", "42\n")
         .edit(YAML, ", 7]", ", 1001]");
-    folder
-        .judge("generate")
-        .exits(2)
-        .says("gen.py")
-        .says("0..1000");
+    folder.judge("generate").exits(2).record(&mut transcript);
 }
 
 #[test]
 fn validators_follow_either_convention() {
     needs!("gcc", "python3");
+    let mut transcript = Transcript::default();
     for (protocol, valid, invalid) in [("testlib", 0, 42), ("kattis", 42, 0)] {
         let folder = sum_problem("tests: [input: 1 2]");
         folder.edit(
@@ -232,7 +200,8 @@ fn validators_follow_either_convention() {
             &format!("  validator: {{ program: v.py, protocol: {protocol} }}\nanswer:"),
         );
         let check = format!(
-            "a, b = map(int, input().split())\nif a > b: print('a is above b')\nexit({invalid} if a > b else {valid})\n"
+            "a, b = map(int, input().split())\nif a > b: print('a is above b')\n\
+             exit({invalid} if a > b else {valid})\n"
         );
         folder
             .write("problems/sum/v.py", check)
@@ -242,8 +211,7 @@ fn validators_follow_either_convention() {
             .edit(YAML, "1 2", "2 1")
             .judge("generate")
             .exits(2)
-            .says("v.py rejects")
-            .says("a is above b");
+            .record(&mut transcript);
     }
 }
 
@@ -264,7 +232,7 @@ fn tests_are_picked_by_their_answer() {
         .edit(YAML, "answer: 5", "answer: 11")
         .judge("generate")
         .exits(2)
-        .says("has the answer `11`");
+        .snapshot();
 }
 
 #[test]

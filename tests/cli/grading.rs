@@ -2,12 +2,13 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::Folder;
+use crate::harness::{Folder, JUDGE, Ran, Transcript, items};
 
 pub const ECHO: &str =
     "#include <stdio.h>\nint main() { for (int c; (c = getchar()) != EOF;) putchar(c); }\n";
 
-/// A plain folder `data` of these tests, each a name, an input and an answer, and `echo.c` to grade on it.
+/// A plain folder `data` of these tests, each a name, an input and an answer, and `echo.c` to grade
+/// on it.
 pub fn plain(tests: &[(&str, &str, &str)]) -> Folder {
     let folder = Folder::empty();
     for (name, input, answer) in tests {
@@ -21,12 +22,11 @@ pub fn plain(tests: &[(&str, &str, &str)]) -> Folder {
 
 /// The values of `field` in the result's `list`, with blanks between.
 pub fn column(result: &Value, list: &str, field: &str) -> String {
-    let values = result[list]
-        .as_array()
-        .unwrap()
+    let values: Vec<_> = items(&result[list])
         .iter()
-        .map(|item| item[field].to_string().replace('"', ""));
-    values.collect::<Vec<_>>().join(" ")
+        .map(|item| item[field].to_string().replace('"', ""))
+        .collect();
+    values.join(" ")
 }
 
 /// A problem in `data` whose tests `ok` and `no` pass and fail under `echo.c`.
@@ -76,25 +76,12 @@ fn a_wrong_answer_shows_input_diff_and_a_command_that_works() {
     let ran = folder
         .judge("grade data it's.c --compare exact")
         .exits(1)
-        .says("input, from data/2.in")
-        .says("+ 1·2·↵");
-    let command = ran
-        .stdout
-        .split_once("to run it again: judge ")
-        .unwrap()
-        .1
-        .lines()
-        .next()
-        .unwrap();
+        .snapshot();
+    let (_, rest) = ran.stdout.split_once("to run it again: judge ").unwrap();
+    let command = rest.lines().next().unwrap();
     let script = format!("exec \"$0\" {command} --json");
-    let mut again = std::process::Command::new("sh");
-    again
-        .args(["-c", &script, crate::harness::JUDGE])
-        .current_dir(folder.root())
-        .env("JUDGE_CACHE_DIR", folder.path("cache"));
-    let result = crate::harness::Ran::from(again.output().unwrap())
-        .exits(1)
-        .json();
+    let again = Ran::of(folder.program("sh").args(["-c", &script, JUDGE]));
+    let result = again.exits(1).json();
     assert_eq!(column(&result["results"][0], "tests", "verdict"), "SKIP WA");
 }
 
@@ -107,17 +94,14 @@ fn the_result_does_not_depend_on_jobs() {
         ("g/3", "-1", "1"),
         ("g/4", "0", "0"),
     ]);
-    let source = "#include <stdio.h>\n#include <unistd.h>\nint main() { int n; scanf(\"%d\", &n); if (n < 0) return 1; usleep(n * 1000); puts(\"0\"); }";
+    let source = "#include <stdio.h>\n#include <unistd.h>\n\
+                  int main() { int n; scanf(\"%d\", &n); if (n < 0) return 1; usleep(n * 1000); \
+                  puts(\"0\"); }";
     folder.write("late.c", source);
     for jobs in [1, 2, 8] {
         let result = folder.grade(&format!("data late.c --jobs {jobs}"));
-        assert_eq!(
-            (
-                column(&result, "tests", "verdict").as_str(),
-                &result["verdict"]
-            ),
-            ("AC WA SKIP SKIP", &json!("WA"))
-        );
+        assert_eq!(column(&result, "tests", "verdict"), "AC WA SKIP SKIP");
+        assert_eq!(result["verdict"], "WA");
     }
     assert_eq!(
         column(&folder.grade("data late.c --all"), "tests", "verdict"),
@@ -132,32 +116,22 @@ fn results_keep_the_order_of_the_arguments() {
     folder
         .write("broken.c", "int main( {")
         .write("silent.c", "int main() {}");
-    assert!(
-        std::process::Command::new("gcc")
-            .args(["echo.c", "-o", "ready"])
-            .current_dir(folder.root())
-            .status()
-            .unwrap()
-            .success()
-    );
+    Ran::of(folder.program("gcc").args(["echo.c", "-o", "ready"])).exits(0);
     let results = folder
         .judge("grade data silent.c broken.c ready echo.c --json")
         .exits(1)
         .json();
     assert_eq!(column(&results, "results", "verdict"), "WA CE AC AC");
     assert_eq!(column(&results, "results", "score"), "0 0 100 100");
-    folder
-        .judge("grade data broken.c")
-        .exits(1)
-        .says("error")
-        .says("CE compile error");
+    folder.judge("grade data broken.c").exits(1).snapshot();
 }
 
 #[test]
 fn points_are_exact_and_rounded_once() {
     needs!("gcc");
     let folder = with_groups(
-        "- { name: a, tests: [files: ok1.in] }\n- { name: b, tests: [files: ok1.in] }\n- { name: c, tests: [files: ok2.in] }",
+        "- { name: a, tests: [files: ok1.in] }\n- { name: b, tests: [files: ok1.in] }\n\
+         - { name: c, tests: [files: ok2.in] }",
     );
     assert_eq!(folder.grade("data echo.c")["score"], json!(100));
     folder.edit("data/problem.yaml", "ok2", "no");
@@ -168,32 +142,28 @@ fn points_are_exact_and_rounded_once() {
 fn a_failing_group_worth_nothing_is_not_accepted() {
     needs!("gcc");
     let result = with_groups(
-        "- { name: a, points: 0, tests: [files: no.in] }\n- { name: b, points: 100, tests: [files: ok1.in] }",
+        "- { name: a, points: 0, tests: [files: no.in] }\n\
+         - { name: b, points: 100, tests: [files: ok1.in] }",
     )
     .grade("data echo.c");
-    assert_eq!(
-        (&result["verdict"], &result["score"]),
-        (&json!("WA"), &json!(100))
-    );
+    assert_eq!(result["verdict"], "WA");
+    assert_eq!(result["score"], 100);
 }
 
 #[test]
 fn a_group_scores_only_when_its_needs_pass() {
     needs!("gcc");
+    let mut transcript = Transcript::default();
     let folder = with_groups(
-        "- { name: a, points: 30, scoring: sum, tests: [files: '*.in'] }\n- { name: b, points: 70, needs: [a], tests: [files: ok1.in] }",
+        "- { name: a, points: 30, scoring: sum, tests: [files: '*.in'] }\n\
+         - { name: b, points: 70, needs: [a], tests: [files: ok1.in] }",
     );
     for (flag, verdicts) in [("", "WA SKIP"), ("--all", "WA AC")] {
         let result = folder.grade(&format!("data echo.c {flag}"));
-        assert_eq!(
-            [
-                column(&result, "groups", "verdict"),
-                column(&result, "groups", "score")
-            ],
-            [verdicts, "20 0"]
-        );
+        assert_eq!(column(&result, "groups", "verdict"), verdicts);
+        assert_eq!(column(&result, "groups", "score"), "20 0");
     }
-    folder.judge("grade data echo.c").says("needs the group a");
+    folder.judge("grade data echo.c").record(&mut transcript);
 }
 
 #[test]
@@ -228,10 +198,7 @@ fn hostile_output_stays_text() {
     needs!("gcc");
     let folder = plain(&[("1", "", "ok\n")]);
     folder.write("data/1.in", b"ok\n\0\xFE\x1B[2J");
-    let ran = folder
-        .judge("grade data echo.c")
-        .exits(1)
-        .says(r"\x00\xFE\x1B[2J");
+    let ran = folder.judge("grade data echo.c").exits(1).snapshot();
     assert!(!ran.stdout.contains(['\0', '\x1B']));
     assert_eq!(folder.grade("data echo.c")["verdict"], "WA");
 }
@@ -242,21 +209,21 @@ fn endless_or_huge_output_gives_a_short_report() {
     let folder = plain(&[("1", "", "ok\n")]);
     folder.write(
         "endless.c",
-        "#include <stdio.h>\nint main() { for (;;) puts(\"yyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyy\"); }",
+        "#include <stdio.h>\nint main() { for (;;) puts(\"yyyyyyyyyyyyyyyyyyyyyyyy\
+         yyyyyyyyyyyyyyyyyyyyyyyy\"); }",
     );
-    folder
-        .write("long.c", "#include <stdio.h>\nint main() { for (int i = 0; i < 1000000; i++) printf(\"%050d\", 0); }");
+    folder.write(
+        "long.c",
+        "#include <stdio.h>\n\
+            int main() { for (int i = 0; i < 1000000; i++) printf(\"%050d\", 0); }",
+    );
     assert_eq!(
         folder.grade("data endless.c --time-limit 5s")["verdict"],
         "OLE"
     );
-    assert!(
-        folder
-            .judge("grade data long.c --time-limit 5s")
-            .exits(1)
-            .says("WA")
-            .stdout
-            .len()
-            < 2000
-    );
+    let ran = folder
+        .judge("grade data long.c --time-limit 5s")
+        .exits(1)
+        .snapshot();
+    assert!(ran.stdout.len() < 2000);
 }

@@ -8,7 +8,7 @@ const HEADERS: &str =
 /// Sends the input's number and wants its double.
 const DOUBLER: &str =
     "int n, got; fscanf(fopen(argv[1], \"r\"), \"%d\", &n); printf(\"%d\\n\", n); fflush(stdout);";
-const RULING: &str = "return scanf(\"%d\", &got) == 1 && got == 2 * n ? 42 : 43;";
+const CHECK_REPLY: &str = "return scanf(\"%d\", &got) == 1 && got == 2 * n ? 42 : 43;";
 const RIGHT: &str = "int n; scanf(\"%d\", &n); printf(\"%d\\n\", 2 * n);";
 
 fn program(body: &str) -> String {
@@ -21,17 +21,22 @@ fn task(tests: usize, interactor: &str, solution: &str) -> Folder {
     let group = "groups: [{ name: g, scoring: sum, tests: [files: '*.in'] }]";
     folder.write(
         "task/problem.yaml",
-        format!("limits: {{ time: 300ms }}\ninteractor: {{ program: talk.c, protocol: kattis }}\n{group}"),
+        format!(
+            "limits: {{ time: 300ms }}\ninteractor: {{ program: talk.c, protocol: kattis }}\n\
+                 {group}"
+        ),
     );
     folder
         .write("task/talk.c", program(interactor))
         .write("a.c", program(solution));
-    (0..tests).for_each(|test| _ = folder.write(format!("task/{test}.in"), test.to_string()));
+    for test in 0..tests {
+        folder.write(format!("task/{test}.in"), test.to_string());
+    }
     folder
 }
 
 #[track_caller]
-fn always(verdict: &str, tests: usize, interactor: &str, solution: &str) {
+fn assert_every_verdict(verdict: &str, tests: usize, interactor: &str, solution: &str) {
     let result = task(tests, interactor, solution).grade("task a.c --jobs 4");
     assert_eq!(
         column(&result, "tests", "verdict"),
@@ -42,30 +47,30 @@ fn always(verdict: &str, tests: usize, interactor: &str, solution: &str) {
 }
 
 #[test]
-fn a_right_talk_is_accepted_and_a_wrong_one_is_not() {
+fn a_right_reply_is_accepted_and_a_wrong_one_is_not() {
     needs!("gcc");
-    always("AC", 3, &format!("{DOUBLER} {RULING}"), RIGHT);
-    always("WA", 3, &format!("{DOUBLER} {RULING}"), "puts(\"1\");");
+    assert_every_verdict("AC", 3, &format!("{DOUBLER} {CHECK_REPLY}"), RIGHT);
+    assert_every_verdict("WA", 3, &format!("{DOUBLER} {CHECK_REPLY}"), "puts(\"1\");");
 }
 
 #[test]
 fn whoever_ends_first_decides() {
     needs!("gcc");
-    let interactor = format!("{DOUBLER} {RULING}");
-    always(
+    let interactor = format!("{DOUBLER} {CHECK_REPLY}");
+    assert_every_verdict(
         "WA",
         200,
         &interactor,
         "puts(\"1\"); fflush(stdout); while (getchar() != EOF); abort();",
     );
-    always("RE", 200, &interactor, "abort();");
-    always(
+    assert_every_verdict("RE", 200, &interactor, "abort();");
+    assert_every_verdict(
         "WA",
         1,
         &interactor,
         "puts(\"1\"); fflush(stdout); while (getchar() != EOF); for (;;);",
     );
-    always(
+    assert_every_verdict(
         "RE",
         20,
         &interactor,
@@ -77,8 +82,8 @@ fn whoever_ends_first_decides() {
 fn a_closed_pipe_never_decides() {
     needs!("gcc");
     let flood = "for (int i = 0; i < 100000; i++) puts(\"0123456789\"); fflush(stdout);";
-    always("WA", 20, &format!("{flood} return 43;"), "");
-    always("WA", 20, "return 43;", flood);
+    assert_every_verdict("WA", 20, &format!("{flood} return 43;"), "");
+    assert_every_verdict("WA", 20, "return 43;", flood);
 }
 
 #[test]
@@ -86,7 +91,7 @@ fn a_query_without_a_flush_gets_a_hint() {
     needs!("gcc");
     let result = task(
         1,
-        &format!("{DOUBLER} {RULING}"),
+        &format!("{DOUBLER} {CHECK_REPLY}"),
         &format!("{RIGHT} scanf(\"%d\", &n);"),
     )
     .grade("task a.c");
@@ -102,13 +107,13 @@ fn a_query_without_a_flush_gets_a_hint() {
 #[test]
 fn each_side_has_its_own_budget() {
     needs!("gcc");
-    always(
+    assert_every_verdict(
         "AC",
         1,
-        &format!("while (clock() < 2 * CLOCKS_PER_SEC); {DOUBLER} {RULING}"),
+        &format!("while (clock() < 2 * CLOCKS_PER_SEC); {DOUBLER} {CHECK_REPLY}"),
         RIGHT,
     );
-    always("TLE", 1, &format!("{DOUBLER} {RULING}"), "for (;;);");
+    assert_every_verdict("TLE", 1, &format!("{DOUBLER} {CHECK_REPLY}"), "for (;;);");
     let result = task(
         1,
         "for (;;) { if (getchar() == EOF) return 43; puts(\"more\"); }",
@@ -124,14 +129,15 @@ fn each_side_has_its_own_budget() {
 #[test]
 fn a_crashed_interactor_is_the_judges_error() {
     needs!("gcc");
-    always("JE", 20, "abort();", "while (getchar() != EOF); abort();");
+    assert_every_verdict("JE", 20, "abort();", "while (getchar() != EOF); abort();");
 }
 
 #[test]
 fn a_testlib_interactor_leaves_its_output_to_the_checker() {
     needs!("gcc");
     let interactor = format!(
-        "{DOUBLER} if (scanf(\"%d\", &got) != 1) return 1; fprintf(fopen(argv[2], \"w\"), \"%d\", got - 2 * n);"
+        "{DOUBLER} if (scanf(\"%d\", &got) != 1) return 1; fprintf(fopen(argv[2], \"w\"), \
+         \"%d\", got - 2 * n);"
     );
     let folder = task(2, &interactor, RIGHT);
     folder.edit(

@@ -13,6 +13,7 @@ mod interaction;
 mod language;
 mod layers;
 mod mistakes;
+mod output;
 mod packages;
 mod puzzle;
 mod regressions;

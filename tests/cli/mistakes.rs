@@ -1,86 +1,59 @@
-//! A mistake in `problem.yaml` or `judge.toml` shows its file, line, caret and cure.
+//! A mistake in `problem.yaml` or `judge.toml` shows its file, line, caret and suggested fix.
 
-use crate::harness::Folder;
+use crate::harness::{Folder, Transcript};
 
 const YAML: &str = "problems/nine-grid/problem.yaml";
 
 #[test]
-fn a_slip_is_drawn_where_it_stands() {
+fn a_typo_is_underlined() {
     let folder = Folder::bundled(&["nine-grid"]);
     folder.edit(YAML, "memory: 256MiB", "memroy: 256MiB");
-    let expected = "\
-error: unknown key `memroy`
- --> problems/nine-grid/problem.yaml:2:21
-2 | limits: { time: 1s, memroy: 256MiB }
-  |                     ^^^^^^
-help: did you mean `memory`?
-";
-    assert_eq!(folder.judge("generate").exits(2).stderr, expected);
+    folder.judge("generate").exits(2).snapshot();
 }
 
 #[test]
-fn each_mistake_has_a_place_and_a_cure() {
-    for (old, new, cure) in [
-        ("time: 1s", "time: 1", "such as 500ms"),
-        (
-            "title:",
-            "format: 2\nnovelty: 1\ntitle:",
-            "upgrade gridjudge",
-        ),
-        ("title:", "limits: {}\ntitle:", "appears twice"),
-        ("min-moves", "minmoves", "did you mean `min-moves`?"),
-        ("board: start }", "board: begin }", "begin"),
-        ("points: 30", "points: thirty", "write 30"),
-        ("name: full", "name: near", "already a group"),
-        (
-            "points: 70",
-            "points: 70\n    needs: [naer]",
-            "did you mean `near`?",
-        ),
-        ("random: 10", "random:10", "a blank after the colon"),
-        ("random: 10", "random: 100001", "limit of 100000"),
-        (
-            "bfs.rs: AC",
-            "bsf.rs: AC",
-            "did you mean `solutions/bfs.rs`?",
-        ),
-        ("bfs.rs: AC", "bfs.rs: OK", "use AC, WA"),
-        (
-            "{ near: AC, full: WA }",
-            "{ near: AC, ful: WA }",
-            "did you mean `full`?",
-        ),
-        ("blank: \".\"", "blank: *", "quote"),
-        ("    points: 30", "\tpoints: 30", "not tabs"),
-        ("title:", "compare: float\ntitle:", "float:1e-6"),
-        ("123.46758", "123.4675", "line 2"),
+fn each_mistake_has_a_location_and_a_fix() {
+    let mut transcript = Transcript::default();
+    for (old, new) in [
+        ("time: 1s", "time: 1"),
+        ("title:", "format: 2\nnovelty: 1\ntitle:"),
+        ("title:", "limits: {}\ntitle:"),
+        ("min-moves", "minmoves"),
+        ("board: start }", "board: begin }"),
+        ("points: 30", "points: thirty"),
+        ("name: full", "name: near"),
+        ("points: 70", "points: 70\n    needs: [naer]"),
+        ("random: 10", "random:10"),
+        ("random: 10", "random: 100001"),
+        ("bfs.rs: AC", "bsf.rs: AC"),
+        ("bfs.rs: AC", "bfs.rs: OK"),
+        ("{ near: AC, full: WA }", "{ near: AC, ful: WA }"),
+        ("blank: \".\"", "blank: *"),
+        ("    points: 30", "\tpoints: 30"),
+        ("title:", "compare: float\ntitle:"),
+        ("123.46758", "123.4675"),
     ] {
         let folder = Folder::bundled(&["nine-grid"]);
-        folder
-            .edit(YAML, old, new)
-            .judge("generate")
-            .exits(2)
-            .says(&format!("{YAML}:"))
-            .says("^")
-            .says(cure);
+        folder.edit(YAML, old, new);
+        transcript.heading(&format!("{old:?} becomes {new:?}"));
+        folder.judge("generate").exits(2).record(&mut transcript);
     }
 }
 
 #[test]
-fn the_settings_get_the_same_care() {
+fn a_mistake_in_the_settings_has_a_location() {
     let folder = Folder::bundled(&["nine-grid"]);
     folder
         .write("judge.toml", "[limits]\ntime = \"soon\"\n")
         .judge("list")
         .exits(2)
-        .says("judge.toml:2:8")
-        .says("^^^^^^")
-        .says("500ms");
+        .snapshot();
     folder.judge("schema").exits(0);
 }
 
 #[test]
 fn files_saved_on_windows_give_the_same_data() {
+    let mut transcript = Transcript::default();
     let folder = Folder::bundled(&["nine-grid"]);
     let saved = format!("\u{FEFF}{}\r\n", folder.read(YAML).replace('\n', "\r\n"));
     folder.write("judge.toml", "\u{FEFF}jobs = 2 \r\n\r\n");
@@ -89,33 +62,34 @@ fn files_saved_on_windows_give_the_same_data() {
         saved.encode_utf16().flat_map(u16::to_le_bytes).collect(),
     ] {
         folder.write(YAML, bytes).judge("generate --check").exits(0);
-        folder.judge("list").exits(0).says("fresh");
+        folder.judge("list").exits(0).record(&mut transcript);
     }
 }
 
 #[test]
 fn a_wrong_argument_names_the_right_one() {
+    let mut transcript = Transcript::default();
     let folder = Folder::bundled(&["nine-grid"]);
     let solution = "problems/nine-grid/solutions/bfs.rs";
     folder
         .judge(&format!("grade nine-gird {solution}"))
         .exits(2)
-        .says("did you mean `nine-grid`?");
+        .record(&mut transcript);
     folder
         .judge("grade nine-grid absent.cpp")
         .exits(2)
-        .says("cannot read absent.cpp");
+        .record(&mut transcript);
     folder
         .write("a.xyz", "?")
         .judge("grade nine-grid a.xyz")
         .exits(2)
-        .says("--language");
+        .record(&mut transcript);
     folder
         .judge(&format!("grade nine-grid {solution} --test full/farthest"))
         .exits(2)
-        .says("did you mean `full/farthest-1`?");
+        .record(&mut transcript);
     folder
         .judge(&format!("grade nine-grid {solution} --language rsut"))
         .exits(2)
-        .says("did you mean `rust`?");
+        .record(&mut transcript);
 }

@@ -1,11 +1,12 @@
 //! `judge statement`.
 
-use crate::harness::Folder;
+use crate::harness::{Folder, Transcript};
 
 const STATEMENT: &str = "problems/nine-grid/statement.md";
 
 #[test]
 fn the_page_holds_what_the_yaml_knows() {
+    let mut transcript = Transcript::default();
     let folder = Folder::bundled(&["nine-grid", "max-subarray"]);
     folder
         .judge("statement nine-grid --out page/a.html")
@@ -21,7 +22,8 @@ fn the_page_holds_what_the_yaml_knows() {
     ] {
         assert!(page.contains(part), "{part}");
     }
-    assert!(!page.contains("src=") && !page.contains("<link"));
+    assert!(!page.contains("src="));
+    assert!(!page.contains("<link"));
     folder
         .judge("statement nine-grid --lang zh")
         .exits(0)
@@ -35,13 +37,15 @@ fn the_page_holds_what_the_yaml_knows() {
     folder
         .judge("statement nine-grid --lang fr")
         .exits(2)
-        .says("statement.fr.md");
+        .record(&mut transcript);
 }
 
 #[test]
 fn the_authors_text_stays_text() {
     let folder = Folder::bundled(&["nine-grid"]);
-    let text = "# <b>T\n\n<script>a</script>\n\nx <img onerror=a> [l](javascript:a) $a<b$ $\\text{<script>}$ $\\operatorname{<script>}$ \
+    let text = "# <b>T\n\n<script>a</script>\n\n\
+                x <img onerror=a> [l](javascript:a) $a<b$ $\\text{<script>}$ \
+                $\\operatorname{<script>}$ \
         $\\mathrm{<script>}$ $\\color{red}{<script>}$ <!-- hidden -->\n";
     let page = folder
         .write(STATEMENT, text)
@@ -54,7 +58,8 @@ fn the_authors_text_stays_text() {
 }
 
 #[test]
-fn pictures_are_carried_and_mistakes_are_placed() {
+fn pictures_are_embedded_and_mistakes_are_located() {
+    let mut transcript = Transcript::default();
     let folder = Folder::bundled(&["nine-grid"]);
     folder
         .write("problems/nine-grid/a b.svg", "<svg/>")
@@ -68,11 +73,10 @@ fn pictures_are_carried_and_mistakes_are_placed() {
         .write(STATEMENT, "\n![x](../secret.svg)")
         .judge("statement nine-grid")
         .exits(2)
-        .says("statement.md:2:1");
+        .record(&mut transcript);
     folder
         .write(STATEMENT, "so $\\nosuch{1}$")
         .judge("statement nine-grid")
         .exits(2)
-        .says("statement.md:1:4")
-        .says("bad maths");
+        .record(&mut transcript);
 }

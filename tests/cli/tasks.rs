@@ -1,7 +1,7 @@
 //! Named files, function-style tasks, folders and output-only tasks.
 
 use crate::grading::{column, plain};
-use crate::harness::Folder;
+use crate::harness::{Folder, Transcript};
 
 fn doubling(settings: &str) -> Folder {
     let folder = plain(&[("1", "1\n", "2\n"), ("2", "21\n", "42\n")]);
@@ -12,30 +12,38 @@ fn doubling(settings: &str) -> Folder {
     folder
 }
 
+/// A C program that runs `opening` and then doubles a number.
+fn doubler(opening: &str) -> String {
+    format!(
+        "#include <stdio.h>\nint main() {{ int n = 0; {opening} scanf(\"%d\", &n); \
+         printf(\"%d\\n\", 2 * n); }}"
+    )
+}
+
+fn doubler_writing_to(output: &str) -> String {
+    doubler(&format!(
+        "freopen(\"two.in\", \"r\", stdin); freopen(\"{output}\", \"w\", stdout);"
+    ))
+}
+
 #[test]
 fn named_files_are_read_and_written() {
     needs!("gcc");
+    let mut transcript = Transcript::default();
     let folder = doubling("files: { input: two.in, output: two.out }");
-    let source = |opens: &str| {
-        format!(
-            "#include <stdio.h>\nint main() {{ int n = 0; {opens} scanf(\"%d\", &n); printf(\"%d\\n\", 2 * n); }}"
-        )
-    };
-    let reopen = |output| {
-        source(&format!(
-            "freopen(\"two.in\", \"r\", stdin); freopen(\"{output}\", \"w\", stdout);"
-        ))
-    };
     folder
-        .write("files.c", reopen("two.out"))
-        .write("misnamed.c", reopen("Two.out"))
-        .write("stdio.c", source(""));
+        .write("files.c", doubler_writing_to("two.out"))
+        .write("misnamed.c", doubler_writing_to("Two.out"))
+        .write("stdio.c", doubler(""));
     folder.judge("grade data files.c").exits(0);
     folder
         .judge("grade data misnamed.c")
         .exits(1)
-        .says("the output file two.out is missing; the program wrote Two.out instead");
-    folder.judge("grade data stdio.c").exits(1).says("--stdio");
+        .record(&mut transcript);
+    folder
+        .judge("grade data stdio.c")
+        .exits(1)
+        .record(&mut transcript);
     folder.judge("grade data stdio.c --stdio").exits(0);
 }
 
@@ -44,7 +52,11 @@ fn the_setters_files_are_compiled_in() {
     needs!("g++", "python3");
     let folder = doubling("extra: [grader.cpp, twice.h]");
     folder.write("data/twice.h", "int twice(int n);");
-    folder.write("data/grader.cpp", "#include <cstdio>\n#include \"twice.h\"\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", twice(n)); }");
+    folder.write(
+        "data/grader.cpp",
+        "#include <cstdio>\n#include \"twice.h\"\n\
+        int main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", twice(n)); }",
+    );
     folder
         .write(
             "right.cpp",
@@ -58,13 +70,8 @@ fn the_setters_files_are_compiled_in() {
     let results = folder
         .judge("grade data right.cpp wrong.cpp own-main.cpp --json")
         .json();
-    assert_eq!(
-        [
-            column(&results, "results", "verdict"),
-            column(&results, "results", "score")
-        ],
-        ["AC WA CE", "100 50 0"]
-    );
+    assert_eq!(column(&results, "results", "verdict"), "AC WA CE");
+    assert_eq!(column(&results, "results", "score"), "100 50 0");
 }
 
 #[test]
@@ -73,7 +80,8 @@ fn a_submission_may_be_a_folder() {
     let folder = doubling("");
     folder.write(
         "c/main.c",
-        "#include <stdio.h>\nint twice(int);\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", twice(n)); }",
+        "#include <stdio.h>\nint twice(int);\n\
+         int main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", twice(n)); }",
     );
     folder
         .write("c/arithmetic.c", "int twice(int n) { return 2 * n; }")
@@ -98,7 +106,7 @@ fn outputs_alone_can_be_handed_in() {
     let results = folder
         .judge("grade data all half half/2.out --json")
         .exits(1)
-        .says("the output file 1.out is missing")
+        .snapshot()
         .json();
     assert_eq!(column(&results, "results", "score"), "100 50 50");
 }

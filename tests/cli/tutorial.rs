@@ -1,7 +1,6 @@
 //! Follows `docs/tutorial.md` as it is written.
 
 use std::path::Path;
-use std::process::Command;
 
 use crate::harness::{Folder, JUDGE, REPOSITORY, Ran};
 
@@ -18,27 +17,17 @@ fn words(line: &str) -> Vec<&str> {
 #[test]
 fn the_tutorial_does_what_it_says() {
     needs!("python3");
-    let (folder, page) = (
-        Folder::empty(),
-        std::fs::read_to_string(Path::new(REPOSITORY).join("docs/tutorial.md")).unwrap(),
-    );
-    let (mut printed, mut lines_checked) = (String::new(), 0);
+    let folder = Folder::empty();
+    let page = std::fs::read_to_string(Path::new(REPOSITORY).join("docs/tutorial.md")).unwrap();
+    let mut printed = String::new();
+    let mut lines_checked = 0;
     for part in page.split("```").collect::<Vec<_>>().chunks_exact(2) {
         match part[1].split_once('\n').unwrap() {
             ("sh", script) => {
-                let mut shell = Command::new("sh");
-                shell
-                    .args([
-                        "-ec",
-                        &format!("judge() {{ \"$JUDGE\" \"$@\"; }}\n{script}"),
-                    ])
-                    .current_dir(folder.root());
-                let ran = shell
-                    .env("JUDGE", JUDGE)
-                    .env("JUDGE_CACHE_DIR", folder.path(".cache"))
-                    .output()
-                    .unwrap();
-                printed = Ran::from(ran).exits(0).stdout;
+                let script = format!("judge() {{ \"$JUDGE\" \"$@\"; }}\n{script}");
+                let mut shell = folder.program("sh");
+                shell.args(["-ec", &script]).env("JUDGE", JUDGE);
+                printed = Ran::of(&mut shell).exits(0).stdout;
             }
             ("text", shown) => {
                 let mut rest = printed.lines();
@@ -50,8 +39,13 @@ fn the_tutorial_does_what_it_says() {
                     lines_checked += 1;
                 }
             }
-            (_, content) => _ = folder.write(part[0].rsplit('`').nth(1).unwrap(), content),
+            (_, content) => {
+                // The text before a file's content ends with the file's name in backquotes.
+                let name = part[0].rsplit('`').nth(1).unwrap();
+                folder.write(name, content);
+            }
         }
     }
-    assert!(lines_checked > 5 && folder.read("pairs.html").contains("1 5 3 3"));
+    assert!(lines_checked > 5);
+    assert!(folder.read("pairs.html").contains("1 5 3 3"));
 }

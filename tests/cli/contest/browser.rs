@@ -12,7 +12,8 @@ use serde_json::{Value, json};
 use crate::harness;
 
 pub const ENTER: &str = "\u{E007}";
-const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
+const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run \
+                     --disable-background-networking \
     --disable-component-update --disable-sync";
 
 pub struct Browser {
@@ -56,12 +57,8 @@ impl Browser {
             .lines()
             .map_while(Result::ok);
         let port = lines.find_map(|line| {
-            Some(
-                line.split_once("successfully on port ")?
-                    .1
-                    .trim_end_matches('.')
-                    .to_owned(),
-            )
+            let (_, port) = line.split_once("successfully on port ")?;
+            Some(port.trim_end_matches('.').to_owned())
         });
         browser.address = format!(
             "http://127.0.0.1:{}/session",
@@ -73,11 +70,9 @@ impl Browser {
             browser.home.path().join("profile").display()
         ));
         // Chromium will not start as root with its own sandbox.
-        flags.extend(
-            rustix::process::geteuid()
-                .is_root()
-                .then(|| "--no-sandbox".to_owned()),
-        );
+        if rustix::process::geteuid().is_root() {
+            flags.push("--no-sandbox".to_owned());
+        }
         let options = json!({"binary": harness::find("chromium"), "args": flags});
         let session = browser.post(
             "",
@@ -113,26 +108,20 @@ impl Browser {
             "/element",
             json!({"using": "css selector", "value": selector}),
         );
-        let element = found
-            .as_object()
-            .unwrap()
-            .values()
-            .next()
-            .unwrap()
-            .as_str()
-            .unwrap();
+        let id = found.as_object().unwrap().values().next().unwrap();
+        let element = id.as_str().unwrap();
         self.post(&format!("/element/{element}/click"), json!({}));
     }
 
     /// Presses keys wherever the focus is.
     pub fn press(&self, keys: &str) {
-        let strokes = keys.chars().flat_map(|key| {
-            ["keyDown", "keyUp"].map(|stroke| json!({"type": stroke, "value": key}))
-        });
-        self.post(
-            "/actions",
-            json!({"actions": [{"type": "key", "id": "keys", "actions": strokes.collect::<Vec<_>>()}]}),
-        );
+        let mut strokes = Vec::new();
+        for key in keys.chars() {
+            strokes.push(json!({"type": "keyDown", "value": key}));
+            strokes.push(json!({"type": "keyUp", "value": key}));
+        }
+        let keyboard = json!({"type": "key", "id": "keys", "actions": strokes});
+        self.post("/actions", json!({"actions": [keyboard]}));
     }
 
     #[track_caller]
@@ -153,15 +142,19 @@ impl Browser {
             .unwrap()
     }
 
+    fn devtools(&self, command: &str, params: Value) {
+        self.post(
+            "/goog/cdp/execute",
+            json!({"cmd": command, "params": params}),
+        );
+    }
+
     pub fn emulate(&self, width: u32, theme: &str) {
-        let command = |name: &str, params| {
-            self.post("/goog/cdp/execute", json!({"cmd": name, "params": params}))
-        };
-        command(
+        self.devtools(
             "Emulation.setDeviceMetricsOverride",
             json!({"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": false}),
         );
-        command(
+        self.devtools(
             "Emulation.setEmulatedMedia",
             json!({"features": [{"name": "prefers-color-scheme", "value": theme}]}),
         );

@@ -18,37 +18,38 @@ fn zipped(folder: &Folder, name: &str) -> String {
     text
 }
 
+/// A cell's value, in quotes if it is one of the shared `strings`.
+fn cell_text(cell: roxmltree::Node<'_, '_>, strings: &[&str]) -> String {
+    let child = cell.first_child().unwrap();
+    assert!(child.has_tag_name("v"), "a value, not a formula");
+    let value = child.text().unwrap();
+    if cell.attribute("t") == Some("s") {
+        format!("'{}'", strings[value.parse::<usize>().unwrap()])
+    } else {
+        value.to_owned()
+    }
+}
+
 /// The first sheet, with each text in quotes.
 fn sheet(folder: &Folder) -> Vec<String> {
-    let (strings, sheet) = (
-        zipped(folder, "xl/sharedStrings.xml"),
-        zipped(folder, "xl/worksheets/sheet1.xml"),
-    );
-    let (strings, sheet) = (
-        roxmltree::Document::parse(&strings).unwrap(),
-        roxmltree::Document::parse(&sheet).unwrap(),
-    );
+    let strings = zipped(folder, "xl/sharedStrings.xml");
+    let sheet = zipped(folder, "xl/worksheets/sheet1.xml");
+    let strings = roxmltree::Document::parse(&strings).unwrap();
+    let sheet = roxmltree::Document::parse(&sheet).unwrap();
     let strings: Vec<_> = strings
         .descendants()
         .filter(|node| node.has_tag_name("t"))
         .map(|node| node.text().unwrap())
         .collect();
-    let cell = |cell: roxmltree::Node<'_, '_>| {
-        let value = cell
-            .first_child()
-            .filter(|value| value.has_tag_name("v"))
-            .expect("a value, not a formula")
-            .text()
-            .unwrap();
-        if cell.attribute("t") == Some("s") {
-            format!("'{}'", strings[value.parse::<usize>().unwrap()])
-        } else {
-            value.to_owned()
-        }
-    };
-    let rows = sheet.descendants().filter(|node| node.has_tag_name("row"));
-    rows.map(|row| row.children().map(cell).collect::<Vec<_>>().join(" "))
-        .collect()
+    let mut lines = Vec::new();
+    for row in sheet.descendants().filter(|node| node.has_tag_name("row")) {
+        let cells: Vec<_> = row
+            .children()
+            .map(|cell| cell_text(cell, &strings))
+            .collect();
+        lines.push(cells.join(" "));
+    }
+    lines
 }
 
 #[test]
@@ -60,7 +61,8 @@ fn spreadsheets_keep_names_as_text_and_scores_as_numbers() {
         ("张,\"三\"\x1b/sum.c", BROKEN),
     ]);
     run(&folder, "--problems sum", 0);
-    let csv = "\u{FEFF}Rank,Contestant,Total,sum,sum verdict,Notes\r\n1,'=1+1,100,100,AC,\r\n2,007,75,75,WA,\r\n\
+    let csv = "\u{FEFF}Rank,Contestant,Total,sum,sum verdict,Notes\r\n1,'=1+1,100,100,AC,\r\n\
+               2,007,75,75,WA,\r\n\
         3,\"张,\"\"三\"\"\\x1B\",0,0,CE,\r\n";
     assert_eq!(folder.read("out/results.csv"), csv);
     assert_eq!(
@@ -73,10 +75,17 @@ fn spreadsheets_keep_names_as_text_and_scores_as_numbers() {
     );
 }
 
+/// Whether the page shows the secret answer, and whether it shows the secret input.
+fn secrets_in(folder: &Folder, page: &str) -> [bool; 2] {
+    let text = folder.read(page);
+    [SECRET_ANSWER, "7000000006"].map(|secret| text.contains(secret))
+}
+
 #[test]
 fn a_handout_holds_no_one_else_and_no_secret_unless_asked() {
     needs!("gcc");
-    let leaks = "#include <stdio.h>\nint main() { char line[99]; fputs(fgets(line, 99, stdin), stderr); return 1; }\n";
+    let leaks = "#include <stdio.h>\n\
+                 int main() { char line[99]; fputs(fgets(line, 99, stdin), stderr); return 1; }\n";
     let folder = class(&[
         ("annika/sum.c", OVERFLOWS),
         ("annika/plus.c", leaks),
@@ -85,16 +94,31 @@ fn a_handout_holds_no_one_else_and_no_secret_unless_asked() {
     folder
         .write("class/problems/sum/sample/1.in", "8000000000 1\n")
         .write("class/problems/sum/sample/1.ans", "8000000001\n");
-    let secrets =
-        |page: &str| [SECRET_ANSWER, "7000000006"].map(|secret| folder.read(page).contains(secret));
     run(&folder, "--reveal", 0);
-    assert_eq!(secrets("out/handouts/annika.html"), [true, true]);
+    assert_eq!(
+        secrets_in(&folder, "out/handouts/annika.html"),
+        [true, true]
+    );
     run(&folder, "", 0);
-    assert_eq!(secrets("out/handouts/annika.html"), [false, false]);
-    assert_eq!(secrets("out/pages/sum/annika.html"), [true, false]);
+    assert_eq!(
+        secrets_in(&folder, "out/handouts/annika.html"),
+        [false, false]
+    );
+    assert_eq!(
+        secrets_in(&folder, "out/pages/sum/annika.html"),
+        [true, false]
+    );
     let handout = folder.read("out/handouts/annika.html");
-    assert!(handout.contains("total 75 / 200") && handout.contains("expected 8000000001"));
-    assert!(!handout.contains("robert") && !handout.contains("index.html"));
+    assert!(handout.contains("total 75 / 200"));
+    assert!(handout.contains("expected 8000000001"));
+    assert!(!handout.contains("robert"));
+    assert!(!handout.contains("index.html"));
+}
+
+fn listing(folder: &Folder, contestant: &str) -> String {
+    let page = folder.read(format!("out/pages/sum/{contestant}.html"));
+    let (_, listing) = page.split_once("<pre class=\"source\"").unwrap();
+    listing.to_owned()
 }
 
 #[test]
@@ -108,15 +132,7 @@ fn a_source_as_editors_save_it_is_shown_like_a_clean_one() {
         ),
     ]);
     run(&folder, "", 0);
-    let listing = |name| {
-        folder
-            .read(format!("out/pages/sum/{name}.html"))
-            .split_once("<pre class=\"source\"")
-            .unwrap()
-            .1
-            .to_owned()
-    };
-    assert_eq!(listing("saved"), listing("clean"));
+    assert_eq!(listing(&folder, "saved"), listing(&folder, "clean"));
 }
 
 #[test]
@@ -136,7 +152,8 @@ fn past_sixty_tests_a_column_of_the_heat_map_shows_its_first_failure() {
         ["AC", "WA"].map(|verdict| page.matches(&format!("<td class=\"{verdict}\">")).count()),
         [30, 1]
     );
-    assert!(page.contains(">7 +1<") && page.contains("ann.html#t7\" title=\"main/8: wrong answer"));
+    assert!(page.contains(">7 +1<"));
+    assert!(page.contains("ann.html#t7\" title=\"main/8: wrong answer"));
 }
 
 #[test]
@@ -150,17 +167,10 @@ fn pages_of_those_who_left_are_removed_and_other_files_stay() {
     );
     std::fs::rename(folder.path("class/bob"), folder.path("class/rob")).unwrap();
     assert_eq!(run(&folder, "", 0)["judged"], 0);
-    let exists = |name: &str| folder.path(format!("out/{name}.html")).exists();
-    assert_eq!(
-        [
-            "handouts/bob",
-            "pages/sum/bob",
-            "handouts/rob",
-            "handouts/letter"
-        ]
-        .map(exists),
-        [false, false, true, true]
-    );
+    assert!(!folder.path("out/handouts/bob.html").exists());
+    assert!(!folder.path("out/pages/sum/bob.html").exists());
+    assert!(folder.path("out/handouts/rob.html").exists());
+    assert!(folder.path("out/handouts/letter.html").exists());
 }
 
 /// Each case that did not pass, as `NAME ELEMENT MESSAGE`, after the root's counts.
@@ -197,24 +207,20 @@ fn grade_writes_a_page_and_junit() {
         .judge("grade sum a&b.c ce.c odd.c --html report.html --junit report.xml")
         .exits(1);
     let cases = junit(&folder);
-    assert_eq!(
-        (cases[0].as_str(), &cases[1][..10]),
-        ("13 5 0", "build: CE:")
-    );
+    assert_eq!(cases[0], "13 5 0");
+    assert_eq!(&cases[1][..10], "build: CE:");
     assert_eq!(
         cases[2],
         "main/1: WA: line 1: expected 3, got ]]><\\x00\\xFE"
     );
     let page = folder.read("report.html");
-    assert!(
-        page.contains("1 of 3 submissions accepted")
-            && page.contains("undeclared")
-            && !page.contains("]]><")
-    );
+    assert!(page.contains("1 of 3 submissions accepted"));
+    assert!(page.contains("undeclared"));
+    assert!(!page.contains("]]><"));
     folder
         .judge("grade sum --html ce.c a&b.c")
         .exits(2)
-        .says("name the file to write the report to");
+        .snapshot();
     assert_eq!(folder.read("ce.c"), BROKEN);
 }
 
@@ -237,10 +243,9 @@ fn validate_passes_a_wrong_solution_that_fails_as_declared() {
         .judge("validate --html report.html --junit report.xml")
         .exits(1);
     let cases = junit(&folder);
-    assert_eq!(
-        (cases[0].as_str(), cases[2].as_str()),
-        ("4 2 0", "slow.c: expected TLE, got AC")
-    );
+    assert_eq!(cases[0], "4 2 0");
+    assert_eq!(cases[2], "slow.c: expected TLE, got AC");
     let page = folder.read("report.html");
-    assert!(page.contains("2 of 3 solutions as declared") && page.contains("✗ expected TLE"));
+    assert!(page.contains("2 of 3 solutions as declared"));
+    assert!(page.contains("✗ expected TLE"));
 }

@@ -8,12 +8,15 @@ mod roster;
 
 use serde_json::Value;
 
-use crate::harness::Folder;
+use crate::harness::{Folder, items};
 
 const RUN: &str = "contest class --out out";
-const RIGHT: &str = "#include <stdio.h>\nint main() { long a, b; scanf(\"%ld %ld\", &a, &b); printf(\"%ld\\n\", a + b); }\n";
+const RIGHT: &str = "#include <stdio.h>\n\
+                     int main() { long a, b; scanf(\"%ld %ld\", &a, &b); printf(\"%ld\\n\", \
+                     a + b); }\n";
 /// Fails the last of the four tests.
-const OVERFLOWS: &str = "#include <stdio.h>\nint main() { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }\n";
+const OVERFLOWS: &str = "#include <stdio.h>\n\
+    int main() { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }\n";
 const BROKEN: &str = "int main() { return undeclared; }\n";
 const SECRET_ANSWER: &str = "7000000013";
 
@@ -49,28 +52,17 @@ fn run(folder: &Folder, more: &str, code: i32) -> Value {
         .json()
 }
 
-fn items(list: &Value) -> &[Value] {
-    list.as_array().unwrap()
-}
-
 /// Each row as `RANK NAME TOTAL`, then each problem's verdict or status.
 fn standings(document: &Value) -> Vec<String> {
-    let word = |entry: &Value| {
-        entry["verdict"]
-            .as_str()
-            .or(entry["status"].as_str())
-            .unwrap()
-            .to_owned()
-    };
-    let line = |row: &Value| {
-        let words: Vec<_> = items(&row["problems"]).iter().map(word).collect();
-        format!(
-            "{} {} {} {}",
-            row["rank"],
-            row["contestant"].as_str().unwrap(),
-            row["score"],
-            words.join(" ")
-        )
-    };
-    items(&document["standings"]).iter().map(line).collect()
+    let mut lines = Vec::new();
+    for row in items(&document["standings"]) {
+        let contestant = row["contestant"].as_str().unwrap();
+        let mut line = format!("{} {contestant} {}", row["rank"], row["score"]);
+        for entry in items(&row["problems"]) {
+            let word = entry["verdict"].as_str().or(entry["status"].as_str());
+            line += &format!(" {}", word.unwrap());
+        }
+        lines.push(line);
+    }
+    lines
 }

@@ -68,10 +68,8 @@ fn sorts_and_searches(browser: &Browser) {
         ["missing", "0 CE", "100 AC", "100 AC"]
     );
     browser.press("/ZOE");
-    assert_eq!(
-        (browser.texts(NAMES), browser.texts("output")),
-        (vec!["Zoë 张".into()], vec!["1 of 4".into()])
-    );
+    assert_eq!(browser.texts(NAMES), ["Zoë 张"]);
+    assert_eq!(browser.texts("output"), ["1 of 4"]);
     browser.press("\u{E003}\u{E003}\u{E003}50%");
     assert_eq!(browser.texts(NAMES), [MARKUP]);
 }
@@ -106,10 +104,8 @@ fn reads_the_heat_map(browser: &Browser) {
         "100 100 100 50"
     );
     browser.click("#heat td.WA a");
-    assert_eq!(
-        (browser.texts("h1"), browser.texts("tr:target > th")),
-        (vec!["s9".into()], vec!["4".into()])
-    );
+    assert_eq!(browser.texts("h1"), ["s9"]);
+    assert_eq!(browser.texts("tr:target > th"), ["4"]);
 }
 
 fn fits_a_phone_in_either_theme(browser: &Browser, folder: &Folder) {

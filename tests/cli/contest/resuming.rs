@@ -3,23 +3,25 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use super::{BROKEN, OVERFLOWS, RIGHT, RUN, add_tests, class, items, run, standings};
-use crate::harness::{Folder, JUDGE, Ran};
+use super::{BROKEN, OVERFLOWS, RIGHT, RUN, add_tests, class, run, standings};
+use crate::harness::{Folder, JUDGE, Ran, Transcript, items, wait_until};
 
 /// Prints the time, so a test's message changes exactly when the test is run again.
-fn clock(owner: &str, nap_ms: u32) -> String {
+fn clock(owner: &str, sleep_ms: u32) -> String {
     format!(
-        "// {owner}\n#include <stdio.h>\n#include <time.h>\n#include <unistd.h>\nint main() {{ struct timespec now; \
-         usleep({nap_ms}000); clock_gettime(CLOCK_REALTIME, &now); printf(\"%ld.%ld\\n\", now.tv_sec, now.tv_nsec); }}\n"
+        "// {owner}\n#include <stdio.h>\n#include <time.h>\n#include <unistd.h>\n\
+         int main() {{ struct timespec now; \
+         usleep({sleep_ms}000); clock_gettime(CLOCK_REALTIME, &now); printf(\"%ld.%ld\\n\", \
+         now.tv_sec, now.tv_nsec); }}\n"
     )
 }
 
-fn clocks(nap_ms: u32) -> Folder {
-    let (ann, bob) = (clock("ann", nap_ms), clock("bob", nap_ms));
+fn clocks(sleep_ms: u32) -> Folder {
+    let ann = clock("ann", sleep_ms);
+    let bob = clock("bob", sleep_ms);
     class(&[
         ("ann/sum.c", &ann),
         ("ann/plus.c", &ann),
@@ -30,25 +32,16 @@ fn clocks(nap_ms: u32) -> Folder {
 
 /// By `CONTESTANT PROBLEM TEST`.
 fn messages(document: &Value) -> BTreeMap<String, String> {
-    let text = |value: &Value| value.as_str().unwrap().to_owned();
-    let tests = items(&document["results"]).iter().flat_map(|result| {
-        items(&result["tests"])
-            .iter()
-            .map(move |test| (result, test))
-    });
-    let name = |result: &Value, test: &Value| {
-        [&result["contestant"], &result["problem"], &test["name"]]
-            .map(text)
-            .join(" ")
-    };
-    tests
-        .map(|(result, test)| {
-            (
-                name(result, test).replace("main/", ""),
-                text(&test["message"]),
-            )
-        })
-        .collect()
+    let mut messages = BTreeMap::new();
+    for result in items(&document["results"]) {
+        for test in items(&result["tests"]) {
+            let parts = [&result["contestant"], &result["problem"], &test["name"]];
+            let name = parts.map(|part| part.as_str().unwrap()).join(" ");
+            let message = test["message"].as_str().unwrap();
+            messages.insert(name.replace("main/", ""), message.to_owned());
+        }
+    }
+    messages
 }
 
 fn journals(folder: &Folder) -> Vec<PathBuf> {
@@ -77,16 +70,8 @@ fn stored(folder: &Folder) -> Vec<String> {
 
 /// The contest on one thread, started by the shell words in `launcher`.
 fn through(folder: &Folder, launcher: &str) -> Command {
-    let mut shell = Command::new("sh");
-    shell.envs(
-        folder
-            .command()
-            .get_envs()
-            .filter_map(|(name, value)| Some((name, value?))),
-    );
-    shell
-        .args(["-c", &format!("{launcher} \"$0\" {RUN} --jobs 1"), JUDGE])
-        .current_dir(folder.root());
+    let mut shell = folder.program("sh");
+    shell.args(["-c", &format!("{launcher} \"$0\" {RUN} --jobs 1"), JUDGE]);
     shell
 }
 
@@ -105,53 +90,50 @@ fn assert_carries_on(folder: &Folder) {
     );
 }
 
+/// Runs the contest again and replaces `last`. Exactly `judged` submissions must be judged again.
+/// Returns the tests that were run again.
+#[track_caller]
+fn rerun(folder: &Folder, last: &mut Value, flags: &str, judged: u64) -> Vec<String> {
+    let before = messages(last);
+    let document = run(folder, flags, 0);
+    assert_eq!(document["judged"], judged);
+    let mut changed = messages(&document);
+    changed.retain(|name, message| before.get(name) != Some(message));
+    if changed.is_empty() {
+        assert_eq!(document["results"], last["results"]);
+    }
+    *last = document;
+    changed.into_keys().collect()
+}
+
 #[test]
 fn only_what_an_edit_touches_is_judged_again() {
     needs!("gcc");
     let folder = clocks(0);
-    let mut last = run(&folder, "", 0);
-    let mut rerun = |flags: &str| {
-        let (old, new) = (messages(&last), run(&folder, flags, 0));
-        let changed = messages(&new)
-            .into_iter()
-            .filter(|(name, message)| old.get(name) != Some(message));
-        let changed: Vec<_> = changed.map(|(name, _)| name).collect();
-        if changed.is_empty() {
-            assert_eq!(new["results"], last["results"]);
-        }
-        last = new;
-        (last["judged"].as_u64().unwrap(), changed)
-    };
-    assert_eq!(rerun(""), (0, vec![]));
+    let last = &mut run(&folder, "", 0);
+    assert!(rerun(&folder, last, "", 0).is_empty());
 
-    let input = folder.path("class/problems/sum/2.in");
-    let date = input.metadata().unwrap().modified().unwrap();
-    folder.write(&input, "6 4\n");
-    std::fs::File::options()
-        .write(true)
-        .open(&input)
-        .unwrap()
-        .set_modified(date)
-        .unwrap();
-    assert_eq!(rerun(""), (2, vec!["ann sum 2".into(), "bob sum 2".into()]));
+    folder.write_keeping_time("class/problems/sum/2.in", "6 4\n");
+    assert_eq!(rerun(&folder, last, "", 2), ["ann sum 2", "bob sum 2"]);
     folder.write("class/problems/plus/3.ans", "1\n");
-    assert_eq!(rerun(""), (1, vec!["ann plus 3".into()]));
+    assert_eq!(rerun(&folder, last, "", 1), ["ann plus 3"]);
     folder.edit("class/bob/sum.c", "bob", "Bob");
     assert_eq!(
-        rerun(""),
-        (1, (1..=4).map(|test| format!("bob sum {test}")).collect())
+        rerun(&folder, last, "", 1),
+        ["bob sum 1", "bob sum 2", "bob sum 3", "bob sum 4"]
     );
 
-    let counts = |(judged, changed): (u64, Vec<String>)| (judged, changed.len());
-    assert_eq!(counts(rerun("--time-limit 2s")), (3, 12));
-    assert_eq!(counts(rerun("--time-limit 2s --compare tokens")), (3, 12));
-    assert_eq!(
-        rerun("").0,
-        0,
-        "results from before the flags are still there"
-    );
-    assert_eq!(counts(rerun("--rejudge")), (4, 12));
-    assert_eq!(rerun("--jobs 1"), (0, vec![]));
+    for flags in ["--time-limit 2s", "--time-limit 2s --compare tokens"] {
+        assert_eq!(rerun(&folder, last, flags, 3).len(), 12);
+    }
+    // The results from before the flags are still there.
+    rerun(&folder, last, "", 0);
+    assert_eq!(rerun(&folder, last, "--rejudge", 4).len(), 12);
+    assert!(rerun(&folder, last, "--jobs 1", 0).is_empty());
+}
+
+fn last_verdict(document: &Value) -> &Value {
+    &document["results"][0]["tests"][3]["verdict"]
 }
 
 #[test]
@@ -163,15 +145,14 @@ fn tests_that_a_failure_had_hidden_are_run_once_it_is_mended() {
         .write("class/data/sum/whole/1.ans", "4\n")
         .write("class/ann/sum.c", RIGHT)
         .write("class/bob/sum.c", OVERFLOWS);
-    let last_test = |document: &Value| document["results"][0]["tests"][3]["verdict"].clone();
-    assert_eq!(last_test(&run(&folder, "--jobs 1", 0)), "SKIP");
+    assert_eq!(last_verdict(&run(&folder, "--jobs 1", 0)), "SKIP");
     folder.write("class/data/sum/whole/1.ans", "3\n");
     assert_eq!(
         standings(&run(&folder, "", 0)),
         ["1 ann 100 AC", "2 bob 0 WA"]
     );
     folder.write("class/data/sum/whole/1.ans", "4\n");
-    assert_eq!(last_test(&run(&folder, "--all", 0)), "AC");
+    assert_eq!(last_verdict(&run(&folder, "--all", 0)), "AC");
 }
 
 #[test]
@@ -184,13 +165,10 @@ fn the_same_command_carries_on_after_a_signal() {
             .stdout(Stdio::null())
             .spawn()
             .unwrap();
-        let start = Instant::now();
-        while stored(&folder).len() < 2 {
-            assert!(
-                start.elapsed() < Duration::from_secs(120) && judge.try_wait().unwrap().is_none()
-            );
-            std::thread::sleep(Duration::from_millis(10));
-        }
+        wait_until("two stored results", || {
+            assert!(judge.try_wait().unwrap().is_none());
+            stored(&folder).len() >= 2
+        });
         rustix::process::kill_process(rustix::process::Pid::from_child(&judge), signal).unwrap();
         assert!(!judge.wait().unwrap().success());
         assert_carries_on(&folder);
@@ -200,19 +178,15 @@ fn the_same_command_carries_on_after_a_signal() {
 #[test]
 fn the_same_command_carries_on_after_a_failed_write() {
     needs!("gcc", "prlimit");
+    let mut transcript = Transcript::default();
     const FULL: usize = 8 << 20;
     let folder = clocks(0);
     run(&folder, "", 0);
     for journal in journals(&folder) {
         folder.write(journal, " ".repeat(FULL - 700) + "\n");
     }
-    let output = through(
-        &folder,
-        &format!("trap '' XFSZ; exec prlimit --fsize={FULL}:"),
-    )
-    .output()
-    .unwrap();
-    Ran::from(output)
+    let launcher = format!("trap '' XFSZ; exec prlimit --fsize={FULL}:");
+    Ran::of(&mut through(&folder, &launcher))
         .exits(3)
         .says("cannot store a result")
         .says("the same command carries on");
@@ -220,10 +194,7 @@ fn the_same_command_carries_on_after_a_failed_write() {
 
     std::fs::remove_file(folder.path("out/results.csv")).unwrap();
     std::os::unix::fs::symlink("/dev/full", folder.path("out/results.csv")).unwrap();
-    folder
-        .judge(RUN)
-        .exits(3)
-        .says("cannot write out/results.csv: No space left");
+    folder.judge(RUN).exits(3).record(&mut transcript);
     std::fs::remove_file(folder.path("out/results.csv")).unwrap();
     assert_eq!(run(&folder, "", 0)["judged"], 0);
 }
@@ -259,11 +230,17 @@ fn a_judge_error_is_no_zero_and_is_tried_again() {
     assert_eq!(standings(&run(&folder, "", 0))[0], "1 ann 100 AC WA");
 }
 
+fn unconfined_verdict(folder: &Folder) -> Value {
+    let ran = folder.judge(&format!("{RUN} --json --isolation none"));
+    ran.json()["results"][0]["verdict"].take()
+}
+
 #[test]
-fn a_compile_that_the_machine_spoilt_is_tried_again() {
+fn a_compile_that_failed_on_a_full_disk_is_tried_again() {
     needs!("gcc");
     let folder = class(&[("ann/sum.c", &format!("// too large\n{RIGHT}"))]);
-    let compiler = "#!/bin/sh\nif grep -qs 'too large' \"$1\" && [ -s \"$(dirname \"$0\")/full\" ]; then\n\
+    let compiler = "#!/bin/sh\nif grep -qs 'too large' \"$1\" && [ -s \"$(dirname \"$0\")/full\" \
+                    ]; then\n\
         echo 'No space left on device' >&2; exit 1\nfi\nexec gcc \"$@\"\n";
     folder
         .write("tools/cc", compiler)
@@ -281,13 +258,7 @@ fn a_compile_that_the_machine_spoilt_is_tried_again() {
         "judge.toml",
         format!("[languages.c]\ncompile = {command}\n"),
     );
-    let verdict = || {
-        folder
-            .judge(&format!("{RUN} --json --isolation none"))
-            .json()["results"][0]["verdict"]
-            .take()
-    };
-    assert_ne!(verdict(), "AC");
+    assert_ne!(unconfined_verdict(&folder), "AC");
     folder.write("tools/full", "");
-    assert_eq!(verdict(), "AC");
+    assert_eq!(unconfined_verdict(&folder), "AC");
 }

@@ -4,8 +4,8 @@ use std::io::{Cursor, Write};
 
 use serde_json::json;
 
-use super::{BROKEN, OVERFLOWS, RIGHT, RUN, add_tests, class, items, run, standings};
-use crate::harness::Folder;
+use super::{BROKEN, OVERFLOWS, RIGHT, RUN, add_tests, class, run, standings};
+use crate::harness::{Folder, Transcript, items};
 
 fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
     let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
@@ -48,28 +48,20 @@ fn a_class_is_read_as_it_was_handed_in_and_ties_share_a_rank() {
     ];
     assert_eq!(standings(&document), expected);
     assert!(!ran.stderr.contains("warning"), "{}", ran.stderr);
-    assert_eq!(
-        (&document["schema"], items(&document["results"]).len()),
-        (&json!(1), 8)
-    );
+    assert_eq!(document["schema"], 1);
+    assert_eq!(items(&document["results"]).len(), 8);
     let result = &document["results"][3];
-    assert_eq!(
-        (&result["contestant"], &result["submission"]),
-        (&json!("学生 2"), &json!("学生 2/SUM/sum.c"))
-    );
+    assert_eq!(result["contestant"], "学生 2");
+    assert_eq!(result["submission"], "学生 2/SUM/sum.c");
     assert_eq!(
         serde_json::from_str::<serde_json::Value>(&folder.read("out/results.json")).unwrap(),
         document
     );
-    folder
-        .judge(RUN)
-        .exits(0)
-        .says("2  学生 10       175  WA  75   AC  100")
-        .says("5 contestants, 8 submissions");
+    folder.judge(RUN).exits(0).snapshot();
 }
 
 #[test]
-fn what_is_doubtful_is_named_and_never_guessed() {
+fn ambiguous_files_are_reported_and_never_guessed() {
     needs!("gcc");
     let folder = class(&[
         ("twice/sum.c", RIGHT),
@@ -104,8 +96,9 @@ fn what_is_doubtful_is_named_and_never_guessed() {
         "links are not",
     ];
     for name in named.into_iter().chain(["loose.c", "packed.rar"]) {
+        assert!(ran.stderr.contains(name), "{name} in {}", ran.stderr);
         assert!(
-            ran.stderr.contains(name) && folder.read("out/index.html").contains(name),
+            folder.read("out/index.html").contains(name),
             "{name} in {}",
             ran.stderr
         );
@@ -143,7 +136,7 @@ fn zips_and_folders_of_classes_are_read() {
     let ran = folder
         .judge("contest class.zip --out out --problems tests/sum --json")
         .exits(1)
-        .says("王五.zip cannot be unpacked");
+        .snapshot();
     let expected = [
         "1 一班/张三 100 AC",
         "1 二班/张三 100 AC",
@@ -162,24 +155,30 @@ fn zips_and_folders_of_classes_are_read() {
     );
 }
 
+fn lemon_case(test: u32, points: u32) -> serde_json::Value {
+    json!({
+        "fullScore": points, "timeLimit": 1000, "memoryLimit": 128,
+        "inputFiles": [format!("sum/{test}.in")], "outputFiles": [format!("sum/{test}.ans")],
+    })
+}
+
+/// The C program `source`, changed to use named files.
+fn with_files(source: &str) -> String {
+    let opening = r#"{ freopen("sum.in", "r", stdin); freopen("sum.out", "w", stdout);"#;
+    source.replace('{', opening)
+}
+
 #[test]
 fn a_lemon_contest_works_as_it_is() {
     needs!("gcc");
     let folder = Folder::empty();
     add_tests(&folder, "class/data/sum");
-    let case = |(test, points)| {
-        json!({"fullScore": points, "timeLimit": 1000, "memoryLimit": 128,
-            "inputFiles": [format!("sum/{test}.in")], "outputFiles": [format!("sum/{test}.ans")]})
-    };
-    let task = json!({"problemTitle": "求和", "sourceFileName": "sum", "inputFileName": "sum.in", "outputFileName": "sum.out",
-        "standardInputCheck": false, "standardOutputCheck": false, "taskType": 0, "comparisonMode": 1,
-        "testCases": ([(1, 40), (4, 60)].map(case))});
-    let with_files = |source: &str| {
-        source.replace(
-            '{',
-            r#"{ freopen("sum.in", "r", stdin); freopen("sum.out", "w", stdout);"#,
-        )
-    };
+    let task = json!({
+        "problemTitle": "求和", "sourceFileName": "sum", "taskType": 0, "comparisonMode": 1,
+        "inputFileName": "sum.in", "outputFileName": "sum.out",
+        "standardInputCheck": false, "standardOutputCheck": false,
+        "testCases": [lemon_case(1, 40), lemon_case(4, 60)],
+    });
     folder
         .write(
             "class/mock.cdf",
@@ -197,7 +196,7 @@ fn a_lemon_contest_works_as_it_is() {
     folder
         .judge(&format!("{RUN} --problems smu"))
         .exits(2)
-        .says("did you mean `sum`?");
+        .snapshot();
 }
 
 #[test]
@@ -231,7 +230,9 @@ fn in_a_workspace_the_problems_are_those_that_were_answered() {
 fn outputs_are_graded_and_an_edit_to_one_is_seen() {
     let folder = Folder::workspace();
     add_tests(&folder, "problems/sum/tests");
-    let problem = "output_only: true\ngroups:\n  - {name: main, points: 100, scoring: sum, tests: [{files: tests/*.in}]}\n";
+    let problem = "output_only: true\n\
+                   groups:\n  - {name: main, points: 100, scoring: sum, \
+                   tests: [{files: tests/*.in}]}\n";
     folder
         .write("problems/sum/problem.yaml", problem)
         .write("class/ann/sum/1.out", "3\n")
@@ -243,28 +244,26 @@ fn outputs_are_graded_and_an_edit_to_one_is_seen() {
 
 #[test]
 fn mistakes_in_the_command_are_explained_and_write_nothing() {
+    let mut transcript = Transcript::default();
     let folder = class(&[]);
-    folder.judge(RUN).exits(2).says("there are no contestants");
+    folder.judge(RUN).exits(2).record(&mut transcript);
     folder
         .write("class/ann/sum.c", RIGHT)
         .write("bare/ann/sum.c", RIGHT)
         .write("list.txt", "ann");
-    for (words, complaint) in [
-        ("nowhere --out out", "cannot read nowhere"),
-        ("list.txt --out out", "neither a folder nor a zip"),
-        ("bare --out out", "--problems"),
-        ("class --out out --problems sum,SUM", "two of the problems"),
-        (
-            "class --out out --problems sum,other",
-            "there is no problem `other`",
-        ),
-        ("class --out class/.", "a folder of their own"),
-        ("class --out list.txt", "cannot write to list.txt"),
+    for words in [
+        "nowhere --out out",
+        "list.txt --out out",
+        "bare --out out",
+        "class --out out --problems sum,SUM",
+        "class --out out --problems sum,other",
+        "class --out class/.",
+        "class --out list.txt",
     ] {
         folder
             .judge(&format!("contest {words}"))
             .exits(2)
-            .says(complaint);
+            .record(&mut transcript);
     }
     assert!(!folder.path("out").exists());
 }

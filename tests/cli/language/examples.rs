@@ -1,4 +1,5 @@
-//! Each well-known task in the reference generates data that a validator written from its statement accepts.
+//! Each well-known task in the reference generates data that a validator written from its statement
+//! accepts.
 
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
@@ -21,9 +22,8 @@ impl<'a> Lines<'a> {
             .split_terminator(' ')
             .map(|word| word.parse().unwrap())
             .collect();
-        assert!(
-            numbers.len() as i64 == length && numbers.iter().all(|number| each.contains(number))
-        );
+        assert_eq!(numbers.len() as i64, length);
+        assert!(numbers.iter().all(|number| each.contains(number)));
         numbers
     }
 
@@ -45,18 +45,13 @@ fn all_differ(numbers: &[i64]) -> bool {
     numbers.iter().collect::<HashSet<_>>().len() == numbers.len()
 }
 
-/// Makes the edge cases under `small`, and random tests at full size. `check` returns a test's main size, which must
-/// come near `largest`.
+/// Makes the edge cases under `small`, and random tests at full size. `check` returns a test's main
+/// size, which must come near `largest`.
 fn task(title: &str, small: &str, largest: i64, check: fn(&mut Lines) -> i64) {
     let page =
         std::fs::read_to_string(Path::new(REPOSITORY).join("docs/input-language.md")).unwrap();
-    let input = page
-        .split_once(&format!("```yaml\n# {title}\n"))
-        .unwrap()
-        .1
-        .split_once("```")
-        .unwrap()
-        .0;
+    let (_, rest) = page.split_once(&format!("```yaml\n# {title}\n")).unwrap();
+    let (input, _) = rest.split_once("```").unwrap();
     let folder = super::problem(&format!(
         "{input}tests: [{{ edge: true, where: {{ {small} }} }}, random: 3]"
     ));
@@ -72,8 +67,9 @@ fn task(title: &str, small: &str, largest: i64, check: fn(&mut Lines) -> i64) {
             assert_eq!(lines.0.next(), None);
         }
     }
+    assert!(sizes.len() >= 10, "{sizes:?}");
     assert!(
-        sizes.len() >= 10 && sizes.iter().any(|size| size * 100 >= largest * 95),
+        sizes.iter().any(|size| size * 100 >= largest * 95),
         "{sizes:?}"
     );
 }
@@ -82,7 +78,8 @@ fn task(title: &str, small: &str, largest: i64, check: fn(&mut Lines) -> i64) {
 fn missing_number() {
     task("Missing Number", "n: ..99", 200_000, |lines| {
         let [n] = lines.upto([200_000]);
-        assert!(n >= 2 && all_differ(&lines.list(n - 1, 1..=n)));
+        assert!(n >= 2);
+        assert!(all_differ(&lines.list(n - 1, 1..=n)));
         n
     });
 }
@@ -91,8 +88,10 @@ fn missing_number() {
 fn edit_distance() {
     task("Edit Distance", "s: { string: ..99 }", 5000, |lines| {
         let words = [lines.text(), lines.text()];
-        assert!(words.iter().all(|word| (1..=5000).contains(&word.len())
-            && word.bytes().all(|it| it.is_ascii_uppercase())));
+        for word in words {
+            assert!((1..=5000).contains(&word.len()));
+            assert!(word.bytes().all(|letter| letter.is_ascii_uppercase()));
+        }
         words[0].len() as i64
     });
 }
@@ -140,7 +139,9 @@ fn dynamic_range_sum_queries() {
 
 fn neighbours(n: i64, edges: impl Iterator<Item = [i64; 2]>) -> Vec<Vec<usize>> {
     let mut neighbours = vec![Vec::new(); n as usize];
-    edges.for_each(|[a, b]| neighbours[a as usize - 1].push(b as usize - 1));
+    for [a, b] in edges {
+        neighbours[a as usize - 1].push(b as usize - 1);
+    }
     neighbours
 }
 
@@ -154,7 +155,8 @@ fn shortest_routes() {
                 .map(|_| lines.upto([n, n, BILLION]))
                 .map(|[a, b, _]| [a, b]),
         );
-        let (mut reached, mut waiting) = (HashSet::from([0]), vec![0]);
+        let mut reached = HashSet::from([0]);
+        let mut waiting = vec![0];
         while let Some(city) = waiting.pop() {
             waiting.extend(flights[city].iter().filter(|&&next| reached.insert(next)));
         }
@@ -169,17 +171,18 @@ fn game_routes() {
         let [n, m] = lines.upto([100_000, 200_000]);
         let teleporters = neighbours(n, (0..m).map(|_| lines.upto([n, n])));
         let mut entering = vec![0; n as usize];
-        teleporters
-            .iter()
-            .flatten()
-            .for_each(|&level| entering[level] += 1);
+        for &level in teleporters.iter().flatten() {
+            entering[level] += 1;
+        }
         let mut free: Vec<_> = (0..n as usize)
             .filter(|&level| entering[level] == 0)
             .collect();
         while let Some(level) = free.pop() {
             for &next in &teleporters[level] {
                 entering[next] -= 1;
-                free.extend((entering[next] == 0).then_some(next));
+                if entering[next] == 0 {
+                    free.push(next);
+                }
             }
         }
         assert!(entering.iter().all(|&left| left == 0));
@@ -210,7 +213,8 @@ fn restaurant_customers() {
     task("Restaurant Customers", "n: ..99", 200_000, |lines| {
         let [n] = lines.upto([200_000]);
         let visits: Vec<_> = (0..n).map(|_| lines.upto([BILLION, BILLION])).collect();
-        assert!(visits.iter().all(|[a, b]| a < b) && all_differ(visits.as_flattened()));
+        assert!(visits.iter().all(|[a, b]| a < b));
+        assert!(all_differ(visits.as_flattened()));
         n
     });
 }

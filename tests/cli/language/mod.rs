@@ -2,7 +2,7 @@
 
 mod examples;
 
-use crate::harness::Folder;
+use crate::harness::{Folder, Transcript};
 
 /// With a checker, a problem needs no reference, and generating it runs no program.
 fn problem(yaml: &str) -> Folder {
@@ -28,7 +28,8 @@ groups:
 ";
 
 #[test]
-fn a_bad_file_is_told_its_place_and_the_constraint_as_written() {
+fn a_bad_file_gets_a_location_and_the_constraint_as_written() {
+    let mut transcript = Transcript::default();
     let folder = problem(PAIRS);
     folder
         .write("good.in", "1 2\n5 4\n")
@@ -37,13 +38,11 @@ fn a_bad_file_is_told_its_place_and_the_constraint_as_written() {
     folder
         .judge("validate p --input bad.in")
         .exits(1)
-        .says("bad.in:1:1")
-        .says("`k: 1..n` (here 1..2)");
+        .record(&mut transcript);
     folder
         .judge("validate p --input good.in --group small")
         .exits(1)
-        .says("good.in:2:1")
-        .says("`shape: rising`");
+        .record(&mut transcript);
 }
 
 #[test]
@@ -53,27 +52,18 @@ fn the_data_is_the_same_with_any_number_of_jobs_and_reaches_every_bound() {
     folder.judge("generate p --jobs 1").exits(0);
     folder.judge("generate p --check --jobs 4").exits(0);
     let report = folder.judge("validate p").exits(0);
-    assert!(
-        !report.stdout.contains("never reach") && !report.stderr.contains("never reach"),
-        "{report:#?}"
-    );
+    assert!(!report.stdout.contains("never reach"), "{report:#?}");
+    assert!(!report.stderr.contains("never reach"), "{report:#?}");
     folder.edit(
         "problems/p/problem.yaml",
         "[edge, random: 6]",
         "[input: \"1 1\\n0\"]",
     );
-    folder
-        .judge("validate p")
-        .says("`n` never reaches its maximum 50");
+    folder.judge("validate p").snapshot();
 }
 
 #[test]
 fn an_impossible_group_is_refused_where_it_is_written() {
     let folder = problem(&PAIRS.replace("n: ..2,", "n: ..2, k: 3,"));
-    folder
-        .judge("generate p")
-        .exits(2)
-        .says("problem.yaml:6:")
-        .says("no input is possible")
-        .says("`k: 3`");
+    folder.judge("generate p").exits(2).snapshot();
 }

@@ -1,7 +1,7 @@
 //! Exports: what they keep, what they warn of, and what they refuse.
 
-use super::{RIGHT, add_tests, assert_outcomes, off_by, outcomes, with_solutions};
-use crate::harness::Folder;
+use super::{add_tests, assert_outcomes, off_by, outcomes, reading_n, right, with_solutions};
+use crate::harness::{Folder, Ran, Transcript, items};
 
 const FORMATS: [&str; 5] = ["kattis", "kattis-legacy", "hydro", "luogu", "plain"];
 const GROUPS: &str = "groups:
@@ -20,7 +20,7 @@ fn problem(settings: &str) -> Folder {
     folder
 }
 
-fn export(folder: &Folder, format: &str, flags: &str) -> crate::harness::Ran {
+fn export(folder: &Folder, format: &str, flags: &str) -> Ran {
     folder.judge(&format!(
         "export p --format {format} --out {format}.zip {flags}"
     ))
@@ -28,18 +28,19 @@ fn export(folder: &Folder, format: &str, flags: &str) -> crate::harness::Ran {
 
 #[test]
 fn export_then_import_keeps_every_verdict_and_score() {
-    needs!("python3");
+    needs!("gcc", "g++");
+    let mut transcript = Transcript::default();
     let solutions =
-        "solutions: {a.py: AC, b.py: WA, c.py: {small: AC, large: WA, each: AC}, d.py: [RE, WA]}\n";
+        "solutions: {a.c: AC, b.c: WA, c.c: {small: AC, large: WA, each: AC}, d.c: [RE, WA]}\n";
     let folder = problem(&format!("{GROUPS}{solutions}"));
     folder
-        .write("problems/p/a.py", RIGHT)
-        .write("problems/p/b.py", "print(0)\n")
-        .write("problems/p/c.py", off_by(3, 1));
+        .write("problems/p/a.c", right())
+        .write("problems/p/b.c", reading_n(r#"puts("0");"#))
+        .write("problems/p/c.c", off_by(3, 1));
     folder
-        .write("problems/p/d.py", "exit(1)\n")
-        .write("split.py", "print()\nprint(2 * int(input()))\n");
-    let submissions = "right.py wrong1.py wrong4.py wrong5.py wrong9.py split.py";
+        .write("problems/p/d.c", reading_n("return 1;"))
+        .write("split.c", reading_n(r#"printf("\n%d\n", 2 * n);"#));
+    let submissions = "right.c wrong1.c wrong4.c wrong5.c wrong9.c split.c";
     let expected = "AC 100, WA 30, WA 50, WA 85, WA 100, WA 0";
     assert_eq!(outcomes(&folder, "p", submissions), expected);
     for format in &FORMATS[..4] {
@@ -59,27 +60,34 @@ fn export_then_import_keeps_every_verdict_and_score() {
     }
     export(&folder, "plain", "")
         .exits(0)
-        .says("the scoring is left out")
-        .says("4 solutions");
+        .record(&mut transcript);
     assert_outcomes(
         &folder,
         "plain.zip",
-        "right.py wrong4.py",
+        "right.c wrong4.c",
         "AC 100, WA 66.666667",
     );
 }
 
+fn zip_bytes(folder: &Folder, format: &str) -> Vec<u8> {
+    std::fs::read(folder.path(format!("{format}.zip"))).unwrap()
+}
+
 #[test]
 fn pass_fail_drops_the_points_and_every_export_has_the_same_bytes() {
-    needs!("python3");
-    let (folder, elsewhere) = (problem(GROUPS), problem(GROUPS));
+    needs!("gcc", "g++");
+    let mut transcript = Transcript::default();
+    let folder = problem(GROUPS);
+    let elsewhere = problem(GROUPS);
     for format in FORMATS {
         export(&folder, format, "--pass-fail").exits(0);
         export(&elsewhere, format, "--pass-fail --jobs 1").exits(0);
-        let bytes = |folder: &Folder| std::fs::read(folder.path(format!("{format}.zip"))).unwrap();
-        assert!(bytes(&folder) == bytes(&elsewhere), "{format}");
+        assert!(
+            zip_bytes(&folder, format) == zip_bytes(&elsewhere, format),
+            "{format}"
+        );
         assert_eq!(
-            outcomes(&folder, &format!("{format}.zip"), "right.py wrong5.py"),
+            outcomes(&folder, &format!("{format}.zip"), "right.c wrong5.c"),
             "AC 100, WA 0",
             "{format}"
         );
@@ -87,103 +95,105 @@ fn pass_fail_drops_the_points_and_every_export_has_the_same_bytes() {
     folder
         .judge("export p --format hydro --out problems")
         .exits(2)
-        .says("is already there");
+        .record(&mut transcript);
+}
+
+/// The first nine differ mostly in white space, and the others in their tokens.
+const TEXTS: [&str; 22] = [
+    "1 2\n",
+    "1 2",
+    "1  2\n",
+    "1 2 \r\n\n",
+    "1\n2\n",
+    "\n1 2\n",
+    "1 2 3\n",
+    "",
+    "\n",
+    "Yes\n",
+    "yes\n",
+    "0.1\n",
+    "0.100001\n",
+    "0.100002\n",
+    "1e-1\n",
+    "1e9\n",
+    "1000000500\n",
+    "nan\n",
+    "inf\n",
+    "1e999\n",
+    "0x1\n",
+    "1\n",
+];
+
+/// Writes a test and an output for each pair of similar texts.
+fn add_similar_pairs(folder: &Folder) {
+    for (row, answer) in TEXTS.iter().enumerate() {
+        for (column, output) in TEXTS.iter().enumerate() {
+            if (row < 9) == (column < 9) && row.abs_diff(column) <= 3 {
+                folder
+                    .write(format!("t/{row}-{column}.in"), "")
+                    .write(format!("t/{row}-{column}.ans"), answer)
+                    .write(format!("outputs/{row}-{column}.out"), output);
+            }
+        }
+    }
+}
+
+/// The name and the verdict of each test when the outputs are judged by `compare`.
+fn verdicts_under(folder: &Folder, compare: &str) -> Vec<String> {
+    let yaml = format!("compare: {compare}\noutput_only: true\ntests: [files: t/*.in]\n");
+    let result = folder
+        .write("problem.yaml", yaml)
+        .grade("--all ./problem.yaml outputs");
+    items(&result["tests"])
+        .iter()
+        .map(|test| format!("{} {}", test["name"], test["verdict"]))
+        .collect()
 }
 
 #[test]
 fn the_standalone_checker_agrees_with_each_comparison() {
     needs!("g++");
-    let texts = [
-        "1 2\n",
-        "1 2",
-        "1  2\n",
-        "1 2 \r\n\n",
-        "1\n2\n",
-        "\n1 2\n",
-        "1 2 3\n",
-        "",
-        "\n",
-        "Yes\n",
-        "yes\n",
-        "0.1\n",
-        "0.100001\n",
-        "0.100002\n",
-        "1e-1\n",
-        "1e9\n",
-        "1000000500\n",
-        "nan\n",
-        "inf\n",
-        "1e999\n",
-        "0x1\n",
-        "1\n",
-    ];
     let folder = Folder::workspace();
+    add_similar_pairs(&folder);
     for (compare, format, file) in [
         ("lines", "kattis", "output_validator/compare.cpp"),
         ("float:1e-6", "hydro", "checker.cpp"),
         ("kattis:space_change_sensitive", "luogu", "checker.cpp"),
     ] {
-        for (a, answer) in texts.iter().enumerate() {
-            for (o, output) in texts
-                .iter()
-                .enumerate()
-                .filter(|(o, _)| (*o < 9) == (a < 9) && o.abs_diff(a) <= 3)
-            {
-                folder
-                    .write(format!("t/{a}-{o}.in"), "")
-                    .write(format!("t/{a}-{o}.ans"), answer);
-                folder.write(format!("outputs/{a}-{o}.out"), output);
-            }
-        }
-        let describe = |compare: &str| {
-            format!("compare: {compare}\noutput_only: true\ntests: [files: t/*.in]\n")
-        };
-        let verdicts = || {
-            let tests = folder.grade("--all ./problem.yaml outputs")["tests"].take();
-            tests
-                .as_array()
-                .unwrap()
-                .iter()
-                .map(|test| format!("{} {}", test["name"], test["verdict"]))
-                .collect::<Vec<_>>()
-        };
-        folder.write("problem.yaml", describe(compare));
-        let builtin = verdicts();
-        folder
-            .judge(&format!(
-                "export ./t --format {format} --out {format} --compare {compare}"
-            ))
-            .exits(0);
+        let builtin = verdicts_under(&folder, compare);
+        let words = format!("export ./t --format {format} --out {format} --compare {compare}");
+        folder.judge(&words).exits(0);
         let protocol = if format == "kattis" {
             "kattis"
         } else {
             "testlib"
         };
-        folder.write(
-            "problem.yaml",
-            describe(&format!(
-                "{{program: {format}/{file}, protocol: {protocol}}}"
-            )),
-        );
-        assert_eq!(verdicts(), builtin, "{compare}");
+        let exported = format!("{{program: {format}/{file}, protocol: {protocol}}}");
+        assert_eq!(verdicts_under(&folder, &exported), builtin, "{compare}");
     }
+}
+
+/// A checker or an interactor. `reading` sets `twice` and `answer`, and `codes` is `RIGHT : WRONG`.
+fn program(reading: &str, codes: &str) -> String {
+    format!(
+        "#include <cstdio>\nint link;\nint main(int, char **argv) {{
+        int n = 0, twice = 0, answer = 0;
+        fscanf(fopen(argv[1], \"r\"), \"%d\", &n); {reading}
+        fputs(\"a note\\n\", stderr); return twice == answer ? {codes}; }}\n"
+    )
+}
+
+/// C++ that reads the variable `name` from the file in `argv[index]`.
+fn read(index: usize, name: &str) -> String {
+    format!("fscanf(fopen(argv[{index}], \"r\"), \"%d\", &{name});")
 }
 
 #[test]
 fn checkers_and_interactors_are_adapted_to_the_other_protocol() {
-    needs!("g++", "python3");
-    let program = |arguments: &str, verdicts: &str| {
-        format!(
-            "#include <cstdio>\nint link;\nint main(int, char **argv) {{ int n = 0, twice = 0, answer = 0;
-            fscanf(fopen(argv[1], \"r\"), \"%d\", &n); {arguments}
-            fputs(\"a note\\n\", stderr); return twice == answer ? {verdicts}; }}\n"
-        )
-    };
-    let read = |place, name| format!("fscanf(fopen(argv[{place}], \"r\"), \"%d\", &{name});");
-    let (stdin, ask) = (
-        "scanf(\"%d\", &twice);",
-        "printf(\"%d\\n\", n); fflush(stdout);",
-    );
+    needs!("gcc", "g++");
+    let mut transcript = Transcript::default();
+    let stdin = "scanf(\"%d\", &twice);";
+    let ask = "printf(\"%d\\n\", n); fflush(stdout);";
     for (key, protocol, code, format) in [
         (
             "compare",
@@ -214,11 +224,9 @@ fn checkers_and_interactors_are_adapted_to_the_other_protocol() {
             "{GROUPS}{key}: {{program: judge.cpp, protocol: {protocol}}}\n"
         ));
         folder.write("problems/p/judge.cpp", code);
-        export(&folder, format, "")
-            .exits(0)
-            .says("judge.cpp was adapted");
+        export(&folder, format, "").exits(0).record(&mut transcript);
         assert_eq!(
-            outcomes(&folder, &format!("{format}.zip"), "right.py wrong4.py"),
+            outcomes(&folder, &format!("{format}.zip"), "right.c wrong4.c"),
             "AC 100, WA 50",
             "{format}"
         );
@@ -228,27 +236,27 @@ fn checkers_and_interactors_are_adapted_to_the_other_protocol() {
 #[test]
 fn what_would_change_a_verdict_is_refused_and_nothing_is_written() {
     needs!("python3");
+    let mut transcript = Transcript::default();
     let checker = "compare: {program: c.py, protocol: testlib}\ntests: [files: t/*.in]\n";
     let files = "files: {input: a.in, output: b.out}\ntests: [files: t/*.in]\n";
     let own_limits = GROUPS.replace("points: 20", "points: 20, limits: {time: 3s}");
     let needy_sum = GROUPS.replace("scoring: sum", "scoring: sum, needs: small");
-    for (settings, format, complaint) in [
-        (checker, "kattis", "rewrite it for the kattis protocol"),
-        (checker, "luogu", "one C++ file"),
-        (checker, "plain", "cannot carry a checker"),
-        (files, "hydro", "--stdio"),
-        (files, "kattis", "--stdio"),
-        (&own_limits, "kattis", "limits of their own"),
-        (&needy_sum, "luogu", "`each`, scored `sum`, needs `small`"),
+    for (settings, format) in [
+        (checker, "kattis"),
+        (checker, "luogu"),
+        (checker, "plain"),
+        (files, "hydro"),
+        (files, "kattis"),
+        (&own_limits, "kattis"),
+        (&needy_sum, "luogu"),
         (
             "groups: [{name: a, points: 10, tests: [files: t/*.in]}]\n",
             "hydro",
-            "total is below 100",
         ),
     ] {
         let folder = problem(settings);
         folder.write("problems/p/c.py", "");
-        export(&folder, format, "").exits(2).says(complaint);
+        export(&folder, format, "").exits(2).record(&mut transcript);
         assert!(!folder.path(format!("{format}.zip")).exists());
     }
     export(&problem(files), "kattis", "--stdio").exits(0);

@@ -1,7 +1,9 @@
 //! Reading Kattis packages.
 
-use super::{RIGHT, add_tests, assert_outcomes, off_by, outcomes, test_names, with_solutions};
-use crate::harness::Folder;
+use super::{
+    add_tests, assert_outcomes, off_by, outcomes, reading_n, right, test_names, with_solutions,
+};
+use crate::harness::{Folder, Transcript};
 
 const NEW: &str =
     "problem_format_version: 2025-09\nname: {sv: Dubbel, en: Double}\nlimits: {time_limit: 2}\n";
@@ -24,10 +26,11 @@ fn with_groups(metadata: &str) -> Folder {
 
 #[test]
 fn a_legacy_package_derives_its_time_limit_and_checks_its_submissions() {
-    needs!("python3");
+    needs!("gcc", "python3");
     let folder = package("name: Double\r\nlimits: {time_multiplier: 10, memory: 128}\r\n");
     add_tests(&folder, "k/data/secret/", "ans", [10, 2]);
-    let busy = "import time\nn = int(input())\nwhile n == 2 and time.process_time() < 0.31: pass\nprint(2 * n)\n";
+    let busy = "import time\nn = int(input())\n\
+                while n == 2 and time.process_time() < 0.31: pass\nprint(2 * n)\n";
     folder
         .write("k/submissions/accepted/busy.py", busy)
         .write(
@@ -38,12 +41,15 @@ fn a_legacy_package_derives_its_time_limit_and_checks_its_submissions() {
             "k/submissions/accepted/parts/twice.py",
             "def of(n): return 2 * n\n",
         )
-        .write("k/submissions/wrong_answer/busy.py", off_by(2, 1))
+        .write(
+            "k/submissions/wrong_answer/busy.py",
+            "print(int(input()))\n",
+        )
         .write(
             "k/submissions/run_time_error/greedy.py",
             "x = b'x' * (200 << 20)\n",
         )
-        .write("k/submissions/odd/one.py", RIGHT)
+        .write("k/submissions/odd/one.c", right())
         .write(
             "k/submissions/accepted/old.py",
             "#!/usr/bin/env python2\nprint 2 * input()\n",
@@ -60,7 +66,7 @@ fn a_legacy_package_derives_its_time_limit_and_checks_its_submissions() {
         .says("s is 10 times the slowest")
         .says("range.ctd is not run");
     let solutions = ran
-        .says("odd/one.py is left out")
+        .says("odd/one.c is left out")
         .says("knows: submissions/accepted/old.py, submissions/accepted/rare.pl")
         .json()["problems"][0]["solutions"]
         .take();
@@ -81,11 +87,8 @@ fn a_legacy_package_derives_its_time_limit_and_checks_its_submissions() {
         test_names(&folder, "problems/k"),
         ["sample/1-9", "secret/01-10", "secret/02-2"]
     );
-    assert!((4..=6).any(|seconds| {
-        folder
-            .read("problems/k/problem.yaml")
-            .contains(&format!("time: {seconds}s"))
-    }));
+    let imported = folder.read("problems/k/problem.yaml");
+    assert!((4..=6).any(|seconds| imported.contains(&format!("time: {seconds}s"))));
     assert_eq!(
         folder.judge("validate k --json").exits(0).json()["problems"][0]["solutions"]
             .as_array()
@@ -93,7 +96,7 @@ fn a_legacy_package_derives_its_time_limit_and_checks_its_submissions() {
             .len(),
         4
     );
-    folder.judge("import ./k").exits(2).says("is already there");
+    folder.judge("import ./k").exits(2).snapshot();
 
     add_tests(&folder, "k/data/secret/", "ans", [11]);
     folder
@@ -105,41 +108,44 @@ fn a_legacy_package_derives_its_time_limit_and_checks_its_submissions() {
 
 #[test]
 fn the_default_validator_takes_each_groups_flags() {
-    needs!("python3");
+    needs!("gcc");
     let folder = with_groups("validator_flags: float_absolute_tolerance 0.1\n");
     folder.write(
         "k/data/secret/b/testdata.yaml",
         "output_validator_flags: float_absolute_tolerance 1\n",
     );
-    folder.write("close.py", "print(2 * int(input()) + 0.05)\n");
+    folder.write("close.c", reading_n(r#"printf("%.2f\n", 2 * n + 0.05);"#));
     assert_outcomes(
         &folder,
         "./k",
-        "close.py near3.py near1.py near5.py near9.py",
+        "close.c near3.c near1.c near5.c near9.c",
         "AC 100, AC 100, WA 0, WA 0, WA 0",
     );
     folder.write(
         "k/data/secret/b/testdata.yaml",
         "output_validator_flags: loosely\n",
     );
-    folder
-        .judge("grade ./k right.py")
-        .exits(2)
-        .says("testdata.yaml:1")
-        .says("loosely");
+    folder.judge("grade ./k right.c").exits(2).snapshot();
 }
 
 #[test]
 fn new_scoring_follows_aggregation_dependencies_and_the_validators_multiplier() {
-    needs!("python3");
+    needs!("gcc");
     let folder = with_groups(&format!("{NEW}type: scoring\nconstants: {{half: 0.5}}\n"));
-    let validator = "import sys
-error = int(input()) - int(open(sys.argv[2]).read())
-if error == 1: open(sys.argv[3] + 'score_multiplier.txt', 'w').write('{{half}}')
-sys.exit(42 if error <= 1 else 43)
-";
+    let validator = r#"#include <stdio.h>
+#include <string.h>
+int main(int argc, char **argv) {
+    int output = 0, answer = 0;
+    char path[4096];
+    scanf("%d", &output);
+    fscanf(fopen(argv[2], "r"), "%d", &answer);
+    strcat(strcpy(path, argv[3]), "score_multiplier.txt");
+    if (output == answer + 1) fputs("{{half}}", fopen(path, "w"));
+    return output <= answer + 1 ? 42 : 43;
+}
+"#;
     folder
-        .write("k/output_validator/check.py", validator)
+        .write("k/output_validator/check.c", validator)
         .write("k/data/secret/a/test_group.yaml", "max_score: 20\n")
         .write(
             "k/data/secret/b/test_group.yaml",
@@ -149,7 +155,7 @@ sys.exit(42 if error <= 1 else 43)
             "k/data/secret/c/test_group.yaml",
             "max_score: 50\nscore_aggregation: sum\n",
         );
-    let submissions = "right.py wrong1.py near3.py near5.py wrong6.py wrong9.py";
+    let submissions = "right.c wrong1.c near3.c near5.c wrong6.c wrong9.c";
     assert_outcomes(
         &folder,
         "./k",
@@ -157,15 +163,13 @@ sys.exit(42 if error <= 1 else 43)
         "AC 100, WA 50, WA 85, WA 87.5, WA 75, WA 100",
     );
     folder.write("k/data/secret/c/test_group.yaml", "max_score: unbounded\n");
-    folder
-        .judge("grade ./k right.py")
-        .exits(2)
-        .says("data/secret/c has no highest score");
+    folder.judge("grade ./k right.c").exits(2).snapshot();
 }
 
 #[test]
 fn legacy_scoring_follows_the_default_grader() {
-    needs!("python3");
+    needs!("gcc");
+    let mut transcript = Transcript::default();
     let folder = with_groups("type: scoring\n");
     folder
         .write(
@@ -188,31 +192,28 @@ fn legacy_scoring_follows_the_default_grader() {
             "k/data/secret/c/testdata.yaml",
             "accept_score: 25\non_reject: break\n",
         );
-    let submissions = "right.py wrong2.py wrong3.py wrong5.py wrong6.py";
+    let submissions = "right.c wrong2.c wrong3.c wrong5.c wrong6.c";
     assert_outcomes(
         &folder,
         "./k",
         submissions,
         "AC 100, WA 80, WA 85, WA 50, WA 75",
     );
-    for (settings, complaint) in [
-        ("grading: custom", "custom grader"),
-        ("reject_score: 1", "points for a rejected test"),
-    ] {
+    for settings in ["grading: custom", "reject_score: 1"] {
         folder
             .write("k/data/secret/c/testdata.yaml", settings)
-            .judge("grade ./k right.py")
+            .judge("grade ./k right.c")
             .exits(2)
-            .says(complaint);
+            .record(&mut transcript);
     }
 
     let strict = with_groups("type: scoring\n");
-    assert_eq!(outcomes(&strict, "k", "right.py wrong6.py"), "AC 7, WA 0");
+    assert_eq!(outcomes(&strict, "k", "right.c wrong6.c"), "AC 7, WA 0");
 }
 
 #[test]
 fn submissions_yaml_sets_the_expected_verdicts() {
-    needs!("python3");
+    needs!("gcc");
     let folder = with_groups(&format!("{NEW}type: scoring\n"));
     for group in ["a", "b", "c"] {
         folder.write(
@@ -220,13 +221,14 @@ fn submissions_yaml_sets_the_expected_verdicts() {
             "max_score: 10\n",
         );
     }
-    let rules = "'other/{x,y}.py':\n  secret/a: {permitted: [AC]}\n  secret/[bc]: {permitted: [AC, WA]}\n  secret/b: {required: [WA]}\n";
+    let rules = "'other/{x,y}.c':\n  secret/a: {permitted: [AC]}\n  secret/[bc]: {permitted: \
+                 [AC, WA]}\n  secret/b: {required: [WA]}\n";
     folder
         .write("k/submissions/submissions.yaml", rules)
-        .write("k/submissions/accepted/a.py", RIGHT);
+        .write("k/submissions/accepted/a.c", right());
     folder
-        .write("k/submissions/other/x.py", off_by(3, 1))
-        .write("k/submissions/other/y.py", off_by(1, 1));
+        .write("k/submissions/other/x.c", off_by(3, 1))
+        .write("k/submissions/other/y.c", off_by(1, 1));
     let solutions =
         folder.judge("validate k --json").exits(1).json()["problems"][0]["solutions"].take();
     assert_eq!(
@@ -243,16 +245,21 @@ fn submissions_yaml_sets_the_expected_verdicts() {
 
 #[test]
 fn interactive_and_multi_pass_packages_run() {
-    needs!("python3");
+    needs!("gcc", "python3");
     let folder =
         with_groups("problem_format_version: 2023-07-draft\ntype: [pass-fail, interactive]\n");
-    let interactor = "import sys
-n = int(open(sys.argv[1]).read())
-print(n, flush=True)
-sys.exit(42 if int(input()) == 2 * n else 43)
-";
-    folder.write("k/output_validator/talk/talk.py", interactor);
-    assert_outcomes(&folder, "./k", "right.py wrong4.py", "AC 100, WA 0");
+    let interactor = r#"#include <stdio.h>
+int main(int argc, char **argv) {
+    int n = 0, reply = 0;
+    fscanf(fopen(argv[1], "r"), "%d", &n);
+    printf("%d\n", n);
+    fflush(stdout);
+    scanf("%d", &reply);
+    return reply == 2 * n ? 42 : 43;
+}
+"#;
+    folder.write("k/output_validator/talk/talk.c", interactor);
+    assert_outcomes(&folder, "./k", "right.c wrong4.c", "AC 100, WA 0");
 
     let folder = package(&format!("{NEW}type: multi-pass\n"));
     add_tests(&folder, "k/data/secret/", "ans", [1]);
@@ -263,39 +270,29 @@ if n == 1: open(sys.argv[3] + 'nextpass.in', 'w').write('7\\n')
 sys.exit(42)
 ";
     folder.write("k/output_validator/again.py", again);
-    assert_outcomes(&folder, "./k", "right.py wrong7.py", "AC 100, WA 0");
+    assert_outcomes(&folder, "./k", "right.c wrong7.c", "AC 100, WA 0");
 }
 
 #[test]
 fn what_would_change_a_verdict_is_refused() {
-    for (file, content, complaint) in [
-        (
-            "k/problem.yaml",
-            "problem_format_version: 2031-01\n",
-            "problem.yaml:1:25",
-        ),
-        (
-            "k/problem.yaml",
-            "validation: custom\n",
-            "output_validators holds no program",
-        ),
-        ("k/problem.yaml", "type: scored\n", "unknown type `scored`"),
-        (
-            "k/data/secret/a/1.yaml",
-            "args: [fast]\n",
-            "cannot be given arguments",
-        ),
-        ("k/data/secret/a/1.files/x", "", "extra files"),
-        ("k/data/secret/a/7.in", "7\n", "7.in has no answer"),
-        ("k/static_validator/v.py", "", "static validator"),
-        ("k/output_validator/build", "", "its own scripts"),
+    let mut transcript = Transcript::default();
+    for (file, content) in [
+        ("k/problem.yaml", "problem_format_version: 2031-01\n"),
+        ("k/problem.yaml", "validation: custom\n"),
+        ("k/problem.yaml", "type: scored\n"),
+        ("k/data/secret/a/1.yaml", "args: [fast]\n"),
+        ("k/data/secret/a/1.files/x", ""),
+        ("k/data/secret/a/7.in", "7\n"),
+        ("k/static_validator/v.py", ""),
+        ("k/output_validator/build", ""),
     ] {
+        transcript.heading(&format!("{file} holds {content:?}"));
         let folder = with_groups(NEW);
         folder
             .write(file, content)
             .judge("import k")
             .exits(2)
-            .says(complaint);
+            .record(&mut transcript);
         assert!(!folder.path("problems/k").exists());
     }
 }

@@ -6,31 +6,47 @@ mod other_judges;
 mod real_tools;
 mod zips;
 
-use crate::harness::Folder;
+use crate::harness::{Folder, items};
 
-const RIGHT: &str = "print(2 * int(input()))\n";
 /// Accepts the double, and gives half the points for one more than it.
-const TESTLIB_CHECKER: &str = "import sys
-output, answer = (int(open(name).read()) for name in sys.argv[2:4])
-report, code = {0: ('ok fine', 0), 1: ('points 0.5 near', 7)}.get(output - answer, ('wrong answer far', 1))
-print(report, file=sys.stderr)
-sys.exit(code)
-";
+const TESTLIB_CHECKER: &str = r#"#include <stdio.h>
+int main(int argc, char **argv) {
+    int output = 0, answer = 0;
+    fscanf(fopen(argv[2], "r"), "%d", &output);
+    fscanf(fopen(argv[3], "r"), "%d", &answer);
+    if (output == answer) return fputs("ok fine", stderr), 0;
+    if (output == answer + 1) return fputs("points 0.5 near", stderr), 7;
+    return fputs("wrong answer far", stderr), 1;
+}
+"#;
 
-/// A folder with `right.py`, and for each digit a `wrongN.py` that is far off for N and a `nearN.py` that is one off.
+/// A program that reads `n` and then runs `body`. These tests start thousands of programs, and C
+/// starts fastest.
+fn reading_n(body: &str) -> String {
+    format!("#include <stdio.h>\nint main() {{ int n = 0; scanf(\"%d\", &n); {body} }}\n")
+}
+
+fn right() -> String {
+    reading_n(r#"printf("%d\n", 2 * n);"#)
+}
+
+/// A folder with `right.c`, and for each digit a `wrongN.c` that is far off for N and a
+/// `nearN.c` that is one off.
 fn with_solutions() -> Folder {
     let folder = Folder::workspace();
-    folder.write("right.py", RIGHT);
+    folder.write("right.c", right());
     for n in 1..10 {
         folder
-            .write(format!("wrong{n}.py"), off_by(n, 50))
-            .write(format!("near{n}.py"), off_by(n, 1));
+            .write(format!("wrong{n}.c"), off_by(n, 50))
+            .write(format!("near{n}.c"), off_by(n, 1));
     }
     folder
 }
 
 fn off_by(input: u32, error: u32) -> String {
-    format!("n = int(input())\nprint(2 * n + {error} * (n == {input}))\n")
+    reading_n(&format!(
+        r#"printf("%d\n", 2 * n + {error} * (n == {input}));"#
+    ))
 }
 
 /// Writes `PREFIX{n}.in` and its answer for each of `inputs`.
@@ -45,21 +61,14 @@ fn add_tests(folder: &Folder, prefix: &str, ending: &str, inputs: impl IntoItera
 #[track_caller]
 fn outcomes(folder: &Folder, problem: &str, submissions: &str) -> String {
     let ran = folder.judge(&format!("grade --json {problem} {submissions}"));
-    let outcome = |result: &serde_json::Value| {
-        format!(
-            "{} {}",
-            result["verdict"].as_str().unwrap(),
-            result["score"]
-        )
-    };
-    let results = ran.json()["results"].take();
-    results
-        .as_array()
-        .unwrap_or_else(|| panic!("{ran:#?}"))
-        .iter()
-        .map(outcome)
-        .collect::<Vec<_>>()
-        .join(", ")
+    let document = ran.json();
+    assert!(document["results"].is_array(), "{ran:#?}");
+    let mut outcomes = Vec::new();
+    for result in items(&document["results"]) {
+        let verdict = result["verdict"].as_str().unwrap();
+        outcomes.push(format!("{verdict} {}", result["score"]));
+    }
+    outcomes.join(", ")
 }
 
 /// The package gives `expected`, both in place and once it is imported.
@@ -78,7 +87,7 @@ fn assert_outcomes(folder: &Folder, package: &str, submissions: &str, expected: 
 
 #[track_caller]
 fn test_names(folder: &Folder, problem: &str) -> Vec<String> {
-    let result = folder.grade(&format!("{problem} right.py"));
+    let result = folder.grade(&format!("{problem} right.c"));
     result["tests"]
         .as_array()
         .unwrap()

@@ -1,5 +1,5 @@
-//! problemtools and BAPCtools accept the bundled problems as exported. Each runs every solution, and fails unless
-//! it gets the verdict of the folder that the export put it in.
+//! problemtools and BAPCtools accept the bundled problems as exported. Each runs every solution,
+//! and fails unless it gets the verdict of the folder that the export put it in.
 
 use std::process::Command;
 
@@ -35,7 +35,7 @@ fn run(folder: &Folder, dir: &str, program: &str, args: &str) -> Ran {
     command.env("XDG_CONFIG_HOME", folder.path("config"));
     // Under CI it colours its output even in a pipe.
     command.env_remove("CI").env_remove("GITLAB_CI");
-    Ran::from(command.output().unwrap()).exits(0)
+    Ran::of(&mut command).exits(0)
 }
 
 fn problemtools(problem: &str) {
@@ -46,20 +46,20 @@ fn problemtools(problem: &str) {
         .replace(|c: char| !c.is_ascii_digit(), "");
     // The one part that is left out, the statement, needs LaTeX.
     let args = format!("package -t {seconds} -p config data graders validators submissions");
-    let ran = run(&folder, ".", "verifyproblem", &args).says(" 0 errors");
-    solutions
-        .iter()
-        .fold(ran, |ran, name| ran.says(&format!("/{name} (")));
+    let mut ran = run(&folder, ".", "verifyproblem", &args).says(" 0 errors");
+    for name in solutions {
+        ran = ran.says(&format!("/{name} ("));
+    }
 }
 
 fn bapctools(problem: &str) {
     needs!("bt", "g++", "pypy3", "rustc");
     let (folder, solutions) = exported(problem, "--format kattis --pass-fail");
     run(&folder, "package", "bt", "validate --no-bar");
-    solutions.iter().fold(
-        run(&folder, "package", "bt", "run --no-bar"),
-        |ran, name| ran.says(&format!("/{name}:")),
-    );
+    let mut ran = run(&folder, "package", "bt", "run --no-bar");
+    for name in solutions {
+        ran = ran.says(&format!("/{name}:"));
+    }
 }
 
 macro_rules! accepted_by_both {

@@ -5,7 +5,7 @@ use std::io::{Cursor, Write};
 use zip::write::SimpleFileOptions;
 
 use super::{add_tests, assert_outcomes, outcomes, test_names, with_solutions};
-use crate::harness::Folder;
+use crate::harness::{Folder, Ran, Transcript};
 
 /// A content that starts with `->` makes a link.
 fn zip_of(entries: &[(&str, &str)]) -> Vec<u8> {
@@ -31,7 +31,7 @@ fn replaced(mut bytes: Vec<u8>, old: &[u8], new: &[u8]) -> Vec<u8> {
 
 #[test]
 fn plain_tests_run_in_natural_order_and_are_padded_on_export() {
-    needs!("python3");
+    needs!("gcc");
     let folder = with_solutions();
     add_tests(&folder, "data/", "out", [10, 2, 1]);
     assert_eq!(
@@ -49,7 +49,7 @@ fn plain_tests_run_in_natural_order_and_are_padded_on_export() {
 
 #[test]
 fn wrapping_junk_backslashes_links_and_gbk_names_load() {
-    needs!("python3");
+    needs!("gcc");
     let folder = with_solutions();
     let zip = zip_of(&[
         ("outer/inner/QQQQ1.in", "1\r\n"),
@@ -68,81 +68,66 @@ fn wrapping_junk_backslashes_links_and_gbk_names_load() {
     assert_outcomes(
         &folder,
         "data.zip",
-        "right.py wrong2.py",
+        "right.c wrong2.c",
         "AC 100, WA 33.333333",
     );
 }
 
 #[test]
 fn a_zip_of_a_described_problem_loads() {
-    needs!("python3");
+    needs!("gcc");
     let folder = with_solutions();
     folder.write(
         "own.zip",
         zip_of(&[("own/problem.yaml", "tests: [{input: '3', answer: '6'}]\n")]),
     );
-    assert_outcomes(&folder, "own.zip", "right.py wrong3.py", "AC 100, WA 0");
+    assert_outcomes(&folder, "own.zip", "right.c wrong3.c", "AC 100, WA 0");
     assert_eq!(
-        outcomes(&folder, "problems/imported0/problem.yaml", "right.py"),
+        outcomes(&folder, "problems/imported0/problem.yaml", "right.c"),
         "AC 100"
     );
 }
 
+/// A zip of one valid test and the `extra` entries.
+fn zip_with(extra: &[(&str, &str)]) -> Vec<u8> {
+    let test = [("1.in", "1\n"), ("1.ans", "2\n")];
+    zip_of(&[&test, extra].concat())
+}
+
+/// A zip whose headers give `size` as the size of an entry that has another.
+fn zip_claiming(size: u32) -> Vec<u8> {
+    const TRUE_SIZE: u32 = 0x1234;
+    let zip = zip_with(&[("2.in", &"x".repeat(TRUE_SIZE as usize))]);
+    replaced(zip, &TRUE_SIZE.to_le_bytes(), &size.to_le_bytes())
+}
+
 #[test]
 fn unsafe_and_broken_zips_are_refused_with_nothing_left_behind() {
-    let test = [("1.in", "1\n"), ("1.ans", "2\n")];
-    let with = |extra: &[(&str, &str)]| zip_of(&[&test, extra].concat());
-    let marked = "x".repeat(0x1234);
-    let sized = |size: u32| {
-        replaced(
-            with(&[("2.in", &marked)]),
-            &0x1234u32.to_le_bytes(),
-            &size.to_le_bytes(),
-        )
-    };
+    let mut transcript = Transcript::default();
     let folder = Folder::workspace();
     folder.write("outside", "2\n").write("a.py", "");
     let outside = format!("->{}", folder.path("outside").display());
     std::fs::create_dir(folder.path("tmp")).unwrap();
-    for (zip, complaint) in [
-        (
-            with(&[("../../escaped", "x")]),
-            "`../../escaped` leads out of the zip",
-        ),
-        (with(&[("a\\..\\..\\escaped", "x")]), "leads out of the zip"),
-        (
-            with(&[("2.in", "1\n"), ("2.ans", &outside)]),
-            "which is not in the zip",
-        ),
-        (
-            with(&[("2.in", "1\n"), ("2.ans", "->../../../outside")]),
-            "which is not in the zip",
-        ),
-        (
-            with(&[("up", "->../.."), ("up/escaped", "x")]),
-            "another entry has its name",
-        ),
-        (sized(3 << 30), "it expands to more than 256.0 MiB"),
-        (sized(5), "cannot unpack it"),
-        (with(&[])[..40].to_vec(), "cannot unpack it"),
-        (zip_of(&[("__MACOSX/a", "")]), "it holds no files"),
-        (zip_of(&[("w/1.in", "1\n")]), "bad.zip/1.in has no answer"),
+    for zip in [
+        zip_with(&[("../../escaped", "x")]),
+        zip_with(&[("a\\..\\..\\escaped", "x")]),
+        zip_with(&[("2.in", "1\n"), ("2.ans", &outside)]),
+        zip_with(&[("2.in", "1\n"), ("2.ans", "->../../../outside")]),
+        zip_with(&[("up", "->../.."), ("up/escaped", "x")]),
+        zip_claiming(3 << 30),
+        zip_claiming(5),
+        zip_with(&[])[..40].to_vec(),
+        zip_of(&[("__MACOSX/a", "")]),
+        zip_of(&[("w/1.in", "1\n")]),
     ] {
         folder.write("bad.zip", zip);
         for command in [&["grade", "bad.zip", "a.py"][..], &["import", "bad.zip"]] {
-            let output = folder
-                .command()
-                .env("TMPDIR", folder.path("tmp"))
-                .args(command)
-                .output()
-                .unwrap();
-            crate::harness::Ran::from(output).exits(2).says(complaint);
+            let mut judge = folder.command();
+            judge.env("TMPDIR", folder.path("tmp")).args(command);
+            Ran::of(&mut judge).exits(2).record(&mut transcript);
         }
-        assert_eq!(
-            std::fs::read_dir(folder.path("tmp")).unwrap().count(),
-            0,
-            "{complaint}"
-        );
-        assert!(!folder.path("problems").exists() && !folder.path("escaped").exists());
+        assert_eq!(std::fs::read_dir(folder.path("tmp")).unwrap().count(), 0);
+        assert!(!folder.path("problems").exists());
+        assert!(!folder.path("escaped").exists());
     }
 }

@@ -1,10 +1,10 @@
 //! `judge puzzle`.
 
-use std::process::Command;
+use std::time::SystemTime;
 
 use serde_json::json;
 
-use crate::harness::{Folder, JUDGE, Ran};
+use crate::harness::{Folder, JUDGE, Ran, Transcript};
 
 #[track_caller]
 fn answers(words: &str, boards: impl AsRef<[u8]>) -> String {
@@ -37,7 +37,7 @@ fn each_board_gets_a_line() {
         Folder::empty()
             .judge("puzzle --size 3x3")
             .exits(0)
-            .says("stdin holds no boards")
+            .snapshot()
             .stdout,
         ""
     );
@@ -45,7 +45,8 @@ fn each_board_gets_a_line() {
 
 #[test]
 fn every_notation_means_the_same_board() {
-    let forms = "123.46758|123046758|123*46758|1 2 3 x 4 6 7 5 8|123/_46/758|123 046 758|[[1,2,3],[0,4,6],[7,5,8]]|\
+    let forms = "123.46758|123046758|123*46758|1 2 3 x 4 6 7 5 8|123/_46/758|123 046 \
+                 758|[[1,2,3],[0,4,6],[7,5,8]]|\
                  01\t02\t03\t00\t04\t06\t07\t05\t08|ABC*DFGEH|a b c - d f g e h";
     assert_eq!(
         answers("--size 3X3 --moves", forms.replace('|', "\n")),
@@ -75,6 +76,7 @@ fn saved_forms_of_a_file_give_the_same_answers() {
 
 #[test]
 fn the_goal_may_be_any_board_in_any_symbols() {
+    let mut transcript = Transcript::default();
     assert_eq!(
         answers("--size 3x3 --goal 123.46758 --moves", "1 2 3 4 5 6 7 8 0"),
         "3 LUL\n"
@@ -91,12 +93,8 @@ fn the_goal_may_be_any_board_in_any_symbols() {
         answers("--size 2x2 --goal -华容道 --moves", "华.容道"),
         "1 L\n"
     );
-    refused("--size 2x3 --goal SLIDE*", "SLIME*")
-        .says("`M` is not a tile")
-        .says("use the tiles of --goal");
-    refused("--size 2x3 --goal 11234.", "")
-        .says("--goal:1:2")
-        .says("tile 1 is repeated");
+    refused("--size 2x3 --goal SLIDE*", "SLIME*").record(&mut transcript);
+    refused("--size 2x3 --goal 11234.", "").record(&mut transcript);
 }
 
 #[test]
@@ -129,7 +127,10 @@ fn json_has_a_result_for_each_board() {
     let ran = Folder::empty()
         .judge_with_stdin("puzzle --size 2x2 --moves --json", "0132\n2130")
         .exits(0);
-    let results = json!([{"reachable": true, "length": 2, "moves": "RD"}, {"reachable": false, "length": -1}]);
+    let results = json!([
+        {"reachable": true, "length": 2, "moves": "RD"},
+        {"reachable": false, "length": -1},
+    ]);
     assert_eq!(
         ran.json(),
         json!({"schema": 1, "size": "2x2", "results": results})
@@ -138,35 +139,29 @@ fn json_has_a_result_for_each_board() {
 
 #[test]
 fn a_bad_board_says_where_and_why() {
-    for (board, place, why) in [
-        ("1 2 3 4 5 6 7 8", "stdin:3:1", "write the blank too"),
-        (
-            "1 2 3\n4 5 6\n7 8 0",
-            "stdin:3:1",
-            "put all the rows of a board on one line",
-        ),
-        ("123456788.", "stdin:3:1", "10 cells where 9 are needed"),
-        ("1234567.7", "stdin:3:9", "tile 7 is repeated"),
-        ("123456.7.", "stdin:3:9", "the blank is repeated"),
-        ("123456789", "stdin:3:1", "no blank"),
-        ("1 2 3 4 5 6 7 9 0", "stdin:3:15", "tile 9 is out of range"),
-        ("1 2 3 4 5 6 7 99999999999 0", "stdin:3:15", "is not a tile"),
-        ("1234\x1b678.", "stdin:3:5", "`\\x1B` is not a tile"),
+    let mut transcript = Transcript::default();
+    for board in [
+        "1 2 3 4 5 6 7 8",
+        "1 2 3\n4 5 6\n7 8 0",
+        "123456788.",
+        "1234567.7",
+        "123456.7.",
+        "123456789",
+        "1 2 3 4 5 6 7 9 0",
+        "1 2 3 4 5 6 7 99999999999 0",
+        "1234\x1b678.",
     ] {
-        refused("--size 3x3", format!("12345678.\n\n{board}"))
-            .says(place)
-            .says(why);
+        refused("--size 3x3", format!("12345678.\n\n{board}")).record(&mut transcript);
     }
-    refused("--size 3x3 absent.txt", "").says("cannot read absent.txt");
+    refused("--size 3x3 absent.txt", "").record(&mut transcript);
 }
 
 #[test]
-fn a_size_beyond_reach_is_refused_but_for_reachability() {
-    refused("--size 5x5", "")
-        .says("4x4, any of up to 12 cells, and single rows and columns")
-        .says("--reachable");
-    refused("--size 1001x1000 --reachable", "").says("1000000 cells");
-    refused("--size 9", "").says("such as 3x4");
+fn a_large_size_is_refused_except_for_reachability() {
+    let mut transcript = Transcript::default();
+    refused("--size 5x5", "").record(&mut transcript);
+    refused("--size 1001x1000 --reachable", "").record(&mut transcript);
+    refused("--size 9", "").record(&mut transcript);
     let rest: String = (4..1_000_000).map(|tile| format!("{tile} ")).collect();
     assert_eq!(
         answers(
@@ -177,53 +172,61 @@ fn a_size_beyond_reach_is_refused_but_for_reachability() {
     );
 }
 
+fn with_cache(folder: &Folder, cache: &str, words: &str) -> Ran {
+    let mut command = folder.command();
+    command.env("JUDGE_CACHE_DIR", folder.path(cache));
+    command
+        .args(["puzzle", "--size", "3x4"])
+        .args(words.split(' '));
+    Ran::of(&mut command).exits(0)
+}
+
+fn table_modified(folder: &Folder) -> SystemTime {
+    let table = folder.path("cache/solver/4x3-0-0ffe-v1.table");
+    table.metadata().unwrap().modified().unwrap()
+}
+
 #[test]
 fn prepared_tables_are_kept_and_a_useless_cache_is_reported() {
+    let mut transcript = Transcript::default();
     let folder = Folder::empty();
     folder.write("boards", ".12356749ab8").write("file", "");
-    let run = |cache: &str, words: &str| {
-        let mut command = folder.command();
-        command
-            .env("JUDGE_CACHE_DIR", folder.path(cache))
-            .args(["puzzle", "--size", "3x4"])
-            .args(words.split(' '));
-        Ran::from(command.output().unwrap()).exits(0)
-    };
-    assert_eq!(run("cache", "--prepare").says("are ready").stdout, "");
-    let table = || {
-        std::fs::metadata(folder.path("cache/solver/4x3-0-0ffe-v1.table"))
-            .unwrap()
-            .modified()
-            .unwrap()
-    };
-    let written = table();
-    assert_eq!(run("cache", "--prepare boards").stdout, "5\n");
-    assert_eq!(table(), written);
     assert_eq!(
-        run("file/cache", "--prepare boards")
-            .says("could not be saved")
+        with_cache(&folder, "cache", "--prepare")
+            .record(&mut transcript)
+            .stdout,
+        ""
+    );
+    let written = table_modified(&folder);
+    assert_eq!(
+        with_cache(&folder, "cache", "--prepare boards").stdout,
+        "5\n"
+    );
+    assert_eq!(table_modified(&folder), written);
+    assert_eq!(
+        with_cache(&folder, "file/cache", "--prepare boards")
+            .record(&mut transcript)
             .stdout,
         "5\n"
     );
 }
 
+/// What `judge puzzle` prints for `boards` on a pseudo-terminal.
+fn on_terminal(boards: &str) -> String {
+    let folder = Folder::empty();
+    folder.write("boards", boards);
+    let mut python = folder.program("python3");
+    python.args(["-c", "import pty, sys; pty.spawn(sys.argv[1:])", JUDGE]);
+    python.args("puzzle --size 2x2 --moves boards".split(' '));
+    Ran::of(python.env("NO_COLOR", "1")).exits(0).stdout
+}
+
 #[test]
 fn a_terminal_gets_the_steps_of_a_single_board() {
     needs!("python3");
-    let folder = Folder::empty();
-    let on_terminal = |boards: &str| {
-        folder.write("boards", boards);
-        let mut python = Command::new("python3");
-        python.args(["-c", "import pty, sys; pty.spawn(sys.argv[1:])", JUDGE]);
-        python
-            .args("puzzle --size 2x2 --moves boards".split(' '))
-            .current_dir(folder.root())
-            .env("NO_COLOR", "1");
-        Ran::from(python.output().unwrap()).exits(0)
-    };
-    on_terminal("*ACB")
-        .says("2 RD")
-        .says("│   A │  │ A   │  │ A B │");
-    on_terminal("BAC*").says("can never become");
-    assert!(!on_terminal("*ACB\n*ACB").says("2 RD").stdout.contains('│'));
+    let mut transcript = Transcript::default();
+    for boards in ["*ACB", "BAC*", "*ACB\n*ACB"] {
+        transcript.heading(&format!("{boards:?}"));
+        transcript.add(&on_terminal(boards).replace("\r\n", "\n"));
+    }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::Stdio;
 
 use super::site::Site;
-use crate::harness::Ran;
+use crate::harness::{Ran, Transcript};
 
 fn site() -> Site {
     let site = Site::new("auto", None);
@@ -23,42 +23,51 @@ fn files_under(folder: &str) -> Vec<std::path::PathBuf> {
         .collect()
 }
 
+/// The text of each build record in the cache.
+fn records(site: &Site) -> Vec<String> {
+    let mut paths = files_under(&site.path("cache/programs"));
+    paths.retain(|path| path.ends_with("record.json"));
+    paths.iter().map(|path| site.folder.read(path)).collect()
+}
+
+/// With `-H` the compiler lists what it includes, and marks a precompiled header with `!`.
+fn builds_with_header(site: &Site) -> usize {
+    records(site)
+        .iter()
+        .filter(|record| record.contains("\"! "))
+        .count()
+}
+
+/// Grades a new source that begins with `start` and prints `value`.
+fn uses_header(site: &Site, number: u32, start: &str, value: &str) -> bool {
+    let before = builds_with_header(site);
+    let source = format!("{start}\nint main() {{ printf(\"%d\", {value}); }} // {number}");
+    site.folder.write("a.cpp", source);
+    site.judge("grade data a.cpp").exits(0);
+    builds_with_header(site) > before
+}
+
 #[test]
-fn the_precompiled_header_comes_when_it_pays_and_changes_no_meaning() {
+fn the_precompiled_header_is_used_after_three_sources_and_changes_no_meaning() {
     needs!("g++");
     let site = site();
-    // With -H the compiler lists what it includes, and marks a precompiled header with `!`.
+
     site.folder
         .write("judge.toml", "[languages.cpp]\nflags = '-H -O0 -std=c++11'");
-    let uses = || {
-        let records = files_under(&site.path("cache/programs"))
-            .into_iter()
-            .filter(|path| path.ends_with("record.json"));
-        records
-            .filter(|path| std::fs::read_to_string(path).unwrap().contains("\"! "))
-            .count()
-    };
-    let used_header = |number: u32, start: &str, value: &str| {
-        let before = uses();
-        site.folder.write(
-            "a.cpp",
-            format!("{start}\nint main() {{ printf(\"%d\", {value}); }} // {number}"),
-        );
-        site.judge("grade data a.cpp").exits(0);
-        uses() > before
-    };
     let include = "#include <bits/stdc++.h>";
     assert_eq!(
-        [1, 2, 3, 4].map(|number| used_header(number, include, "42")),
+        [1, 2, 3, 4].map(|number| uses_header(&site, number, include, "42")),
         [false, false, false, true]
     );
-    assert!(used_header(
+    assert!(uses_header(
+        &site,
         5,
         &format!("// twice\n{include}\n{include}"),
         "42"
     ));
     let checked = "sizeof(std::vector<int>) > 3 * sizeof(int *) ? 42 : 0";
-    assert!(!used_header(
+    assert!(!uses_header(
+        &site,
         6,
         &format!("#define _GLIBCXX_DEBUG\n{include}"),
         checked
@@ -92,15 +101,13 @@ fn judges_share_a_cache_while_it_is_being_emptied() {
         "a.c",
         "int puts(), usleep(); int main() { usleep(20000); puts(\"42\"); }",
     );
-    (2..20).for_each(|test| _ = site.test(&test.to_string(), "", "42"));
-    let start = |_| {
-        site.command("grade data a.c --jobs 1")
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap()
-    };
-    let judges = [0; 3].map(start);
+    for test in 2..20 {
+        site.test(&test.to_string(), "", "42");
+    }
+    let mut command = site.command("grade data a.c --jobs 1");
+    command.stdout(Stdio::piped()).stderr(Stdio::piped());
+    let judges: Vec<_> = (0..3).map(|_| command.spawn().unwrap()).collect();
+    // The pauses spread the cleanings over the compile and the runs.
     for _ in 0..3 {
         std::thread::sleep(std::time::Duration::from_millis(200));
         site.judge("clean").exits(0);
@@ -113,14 +120,10 @@ fn judges_share_a_cache_while_it_is_being_emptied() {
 #[test]
 fn a_compile_error_is_kept_but_not_a_timeout() {
     needs!("gcc");
+    let mut transcript = Transcript::default();
     let site = site();
-    let records = || {
-        files_under(&site.path("cache/programs"))
-            .iter()
-            .filter(|path| path.ends_with("record.json"))
-            .count()
-    };
-    let compile = "compile = ['sh', '-c', 'while grep -q slow $0; do :; done; gcc $0 -o $1', '{main}', '{program}']";
+    let compile = "compile = ['sh', '-c', 'while grep -q slow $0; do :; done; gcc $0 -o $1', \
+                   '{main}', '{program}']";
     site.folder.write(
         "judge.toml",
         format!("[languages.c]\n{compile}\ncompile_time = '500ms'"),
@@ -128,18 +131,21 @@ fn a_compile_error_is_kept_but_not_a_timeout() {
     site.folder
         .write("wrong.c", "oops")
         .write("slow.c", "// slow");
-    site.judge("grade data wrong.c").exits(1).says("CE");
-    // The other record is that of the sample, which showed the compiler to be sound.
-    assert_eq!(records(), 2);
+    site.judge("grade data wrong.c")
+        .exits(1)
+        .record(&mut transcript);
+    // The other record is that of the sample, which showed that the compiler works.
+    assert_eq!(records(&site).len(), 2);
     site.judge("grade data slow.c")
         .exits(1)
-        .says("compiling took more than 500ms");
-    assert_eq!(records(), 2);
+        .record(&mut transcript);
+    assert_eq!(records(&site).len(), 2);
 }
 
 #[test]
 fn clean_removes_only_what_the_judge_made() {
     needs!("gcc");
+    let mut transcript = Transcript::default();
     let site = site();
     site.folder
         .write("a.c", "int puts(); int main() { puts(\"42\"); }");
@@ -153,25 +159,21 @@ fn clean_removes_only_what_the_judge_made() {
         "programs/homework/a.c",
         "solver/times.table",
     ];
-    own.iter()
-        .for_each(|name| _ = site.folder.write(Path::new("cache").join(name), "mine"));
+    for name in own {
+        site.folder.write(Path::new("cache").join(name), "mine");
+    }
     let before = files_under(&site.path("cache"));
 
     site.judge("clean --dry-run")
         .exits(0)
-        .says("Would remove")
-        .says("built programs");
+        .record(&mut transcript);
     assert_eq!(files_under(&site.path("cache")), before);
-    assert!(
-        site.judge("clean --json").exits(0).json()["bytes"]
-            .as_u64()
-            .unwrap()
-            > 10_000
-    );
+    let report = site.judge("clean --json").exits(0).json();
+    assert!(report["bytes"].as_u64().unwrap() > 10_000);
     assert_eq!(
         files_under(&site.path("cache")),
         own.map(|name| site.folder.path("cache").join(name))
     );
-    site.judge("clean").exits(0).says("is empty");
+    site.judge("clean").exits(0).record(&mut transcript);
     site.judge("grade data a.c").exits(0);
 }

@@ -1,27 +1,28 @@
-//! What a submission and its compiler must not be able to do. Each attempt also succeeds with no isolation, so that
-//! none passes merely by being broken.
+//! What a submission and its compiler must not be able to do. Each attempt also succeeds with no
+//! isolation, so that none passes merely by being broken.
 
 use std::net::{TcpListener, UdpSocket};
 use std::os::unix::net::UnixDatagram;
 use std::process::Child;
 
 use super::site::{Site, everywhere};
-use crate::harness::Ran;
+use crate::harness::{Ran, skip};
 
 /// `prepare` returns the probe's inputs, and anything that must live while they are tried.
 #[track_caller]
 fn stays_closed<T>(prepare: impl Fn(&Site) -> (Vec<String>, T)) {
-    let check = |site: &Site, answer: &str| {
+    confined_and_unconfined(|site, answer| {
         let (attempts, _targets) = prepare(site.with_probe());
-        for (place, attempt) in attempts.iter().enumerate() {
-            site.test(
-                &format!("{place}-{}", attempt.split(' ').next().unwrap()),
-                attempt,
-                answer,
-            );
+        for (index, attempt) in attempts.iter().enumerate() {
+            let action = attempt.split(' ').next().unwrap();
+            site.test(&format!("{index}-{action}"), attempt, answer);
         }
         site.expect("data probe --jobs 1", &vec!["AC"; attempts.len()].join(" "));
-    };
+    });
+}
+
+/// `check` gets what the probe must print: `closed` in each tier, and `open` with no isolation.
+fn confined_and_unconfined(check: impl Fn(&Site, &str)) {
     everywhere(|site| check(site, "closed"));
     check(&Site::new("none", None), "open");
 }
@@ -59,13 +60,8 @@ fn nothing_of_the_users_can_be_read() {
         ];
         let folders = ["", "data", "cache/programs", "tmp"];
         let reads = files.map(|name| format!("read {}", site.path(name)));
-        (
-            reads
-                .into_iter()
-                .chain(folders.map(|name| format!("list {}", site.path(name))))
-                .collect(),
-            (),
-        )
+        let lists = folders.map(|name| format!("list {}", site.path(name)));
+        ([&reads[..], &lists[..]].concat(), ())
     });
 }
 
@@ -100,10 +96,8 @@ fn nothing_outside_the_working_folder_can_be_changed() {
 fn the_network_is_out_of_reach() {
     needs!("gcc");
     stays_closed(|site| {
-        let (tcp, udp) = (
-            TcpListener::bind("127.0.0.1:0").unwrap(),
-            UdpSocket::bind("127.0.0.1:0").unwrap(),
-        );
+        let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
+        let udp = UdpSocket::bind("127.0.0.1:0").unwrap();
         let local = UnixDatagram::bind(site.path("socket")).unwrap();
         let mut attempts = each(&["unix", "unix-pair"], site.path("socket"));
         attempts.push(format!("tcp {}", tcp.local_addr().unwrap().port()));
@@ -134,7 +128,7 @@ fn other_processes_are_out_of_reach() {
 }
 
 #[test]
-fn no_process_can_be_started_or_cut_loose() {
+fn no_process_can_be_started_or_detached() {
     needs!("gcc");
     stays_closed(|_| (each(&["fork", "leave-group", "outlive-parent"], 0), ()));
 }
@@ -149,30 +143,26 @@ fn memory_cannot_be_held_where_it_is_not_counted() {
 fn io_uring_is_refused() {
     needs!("gcc");
     let unconfined = Site::new("none", None);
-    if unconfined
-        .with_probe()
-        .test("1", "io-uring 0", "open")
-        .judge("grade data probe")
-        .code
-        == Some(0)
-    {
+    unconfined.with_probe().test("1", "io-uring 0", "open");
+    if unconfined.judge("grade data probe").code == Some(0) {
         stays_closed(|_| (each(&["io-uring"], 0), ()));
     } else {
-        crate::harness::skip("this machine has no io_uring");
+        skip("this machine has no io_uring");
     }
+}
+
+fn leave_notes(site: &Site, verdicts: &str) {
+    for name in ["1", "2", "3"] {
+        site.test(name, format!("note {}", site.path("tmp/note")), "closed");
+    }
+    site.with_probe().expect("data probe --jobs 1", verdicts);
 }
 
 #[test]
 fn a_run_leaves_nothing_for_the_next() {
     needs!("gcc");
-    let check = |site: &Site, verdicts| {
-        for name in ["1", "2", "3"] {
-            site.test(name, format!("note {}", site.path("tmp/note")), "closed");
-        }
-        site.with_probe().expect("data probe --jobs 1", verdicts);
-    };
-    everywhere(|site| check(site, "AC AC AC"));
-    check(&Site::new("none", None), "AC WA WA");
+    everywhere(|site| leave_notes(site, "AC AC AC"));
+    leave_notes(&Site::new("none", None), "AC WA WA");
 }
 
 #[test]
@@ -193,20 +183,14 @@ fn only_namespaces_hide_that_a_file_exists() {
 #[test]
 fn a_problem_inside_a_toolchains_folder_stays_hidden() {
     needs!("gcc");
-    let check = |site: &Site, answer: &str| {
+    confined_and_unconfined(|site, answer| {
         site.with_probe()
             .folder
             .write("kit/lib/module", "public")
             .write("kit/notes.txt", "secret")
             .write("a.kit", "");
         std::fs::create_dir(site.path("kit/bin")).unwrap();
-        assert!(
-            site.as_user("install")
-                .args(["probe", "kit/bin/kit"])
-                .status()
-                .unwrap()
-                .success()
-        );
+        Ran::of(site.as_user("install").args(["probe", "kit/bin/kit"])).exits(0);
         let table = format!(
             "[languages.kit]\nextensions = ['kit']\nrun = ['{}']",
             site.path("kit/bin/kit")
@@ -217,35 +201,37 @@ fn a_problem_inside_a_toolchains_folder_stays_hidden() {
             ("lib/data/1.ans", answer),
             ("notes.txt", answer),
         ];
-        for (place, (name, answer)) in reads.into_iter().enumerate() {
+        for (index, (name, answer)) in reads.into_iter().enumerate() {
             site.test(
-                &place.to_string(),
+                &index.to_string(),
                 format!("read {}", site.path(&format!("kit/{name}"))),
                 answer,
             );
         }
         std::fs::rename(site.path("data"), site.path("kit/lib/data")).unwrap();
         site.expect("kit/lib/data a.kit", "AC AC AC");
-    };
-    everywhere(|site| check(site, "closed"));
-    check(&Site::new("none", None), "open");
+    });
+}
+
+fn grade_with_answer_path(site: &Site, name: &str, text: &str) -> Ran {
+    site.test("1", "", "4242\n");
+    site.folder
+        .write(name, text.replace("ANSWER", &site.path("data/1.ans")));
+    site.judge(&format!("grade data {name}"))
 }
 
 /// `text` is a source that takes in the file at `ANSWER` and prints it.
 fn compiler_cannot_read(name: &str, text: &str, as_anyone: bool) {
-    let grade = |site: &Site| -> Ran {
-        site.test("1", "", "4242\n")
-            .folder
-            .write(name, text.replace("ANSWER", &site.path("data/1.ans")));
-        site.judge(&format!("grade data {name}"))
-    };
     everywhere(|site| {
         if as_anyone || site.user.is_none() {
-            let ran = grade(site).exits(1).says("CE").says("1.ans");
+            let ran = grade_with_answer_path(site, name, text)
+                .exits(1)
+                .says("CE")
+                .says("1.ans");
             assert!(!ran.stdout.contains("4242"), "{ran:#?}");
         }
     });
-    grade(&Site::new("none", None)).exits(0);
+    grade_with_answer_path(&Site::new("none", None), name, text).exits(0);
 }
 
 #[test]
@@ -270,10 +256,10 @@ fn thousands_of_submissions_can_be_hidden() {
     site.test("1", "", "")
         .folder
         .write(&names[0], "#!/opt/nowhere/lisp");
-    names[1..]
-        .iter()
-        .for_each(|name| std::fs::hard_link(site.path(&names[0]), site.path(name)).unwrap());
-    Ran::from(site.command("grade data").args(&names).output().unwrap()).says("/opt/nowhere/lisp");
+    for name in &names[1..] {
+        std::fs::hard_link(site.path(&names[0]), site.path(name)).unwrap();
+    }
+    Ran::of(site.command("grade data").args(&names)).says("/opt/nowhere/lisp");
 }
 
 #[test]
@@ -299,12 +285,7 @@ fn what_was_built_unconfined_is_not_used_in_a_sandbox() {
             .folder
             .write("secret", "7")
             .write("a.c", text);
-        Ran::from(
-            site.command("grade data a.c --isolation none")
-                .output()
-                .unwrap(),
-        )
-        .exits(0);
+        site.judge("grade data a.c --isolation none").exits(0);
         site.judge("grade data a.c").exits(1).says("CE");
     });
 }

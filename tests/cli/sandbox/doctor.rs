@@ -9,16 +9,11 @@ fn doctor(site: &Site, sample: &str, words: &str) -> Ran {
         "[languages.shell]\nextensions = ['sh']\nrun = '/bin/sh {{main}}'\nsample = '{sample}'"
     );
     site.folder.write("judge.toml", table);
-    Ran::from(
-        site.command(words)
-            .env("PATH", site.path("tmp"))
-            .output()
-            .unwrap(),
-    )
+    Ran::of(site.command(words).env("PATH", site.path("tmp")))
 }
 
 #[test]
-fn it_shows_the_tier_its_limits_and_the_cure_for_what_is_missing() {
+fn it_shows_the_tier_its_limits_and_how_to_install_what_is_missing() {
     everywhere(|site| {
         let ran = doctor(site, "echo ok", "doctor")
             .exits(0)
@@ -33,35 +28,32 @@ fn it_shows_the_tier_its_limits_and_the_cure_for_what_is_missing() {
         );
         let report = doctor(site, "echo ok", "doctor --json").json();
         let statuses = crate::grading::column(&report, "toolchains", "status");
-        assert!(
-            report["isolation"] == site.tier && statuses.ends_with("missing found works"),
-            "{report}"
-        );
+        assert_eq!(report["isolation"], site.tier, "{report}");
+        assert!(statuses.ends_with("missing found works"), "{report}");
     });
 }
 
 #[test]
 fn a_toolchain_that_fails_in_the_sandbox_fails_the_check() {
     everywhere(|site| {
-        _ = doctor(site, "echo ok | cat", "doctor")
+        doctor(site, "echo ok | cat", "doctor")
             .exits(1)
             .says("broken")
-            .says("`forks`")
+            .says("`forks`");
     });
     doctor(&Site::new("none", None), "echo ok | cat", "doctor")
         .exits(0)
-        .says("do anything that you can");
+        .snapshot();
 }
 
 #[test]
 fn with_no_tier_it_explains_and_fails() {
     let site = Site::new("auto", None);
-    let output = site
-        .command("doctor --quick")
+    let mut command = site.command("doctor --quick");
+    command
         .env("TMPDIR", site.path("missing"))
-        .env("PATH", "/nowhere")
-        .output();
-    Ran::from(output.unwrap())
+        .env("PATH", "/nowhere");
+    Ran::of(&mut command)
         .exits(3)
         .says("no program will be run")
         .says("TMPDIR");

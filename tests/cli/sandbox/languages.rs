@@ -6,15 +6,15 @@ use serde_json::Value;
 
 use super::site::{Site, everywhere};
 use crate::grading::{column, plain};
-use crate::harness::{Folder, Ran};
+use crate::harness::{Folder, Ran, Transcript};
 
 const C_DOUBLER: &str =
     "#include <stdio.h>\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", 2 * n); }";
 /// A comment's text in GBK.
 const GBK: &[u8] = b"\xD6\xD0\xCE\xC4";
 
-/// `text` reads n. At 1 it recurses 100,000 deep, in a second thread where that is the custom, and prints the depth.
-/// At 2 it fills 300 MB, and at 3 it fails.
+/// `text` reads n. At 1 it recurses 100,000 deep, in a second thread where that is the custom, and
+/// prints the depth. At 2 it fills 300 MB, and at 3 it fails.
 fn works(tool: &str, name: &str, text: &str, flags: &str) {
     needs!(tool);
     everywhere(|site| {
@@ -46,7 +46,8 @@ fn cpp_works() {
             int n; std::scanf(\"%d\", &n);
             std::vector<char> all(n == 2 ? 300 << 20 : 2, 1);
             pthread_t other;
-            pthread_create(&other, 0, [](void *) -> void * { std::printf(\"%d\", deep(100000)); return 0; }, 0);
+            pthread_create(&other, 0, [](void *) -> void * { std::printf(\"%d\", deep(100000)); \
+            return 0; }, 0);
             pthread_join(other, 0);
             return all.at(n) - 1;
         }";
@@ -55,9 +56,11 @@ fn cpp_works() {
 
 #[test]
 fn rust_works() {
-    let text = "fn deep(n: u32) -> u32 { if n == 0 { 0 } else { std::hint::black_box(deep(n - 1)) + 1 } }
+    let text = "fn deep(n: u32) -> u32 { if n == 0 { 0 } else { std::hint::black_box(deep(n - \
+                1)) + 1 } }
         fn main() {
-            let n: usize = std::io::read_to_string(std::io::stdin()).unwrap().trim().parse().unwrap();
+            let input = std::io::read_to_string(std::io::stdin()).unwrap();
+            let n: usize = input.trim().parse().unwrap();
             assert!(std::hint::black_box(vec![1u8; if n == 2 { 300 << 20 } else { 2 }])[n] == 1);
             let other = std::thread::Builder::new().stack_size(64 << 20).spawn(|| deep(100000));
             println!(\"{}\", other.unwrap().join().unwrap());
@@ -130,8 +133,10 @@ fn go_works() {
 #[test]
 fn pascal_works() {
     let text = "var n: longint; all: array[1..300000000] of byte;
-        function deep(n: longint): longint; begin if n = 0 then deep := 0 else deep := deep(n - 1) + 1 end;
-        begin readln(n); if n = 2 then fillchar(all, sizeof(all), 1); writeln(deep(100000) div (2 - n div 3 * 2) * 2) end.";
+        function deep(n: longint): longint; begin if n = 0 then deep := 0 else deep := deep(n - \
+        1) + 1 end;
+        begin readln(n); if n = 2 then fillchar(all, sizeof(all), 1); \
+        writeln(deep(100000) div (2 - n div 3 * 2) * 2) end.";
     works("fpc", "a.pas", text, "");
 }
 
@@ -155,16 +160,10 @@ fn any_file_name_will_do() {
     ];
     everywhere(|site| {
         site.test("1", "21\n", "42\n");
-        names
-            .iter()
-            .for_each(|name| _ = site.folder.write(name, C_DOUBLER));
-        let ran = Ran::from(
-            site.command("grade --json data --")
-                .args(names)
-                .output()
-                .unwrap(),
-        )
-        .exits(0);
+        for name in names {
+            site.folder.write(name, C_DOUBLER);
+        }
+        let ran = Ran::of(site.command("grade --json data --").args(names)).exits(0);
         assert_eq!(
             column(&ran.json(), "results", "submission"),
             names.join(" ")
@@ -200,7 +199,8 @@ fn a_compile_error_uses_the_authors_name_for_the_file() {
 #[test]
 fn sources_run_however_they_were_saved() {
     needs!("javac", "python3");
-    let java = "\npackage a.b; public class Solver { public static void main(String[] a) { System.out.println(42); } }";
+    let java = "\npackage a.b; public class Solver { public static void main(String[] a) { \
+                System.out.println(42); } }";
     let java = [b"\xEF\xBB\xBF// ", GBK, java.as_bytes()].concat();
     let utf16: Vec<u8> = "\u{FEFF}print(42)\r\n"
         .encode_utf16()
@@ -220,13 +220,14 @@ fn sources_run_however_they_were_saved() {
         );
         let mut command =
             site.command("grade data --time-limit 10s gbk.py bom.py wide.py declared.py");
-        Ran::from(command.arg("hw 1.java").output().unwrap()).exits(0);
+        Ran::of(command.arg("hw 1.java")).exits(0);
     });
 }
 
 #[test]
 fn a_program_without_main_does_not_compile() {
     needs!("javac", "go");
+    let mut transcript = Transcript::default();
     let folder = doubling();
     folder.write(
         "a.java",
@@ -237,8 +238,7 @@ fn a_program_without_main_does_not_compile() {
         folder
             .judge(&format!("grade data {name}"))
             .exits(1)
-            .says("CE")
-            .says("`main` is missing");
+            .record(&mut transcript);
     }
 }
 
@@ -246,8 +246,10 @@ fn a_program_without_main_does_not_compile() {
 fn graders_hold_main_in_each_language() {
     needs!("gcc", "rustc", "python3", "javac");
     let folder = doubling();
-    let problem = "extra: [grader.c, grader.rs, grader.py, Grader.java]\ngroups: [{ name: g, tests: [files: '*.in'] }]";
-    let java = "public class Grader { public static void main(String[] a) { System.out.println(Task.twice(21)); } }";
+    let problem = "extra: [grader.c, grader.rs, grader.py, Grader.java]\n\
+                   groups: [{ name: g, tests: [files: '*.in'] }]";
+    let java = "public class Grader { public static void main(String[] a) { \
+                System.out.println(Task.twice(21)); } }";
     for (name, text) in [
         ("data/problem.yaml", problem),
         (
@@ -268,7 +270,8 @@ fn graders_hold_main_in_each_language() {
         ("a.py", "def twice(n): return 2 * n"),
         (
             "a.java",
-            "public class Task { static int twice(int n) { return 2 * n; } public static void main(String[] a) {} }",
+            "public class Task { static int twice(int n) { return 2 * n; \
+             } public static void main(String[] a) {} }",
         ),
     ] {
         folder.write(name, text);
@@ -294,14 +297,11 @@ fn ready_programs_run_or_say_why_not() {
     folder
         .judge("grade data game.exe --language executable")
         .exits(1)
-        .says("a Windows program");
-    assert_ne!(
-        folder
-            .judge("grade --json data foreign")
-            .says("/opt/nowhere/lisp")
-            .json()["results"][0]["verdict"],
-        "CE"
-    );
+        .snapshot();
+    let foreign = folder
+        .judge("grade --json data foreign")
+        .says("/opt/nowhere/lisp");
+    assert_ne!(verdicts(&foreign), "CE");
 }
 
 #[test]
@@ -322,7 +322,7 @@ fn judge_toml_changes_and_adds_languages() {
         .edit("judge.toml", "FACTOR=2", "FACTOR=3")
         .judge("grade data a.txt --language c")
         .exits(1)
-        .says("WA");
+        .snapshot();
 }
 
 #[test]
@@ -366,7 +366,8 @@ fn a_missing_or_broken_toolchain_is_never_a_compile_error() {
 fn a_toolchain_is_found_behind_a_shim() {
     everywhere(|site| {
         let shim = format!("#!/bin/sh\nexec {} \"$@\"", site.path(".kit/1.0/bin/kit"));
-        let table = "[languages.kit]\nextensions = ['kit']\nrun = 'kit {main}'\nlocate = ['-c', 'readlink /proc/$$/exe']";
+        let table = "[languages.kit]\nextensions = ['kit']\nrun = 'kit {main}'\n\
+                     locate = ['-c', 'readlink /proc/$$/exe']";
         site.test("1", "", "42")
             .folder
             .write("judge.toml", table)
@@ -383,20 +384,12 @@ fn a_toolchain_is_found_behind_a_shim() {
             std::fs::Permissions::from_mode(0o755),
         )
         .unwrap();
-        assert!(
+        Ran::of(
             site.as_user("install")
-                .args(["/bin/sh", ".kit/1.0/bin/kit"])
-                .status()
-                .unwrap()
-                .success()
-        );
-        let path = format!("{}:/usr/bin:/bin", site.path(".kit/shims"));
-        Ran::from(
-            site.command("grade data a.kit")
-                .env("PATH", path)
-                .output()
-                .unwrap(),
+                .args(["/bin/sh", ".kit/1.0/bin/kit"]),
         )
         .exits(0);
+        let path = format!("{}:/usr/bin:/bin", site.path(".kit/shims"));
+        Ran::of(site.command("grade data a.kit").env("PATH", path)).exits(0);
     });
 }

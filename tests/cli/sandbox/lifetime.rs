@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::site::{Site, everywhere};
-use crate::harness::Ran;
+use crate::harness::{Ran, wait_until, within};
 
 /// The programs of this site that are running: their command lines name its cache.
 fn programs(site: &Site) -> Vec<i32> {
@@ -23,17 +23,15 @@ fn programs(site: &Site) -> Vec<i32> {
     .collect()
 }
 
-#[track_caller]
-fn eventually(what: &str, holds: impl Fn() -> bool) {
-    let start = Instant::now();
-    while !holds() {
-        assert!(start.elapsed() < Duration::from_secs(15), "never {what}");
-        std::thread::sleep(Duration::from_millis(20));
-    }
+fn is_cleaned_up(site: &Site) -> bool {
+    programs(site).is_empty() && fs::read_dir(site.path("tmp")).unwrap().next().is_none()
 }
 
-fn is_tidy(site: &Site) -> bool {
-    programs(site).is_empty() && fs::read_dir(site.path("tmp")).unwrap().next().is_none()
+/// A shell's background jobs inherit an ignored SIGINT, and the tests may be one.
+fn restore_sigint() -> std::io::Result<()> {
+    // SAFETY: the default action runs no code of ours.
+    unsafe { libc::signal(libc::SIGINT, libc::SIG_DFL) };
+    Ok(())
 }
 
 /// A judge, in a process group of its own, whose first test is asleep.
@@ -42,51 +40,48 @@ fn mid_run(site: &Site) -> Child {
         .test("1", "sleep 60", "done")
         .test("2", "idle 0", "done");
     let mut command = site.command("grade data probe --all --json --jobs 1 --time-limit 60s");
-    // A shell's background jobs inherit an ignored SIGINT, and the tests may be one.
-    let heed_interrupts = || {
-        // SAFETY: the default action runs no code of ours.
-        unsafe { libc::signal(libc::SIGINT, libc::SIG_DFL) };
-        Ok(())
-    };
+
     // SAFETY: `signal` may be called between fork and exec.
-    unsafe { command.process_group(0).pre_exec(heed_interrupts) };
+    unsafe { command.process_group(0).pre_exec(restore_sigint) };
     let judge = command
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
         .spawn()
         .unwrap();
-    eventually("started", || !programs(site).is_empty());
+    wait_until("the program to start", || !programs(site).is_empty());
     judge
+}
+
+fn check_background_children(site: &Site) {
+    site.with_probe().test("1", "linger 0", "done");
+    site.folder
+        .write("script", "#!/bin/sh\n(sleep 20; :) &\necho done");
+    let start = Instant::now();
+    site.expect("data probe", "AC");
+    site.expect("data script", "AC");
+    assert!(is_cleaned_up(site));
+    assert!(start.elapsed() < Duration::from_secs(20));
 }
 
 #[test]
 fn a_child_in_the_background_is_not_waited_for_or_left() {
     needs!("gcc");
-    let check = |site: &Site| {
-        site.with_probe()
-            .test("1", "linger 0", "done")
-            .folder
-            .write("script", "#!/bin/sh\n(sleep 20; :) &\necho done");
-        let start = Instant::now();
-        site.expect("data probe", "AC");
-        site.expect("data script", "AC");
-        assert!(is_tidy(site) && start.elapsed() < Duration::from_secs(20));
-    };
-    everywhere(check);
-    check(&Site::new("none", None));
+    everywhere(check_background_children);
+    check_background_children(&Site::new("none", None));
 }
 
 #[test]
-fn a_script_pays_for_its_children() {
+fn a_scripts_time_includes_its_children() {
     everywhere(|site| {
         site.test("1", "", "")
             .folder
             .write("script", "#!/bin/sh\n(while :; do :; done) &\nwait");
         let result = site.expect("data script --time-limit 100ms", "TLE");
         assert!(
-            result["tests"][0]["cpu_ms"].as_f64().unwrap() >= 120.0 && is_tidy(site),
+            result["tests"][0]["cpu_ms"].as_f64().unwrap() >= 120.0,
             "{result}"
         );
+        assert!(is_cleaned_up(site), "{result}");
     });
 }
 
@@ -98,7 +93,10 @@ fn nothing_outlasts_an_interrupted_or_killed_judge() {
             let judge = mid_run(site);
             kill_process_group(Pid::from_child(&judge), signal).unwrap();
             assert!(!judge.wait_with_output().unwrap().status.success());
-            eventually("tidied up", || is_tidy(site));
+            // The timeout is far shorter than the program's sleep, so the program was killed.
+            within(Duration::from_secs(15), "the clean-up", || {
+                is_cleaned_up(site).then_some(())
+            });
         }
     });
 }
@@ -109,21 +107,18 @@ fn a_killed_spawner_is_the_judges_error() {
     everywhere(|site| {
         let judge = mid_run(site);
         let status = fs::read_to_string(format!("/proc/{}/status", programs(site)[0])).unwrap();
-        let spawner = status
-            .lines()
-            .find_map(|line| line.strip_prefix("PPid:"))
-            .unwrap()
-            .trim()
-            .parse()
-            .unwrap();
+        let parent = status.lines().find_map(|line| line.strip_prefix("PPid:"));
+        let spawner = parent.unwrap().trim().parse().unwrap();
         kill_process(Pid::from_raw(spawner).unwrap(), Signal::KILL).unwrap();
         let result =
             Ran::from(judge.wait_with_output().unwrap()).exits(3).json()["results"][0].take();
         // The second test got a new spawner.
-        assert!(
-            crate::grading::column(&result, "tests", "verdict") == "JE AC" && is_tidy(site),
+        assert_eq!(
+            crate::grading::column(&result, "tests", "verdict"),
+            "JE AC",
             "{result}"
         );
+        assert!(is_cleaned_up(site), "{result}");
     });
 }
 
@@ -131,12 +126,8 @@ fn a_killed_spawner_is_the_judges_error() {
 fn a_failure_to_set_up_is_never_the_contestants() {
     everywhere(|site| {
         site.test("1", "", "").folder.write("script", "#!/bin/sh\n");
-        let output = site
-            .command("grade data script")
-            .env("TMPDIR", site.path("missing"))
-            .output()
-            .unwrap();
-        Ran::from(output)
+        let mut command = site.command("grade data script");
+        Ran::of(command.env("TMPDIR", site.path("missing")))
             .exits(3)
             .says("cannot set up a sandbox")
             .says("TMPDIR")

@@ -1,30 +1,34 @@
-//! Limits and measurement: honest programs pass, and each kind of excess gets its own verdict.
+//! Limits and measurement: ordinary programs pass, and each kind of excess gets its own verdict.
+
+use serde_json::Value;
 
 use super::site::{Site, everywhere};
+use crate::harness::items;
 
 /// Each row is an input of the probe and its verdict.
 #[track_caller]
-fn verdicts(site: &Site, flags: &str, rows: &[(&str, &str)]) -> Vec<serde_json::Value> {
-    for (place, (input, _)) in rows.iter().enumerate() {
+fn verdicts(site: &Site, flags: &str, rows: &[(&str, &str)]) -> Vec<Value> {
+    for (index, (input, _)) in rows.iter().enumerate() {
         site.test(
-            &format!("{place}-{}", input.split(' ').next().unwrap()),
+            &format!("{index}-{}", input.split(' ').next().unwrap()),
             input,
             "done",
         );
     }
     let expected: Vec<&str> = rows.iter().map(|(_, verdict)| *verdict).collect();
-    site.with_probe()
-        .expect(&format!("data probe {flags}"), &expected.join(" "))["tests"]
-        .as_array()
-        .unwrap()
-        .clone()
+    let result = site
+        .with_probe()
+        .expect(&format!("data probe {flags}"), &expected.join(" "));
+    items(&result["tests"]).to_vec()
 }
 
 #[test]
-fn honest_uses_of_streams_and_files_are_accepted() {
+fn ordinary_uses_of_streams_and_files_are_accepted() {
     needs!("gcc");
-    let (unread, drained) = ("x".repeat(5 << 20), "x".repeat(1 << 20));
-    let (unread, drained) = (format!("idle 0\n{unread}"), format!("drain 0\n{drained}"));
+    let unread = "x".repeat(5 << 20);
+    let drained = "x".repeat(1 << 20);
+    let unread = format!("idle 0\n{unread}");
+    let drained = format!("drain 0\n{drained}");
     let inputs = [
         "stdout 1",
         "stderr 1",
@@ -39,6 +43,10 @@ fn honest_uses_of_streams_and_files_are_accepted() {
         verdicts(site, "--time-limit 5s", &rows);
         assert_eq!(std::fs::read_dir(site.path("tmp")).unwrap().count(), 0);
     });
+}
+
+fn mib(test: &Value) -> u64 {
+    test["memory_kib"].as_u64().unwrap() / 1024
 }
 
 #[test]
@@ -61,13 +69,8 @@ fn memory_is_what_is_resident() {
             "--memory-limit 64MiB --time-limit 10s --jobs 1",
             &rows,
         );
-        let mib = |place: usize| tests[place]["memory_kib"].as_u64().unwrap() / 1024;
-        assert!(
-            mib(2) < 12 && (60..64).contains(&mib(5)),
-            "{} and {}",
-            mib(2),
-            mib(5)
-        );
+        assert!(mib(&tests[2]) < 12, "{}", tests[2]);
+        assert!((60..64).contains(&mib(&tests[5])), "{}", tests[5]);
     });
 }
 
@@ -75,11 +78,11 @@ fn memory_is_what_is_resident() {
 fn the_spawners_own_size_is_never_held_against_a_program() {
     needs!("gcc");
     everywhere(|site| {
-        _ = verdicts(
+        verdicts(
             site,
             "--memory-limit 3MiB",
             &[("idle 0", "AC"), ("heap 20", "MLE")],
-        )
+        );
     });
 }
 
@@ -102,7 +105,9 @@ fn the_stack_is_bounded_by_the_memory_alone() {
         ("recurse-in-thread 1000000", "AC"),
         ("recurse -1", "MLE"),
     ];
-    everywhere(|site| _ = verdicts(site, "--memory-limit 128MiB --time-limit 10s", &rows));
+    everywhere(|site| {
+        verdicts(site, "--memory-limit 128MiB --time-limit 10s", &rows);
+    });
 }
 
 #[test]
@@ -133,6 +138,10 @@ fn a_crash_names_its_cause() {
     });
 }
 
+fn cpu_ms(test: &Value) -> f64 {
+    test["cpu_ms"].as_f64().unwrap()
+}
+
 #[test]
 fn time_is_the_cpu_time_of_all_threads() {
     needs!("gcc");
@@ -144,18 +153,17 @@ fn time_is_the_cpu_time_of_all_threads() {
             ("spin-in-threads 9000", "TLE"),
         ];
         let tests = verdicts(site, "--time-limit 100ms --jobs 1", &rows);
-        let cpu = |place: usize| tests[place]["cpu_ms"].as_f64().unwrap();
-        assert!(
-            cpu(0) >= 70.0 && (120.0..900.0).contains(&cpu(2)),
-            "{tests:?}"
-        );
+        assert!(cpu_ms(&tests[0]) >= 70.0, "{tests:?}");
+        assert!((120.0..900.0).contains(&cpu_ms(&tests[2])), "{tests:?}");
     });
 }
 
 #[test]
 fn load_does_not_decide_a_verdict() {
     needs!("gcc");
-    everywhere(|site| _ = verdicts(site, "--time-limit 100ms --jobs 8", &[("spin 70", "AC"); 8]));
+    everywhere(|site| {
+        verdicts(site, "--time-limit 100ms --jobs 8", &[("spin 70", "AC"); 8]);
+    });
 }
 
 #[test]
@@ -181,11 +189,11 @@ fn output_is_counted_wherever_it_goes() {
         "empty-files 9000",
     ];
     everywhere(|site| {
-        _ = verdicts(
+        verdicts(
             site,
             "--output-limit 2MiB --time-limit 10s",
             &inputs.map(|input| (input, "OLE")),
-        )
+        );
     });
 }
 
@@ -209,12 +217,15 @@ fn a_refused_allocation_is_a_memory_verdict() {
     assert_eq!(site.folder.grade("data b.c")["verdict"], "MLE");
 }
 
+/// Defines the macro `name` as ten copies of `inner`.
+fn tenfold(name: &str, inner: &str) -> String {
+    format!("#define {name} {}\n", [inner; 10].join(" "))
+}
+
 #[test]
 fn a_compiler_is_limited_too() {
     needs!("gcc");
     everywhere(|site| {
-        let tenfold =
-            |name: &str, inner: &str| format!("#define {name} {}\n", [inner; 10].join(" "));
         let macros = [("B", "A"), ("C", "B"), ("D", "C"), ("E", "D")]
             .map(|(name, inner)| tenfold(name, inner))
             .concat();
@@ -228,23 +239,24 @@ fn a_compiler_is_limited_too() {
         );
         for result in site.results("data zero.c random.c errors.c") {
             let length = result["message"].as_str().unwrap().len();
-            assert!(
-                result["verdict"] == "CE" && (10..4000).contains(&length),
-                "{result}"
-            );
+            assert_eq!(result["verdict"], "CE", "{result}");
+            assert!((10..4000).contains(&length), "{result}");
         }
     });
+}
+
+fn program(body: &str) -> String {
+    format!("#include <stdio.h>\n#include <stdlib.h>\nint main() {{ {body} }}")
 }
 
 #[test]
 fn an_interactors_rejection_outranks_the_crash_that_it_causes() {
     needs!("gcc");
     everywhere(|site| {
-        let problem = "interactor: { program: talk.c, protocol: kattis }\ngroups: [{ name: g, tests: [files: '*.in'] }]";
-        let program = |body: &str| {
-            format!("#include <stdio.h>\n#include <stdlib.h>\nint main() {{ {body} }}")
-        };
-        let rejecting = "getchar(); puts(\"-1\"); fflush(stdout); for (volatile int i = 0; i < 3e6; i++); return 43;";
+        let problem = "interactor: { program: talk.c, protocol: kattis }\n\
+                       groups: [{ name: g, tests: [files: '*.in'] }]";
+        let rejecting = "getchar(); puts(\"-1\"); fflush(stdout); for (volatile int i = 0; \
+            i < 3e6; i++); return 43;";
         site.folder
             .write("task/problem.yaml", problem)
             .write("task/talk.c", program(rejecting));
@@ -253,11 +265,10 @@ fn an_interactors_rejection_outranks_the_crash_that_it_causes() {
             program("puts(\"?\"); fflush(stdout); getchar(); abort();"),
         );
         site.folder.write("early.c", program("abort();"));
-        (0..10).for_each(|test| {
-            _ = site
-                .folder
-                .write(format!("task/{test}.in"), test.to_string())
-        });
+        for test in 0..10 {
+            site.folder
+                .write(format!("task/{test}.in"), test.to_string());
+        }
         site.expect("task late.c", &["WA"; 10].join(" "));
         site.expect("task early.c", &["RE"; 10].join(" "));
     });

@@ -9,7 +9,7 @@ fn it_shows_the_tier_and_each_run_with_its_limits_and_its_end() {
         site.test("1", "", "");
         site.folder.write("script", "#!/bin/sh\nexit 7\n");
         let mut command = site.command("grade --json data script");
-        let ran = Ran::from(command.env("JUDGE_LOG", "debug").output().unwrap());
+        let ran = Ran::of(command.env("JUDGE_LOG", "debug"));
         assert!(ran.json().is_object());
         ran.says(&format!("debug sandbox: using the `{}` tier", site.tier))
             .says("debug sandbox: run 1 starts: /")
@@ -27,7 +27,7 @@ fn it_says_why_a_tier_failed_without_control_characters() {
     let mut command = site.command("grade data script");
     command.env("JUDGE_LOG", "debug");
     command.env("TMPDIR", site.path("missing\x1b[31m\nline"));
-    let ran = Ran::from(command.output().unwrap()).exits(3);
+    let ran = Ran::of(&mut command).exits(3);
     for tier in ["namespaces", "landlock"] {
         let start = format!("debug sandbox: the `{tier}` tier does not work here: ");
         let line = ran.stderr.lines().find(|line| line.starts_with(&start));

@@ -1,11 +1,11 @@
 //! One way of running the judge: a tier and a user, with a folder and a cache of its own.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::os::fd::AsRawFd;
-use std::os::unix::fs::{MetadataExt, lchown};
+use std::os::unix::fs::lchown;
 use std::os::unix::process::CommandExt;
-use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::sync::LazyLock;
 
 use serde_json::Value;
@@ -14,8 +14,28 @@ use crate::harness::{Folder, JUDGE, REPOSITORY, Ran, skip};
 
 const NOBODY: u32 = 65534;
 
-/// A tier, and the user to become.
-type Setting = (&'static str, Option<u32>);
+/// A tier and the user to run as.
+struct Setting {
+    tier: &'static str,
+    user: Option<u32>,
+    /// Why the machine cannot use the tier, if it cannot.
+    failure: Option<String>,
+}
+
+impl Setting {
+    fn try_out(tier: &'static str, user: Option<u32>) -> Self {
+        let site = Site::new(tier, user);
+        site.test("1", "", "").folder.write("empty", "#!/bin/sh\n");
+        let ran = site.judge("grade data empty");
+        let output = ran.stdout + &ran.stderr;
+        let failure = output.contains("cannot set up a sandbox").then_some(output);
+        Self {
+            tier,
+            user,
+            failure,
+        }
+    }
+}
 
 /// Through this the other user can start the judge, wherever the build folder lies.
 static JUDGE_FILE: LazyLock<File> = LazyLock::new(|| File::open(JUDGE).unwrap());
@@ -25,31 +45,23 @@ static PROBE: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let mut gcc = Command::new("gcc");
     gcc.args(["-O1", "-w", "-pthread", "-o"])
         .arg(folder.path("probe"));
-    assert!(
-        gcc.arg(format!("{REPOSITORY}/tests/cli/sandbox/probe.c"))
-            .status()
-            .unwrap()
-            .success()
-    );
+    Ran::of(gcc.arg(format!("{REPOSITORY}/tests/cli/sandbox/probe.c"))).exits(0);
     fs::read(folder.path("probe")).unwrap()
 });
 
-/// Each tier for this user and, if that is root, for an ordinary one; with the reason if the machine lacks it.
-static SETTINGS: LazyLock<Vec<(Setting, Option<String>)>> = LazyLock::new(|| {
-    let is_root = fs::metadata("/proc/self").unwrap().uid() == 0;
-    let users = [None].into_iter().chain(is_root.then_some(Some(NOBODY)));
-    let settings = users.flat_map(|user| ["namespaces", "landlock"].map(|tier| (tier, user)));
-    let try_it = |(tier, user)| {
-        let site = Site::new(tier, user);
-        site.test("1", "", "").folder.write("empty", "#!/bin/sh\n");
-        let ran = site.judge("grade data empty");
-        let said = ran.stdout + &ran.stderr;
-        (
-            (tier, user),
-            said.contains("cannot set up a sandbox").then_some(said),
-        )
-    };
-    settings.map(try_it).collect()
+/// Each tier for this user and, if that is root, for an ordinary one.
+static SETTINGS: LazyLock<Vec<Setting>> = LazyLock::new(|| {
+    let mut users = vec![None];
+    if rustix::process::geteuid().is_root() {
+        users.push(Some(NOBODY));
+    }
+    let mut settings = Vec::new();
+    for user in users {
+        for tier in ["namespaces", "landlock"] {
+            settings.push(Setting::try_out(tier, user));
+        }
+    }
+    settings
 });
 
 pub struct Site {
@@ -60,11 +72,18 @@ pub struct Site {
 
 /// Runs `check` in each tier, as each user.
 pub fn everywhere(check: impl Fn(&Site)) {
-    for ((tier, user), lack) in SETTINGS.iter() {
-        if lack.as_ref().is_none_or(|why| skip(why)) {
-            println!("in the {tier} tier, as {user:?}");
-            check(&Site::new(tier, *user));
+    for Setting {
+        tier,
+        user,
+        failure,
+    } in SETTINGS.iter()
+    {
+        if let Some(why) = failure {
+            skip(why);
+            continue;
         }
+        println!("in the {tier} tier, as {user:?}");
+        check(&Site::new(tier, *user));
     }
 }
 
@@ -92,10 +111,10 @@ impl Site {
         self.folder.path(name).display().to_string()
     }
 
-    /// `program` as the site's user, who owns everything in the folder: no guard may lean on file permissions.
-    pub fn as_user(&self, program: impl Into<PathBuf>) -> Command {
-        let mut command = Command::new(program.into());
-        command.current_dir(self.folder.root()).stdin(Stdio::null());
+    /// `program` as the site's user, who owns everything in the folder: no guard may rely on file
+    /// permissions.
+    pub fn as_user(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = self.folder.program(program);
         if let Some(user) = self.user {
             for entry in walkdir::WalkDir::new(self.folder.root())
                 .into_iter()
@@ -121,7 +140,7 @@ impl Site {
     }
 
     pub fn judge(&self, words: &str) -> Ran {
-        Ran::from(self.command(words).output().unwrap())
+        Ran::of(&mut self.command(words))
     }
 
     /// The results of `judge grade WORDS`, with every test run.

@@ -4,10 +4,15 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use super::client::{TOKEN, form};
+use super::client::{Client, Reply, TOKEN, form};
 use super::fixtures::*;
 use super::processes::serve;
-use crate::harness::{Folder, Ran};
+use crate::harness::{Folder, Ran, Transcript, items};
+
+fn shows_a_secret(result: &Value) -> bool {
+    let tests = result["tests"].to_string();
+    SECRETS.iter().any(|secret| tests.contains(secret))
+}
 
 #[test]
 fn results_are_those_of_grade_without_the_secrets() {
@@ -21,14 +26,10 @@ fn results_are_those_of_grade_without_the_secrets() {
         (BROKEN, "CE"),
     ] {
         let record = api.wait_for(&api.submit("double", source), "done");
-        let (served, graded) = (
-            &record["result"],
-            folder.write("main.c", source).grade("double main.c"),
-        );
-        assert_eq!(
-            (&record["verdict"], &served["verdict"]),
-            (&json!(verdict), &json!(verdict))
-        );
+        let served = &record["result"];
+        let graded = folder.write("main.c", source).grade("double main.c");
+        assert_eq!(record["verdict"], verdict);
+        assert_eq!(served["verdict"], verdict);
         for field in [
             "problem",
             "submission",
@@ -45,20 +46,14 @@ fn results_are_those_of_grade_without_the_secrets() {
             served["tests"][0]["message"], graded["tests"][0]["message"],
             "a sample is no secret"
         );
-        assert!(
-            record["worker"].is_string() && record["toolchain"].is_string(),
-            "{record}"
-        );
-        let tells = |result: &Value| {
-            SECRETS
-                .iter()
-                .any(|secret| result["tests"].to_string().contains(secret))
-        };
+        assert!(record["worker"].is_string(), "{record}");
+        assert!(record["toolchain"].is_string(), "{record}");
         assert_eq!(
-            (tells(&graded), tells(served)),
-            (["WA", "RE"].contains(&verdict), false),
+            shows_a_secret(&graded),
+            ["WA", "RE"].contains(&verdict),
             "{served}"
         );
+        assert!(!shows_a_secret(served), "{served}");
     }
     assert_eq!(api.metric("judge_results_total{verdict=\"WA\"}"), 1.0);
     assert_eq!(api.metric("judge_result_seconds_count"), 4.0);
@@ -88,19 +83,22 @@ fn all_but_the_health_check_needs_the_token() {
     }
 }
 
+/// Sends a valid submission in which one field is replaced.
+fn send_with(api: &Client, field: &str, value: Value) -> Reply {
+    let mut form = form("double", RIGHT);
+    form[field] = value;
+    api.send(&form)
+}
+
 #[test]
-fn bad_requests_are_told_the_cure() {
+fn bad_requests_get_a_helpful_error() {
+    let mut transcript = Transcript::default();
     let folder = workspace();
     folder
         .write("outside/1.in", "1")
         .write("outside/1.ans", "2");
     let (_server, api) = serve(&folder, "--max-source 1KiB");
-    let with = |field: &str, value: Value| {
-        let mut form = form("double", RIGHT);
-        form[field] = value;
-        api.send(&form)
-    };
-    with("problem", json!("duoble")).refuses(404, "did you mean `double`?");
+    send_with(&api, "problem", json!("duoble")).refuses(404, &mut transcript);
     for path in [
         "outside",
         "../outside",
@@ -110,31 +108,32 @@ fn bad_requests_are_told_the_cure() {
         "",
         folder.path("outside").to_str().unwrap(),
     ] {
-        with("problem", json!(path)).refuses(404, "there is no problem");
+        send_with(&api, "problem", json!(path)).refuses(404, &mut transcript);
     }
-    with("filename", json!("main.txt")).refuses(422, "set `language`");
-    with("filename", json!("-o.c")).refuses(422, "cannot be a file's name");
-    with("language", json!("rsut")).refuses(422, "did you mean `rust`?");
-    with("language", json!("executable")).refuses(422, "unknown language");
-    with("files", json!({"../a.h": ""})).refuses(422, "cannot be a file's name");
-    with("files", json!({"main.c/a.h": ""})).refuses(422, "both a file and a folder");
-    with("files", json!({"a.h": " ".repeat(1000)})).refuses(413, "at most 1");
-    with("source", json!(" ".repeat(1025))).refuses(413, "at most 1");
-    with("source", json!(7)).refuses(400, "expected a string");
-    with("lang", json!("c")).refuses(400, "unknown field `lang`");
+    send_with(&api, "filename", json!("main.txt")).refuses(422, &mut transcript);
+    send_with(&api, "filename", json!("-o.c")).refuses(422, &mut transcript);
+    send_with(&api, "language", json!("rsut")).refuses(422, &mut transcript);
+    send_with(&api, "language", json!("executable")).refuses(422, &mut transcript);
+    send_with(&api, "files", json!({"../a.h": ""})).refuses(422, &mut transcript);
+    send_with(&api, "files", json!({"main.c/a.h": ""})).refuses(422, &mut transcript);
+    send_with(&api, "files", json!({"a.h": " ".repeat(1000)})).refuses(413, &mut transcript);
+    send_with(&api, "source", json!(" ".repeat(1025))).refuses(413, &mut transcript);
+    send_with(&api, "source", json!(7)).refuses(400, &mut transcript);
+    send_with(&api, "lang", json!("c")).refuses(400, &mut transcript);
     api.post("/v1/submissions", r#"["double", "a.c", "", null, {}]"#)
-        .refuses(400, "not an object");
+        .refuses(400, &mut transcript);
     api.get("/v1/submissions/nobody")
-        .refuses(404, "no submission");
+        .refuses(404, &mut transcript);
     api.get("/v1/submissions/nobody/events")
-        .refuses(404, "no submission");
-    api.get("/v1/submissions?limit=0").refuses(400, "1 to 1000");
+        .refuses(404, &mut transcript);
+    api.get("/v1/submissions?limit=0")
+        .refuses(400, &mut transcript);
     api.get("/v1/submissions?status=lost")
-        .refuses(400, "queued");
-    api.get("/v2").refuses(404, "/openapi.json");
-    api.post("/v1/problems", "").refuses(405, "Allow");
+        .refuses(400, &mut transcript);
+    api.get("/v2").refuses(404, &mut transcript);
+    api.post("/v1/problems", "").refuses(405, &mut transcript);
     assert_eq!(api.get("/v1/submissions").is(200)["submissions"], json!([]));
-    with("source", json!("\0".repeat(1024))).is(202);
+    send_with(&api, "source", json!("\0".repeat(1024))).is(202);
 }
 
 #[test]
@@ -144,9 +143,11 @@ fn a_program_may_come_as_people_save_it_and_in_several_files() {
     let (_server, api) = serve(&folder, "");
     let windows = format!("\u{feff}{}", RIGHT.replace('\n', "\r\n"));
     for form in [
-        json!({"problem": "double", "filename": "C:\\My Code\\解答 1.C", "source": windows, "language": "C"}),
+        json!({"problem": "double", "language": "C", "source": windows,
+            "filename": "C:\\My Code\\解答 1.C"}),
         json!({"problem": "double", "filename": "upload", "source": RIGHT, "language": "c"}),
-        json!({"problem": "double", "filename": "a.c", "source": "#include \"lib/a.h\"", "files": {"lib/a.h": RIGHT}}),
+        json!({"problem": "double", "filename": "a.c", "source": "#include \"lib/a.h\"",
+            "files": {"lib/a.h": RIGHT}}),
     ] {
         let result = api.result(
             &api.post("/v1/submissions", &format!("\u{feff}{form:#}\r\n"))
@@ -159,6 +160,7 @@ fn a_program_may_come_as_people_save_it_and_in_several_files() {
 #[test]
 fn a_full_queue_refuses_new_work_but_not_a_retry() {
     needs!("gcc");
+    let mut transcript = Transcript::default();
     let folder = workspace();
     let (_server, api) = serve(&folder, "--max-queue 2 --jobs 1");
     let slow = form("double", &sleepy(20_000));
@@ -166,18 +168,13 @@ fn a_full_queue_refuses_new_work_but_not_a_retry() {
     api.send(&slow).id();
     let full = api.send_with_key(&slow, "third");
     assert_eq!(full.headers["retry-after"], "5");
-    full.refuses(429, "limit of 2");
+    full.refuses(429, &mut transcript);
     assert_eq!(api.send_with_key(&slow, "first").id(), first);
     api.send_with_key(&form("double", RIGHT), "first")
-        .refuses(409, "use a new key");
+        .refuses(409, &mut transcript);
     api.wait_for(&first, "running");
-    assert_eq!(
-        (
-            api.metric("judge_jobs_running"),
-            api.metric("judge_jobs_queued{language=\"c\"}")
-        ),
-        (1.0, 1.0)
-    );
+    assert_eq!(api.metric("judge_jobs_running"), 1.0);
+    assert_eq!(api.metric("judge_jobs_queued{language=\"c\"}"), 1.0);
     assert_eq!(
         api.get("/v1/submissions?status=running").is(200)["submissions"][0]["id"],
         *first
@@ -192,22 +189,21 @@ fn pages_hold_each_submission_once_while_more_arrive() {
         .write("problems/other/1.in", "1")
         .write("problems/other/1.ans", "2");
     let (_server, api) = serve(&folder, "");
-    let mut sent: Vec<_> = (0..6)
-        .map(|_| (api.submit("double", RIGHT), api.submit("other", RIGHT)).0)
-        .collect();
-    let (mut listed, mut after) = (Vec::new(), Some(String::new()));
+    let mut sent = Vec::new();
+    for _ in 0..6 {
+        sent.push(api.submit("double", RIGHT));
+        api.submit("other", RIGHT);
+    }
+    let mut listed = Vec::new();
+    let mut after = Some(String::new());
     while let Some(query) = after {
         let page = api
             .get(&format!("/v1/submissions?problem=double&limit=3{query}"))
             .is(200);
         assert_eq!(page["submissions"].as_array().unwrap().len(), 3);
-        listed.extend(
-            page["submissions"]
-                .as_array()
-                .unwrap()
-                .iter()
-                .map(|record| record["id"].as_str().unwrap().to_owned()),
-        );
+        for record in items(&page["submissions"]) {
+            listed.push(record["id"].as_str().unwrap().to_owned());
+        }
         after = page["next"].as_str().map(|next| format!("&after={next}"));
         api.submit("double", RIGHT);
     }
@@ -257,30 +253,23 @@ fn problems_are_edited_added_broken_and_rejudged_with_no_restart() {
         first
     );
     let again = api.wait_for(&first, "done");
-    assert_eq!(
-        (&again["round"], &again["verdict"]),
-        (&json!(2), &json!("WA"))
-    );
+    assert_eq!(again["round"], 2);
+    assert_eq!(again["verdict"], "WA");
 
     folder
         .write("problems/double/secret/1.ans", SECRETS[1])
         .write("problems/double/secret/lonely.in", "4");
     let result = api.result(&api.submit("double", RIGHT));
-    assert_eq!(
-        (&result["verdict"], &result["score"]),
-        (&json!("JE"), &Value::Null)
-    );
-    assert!(
-        !result.to_string().contains("lonely") && server.log().contains("lonely.in has no answer")
-    );
+    assert_eq!(result["verdict"], "JE");
+    assert_eq!(result["score"], Value::Null);
+    assert!(!result.to_string().contains("lonely"));
+    assert!(server.log().contains("lonely.in has no answer"));
     folder
         .write("problems/new/1.in", "1")
         .write("problems/new/1.ans", "2");
     let listing = api.get("/v1/problems").is(200);
-    assert_eq!(
-        (&listing["problems"][0]["name"], &listing["unusable"]),
-        (&json!("new"), &json!(["double"]))
-    );
+    assert_eq!(listing["problems"][0]["name"], "new");
+    assert_eq!(listing["unusable"], json!(["double"]));
     assert_eq!(listing["problems"][0]["time_limit_ms"], 30_000.0);
 
     folder.write("problems/double/secret/lonely.ans", "8");
@@ -316,7 +305,8 @@ fn schemathesis_finds_the_api_true_to_its_document() {
     let (_server, api) = serve(&folder, "--jobs 1");
     let id = api.submit("double", WRONG);
     api.result(&id);
-    // A schema cannot say which file endings are known, so 422 is a fair answer to a well-formed request.
+    // A schema cannot say which file endings are known, so 422 is a fair answer to a well-formed
+    // request.
     let config = format!(
         r#"
         [checks.positive_data_acceptance]
@@ -342,14 +332,7 @@ fn schemathesis_finds_the_api_true_to_its_document() {
         &format!("Authorization: Bearer {TOKEN}"),
     ]);
     command.args("--checks all --max-examples 15 --seed 1 --no-color".split(' '));
-    let ran = Ran::from(
-        command
-            .current_dir(scratch.root())
-            .env("NO_PROXY", "*")
-            .output()
-            .unwrap(),
-    )
-    .exits(0);
+    let ran = Ran::of(command.current_dir(scratch.root()).env("NO_PROXY", "*")).exits(0);
     println!("{}", ran.stdout);
     assert!(
         api.metric("judge_submissions_total") > 1.0,

@@ -1,20 +1,23 @@
-//! A thousand submissions while processes are killed: each ends with exactly one result, and the right one.
+//! A thousand submissions while processes are killed: each ends with exactly one result, and the
+//! right one.
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::time::Duration;
 
+use rusqlite::Connection;
 use rustix::process::Signal;
 
 use super::client::{Client, form};
 use super::fixtures::*;
-use super::processes::{Broker, Process, eventually, serve};
-use crate::harness::Folder;
+use super::processes::{Broker, Process, serve};
+use crate::harness::{Folder, eventually, wait_until};
 
 const SUBMISSIONS: usize = 1000;
 const SENDERS: usize = 4;
-/// The senders stay this far ahead of the results, so that every blow falls on both sending and grading.
+/// The senders stay this far ahead of the results, so that every fault hits both sending and
+/// grading.
 const AHEAD: usize = 60;
 
 /// The source and its verdict. A compile error is rare, since it may not be cached.
@@ -25,13 +28,13 @@ fn case(number: usize) -> (&'static str, &'static str) {
     }
 }
 
-struct Site {
+struct Senders {
     /// `None` while the server is down.
     api: Mutex<Option<Client>>,
     allowed: AtomicUsize,
 }
 
-impl Site {
+impl Senders {
     fn api(&self) -> Option<Client> {
         self.api.lock().unwrap().clone()
     }
@@ -40,18 +43,30 @@ impl Site {
     fn send(&self, number: usize) -> String {
         let form = form("double", case(number).0);
         eventually("an acknowledgement", || {
-            let api = self.api().filter(|_| number < self.allowed.load(SeqCst))?;
-            Some(
-                api.try_call(
-                    "POST",
-                    "/v1/submissions",
-                    Some(&number.to_string()),
-                    &form.to_string(),
-                )
-                .ok()?
-                .id(),
-            )
+            if number >= self.allowed.load(SeqCst) {
+                return None;
+            }
+            let key = number.to_string();
+            let reply =
+                self.api()?
+                    .try_call("POST", "/v1/submissions", Some(&key), &form.to_string());
+            Some(reply.ok()?.id())
         })
+    }
+
+    /// Sends one thread's share of the submissions, and gives the id and the number of each.
+    fn send_share(&self, first: usize) -> Vec<(String, usize)> {
+        let numbers = (first..SUBMISSIONS).step_by(SENDERS);
+        numbers.map(|number| (self.send(number), number)).collect()
+    }
+
+    /// Lets the senders go on until the database holds `wanted` results.
+    fn wait_for_results(&self, database: &Connection, wanted: usize) {
+        eventually(&format!("{wanted} results"), || {
+            let results = count_rows(database, "results")?;
+            self.allowed.store(results + AHEAD, SeqCst);
+            (results >= wanted).then_some(())
+        });
     }
 
     fn kill(&self, server: &mut Process) {
@@ -61,63 +76,52 @@ impl Site {
     }
 }
 
-/// Deals `blows` at even steps of the grading, and then checks every submission through the API and in the database.
-fn prove(folder: &Folder, api: Client, blows: usize, mut deal: impl FnMut(usize, &Site)) {
-    let site = Site {
+/// `None` while the database is locked.
+fn count_rows(database: &Connection, table: &str) -> Option<usize> {
+    let query = format!("SELECT count(*) FROM {table}");
+    let count: u32 = database.query_row(&query, [], |row| row.get(0)).ok()?;
+    Some(count as usize)
+}
+
+/// Injects `faults` at even steps of the grading, and then checks every submission through the API
+/// and in the database.
+fn check_under_faults(
+    folder: &Folder,
+    api: Client,
+    faults: usize,
+    mut inject: impl FnMut(usize, &Senders),
+) {
+    let senders = &Senders {
         api: Mutex::new(Some(api)),
         allowed: AtomicUsize::new(0),
     };
-    let database = rusqlite::Connection::open(folder.path("judge.db")).unwrap();
-    let count = |rows: &str| {
-        database.query_row(&format!("SELECT count(*) FROM {rows}"), [], |row| {
-            row.get::<_, u32>(0)
-        })
-    };
-    let wait_for_results = |wanted: usize| {
-        eventually(&format!("{wanted} results"), || {
-            let results = count("results").ok()? as usize;
-            site.allowed.store(results + AHEAD, SeqCst);
-            (results >= wanted).then_some(())
-        });
-    };
+    let database = Connection::open(folder.path("judge.db")).unwrap();
     let ids: BTreeMap<String, usize> = std::thread::scope(|scope| {
-        let site = &site;
-        let sender = |first| {
-            move || {
-                (first..SUBMISSIONS)
-                    .step_by(SENDERS)
-                    .map(|number| (site.send(number), number))
-                    .collect::<Vec<_>>()
-            }
-        };
-        let senders: Vec<_> = (0..SENDERS)
-            .map(|first| scope.spawn(sender(first)))
+        let threads: Vec<_> = (0..SENDERS)
+            .map(|first| scope.spawn(move || senders.send_share(first)))
             .collect();
-        for blow in 0..blows {
-            wait_for_results((blow + 1) * SUBMISSIONS / (blows + 2));
-            site.allowed.fetch_add(AHEAD, SeqCst);
-            eventually("work in hand", || (count("queue").ok()? > 10).then_some(()));
-            deal(blow, site);
+        for fault in 0..faults {
+            senders.wait_for_results(&database, (fault + 1) * SUBMISSIONS / (faults + 2));
+            senders.allowed.fetch_add(AHEAD, SeqCst);
+            wait_until("queued jobs", || {
+                count_rows(&database, "queue").is_some_and(|jobs| jobs > 10)
+            });
+            inject(fault, senders);
         }
-        wait_for_results(SUBMISSIONS);
-        senders
+        senders.wait_for_results(&database, SUBMISSIONS);
+        threads
             .into_iter()
-            .flat_map(|sender| sender.join().unwrap())
+            .flat_map(|thread| thread.join().unwrap())
             .collect()
     });
-    let page = site
+    let page = senders
         .api()
         .unwrap()
         .get("/v1/submissions?limit=1000")
         .is(200);
-    assert_eq!(
-        (
-            ids.len(),
-            page["submissions"].as_array().unwrap().len(),
-            page["next"].is_null()
-        ),
-        (SUBMISSIONS, SUBMISSIONS, true)
-    );
+    assert_eq!(ids.len(), SUBMISSIONS);
+    assert_eq!(page["submissions"].as_array().unwrap().len(), SUBMISSIONS);
+    assert!(page["next"].is_null());
     for record in page["submissions"].as_array().unwrap() {
         assert_eq!(
             record["verdict"],
@@ -125,10 +129,8 @@ fn prove(folder: &Folder, api: Client, blows: usize, mut deal: impl FnMut(usize,
             "{record}"
         );
     }
-    assert_eq!(
-        ["results", "queue"].map(|table| count(table).unwrap() as usize),
-        [SUBMISSIONS, 0]
-    );
+    assert_eq!(count_rows(&database, "results"), Some(SUBMISSIONS));
+    assert_eq!(count_rows(&database, "queue"), Some(0));
 }
 
 #[test]
@@ -136,22 +138,23 @@ fn a_server_alone_is_killed_again_and_again() {
     needs!("gcc");
     let folder = workspace();
     let (mut server, api) = serve(&folder, "--jobs 3");
-    prove(&folder, api, 8, |_, site| site.kill(&mut server));
+    check_under_faults(&folder, api, 8, |_, senders| senders.kill(&mut server));
 }
 
 #[test]
 fn server_broker_and_workers_are_killed_and_a_worker_is_frozen() {
     needs!("gcc", "nats-server");
     const DEADLINE: Duration = Duration::from_secs(2);
-    let (folder, mut broker) = (workspace(), Broker::start(""));
+    let folder = workspace();
+    let mut broker = Broker::start("");
     let (mut server, api) = serve(
         &folder,
         &format!("{} --deadline {DEADLINE:?}", broker.flag()),
     );
     let mut workers = ["0", "1", "2"].map(|name| broker.worker(name, "--jobs 2 --languages c"));
-    prove(&folder, api, 10, |blow, site| match blow {
-        0 | 3 | 7 => workers[blow % 3].process.restart(),
-        1 | 5 | 8 => site.kill(&mut server),
+    check_under_faults(&folder, api, 10, |fault, senders| match fault {
+        0 | 3 | 7 => workers[fault % 3].process.restart(),
+        1 | 5 | 8 => senders.kill(&mut server),
         2 | 6 | 9 => broker.process.restart(),
         _ => {
             workers[2].process.signal(Signal::STOP);
@@ -159,7 +162,8 @@ fn server_broker_and_workers_are_killed_and_a_worker_is_frozen() {
             workers[2].process.signal(Signal::CONT);
         }
     });
-    let database = rusqlite::Connection::open(folder.path("judge.db")).unwrap();
-    let graders = "SELECT count(DISTINCT worker) FROM results WHERE worker IN ('0', '1', '2') AND toolchain IS NOT NULL";
+    let database = Connection::open(folder.path("judge.db")).unwrap();
+    let graders = "SELECT count(DISTINCT worker) FROM results WHERE worker IN ('0', '1', \
+                   '2') AND toolchain IS NOT NULL";
     assert_eq!(database.query_row(graders, [], |row| row.get(0)), Ok(3));
 }

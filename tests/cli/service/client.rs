@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader};
 use serde_json::{Value, json};
 use ureq::http::{HeaderMap, Request};
 
-use super::processes::{PATIENCE, eventually};
+use crate::harness::{TIMEOUT, Transcript, eventually};
 
 pub const TOKEN: &str = "a-token-for-tests";
 
@@ -31,10 +31,11 @@ impl Reply {
         serde_json::from_str(&self.text).unwrap()
     }
 
+    /// Adds the error message to the test's snapshot.
     #[track_caller]
-    pub fn refuses(self, status: u16, words: &str) {
-        let error = self.is(status);
-        assert!(error["error"].as_str().unwrap().contains(words), "{error}");
+    pub fn refuses(self, status: u16, transcript: &mut Transcript) {
+        let body = self.is(status);
+        transcript.add(&format!("{status} {}", body["error"].as_str().unwrap()));
     }
 
     #[track_caller]
@@ -52,7 +53,7 @@ impl Client {
         let config = ureq::Agent::config_builder()
             .http_status_as_error(false)
             .proxy(None)
-            .timeout_global(Some(PATIENCE));
+            .timeout_global(Some(TIMEOUT));
         Self {
             url: url.to_owned(),
             token: TOKEN.to_owned(),

@@ -1,9 +1,11 @@
-//! Every kind of problem gives, through a server and through a worker, the result that `judge grade` gives.
+//! Every kind of problem gives, through a server and through a worker, the result that `judge
+//! grade` gives.
 
 use std::io::Write;
 
 use serde_json::{Value, json};
 
+use super::client::Client;
 use super::fixtures::{RIGHT, WRONG};
 use super::processes::{Broker, serve};
 use crate::harness::Folder;
@@ -31,51 +33,55 @@ const GROUPS: &str = "groups:
   - { name: strict, points: 10, tests: [files: 1.in] }
   - { name: after, points: 5, needs: [strict], tests: [files: 1.in], compare: 'float:0.6' }";
 
+/// Adds a problem with two tests. They form one group, unless `settings` has groups of its own.
+fn add_problem(folder: &Folder, name: &str, settings: &str) {
+    let mut yaml = format!("{settings}\n");
+    if !settings.contains("groups") {
+        yaml += "groups: [{ name: g, scoring: sum, tests: [files: '*.in'] }]";
+    }
+    for (file, text) in [
+        ("1.in", "1\r\n"),
+        ("1.ans", "2\r\n"),
+        ("2.in", "21\n"),
+        ("2.ans", "42\n"),
+        ("problem.yaml", &yaml),
+    ] {
+        folder.write(format!("problems/{name}/{file}"), text);
+    }
+}
+
 fn problems() -> Folder {
     let folder = Folder::empty();
     folder.write(
         "judge.toml",
         "[folders]\ninclude = [\"include\"]\n[limits]\ntime = \"20s\"",
     );
-    let problem = |name: &str, settings: &str| {
-        let tests = if settings.contains("groups") {
-            ""
-        } else {
-            "groups: [{ name: g, scoring: sum, tests: [files: '*.in'] }]"
-        };
-        let files = [
-            ("1.in", "1\r\n"),
-            ("1.ans", "2\r\n"),
-            ("2.in", "21\n"),
-            ("2.ans", "42\n"),
-        ];
-        for (file, text) in files
-            .into_iter()
-            .chain([("problem.yaml", &*format!("{settings}\n{tests}"))])
-        {
-            folder.write(format!("problems/{name}/{file}"), text);
-        }
-    };
-    problem("grouped", GROUPS);
-    problem(
+    add_problem(&folder, "grouped", GROUPS);
+    add_problem(
+        &folder,
         "checked",
         "compare: { program: ../../shared/check.c, protocol: kattis, args: ['3'] }",
     );
     folder
         .write("shared/check.c", CHECKER)
         .write("include/slack.h", "#define SLACK -4");
-    problem(
+    add_problem(
+        &folder,
         "interactive",
         "interactor: { program: talk.c, protocol: kattis }",
     );
     folder.write("problems/interactive/talk.c", INTERACTOR);
-    problem("named", "files: { input: two.in, output: two.out }");
-    problem("function", "extra: [grader.c]");
+    add_problem(
+        &folder,
+        "named",
+        "files: { input: two.in, output: two.out }",
+    );
+    add_problem(&folder, "function", "extra: [grader.c]");
     folder.write(
         "problems/function/grader.c",
         format!("int twice(int);\n{}", RIGHT.replace("2 * n", "twice(n)")),
     );
-    problem("outputs", "output_only: true");
+    add_problem(&folder, "outputs", "output_only: true");
     folder.write(
         "problems/made/problem.yaml",
         "answer: { program: right.c }\ntests: [input: '5', input: '0']",
@@ -93,7 +99,7 @@ fn problems() -> Folder {
 }
 
 /// What does not depend on timing, and is no secret.
-fn essence(result: &Value) -> Value {
+fn comparable_fields(result: &Value) -> Value {
     let tests: Vec<_> = result["tests"]
         .as_array()
         .unwrap()
@@ -110,49 +116,54 @@ fn essence(result: &Value) -> Value {
     ])
 }
 
+/// A server, and the workspace in which `judge grade` must agree with it.
+struct Comparison<'a> {
+    folder: &'a Folder,
+    api: &'a Client,
+}
+
+impl Comparison<'_> {
+    #[track_caller]
+    fn check(&self, problem: &str, filename: &str, source: &str, score: f64) {
+        let form = json!({"problem": problem, "filename": filename, "source": source});
+        let served = self.api.result(&self.api.send(&form).id());
+        assert_eq!(served["score"].as_f64(), Some(score), "{served}");
+        self.folder.write(filename, source);
+        let graded = self.folder.grade(&format!("{problem} {filename}"));
+        assert_eq!(comparable_fields(&served), comparable_fields(&graded));
+    }
+}
+
 fn compare_with_grade(folder: &Folder, flags: &str) {
     let (_server, api) = serve(folder, flags);
+    let comparison = Comparison { folder, api: &api };
     let reopening = RIGHT.replace(
         "int n;",
         r#"int n; freopen("two.in", "r", stdin); freopen("two.out", "w", stdout);"#,
     );
-    let check = |problem: &str, filename: &str, source: &str, score: f64| {
-        let served = api.result(
-            &api.send(&json!({"problem": problem, "filename": filename, "source": source}))
-                .id(),
-        );
-        assert_eq!(served["score"].as_f64(), Some(score), "{served}");
-        assert_eq!(
-            essence(&served),
-            essence(
-                &folder
-                    .write(filename, source)
-                    .grade(&format!("{problem} {filename}"))
-            )
-        );
-    };
-    check("grouped", "main.c", RIGHT, 60.833333);
-    check("grouped", "main.c", WRONG, 33.333333);
-    check("checked", "main.c", WRONG, 50.0);
-    check("interactive", "main.c", RIGHT, 100.0);
-    check("named", "main.c", &reopening, 100.0);
-    check(
+    comparison.check("grouped", "main.c", RIGHT, 60.833333);
+    comparison.check("grouped", "main.c", WRONG, 33.333333);
+    comparison.check("checked", "main.c", WRONG, 50.0);
+    comparison.check("interactive", "main.c", RIGHT, 100.0);
+    comparison.check("named", "main.c", &reopening, 100.0);
+    comparison.check(
         "function",
         "main.c",
         "int twice(int n) { return n + 1; }",
         50.0,
     );
-    check("outputs", "2.out", "42", 50.0);
-    check("made", "main.c", RIGHT, 100.0);
-    check("packed.zip", "main.c", RIGHT, 100.0);
+    comparison.check("outputs", "2.out", "42", 50.0);
+    comparison.check("made", "main.c", RIGHT, 100.0);
+    comparison.check("packed.zip", "main.c", RIGHT, 100.0);
 
     folder.write("include/slack.h", "#define SLACK -3");
-    check("checked", "main.c", RIGHT, 100.0);
+    comparison.check("checked", "main.c", RIGHT, 100.0);
     folder.edit("shared/check.c", "42 : 43", "43 : 42");
-    check("checked", "main.c", RIGHT, 0.0);
+    comparison.check("checked", "main.c", RIGHT, 0.0);
     folder.write("problems/made/right.c", WRONG);
-    check("made", "main.c", WRONG, 100.0);
-    let both = json!({"problem": "outputs", "filename": "1.out", "source": "2", "files": {"g/2.out": "42"}});
+    comparison.check("made", "main.c", WRONG, 100.0);
+    let both = json!({"problem": "outputs", "filename": "1.out", "source": "2",
+        "files": {"g/2.out": "42"}});
     assert_eq!(api.result(&api.send(&both).id())["score"], 100);
 }
 

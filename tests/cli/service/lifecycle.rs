@@ -6,10 +6,10 @@ use rustix::process::Signal;
 
 use super::fixtures::*;
 use super::processes::{Process, judge, serve};
-use crate::harness::{Folder, Ran};
+use crate::harness::{Folder, Ran, Transcript};
 
 fn refusal(folder: &Folder, words: &str) -> Ran {
-    Ran::from(judge(folder, words).output().unwrap()).exits(2)
+    Ran::of(&mut judge(folder, words)).exits(2)
 }
 
 #[test]
@@ -29,19 +29,26 @@ fn with_no_token_set_it_makes_one_and_keeps_to_loopback() {
 
 #[test]
 fn it_refuses_to_run_unconfined_or_outside_a_workspace() {
+    let mut transcript = Transcript::default();
     let folder = workspace();
-    refusal(&folder, "serve --listen 0 --isolation none").says("refuses the isolation `none`");
-    refusal(&Folder::empty(), "serve --listen 0").says("judge init");
+    refusal(&folder, "serve --listen 0 --isolation none").record(&mut transcript);
+    refusal(&Folder::empty(), "serve --listen 0").record(&mut transcript);
     folder.write("judge.toml", "isolation = \"none\"");
-    refusal(&folder, "serve --listen 0").says("refuses the isolation `none`");
-    refusal(&folder, "worker --nats ://").says("refuses the isolation `none`");
+    refusal(&folder, "serve --listen 0").record(&mut transcript);
+    refusal(&folder, "worker --nats ://").record(&mut transcript);
+}
+
+fn execute_sql(folder: &Folder, file: &str, sql: &str) {
+    let database = rusqlite::Connection::open(folder.path(file)).unwrap();
+    database.execute_batch(sql).unwrap();
 }
 
 #[test]
 fn a_database_that_is_busy_newer_or_foreign_is_left_alone() {
+    let mut transcript = Transcript::default();
     let folder = workspace();
     let (server, api) = serve(&folder, "");
-    refusal(&folder, "serve --listen 0").says("another `judge serve` is using");
+    refusal(&folder, "serve --listen 0").record(&mut transcript);
     refusal(
         &folder,
         &format!(
@@ -49,26 +56,14 @@ fn a_database_that_is_busy_newer_or_foreign_is_left_alone() {
             &api.url["http://".len()..]
         ),
     )
-    .says("cannot listen");
+    .record(&mut transcript);
     drop(server);
-    let change = |file: &str, sql: &str| {
-        rusqlite::Connection::open(folder.path(file))
-            .unwrap()
-            .execute_batch(sql)
-            .unwrap()
-    };
-    change("judge.db", "PRAGMA user_version = 2");
-    change("shop.db", "CREATE TABLE orders (id)");
+    execute_sql(&folder, "judge.db", "PRAGMA user_version = 2");
+    execute_sql(&folder, "shop.db", "CREATE TABLE orders (id)");
     folder.write("notes.txt", "not a database");
-    for (file, why) in [
-        ("judge.db", "upgrade"),
-        ("shop.db", "not a database of `judge serve`"),
-        ("notes.txt", "not a database"),
-    ] {
+    for file in ["judge.db", "shop.db", "notes.txt"] {
         let before = std::fs::read(folder.path(file)).unwrap();
-        refusal(&folder, &format!("serve --listen 0 --database {file}"))
-            .says(file)
-            .says(why);
+        refusal(&folder, &format!("serve --listen 0 --database {file}")).record(&mut transcript);
         assert_eq!(std::fs::read(folder.path(file)).unwrap(), before);
     }
 }
@@ -78,10 +73,8 @@ fn sigterm_finishes_what_runs_and_keeps_what_waits() {
     needs!("gcc");
     let folder = workspace();
     let (mut server, api) = serve(&folder, "--jobs 1");
-    let (running, waiting) = (
-        api.submit("double", &sleepy(1000)),
-        api.submit("double", WRONG),
-    );
+    let running = api.submit("double", &sleepy(1000));
+    let waiting = api.submit("double", WRONG);
     let listener = api.events(&waiting);
     api.wait_for(&running, "running");
     server.signal(Signal::TERM);
@@ -103,27 +96,23 @@ fn a_job_that_every_server_dies_on_ends_as_je_and_takes_no_other_with_it() {
     needs!("gcc");
     let folder = workspace();
     let (mut server, mut api) = serve(&folder, "--jobs 2");
-    let (deadly, innocent) = (
-        api.submit("double", &sleepy(20_000)),
-        api.submit("double", &sleepy(500)),
-    );
+    let long_job = api.submit("double", &sleepy(20_000));
+    let short_job = api.submit("double", &sleepy(500));
     for _ in 0..5 {
-        api.wait_for(&deadly, "running");
+        api.wait_for(&long_job, "running");
         server.restart();
         api = server.client();
     }
-    let result = api.result(&deadly);
-    assert_eq!(
-        (&result["verdict"], result["score"].is_null()),
-        (&"JE".into(), true)
-    );
+    let result = api.result(&long_job);
+    assert_eq!(result["verdict"], "JE");
+    assert!(result["score"].is_null());
     assert!(
         result["message"]
             .as_str()
             .unwrap()
             .contains("begun 5 times")
     );
-    assert_eq!(api.result(&innocent)["verdict"], "AC");
+    assert_eq!(api.result(&short_job)["verdict"], "AC");
 }
 
 #[test]

@@ -4,29 +4,12 @@ use std::fs::File;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
-use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 
 use super::client::{Client, TOKEN};
-use crate::harness::Folder;
-
-/// Far more than anything takes, even on a busy machine.
-pub const PATIENCE: Duration = Duration::from_secs(240);
-
-#[track_caller]
-pub fn eventually<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
-    let (start, mut pause) = (Instant::now(), Duration::from_millis(5));
-    loop {
-        if let Some(found) = look() {
-            return found;
-        }
-        assert!(start.elapsed() < PATIENCE, "gave up waiting for {what}");
-        std::thread::sleep(pause);
-        pause = (2 * pause).min(Duration::from_millis(100));
-    }
-}
+use crate::harness::{Folder, eventually};
 
 pub struct Process {
     command: Command,
@@ -80,6 +63,16 @@ impl Process {
         self.logs.read("stderr")
     }
 
+    /// The first line that `judge` prints, which says that it is ready.
+    pub fn first_line(&mut self) -> String {
+        eventually("a line of output", || {
+            assert_eq!(self.child.try_wait().unwrap(), None, "it ended early");
+            let output = self.logs.read("stdout");
+            let (line, _) = output.split_once('\n')?;
+            Some(line.to_owned())
+        })
+    }
+
     /// What `judge --json` prints when it is ready.
     pub fn greeting(&mut self) -> Value {
         eventually("a greeting", || {
@@ -116,8 +109,7 @@ pub fn judge(folder: &Folder, words: &str) -> Command {
     let mut command = folder.command();
     command
         .args(words.split_whitespace())
-        .env("JUDGE_TOKEN", TOKEN)
-        .env_remove("JUDGE_NATS");
+        .env("JUDGE_TOKEN", TOKEN);
     command
 }
 
@@ -152,6 +144,11 @@ pub struct Broker {
     pub home: Folder,
 }
 
+fn write_broker_config(home: &Folder, host: &str, port: &str, extra: &str) {
+    let text = format!("host: \"{host}\"\nport: {port}\njetstream {{ store_dir: store }}\n{extra}");
+    home.write("nats.conf", text);
+}
+
 impl Broker {
     /// `config` adds to the configuration file.
     pub fn start(config: &str) -> Self {
@@ -163,32 +160,19 @@ impl Broker {
             STARTED.fetch_add(1, Relaxed)
         );
         let home = Folder::empty();
-        let configure = |port: &str| {
-            home.write(
-                "nats.conf",
-                format!(
-                    "host: \"{host}\"\nport: {port}\njetstream {{ store_dir: store }}\n{config}"
-                ),
-            );
-        };
-        configure("-1");
+        write_broker_config(&home, &host, "-1", config);
         let mut command = Command::new("nats-server");
         command
             .args(["--config", "nats.conf"])
             .current_dir(home.root());
         let process = Process::start(command);
         let port = eventually("the broker", || {
-            Some(
-                process
-                    .log()
-                    .split_once(&format!("client connections on {host}:"))?
-                    .1
-                    .split_once('\n')?
-                    .0
-                    .to_owned(),
-            )
+            let log = process.log();
+            let (_, rest) = log.split_once(&format!("client connections on {host}:"))?;
+            let (port, _) = rest.split_once('\n')?;
+            Some(port.to_owned())
         });
-        configure(&port);
+        write_broker_config(&home, &host, &port, config);
         Self {
             process,
             host,

@@ -1,7 +1,9 @@
-use serde_json::{Value, json};
+//! `judge harden`: wrong solutions, mutants and the tests that stop them.
+
+use serde_json::Value;
 
 use super::{AMPLE, sum_problem, summing};
-use crate::harness::Folder;
+use crate::harness::{Folder, Transcript, items};
 
 fn mutants(report: &Value, fate: &str) -> Vec<String> {
     let of_fate = report["mutants"]
@@ -14,47 +16,47 @@ fn mutants(report: &Value, fate: &str) -> Vec<String> {
         .collect()
 }
 
+/// What became of each wrong solution of `max-subarray`.
+fn fates(folder: &Folder, flags: &str) -> Vec<Value> {
+    let words = format!("harden max-subarray --no-mutants --json {AMPLE} {flags}");
+    let report = folder.judge(&words).exits(0).json();
+    items(&report["wrong"])
+        .iter()
+        .map(|wrong| wrong["fate"].clone())
+        .collect()
+}
+
 #[test]
-fn a_problem_cut_down_to_its_sample_is_brought_back() {
+fn weak_tests_are_extended_until_every_wrong_solution_fails() {
     needs!("g++", "rustc", "python3");
-    let (folder, path) = (
-        Folder::bundled(&["max-subarray"]),
-        "problems/max-subarray/problem.yaml",
-    );
+    let folder = Folder::bundled(&["max-subarray"]);
+    let path = "problems/max-subarray/problem.yaml";
     let whole = folder.read(path);
-    let (groups, solutions) = (
-        whole.find("groups:").unwrap(),
-        whole.find("solutions:").unwrap(),
-    );
-    let bare = "groups:\n  - { name: small, where: { n: ..100 }, tests: [input: \"1\\n1\\n7\"] }\n  \
+    let groups = whole.find("groups:").unwrap();
+    let solutions = whole.find("solutions:").unwrap();
+    let bare = "groups:\n  - { name: small, where: { n: ..100 }, \
+                tests: [input: \"1\\n1\\n7\"] }\n  \
                 - { name: full, tests: [input: \"1\\n1\\n7\"] }\n";
     folder.write(
         path,
         format!("{}{bare}{}", &whole[..groups], &whole[solutions..]),
     );
     std::fs::remove_dir_all(folder.path("problems/max-subarray/tests")).ok();
-    let fates = |words: &str, code| {
-        let report = folder
-            .judge(&format!(
-                "harden max-subarray --no-mutants --json {AMPLE} {words}"
-            ))
-            .exits(code)
-            .json();
-        report["wrong"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|wrong| wrong["fate"].clone())
-            .collect::<Vec<_>>()
-    };
-    assert_eq!(fates("--save", 0), ["caught"; 3]);
-    assert_eq!(fates("", 0), ["stopped"; 3]);
+    assert_eq!(fates(&folder, "--save"), ["caught"; 3]);
+    assert_eq!(fates(&folder, ""), ["stopped"; 3]);
     let validated = folder.judge("validate max-subarray --json").json();
     let solutions = validated["problems"][0]["solutions"].as_array().unwrap();
+    assert_eq!(solutions.len(), 5, "{validated}");
     assert!(
-        solutions.len() == 5 && solutions.iter().all(|solution| solution["ok"] == true),
+        solutions.iter().all(|solution| solution["ok"] == true),
         "{validated}"
     );
+}
+
+#[track_caller]
+fn harden(folder: &Folder, flags: &str, code: i32) -> Value {
+    let words = format!("harden sum --json --tries 60 {AMPLE} {flags}");
+    folder.judge(&words).exits(code).json()
 }
 
 #[test]
@@ -62,13 +64,7 @@ fn mutants_are_stopped_caught_or_left_and_saving_closes_the_gap() {
     needs!("gcc");
     let folder = sum_problem("tests: [input: \"2\\n1 2\"]\n", "");
     folder.write("problems/sum/right.c", summing("\n  if (x > 9) x = 9;\n"));
-    let harden = |words: &str, code| {
-        folder
-            .judge(&format!("harden sum --json --tries 60 {AMPLE} {words}"))
-            .exits(code)
-            .json()
-    };
-    let before = harden("", 1);
+    let before = harden(&folder, "", 1);
     assert!(
         mutants(&before, "stopped").contains(&"sum [-+=-]{+-=+} x; }".to_owned()),
         "{before}"
@@ -85,19 +81,14 @@ fn mutants_are_stopped_caught_or_left_and_saving_closes_the_gap() {
         mutants(&before, "survived").contains(&"if (x [->-]{+>=+} 9) x = 9;".to_owned()),
         "{before}"
     );
-    assert_eq!(
-        json!([
-            before["tests"].as_array().unwrap().len(),
-            before["tests"][0]["input"]
-        ]),
-        json!([1, "1\n10\n"])
-    );
+    assert_eq!(before["tests"].as_array().unwrap().len(), 1);
+    assert_eq!(before["tests"][0]["input"], "1\n10\n");
 
     assert_eq!(
-        harden("--save --jobs 1", 0)["tests"][0]["saved"],
+        harden(&folder, "--save --jobs 1", 0)["tests"][0]["saved"],
         "main/harden-1"
     );
-    let after = harden("", 0);
+    let after = harden(&folder, "", 0);
     assert_eq!(
         mutants(&after, "stopped").len(),
         mutants(&before, "stopped").len() + caught.len()
@@ -121,7 +112,7 @@ fn a_sample_and_an_accepted_solution_are_enough_to_start_from() {
     folder
         .judge(&format!("harden sum --no-mutants --save {AMPLE}"))
         .exits(0)
-        .says("Saved as main/harden-1");
+        .snapshot();
     assert_eq!(folder.grade("sum problems/sum/wrong.c")["verdict"], "WA");
     assert_eq!(folder.grade("sum problems/sum/right.c")["score"], 100);
 }
@@ -129,6 +120,7 @@ fn a_sample_and_an_accepted_solution_are_enough_to_start_from() {
 #[test]
 fn a_solution_that_nothing_stops_is_reported() {
     needs!("gcc");
+    let mut transcript = Transcript::default();
     let folder = sum_problem(
         "tests: [input: \"1\\n1\"]\nsolutions: { same.c: WA, crash.c: WA }\n",
         "",
@@ -136,14 +128,12 @@ fn a_solution_that_nothing_stops_is_reported() {
     folder
         .write("problems/sum/same.c", summing(""))
         .write("problems/sum/crash.c", summing("if (x > 1) abort();"));
-    let ran = folder
-        .judge(&format!(
-            "harden sum --no-mutants --tries 10 --save {AMPLE}"
-        ))
-        .exits(1);
-    ran.says("2 with no test found")
-        .says("crash.c gets RE on a fresh input");
-    folder.judge("harden sum smae.c").exits(2).says("same.c");
+    let words = format!("harden sum --no-mutants --tries 10 --save {AMPLE}");
+    folder.judge(&words).exits(1).record(&mut transcript);
+    folder
+        .judge("harden sum smae.c")
+        .exits(2)
+        .record(&mut transcript);
 }
 
 #[test]
@@ -161,14 +151,9 @@ fn being_near_the_time_limit_makes_no_test() {
                 "while ((n > 1 || x != 1) && clock() < {millis}000);"
             ))
         );
-        assert_eq!(
-            folder
-                .write("problems/sum/slow.c", spin)
-                .judge(&words)
-                .exits(1)
-                .json()["wrong"][0]["fate"],
-            fate
-        );
+        folder.write("problems/sum/slow.c", spin);
+        let report = folder.judge(&words).exits(1).json();
+        assert_eq!(report["wrong"][0]["fate"], fate);
     }
 }
 

@@ -24,12 +24,14 @@ answer: { program: right.c }
 /// A C program that sums an array, and runs `step` on each `x` first.
 fn summing(step: &str) -> String {
     format!(
-        "#include <stdio.h>\n#include <stdlib.h>\nint main(void) {{\n  int n, x, sum = 0;\n  scanf(\"%d\", &n);\n  \
+        "#include <stdio.h>\n#include <stdlib.h>\n\
+         int main(void) {{\n  int n, x, sum = 0;\n  scanf(\"%d\", &n);\n  \
          while (scanf(\"%d\", &x) > 0) {{ {step} sum += x; }}\n  printf(\"%d\\n\", sum);\n}}\n"
     )
 }
 
-/// A workspace with the problem `sum`, whose `problem.yaml` ends in `rest`, and `wrong.c`, which runs `step`.
+/// A workspace with the problem `sum`, whose `problem.yaml` ends in `rest`, and `wrong.c`, which
+/// runs `step`.
 fn sum_problem(rest: &str, step: &str) -> Folder {
     let folder = Folder::workspace();
     folder.write("problems/sum/problem.yaml", format!("{SUM}{rest}"));

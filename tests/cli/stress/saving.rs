@@ -1,15 +1,19 @@
+//! `judge stress --save`: where a failing input is written.
+
 use super::{SUM, found, sum_problem};
 
 const YAML: &str = "problems/sum/problem.yaml";
 
+/// The problem's YAML with `rest` at its end, as an editor on Windows saves it.
+fn windows(rest: &str) -> String {
+    format!("\u{feff}# Sums.\n{SUM}{rest}").replace('\n', "\r\n")
+}
+
 #[test]
 fn a_saved_input_fails_the_submission_and_the_file_keeps_its_form() {
     needs!("gcc");
-    let windows = |rest: &str| format!("\u{feff}# Sums.\n{SUM}{rest}").replace('\n', "\r\n");
-    let (head, tail) = (
-        "tests: # few\n    - input: \"1\\n1\"   # one\n",
-        "\n# The end.\n",
-    );
+    let head = "tests: # few\n    - input: \"1\\n1\"   # one\n";
+    let tail = "\n# The end.\n";
     let folder = sum_problem("", "if (x > 3) x++;");
     folder.write(YAML, windows(&format!("{head}{tail}")));
     assert_eq!(folder.grade("sum wrong.c")["verdict"], "AC");
@@ -26,16 +30,15 @@ fn a_saved_input_fails_the_submission_and_the_file_keeps_its_form() {
         );
     }
     let graded = folder.grade("sum wrong.c");
-    assert_eq!(
-        [&graded["tests"][1]["name"], &graded["tests"][1]["verdict"]],
-        ["main/stress-1", "WA"]
-    );
+    assert_eq!(graded["tests"][1]["name"], "main/stress-1");
+    assert_eq!(graded["tests"][1]["verdict"], "WA");
 }
 
 #[test]
 fn a_long_input_goes_into_a_file_of_the_most_general_group() {
     needs!("gcc");
-    let groups = "groups:\n  - { name: a, where: { n: ..48 }, tests: [input: \"1\\n1\"] }\n  - { name: b, tests: [input: \"1\\n1\"] }\n";
+    let groups = "groups:\n  - { name: a, where: { n: ..48 }, \
+                  tests: [input: \"1\\n1\"] }\n  - { name: b, tests: [input: \"1\\n1\"] }\n";
     let folder = sum_problem(groups, "if (n > 44) x++;");
     folder.write("problems/sum/tests/stress-1.in", "the setter's");
     assert_eq!(found(&folder, "sum wrong.c --save")["saved"], "b/stress-2");
@@ -49,13 +52,8 @@ fn a_long_input_goes_into_a_file_of_the_most_general_group() {
             .starts_with("45\n0 0 ")
     );
     let graded = folder.grade("sum wrong.c");
-    assert_eq!(
-        [
-            &graded["groups"][0]["verdict"],
-            &graded["groups"][1]["verdict"]
-        ],
-        ["AC", "WA"]
-    );
+    assert_eq!(graded["groups"][0]["verdict"], "AC");
+    assert_eq!(graded["groups"][1]["verdict"], "WA");
 }
 
 #[test]
@@ -103,8 +101,7 @@ fn a_save_that_cannot_be_made_leaves_nothing_behind() {
     folder
         .judge("stress sum wrong.c --save --duration 5m")
         .exits(2)
-        .says("no alias")
-        .says("45\n");
+        .snapshot();
     assert_eq!(folder.read(YAML), format!("{SUM}{groups}"));
     assert!(!folder.path("problems/sum/tests").exists());
 }

@@ -3,33 +3,32 @@
 use std::collections::HashMap;
 
 use super::found;
-use crate::harness::Folder;
+use crate::harness::{Folder, Transcript};
 
 /// Stresses each bug of `source`, and gives its input and answer.
-fn hunt(input: &str, answer: &str, source: &str, bugs: usize) -> Vec<(String, String)> {
+fn find_bugs(input: &str, answer: &str, source: &str, bugs: usize) -> Vec<(String, String)> {
     let folder = Folder::workspace();
-    let with_bug = |bug| format!("#define BUG {bug}\n{source}");
     folder.write(
         "problems/p/problem.yaml",
         format!("input: {input}\nanswer: {answer}\ntests: [edge]\n"),
     );
-    folder.write("problems/p/right.c", with_bug(0));
-    let hunt_one = |bug| {
-        let report = found(folder.write("wrong.c", with_bug(bug)), "p wrong.c");
+    folder.write("problems/p/right.c", format!("#define BUG 0\n{source}"));
+    let mut findings = Vec::new();
+    for bug in 1..=bugs {
+        folder.write("wrong.c", format!("#define BUG {bug}\n{source}"));
+        let report = found(&folder, "p wrong.c");
         assert_eq!(report["verdict"], "WA");
         let [input, answer, output] =
             ["input", "answer", "output"].map(|key| report[key].as_str().unwrap().to_owned());
         assert_ne!(answer, output);
-        (input, answer)
-    };
-    (1..=bugs).map(hunt_one).collect()
+        findings.push((input, answer));
+    }
+    findings
 }
 
 fn shrinks_to(input: &str, source: &str, smallest: &[&str]) {
-    for ((shrunk, _), smallest) in hunt(input, "{ program: right.c }", source, smallest.len())
-        .iter()
-        .zip(smallest)
-    {
+    let findings = find_bugs(input, "{ program: right.c }", source, smallest.len());
+    for ((shrunk, _), smallest) in findings.iter().zip(smallest) {
         println!("{} bytes for {}: {shrunk:?}", shrunk.len(), smallest.len());
         assert!(
             (smallest.len()..=2 * smallest.len()).contains(&shrunk.len()),
@@ -74,7 +73,8 @@ fn tree_bugs() {
 #[test]
 fn graph_bugs() {
     needs!("gcc");
-    let input = "{ lines: [n m s t, g], require: [s != t], vars: { n: 2..100, m: 1..500, s: 1..n, t: 1..n, \
+    let input = "{ lines: [n m s t, g], require: [s != t], vars: { n: 2..100, m: 1..500, \
+                 s: 1..n, t: 1..n, \
                  g: { graph: n, edges: m, multi: true, weight: 1..1000 } } }";
     let smallest = [
         "2 1 1 2\n2 1 1\n",
@@ -105,7 +105,7 @@ fn grid_bugs() {
 fn board_bugs() {
     needs!("gcc");
     let input = "{ lines: [b], vars: { b: { board: [3, 3], tiles: numbers } } }";
-    let found = hunt(
+    let found = find_bugs(
         input,
         "{ solver: min-moves, board: b }",
         include_str!("board.c"),
@@ -120,7 +120,8 @@ fn board_bugs() {
     );
 }
 
-/// The distance of each board that `ABCDE*` can reach, and whether it can with the blank never coming back to a cell.
+/// The distance of each board that `ABCDE*` can reach, and whether it can with the blank never
+/// coming back to a cell.
 fn letter_slide() -> HashMap<Vec<u8>, (usize, bool)> {
     let mut known = HashMap::from([(b"ABCDE*".to_vec(), (0, true))]);
     let mut walks = std::collections::VecDeque::from([(b"ABCDE*".to_vec(), vec![5usize], true)]);
@@ -129,7 +130,8 @@ fn letter_slide() -> HashMap<Vec<u8>, (usize, bool)> {
         for cell in (0..6usize)
             .filter(|cell| (cell / 3).abs_diff(blank / 3) + (cell % 3).abs_diff(blank % 3) == 1)
         {
-            let (mut moved, is_simple) = (board.clone(), is_simple && !cells.contains(&cell));
+            let mut moved = board.clone();
+            let is_simple = is_simple && !cells.contains(&cell);
             moved.swap(blank, cell);
             if is_simple || !known.contains_key(&moved) {
                 known.entry(moved.clone()).or_insert((cells.len(), false)).1 |= is_simple;
@@ -143,6 +145,7 @@ fn letter_slide() -> HashMap<Vec<u8>, (usize, bool)> {
 #[test]
 fn a_wrong_letter_slide_gives_one_board_at_the_least_distance() {
     needs!("g++");
+    let mut transcript = Transcript::default();
     let boards = letter_slide();
     let least = boards
         .values()
@@ -154,20 +157,15 @@ fn a_wrong_letter_slide_gives_one_board_at_the_least_distance() {
     let words = "letter-slide problems/letter-slide/solutions/blank-never-returns.cpp";
     for start in ["--seed 1", "--seed 2", "--from exhaustive-1"] {
         let report = found(&folder, &format!("{words} {start}"));
-        let board = report["input"]
-            .as_str()
-            .unwrap()
-            .strip_prefix("1\n")
-            .unwrap()
-            .trim_end();
+        let input = report["input"].as_str().unwrap();
+        let board = input.strip_prefix("1\n").unwrap().trim_end();
         assert_eq!(boards[board.as_bytes()], (least, false));
-        assert_eq!(
-            [&report["answer"], &report["output"], &report["shrinking"]],
-            ["1\n", "0\n", "smallest"]
-        );
+        assert_eq!(report["answer"], "1\n");
+        assert_eq!(report["output"], "0\n");
+        assert_eq!(report["shrinking"], "smallest");
     }
     folder
         .judge(&format!("stress {words}"))
         .exits(1)
-        .says(&format!("state is {least} moves from its goal"));
+        .record(&mut transcript);
 }
