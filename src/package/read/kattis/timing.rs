@@ -3,8 +3,6 @@
 use std::path::Path;
 use std::time::Duration;
 
-use serde::Serialize;
-
 use super::metadata::Metadata;
 use super::values::value;
 use crate::base::diagnostic::Diagnostic;
@@ -15,6 +13,7 @@ use crate::base::verdict::Verdict;
 use crate::base::{parallel, text};
 use crate::cache::Area;
 use crate::cache::key;
+use crate::cache::key_text::KeyText;
 use crate::context::Context;
 use crate::fs::atomic;
 use crate::grader::{Grader, Options, Submission};
@@ -122,7 +121,7 @@ fn slowest_seconds(context: &Context, problem: &Problem) -> Result<Option<f64>, 
         return Ok(None);
     }
     let tests = generator::ensure(context, &problem)?.tests;
-    let key = timing_key(context, &submissions, &tests)?;
+    let key = timing_key(context, &submissions, &tests)?.digest();
     let cache_file = Area::MeasuredTimes.path(&context.cache_dir).join(key);
     if let Some(seconds) = read_cached(&cache_file) {
         return Ok(Some(seconds));
@@ -140,23 +139,40 @@ fn slowest_seconds(context: &Context, problem: &Problem) -> Result<Option<f64>, 
 }
 
 /// All that decides a measured time.
-#[derive(Serialize)]
 struct TimingKey {
     programs: Vec<ProgramKey>,
     input_hashes: Vec<String>,
 }
 
-#[derive(Serialize)]
 struct ProgramKey {
     source_hash: String,
     toolchain: Option<String>,
+}
+
+impl TimingKey {
+    fn digest(&self) -> String {
+        let Self {
+            programs,
+            input_hashes,
+        } = self;
+        let mut text = String::new();
+        for ProgramKey {
+            source_hash,
+            toolchain,
+        } in programs
+        {
+            text += &format!("{source_hash} {}", toolchain.key_text());
+        }
+        text += &input_hashes.concat();
+        key::digest(&[&text])
+    }
 }
 
 fn timing_key(
     context: &Context,
     submissions: &[Submission],
     tests: &[Test],
-) -> Result<String, Failure> {
+) -> Result<TimingKey, Failure> {
     let runner = context.runner()?;
     let mut programs = Vec::new();
     for source in submissions.iter().filter_map(Submission::source) {
@@ -166,10 +182,10 @@ fn timing_key(
             toolchain: language.and_then(|language| runner.toolchain(&language.name)),
         });
     }
-    Ok(key::of(&TimingKey {
+    Ok(TimingKey {
         programs,
         input_hashes: parallel::map(tests, context.jobs, input_hash),
-    }))
+    })
 }
 
 fn input_hash(test: &Test) -> String {
