@@ -5,7 +5,7 @@ use std::io;
 use super::built::{BuiltProgram, Program};
 use super::runner::{Build, Runner};
 use crate::base::error::{Doing, Error};
-use crate::sandbox::{InteractiveFacts, Facts, Run};
+use crate::sandbox::{Facts, InteractiveFacts, Run};
 
 /// The most attempts at a run whose program keeps being removed from the cache.
 const ATTEMPTS: u32 = 5;
