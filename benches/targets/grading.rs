@@ -114,7 +114,7 @@ fn spawning<'a>(bench: &'a Bench, count: usize, command: &str) -> impl FnMut() +
     move || {
         drop(succeed(
             &mut bench.command(bench.path("spawn_loop"), &words),
-        ))
+        ));
     }
 }
 

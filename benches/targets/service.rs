@@ -95,7 +95,8 @@ fn contest(count: usize) -> [f64; 2] {
     ["first", "second"].map(|out| {
         let mut printed = Vec::new();
         let time = seconds(|| {
-            printed = succeed(&mut bench.judge(&format!("contest class --out {out} --json"))).stdout
+            printed =
+                succeed(&mut bench.judge(&format!("contest class --out {out} --json"))).stdout;
         });
         let printed: Value = serde_json::from_slice(&printed).expect("JSON");
         let results = printed["results"].as_array().expect("results");

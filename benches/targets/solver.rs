@@ -29,7 +29,7 @@ pub fn run() {
             assert_eq!(
                 printed(&mut bench.judge(&format!("{PUZZLE} hard"))),
                 lengths
-            )
+            );
         });
         report(
             &format!(

@@ -82,7 +82,7 @@ pub fn run() {
     let [our_time, shell_time] = side_by_side(
         5,
         [&mut || runs = stress(&bench, INPUTS), &mut || {
-            shell_loop(&bench)
+            shell_loop(&bench);
         }],
     );
     let ours = runs / our_time;

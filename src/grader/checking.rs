@@ -103,7 +103,7 @@ impl<'a> CheckerRun<'a> {
     }
 
     /// Reads what the program decided. An error is the program's own fault, so it gives JE.
-    pub fn ruling(&self, facts: &Facts) -> Result<CheckerResult, Error> {
+    pub fn interpret(&self, facts: &Facts) -> Result<CheckerResult, Error> {
         let role = self.role;
         let code = running::exit_code(facts, self.limits)
             .map_err(|why| Error::new(format!("the {role} failed: {why}")))?;
@@ -120,13 +120,13 @@ impl<'a> CheckerRun<'a> {
             stderr: &facts.stderr_tail,
             collected: &collected,
         };
-        let ruling = self.checker.protocol.interpret(&ended);
-        ruling.map_err(|why| Error::new(format!("the {role} {why}")))
+        let checked = self.checker.protocol.interpret(&ended);
+        checked.map_err(|why| Error::new(format!("the {role} {why}")))
     }
 
     /// Only the full points are AC. A part of them is WA, and keeps its share.
-    pub fn result(&self, ruling: CheckerResult, facts: Facts) -> Result<PassResult, Error> {
-        let share = self.share(ruling.verdict)?;
+    pub fn result(&self, checked: CheckerResult, facts: Facts) -> Result<PassResult, Error> {
+        let share = self.share(checked.verdict)?;
         let verdict = if share == Score::one() {
             Verdict::Ac
         } else {
@@ -137,9 +137,9 @@ impl<'a> CheckerRun<'a> {
         Ok(PassResult {
             result: TestResult {
                 share,
-                ..TestResult::new(verdict, ruling.message)
+                ..TestResult::new(verdict, checked.message)
             },
-            next_pass: ruling.next_pass.map(|input| NextPass { input, feedback }),
+            next_pass: checked.next_pass.map(|input| NextPass { input, feedback }),
         })
     }
 
@@ -191,8 +191,8 @@ impl CaseJudge<'_> {
             .context
             .together(|| runner.run(program, &run.run()))
             .0?;
-        let ruling = run.ruling(&facts)?;
-        run.result(ruling, facts)
+        let checked = run.interpret(&facts)?;
+        run.result(checked, facts)
     }
 }
 

@@ -48,13 +48,13 @@ impl CaseJudge<'_> {
         } = self.repeat_if_doubtful(
             allowed.time,
             || runner.run_interactive((program, &solution_run), (built, &interactor_run.run())),
-            |conversation| &conversation.solution,
+            |facts| &facts.solution,
         )?;
         usage.add(&solution);
 
-        let ruling = interactor_run.ruling(&interactor);
-        let is_rejected = match &ruling {
-            Ok(ruling) => ruling.verdict == CheckerVerdict::Wrong,
+        let checked = interactor_run.interpret(&interactor);
+        let is_rejected = match &checked {
+            Ok(checked) => checked.verdict == CheckerVerdict::Wrong,
             Err(_) => true,
         };
         // The side that ends first closes the other's input, so the other's failure is no evidence.
@@ -65,12 +65,12 @@ impl CaseJudge<'_> {
             }
             return Ok(failure.into());
         }
-        let ruling = ruling?;
+        let checked = checked?;
         let has_checker = matches!(self.problem.compare_of(case.group), Compare::Program(_));
-        if has_checker && ruling.verdict == CheckerVerdict::Accepted {
-            let output = ruling.interactor_output.unwrap_or_default();
+        if has_checker && checked.verdict == CheckerVerdict::Accepted {
+            let output = checked.interactor_output.unwrap_or_default();
             return self.check(case, Data::Bytes(&output), &[]);
         }
-        interactor_run.result(ruling, interactor)
+        interactor_run.result(checked, interactor)
     }
 }

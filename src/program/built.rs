@@ -67,7 +67,7 @@ impl BuiltProgram {
         let mut command =
             command::from_template(language, &self.toolchain, &language.run, &[], &values);
         command.view = self.view.clone();
-        command.view.stamp = fingerprint;
+        command.view.fingerprint = fingerprint;
         command.profile = self.profile;
         command
     }

@@ -106,7 +106,7 @@ impl Compiler<'_> {
         let mut readable = self.toolchain.readable(language);
         readable.extend(entry);
         command.view = self.sandbox.view(readable);
-        command.view.stamp = fingerprint.unwrap_or(0);
+        command.view.fingerprint = fingerprint.unwrap_or(0);
         command.profile = Profile::Compiler;
         command
     }

@@ -28,7 +28,7 @@ impl Runner {
     ) -> Result<InteractiveFacts, Error> {
         let solution = &*solution.0;
         let interactor = &*interactor.0;
-        let mut conversation = self.while_cached([solution, interactor], |fingerprints| {
+        let mut facts = self.while_cached([solution, interactor], |fingerprints| {
             let solution_command = solution.command(fingerprints[0], solution_run.limits);
             let interactor_command = interactor.command(fingerprints[1], interactor_run.limits);
             self.sandbox.run_interactive(
@@ -39,9 +39,9 @@ impl Runner {
                 ),
             )
         })?;
-        solution.interpret(&mut conversation.solution);
-        interactor.interpret(&mut conversation.interactor);
-        Ok(conversation)
+        solution.interpret(&mut facts.solution);
+        interactor.interpret(&mut facts.interactor);
+        Ok(facts)
     }
 
     /// Gives `work` the fingerprints of the programs' cache entries. Its result counts only if the

@@ -41,7 +41,7 @@ pub(crate) struct View {
     /// What must stay unreadable within them, or within the system's software.
     pub(super) hidden: Vec<PathBuf>,
     /// It changes when one of the paths is removed and created again.
-    pub stamp: u64,
+    pub fingerprint: u64,
 }
 
 /// A readable path that exists.

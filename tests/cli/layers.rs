@@ -154,10 +154,16 @@ fn assert_layered(graph: &Graph, heading: &str) {
     for (module, imported) in graph {
         for (other, file) in imported {
             let import = format!("{} imports `{other}`", file.display());
-            let (Some(row), Some(other_row)) = (rows.get(module), rows.get(other)) else {
-                panic!("{import}, but `{module}` or `{other}` has no row under \"{heading}\"");
-            };
-            assert!(other_row >= row, "{import}, which is in a higher row");
+            for name in [module, other] {
+                assert!(
+                    rows.contains_key(name),
+                    "{import}, but `{name}` has no row under \"{heading}\""
+                );
+            }
+            assert!(
+                rows[other] >= rows[module],
+                "{import}, which is in a higher row"
+            );
         }
     }
     let circles = modules_in_circles(graph);

@@ -12,6 +12,7 @@ mod grading;
 mod interaction;
 mod language;
 mod layers;
+mod logging;
 mod mistakes;
 mod output;
 mod packages;

@@ -1,4 +1,4 @@
-//! Kills what is left of a run, and collects the kernel's account of what it used.
+//! Kills what is left of a run, and collects the kernel's figures for what it used.
 
 use std::time::Duration;
 
