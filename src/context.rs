@@ -37,8 +37,8 @@ pub(crate) struct Context {
 }
 
 impl Context {
-    /// No sandboxed program can read the workspace or the `hidden` paths, even where they lie inside
-    /// a toolchain's folder. They need not exist until the first program runs.
+    /// No sandboxed program can read the workspace or the `hidden` paths, even where they lie
+    /// inside a toolchain's folder. They need not exist until the first program runs.
     pub fn new(
         config: Config,
         hidden: Vec<PathBuf>,
@@ -103,7 +103,8 @@ impl Context {
         (result, overlapped)
     }
 
-    /// Does `work` while nothing runs under [`Self::together`]. Neither may be called inside the other.
+    /// Does `work` while nothing runs under [`Self::together`]. Neither may be called inside the
+    /// other.
     pub fn alone<T>(&self, work: impl FnOnce() -> T) -> T {
         let _exclusive = self.cores.write().unwrap_or_else(PoisonError::into_inner);
         work()

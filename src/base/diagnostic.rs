@@ -52,7 +52,7 @@ impl Diagnostic {
         }
         if found > newest {
             let message =
-                format!("format {found} is newer than this judge reads, which is {newest}");
+                format!("format {found} is too new; this judge reads formats up to {newest}");
             return Err(Self::new(message).help("upgrade gridjudge"));
         }
         Ok(())

@@ -80,7 +80,7 @@ fn help_for_line(line: &str) -> Option<&'static str> {
     if line.starts_with("```") {
         Some("remove the ``` lines, which belong to Markdown")
     } else if line.contains(['\u{A0}', '\u{3000}']) {
-        Some("replace the no-break or wide space with a plain blank")
+        Some("replace the no-break or wide space with an ordinary space")
     } else if line.contains(['：', '，', '“', '”']) {
         Some("replace the wide or curly punctuation with plain : , or \"")
     } else if line.contains('\r') {

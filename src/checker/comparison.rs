@@ -64,7 +64,7 @@ impl FromStr for Comparison {
             ("tokens", None) => Ok(Self::Tokens),
             ("exact", None) => Ok(Self::Exact),
             ("float", None | Some("")) => {
-                Err("`float` needs the error that it allows; write float:1e-6".to_owned())
+                Err("`float` needs a tolerance; for example, write float:1e-6".to_owned())
             }
             ("float", Some(error)) => tolerance(error).map(Self::Float),
             ("kattis", flags) => flags.unwrap_or("").parse().map(Self::Kattis),

@@ -15,7 +15,7 @@ use crate::package;
 use crate::problem::{Overrides, Problem};
 
 #[derive(clap::Args, Clone, Default)]
-#[command(next_help_heading = "In place of the problem's own settings")]
+#[command(next_help_heading = "Options that override the problem's settings")]
 pub(super) struct RuleArgs {
     /// CPU time for one test, such as 500ms
     #[arg(long, value_name = "TIME", value_parser = units::parse_time)]
@@ -119,7 +119,7 @@ pub(super) fn problems(context: &Context, named: &[PathBuf]) -> Result<Vec<Probl
     let names = context.config.problem_names()?;
     if names.is_empty() {
         return Err(Diagnostic::new("the workspace has no problems")
-            .help("`judge new NAME` starts one")
+            .help("create one with `judge new NAME`")
             .into());
     }
     let all: Vec<Problem> = names

@@ -256,6 +256,6 @@ fn show_cache(shell: &Shell, folder: &Path, bytes: u64, cap: u64) {
     let folder = paint(PLAIN, folder.display());
     let cap = units::show_size(cap);
     shell.say(format_args!(
-        "\n{heading} {size} in {folder}; built programs are kept under {cap}"
+        "\n{heading} {size} in {folder}; the size limit for built programs is {cap}"
     ));
 }

@@ -20,10 +20,10 @@ pub(super) struct Args {
     /// [default: all of the workspace's]
     #[arg(value_name = "PROBLEM")]
     problems: Vec<PathBuf>,
-    /// Use this seed in place of the problem's
+    /// Use this seed instead of the problem's
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Write under this folder in place of testdata/
+    /// Write to this folder instead of testdata/
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Compare the stored data with what would be made, and write nothing
@@ -141,7 +141,7 @@ impl Generation<'_> {
         let differences = generator::differences(self.context, self.problem, dir, seed)?;
         let dir = dir.display();
         if differences.is_empty() {
-            let details = format!("{dir} is what the generator makes");
+            let details = format!("{dir} matches what the generator makes");
             self.print_status(style::GOOD, "same", &details);
         } else {
             let details = format!("{} in {dir}", counted(differences.len(), "difference"));

@@ -20,13 +20,13 @@ pub(super) struct Args {
     /// Sources, folders of sources, ready executables, or the outputs of an output-only task
     #[arg(required = true, value_name = "SUBMISSION")]
     submissions: Vec<PathBuf>,
-    /// Run on after a group has failed
+    /// Run every test, even after its group has failed
     #[arg(long)]
     all: bool,
     /// Run only this test or group; may be repeated
     #[arg(long, value_name = "NAME")]
     test: Vec<String>,
-    /// The submissions' language, in place of their extension
+    /// The submissions' language, if their file names do not show it
     #[arg(long, value_name = "NAME")]
     language: Option<String>,
     /// Show every test, and the compiler's warnings

@@ -71,7 +71,7 @@ pub(super) fn run(Args { dir, empty }: Args, shell: &Shell) -> Result<Status, Fa
         counted(added.len(), "problem")
     ));
     if !kept.is_empty() {
-        shell.say(format_args!("left as they were: {}", kept.join(", ")));
+        shell.say(format_args!("not changed: {}", kept.join(", ")));
     }
     let enter = if dir == Path::new(".") {
         String::new()

@@ -77,7 +77,7 @@ pub(super) fn run(shell: &Shell) -> Result<Status, Failure> {
         }
     }
     if problems.is_empty() {
-        shell.say("no problems yet; `judge new NAME` starts one");
+        shell.say("no problems yet; create one with `judge new NAME`");
     } else {
         shell.say(table);
     }

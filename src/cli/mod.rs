@@ -55,17 +55,17 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Make a workspace with the bundled problems
+    /// Create a workspace with the bundled problems
     Init(init::Args),
-    /// Start a small working problem
+    /// Create a small working problem
     New(new::Args),
-    /// List the problems, and whether their data is fresh
+    /// List the problems, and whether their data is up to date
     List,
     /// Write test data
     Generate(generate::Args),
     /// Judge submissions
     Grade(grade::Args),
-    /// Prove problems sound: valid inputs, right answers, declared verdicts
+    /// Check that inputs are valid, answers are right and solutions get their verdicts
     Validate(validate::Args),
     /// Validate one input and print its reference answer
     Solve(solve::Args),
@@ -73,7 +73,7 @@ enum Command {
     Puzzle(puzzle::Args),
     /// Find an input that a submission fails on, and shrink it
     Stress(stress::Args),
-    /// Find wrong programs that the data lets through, and tests that stop them
+    /// Find wrong programs that pass the tests, and new tests that they fail
     Harden(harden::Args),
     /// Grade a class and write the reports
     Contest(contest::Args),
@@ -83,7 +83,7 @@ enum Command {
     Export(export::Args),
     /// Render a problem's statement as one page
     Statement(statement::Args),
-    /// Grade behind an HTTP API
+    /// Run an HTTP API that grades submissions
     Serve(serve::Args),
     /// Grade for a server on another machine
     Worker(worker::Args),

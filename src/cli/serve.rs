@@ -18,26 +18,26 @@ const LARGEST_MAX_SOURCE: u64 = 16 * MIB;
 
 #[derive(clap::Args)]
 #[command(after_help = "Requests need the bearer token in JUDGE_TOKEN. \
-                  If that is not set, one is made and printed.")]
+                  If it is not set, a token is generated and printed.")]
 pub(super) struct Args {
-    /// The address to listen on; a port alone is on loopback, and port 0 is any free one
+    /// The address to listen on; a port alone means 127.0.0.1, and port 0 picks a free port
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:8080")]
     #[arg(value_parser = parse_address)]
     listen: SocketAddr,
     /// Where submissions and results are kept [default: judge.db in the workspace]
     #[arg(long, value_name = "FILE")]
     database: Option<PathBuf>,
-    /// The most that one submission may hold
+    /// The maximum size of one submission
     #[arg(long, value_name = "SIZE", default_value = "256KiB", value_parser = parse_max_source)]
     max_source: u64,
-    /// The most submissions that may be unfinished
+    /// The maximum number of unfinished submissions
     #[arg(long, value_name = "N", default_value_t = 10_000)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     max_queue: u32,
-    /// Leave the grading to the workers of this NATS server
+    /// Send the jobs to workers through this NATS server
     #[arg(long, value_name = "URL", env = "JUDGE_NATS", hide_env_values = true)]
     nats: Option<String>,
-    /// A worker that is silent for this long loses its job
+    /// If a worker does not respond for this long, its job is given out again
     #[arg(long, value_name = "TIME", default_value = "30s", requires = "nats")]
     #[arg(value_parser = parse_deadline)]
     deadline: Duration,
@@ -113,7 +113,7 @@ fn token_from_environment() -> Result<Option<String>, Diagnostic> {
     }
     if !token.bytes().all(|byte| byte.is_ascii_graphic()) {
         let message = format!("{TOKEN_VARIABLE} cannot be sent in a header");
-        return Err(Diagnostic::new(message).help("use ASCII with no blanks"));
+        return Err(Diagnostic::new(message).help("use only ASCII characters, with no spaces"));
     }
     Ok(Some(token))
 }

@@ -20,10 +20,10 @@ pub(super) struct Args {
     /// [default: all of the workspace's]
     #[arg(value_name = "PROBLEM")]
     problems: Vec<PathBuf>,
-    /// Check these input files, and nothing else
+    /// Check only these input files
     #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["html", "junit"])]
     input: Vec<PathBuf>,
-    /// With --input: hold them to this group's constraints
+    /// With --input: check them against this group's constraints
     #[arg(long, value_name = "NAME", requires = "input")]
     group: Option<String>,
     /// Fail on warnings too

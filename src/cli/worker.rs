@@ -14,13 +14,13 @@ pub(super) struct Args {
     /// The NATS server that `judge serve --nats` uses
     #[arg(long, value_name = "URL", env = "JUDGE_NATS", hide_env_values = true)]
     nats: String,
-    /// What results call this worker [default: HOST-PID]
+    /// The worker's name in results [default: HOST-PID]
     #[arg(long)]
     name: Option<String>,
     /// Take jobs in these languages only [default: all that are installed]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     languages: Vec<String>,
-    /// The most disk for fetched problems
+    /// The maximum disk space for downloaded problems
     #[arg(long, value_name = "SIZE", default_value = "8GiB", value_parser = units::parse_size)]
     cache_size: u64,
     #[command(flatten)]
@@ -29,16 +29,17 @@ pub(super) struct Args {
 
 #[derive(clap::Args)]
 #[command(
-    next_help_heading = "Access to NATS, beside nats://USER:PASSWORD@HOST and nats://TOKEN@HOST"
+    next_help_heading = "Access to NATS, in addition to nats://USER:PASSWORD@HOST and \
+        nats://TOKEN@HOST"
 )]
 pub(super) struct NatsArgs {
     /// A .creds file
     #[arg(long, value_name = "FILE", requires = "nats")]
     nats_credentials: Option<PathBuf>,
-    /// Use TLS, and trust this authority
+    /// Use TLS, and trust this certificate authority
     #[arg(long, value_name = "FILE", requires = "nats")]
     nats_ca: Option<PathBuf>,
-    /// Use TLS, and show this certificate
+    /// Use TLS, with this client certificate
     #[arg(long, value_name = "FILE", requires_all = ["nats", "nats_key"])]
     nats_cert: Option<PathBuf>,
     /// The certificate's key

@@ -37,7 +37,7 @@ impl ContestantFolder {
         for (count, entry) in below.enumerate() {
             if count == MOST_FILES {
                 read_error = Some(format!(
-                    "{name} holds more than {MOST_FILES} files, the limit"
+                    "{name} contains more than {MOST_FILES} files, which is the limit"
                 ));
                 break;
             }

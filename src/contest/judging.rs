@@ -83,7 +83,7 @@ impl Judging<'_> {
 
         let new_results = self.judge(&pending);
         if let Some(error) = failed_write.get() {
-            let message = format!("{error}; once that is mended, the same command carries on");
+            let message = format!("{error}; fix that, and run the same command to continue");
             return Err(Error::new(message).into());
         }
         let mut judged_now = 0;

@@ -54,7 +54,7 @@ pub(super) fn match_files(folder: &ContestantFolder, problems: &[Problem]) -> Ma
     notes.extend(folder.read_error.clone());
     if !unmatched.is_empty() {
         notes.push(format!(
-            "named for no problem, and not judged: {}",
+            "not judged, because no problem has such a name: {}",
             list(&unmatched)
         ));
     }

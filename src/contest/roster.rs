@@ -56,8 +56,9 @@ impl Roster {
             roster = fallback;
         }
         if roster.folders.is_empty() {
-            return Err(Diagnostic::new("there are no contestants here")
-                .help("give a folder that holds one folder for each: CONTESTANT/PROBLEM.cpp"));
+            return Err(Diagnostic::new("there are no contestants here").help(
+                "give a folder with one folder for each contestant: CONTESTANT/PROBLEM.cpp",
+            ));
         }
         roster
             .folders
@@ -135,12 +136,13 @@ impl Roster {
                     .push(format!("{name} was not read: unpack it first"));
             } else if search.is_source(&path) {
                 self.notes.push(format!(
-                    "{name} was not judged: it is in no contestant's folder"
+                    "{name} was not judged: it is not in a contestant's folder"
                 ));
             }
             if self.folders.len() > MOST_CONTESTANTS {
-                let message =
-                    format!("there are more than {MOST_CONTESTANTS} contestants, the limit");
+                let message = format!(
+                    "there are more than {MOST_CONTESTANTS} contestants, which is the limit"
+                );
                 return Err(Diagnostic::new(message).help("grade them in parts"));
             }
         }
@@ -177,7 +179,7 @@ impl Roster {
             self.unpacked.push(unpacked.dir);
         } else {
             self.notes
-                .push(format!("{name} was not judged: it holds no source file"));
+                .push(format!("{name} was not judged: it contains no source file"));
         }
     }
 }

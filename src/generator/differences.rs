@@ -42,7 +42,7 @@ fn file_fault(
     is_manifest_only: bool,
 ) -> Option<&'static str> {
     if stored_hash != expected_hash {
-        return Some("is not what the generator makes");
+        return Some("differs from what the generator makes");
     }
     match state {
         FileState::Edited => Some("was edited"),

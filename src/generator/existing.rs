@@ -107,8 +107,8 @@ impl<'a> ExistingData<'a> {
         }
     }
 
-    /// A key hashes `where` with its entries sorted, but `min` and `max` apply in the order written.
-    /// Where that order matters, only the input itself shows which order it was made for.
+    /// A key hashes `where` with its entries sorted, but `min` and `max` apply in the order
+    /// written. Where that order matters, only the input itself shows which order it was made for.
     fn revalidate(&self, step: &Step<'_>, entry: &ManifestEntry) -> Result<(), Diagnostic> {
         let Some(format) = step.format else {
             return Ok(());
@@ -173,7 +173,7 @@ impl<'a> ExistingData<'a> {
             }
         }
         if entries.len() != self.by_name.len() {
-            return Err("it holds tests that no recipe makes".to_owned());
+            return Err("it contains tests that no recipe makes".to_owned());
         }
         Ok(entries)
     }

@@ -58,8 +58,9 @@ pub(super) fn make(
     {
         let name = &step.name;
         let message = format!("no input that was tried for {name} has the answer `{wanted}`");
-        let help =
-            format!("up to {TRIES} are tried; narrow `where` to where that answer is common");
+        let help = format!(
+            "up to {TRIES} are tried; use `where` to choose inputs for which that answer is common"
+        );
         return Err(Diagnostic::new(message).help(help).into());
     }
     Ok(())
@@ -149,7 +150,8 @@ impl<'a> InputMaker<'a> {
             .ok_or_else(|| Diagnostic::new("the input is not described"))
     }
 
-    /// Reading back what was just written costs little, and keeps a bug in sampling out of the data.
+    /// Reading back what was just written costs little, and keeps a bug in sampling out of the
+    /// data.
     fn save_generated(&mut self, name: &str, input: &Input) -> Result<(), Failure> {
         let bytes = self.format()?.write(input);
         self.tools.admit(Some(self.step.group), &bytes, name)?;

@@ -15,7 +15,8 @@ use crate::problem::{
 };
 use crate::testdata;
 
-/// Raise this when the same recipe and seed would give other bytes, so that stored data turns stale.
+/// Raise this when the same recipe and seed would give other bytes, so that stored data turns
+/// stale.
 const SAMPLING_VERSION: &str = "1";
 
 /// The keys of the tests that one step makes.
@@ -70,7 +71,8 @@ impl<'a> GroupKeys<'a> {
             format: _,
             // These are hashed with the reference's source.
             extra: _,
-            // The seed that is in use is hashed with each step, since `--seed` can replace this one.
+            // The seed that is in use is hashed with each step, since `--seed` can replace this
+            // one.
             seed: _,
             // Each group has keys of its own.
             groups: _,

@@ -136,7 +136,8 @@ pub(crate) fn generate(
     Ok(generated)
 }
 
-/// Makes all the data again in a temporary folder, which is removed when the first value is dropped.
+/// Makes all the data again in a temporary folder, which is removed when the first value is
+/// dropped.
 pub(crate) fn afresh(
     context: &Context,
     problem: &Problem,

@@ -30,7 +30,8 @@ pub(super) struct SetterProgram {
 
 impl SetterProgram {
     fn new(source: Source) -> Self {
-        // Line ends are left out of the key, so that a checkout on Windows agrees with the manifest.
+        // Line ends are left out of the key, so that a checkout on Windows agrees with the
+        // manifest.
         let mut parts = Vec::new();
         for (name, bytes) in &source.files {
             parts.push(name.clone());

@@ -18,7 +18,8 @@ struct RulesKey {
 }
 
 impl Grader<'_> {
-    /// Hashes everything that decides a result in `group`, except the submission and the test's files.
+    /// Hashes everything that decides a result in `group`, except the submission and the test's
+    /// files.
     pub fn rules_key(&self, group: usize) -> String {
         RulesKey::new(self, group).digest()
     }

@@ -210,7 +210,9 @@ pub(super) fn failure(facts: &Facts, allowed: problem::Limits) -> Option<TestRes
         Verdict::Tle if over_time || facts.limit == Some(Limit::Cpu) => {
             format!("used more than {time} of CPU time")
         }
-        Verdict::Tle => format!("was asleep or waiting for input long past the limit of {time}"),
+        Verdict::Tle => {
+            format!("was still sleeping or waiting for input long after the time limit of {time}")
+        }
         _ => return Some(crash(facts)),
     };
     Some(TestResult::new(verdict, reason))

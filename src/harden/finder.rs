@@ -52,7 +52,10 @@ impl<'a> TestFinder<'a> {
         let groups = stress::groups(problem, None)?;
         let any_group = InputStream::new(oracle, groups, options.seed).cached();
         if let Err(empty) = any_group.check_not_empty() {
-            let warning = format!("{}, so its tests can only be measured", empty.message);
+            let warning = format!(
+                "{}, so `harden` can check its tests but cannot add any",
+                empty.message
+            );
             context.progress.send(Event::Warning(&warning));
         }
         let by_group = (0..problem.groups.len())
@@ -220,7 +223,7 @@ impl<'a> TestFinder<'a> {
             let why = example.result.message();
             self.warn(
                 survivor,
-                &format!("led to a judge error on a fresh input: {why}"),
+                &format!("caused a judge error on a new input: {why}"),
             );
             return Ok(false);
         }
@@ -229,7 +232,7 @@ impl<'a> TestFinder<'a> {
         {
             self.warn(
                 survivor,
-                &format!("gets {verdict} on a fresh input, which is not declared for it"),
+                &format!("gets {verdict} on a new input, and that verdict is not declared for it"),
             );
             return Ok(false);
         }
@@ -260,7 +263,7 @@ impl<'a> TestFinder<'a> {
                 let verdict = example.result.verdict;
                 self.warn(
                     survivor,
-                    &format!("is declared AC, but gets {verdict} on a fresh input"),
+                    &format!("is declared AC, but gets {verdict} on a new input"),
                 );
                 Ok(false)
             }
@@ -271,7 +274,10 @@ impl<'a> TestFinder<'a> {
     fn warn(&self, survivor: &Survivor, what: &str) {
         let mut warned = self.warned.lock().unwrap_or_else(PoisonError::into_inner);
         if warned.insert(survivor.solution.clone()) {
-            let warning = format!("{} {what}; `judge stress` can show one", survivor.solution);
+            let warning = format!(
+                "{} {what}; `judge stress` can show such an input",
+                survivor.solution
+            );
             self.context.progress.send(Event::Warning(&warning));
         }
     }

@@ -27,7 +27,7 @@ pub(super) fn chosen(problem: &Problem, only: &[String]) -> Result<Vec<Solution>
     }
     if solutions.is_empty() {
         let message = format!(
-            "{} has no solutions to measure its tests with",
+            "{} has no solutions with which to check its tests",
             problem.name
         );
         return Err(Diagnostic::new(message).help(

@@ -74,7 +74,7 @@ fn unpack_file(file: File, packed_size: u64) -> Result<Unpacked, Diagnostic> {
 /// Checks every name and size before a byte is written.
 fn checked_entries(archive: &mut Archive, packed_size: u64) -> Result<Vec<ZipEntry>, Diagnostic> {
     if archive.len() > MOST_ENTRIES {
-        let message = format!("it has more than {MOST_ENTRIES} entries, the limit");
+        let message = format!("it has more than {MOST_ENTRIES} entries, which is the limit");
         return Err(Diagnostic::new(message).help(UNPACK_IT_YOURSELF));
     }
     let allowed_size = packed_size
@@ -110,7 +110,7 @@ fn checked_entries(archive: &mut Archive, packed_size: u64) -> Result<Vec<ZipEnt
         });
     }
     if entries.is_empty() {
-        return Err(Diagnostic::new("it holds no files"));
+        return Err(Diagnostic::new("it contains no files"));
     }
     Ok(entries)
 }
@@ -141,9 +141,9 @@ fn decode(name: &[u8]) -> String {
 fn relative_name(written: &str) -> Result<PathBuf, Diagnostic> {
     let parts = folder::path_parts(written);
     let fault = if written.starts_with(['/', '\\']) || parts.contains(&"..") {
-        "leads out of the zip"
+        "is outside the zip's folder"
     } else if parts.len() > DEEPEST {
-        "lies more than 32 folders deep, the limit"
+        "is more than 32 folders deep, which is the limit"
     } else {
         return Ok(parts.iter().collect());
     };
@@ -186,7 +186,9 @@ fn extract_file(archive: &mut Archive, entry: &ZipEntry, content: &Path) -> Resu
     let copied = io::copy(&mut packed.take(entry.size + 1), &mut file)
         .map_err(|error| unreadable(&error))?;
     if copied != entry.size {
-        return Err(unreadable(&"it is not of the size that it declares"));
+        return Err(unreadable(
+            &"its size differs from the size that the zip declares",
+        ));
     }
     Ok(())
 }
@@ -229,7 +231,7 @@ fn unreadable(why: &dyn std::fmt::Display) -> Diagnostic {
 fn unwritable(error: &io::Error) -> Diagnostic {
     match error.kind() {
         io::ErrorKind::AlreadyExists | io::ErrorKind::NotADirectory => {
-            Diagnostic::new("another entry has its name").help("pack it again")
+            Diagnostic::new("another entry has the same name").help("pack it again")
         }
         _ => Diagnostic::new(format!(
             "cannot unpack it into {}: {error}",

@@ -81,7 +81,7 @@ pub(super) fn find(dir: &Path, written: &str) -> Result<PathBuf, String> {
     let parts = path_parts(written.trim());
     if written.trim().starts_with(['/', '\\']) || parts.contains(&"..") {
         return Err(format!(
-            "`{written}` lies outside {}; move the file into it",
+            "`{written}` is outside {}; move the file into it",
             dir.display()
         ));
     }

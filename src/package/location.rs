@@ -71,6 +71,6 @@ pub(super) fn locate(config: &Config, argument: &Path) -> Result<ProblemLocation
         return Err(missing.help(help));
     }
     Err(missing
-        .help("`judge new NAME` starts one")
+        .help("create one with `judge new NAME`")
         .suggest(&shown, &known_names))
 }

@@ -50,7 +50,7 @@ pub(super) fn unique(name: &str, taken: &mut HashSet<String>) -> String {
 pub(super) fn submission_file(name: &str) -> Result<String, String> {
     if name.is_empty() || name.starts_with('.') || name.contains(['/', '\\', '\0']) {
         return Err(format!(
-            "`{name}` cannot name a submission's file; use a plain name such as task.in"
+            "`{name}` is not a valid name for a submission's file; use a plain name such as task.in"
         ));
     }
     Ok(name.to_owned())

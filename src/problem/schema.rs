@@ -159,7 +159,7 @@ fn recipes() -> Value {
         "where": input::where_schema(),
         "edge": {"description": "The edge cases", "enum": [true, null]},
         "exhaustive": {"description": "Every value of a small domain", "enum": [true, null]},
-        "random": count("So many random tests"),
+        "random": count("The number of random tests"),
         "input": text("One test, as typed"),
         "answer": text("The answer to `input`"),
         "files": one_or_more(string("A pattern of input files, such as data/*.in")),

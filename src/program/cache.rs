@@ -181,7 +181,7 @@ impl BuildCache {
             added = self.add(key, &build);
         }
         let folder = self.folder.display();
-        added.doing(|| format!("write to {folder} (JUDGE_CACHE_DIR names another place)"))?
+        added.doing(|| format!("write to {folder} (set JUDGE_CACHE_DIR to use another folder)"))?
     }
 
     fn add(&self, key: &str, build: impl Fn(&Path) -> Result<BuildRecord, Error>) -> AddResult {
@@ -278,8 +278,8 @@ impl BuildCache {
         Ok(())
     }
 
-    /// If the cache is over its capacity, this removes the least recently used entries until a fifth
-    /// of it is free. It returns the size of the remaining entries.
+    /// If the cache is over its capacity, this removes the least recently used entries until a
+    /// fifth of it is free. It returns the size of the remaining entries.
     fn evict(&self) -> u64 {
         let mut entries = self.measure_and_tidy();
         entries.sort();

@@ -112,8 +112,8 @@ impl Compiler<'_> {
     }
 }
 
-/// A full disk or a killed compiler is not the author's mistake. A compiler also prints lines of the
-/// source, so a message that the source contains proves nothing.
+/// A full disk or a killed compiler is not the author's mistake. A compiler also prints lines of
+/// the source, so a message that the source contains proves nothing.
 fn is_machine_fault(exit: Exit, messages: &str, invocation: &Invocation) -> bool {
     if matches!(exit, Exit::Signal(libc::SIGKILL | libc::SIGTERM)) {
         return true;

@@ -21,7 +21,7 @@ pub(super) fn language_of<'a>(
     by_main_file(languages, source).ok_or_else(|| {
         let main = printable::line(source.main.as_bytes());
         let names = languages.names().join(", ");
-        Diagnostic::new(format!("{main} is in no known language")).help(format!(
+        Diagnostic::new(format!("{main} is not in a known language")).help(format!(
             "give it its language's extension, or pass --language with one of {names}"
         ))
     })

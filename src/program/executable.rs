@@ -93,7 +93,7 @@ fn needed_interpreter(bytes: &[u8]) -> Result<Option<&Path>, Unrunnable> {
         "not an executable"
     };
     Err(Unrunnable::WrongFormat(format!(
-        "this is {kind}; hand in the source, a Linux executable or a #! script"
+        "this is {kind}; submit the source, a Linux executable or a #! script"
     )))
 }
 

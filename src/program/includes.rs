@@ -24,8 +24,8 @@ struct SearchPath<'a> {
 }
 
 impl Source {
-    /// Reads a setter's program, with the headers and modules that it takes from its surroundings or
-    /// from `include_dirs`.
+    /// Reads a setter's program, with the headers and modules that it takes from its surroundings
+    /// or from `include_dirs`.
     pub fn trusted(path: &Path, include_dirs: &[PathBuf]) -> Result<Self, Diagnostic> {
         let mut source = Self::submission(path)?;
         if executable::is_elf(&source.files[&source.main]) {

@@ -71,7 +71,8 @@ impl<'a> CompilerKey<'a> {
         self.of(hash_layout(layout))
     }
 
-    /// The key of what this compiler makes of `subject`, such as a header's name or a source's text.
+    /// The key of what this compiler makes of `subject`, such as a header's name or a source's
+    /// text.
     pub fn of(&self, subject: impl Display) -> String {
         let Self {
             language,

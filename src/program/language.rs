@@ -179,7 +179,7 @@ impl Language {
             .any(|extension| extension.is_empty() || extension.contains(['/', '.']));
         if self.extensions.is_empty() || has_bad_extension {
             let mistake =
-                "`extensions` must list the endings of its files, such as extensions = [\"rb\"]";
+                "`extensions` must list the extensions of its files, such as extensions = [\"rb\"]";
             return Err(mistake.to_owned());
         }
         if self.run.mentions("{program}") && !self.compile.mentions("{program}") {
@@ -188,7 +188,9 @@ impl Language {
         }
         let uses_flags = self.compile.mentions("{flags}") || self.run.mentions("{flags}");
         if !self.flags.is_empty() && !uses_flags {
-            return Err("`flags` has no effect unless `compile` or `run` holds {flags}".to_owned());
+            return Err(
+                "`flags` has no effect unless `compile` or `run` contains {flags}".to_owned(),
+            );
         }
         Ok(())
     }

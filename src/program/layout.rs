@@ -195,8 +195,8 @@ fn imports_modules(name: &str) -> bool {
     ["py", "py3", "pypy", "js", "mjs", "cjs"].contains(&extension(name).as_str())
 }
 
-/// Removes a source's BOM. For a tool that insists on UTF-8, it also replaces invalid bytes, such as
-/// those of a comment in GBK.
+/// Removes a source's BOM. For a tool that insists on UTF-8, it also replaces invalid bytes, such
+/// as those of a comment in GBK.
 fn reencode<'a>(bytes: &'a [u8], language: &Language) -> Cow<'a, [u8]> {
     if !language.utf8 || declares_encoding(bytes) {
         return text::normalise(bytes);

@@ -130,7 +130,7 @@ impl Source {
         if self.total_size() > LARGEST_SOURCE {
             let limit = units::show_size(LARGEST_SOURCE);
             return Err(Diagnostic::new(format!(
-                "a program's files may hold at most {limit} together"
+                "the total size of a program's files may be at most {limit}"
             )));
         }
         if !self.files.contains_key(&self.main) {

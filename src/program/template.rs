@@ -76,7 +76,7 @@ impl Words {
                 {
                     let known = known.join(", ");
                     return Err(format!(
-                        "`{key}` cannot hold {placeholder}; it may hold {known}"
+                        "`{key}` cannot contain {placeholder}; it may contain {known}"
                     ));
                 }
             }

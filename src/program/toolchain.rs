@@ -33,7 +33,8 @@ const VERSION_MANAGER_FILES: [&str; 4] = [
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Toolchain {
     pub version: String,
-    /// The compiler, the interpreter and the tools that they need, in that order. Any may be absent.
+    /// The compiler, the interpreter and the tools that they need, in that order. Any may be
+    /// absent.
     pub(super) tools: Vec<Tool>,
 }
 

@@ -80,7 +80,7 @@ impl Channel {
         if length == 0 {
             return Err(io::Error::new(
                 io::ErrorKind::UnexpectedEof,
-                "the process that watched it was killed",
+                "the sandbox process that monitored it was killed",
             ));
         }
         let mut files = Vec::new();

@@ -16,7 +16,7 @@ impl Protection {
             return Self {
                 prevented: Vec::new(),
                 possible: vec![
-                    "do anything that you can; only its time, memory and output are limited",
+                    "do anything that you can do; only its time, memory and output are limited",
                 ],
             };
         }
@@ -25,23 +25,23 @@ impl Protection {
             "write outside its working folder, or pass files to a later run",
             "use the network",
             "signal or inspect the judge, or see its environment",
-            "leave a process behind",
+            "leave a process running after it ends",
         ];
         let mut possible = vec![
             "read installed software: /usr and its own toolchain",
-            "exploit a fault in the kernel, which it shares",
+            "exploit a bug in the kernel, which it shares with the judge",
         ];
         if tier == Tier::Namespaces {
             prevented.push("learn which of your files exist");
         } else {
-            possible.push("learn whether a path exists, with its size and times");
+            possible.push("learn whether a path exists, and its size and timestamps");
             possible.push(
-                "fill the disk for some milliseconds, until its working folder is next measured",
+                "fill the disk for a few milliseconds, until its working folder is checked again",
             );
         }
         if tier == Tier::Namespaces && landlock_version().is_err() {
             possible.push(
-                "meet one barrier rather than two round your files, \
+                "attack just one layer of file protection instead of two, \
                  since this kernel has no Landlock",
             );
         }
@@ -76,7 +76,7 @@ fn fix_for_namespaces() -> &'static str {
         "Run: sudo sysctl user.max_user_namespaces=15000"
     } else {
         "This tier needs Linux 5.12 and user namespaces, which containers usually forbid; \
-         there, use landlock"
+         in a container, use the landlock tier"
     }
 }
 

@@ -36,8 +36,7 @@ impl Sandbox {
                 }
             }
         }
-        message +=
-            "\n`judge doctor` shows the cure; `--isolation none` runs programs that you trust";
+        message += "\n`judge doctor` shows a fix; use `--isolation none` only for trusted programs";
         Err(Error::new(message))
     }
 

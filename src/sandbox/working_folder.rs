@@ -31,7 +31,7 @@ impl WorkingFolder {
         let mut parts = Path::new(name).components();
         if !parts.all(|part| matches!(part, Component::Normal(_))) {
             return Err(io::Error::other(format!(
-                "`{name}` leads out of the working folder"
+                "`{name}` is outside the working folder"
             )));
         }
         let (folders, file) = name.rsplit_once('/').unwrap_or(("", name));

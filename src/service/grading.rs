@@ -30,9 +30,10 @@ pub(super) fn require_isolation(config: &Config) -> Result<(), Diagnostic> {
     if config.isolation != Some(Isolation::None) {
         return Ok(());
     }
-    let message = "a service runs strangers' code, so it refuses the isolation `none`";
-    Err(Diagnostic::new(message)
-        .help("leave out `--isolation none`, and `isolation = \"none\"` in judge.toml"))
+    let message = "the service runs untrusted code, so it cannot use the isolation `none`";
+    Err(Diagnostic::new(message).help(
+        "remove `--isolation none` from the command, and `isolation = \"none\"` from judge.toml",
+    ))
 }
 
 pub(super) fn grade(

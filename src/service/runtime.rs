@@ -22,7 +22,8 @@ pub(super) fn run(work: impl AsyncFnOnce(Shutdown) -> Result<(), Failure>) -> Re
         tokio::select! {
             result = work(shutdown.clone()) => result,
             () = shutdown.forced() => {
-                Err(Error::new("stopped at once; what was running will be graded again").into())
+                Err(Error::new("stopped at once; the jobs that were running will be graded \
+                    again").into())
             }
         }
     });

@@ -36,6 +36,11 @@ impl ProblemVersion {
 
     pub fn source(&self, path: &Path) -> Result<Source, Diagnostic> {
         let source = self.sources.get(path).cloned();
-        source.ok_or_else(|| Diagnostic::new(format!("{} was not gathered", path.display())))
+        source.ok_or_else(|| {
+            Diagnostic::new(format!(
+                "{} was not loaded with the problem",
+                path.display()
+            ))
+        })
     }
 }

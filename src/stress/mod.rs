@@ -94,7 +94,10 @@ pub(crate) fn stress(
         && let Some(unanswered) = &search.unanswered
     {
         let why = &unanswered.first_reason;
-        return Err(Diagnostic::new(format!("the brute force answered no input: {why}")).into());
+        return Err(Diagnostic::new(format!(
+            "the brute-force solution failed on every input: {why}"
+        ))
+        .into());
     }
     let mut exhausted = None;
     if given.is_none() && search.found.is_none() && search.unanswered.is_none() {
@@ -178,7 +181,10 @@ pub(crate) fn groups(problem: &Problem, name: Option<&str>) -> Result<Vec<usize>
     {
         return Ok(vec![groups[index]]);
     }
-    let message = format!("{} has no group `{name}` to make inputs for", problem.name);
+    let message = format!(
+        "{} has no group `{name}` for which inputs can be generated",
+        problem.name
+    );
     Err(Diagnostic::new(message).suggest(name, &names))
 }
 

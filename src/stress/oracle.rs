@@ -169,8 +169,7 @@ fn substitute_reference(problem: &Problem) -> Option<&Path> {
 fn check_can_answer(problem: &Problem, has_brute_force: bool) -> Result<(), Diagnostic> {
     let name = &problem.name;
     if problem.task.is_output_only() {
-        let message =
-            format!("{name} is output-only, so there is no program to run on fresh inputs");
+        let message = format!("{name} is output-only, so there is no program to run on new inputs");
         return Err(Diagnostic::new(message).help("use `judge grade`"));
     }
     if problem.task.is_interactive() && has_brute_force {
@@ -183,7 +182,8 @@ fn check_can_answer(problem: &Problem, has_brute_force: bool) -> Result<(), Diag
     let needs_answers =
         groups.any(|group| matches!(problem.compare_of(group), Compare::Builtin(_)));
     if needs_answers && !has_reference {
-        let message = format!("{name} has no reference to answer fresh inputs");
+        let message =
+            format!("{name} has no reference solution to compute the answers for new inputs");
         return Err(Diagnostic::new(message).help(
             "add `answer: {program: FILE}` to problem.yaml, \
              or give `judge stress` one with --against FILE",

@@ -59,7 +59,7 @@ impl StoredInput {
         oracle
             .tools
             .admit(groups.last().copied(), &bytes, &self.name)?;
-        Err(Diagnostic::new(format!("{} fits no group", self.name)).into())
+        Err(Diagnostic::new(format!("{} is not valid in any group", self.name)).into())
     }
 }
 
@@ -79,7 +79,7 @@ fn find_test<'a>(problem: &Problem, tests: &'a [Test], name: &str) -> Result<&'a
     };
     if let Some(second) = matching.next() {
         let message = format!("`{name}` could be {} or {}", first.name, second.name);
-        return Err(Diagnostic::new(message).help("name its group too"));
+        return Err(Diagnostic::new(message).help("add its group, as in GROUP/TEST"));
     }
     Ok(first)
 }

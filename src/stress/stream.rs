@@ -123,7 +123,7 @@ impl<'a> InputStream<'a> {
             return Ok(());
         }
         let message = format!(
-            "{} has no way to make fresh inputs",
+            "{} has no way to generate new inputs",
             self.tools.problem.name
         );
         Err(Diagnostic::new(message).help(

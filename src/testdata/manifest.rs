@@ -72,7 +72,7 @@ impl Manifest {
         let manifest: Self = serde_json::from_str(&text).map_err(|error| damaged(&path, error))?;
         for test in &manifest.tests {
             if !stays_inside_folder(&test.name) {
-                let why = format!("the test `{}` lies outside the folder", test.name);
+                let why = format!("the test `{}` is outside the folder", test.name);
                 return Err(damaged(&path, why));
             }
         }

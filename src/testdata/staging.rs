@@ -112,7 +112,7 @@ impl Staging<'_> {
             return Ok(());
         }
         let message = format!(
-            "{} is in the way: the generator did not write it",
+            "{} would be lost, because the generator did not write it",
             current.display()
         );
         let help = "rename it; \

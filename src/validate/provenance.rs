@@ -69,7 +69,7 @@ fn check_files(manifest: &Manifest, dir: &Path, audit: &mut Audit) -> bool {
     }
     if !edited.is_empty() {
         let files = first_few(&edited);
-        let fix = "`judge generate` makes it again and keeps the edit beside it";
+        let fix = "`judge generate` restores the data, and keeps a copy of each edited file";
         audit.add(
             Level::Error,
             format!("the data does not match its manifest: {files}; {fix}"),
@@ -81,7 +81,7 @@ fn check_files(manifest: &Manifest, dir: &Path, audit: &mut Audit) -> bool {
         let files = first_few(&missing);
         audit.add(
             Level::Warning,
-            format!("missing from the data, and made again: {files}"),
+            format!("these files were missing, and were generated again: {files}"),
         );
     }
     false
@@ -136,7 +136,7 @@ pub(super) fn check_reproducible(
         let names = first_few(&changed_inputs);
         let fix = "seed it from `{seed}` alone, never from the clock";
         let message = format!(
-            "a generator is not deterministic: {names} came out otherwise this time; {fix}"
+            "a generator is not deterministic: {names} came out differently this time; {fix}"
         );
         audit.add(Level::Error, message);
     }

@@ -31,10 +31,14 @@ pub(super) fn suggest(grader: &Grader<'_>, audit: &mut Audit) {
         accepted.solution, accepted.millis
     );
     if let Some(Timing { solution, millis }) = fastest_too_slow(grader, audit, wanted) {
-        basis += &format!("; the fastest too-slow, {solution}, takes at least {millis:.0}ms");
+        basis += &format!(
+            "; the fastest solution that must get TLE, {solution}, takes at least {millis:.0}ms"
+        );
         if millis < wanted {
-            let warning =
-                format!("no time limit parts the solutions safely: {basis}; make the tests larger");
+            let warning = format!(
+                "no time limit safely separates the fast solutions from the slow ones: {basis}; \
+                 make the tests larger"
+            );
             audit.add(Level::Warning, warning);
             return;
         }

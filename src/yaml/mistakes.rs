@@ -21,7 +21,7 @@ pub(super) fn check_brackets(document: &Document) -> Result<(), Diagnostic> {
         if open > MAX_OPEN_BRACKETS {
             let message =
                 format!("more than {MAX_OPEN_BRACKETS} brackets are open, which is the limit");
-            let help = "if this is test data, keep it in a file and name that under `files`";
+            let help = "if this is test data, put it in a file and list the file under `files`";
             return Err(document.error_at(message, offset, 1).help(help));
         }
     }
@@ -49,15 +49,15 @@ fn suggested_fix(message: &str, rest: &str) -> &'static str {
     } else if message.contains("more than one document") {
         "keep one document, with no `---` in the middle"
     } else if message.contains("tab") || rest.starts_with('\t') {
-        "indent with blanks, not tabs"
+        "indent with spaces, not tabs"
     } else if message.contains("expected ',' or") {
-        "close the bracket, or quote text that holds , [ ] { or }"
+        "close the bracket, or quote text that contains , [ ] { or }"
     } else if message.contains("expected key") || message.contains("'-' indicator") {
-        "line this up with the entries beside it"
+        "indent this line like the other entries at its level"
     } else if message.contains("expected ':'") {
-        "write `key: value`, with a blank after the colon"
+        "write `key: value`, with a space after the colon"
     } else {
-        "if this is text, quote it: YAML gives * & ! % @ [ { and `: ` meanings of their own"
+        "if this is text, quote it: * & ! % @ [ { and `: ` have special meanings in YAML"
     }
 }
 

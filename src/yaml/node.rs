@@ -82,7 +82,7 @@ impl Node {
             Shape::Null if !self.0.spelling.is_empty() => Ok(&self.0.spelling),
             Shape::Null => Err(self
                 .error("a value is missing here")
-                .help("write one; text that starts with `#` is a comment to YAML, so quote it")),
+                .help("add a value; if it starts with `#`, quote it, or YAML reads a comment")),
             Shape::List(_) => Err(self
                 .error("expected text, found a list")
                 .help("if it is text, quote it")),
@@ -115,7 +115,7 @@ impl Node {
             Shape::Map(entries) => Ok(entries),
             _ => Err(self
                 .error("expected keys and values")
-                .help("write `key: value`, with a blank after the colon")),
+                .help("write `key: value`, with a space after the colon")),
         }
     }
 
@@ -141,7 +141,7 @@ impl Node {
             }
             let unknown = key.error(format!("unknown key `{name}`"));
             if name.contains(':') {
-                return Err(unknown.help("put a blank after the colon"));
+                return Err(unknown.help("put a space after the colon"));
             }
             return Err(unknown.suggest(name, allowed));
         }
@@ -159,7 +159,7 @@ impl Node {
     pub fn number<T: FromStr>(&self) -> Result<T, Diagnostic> {
         self.parsed(|text| {
             text.parse()
-                .map_err(|_| format!("expected a number in range, found `{text}`"))
+                .map_err(|_| format!("expected a number in the allowed range, found `{text}`"))
         })
     }
 

@@ -66,13 +66,13 @@ impl Outline {
         }
         if self.kinds.len() == MAX_NODES || self.text_len > MAX_TEXT {
             return Err(E::custom(format!(
-                "past the limit of {MAX_NODES} values or {} MiB",
+                "over the limit of {MAX_NODES} values or {} MiB",
                 MAX_TEXT >> 20
             )));
         }
         if self.depth > MAX_DEPTH {
             return Err(E::custom(format!(
-                "nested past the limit of {MAX_DEPTH} levels"
+                "nested deeper than the limit of {MAX_DEPTH} levels"
             )));
         }
         self.kinds.push(kind);

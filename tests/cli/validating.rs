@@ -155,7 +155,9 @@ fn the_time_limit_is_compared_with_fast_and_slow_solutions() {
     folder.write("problems/sum/slow.c", slow(700));
     let found = findings(&folder, 0);
     assert!(
-        found.contains("warning: no time limit parts the solutions safely"),
+        found.contains(
+            "warning: no time limit safely separates the fast solutions from the slow ones"
+        ),
         "{found}"
     );
 }

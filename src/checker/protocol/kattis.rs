@@ -28,7 +28,7 @@ pub(super) fn interpret(output: &CheckerOutput<'_>) -> Result<CheckerResult, Str
         // Older versions of the format allow a score with a rejection. The score is ignored.
         REJECTED => Ok(CheckerVerdict::Wrong),
         code => Err(format!(
-            "exited with code {code}, where the Kattis protocol has 42 for right, 43 for wrong"
+            "exited with code {code}, but the Kattis protocol expects 42 (accepted) or 43 (wrong)"
         )),
     };
     let message = first_message(&[for_judges, for_team, Some(output.stderr)]);

@@ -15,7 +15,7 @@ pub(super) fn interpret(output: &CheckerOutput<'_>) -> Result<CheckerResult, Str
             parse_score("its score file", points).map(CheckerVerdict::Points)
         }
         (0, None) => {
-            Err("wrote no score file, which is its fifth argument in the Lemon protocol".to_owned())
+            Err("wrote no score file; the Lemon protocol gives its name as argument 5".to_owned())
         }
         (code, _) => Err(format!("exited with code {code}")),
     };

@@ -68,7 +68,7 @@ fn from_percent(text: &[u8]) -> Result<CheckerVerdict, String> {
     let share = parse_score("its report", text)? / BigRational::from_integer(100.into());
     if share > BigRational::one() {
         return Err(format!(
-            "gave {} points, where a test has at most 100",
+            "gave {} points, but the maximum for a test is 100",
             quote(text)
         ));
     }

@@ -24,19 +24,20 @@ pub(super) struct Args {
     /// A folder or zip of CONTESTANT/PROBLEM.ext, or a Lemon contest
     #[arg(value_name = "DIR")]
     class: PathBuf,
-    /// Where the reports go, and the results that a later run carries on from
+    /// The folder for the reports, and for the results that a later run reuses
     #[arg(long, short, value_name = "DIR")]
     out: PathBuf,
-    /// Names or paths [default: the class's own, or those of the workspace that anyone answered]
+    /// Names or paths [default: those in the class's folder, or the workspace's that have
+    /// submissions]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     problems: Vec<PathBuf>,
-    /// Run on after a group has failed
+    /// Run every test, even after its group has failed
     #[arg(long)]
     all: bool,
     /// Forget the stored results and judge everything again
     #[arg(long)]
     rejudge: bool,
-    /// Let the handouts quote the secret tests
+    /// Show the secret tests in the handouts
     #[arg(long)]
     reveal: bool,
     /// The heading of the reports [default: the name of the class's folder]
@@ -91,7 +92,9 @@ fn check_out_folder(args: &Args) -> Result<(), Diagnostic> {
             "give them a folder of their own, as in --out {}",
             args.out.join("report").display()
         );
-        return Err(Diagnostic::new("the reports would lie among the contestants").help(help));
+        return Err(
+            Diagnostic::new("the reports would be inside the contestants' folder").help(help),
+        );
     }
     Ok(())
 }

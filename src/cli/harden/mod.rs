@@ -20,9 +20,9 @@ use tally::{Sorted, Tally};
 pub(super) struct Args {
     /// A name in the workspace, or a path
     problem: PathBuf,
-    /// Keep to the solutions whose names contain one of these [default: all]
+    /// Use only the solutions whose names contain one of these words [default: all]
     solutions: Vec<String>,
-    /// The most time to take, once the test data is there
+    /// The time limit for the search, counted from when the test data is ready
     #[arg(long, value_name = "TIME", default_value = "2m", value_parser = units::parse_time)]
     duration: Duration,
     /// How many inputs are made for a program that passes every test
@@ -35,7 +35,7 @@ pub(super) struct Args {
     /// Check only the solutions that are declared wrong
     #[arg(long)]
     no_mutants: bool,
-    /// List the mutants that the tests stop, too
+    /// Also list the mutants that the tests catch
     #[arg(long)]
     all: bool,
     /// Add the new tests to the problem

@@ -29,7 +29,7 @@ fn show_candidates(shell: &Shell, problem: &Problem, sorted: &Sorted<'_>, all: b
     }
     for (title, candidates) in [
         ("Solutions declared wrong", &sorted.wrong),
-        ("Mutants that the tests stop", &stopped),
+        ("Mutants that the tests catch", &stopped),
         ("Mutants with no known difference", &survived),
         ("Mutants that pass the tests and fail a new one", &caught),
     ] {

@@ -36,7 +36,7 @@ The sizes that work are 4x4, any of up to 12 cells, and single rows and columns.
 
 Example: echo 8672543.1 | judge puzzle --size 3x3 --moves")]
 pub(super) struct Args {
-    /// The boards, one a line [default: stdin]
+    /// A file with one board on each line [default: stdin]
     file: Option<PathBuf>,
     /// Rows and columns, such as 3x4
     #[arg(long, value_name = "RxC", value_parser = notation::parse_size)]
@@ -187,7 +187,9 @@ fn read(args: &Args, shell: &Shell) -> Result<(String, String), Diagnostic> {
         return Ok((file.display().to_string(), decode(&bytes)));
     }
     if std::io::stdin().is_terminal() {
-        shell.terminal.note("type one board a line, then Ctrl-D");
+        shell
+            .terminal
+            .note("type one board on each line, then press Ctrl-D");
     }
     let bytes = text::read_bounded(std::io::stdin(), Path::new("stdin"), LARGEST_INPUT)?;
     Ok(("stdin".to_owned(), decode(&bytes)))

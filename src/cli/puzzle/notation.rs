@@ -174,7 +174,7 @@ impl Notation {
         match *error {
             BoardError::Repeated { tile: 0, cell } => source
                 .error(symbols[cell], error.to_string())
-                .help("keep one blank"),
+                .help("a board must have exactly one blank"),
             BoardError::Repeated { cell, .. } => {
                 let message = format!("tile {} is repeated", shown(symbols[cell]));
                 source
@@ -210,7 +210,7 @@ impl Notation {
         let last = self.size.cells() - 1;
         format!(
             "the tiles are 1 to {last}, or letters from A, and the blank is `0` or `.`; \
-             --goal can name others"
+             use --goal to give the tiles other names"
         )
     }
 }

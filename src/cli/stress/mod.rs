@@ -37,13 +37,13 @@ pub(super) struct Args {
     /// Stop after making this many inputs
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     tries: Option<u64>,
-    /// Keep to the inputs of one group
+    /// Use only the inputs of one group
     #[arg(long, value_name = "NAME")]
     group: Option<String>,
     /// Take the answers from this brute force, not from the problem's reference
     #[arg(long, value_name = "FILE")]
     against: Option<PathBuf>,
-    /// Shrink this failing test (GROUP/TEST) or input file, in place of searching
+    /// Shrink this failing test (GROUP/TEST) or input file instead of searching
     #[arg(long, value_name = "TEST", conflicts_with_all = ["seed", "tries"])]
     from: Option<String>,
     /// Add the failing input to the problem's tests
@@ -52,7 +52,7 @@ pub(super) struct Args {
     /// Write the failing input to a file
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// The submission's language, where its name does not say
+    /// The submission's language, if its file name does not show it
     #[arg(long, value_name = "NAME")]
     language: Option<String>,
     #[command(flatten)]
@@ -91,7 +91,7 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
         let inputs = units::counted(unanswered.count as usize, "input");
         let why = &unanswered.first_reason;
         shell.terminal.warn(&format!(
-            "the brute force left {inputs} unanswered; on the first: {why}"
+            "the brute-force solution gave no answer for {inputs}; on the first one: {why}"
         ));
     }
     let isolation = context.runner()?.tier();

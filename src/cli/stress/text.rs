@@ -29,11 +29,11 @@ pub(super) fn passed(report: &Report, group: Option<&str>, from: Option<&str>) -
     let line = match (from, report.exhausted) {
         (Some(test), _) => format!("the submission passes {test}, so there is nothing to shrink"),
         (_, Some((Extent::Whole, _))) => {
-            format!("right on all possible inputs{scope}: the domain is exhausted ({tried})")
+            format!("right on all possible inputs{scope}: every one was tried ({tried})")
         }
         (_, Some((Extent::SingleRows, count))) => format!(
             "right on all {count} possible rows or cases{scope}, \
-             and on every mix of them that was tried ({tried})"
+             and on every combination of them that was tried ({tried})"
         ),
         (_, None) => format!("no failing input found: {tried}"),
     };
@@ -88,7 +88,9 @@ fn headline(shrunk: &Shrunk, runs: u64) -> String {
         ShrinkStatus::Done => "",
         ShrinkStatus::OutOfTime => "; shrinking ran out of time",
         ShrinkStatus::TooSlow => "; a TLE is not shrunk",
-        ShrinkStatus::Undescribed => "; describe `input` or add a validator to have it shrunk",
+        ShrinkStatus::Undescribed => {
+            "; describe `input` or add a validator, so that it can be shrunk"
+        }
     };
     let line = format!(
         "on input {runs}, {} ({size}{status})",

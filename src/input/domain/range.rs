@@ -244,7 +244,7 @@ impl Count {
     pub(crate) fn parse(node: &Node, scope: &Scope) -> Result<Self, Diagnostic> {
         let text = node.text()?;
         if text.contains("..") {
-            let help = "give the range to a variable that the input states, and name that here";
+            let help = "declare an integer variable with this range, and write its name here";
             return Err(node.error("this size cannot be a range").help(help));
         }
         Ok(Self {

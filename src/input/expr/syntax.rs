@@ -249,7 +249,7 @@ impl<'a> Parser<'a> {
         let Some(number) = scaled_number(word, 0) else {
             let refusal = self
                 .node
-                .error(format!("`{word}` is not an integer that fits"));
+                .error(format!("`{word}` is not an integer, or is too large"));
             let help = "write a product with `*`, and a fraction as `{ real: LO..HI }`";
             return Err(refusal.help(help));
         };

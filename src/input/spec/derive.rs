@@ -81,7 +81,7 @@ pub(super) fn check_feasible(format: &Format, id: VarId) -> Result<(), Diagnosti
         .is_some_and(|range| can_overflow(range, &known))
     {
         let message = format!(
-            "the bounds of `{}` can overflow 64 bits, or only lead back to it",
+            "the bounds of `{}` can overflow 64 bits, or depend on each other in a circle",
             var.name
         );
         let help = "cap the bound, as in `1..min(n*n, 10^18)`, in quotes";
@@ -90,7 +90,7 @@ pub(super) fn check_feasible(format: &Format, id: VarId) -> Result<(), Diagnosti
     if let Some(rows) = var.parent.and_then(|parent| format.rows(parent)) {
         for total in &rows.totals {
             if total.of.vars().contains(&id) && total.of.span(&known).lo < 0 {
-                let message = format!("{} sums what can be negative", total.source.text);
+                let message = format!("{} adds up values that can be negative", total.source.text);
                 return Err(total.source.node.error(message));
             }
         }

@@ -21,8 +21,8 @@ pub(super) fn lay_out(
         (None, Some(choices)) => parse_tagged_forms(format, choices, parent)?,
         (Some(_), Some(choices)) => {
             return Err(choices
-                .error("`forms` takes the place of `lines`")
-                .help("keep one"));
+                .error("`forms` and `lines` cannot be used together")
+                .help("remove one of them"));
         }
         (None, None) => {
             return Err(node
@@ -37,8 +37,10 @@ pub(super) fn lay_out(
     for &id in &format.block(parent).vars {
         if forms.iter().all(|form| !form.vars.contains(&id)) {
             let help = "add it to `lines`; \
-                        only the length of a string, an array or the last rows may go unwritten";
-            return Err(format.vars[id].error("is on no line").help(help));
+                        only the length of a string, an array or the last rows can be left out";
+            return Err(format.vars[id]
+                .error("does not appear in `lines`")
+                .help(help));
         }
     }
     format.block_mut(parent).forms = forms;
@@ -94,11 +96,11 @@ fn parse_form(
             if form.vars.contains(&id) {
                 return Err(line
                     .error(format!("`{word}` is in the lines twice"))
-                    .help("give each value a name"));
+                    .help("give each value its own name"));
             }
             if words.len() > 1 && format.vars[id].kind.takes_lines() {
                 return Err(line
-                    .error(format!("`{word}` takes whole lines"))
+                    .error(format!("`{word}` cannot share a line with other values"))
                     .help("put a comma on each side of it"));
             }
             form.vars.push(id);

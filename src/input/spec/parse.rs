@@ -51,7 +51,7 @@ fn parse_cases(format: &mut Format, cases: &Node, input: &Node) -> Result<(), Di
     let [(name, range)] = counts[..] else {
         let help = "write `cases: { t: 1..100 }`, and optionally `total: { n: 10^5 }` inside it";
         return Err(cases
-            .error("`cases` needs exactly one variable, their number")
+            .error("`cases` needs exactly one variable, which is the number of cases")
             .help(help));
     };
     let count = declare_named(format, name, Kind::Integer(Range::default()), range, None)?;
@@ -80,7 +80,7 @@ fn parse_cases(format: &mut Format, cases: &Node, input: &Node) -> Result<(), Di
 
 fn parse_block(format: &mut Format, node: &Node, parent: Option<VarId>) -> Result<(), Diagnostic> {
     let Some(vars) = node.get("vars") else {
-        let help = "add `vars`, with a domain for each name in the lines";
+        let help = "add `vars`, and give a range or a type for each name in `lines`";
         return Err(node.error("`vars` is missing").help(help));
     };
     // Each variable, with the key that its domain is written under.
@@ -144,7 +144,7 @@ fn declare_named(
     if visible.any(|(known, _)| known == name) {
         return Err(key
             .error(format!("`{name}` is already a variable outside these rows"))
-            .help("rename one"));
+            .help("rename one of them"));
     }
     declare(format, name.to_owned(), kind, node, parent)
 }

@@ -135,7 +135,7 @@ impl Rows {
         }
         if kept.is_empty() {
             let refusal = setting.value.error("`only` leaves no form");
-            return Err(refusal.help("name the first word of at least one"));
+            return Err(refusal.help("give the first word of at least one form"));
         }
         let names: Vec<_> = kept.iter().map(|&form| tags[form]).collect();
         let source = Source::written(setting.key, &names.join(", "), setting.value);
@@ -170,7 +170,9 @@ impl Rows {
                     .find(|(field, slot)| *field == name && !slots.contains(slot));
                 let Some(&(_, slot)) = found else {
                     let known: Vec<_> = fields.iter().map(|(name, _)| name).collect();
-                    let refusal = item.error(format!("expected a field, once, and found `{name}`"));
+                    let refusal = item.error(format!(
+                        "expected a field that is not listed yet, and found `{name}`"
+                    ));
                     return Err(refusal.suggest(name, &known));
                 };
                 slots.push(slot);

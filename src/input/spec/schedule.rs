@@ -21,13 +21,18 @@ pub(super) fn schedule(
             return Err(refusal.help("bound it by numbers and other variables"));
         }
         if let Some(&other) = dependencies.iter().find(|other| !form.vars.contains(other)) {
-            let refusal = bad_dependency(var, &format.vars[other], "which one of its forms lacks");
+            let refusal = bad_dependency(
+                var,
+                &format.vars[other],
+                "which is missing from one of its forms",
+            );
             return Err(refusal.help("use another name for it in that form"));
         }
         let needed = in_block(format, parent, needed_to_read(format, id));
         if let Some(&other) = needed.iter().find(|other| !earlier.contains(other)) {
             let refusal = bad_dependency(var, &format.vars[other], "which comes after it");
-            return Err(refusal.help("a size, and what rows depend on, must be read first"));
+            return Err(refusal
+                .help("sizes, and the variables that rows use, must come earlier in the input"));
         }
         if dependencies.iter().any(|other| !earlier.contains(other)) {
             form.late.push(id);

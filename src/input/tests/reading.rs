@@ -45,7 +45,7 @@ fn numbers_and_bounds() {
             (
                 "1 3\n5 5\n",
                 "in:2:4: expected an integer for `a`, found the end of the line (this line needs \
-                 3 numbers for it, and has 2)",
+                 3 numbers for this variable, and has 2)",
             ),
         ],
     );
@@ -66,11 +66,11 @@ fn spacing_and_spelling() {
             ),
             (
                 "1 1\n5 \n",
-                "in:2:2: expected the end of the line, found an extra blank",
+                "in:2:2: expected the end of the line, found an extra space",
             ),
             (
                 "1  1\n5\n",
-                "in:1:3: expected an integer for `n`, found an extra blank",
+                "in:1:3: expected an integer for `n`, found an extra space",
             ),
             (
                 "1\t1\n5\n",

@@ -77,7 +77,7 @@ fn a_mistake_in_a_domain_has_its_location_and_a_suggested_fix() {
         ),
         (
             "{rows: n, forms: [1 x, 2 y], vars: {x: 1..2, y: 1..x}}",
-            "which one of its forms lacks",
+            "which is missing from one of its forms",
         ),
     ];
     assert_all_contain(cases.map(|(domain, part)| (with_n(domain), part)));

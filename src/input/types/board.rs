@@ -46,7 +46,7 @@ pub(crate) enum Goal {
 pub(super) fn board_size(rows: i128, columns: i128) -> Result<Size, Fault> {
     let rows = usize::try_from(rows).unwrap_or(0);
     let columns = usize::try_from(columns).unwrap_or(0);
-    Size::new(rows, columns).map_err(|error| Fault::new(format!("is no board: {error}")))
+    Size::new(rows, columns).map_err(|error| Fault::new(format!("is not a valid board: {error}")))
 }
 
 fn is_same_size(a: &Expr, b: &Expr) -> bool {
@@ -151,7 +151,7 @@ impl Domain for Puzzle {
         let cells = self.volume();
         let mut rules = Vec::new();
         for side in &self.sides {
-            rules.push((side.expr.at_least(1), "a board has a cell"));
+            rules.push((side.expr.at_least(1), "a board needs at least one cell"));
         }
         if let Tiles::Letters { tiles, blank: _ } = &self.tiles {
             let why = "a `board` has a cell for each of its `tiles`, and one for the blank";

@@ -79,7 +79,7 @@ impl Puzzle {
                 }
             }
             return Err(SampleError::Search(
-                "has its blank elsewhere at that distance".to_owned(),
+                "cannot have its blank in that cell at that distance".to_owned(),
             ));
         }
         Ok(match (draw.pick, draw.spread) {

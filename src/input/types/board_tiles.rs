@@ -35,7 +35,7 @@ impl Tiles {
         if let Some(pair) = sorted.windows(2).find(|pair| pair[0] == pair[1]) {
             return Err(value
                 .error(format!("tile `{}` is repeated", pair[0]))
-                .help("tiles are distinct"));
+                .help("each tile must be a different character"));
         }
         Ok(Self::Letters { tiles, blank: None })
     }
@@ -161,7 +161,7 @@ impl Tiles {
             (BoardError::OutOfRange { cell, largest, .. }, _) => {
                 Fault::at(cell, format!("has a tile outside 0..{largest}"))
             }
-            (other, _) => Fault::new(format!("is no board: {other}")),
+            (other, _) => Fault::new(format!("is not a valid board: {other}")),
         })
     }
 }

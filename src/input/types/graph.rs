@@ -101,7 +101,10 @@ impl Graph {
             Some(Shape::Empty) => vec![(m.equals(0), "`shape: empty` has no edges")],
             Some(Shape::Dense) => {
                 let rule = self.pairs().at_most(m.with(Op::Multiply, 2));
-                vec![(rule, "`shape: dense` has half of all edges")]
+                vec![(
+                    rule,
+                    "`shape: dense` needs at least half of all possible edges",
+                )]
             }
             Some(Shape::Cycle) => {
                 let shortest = if self.directed { 2 } else { 3 };
@@ -111,7 +114,7 @@ impl Graph {
                 ]
             }
             Some(_) => {
-                let why = "this `shape` has an edge for each vertex but one";
+                let why = "this `shape` has n-1 edges for n vertices";
                 vec![
                     (m.equals(n.with(Op::Subtract, 1)), why),
                     (n.equals(m.with(Op::Add, 1)), why),
@@ -228,14 +231,14 @@ impl Domain for Graph {
             rules.push((m.at_most(self.pairs()), why));
         }
         if self.connected {
-            let why = "`connected: true` needs an edge for each vertex but one";
+            let why = "`connected: true` needs at least n-1 edges for n vertices";
             rules.push((m.at_least(&tree_edges), why));
         }
         if let Some(from) = &self.from {
             let why = "`from` must be a vertex";
             rules.push((from.at_least(i128::from(self.base)), why));
             rules.push((from.at_most(last_label(n, self.base)), why));
-            let why = "`from` needs an edge for each vertex but one";
+            let why = "`from` needs at least n-1 edges for n vertices";
             rules.push((m.at_least(&tree_edges), why));
         }
         if self.acyclic && !self.directed {

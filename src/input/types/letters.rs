@@ -29,7 +29,7 @@ pub(crate) struct Letters {
 fn expand(text: &str) -> Result<Vec<u8>, String> {
     let mut rest = text.as_bytes();
     if rest.is_empty() || !rest.iter().all(u8::is_ascii_graphic) {
-        let message = "expected printable ASCII characters with no blanks, such as `a-z` or \"01\"";
+        let message = "expected printable ASCII characters with no spaces, such as `a-z` or \"01\"";
         return Err(message.to_owned());
     }
     let mut alphabet = Vec::new();
@@ -40,7 +40,7 @@ fn expand(text: &str) -> Result<Vec<u8>, String> {
         };
         if last < first {
             return Err(format!(
-                "`{}-{}` runs backwards",
+                "`{}-{}` is in the wrong order",
                 first as char, last as char
             ));
         }
@@ -78,7 +78,7 @@ impl Letters {
         for (key, count) in setting.value.entries()? {
             let letter = match *key.text()?.as_bytes() {
                 [letter] if self.is_counted(letter) => {
-                    return Err(key.error("this character already has its count"));
+                    return Err(key.error("this character already has a count in `exactly`"));
                 }
                 [letter] if self.alphabet.contains(&letter) => letter,
                 _ => return Err(key.error("expected one of the characters in `of`")),
@@ -95,7 +95,7 @@ impl Letters {
         if is_range(value.text()?) {
             return Err(value
                 .error("expected characters, found a range")
-                .help("write a run as `a-z` or `0-9`"));
+                .help("write a range of characters as `a-z` or `0-9`"));
         }
         let given = value.parsed(expand)?;
         let mut alphabet = if self.written.is_empty() {

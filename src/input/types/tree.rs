@@ -128,7 +128,7 @@ impl Declared for Tree {
 impl Domain for Tree {
     fn clash(&self, _: Option<Shape>) -> Option<String> {
         let clash = if self.parents && self.weight.is_some() {
-            "`write: parents` has no place for `weight`; put an array on the next line"
+            "`write: parents` cannot have `weight`; put the weights in an array"
         } else if self.ordered && !self.parents {
             "`ordered: true` needs `write: parents`"
         } else {
@@ -138,7 +138,10 @@ impl Domain for Tree {
     }
 
     fn implied(&self, _: Option<Shape>) -> Vec<Implied> {
-        vec![(self.vertices.expr.at_least(1), "a tree has a vertex")]
+        vec![(
+            self.vertices.expr.at_least(1),
+            "a tree needs at least one vertex",
+        )]
     }
 
     fn volume(&self) -> Expr {

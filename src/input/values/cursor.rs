@@ -198,7 +198,7 @@ impl<'a> Cursor<'a> {
     fn explain_short_line(&self, refusal: Diagnostic, read: usize, count: usize) -> Diagnostic {
         if read > 0 && matches!(self.mismatch, Some(Found::EndOfFile | Found::EndOfLine)) {
             return refusal.help(format!(
-                "this line needs {count} numbers for it, and has {read}"
+                "this line needs {count} numbers for this variable, and has {read}"
             ));
         }
         refusal
@@ -250,7 +250,7 @@ impl<'a> Cursor<'a> {
             None => (Found::EndOfFile, "the end of the file"),
             Some(b'\n') if starts_line => (Found::Other, "an empty line"),
             Some(b'\n') => (Found::EndOfLine, "the end of the line"),
-            Some(b' ') => (Found::Other, "an extra blank"),
+            Some(b' ') => (Found::Other, "an extra space"),
             Some(b'\t') => (Found::Other, "a tab"),
             Some(b'\r') => (Found::Other, "a carriage return (Windows line ends)"),
             Some(_) => (Found::Other, word.as_str()),

@@ -41,7 +41,10 @@ impl<'a> Exporter<'a> {
     pub fn refusal(&self, what: &str, help: &str) -> Diagnostic {
         let name = &self.problem.name;
         let format = self.target.name();
-        Diagnostic::new(format!("{name}: the {format} format cannot carry {what}")).help(help)
+        Diagnostic::new(format!(
+            "{name}: the {format} format does not support {what}"
+        ))
+        .help(help)
     }
 
     pub fn refuse_named_files(&self) -> Result<(), Diagnostic> {
@@ -78,7 +81,7 @@ impl<'a> Exporter<'a> {
         if (1..problem.groups.len()).any(|group| problem.compare_of(group) != compare) {
             return Err(self.refusal(
                 "groups that compare output differently",
-                "give them one `compare`",
+                "give them the same `compare`",
             ));
         }
         Ok(compare)
@@ -161,7 +164,7 @@ impl<'a> Exporter<'a> {
         }
         left_out.push("the output limit".to_owned());
         self.warn(format!(
-            "left out, since the {} format has no place for it: {}",
+            "left out, because the {} format does not support it: {}",
             self.target.name(),
             left_out.join(", ")
         ));

@@ -115,7 +115,8 @@ pub(super) fn inline_needs(
             return Err(export.refusal(&what, "score it `all`, or add --pass-fail"));
         }
         export.warn(format!(
-            "`{name}` holds copies of the tests that it needs, since the format has no dependencies"
+            "`{name}` contains copies of the tests that it needs, because the format has no \
+             dependencies"
         ));
         let mut tests = groups[index].tests.clone();
         for needed in needs {
@@ -152,7 +153,7 @@ pub(super) fn whole_points<'p>(
     for points in points {
         if !points.0.is_integer() {
             export.warn(
-                "points were rounded to whole numbers, as the format demands, \
+                "points were rounded to whole numbers, as the format requires, \
                  so partial scores may differ",
             );
         }
@@ -167,7 +168,7 @@ pub(super) fn whole_points<'p>(
 /// `points` as a YAML number.
 pub(super) fn decimal_points(export: &mut Exporter<'_>, points: &Score) -> serde_json::Value {
     if !is_exact_decimal(points) {
-        export.warn("points that are no exact decimal were rounded to six places");
+        export.warn("points that are not exact decimals were rounded to six places");
     }
     serde_json::json!(points)
 }

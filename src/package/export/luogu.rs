@@ -48,7 +48,7 @@ pub(super) fn write(export: &mut Exporter<'_>) -> Result<(), Diagnostic> {
     }
     let tests = groups.iter().flat_map(|group| &group.tests);
     if tests.map(|test| size_of_test(test)).sum::<u64>() > LARGEST_DATA {
-        export.warn("the tests hold more than 100 MiB, which is the most that Luogu takes");
+        export.warn("the tests are larger than 100 MiB, which is Luogu's limit");
     }
     export.warn_about_left_out()
 }

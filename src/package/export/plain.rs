@@ -41,7 +41,7 @@ pub(super) fn write(export: &mut Exporter<'_>) -> Result<(), Diagnostic> {
 
 fn refuse_unsupported(export: &Exporter<'_>) -> Result<(), Diagnostic> {
     let problem = export.problem;
-    let help = "choose another format; `judge generate --out DIR` writes the bare tests";
+    let help = "choose another format; `judge generate --out DIR` writes only the tests";
     if !problem.checker_programs().is_empty() {
         return Err(export.refusal("a checker or an interactor", help));
     }
@@ -86,9 +86,9 @@ fn warn_about_scoring(export: &mut Exporter<'_>, secret: &[&ExportedGroup<'_>], 
         return;
     }
     let how = if is_flat {
-        "each test will earn its own part"
+        "each test will be worth an equal part"
     } else {
-        "each folder will be won whole, for an equal part"
+        "each folder will be all or nothing, and worth an equal part"
     };
     export.warn(format!("the scoring is left out: {how} of 100"));
 }

@@ -205,7 +205,7 @@ fn subtasks(by_subtask: TestsBySubtask, problem: &mut Problem) -> Result<Vec<Sub
             && (scoring == Scoring::Max || checkers::may_give_partial_scores(problem))
         {
             let message =
-                format!("the tests of subtask {id} are scored together but differ in score");
+                format!("the tests of subtask {id} are scored together but have different scores");
             return Err(Diagnostic::new(message)
                 .within(problem.dir.display())
                 .help("give each the subtask's whole score"));

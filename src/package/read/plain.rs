@@ -127,7 +127,7 @@ fn files_by_stem(dir: &Path) -> Result<BTreeMap<String, TestFiles>, Diagnostic> 
     for (count, entry) in walk::entries(dir, Links::Follow, DEEPEST).enumerate() {
         if count == MOST_ENTRIES {
             return Err(Diagnostic::new(format!(
-                "{} holds more than {MOST_ENTRIES} files, which is the limit",
+                "{} contains more than {MOST_ENTRIES} files, which is the limit",
                 dir.display()
             )));
         }

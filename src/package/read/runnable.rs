@@ -27,7 +27,7 @@ pub(crate) fn keep_runnable(languages: &Languages, problem: &mut Problem) {
         .retain(|solution| !unknown.contains(&solution.path));
     let names: Vec<String> = unknown.iter().map(|path| problem.relative(path)).collect();
     problem.warnings.push(format!(
-        "left out, being in no language that judge knows: {}",
+        "left out, because their language is not known: {}",
         names.join(", ")
     ));
 }

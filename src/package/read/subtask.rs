@@ -114,7 +114,7 @@ fn adopt_common_rules(problem: &mut Problem, subtasks: &[Subtask]) -> Result<boo
         return Err(Diagnostic::new(format!("{dir} has no tests")));
     };
     if tests.len() > MOST_TESTS {
-        let message = format!("{dir} has more than {MOST_TESTS} tests, the limit");
+        let message = format!("{dir} has more than {MOST_TESTS} tests, which is the limit");
         return Err(Diagnostic::new(message));
     }
     problem.limits = last.limits;
@@ -250,6 +250,6 @@ fn unmet_dependency(subtask: &Subtask, done: &HashSet<String>) -> Diagnostic {
     let name = &subtask.name;
     let unmet = subtask.needs.iter().find(|needed| !done.contains(*needed));
     let needed = unmet.unwrap_or(name);
-    let message = format!("`{name}` depends on `{needed}`, which is missing or lies on a cycle");
-    Diagnostic::new(message).help("mend the package's dependencies")
+    let message = format!("`{name}` depends on `{needed}`, which is missing or is part of a cycle");
+    Diagnostic::new(message).help("fix the dependencies in the package")
 }

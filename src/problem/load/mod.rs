@@ -65,7 +65,7 @@ pub(crate) fn load_node(
     if matches!(root.shape(), Shape::Null) {
         return Err(root
             .error("the file is empty")
-            .help("`judge new NAME` writes one to start from"));
+            .help("`judge new NAME` creates a problem that you can edit"));
     }
     check_format_version(root)?;
     let fields = root.fields(&KEYS)?;
@@ -129,12 +129,14 @@ fn check_recipes(problem: &Problem) -> Result<(), Diagnostic> {
                 let too_many = Diagnostic::new(format!(
                     "the problem has more than {MOST_TESTS} tests, which is the limit"
                 ));
-                return Err(recipe.locate(too_many.help("make fewer, or pack them with `cases`")));
+                return Err(recipe.locate(
+                    too_many.help("use fewer tests, or put many cases in one test with `cases`"),
+                ));
             }
             let needs_reference =
                 recipe.answer.is_some() || (needs_answers && !recipe.has_answers());
             if needs_reference && problem.answer.is_none() {
-                let no_answers = Diagnostic::new("nothing gives the answers to these tests")
+                let no_answers = Diagnostic::new("these tests have no answers")
                     .help("add `answer: {program: FILE}`, or keep a .ans beside each .in");
                 return Err(recipe.locate(no_answers));
             }

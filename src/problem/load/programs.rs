@@ -37,7 +37,7 @@ pub(super) fn answer(
     };
     let Some(format) = format else {
         return Err(node
-            .error("a solver needs the input described")
+            .error("a solver needs a description of the input")
             .help("add `input`"));
     };
     board.parsed(|name| format.check_board_variable(name, question == Question::MinMoves))?;

@@ -52,7 +52,7 @@ fn recipe(node: &Node, dir: &Path, format: Option<&Format>) -> Result<Recipe, Di
     );
     if needs_format && format.is_none() {
         return Err(node
-            .error(format!("`{word}` needs the input described"))
+            .error(format!("`{word}` needs a description of the input"))
             .help("add `input`, with `lines` and `vars`"));
     }
     let where_node = node.get("where");
@@ -79,7 +79,7 @@ fn kind_from_word(node: &Node, word: &str) -> Result<(&'static str, RecipeKind),
         "exhaustive" => Ok(("exhaustive", RecipeKind::Exhaustive)),
         other if other.starts_with("random") => Err(node
             .error("`random` needs a count")
-            .help("write `random: 10`, with a blank after the colon")),
+            .help("write `random: 10`, with a space after the colon")),
         _ => Err(node
             .error(format!("unknown recipe `{word}`"))
             .suggest(word, &KINDS)),

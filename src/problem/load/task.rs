@@ -71,7 +71,7 @@ fn forbid_beside_interactor(
     forbid(
         fields,
         "files",
-        "an interactive task talks on stdin and stdout",
+        "an interactive task must use stdin and stdout",
     )?;
     if interactor.protocol == Protocol::Kattis {
         forbid(
@@ -106,7 +106,7 @@ fn named_files(node: &Node) -> Result<Files, Diagnostic> {
     };
     if files.input == files.output {
         return Err(node
-            .error("the input and output need names of their own")
+            .error("the input and output files need different names")
             .help("write `{input: a.in, output: a.out}`"));
     }
     Ok(files)

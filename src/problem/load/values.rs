@@ -19,7 +19,8 @@ pub(super) fn limits(node: &Node, defaults: Limits) -> Result<Limits, Diagnostic
     })
 }
 
-/// Reads the path of a file or folder that must exist. It is relative to the problem's folder `dir`.
+/// Reads the path of a file or folder that must exist. It is relative to the problem's folder
+/// `dir`.
 pub(super) fn path(node: &Node, dir: &Path) -> Result<PathBuf, Diagnostic> {
     let written = node.text()?.trim();
     let path = dir.join(written);

@@ -13,7 +13,7 @@ const MAX_DEPTH: i32 = 50;
 pub(super) fn to_mathml(latex: &str, display_mode: DisplayMode) -> Result<String, Diagnostic> {
     if latex.len() > MAX_BYTES || brace_depth(latex) > MAX_DEPTH {
         return Err(bad_maths(&format!(
-            "a formula has at most {MAX_BYTES} bytes and {MAX_DEPTH} levels of braces"
+            "a formula may have at most {MAX_BYTES} bytes and {MAX_DEPTH} levels of braces"
         )));
     }
     let storage = Storage::new();
@@ -64,6 +64,6 @@ fn parse_error(error: &ParserError) -> Diagnostic {
 }
 
 fn bad_maths(reason: &str) -> Diagnostic {
-    Diagnostic::new(format!("bad maths: {reason}"))
-        .help("mend the LaTeX; a dollar sign itself is written \\$")
+    Diagnostic::new(format!("invalid formula: {reason}"))
+        .help("fix the LaTeX; to show a dollar sign, write \\$")
 }

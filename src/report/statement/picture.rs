@@ -21,7 +21,7 @@ const MEDIA_TYPES: [(&str, &str); 6] = [
 pub(super) fn data_url(statement: &Path, name: &str) -> Result<String, Diagnostic> {
     let Some(path) = find_in_folder(statement, name) else {
         let message = format!("there is no picture `{name}` in the problem's folder");
-        let help = "the page carries its pictures, so keep the file there";
+        let help = "pictures are embedded in the page, so put the file in that folder";
         return Err(Diagnostic::new(message).help(help));
     };
     let Some(media_type) = media_type(&path) else {

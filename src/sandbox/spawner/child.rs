@@ -73,7 +73,7 @@ pub(super) unsafe fn main(set_up: *mut c_void) -> c_int {
 impl ChildSetUp<'_> {
     fn confine_and_execute(&mut self) -> Result<Infallible, FailedStep> {
         let tied = process::set_parent_process_death_signal(Some(Signal::KILL));
-        step("tie the program to its spawner", tied)?;
+        step("make the program end with its sandbox", tied)?;
         step("make a process group", process::setpgid(None, None))?;
         let [stdin, stdout, stderr] = self.streams;
         step("attach stdin", rustix::stdio::dup2_stdin(stdin))?;

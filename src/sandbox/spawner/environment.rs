@@ -89,7 +89,7 @@ impl<'a> Environment<'a> {
         // A program that could not read itself would fail, and be blamed for it.
         for path in &view.paths {
             path.metadata()
-                .step(format_args!("reach {}", path.display()))?;
+                .step(format_args!("access {}", path.display()))?;
         }
         let resolved = view.resolve(profile);
         let hidden = &view.hidden;

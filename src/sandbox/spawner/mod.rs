@@ -66,7 +66,7 @@ fn set_up_and_serve(channel: &mut Channel) -> io::Result<()> {
         .permissions(Permissions::from_mode(0o700))
         .tempdir_in(&settings.temporary)
         .step(format_args!(
-            "make a folder in {} (TMPDIR names another place)",
+            "make a folder in {} (set TMPDIR to use another folder)",
             settings.temporary.display()
         ))?;
     let Some(child) = process::fork_into(settings.tier)? else {

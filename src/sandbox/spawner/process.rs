@@ -95,7 +95,7 @@ pub(super) fn confine(tier: Tier) -> io::Result<()> {
             thread::set_capabilities(None, none).step("drop capabilities")?;
         }
     }
-    process::set_dumpable_behavior(DumpableBehavior::NotDumpable).step("refuse inspection")?;
+    process::set_dumpable_behavior(DumpableBehavior::NotDumpable).step("block debuggers")?;
     thread::set_no_new_privs(true).step("give up new privileges")?;
     bpf::install(&filter::inherited(tier)).step("install a seccomp filter")
 }

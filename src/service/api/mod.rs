@@ -123,6 +123,6 @@ async fn unknown_path() -> ApiError {
 }
 
 async fn wrong_method() -> ApiError {
-    let message = "the Allow header lists this path's methods";
+    let message = "this method is not allowed here; the Allow header lists the allowed methods";
     ApiError::new(ErrorCode::WrongMethod, message)
 }

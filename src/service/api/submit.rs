@@ -83,7 +83,7 @@ async fn enqueue(api: &ApiState, input: JobInput, key: Option<String>) -> Result
         }
         Admission::Repeated(id) => Ok(id),
         Admission::Conflict => {
-            let message = "this Idempotency-Key came with another submission; use a new key";
+            let message = "this Idempotency-Key was used for a different submission; use a new key";
             Err(ApiError::new(ErrorCode::KeyReused, message))
         }
         Admission::QueueFull => {
@@ -140,7 +140,7 @@ fn check_form(server: &ServerState, form: SubmissionForm) -> Result<JobInput, Ap
     } = form;
     problems::require_known(server, &problem)?;
     if files.len() > MAX_FILES {
-        let message = format!("a submission may have at most {MAX_FILES} further files");
+        let message = format!("a submission may have at most {MAX_FILES} other files");
         return Err(ApiError::new(ErrorCode::TooLarge, message));
     }
     let filename = base_name(&filename).to_owned();
@@ -168,7 +168,7 @@ fn base_name(path: &str) -> &str {
 fn check_file_names(files: &BTreeMap<String, String>) -> Result<(), ApiError> {
     for name in files.keys() {
         if !is_safe_file_name(name) {
-            let message = format!("`{name}` cannot be a file's name; use one such as main.cpp");
+            let message = format!("`{name}` is not a valid file name; use a name such as main.cpp");
             return Err(unusable(message));
         }
         for (slash, _) in name.match_indices('/') {
@@ -206,7 +206,7 @@ fn language_of(
     }
     let diagnostic = match requested {
         Some(name) => Diagnostic::new(format!("unknown language `{name}`")).suggest(name, &known),
-        None => Diagnostic::new(format!("the ending of `{filename}` tells no language"))
+        None => Diagnostic::new(format!("the extension of `{filename}` matches no language"))
             .help(format!("set `language` to one of {}", known.join(", "))),
     };
     Err(unusable(diagnostic))
@@ -214,12 +214,15 @@ fn language_of(
 
 fn too_slow() -> ApiError {
     let limit = units::show_time(UPLOAD_TIMEOUT);
-    let message = format!("the body took more than {limit}");
+    let message = format!("the upload took more than {limit}");
     ApiError::new(ErrorCode::TooSlow, message)
 }
 
 fn too_large(limit: u64) -> ApiError {
-    let message = format!("a submission may hold at most {}", units::show_size(limit));
+    let message = format!(
+        "the size of a submission may be at most {}",
+        units::show_size(limit)
+    );
     ApiError::new(ErrorCode::TooLarge, message)
 }
 

@@ -105,7 +105,7 @@ impl Broker {
             }
         }
         Err(Error::new(
-            "the connection to NATS is lost; trying until it is back",
+            "the connection to NATS was lost; trying to reconnect",
         ))
     }
 

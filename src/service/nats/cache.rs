@@ -106,7 +106,7 @@ impl ProblemCache {
             .doing(|| format!("write to {}", self.folder.display()))?;
         let mut zip = tokio::fs::File::from_std(zip);
         if !broker.download(hash, &mut zip).await? {
-            let reason = format!("the broker does not have the problem {hash} whole");
+            let reason = format!("the problem {hash} is missing or incomplete on the broker");
             return Ok(Lookup::BadBundle(Error::new(reason)));
         }
         let zip = zip.into_std().await;

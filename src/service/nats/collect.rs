@@ -71,7 +71,9 @@ async fn handle_report(dispatcher: &Dispatcher, report: JobReport) -> Result<(),
             reason,
         } => {
             let id = &job.submission;
-            server.warn(&format!("submission {id} came back: {reason}"));
+            server.warn(&format!(
+                "submission {id} was returned by a worker: {reason}"
+            ));
             let uploads = &dispatcher.uploads;
             uploads.discard(broker, &bundle_hash, &upload_id).await?;
             dispatcher.send_again(job).await?;
@@ -98,7 +100,7 @@ async fn fail_undeliverable_job(dispatcher: &Dispatcher, sequence: u64) -> Resul
         server.finish(job.id, result).await?;
     }
     let deleted = stream.delete_message(sequence).await;
-    deleted.doing(|| "remove a job that was given up")?;
+    deleted.doing(|| "remove a job that has used all its attempts")?;
     Ok(())
 }
 

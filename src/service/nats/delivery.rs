@@ -74,7 +74,7 @@ pub(super) async fn process(
     let message = match message {
         Ok(message) => message,
         Err(error) => {
-            worker.warn(&format!("left a job that cannot be read: {error}"));
+            worker.warn(&format!("skipped a job that cannot be read: {error}"));
             return;
         }
     };
@@ -91,7 +91,10 @@ pub(super) async fn process(
             let _ = delivery.ack().await;
         }
         // The broker delivers the job again after the deadline, to this worker or to another.
-        Err(error) => worker.warn(&format!("left submission {}: {error}", job.submission)),
+        Err(error) => worker.warn(&format!(
+            "could not finish submission {}: {error}",
+            job.submission
+        )),
     }
 }
 
@@ -179,7 +182,9 @@ impl RemoteGrading {
             &|progress| self.send_progress(progress),
         )?;
         if !version.fingerprint.is_current() {
-            return Err(Error::new("the cached problem was disturbed"));
+            return Err(Error::new(
+                "the files of the cached problem changed during grading",
+            ));
         }
         Ok(result)
     }

@@ -15,7 +15,7 @@ use crate::service::state::ServerState;
 
 pub(crate) struct Remote {
     pub address: Address,
-    /// A worker that is silent for this long loses its job.
+    /// If a worker does not respond for this long, its job is given out again.
     pub deadline: Duration,
 }
 

@@ -22,7 +22,7 @@ use crate::service::store::QueuedJob;
 pub(super) struct Dispatcher {
     pub server: Arc<ServerState>,
     pub broker: Broker,
-    /// A worker that is silent for this long loses its job.
+    /// If a worker does not respond for this long, its job is given out again.
     pub deadline: Duration,
     pub uploads: Uploads,
     encoded_settings: Vec<u8>,

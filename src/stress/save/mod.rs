@@ -37,7 +37,7 @@ pub(crate) fn check_savable(problem: &Problem) -> Result<(), Diagnostic> {
         return Ok(());
     }
     Err(Diagnostic::new(format!(
-        "{} has no {FILE_NAME} of this judge's to save tests in",
+        "{} has no {FILE_NAME} in gridjudge's format, so tests cannot be saved",
         problem.name
     ))
     .help("bring it into a workspace with `judge import`, or leave out --save"))
@@ -221,9 +221,9 @@ impl Draft<'_> {
             self.remove_files(earlier_files);
         }
         let path = self.path.display();
-        let message = format!("a `files` pattern in {path} would take in the new test's file");
+        let message = format!("a `files` pattern in {path} would also match the new test's file");
         let help = format!(
-            "narrow it so that it leaves out the folder `{}`",
+            "change the pattern so that it does not match the folder `{}`",
             FOLDERS[1]
         );
         Err(Diagnostic::new(message).help(help))

@@ -55,7 +55,8 @@ fn journal_in(report: &Path) -> PathBuf {
     report.join(".results").join(&names[0])
 }
 
-/// The key that this machine gives a contestant's program for `sum`, found by grading that contestant alone.
+/// The key that this machine gives a contestant's program for `sum`, found by grading that
+/// contestant alone.
 fn local_key(folder: &Folder, contestant: &str) -> String {
     let class = format!("alone/{contestant}/class");
     let report = format!("alone/{contestant}/report");
@@ -99,7 +100,8 @@ fn the_standings_are_the_same() {
     }
 }
 
-/// A record that cannot be read is passed over in silence, so only its reuse shows that it was understood.
+/// A record that cannot be read is passed over in silence, so only its reuse shows that it was
+/// understood.
 #[test]
 fn stored_results_of_programs_are_reused_where_the_toolchain_is_the_same() {
     needs!("gcc", "python3");

@@ -1,4 +1,5 @@
-//! Files that a release wrote still mean the same to this build. `ae17b6c/README.md` says what they are.
+//! Files that a release wrote still mean the same to this build. `ae17b6c/README.md` says what they
+//! are.
 
 mod contest;
 mod service;

@@ -15,7 +15,8 @@ fn site() -> Folder {
     folder
 }
 
-/// Each has the `key` and `form` that were sent, and the `record` that the release showed. Oldest first.
+/// Each has the `key` and `form` that were sent, and the `record` that the release showed. Oldest
+/// first.
 fn submissions(status: &str) -> Vec<Value> {
     let mut submissions = items(&fixture_json("service/submissions.json")).to_vec();
     submissions.retain(|submission| submission["record"]["status"] == status);

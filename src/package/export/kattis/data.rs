@@ -75,7 +75,7 @@ fn refuse_legacy_blanks(export: &Exporter<'_>, validators: &Validators) -> Resul
     if export.is_legacy_kattis()
         && words.any(|word| word.is_empty() || word.contains(char::is_whitespace))
     {
-        return Err(export.refusal("a validator's argument with a blank in it", USE_KATTIS));
+        return Err(export.refusal("a validator's argument that contains a space", USE_KATTIS));
     }
     Ok(())
 }

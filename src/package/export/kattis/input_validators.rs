@@ -63,7 +63,7 @@ pub(super) fn add(export: &mut Exporter<'_>) -> Result<Vec<ArgsByValidator>, Dia
     }
     if taken_names.is_empty() {
         export.warn(
-            "the package has no input validator, which Kattis's tools demand: \
+            "the package has no input validator, which Kattis's tools require: \
              describe the input in problem.yaml",
         );
     }

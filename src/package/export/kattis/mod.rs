@@ -96,7 +96,9 @@ fn drop_repeated_tests(
     }
     if dropped > 0 {
         let tests = counted(dropped, "test");
-        export.warn(format!("left out {tests} for repeating an earlier one"));
+        export.warn(format!(
+            "left out {tests} with the same input as an earlier test"
+        ));
     }
     Ok(())
 }

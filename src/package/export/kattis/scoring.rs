@@ -65,7 +65,7 @@ fn scores(
             let needed = &groups[index];
             if !needed.is_samples() && !is_pass_fail(needed, has_partial_scores) {
                 let what = format!(
-                    "that `{}` needs `{}`, which is not won whole",
+                    "that `{}` needs `{}`, which can earn part of its points",
                     group.name, needed.name
                 );
                 return Err(export.refusal(&what, "score it `all`, or add --pass-fail"));

@@ -36,7 +36,7 @@ pub(super) fn add(export: &mut Exporter<'_>, data_folders: &[String]) -> Result<
     if files.input.is_some() || files.output.is_some() {
         export.warn(
             "the solutions are left out, since they use the named files; \
-             Kattis's tools demand an accepted one",
+             Kattis's tools require an accepted one",
         );
         return Ok(());
     }
@@ -51,7 +51,7 @@ pub(super) fn add(export: &mut Exporter<'_>, data_folders: &[String]) -> Result<
         let Some(folder) = folder else {
             let name = problem.relative(&solution.path);
             export.warn(format!(
-                "{name} is left out: no folder stands for its verdict"
+                "{name} is left out: the format has no folder for its verdict"
             ));
             continue;
         };
@@ -61,7 +61,7 @@ pub(super) fn add(export: &mut Exporter<'_>, data_folders: &[String]) -> Result<
         }
     }
     if !export.tree.has(&format!("submissions/{ACCEPTED}")) {
-        export.warn("the package has no accepted solution, which Kattis's tools demand");
+        export.warn("the package has no accepted solution, which Kattis's tools require");
     }
     if !rules.is_empty() && !export.is_legacy_kattis() {
         let rules = yaml::write(&rules.into());

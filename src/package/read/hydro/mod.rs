@@ -120,7 +120,7 @@ fn task(config: Settings<'_>, dir: &Path) -> Result<Task, Diagnostic> {
             other => {
                 return Err(kind
                     .error(format!("problems of the type `{other}` cannot be judged"))
-                    .help("the types that can are default, interactive and submit_answer"));
+                    .help("the supported types are default, interactive and submit_answer"));
             }
         }
     }
@@ -206,7 +206,7 @@ fn compare(config: Settings<'_>, dir: &Path) -> Result<Compare, Diagnostic> {
         return Ok(standalone::recognise(program));
     }
     let Some(comparison) = stock_checker(name) else {
-        let message = format!("testlib's stock checker `{name}` is not in the package");
+        let message = format!("testlib's standard checker `{name}` is not in the package");
         let help = format!(
             "copy {name}.cpp and testlib.h from testlib beside the data, and name that file"
         );
@@ -215,7 +215,7 @@ fn compare(config: Settings<'_>, dir: &Path) -> Result<Compare, Diagnostic> {
     Ok(Compare::Builtin(comparison))
 }
 
-/// Hydro comes with testlib's stock checkers. These accept what a built-in comparison does.
+/// Hydro comes with testlib's standard checkers. These accept what a built-in comparison does.
 fn stock_checker(name: &str) -> Option<Comparison> {
     match name {
         "wcmp" | "ncmp" | "icmp" | "hcmp" => Some(Comparison::Tokens),

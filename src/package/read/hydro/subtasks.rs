@@ -92,7 +92,7 @@ fn joint_points(subtask: &Subtask, points: Score, problem: &Problem) -> Result<S
         && (subtask.scoring == Scoring::Max || checkers::may_give_partial_scores(problem))
     {
         let name = &subtask.name;
-        let message = format!("the cases of {name} are scored together but differ in score");
+        let message = format!("the cases of {name} are scored together but have different scores");
         return Err(Diagnostic::new(message)
             .within(problem.dir.display())
             .help("give only the subtask a score"));

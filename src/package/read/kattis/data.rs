@@ -170,7 +170,7 @@ impl DataReader<'_> {
         self.entries_seen += paths.len() + 1;
         if self.entries_seen > 10 * MOST_TESTS || name.matches('/').count() > DEEPEST {
             let limits = format!("{MOST_TESTS} tests in folders {DEEPEST} deep");
-            let message = format!("{} passes the limit of {limits}", dir.display());
+            let message = format!("{} is over the limit of {limits}", dir.display());
             return Err(Diagnostic::new(message));
         }
         let new_settings = self.read_settings(&dir.join("test_group.yaml"))?;
@@ -212,7 +212,7 @@ impl DataReader<'_> {
         if path.is_dir() {
             if folder::has_extension(&path, &["files"]) {
                 return Err(Diagnostic::new(format!(
-                    "{} gives a test extra files, which cannot be carried",
+                    "{} gives a test extra files, which is not supported",
                     path.display()
                 )));
             }

@@ -126,7 +126,7 @@ impl Flattener<'_> {
         if let Some(node) = self.setting(folder, "reject_score")
             && !node.parsed(str::parse::<Score>)?.is_zero()
         {
-            return Err(node.error("points for a rejected test cannot be carried"));
+            return Err(node.error("points for a rejected test are not supported"));
         }
         let flags = optional_words(folder.inherited(&["grader_flags"]))?;
         let flags: Vec<&str> = flags.iter().map(String::as_str).collect();

@@ -115,10 +115,10 @@ fn assign_interactor(
             .is_some_and(|known| *known != interactor)
         {
             let message =
-                "the tests give the interactor different arguments, which cannot be carried";
+                "the tests give the interactor different arguments, which is not supported";
             return Err(Diagnostic::new(message)
                 .within(problem.dir.display())
-                .help("put what differs in the inputs"));
+                .help("move the differences into the input files"));
         }
         problem.task = Task::Interactive {
             interactor,
@@ -234,7 +234,7 @@ fn included_files(include: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
             if file.is_dir() || clashes {
                 let message = format!("{} cannot be included", file.display());
                 let help = "keep included files directly in their language's folder, \
-                            and one file to a name";
+                            and give each file a different name";
                 return Err(Diagnostic::new(message).help(help));
             }
             if same_name.is_none() {

@@ -50,7 +50,7 @@ pub(super) fn subtasks(data: &DataFolder) -> Result<Vec<Subtask>, Diagnostic> {
         && let Some(node) = secret.setting("score_aggregation")
     {
         return Err(node
-            .error("the lowest of the groups' scores cannot be carried")
+            .error("taking the lowest of the groups' scores is not supported")
             .help("use `sum`"));
     }
     if secret.items.iter().any(DataItem::is_test) {

@@ -241,7 +241,7 @@ impl SubmissionRules<'_> {
         let overall = self.overall.possible_verdicts();
         if overall.is_empty() || by_group.iter().any(|(_, verdicts)| verdicts.is_empty()) {
             let name = self.name;
-            let message = format!("submissions.yaml leaves {name} no verdict that it may get");
+            let message = format!("submissions.yaml allows no verdict for {name}");
             return Err(Diagnostic::new(message));
         }
         // The verdicts by group say more, unless they leave out that some test must fail.

@@ -63,7 +63,7 @@ pub(crate) fn task(
         if let [only] = &tasks[..] {
             return load(context, file, only);
         }
-        let message = format!("{} holds the tasks {}", file.display(), names.join(", "));
+        let message = format!("{} contains the tasks {}", file.display(), names.join(", "));
         let example = contest_dir(file).join(names[0]);
         return Err(Diagnostic::new(message).help(format!("name one, as in {}", example.display())));
     };

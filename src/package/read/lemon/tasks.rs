@@ -127,13 +127,13 @@ impl LemonTask {
     fn compare(&self, problem: &mut Problem) -> Result<Compare, String> {
         let how = match self.comparison_mode {
             LINE_BY_LINE => {
-                "line by line, ignoring blanks at line ends, which Lemon counts in this mode"
+                "line by line, ignoring spaces at line ends, which Lemon counts in this mode"
             }
             IGNORE_SPACES => {
-                "line by line; Lemon also ignores extra blanks inside a line, \
+                "line by line; Lemon also ignores extra spaces inside a line, \
                  as --compare tokens does"
             }
-            EXTERNAL_DIFF => &format!("line by line, in place of `diff {}`", self.diff_arguments),
+            EXTERNAL_DIFF => &format!("line by line, instead of `diff {}`", self.diff_arguments),
             REAL_NUMBERS => {
                 let comparison = format!("float:1e-{}", self.real_precision).parse()?;
                 return Ok(Compare::Builtin(comparison));
@@ -192,8 +192,8 @@ impl LemonTask {
         }
         let any_dependency = self.test_cases.iter().any(|case| case.needs().count() > 0);
         if any_dependency && checkers::may_give_partial_scores(problem) {
-            let warning = "a subtask scores nothing unless those it depends on are wholly right; \
-                           Lemon gives it their share";
+            let warning = "a subtask scores nothing unless all that it needs get full marks; \
+                Lemon scales its score by theirs";
             self.warn(problem, warning);
         }
     }
