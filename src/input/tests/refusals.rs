@@ -50,7 +50,7 @@ fn a_mistake_in_a_domain_has_its_location_and_a_suggested_fix() {
             "{real: 0..0.001, digits: 2}",
             "`0.001` does not fit `digits: 2`",
         ),
-        ("{real: 0..1e15}", "depth most 18 digits"),
+        ("{real: 0..1e15}", "at most 18 digits"),
         ("{tree: 1..n}", "cannot be a range"),
         ("{tree: n, shape: pth}", "did you mean `path`?"),
         ("{grid: n, of: ab}", "the rows and the columns"),

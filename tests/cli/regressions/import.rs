@@ -11,7 +11,7 @@ const TESTLIB_CHECKER: &str = "import sys
 from numbers_in import read
 sys.exit(read(sys.argv[2]) != read(sys.argv[3]))
 ";
-const NUMBERS_IN: &str = "def read(name): return open(name).read().split()\n";
+const NUMBERS_IN: &str = "def read(name): return open(name, 'rb').read().split()\n";
 
 /// A workspace with a right solution, and with the problem `ext/p`, which has one stored test.
 fn with_problem(description: &str) -> Folder {
