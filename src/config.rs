@@ -318,6 +318,6 @@ mod tests {
         assert!(error_of("[limits]\ntime = 1s").contains("in quotes"));
         assert!(error_of("jobs\u{A0}= 1").contains("no-break"));
         assert!(error_of("jobs = 0").contains("use 1 to"));
-        assert!(error_of("format = 2\nnovelty = 1").contains("newer"));
+        assert!(error_of("format = 2\nnovelty = 1").contains("too new"));
     }
 }

@@ -44,8 +44,11 @@ fn a_mistake_in_a_domain_has_its_location_and_a_suggested_fix() {
             "{array: n, of: 1..9, distnct: true}",
             "did you mean `distinct`?",
         ),
-        ("{string: n, of: z-a}", "`z-a` runs backwards"),
-        ("{string: n, of: a..z}", "write a run as `a-z`"),
+        ("{string: n, of: z-a}", "`z-a` is in the wrong order"),
+        (
+            "{string: n, of: a..z}",
+            "write a range of characters as `a-z`",
+        ),
         (
             "{real: 0..0.001, digits: 2}",
             "`0.001` does not fit `digits: 2`",
@@ -89,7 +92,7 @@ fn the_lines_must_be_readable_in_order() {
         ("{lines: [n, m], vars: {n: 1..2}}", "`m` is not in `vars`"),
         (
             "{lines: [n], vars: {n: 1..2, m: 1..2}}",
-            "`m` is on no line",
+            "`m` does not appear in `lines`",
         ),
         ("{lines: [n n], vars: {n: 1..2}}", "in the lines twice"),
         (
@@ -98,7 +101,7 @@ fn the_lines_must_be_readable_in_order() {
         ),
         (
             "{lines: [n t], vars: {n: 1..2, t: {tree: n}}}",
-            "`t` takes whole lines",
+            "`t` cannot share a line",
         ),
         (
             "{lines: [a n], vars: {n: 1..2, a: {array: 1..3, of: 1..2}}}",
@@ -110,7 +113,7 @@ fn the_lines_must_be_readable_in_order() {
         ),
         (
             "{lines: [a b], vars: {a: 1..b, b: 1..a}}",
-            "only lead back to it",
+            "depend on each other in a circle",
         ),
         (
             "{cases: {total: {n: 5}}, lines: [n], vars: {n: 1..2}}",
@@ -139,7 +142,7 @@ fn an_impossible_domain_is_refused_at_once_with_what_clashes() {
         ("{graph: n, edges: 11}", "without `multi: true`"),
         (
             "{graph: n, edges: 1, connected: true}",
-            "`connected: true` needs an edge",
+            "`connected: true` needs at least n-1 edges",
         ),
         (
             "{graph: n, edges: n, acyclic: true}",
@@ -197,7 +200,7 @@ fn where_only_narrows() {
         ("v: {multi: true}", "`where` can only narrow"),
         ("v: {directed: true}", "`where` cannot set `directed`"),
         ("v: {weight: 1..2}", "no weights"),
-        ("v: {shape: path}", "an edge for each vertex but one"),
+        ("v: {shape: path}", "has n-1 edges for n vertices"),
     ];
     assert_all_contain(cases.map(|(narrowing, part)| (try_narrow(&format, narrowing), part)));
 }

@@ -189,7 +189,7 @@ fn the_same_command_carries_on_after_a_failed_write() {
     Ran::of(&mut through(&folder, &launcher))
         .exits(3)
         .says("cannot store a result")
-        .says("the same command carries on");
+        .says("run the same command to continue");
     assert_carries_on(&folder);
 
     std::fs::remove_file(folder.path("out/results.csv")).unwrap();

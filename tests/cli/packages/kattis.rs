@@ -67,7 +67,7 @@ fn a_legacy_package_derives_its_time_limit_and_checks_its_submissions() {
         .says("range.ctd is not run");
     let solutions = ran
         .says("odd/one.c is left out")
-        .says("knows: submissions/accepted/old.py, submissions/accepted/rare.pl")
+        .says("not known: submissions/accepted/old.py, submissions/accepted/rare.pl")
         .json()["problems"][0]["solutions"]
         .take();
     let verdicts: Vec<_> = solutions

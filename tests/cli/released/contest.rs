@@ -27,7 +27,11 @@ fn run(folder: &Folder, problems: &str) -> Value {
         .exits(0);
     // The class also holds files for the problems that this run leaves out.
     for line in ran.stderr.lines() {
-        assert!(line.contains("named for no problem"), "{}", ran.stderr);
+        assert!(
+            line.contains("no problem has such a name"),
+            "{}",
+            ran.stderr
+        );
     }
     ran.json()
 }

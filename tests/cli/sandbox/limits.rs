@@ -172,7 +172,7 @@ fn a_sleeper_is_stopped() {
     everywhere(|site| {
         let tests = verdicts(site, "--time-limit 50ms", &[("sleep 60", "TLE")]);
         assert!(
-            tests[0]["message"].as_str().unwrap().contains("asleep"),
+            tests[0]["message"].as_str().unwrap().contains("sleeping"),
             "{tests:?}"
         );
     });
