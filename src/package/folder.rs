@@ -19,7 +19,8 @@ pub(super) fn list(dir: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
             paths.push(entry.path());
         }
     }
-    paths.sort();
+    // All the paths have one parent, so this is their usual order, and it is much quicker.
+    paths.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
     Ok(paths)
 }
 
