@@ -46,13 +46,13 @@ const lap = (step) => {
   document.body.offsetHeight;
   return performance.now() - start;
 };
-const sort = () => document.querySelectorAll("th button")[1].click();
-const search = () => {
+const sortRows = () => document.querySelectorAll("th button")[1].click();
+const searchRows = () => {
   const field = document.querySelector("input");
   field.value = "7";
   field.dispatchEvent(new Event("input"));
 };
-const laps = [performance.now() + lap(() => {}), lap(sort), lap(search)];
+const laps = [performance.now() + lap(() => {}), lap(sortRows), lap(searchRows)];
 document.body.textContent = "<laps " + laps.join(" ") + " laps>";
 </script>"#;
 
@@ -231,8 +231,8 @@ fn standings_page(bench: &Bench) {
     );
     bench.write("probe.html", page + PAGE_PROBE);
     let flags = "--headless --disable-gpu --disable-quic --no-first-run \
-                 --disable-background-networking \
-        --disable-component-update --disable-sync --user-data-dir=profile --dump-dom";
+                 --disable-background-networking --disable-component-update --disable-sync \
+                 --user-data-dir=profile --dump-dom";
     let mut chromium = bench.command("chromium", flags);
     if rustix::process::geteuid().is_root() {
         chromium.arg("--no-sandbox");
