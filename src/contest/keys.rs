@@ -4,7 +4,7 @@
 use std::path::Path;
 
 use crate::base::diagnostic::Diagnostic;
-use crate::base::error::{Doing, Error, Failure};
+use crate::base::error::{Error, Failure};
 use crate::base::parallel;
 use crate::cache::key;
 use crate::cache::key_text::{self, KeyText};
@@ -136,8 +136,11 @@ impl<'a> TestKey<'a> {
         Ok(Self {
             rules: &group_rules[*group],
             name,
-            answer_hash: answer.as_deref().map(hash_file).transpose()?,
-            input_hash: hash_file(input)?,
+            answer_hash: answer
+                .as_deref()
+                .map(testdata::hash_test_file)
+                .transpose()?,
+            input_hash: testdata::hash_test_file(input)?,
         })
     }
 
@@ -156,8 +159,4 @@ impl<'a> TestKey<'a> {
             answer_hash.as_deref().unwrap_or(""),
         ])
     }
-}
-
-fn hash_file(path: &Path) -> Result<String, Error> {
-    testdata::hash_file(path).doing(|| format!("read {}", path.display()))
 }

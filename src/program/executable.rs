@@ -6,6 +6,7 @@ use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
+use super::tool::SYSTEM_PATH;
 use crate::base::printable;
 use crate::sandbox::is_system_path;
 
@@ -22,8 +23,6 @@ const THIS_MACHINE: u64 = if cfg!(target_arch = "x86_64") {
 } else {
     EM_AARCH64
 };
-/// The folders in which `env` finds an interpreter inside the sandbox.
-const SEARCHED_FOLDERS: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 
 /// Why a file cannot be started, with the message for the user.
 #[derive(Debug)]
@@ -56,8 +55,8 @@ pub(super) fn check(bytes: &[u8]) -> Result<(), Unrunnable> {
     let is_bare_name = needed.parent() == Some(Path::new(""));
     let uses_env = bytes.windows(3).take(32).any(|word| word == b"env");
     let is_found = if is_bare_name && uses_env {
-        SEARCHED_FOLDERS
-            .iter()
+        SYSTEM_PATH
+            .split(':')
             .any(|folder| is_system_file(&Path::new(folder).join(needed)))
     } else {
         is_system_file(needed)

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::cache::{BuildRecord, Pin};
 use super::compiler::{Compiler, Invocation};
 use super::layout::Layout;
+use super::references;
 use crate::base::error::Error;
 use crate::base::units::MIB;
 use crate::sandbox::Data;
@@ -151,9 +152,7 @@ fn split_comment(text: &str) -> Option<(&str, &str)> {
 
 /// Returns what follows `#include <` or `#include "` at the start of `text`.
 fn after_include(text: &str) -> Option<&str> {
-    let directive = text.strip_prefix('#')?.trim_start();
-    let operand = directive.strip_prefix("include")?.trim_start();
-    operand.strip_prefix(['<', '"'])
+    references::include_operand(text)?.strip_prefix(['<', '"'])
 }
 
 #[cfg(test)]

@@ -66,9 +66,14 @@ pub(super) fn in_files<'a, B: AsRef<[u8]> + 'a>(
     names
 }
 
+/// Returns what follows `#include` at the start of `text`.
+pub(super) fn include_operand(text: &str) -> Option<&str> {
+    let directive = text.strip_prefix('#')?.trim_start();
+    Some(directive.strip_prefix("include")?.trim_start())
+}
+
 fn c_include(line: &str) -> Option<Reference> {
-    let directive = line.trim_start().strip_prefix('#')?.trim_start();
-    let operand = directive.strip_prefix("include")?.trim_start();
+    let operand = include_operand(line.trim_start())?;
     let (path, _) = operand.strip_prefix(['"', '<'])?.split_once(['"', '>'])?;
     Some(Reference {
         path: path.to_owned(),

@@ -83,3 +83,8 @@ pub(crate) fn hash_file(path: &Path) -> io::Result<String> {
     hasher.update_reader(File::open(path)?)?;
     Ok(hasher.finalize().to_hex().to_string())
 }
+
+/// The file has already been found or generated, so a failure to read it is the judge's error.
+pub(crate) fn hash_test_file(path: &Path) -> Result<String, Error> {
+    hash_file(path).doing(|| format!("read {}", path.display()))
+}

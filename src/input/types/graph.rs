@@ -59,11 +59,11 @@ impl Graph {
     }
 
     /// Whether `a b` and `b a` can both be edges, and different ones.
-    pub(super) fn has_both_ways(&self) -> bool {
+    pub(in crate::input) fn has_both_ways(&self) -> bool {
         self.directed && !self.acyclic
     }
 
-    pub(super) fn has_loops(&self) -> bool {
+    pub(in crate::input) fn has_loops(&self) -> bool {
         self.loops && !self.acyclic
     }
 

@@ -37,7 +37,7 @@ impl<'a> Exporter<'a> {
         }
     }
 
-    /// `what` completes "the format cannot carry".
+    /// `what` completes "the format does not support".
     pub fn refusal(&self, what: &str, help: &str) -> Diagnostic {
         let name = &self.problem.name;
         let format = self.target.name();

@@ -119,14 +119,14 @@ impl Packer {
     }
 
     fn add_test_file(&mut self, path: &Path) -> Result<String, Error> {
-        let hash = hash_file(path)?;
+        let hash = testdata::hash_test_file(path)?;
         self.files.copy(&hash, path);
         self.hashes.insert(hash.clone(), hash.clone());
         Ok(hash)
     }
 
     fn add_extra_file(&mut self, path: &Path) -> Result<String, Error> {
-        let hash = hash_file(path)?;
+        let hash = testdata::hash_test_file(path)?;
         let file_name = path.file_name().unwrap_or_default();
         let name = format!("extra/{hash}/{}", file_name.display());
         self.files.copy(&name, path);
@@ -155,10 +155,6 @@ impl Packer {
             files: packed_files,
         }
     }
-}
-
-fn hash_file(path: &Path) -> Result<String, Error> {
-    testdata::hash_file(path).doing(|| format!("read {}", path.display()))
 }
 
 /// Starts a manifest that describes the kind of task, and has no groups or files yet.

@@ -10,10 +10,9 @@ use serde_json::Value;
 use super::{JUDGE, REPOSITORY, Ran, shared_cache};
 
 /// These change what `judge` prints, so the tests do not inherit them.
-const USER_SETTINGS: [&str; 7] = [
+const USER_SETTINGS: [&str; 6] = [
     "CLICOLOR_FORCE",
     "COLUMNS",
-    "JUDGE_JOBS",
     "JUDGE_LOG",
     "JUDGE_NATS",
     "JUDGE_TOKEN",

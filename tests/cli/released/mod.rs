@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::harness::{Folder, REPOSITORY};
+use crate::harness::{Folder, REPOSITORY, items};
 
 fn fixture(name: &str) -> PathBuf {
     Path::new(REPOSITORY)
@@ -49,10 +49,6 @@ fn workspace() -> Folder {
         folder.write(Path::new("data").join(name), text.as_str().unwrap());
     }
     folder
-}
-
-fn items(list: &Value) -> &[Value] {
-    list.as_array().unwrap()
 }
 
 /// Objects may have gained fields since the release, but nothing else may differ.

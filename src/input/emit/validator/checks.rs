@@ -161,28 +161,22 @@ impl Translator<'_> {
         (lo, hi)
     }
 
-    fn within(self, name: &str, range: &Range) -> Vec<Check> {
+    /// One check for each limit of `range`. `condition` gets the limit's two ends.
+    fn limit_checks(self, range: &Range, condition: impl Fn(&str, &str) -> String) -> Vec<Check> {
         let mut checks = Vec::new();
         for limit in &range.limits {
             let (lo, hi) = self.ends(limit);
-            checks.push(check(
-                format!("{lo} <= {name} && {name} <= {hi}"),
-                &limit.source.text,
-            ));
+            checks.push(check(condition(&lo, &hi), &limit.source.text));
         }
         checks
     }
 
+    fn within(self, name: &str, range: &Range) -> Vec<Check> {
+        self.limit_checks(range, |lo, hi| format!("{lo} <= {name} && {name} <= {hi}"))
+    }
+
     fn all_within(self, name: &str, range: &Range) -> Vec<Check> {
-        let mut checks = Vec::new();
-        for limit in &range.limits {
-            let (lo, hi) = self.ends(limit);
-            checks.push(check(
-                format!("all_within({name}, {lo}, {hi})"),
-                &limit.source.text,
-            ));
-        }
-        checks
+        self.limit_checks(range, |lo, hi| format!("all_within({name}, {lo}, {hi})"))
     }
 
     fn letters(self, name: &str, letters: &Letters) -> Vec<Check> {
@@ -295,12 +289,8 @@ impl Translator<'_> {
             Shape::Tree => format!("tree({name})"),
             Shape::Dense => {
                 let graph = graph?;
-                let divisor = if graph.directed && !graph.acyclic {
-                    1
-                } else {
-                    2
-                };
-                let loops = u8::from(graph.loops && !graph.acyclic);
+                let divisor = if graph.has_both_ways() { 1 } else { 2 };
+                let loops = u8::from(graph.has_loops());
                 format!("{n} * ({n} - 1) / {divisor} + {n} * {loops} <= 2 * {m}")
             }
             Shape::Uniform => return None,

@@ -15,7 +15,7 @@ use std::path::Path;
 use super::exporter::{Exporter, USE_KATTIS};
 use super::groups::{self, ExportedGroup};
 use crate::base::diagnostic::Diagnostic;
-use crate::base::error::{Doing, Error, Failure};
+use crate::base::error::{Error, Failure};
 use crate::base::score::Score;
 use crate::base::units::counted;
 use crate::package::folder;
@@ -82,8 +82,12 @@ fn drop_repeated_tests(
         let compare = export.problem.compare_of(index);
         let mut kept = Vec::new();
         for &test in &group.tests {
-            let input_hash = hash_file(&test.input)?;
-            let answer_hash = test.answer.as_deref().map(hash_file).transpose()?;
+            let input_hash = testdata::hash_test_file(&test.input)?;
+            let answer_hash = test
+                .answer
+                .as_deref()
+                .map(testdata::hash_test_file)
+                .transpose()?;
             let earlier_compare = compare_by_content.insert((input_hash, answer_hash), compare);
             if earlier_compare != Some(compare) {
                 kept.push(test);
@@ -101,10 +105,6 @@ fn drop_repeated_tests(
         ));
     }
     Ok(())
-}
-
-fn hash_file(path: &Path) -> Result<String, Error> {
-    testdata::hash_file(path).doing(|| format!("read {}", path.display()))
 }
 
 fn add_included_files(export: &mut Exporter<'_>) {
