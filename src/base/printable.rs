@@ -50,28 +50,40 @@ fn is_safe_in_shell(c: char) -> bool {
     c.is_alphanumeric() || "_-+./:=,@%".contains(c)
 }
 
+/// Whole pages pass through here, so the text between two escapes is copied in one piece.
 fn escape(bytes: &[u8], kept: &[char]) -> String {
     let mut shown = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
-        for c in chunk.valid().chars() {
-            // Writing to a string cannot fail.
-            let _ = match c {
-                _ if kept.contains(&c) => shown.write_char(c),
-                '\n' => shown.write_str("\\n"),
-                '\r' => shown.write_str("\\r"),
-                '\t' => shown.write_str("\\t"),
-                _ if c.is_ascii_control() => write!(shown, "\\x{:02X}", u32::from(c)),
-                _ if c.is_control() || is_invisible(c) => {
-                    write!(shown, "\\u{{{:X}}}", u32::from(c))
-                }
-                _ => shown.write_char(c),
-            };
+        let mut rest = chunk.valid();
+        while let Some((start, c)) = rest.char_indices().find(|&(_, c)| needs_escape(c, kept)) {
+            shown.push_str(&rest[..start]);
+            push_escaped(&mut shown, c);
+            rest = &rest[start + c.len_utf8()..];
         }
+        shown.push_str(rest);
         for byte in chunk.invalid() {
             let _ = write!(shown, "\\x{byte:02X}");
         }
     }
     shown
+}
+
+fn needs_escape(c: char, kept: &[char]) -> bool {
+    if matches!(c, ' '..='~') {
+        return false;
+    }
+    (c.is_control() || is_invisible(c)) && !kept.contains(&c)
+}
+
+fn push_escaped(shown: &mut String, c: char) {
+    // Writing to a string cannot fail.
+    let _ = match c {
+        '\n' => shown.write_str("\\n"),
+        '\r' => shown.write_str("\\r"),
+        '\t' => shown.write_str("\\t"),
+        _ if c.is_ascii_control() => write!(shown, "\\x{:02X}", u32::from(c)),
+        _ => write!(shown, "\\u{{{:X}}}", u32::from(c)),
+    };
 }
 
 /// No-break and zero-width spaces, direction marks, the BOM, and two characters that XML forbids.
