@@ -3,6 +3,7 @@
 pub(crate) mod coverage;
 pub(crate) mod edges;
 pub(crate) mod exhaustive;
+pub(crate) mod guide;
 pub(crate) mod plan;
 pub(crate) mod sample;
 pub(crate) mod sample_rows;

@@ -1,6 +1,7 @@
 //! Makes a random input: the integers of a block first, each within what the earlier ones leave,
 //! then the rest.
 
+use super::guide::Guide;
 use super::plan::{Plan, Scale};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::rng::Rng;
@@ -27,6 +28,7 @@ pub(crate) struct Sampler<'a> {
     pub rng: &'a mut Rng,
     pub env: Env,
     pub failures_left: u64,
+    pub guide: Option<&'a mut dyn Guide>,
     /// How many numbers and characters this attempt has made.
     made: usize,
 }
@@ -81,12 +83,23 @@ pub(crate) fn sample_as(
     budget: u64,
     rng: &mut Rng,
 ) -> Result<Input, SampleError> {
+    sample_guided(format, plan, budget, rng, None)
+}
+
+pub(crate) fn sample_guided<'a>(
+    format: &'a Format,
+    plan: Plan,
+    budget: u64,
+    rng: &'a mut Rng,
+    guide: Option<&'a mut dyn Guide>,
+) -> Result<Input, SampleError> {
     let mut sampler = Sampler {
         format,
         plan,
         rng,
         env: format.new_env(),
         failures_left: budget,
+        guide,
         made: 0,
     };
     let known = derive::intervals(format).map_err(SampleError::Fatal)?;
@@ -96,6 +109,9 @@ pub(crate) fn sample_as(
         let mut values = vec![Value::Absent; format.root.vars.len()];
         let mut prepared = sampler.prepare_form(&format.root.forms[0], &known, true)?;
         let relaxed = attempt >= 8;
+        if let Some(guide) = &mut sampler.guide {
+            guide.begin_input();
+        }
         match sampler.fill(&mut prepared, sampler.plan.size, relaxed, &mut values) {
             Ok(()) => return Ok(Input { values }),
             Err(error) if wasted > LARGEST_INPUT / 4 => return Err(error),
@@ -285,14 +301,21 @@ impl Sampler<'_> {
         } else {
             self.plan.spread
         };
-        domain.sample(&mut Draw {
+        let sampled = domain.sample(&mut Draw {
             rng: self.rng,
             env: &self.env,
             solver: &self.format.solver,
             pick,
             spread,
             shape: var.shape,
-        })
+        })?;
+        if !relaxed
+            && let Some(guide) = &mut self.guide
+            && let Some(value) = guide.replace(id, &sampled, &self.env)
+        {
+            return Ok(value);
+        }
+        Ok(sampled)
     }
 
     fn pick(&self, id: VarId, relaxed: bool) -> Pick {
@@ -313,6 +336,11 @@ impl Sampler<'_> {
     ) -> i128 {
         let (id, target) = prepared.integers[index];
         let allowed = prepared.working[id];
+        if let Some(guide) = &mut self.guide
+            && let Some(value) = guide.integer(id, allowed, relaxed)
+        {
+            return value;
+        }
         let pick = self.pick(id, relaxed);
         let window = match (pick, target) {
             (Pick::Free, Target::Size) => return self.size(prepared, index, size),

@@ -102,7 +102,11 @@ impl Sampler<'_> {
         let mut row = vec![Value::Absent; table.width];
         for index in 0..count {
             for attempt in 1.. {
-                let chosen = if forms.len() > 1 {
+                let guide = self.guide.as_mut();
+                let guided = guide.and_then(|guide| guide.begin_row(id, index, count, forms.len()));
+                let chosen = if let Some(chosen) = guided {
+                    chosen
+                } else if forms.len() > 1 {
                     self.rng.index(forms.len())
                 } else {
                     0

@@ -13,7 +13,7 @@ mod sizes;
 #[cfg(test)]
 mod tests;
 mod values;
-mod visit;
+pub(crate) mod visit;
 pub(crate) mod weight;
 
 use std::ops::Range;

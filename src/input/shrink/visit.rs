@@ -6,7 +6,7 @@ use crate::input::spec::model::Format;
 use crate::input::values::value::{Env, Input, Value};
 
 /// As [`Format::visit`], for changing the values.
-pub(super) fn visit_mut(
+pub(crate) fn visit_mut(
     format: &Format,
     input: &mut Input,
     visit: &mut dyn FnMut(VarId, &mut Value, &Env),
@@ -43,7 +43,7 @@ fn visit_block_mut(
 }
 
 /// Each row's form and values; nothing if `value` is not rows.
-pub(super) fn rows_mut(value: &mut Value) -> impl Iterator<Item = (usize, &mut [Value])> {
+pub(crate) fn rows_mut(value: &mut Value) -> impl Iterator<Item = (usize, &mut [Value])> {
     let table = if let Value::Rows(table) = value {
         Some(&mut **table)
     } else {
