@@ -11,7 +11,7 @@ use crate::base::progress::{Event, Progress};
 use crate::base::units::GIB;
 use crate::cache::Area;
 use crate::config::{self, Config};
-use crate::program::{Build, Languages, Program, Runner, Setup, Source};
+use crate::program::{self, Build, Languages, Program, Runner, Setup, Source};
 use crate::sandbox::{Isolation, Limits};
 use crate::solver::Solver;
 
@@ -118,6 +118,9 @@ impl Context {
     /// Builds a program that the problem cannot do without.
     pub fn build_setter(&self, path: &Path, source: &Source) -> Result<Program, Failure> {
         let runner = self.runner()?;
+        if let Some(note) = program::encoding_note(source, runner.language_of(source)?) {
+            self.progress.send(Event::Warning(&note));
+        }
         let (build, _) = self.together(|| runner.build(source));
         match build? {
             Build::Ready(program) => Ok(program),

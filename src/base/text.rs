@@ -65,6 +65,14 @@ pub(crate) fn read(path: &Path, limit: u64) -> Result<String, Diagnostic> {
     })
 }
 
+pub(crate) const CR_HELP: &str = "save the file with LF or CRLF line ends, not CR alone";
+
+/// Whether lines end in CR alone, as on the first Macs. Most programs then see a single line.
+pub(crate) fn has_cr_line_ends(bytes: &[u8]) -> bool {
+    let lines = bytes.trim_ascii_end();
+    lines.contains(&b'\r') && !lines.contains(&b'\n')
+}
+
 /// A suggested fix for a syntax error at `offset`, if a character that is hard to see caused it.
 pub(crate) fn help_for_invisible_mistake(text: &str, offset: usize) -> Option<&'static str> {
     let rest = text.get(offset..)?;
@@ -84,7 +92,7 @@ fn help_for_line(line: &str) -> Option<&'static str> {
     } else if line.contains(['：', '，', '“', '”']) {
         Some("replace the wide or curly punctuation with plain : , or \"")
     } else if line.contains('\r') {
-        Some("save the file with LF or CRLF line ends, not CR alone")
+        Some(CR_HELP)
     } else {
         None
     }

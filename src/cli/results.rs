@@ -34,6 +34,12 @@ pub(super) fn show(
         paint(style::PLAIN, &result.problem),
         paint(style::DIM, about)
     )];
+    if let Some(note) = &result.note {
+        parts.push(format!(
+            "  {}",
+            paint(style::PLAIN, format_args!("note: {note}"))
+        ));
+    }
     if view.every_test && !result.warnings.is_empty() {
         parts.push(style::indent(&result.warnings, 2));
     }

@@ -52,9 +52,23 @@ impl<'a> Tools<'a> {
         name: &str,
     ) -> Result<Vec<u8>, Failure> {
         let normalised = text::normalise(bytes);
+        match self.admit_normalised(group, &normalised, name) {
+            Err(Failure::Author(mistake)) if text::has_cr_line_ends(&normalised) => {
+                Err(mistake.help(text::CR_HELP).into())
+            }
+            admitted => admitted,
+        }
+    }
+
+    fn admit_normalised(
+        &self,
+        group: Option<usize>,
+        normalised: &[u8],
+        name: &str,
+    ) -> Result<Vec<u8>, Failure> {
         let clean = match self.format(group) {
-            Some(format) => format.write(&format.read(&normalised, name, Reading::Lenient)?),
-            None => with_line_end(normalised.into_owned()),
+            Some(format) => format.write(&format.read(normalised, name, Reading::Lenient)?),
+            None => with_line_end(normalised.to_vec()),
         };
         self.run_validators(group, &clean, name)?;
         Ok(clean)

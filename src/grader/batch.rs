@@ -9,6 +9,7 @@ use crate::base::parallel;
 use crate::base::progress::{Event, Progress, Silent};
 use crate::base::verdict::Verdict;
 use crate::context::Context;
+use crate::program;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Job<'a> {
@@ -245,11 +246,13 @@ impl<'a> Grading<'a> {
         }
         let mut isolation = "none";
         let mut language = None;
+        let mut note = None;
         if let Some(source) = submission.source()
             && let Ok(runner) = grader.context.runner()
         {
             isolation = runner.tier().name();
             language = runner.language_of(source).ok();
+            note = language.and_then(|language| program::encoding_note(source, language));
         }
         let warnings = match built {
             Some(Ok(Prepared::Program(program))) => program.messages().to_owned(),
@@ -269,6 +272,7 @@ impl<'a> Grading<'a> {
             time_factor: language.map_or(1.0, |language| language.time_factor),
             groups,
             tests,
+            note,
             warnings,
             not_run: matches!(failure, Some(BuildFailure::NoToolchain(_))),
         }

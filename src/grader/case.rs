@@ -115,10 +115,11 @@ impl<'a> CaseJudge<'a> {
         }
         let execution = self.run_solution(program, case)?;
         usage.add(&execution.facts);
-        let pass = match execution.output() {
+        let mut pass = match execution.output() {
             Ok(output) => self.check(case, Data::Captured(output), feedback)?,
             Err(failure) => PassResult::from(*failure),
         };
+        self.explain(&mut pass.result, program, case, &execution);
         Ok((pass, Some(execution)))
     }
 

@@ -2,6 +2,7 @@
 
 use super::case::{CaseJudge, TestCase};
 use super::checking::{CheckerRun, Feedback, PassResult};
+use super::hints;
 use super::running::{self, PeakUsage};
 use crate::base::error::Error;
 use crate::checker::CheckerVerdict;
@@ -63,14 +64,18 @@ impl CaseJudge<'_> {
             if solution.limit == Some(Limit::Wall) && solution_ended_first {
                 failure.reason += "; flush the output after each query";
             }
+            hints::explain_run(&mut failure, program, &solution, allowed.memory);
             return Ok(failure.into());
         }
         let checked = checked?;
         let has_checker = matches!(self.problem.compare_of(case.group), Compare::Program(_));
-        if has_checker && checked.verdict == CheckerVerdict::Accepted {
+        let mut pass = if has_checker && checked.verdict == CheckerVerdict::Accepted {
             let output = checked.interactor_output.unwrap_or_default();
-            return self.check(case, Data::Bytes(&output), &[]);
-        }
-        interactor_run.result(checked, interactor)
+            self.check(case, Data::Bytes(&output), &[])?
+        } else {
+            interactor_run.result(checked, interactor)?
+        };
+        hints::explain_run(&mut pass.result, program, &solution, allowed.memory);
+        Ok(pass)
     }
 }

@@ -3,6 +3,7 @@
 mod batch;
 mod case;
 mod checking;
+mod hints;
 mod interaction;
 mod outputs;
 mod result;

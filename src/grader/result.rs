@@ -29,6 +29,9 @@ pub(crate) struct SubmissionResult {
     pub time_factor: f64,
     pub groups: Vec<GroupResult>,
     pub tests: Vec<TestResult>,
+    /// What the judge changed in the source before it was built.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
     /// The compiler's warnings.
     #[serde(skip)]
     pub warnings: String,
@@ -60,15 +63,17 @@ pub(crate) struct TestResult {
     pub reason: String,
     /// How the program ended, under RE. It is not stored, so a result that was read back has none.
     pub exit: Option<Exit>,
-    /// The printable end of the program's stderr, under RE.
+    /// The printable end of the program's stderr, under RE and WA.
     pub stderr: String,
+    /// The likely cause of the failure, in one line. It never quotes the test or the program.
+    pub hint: String,
     /// The exact fraction of the test's worth that was earned, such as `1`, `0` or `1/2`.
     pub share: Score,
     /// The lines around the first difference.
     pub diff: Vec<DiffLine>,
 }
 
-/// A test's result as it is printed and stored. One `message` holds the reason and stderr.
+/// A test's result as it is printed and stored. Under RE, `message` also holds stderr.
 #[derive(Serialize, Deserialize)]
 struct TestResultJson<'a> {
     name: Cow<'a, str>,
@@ -81,20 +86,30 @@ struct TestResultJson<'a> {
     share: Score,
     #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
     diff: Cow<'a, [DiffLine]>,
+    #[serde(default, skip_serializing_if = "str::is_empty")]
+    stderr: Cow<'a, str>,
+    #[serde(default, skip_serializing_if = "str::is_empty")]
+    hint: Cow<'a, str>,
 }
 
 impl Serialize for TestResult {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let json = TestResultJson {
+        let mut json = TestResultJson {
             name: Cow::Borrowed(&self.name),
             verdict: self.verdict,
             cpu_ms: self.cpu_ms,
             wall_ms: self.wall_ms,
             memory_kib: self.memory_kib,
-            message: self.message(),
+            message: Cow::Borrowed(&self.reason),
             share: self.share.clone(),
             diff: Cow::Borrowed(&self.diff),
+            stderr: Cow::Borrowed(&self.stderr),
+            hint: Cow::Borrowed(&self.hint),
         };
+        if self.verdict == Verdict::Re && !self.stderr.is_empty() {
+            json.message = Cow::Owned(format!("{}\n{}", self.reason, self.stderr));
+            json.stderr = Cow::Borrowed("");
+        }
         json.serialize(serializer)
     }
 }
@@ -102,7 +117,7 @@ impl Serialize for TestResult {
 impl From<TestResultJson<'_>> for TestResult {
     fn from(json: TestResultJson<'_>) -> Self {
         let mut reason = json.message.into_owned();
-        let mut stderr = String::new();
+        let mut stderr = json.stderr.into_owned();
         if json.verdict == Verdict::Re
             && let Some(line_end) = reason.find('\n')
         {
@@ -118,6 +133,7 @@ impl From<TestResultJson<'_>> for TestResult {
             reason,
             exit: None,
             stderr,
+            hint: json.hint.into_owned(),
             share: json.share,
             diff: json.diff.into_owned(),
         }
@@ -140,6 +156,7 @@ impl TestResult {
             reason: reason.into(),
             exit: None,
             stderr: String::new(),
+            hint: String::new(),
             share,
             diff: Vec::new(),
         }
@@ -150,13 +167,22 @@ impl TestResult {
         self
     }
 
-    /// The text to show: the reason, and below it the program's stderr.
+    /// The text to show: the reason, and below it the program's stderr and the hint.
     pub fn message(&self) -> Cow<'_, str> {
-        if self.stderr.is_empty() {
-            Cow::Borrowed(&self.reason)
-        } else {
-            Cow::Owned(format!("{}\n{}", self.reason, self.stderr))
+        let mut message = Cow::Borrowed(self.reason.as_str());
+        if !self.stderr.is_empty() {
+            // After a crash, stderr continues the reason. Otherwise it needs a label.
+            let label = if self.verdict == Verdict::Re {
+                ""
+            } else {
+                "stderr:\n"
+            };
+            *message.to_mut() += &format!("\n{label}{}", self.stderr);
         }
+        if !self.hint.is_empty() {
+            *message.to_mut() += &format!("\nhint: {}", self.hint);
+        }
+        message
     }
 
     pub fn for_log(&self) -> String {

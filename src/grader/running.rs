@@ -101,8 +101,21 @@ impl Execution {
         Err(TestResult::new(Verdict::Wa, reason).into())
     }
 
+    /// Returns what the program wrote, even if it then failed.
+    pub(super) fn written(&self) -> Option<&Captured> {
+        match self.output_file {
+            None => Some(&self.facts.stdout),
+            Some(_) => self.facts.collected.first()?.as_ref(),
+        }
+    }
+
+    /// Whether stdout is judged, and the program left it empty and made a file.
+    pub(super) fn wrote_file_for_stdout(&self) -> bool {
+        self.output_file.is_none() && self.facts.stdout.len() == 0 && !self.facts.created.is_empty()
+    }
+
     /// Says where the output went, as the end of a sentence.
-    fn written_instead(&self) -> String {
+    pub(super) fn written_instead(&self) -> String {
         let created = self.facts.created.iter();
         let names: Vec<_> = created
             .map(|name| printable::line(name.as_bytes()))
@@ -206,6 +219,9 @@ pub(super) fn failure(facts: &Facts, allowed: problem::Limits) -> Option<TestRes
             "needed more than {} of memory",
             units::show_size(allowed.memory)
         ),
+        Verdict::Ole if facts.clues.too_many_files => {
+            format!("made more than {} files and folders", sandbox::MAX_ENTRIES)
+        }
         Verdict::Ole => too_much_output(allowed.output),
         Verdict::Tle if over_time || facts.limit == Some(Limit::Cpu) => {
             format!("used more than {time} of CPU time")

@@ -47,6 +47,10 @@ impl Program {
         &self.0.key
     }
 
+    pub fn source(&self) -> &Source {
+        &self.0.source
+    }
+
     /// Returns the compiler's warnings, which are short and printable.
     pub fn messages(&self) -> &str {
         &self.0.messages

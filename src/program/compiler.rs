@@ -4,6 +4,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::cache::{BuildCache, BuildRecord};
+use super::file_name::extension;
 use super::keys::CompilerKey;
 use super::language::Language;
 use super::layout::Layout;
@@ -24,6 +25,8 @@ const MACHINE_FAULTS: [&str; 4] = [
     "Killed signal",
     "Resource temporarily unavailable",
 ];
+
+const FILE_TOO_LARGE: &str = "File size limit exceeded";
 
 pub(super) struct Compiler<'a> {
     pub language: &'a Language,
@@ -95,6 +98,7 @@ impl Compiler<'_> {
         let mut values = template::memory_values(MEMORY);
         values.push(("{main}", invocation.main.clone()));
         values.push(("{program}", invocation.output.to_owned()));
+        values.push(("{pascal_mode}", pascal_mode(&invocation.main).to_owned()));
         let mut command = command::from_template(
             language,
             self.toolchain,
@@ -109,6 +113,15 @@ impl Compiler<'_> {
         command.view.fingerprint = fingerprint.unwrap_or(0);
         command.profile = Profile::Compiler;
         command
+    }
+}
+
+/// A `.dpr` file is a Delphi project.
+fn pascal_mode(main: &str) -> &'static str {
+    if extension(main) == "dpr" {
+        "delphi"
+    } else {
+        "fpc"
     }
 }
 
@@ -132,6 +145,15 @@ fn any_file_contains(invocation: &Invocation, text: &str) -> bool {
 
 fn record_of(facts: &Facts, limits: Limits) -> BuildRecord {
     let messages = messages_of(facts);
+    if wrote_too_large_file(facts) {
+        // GCC calls this an internal error and asks for a bug report, so its words are left out.
+        return BuildRecord::failure(&format!(
+            "the compiler wrote more than {}, which is the limit for its files\n\
+             hint: a large array with an initial value, such as `= {{1}}`, is stored in the \
+             program's file; fill it when the program runs",
+            units::show_size(limits.output)
+        ));
+    }
     let cause = match (facts.limit, facts.exit) {
         (None, Exit::Code(0)) => return BuildRecord::success(messages),
         (None, Exit::Code(_)) if !messages.is_empty() => String::new(),
@@ -148,6 +170,12 @@ fn record_of(facts: &Facts, limits: Limits) -> BuildRecord {
     let mut record = BuildRecord::failure(format!("{cause}\n{messages}").trim());
     record.is_transient = matches!(facts.limit, Some(Limit::Cpu | Limit::Wall));
     record
+}
+
+/// The kernel stops the assembler or the linker with SIGXFSZ, and the compiler reports that.
+fn wrote_too_large_file(facts: &Facts) -> bool {
+    let stderr = String::from_utf8_lossy(&facts.stderr_head);
+    facts.exit != Exit::Code(0) && stderr.contains(FILE_TOO_LARGE)
 }
 
 fn messages_of(facts: &Facts) -> String {

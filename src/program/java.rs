@@ -4,6 +4,14 @@ use std::path::Path;
 
 /// The access flags `ACC_PUBLIC` and `ACC_STATIC` of a class file.
 const PUBLIC_STATIC: usize = 0x0009;
+const PRIVATE: usize = 0x0002;
+/// From this version of class files on, `main` may be any method of that name that is not private.
+const JAVA_25: usize = 69;
+/// The minor version of a class that uses preview features. Java 21 to 24 had that rule as one.
+const PREVIEW: usize = 0xFFFF;
+const WITH_ARGUMENTS: &[u8] = b"([Ljava/lang/String;)V";
+const WITHOUT_ARGUMENTS: &[u8] = b"()V";
+const TYPE_KEYWORDS: [&str; 4] = ["class", "interface", "enum", "record"];
 /// The texts that open and close a comment or a literal.
 const DELIMITERS: [(&str, &str); 5] = [
     ("//", "\n"),
@@ -13,23 +21,34 @@ const DELIMITERS: [(&str, &str); 5] = [
     ("'", "'"),
 ];
 
-/// Returns the public class, interface, enum or record at the top level of a source.
+/// The forms of `main`, with the preferred one first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum MainForm {
+    Classic,
+    /// It has no arguments, or is not both public and static.
+    Short,
+}
+
+/// Returns the public class, interface, enum or record at the top level of a source. A compact
+/// source, whose `main` is at the top level, has none: its types are members of an implicit class.
 pub(super) fn public_type(text: &str) -> Option<&str> {
     let mut depth = 0i64;
     let mut is_public = false;
-    let mut name_is_next = false;
+    let mut previous = "";
+    let mut name = None;
     for token in Tokens(text) {
         match token {
             "{" | "(" => depth += 1,
             "}" | ")" => depth -= 1,
             _ if depth != 0 => {}
-            name if name_is_next => return Some(name),
+            "main" if previous == "void" => return None,
             "public" => is_public = true,
-            "class" | "interface" | "enum" | "record" => name_is_next = is_public,
+            _ if is_public && TYPE_KEYWORDS.contains(&previous) => name = name.or(Some(token)),
             _ => {}
         }
+        previous = token;
     }
-    None
+    name
 }
 
 /// Gives words and single punctuation marks, and skips comments and literals.
@@ -79,24 +98,28 @@ fn skip_ignored(text: &str) -> Option<&str> {
 /// `preferred`, which holds names without their packages.
 pub(super) fn main_class(folder: &Path, preferred: &[&str]) -> Option<String> {
     let entries = walkdir::WalkDir::new(folder).sort_by_file_name();
-    let mut names = Vec::new();
+    let mut classes = Vec::new();
     for entry in entries.into_iter().flatten() {
-        if is_class_with_main(entry.path()) {
-            names.extend(qualified_name(entry.path(), folder));
+        if let Some(form) = main_in_file(entry.path())
+            && let Some(name) = qualified_name(entry.path(), folder)
+        {
+            classes.push((name, form));
         }
     }
-    names.into_iter().min_by_key(|name| {
+    let (name, _) = classes.into_iter().min_by_key(|(name, form)| {
         let simple_name = name.rsplit('.').next().unwrap_or(name);
         let preference = preferred.iter().position(|wanted| *wanted == simple_name);
         let is_nested = name.contains('$');
-        (preference.unwrap_or(usize::MAX), is_nested)
-    })
+        (*form, preference.unwrap_or(usize::MAX), is_nested)
+    })?;
+    Some(name)
 }
 
-fn is_class_with_main(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|extension| extension == "class")
-        && std::fs::read(path).is_ok_and(|bytes| has_main(&bytes) == Some(true))
+fn main_in_file(path: &Path) -> Option<MainForm> {
+    if path.extension()? != "class" {
+        return None;
+    }
+    main_in_class(&std::fs::read(path).ok()?)
 }
 
 fn qualified_name(class_file: &Path, folder: &Path) -> Option<String> {
@@ -104,15 +127,18 @@ fn qualified_name(class_file: &Path, folder: &Path) -> Option<String> {
     Some(relative.to_str()?.replace('/', "."))
 }
 
-/// Whether a class file declares `public static void main(String[])`. It returns `None` for a
-/// malformed file.
-fn has_main(bytes: &[u8]) -> Option<bool> {
+/// Returns the form of `main` that a class file declares, if its version of Java can start it.
+fn main_in_class(bytes: &[u8]) -> Option<MainForm> {
     let mut reader = ClassReader(bytes);
-    let _magic_and_version = reader.take(8)?;
+    let _magic = reader.take(4)?;
+    let minor_version = reader.number(2)?;
+    let major_version = reader.number(2)?;
+    let allows_short_form = major_version >= JAVA_25 || minor_version == PREVIEW;
     let constants = reader.constant_pool()?;
     let _flags_class_and_superclass = reader.take(6)?;
     let interface_count = reader.number(2)?;
     reader.take(2 * interface_count)?;
+    let mut found = None;
     // The fields come first, in the same form as the methods.
     for _ in 0..2 {
         let member_count = reader.number(2)?;
@@ -120,16 +146,19 @@ fn has_main(bytes: &[u8]) -> Option<bool> {
             let flags = reader.number(2)?;
             let name = *constants.get(reader.number(2)?)?;
             let descriptor = *constants.get(reader.number(2)?)?;
-            if flags & PUBLIC_STATIC == PUBLIC_STATIC
-                && name == b"main"
-                && descriptor == b"([Ljava/lang/String;)V"
-            {
-                return Some(true);
-            }
             reader.skip_attributes()?;
+            if name != b"main" || flags & PRIVATE != 0 {
+                continue;
+            }
+            if flags & PUBLIC_STATIC == PUBLIC_STATIC && descriptor == WITH_ARGUMENTS {
+                return Some(MainForm::Classic);
+            }
+            if allows_short_form && [WITH_ARGUMENTS, WITHOUT_ARGUMENTS].contains(&descriptor) {
+                found = Some(MainForm::Short);
+            }
         }
     }
-    Some(false)
+    found
 }
 
 struct ClassReader<'a>(&'a [u8]);
@@ -185,6 +214,43 @@ impl<'a> ClassReader<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    /// A class file with one method, called `main`.
+    fn class_with_main(major_version: u8, flags: u8, descriptor: &[u8]) -> Vec<u8> {
+        let header = [0xCA, 0xFE, 0xBA, 0xBE, 0, 0, 0, major_version];
+        let constants = [
+            b"\0\x03\x01\0\x04main\x01\0",
+            &[descriptor.len() as u8][..],
+            descriptor,
+        ];
+        let up_to_methods = [0; 10];
+        let method = [0, 1, 0, flags, 0, 1, 0, 2, 0, 0];
+        [&header[..], &constants.concat(), &up_to_methods, &method].concat()
+    }
+
+    #[test]
+    fn a_short_main_counts_from_java_25_on() {
+        for (version, flags, descriptor, expected) in [
+            (61, 0x9, WITH_ARGUMENTS, Some(MainForm::Classic)),
+            (69, 0x9, WITH_ARGUMENTS, Some(MainForm::Classic)),
+            (68, 0x0, WITHOUT_ARGUMENTS, None),
+            (69, 0x0, WITHOUT_ARGUMENTS, Some(MainForm::Short)),
+            (69, 0x8, WITH_ARGUMENTS, Some(MainForm::Short)),
+            (69, 0x2, WITHOUT_ARGUMENTS, None),
+            (69, 0x0, b"()I", None),
+        ] {
+            let class = class_with_main(version, flags, descriptor);
+            assert_eq!(main_in_class(&class), expected, "{version} {flags}");
+        }
+    }
+
+    #[test]
+    fn a_compact_source_is_not_named_after_its_member() {
+        assert_eq!(
+            public_type("public record P(int x) {} void main() {}"),
+            None
+        );
+    }
 
     #[test]
     fn only_a_public_type_at_the_top_level_counts() {

@@ -198,7 +198,7 @@ fn imports_modules(name: &str) -> bool {
 /// Removes a source's BOM. For a tool that insists on UTF-8, it also replaces invalid bytes, such
 /// as those of a comment in GBK.
 fn reencode<'a>(bytes: &'a [u8], language: &Language) -> Cow<'a, [u8]> {
-    if !language.utf8 || declares_encoding(bytes) {
+    if !needs_utf8(bytes, language) {
         return text::normalise(bytes);
     }
     let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
@@ -206,6 +206,31 @@ fn reencode<'a>(bytes: &'a [u8], language: &Language) -> Cow<'a, [u8]> {
         Cow::Borrowed(text) => Cow::Borrowed(text.as_bytes()),
         Cow::Owned(text) => Cow::Owned(text.into_bytes()),
     }
+}
+
+fn needs_utf8(bytes: &[u8], language: &Language) -> bool {
+    language.utf8 && !declares_encoding(bytes)
+}
+
+/// Says where bytes of `source` are replaced before it is built, if any are.
+pub(crate) fn encoding_note(source: &Source, language: &Language) -> Option<String> {
+    for (name, bytes) in &source.files {
+        let is_source = *name == source.main || language.owns(name);
+        if !is_source || !needs_utf8(bytes, language) {
+            continue;
+        }
+        let bytes = text::normalise(bytes);
+        let Err(error) = str::from_utf8(&bytes) else {
+            continue;
+        };
+        let line = memchr::memchr_iter(b'\n', &bytes[..error.valid_up_to()]).count() + 1;
+        return Some(format!(
+            "{}:{line} is not UTF-8, so its other bytes were replaced with U+FFFD; \
+             unless they are only in comments, save the file as UTF-8",
+            printable::line(name.as_bytes())
+        ));
+    }
+    None
 }
 
 /// Python reads a comment such as `# coding: gbk` in the first two lines.

@@ -14,6 +14,7 @@ mod keys;
 mod language;
 mod layout;
 mod main_file;
+mod older_standard;
 mod precompiled;
 mod references;
 mod runner;
@@ -26,6 +27,7 @@ mod warm_up;
 
 pub(crate) use built::Program;
 pub(crate) use language::{Language, LanguageOverride, Languages};
+pub(crate) use layout::encoding_note;
 pub(crate) use runner::{Build, Runner, Setup};
 pub(crate) use source::Source;
 pub(crate) use toolchain::Toolchain;

@@ -163,7 +163,7 @@ impl Runner {
         if !record.is_built {
             return Ok(match self.toolchain_fault(&compiler)? {
                 Some(fault) => Build::NoToolchain(fault),
-                None => Build::Failed(messages),
+                None => Build::Failed(self.with_standard_hint(&compiler, &layout, messages)),
             });
         }
         let folder = self.cache.files(&key);
@@ -187,7 +187,7 @@ impl Runner {
     }
 
     /// The log calls the program `name`.
-    fn get_or_compile(
+    pub(super) fn get_or_compile(
         &self,
         compiler: &Compiler,
         key: &str,

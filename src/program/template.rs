@@ -7,7 +7,13 @@ use crate::base::units::{GIB, KIB, MIB};
 /// The file that a compiler makes.
 pub(super) const PROGRAM: &str = "program";
 
-const IN_COMPILE: &[&str] = &["{sources}", "{main}", "{program}", "{flags}"];
+const IN_COMPILE: &[&str] = &[
+    "{sources}",
+    "{main}",
+    "{program}",
+    "{flags}",
+    "{pascal_mode}",
+];
 const IN_RUN: &[&str] = &[
     "{main}",
     "{program}",
@@ -55,6 +61,10 @@ impl std::ops::Deref for Words {
 }
 
 impl Words {
+    pub fn push(&mut self, word: String) {
+        self.0.push(word);
+    }
+
     pub fn mentions(&self, placeholder: &str) -> bool {
         self.iter().any(|word| word.contains(placeholder))
     }

@@ -37,8 +37,21 @@ pub(crate) struct Facts {
     pub collected: Vec<Option<Captured>>,
     /// The files in each collected folder, with their paths relative to the working folder.
     pub folder_files: Vec<(String, Captured)>,
-    /// Some of the files that the program created. It is set only if a file to collect is missing.
+    /// Some of the files that the program created. If there are files to collect, it is set only
+    /// when one of them is missing.
     pub created: Vec<String>,
+    pub clues: Clues,
+}
+
+/// These explain a verdict, and never decide one.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Clues {
+    /// The largest size of the main thread's stack that was seen, in bytes.
+    pub stack: u64,
+    /// The working folder has more files than it may hold.
+    pub too_many_files: bool,
+    /// The sandbox would have refused to start a process.
+    pub refuses_processes: bool,
 }
 
 /// The result of an interactive run, in which each of two programs reads what the other writes.

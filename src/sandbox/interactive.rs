@@ -109,7 +109,7 @@ impl<'a> Side<'a> {
     }
 
     fn finish(self) -> io::Result<Facts> {
-        let ending = self.ending.ok_or(io::ErrorKind::UnexpectedEof)?;
+        let ending = self.ending.clone().ok_or(io::ErrorKind::UnexpectedEof)?;
         let facts = self.session.facts(ending, Captured::default())?;
         self.session.close();
         Ok(facts)
@@ -157,9 +157,10 @@ impl Supervisor<'_> {
             return Ok(());
         }
         let ending = self.solution.session.ending(report)?;
+        let ended_well = ending.exit == Exit::Code(0) && ending.limit.is_none();
         self.solution.ending = Some(ending);
         self.busy_at_failure = self.interactor_busy;
-        if ending.exit == Exit::Code(0) && ending.limit.is_none() {
+        if ended_well {
             self.close_interactor_input();
         }
         Ok(())

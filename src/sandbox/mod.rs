@@ -20,9 +20,9 @@ mod view;
 mod working_folder;
 
 pub(crate) use data::{Captured, Data};
-pub(crate) use facts::{Exit, Facts, InteractiveFacts, Limit};
+pub(crate) use facts::{Clues, Exit, Facts, InteractiveFacts, Limit};
 pub(crate) use protection::{Protection, suggested_fix};
-pub(crate) use protocol::Command;
+pub(crate) use protocol::{Command, MAX_ENTRIES, MAX_OPEN_FILES};
 pub(crate) use run::{Limits, Profile, Run};
 pub(crate) use runner::Sandbox;
 pub(crate) use spawner::spawner_main;

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Exit, Limit, Limits, Profile, Tier, View};
+use super::{Clues, Exit, Limit, Limits, Profile, Tier, View};
 
 /// A program to start, and what it may see and do.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -74,7 +74,7 @@ pub(super) enum Report {
 }
 
 /// What the spawner measured when a program ended.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Ending {
     pub exit: Exit,
     pub cpu: Duration,
@@ -85,9 +85,16 @@ pub(super) struct Ending {
     pub too_many_tasks: bool,
     pub stdout_len: u64,
     pub stderr_len: u64,
+    /// The names of a few entries of the working folder.
+    pub entries: Vec<String>,
+    pub clues: Clues,
 }
 
 /// The threads and processes that a run may have at once.
 pub(super) const MAX_TASKS: u64 = 512;
 /// The files and folders that a working folder may hold.
-pub(super) const MAX_ENTRIES: u64 = 8192;
+pub(crate) const MAX_ENTRIES: u64 = 8192;
+/// The files that a program other than a compiler may have open at once.
+pub(crate) const MAX_OPEN_FILES: u64 = 64;
+/// The most names of created files that are reported.
+pub(super) const NAMES_SHOWN: usize = 5;

@@ -11,7 +11,7 @@ use super::data::{anonymous_file, read_range};
 use super::pool::{Pool, Spawner};
 use super::protocol::{Ending, Job, MAX_TASKS, Report, Request};
 use super::working_folder::WorkingFolder;
-use super::{Captured, Command, Exit, Facts, Limit, Run, logging};
+use super::{Captured, Clues, Command, Exit, Facts, Limit, Run, logging};
 use crate::base::units::{KIB, MIB};
 
 const STDERR_KEPT: u64 = 4 * KIB;
@@ -178,6 +178,8 @@ impl<'a> Session<'a> {
             too_many_tasks: false,
             stdout_len: 0,
             stderr_len: written as u64,
+            entries: Vec::new(),
+            clues: Clues::default(),
         })
     }
 
@@ -195,7 +197,12 @@ impl<'a> Session<'a> {
             collected: Vec::new(),
             folder_files: Vec::new(),
             created: Vec::new(),
+            clues: ending.clues,
         };
+        if self.run.collect.is_empty() {
+            facts.created = ending.entries;
+            facts.created.retain(|name| !self.is_input_file(name));
+        }
         if ending.too_many_tasks {
             let note = format!("\nkilled for having more than {MAX_TASKS} threads and processes");
             facts.stderr_tail.extend(note.bytes());

@@ -7,9 +7,9 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Component, Path, PathBuf};
 
 use super::data::anonymous_file;
+use super::protocol::NAMES_SHOWN;
 use super::{Captured, Data};
 
-const NAMES_SHOWN: usize = 5;
 /// Each large collected file holds a descriptor, so their number is limited.
 const MAX_COLLECTED: usize = 128;
 

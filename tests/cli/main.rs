@@ -2,6 +2,7 @@
 
 #[macro_use]
 mod harness;
+mod hints;
 
 mod bundled;
 mod checkers;

@@ -16,7 +16,7 @@ use super::error::{NamedStep, checked};
 use super::process::fixed_limit;
 use super::{filter, landlock};
 use crate::base::units::{GIB, MIB};
-use crate::sandbox::protocol::Job;
+use crate::sandbox::protocol::{Job, MAX_OPEN_FILES};
 use crate::sandbox::{Limits, Profile, Tier};
 
 const CHILD_STACK: usize = 64 << 10;
@@ -123,7 +123,7 @@ impl Launcher {
         let file_size = (limits.output + 1).min(hard.file_size);
         let open_files = match profile {
             Profile::Compiler => 1024,
-            Profile::Single | Profile::Forking => 64,
+            Profile::Single | Profile::Forking => MAX_OPEN_FILES,
         };
         let stack = Rlimit {
             current: Some(stack_size(limits, profile).min(hard.stack)),

@@ -16,7 +16,7 @@ use super::usage::{self, Memory};
 use crate::base::units::{KIB, MIB};
 use crate::sandbox::channel::Channel;
 use crate::sandbox::protocol::{Ending, Job, MAX_TASKS, Report, Request};
-use crate::sandbox::{Exit, Limit, Profile};
+use crate::sandbox::{Clues, Exit, Limit, Profile};
 
 const INTERVAL: Duration = Duration::from_millis(5);
 const SHORTEST_INTERVAL: Duration = Duration::from_micros(250);
@@ -66,6 +66,7 @@ struct Observed {
     samples: u32,
     cpu: Duration,
     memory: u64,
+    stack: u64,
     tasks: u64,
     /// The time that the run has spent waiting for a core.
     delay: Duration,
@@ -181,6 +182,7 @@ impl Monitor<'_> {
         }
         self.observed.cpu = self.observed.cpu.max(cpu);
         self.observed.memory = self.observed.memory.max(memory.resident).max(memory.peak);
+        self.observed.stack = self.observed.stack.max(memory.stack);
         self.observed.tasks = memory.tasks;
         // Kernel memory counts only when it is excessive. An ordinary program's page tables are
         // 0.2% of its memory, and must not change its verdict.
@@ -274,6 +276,16 @@ impl Monitor<'_> {
             too_many_tasks: self.has_too_many_tasks(),
             stdout_len,
             stderr_len,
+            entries: if is_touched {
+                self.scratch.some_names()
+            } else {
+                Vec::new()
+            },
+            clues: Clues {
+                stack: self.observed.stack,
+                too_many_files: wrote_too_much && self.scratch.has_too_many_entries(),
+                refuses_processes: !self.child.may_fork,
+            },
         }
     }
 }

@@ -11,7 +11,7 @@ use rustix::mount::{MountFlags, UnmountFlags, mount, unmount};
 
 use super::error::NamedStep;
 use crate::base::units::MIB;
-use crate::sandbox::protocol::MAX_ENTRIES;
+use crate::sandbox::protocol::{MAX_ENTRIES, NAMES_SHOWN};
 
 pub(super) struct Scratch {
     path: PathBuf,
@@ -83,6 +83,23 @@ impl Scratch {
         // The size of a tmpfs folder counts its entries. On other file systems the clock may be too
         // coarse to show a new entry, so the folder is listed.
         is_unchanged && (self.is_mounted || is_empty(&self.path))
+    }
+
+    pub fn some_names(&self) -> Vec<String> {
+        let entries = fs::read_dir(&self.path).into_iter().flatten().flatten();
+        let mut names: Vec<String> = entries
+            .map(|entry| entry.file_name().to_string_lossy().into_owned())
+            // Runtimes keep their own caches under hidden names.
+            .filter(|name| !name.starts_with('.'))
+            .take(NAMES_SHOWN)
+            .collect();
+        names.sort();
+        names
+    }
+
+    pub fn has_too_many_entries(&self) -> bool {
+        let mut entries = walkdir::WalkDir::new(&self.path).into_iter();
+        entries.nth(MAX_ENTRIES as usize).is_some()
     }
 
     pub fn is_over_quota(&self) -> bool {

@@ -17,6 +17,8 @@ pub(super) struct Memory {
     /// In memory or swapped out.
     pub resident: u64,
     pub peak: u64,
+    /// The size of the main thread's stack.
+    pub stack: u64,
     /// Page tables and kernel stacks, which no resident size counts.
     pub kernel: u64,
     pub tasks: u64,
@@ -44,6 +46,7 @@ impl Memory {
         Some(Self {
             resident: (in_memory + swapped) * KIB,
             peak: status_field(status, "VmHWM:")? * KIB,
+            stack: status_field(status, "VmStk:").unwrap_or(0) * KIB,
             kernel: status_field(status, "VmPTE:")? * KIB + tasks * KERNEL_PER_TASK,
             tasks,
         })
@@ -53,6 +56,7 @@ impl Memory {
         Self {
             resident: self.resident + other.resident,
             peak: self.peak.max(other.peak),
+            stack: self.stack.max(other.stack),
             kernel: self.kernel + other.kernel,
             // A process that has ended keeps its id until it is waited for.
             tasks: self.tasks + other.tasks.max(1),
@@ -167,10 +171,11 @@ mod tests {
     #[test]
     fn a_process_name_is_not_read_as_a_field() {
         let status = "Name:\tVmRSS: 1\nVmHWM:\t 900 kB\nVmRSS:\t 800 kB\n\
-                      VmPTE:\t 64 kB\nVmSwap:\t 8 kB\nThreads:\t2\n";
+                      VmStk:\t 132 kB\nVmPTE:\t 64 kB\nVmSwap:\t 8 kB\nThreads:\t2\n";
         let expected = Memory {
             resident: 808 * KIB,
             peak: 900 * KIB,
+            stack: 132 * KIB,
             kernel: 128 * KIB,
             tasks: 2,
         };
