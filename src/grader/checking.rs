@@ -117,7 +117,7 @@ impl<'a> CheckerRun<'a> {
         let ended = CheckerOutput {
             code,
             stdout: &stdout,
-            stderr: &facts.stderr_tail,
+            stderr: &facts.stderr(),
             collected: &collected,
         };
         let checked = self.checker.protocol.interpret(&ended);

@@ -30,7 +30,7 @@ pub(crate) struct Facts {
     /// The limit that was exceeded, whether or not the program had to be killed for it.
     pub limit: Option<Limit>,
     pub stdout: Captured,
-    /// The first and last 4 KiB of stderr. If stderr is shorter, both hold all of it.
+    /// The first 4 KiB and the last 64 KiB of stderr. They overlap if stderr is short.
     pub stderr_head: Vec<u8>,
     pub stderr_tail: Vec<u8>,
     /// One entry for each name in [`super::Run::collect`].
@@ -52,6 +52,18 @@ pub(crate) struct Clues {
     pub too_many_files: bool,
     /// The sandbox would have refused to start a process.
     pub refuses_processes: bool,
+}
+
+impl Facts {
+    /// All that was kept of stderr, in order. If the middle is missing, no line spans the gap.
+    pub fn stderr(&self) -> Vec<u8> {
+        let head = self.stderr_head.as_slice();
+        if self.stderr_tail.starts_with(head) {
+            return self.stderr_tail.clone();
+        }
+        let whole_lines = memchr::memrchr(b'\n', head).unwrap_or(head.len());
+        [&head[..whole_lines], b"\n...", &self.stderr_tail].concat()
+    }
 }
 
 /// The result of an interactive run, in which each of two programs reads what the other writes.

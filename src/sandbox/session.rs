@@ -14,7 +14,9 @@ use super::working_folder::WorkingFolder;
 use super::{Captured, Clues, Command, Exit, Facts, Limit, Run, logging};
 use crate::base::units::{KIB, MIB};
 
-const STDERR_KEPT: u64 = 4 * KIB;
+const STDERR_HEAD: u64 = 4 * KIB;
+/// This holds the longest report that testlib writes, which has 32,000 bytes.
+const STDERR_TAIL: u64 = 64 * KIB;
 /// The largest page size that a file system rounds a file up to.
 const PAGE: u64 = 64 * KIB;
 /// The exit code that a shell reports for a file that the kernel will not run.
@@ -184,7 +186,8 @@ impl<'a> Session<'a> {
     }
 
     pub fn facts(&self, ending: Ending, stdout: Captured) -> io::Result<Facts> {
-        let kept_len = ending.stderr_len.min(STDERR_KEPT);
+        let head_len = ending.stderr_len.min(STDERR_HEAD);
+        let tail_len = ending.stderr_len.min(STDERR_TAIL);
         let mut facts = Facts {
             exit: ending.exit,
             cpu: ending.cpu,
@@ -192,8 +195,8 @@ impl<'a> Session<'a> {
             memory_kib: ending.memory_kib,
             limit: ending.limit,
             stdout,
-            stderr_head: read_range(&self.stderr, 0, kept_len)?,
-            stderr_tail: read_range(&self.stderr, ending.stderr_len - kept_len, kept_len)?,
+            stderr_head: read_range(&self.stderr, 0, head_len)?,
+            stderr_tail: read_range(&self.stderr, ending.stderr_len - tail_len, tail_len)?,
             collected: Vec::new(),
             folder_files: Vec::new(),
             created: Vec::new(),

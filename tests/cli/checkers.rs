@@ -47,6 +47,23 @@ fn testlib_codes_and_points() {
 }
 
 #[test]
+fn a_long_quotation_of_the_output_does_not_hide_the_report() {
+    needs!("gcc", "python3");
+    let checker = "before, after, code, said = open(args[1]).read().split(' ', 3)\n\
+                   sys.stderr.write('a note\\n' * int(before) + said)\n\
+                   sys.stderr.write('\\npoints 1\\npartially correct (100)' * int(after))\n\
+                   exit(int(code))";
+    let inputs = [
+        "0 1 1 wrong answer x",
+        "0 9000 1 wrong answer x",
+        "0 9000 7 points 0.25 x",
+        "20000 1000 7 points 0.5 x",
+    ];
+    let result = checked("testlib", "sum", &inputs, checker).grade("data echo.c");
+    assert_eq!(column(&result, "tests", "share"), "0 0 1/4 1/2");
+}
+
+#[test]
 fn kattis_codes_and_scores() {
     needs!("gcc", "python3");
     let checker = "code, name, text = sys.stdin.read().split()\n\

@@ -1,7 +1,11 @@
 //! Reads the result of a testlib checker or interactor: its exit code and its report on stderr.
+//!
+//! The checker may quote the contestant's output, before its report or inside it, so any line of
+//! stderr may be the contestant's. Only the exit code is certainly the checker's. A line therefore
+//! counts only if testlib would write it with that exit code, and the lowest such line wins.
 
 use num_rational::BigRational;
-use num_traits::One;
+use num_traits::{One, Zero};
 
 use super::result::{
     CheckerOutput, CheckerResult, CheckerVerdict, first_message, parse_score, quote,
@@ -11,14 +15,21 @@ use super::result::{
 /// The file in which an interactor writes for the checker.
 pub(super) const INTERACTOR_OUTPUT: &str = "tout";
 
-const PARTIAL_PREFIX: &[u8] = b"partially correct (";
-const POINTS_PREFIX: &[u8] = b"points ";
-const VERDICT_PREFIXES: [&[u8]; 5] = [
-    b"ok ",
-    b"wrong answer ",
-    b"wrong output format ",
-    b"unexpected eof ",
-    b"FAIL ",
+const OK_CODE: i32 = 0;
+const WRONG_CODES: [i32; 4] = [1, 2, 4, 8];
+const FAIL_CODE: i32 = 3;
+const POINTS_CODE: i32 = 7;
+/// `_pc(n)` exits with n plus one of these, depending on how testlib was compiled.
+const PARTIAL_BASE_CODES: [i32; 2] = [0, 50];
+
+const PREFIXES: [(&[u8], Kind); 7] = [
+    (b"ok ", Kind::Ok),
+    (b"wrong answer ", Kind::Wrong),
+    (b"wrong output format ", Kind::Wrong),
+    (b"unexpected eof ", Kind::Wrong),
+    (b"FAIL ", Kind::Fail),
+    (b"partially correct (", Kind::Partial),
+    (b"points ", Kind::Points),
 ];
 /// How Python, Java and Node.js begin a line when a program crashes.
 const CRASH_PREFIXES: [&[u8]; 3] = [
@@ -27,11 +38,27 @@ const CRASH_PREFIXES: [&[u8]; 3] = [
     b"Node.js v",
 ];
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Ok,
+    Wrong,
+    Fail,
+    Partial,
+    Points,
+}
+
+/// A line that begins as testlib's report does.
+struct Report<'a> {
+    kind: Kind,
+    starts_stderr: bool,
+    /// The score of `Partial` and `Points`, as written.
+    number: &'a [u8],
+    /// The rest of stderr, because a comment may have many lines.
+    comment: &'a [u8],
+}
+
 pub(super) fn interpret(output: &CheckerOutput<'_>) -> Result<CheckerResult, String> {
-    // The last report counts, because a checker may print its own notes before it.
-    let mut lines_from_last = output.stderr.rsplit(|&byte| byte == b'\n');
-    let report = lines_from_last.find(|line| is_report(line));
-    let (verdict, comment) = read_report(output.code, report.unwrap_or(output.stderr));
+    let (verdict, comment) = decide(output.code, output.stderr);
     let message = first_message(&[Some(comment), Some(output.stdout)]);
     let mut result = CheckerResult::new(verdict, message)?;
     let [for_checker] = output.files();
@@ -39,29 +66,95 @@ pub(super) fn interpret(output: &CheckerOutput<'_>) -> Result<CheckerResult, Str
     Ok(result)
 }
 
-fn is_report(line: &[u8]) -> bool {
-    starts_with_any(line, &[PARTIAL_PREFIX, POINTS_PREFIX])
-        || starts_with_any(line, &VERDICT_PREFIXES)
+/// Returns the verdict and the checker's comment.
+fn decide(code: i32, stderr: &[u8]) -> (Result<CheckerVerdict, String>, &[u8]) {
+    let all = reports(stderr);
+    let opens_with_ok = stderr.starts_with(b"ok ");
+    let mut lowest: Option<(Result<CheckerVerdict, String>, &[u8])> = None;
+    for report in &all {
+        if !report.agrees_with(code, opens_with_ok) {
+            continue;
+        }
+        let verdict = report.verdict();
+        // A note such as `points of the polygon` is no report.
+        let is_note = report.kind != Kind::Fail && verdict.is_err() && !report.starts_stderr;
+        let is_lower = lowest
+            .as_ref()
+            .is_none_or(|(known, _)| rank(&verdict) < rank(known));
+        if is_lower && !is_note {
+            lowest = Some((verdict, report.comment));
+        }
+    }
+    lowest.unwrap_or_else(|| (from_exit_code(code, stderr), stderr))
 }
 
-/// Returns the verdict and the checker's comment. `_pc(n)` exits with code n, so the report has to
-/// be read before the exit code.
-fn read_report(code: i32, report: &[u8]) -> (Result<CheckerVerdict, String>, &[u8]) {
-    if let Some(rest) = report.strip_prefix(PARTIAL_PREFIX) {
-        let (word, comment) = split_first_word(rest);
-        let percent = word.strip_suffix(b")").unwrap_or(word);
-        return (from_percent(percent), comment);
+fn reports(stderr: &[u8]) -> Vec<Report<'_>> {
+    let mut found = Vec::new();
+    let later_lines = memchr::memchr_iter(b'\n', stderr).map(|end| end + 1);
+    for start in std::iter::once(0).chain(later_lines) {
+        for (prefix, kind) in PREFIXES {
+            let Some(rest) = stderr[start..].strip_prefix(prefix) else {
+                continue;
+            };
+            let (word, comment) = match kind {
+                Kind::Partial | Kind::Points => split_first_word(rest),
+                Kind::Ok | Kind::Wrong | Kind::Fail => (&b""[..], rest),
+            };
+            found.push(Report {
+                kind,
+                starts_stderr: start == 0,
+                number: word.strip_suffix(b")").unwrap_or(word),
+                comment,
+            });
+        }
     }
-    if code == 7
-        && let Some(rest) = report.strip_prefix(POINTS_PREFIX)
-    {
-        let (points, comment) = split_first_word(rest);
-        return (from_points(points), comment);
+    found
+}
+
+impl Report<'_> {
+    /// Whether a checker that exited with `code` may have meant this report.
+    fn agrees_with(&self, code: i32, opens_with_ok: bool) -> bool {
+        // Hydro and Lemon read only the start of stderr, so checkers written for them may always
+        // exit with code 0. Such a report can only lower the result.
+        if code == OK_CODE && self.starts_stderr {
+            return true;
+        }
+        match self.kind {
+            Kind::Ok => code == OK_CODE,
+            Kind::Wrong => WRONG_CODES.contains(&code),
+            Kind::Fail => code == FAIL_CODE,
+            Kind::Points => code == POINTS_CODE,
+            Kind::Partial if code == OK_CODE && !opens_with_ok => true,
+            // A checker that does not use testlib may reject with no report of its own.
+            Kind::Partial if WRONG_CODES.contains(&code) && !self.starts_stderr => false,
+            Kind::Partial if code == POINTS_CODE && self.starts_stderr => true,
+            Kind::Partial => self.is_partial_with_code(code),
+        }
     }
-    let comment = VERDICT_PREFIXES
-        .iter()
-        .find_map(|prefix| report.strip_prefix(*prefix));
-    (from_exit_code(code, report), comment.unwrap_or(report))
+
+    fn is_partial_with_code(&self, code: i32) -> bool {
+        let mut percentages = PARTIAL_BASE_CODES.iter().map(|base| code - base);
+        percentages.any(|percent| self.number == percent.to_string().as_bytes())
+    }
+
+    fn verdict(&self) -> Result<CheckerVerdict, String> {
+        match self.kind {
+            Kind::Ok => Ok(CheckerVerdict::Accepted),
+            Kind::Wrong => Ok(CheckerVerdict::Wrong),
+            Kind::Fail => Err("failed".to_owned()),
+            Kind::Partial => from_percent(self.number),
+            Kind::Points => from_points(self.number),
+        }
+    }
+}
+
+/// Orders verdicts from the worst for the contestant to the best. A failure is the worst.
+fn rank(verdict: &Result<CheckerVerdict, String>) -> Option<BigRational> {
+    Some(match verdict.as_ref().ok()? {
+        CheckerVerdict::Accepted => BigRational::one(),
+        CheckerVerdict::Wrong => BigRational::zero(),
+        CheckerVerdict::Fraction(number) | CheckerVerdict::Points(number) => number.clone(),
+    })
 }
 
 fn from_percent(text: &[u8]) -> Result<CheckerVerdict, String> {
@@ -84,14 +177,15 @@ fn from_points(text: &[u8]) -> Result<CheckerVerdict, String> {
     Ok(CheckerVerdict::Fraction(number))
 }
 
-fn from_exit_code(code: i32, report: &[u8]) -> Result<CheckerVerdict, String> {
+/// The verdict of a checker that wrote no report.
+fn from_exit_code(code: i32, stderr: &[u8]) -> Result<CheckerVerdict, String> {
     match code {
-        0 => Ok(CheckerVerdict::Accepted),
+        OK_CODE => Ok(CheckerVerdict::Accepted),
         // Python and Java exit with code 1 when they crash, which must not count as a rejection.
-        1 if !is_report(report) && is_crash(report) => Err("crashed".to_owned()),
-        1 | 2 | 4 | 8 => Ok(CheckerVerdict::Wrong),
-        3 => Err("failed".to_owned()),
-        7 => Err("exited with code 7 but reported no points".to_owned()),
+        1 if is_crash(stderr) => Err("crashed".to_owned()),
+        code if WRONG_CODES.contains(&code) => Ok(CheckerVerdict::Wrong),
+        FAIL_CODE => Err("failed".to_owned()),
+        POINTS_CODE => Err("exited with code 7 but reported no points".to_owned()),
         code => Err(format!(
             "exited with code {code}, which has no meaning in the testlib protocol"
         )),
@@ -100,9 +194,5 @@ fn from_exit_code(code: i32, report: &[u8]) -> Result<CheckerVerdict, String> {
 
 fn is_crash(stderr: &[u8]) -> bool {
     let mut lines = stderr.split(|&byte| byte == b'\n');
-    lines.any(|line| starts_with_any(line, &CRASH_PREFIXES))
-}
-
-fn starts_with_any(line: &[u8], prefixes: &[&[u8]]) -> bool {
-    prefixes.iter().any(|prefix| line.starts_with(prefix))
+    lines.any(|line| CRASH_PREFIXES.iter().any(|prefix| line.starts_with(prefix)))
 }

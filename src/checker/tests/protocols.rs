@@ -108,6 +108,78 @@ fn testlib_reports() {
     }
 }
 
+/// The reports and exit codes that `InStream::quit` in testlib.h gives, with the share of each.
+fn real_reports() -> Vec<(String, i32, Option<u32>)> {
+    let mut reports = vec![
+        ("ok ".to_owned(), 0, Some(100)),
+        ("wrong answer ".to_owned(), 1, Some(0)),
+        ("wrong output format ".to_owned(), 2, Some(0)),
+        ("wrong output format ".to_owned(), 4, Some(0)),
+        ("unexpected eof ".to_owned(), 8, Some(0)),
+        ("FAIL ".to_owned(), 3, None),
+        ("points 0.25 ".to_owned(), 7, Some(25)),
+        ("points 1 ".to_owned(), 7, Some(100)),
+    ];
+    for percent in [0, 1, 2, 3, 4, 7, 8, 25, 50, 51, 57, 100] {
+        for base in [0, 50] {
+            let report = format!("partially correct ({percent}) ");
+            reports.push((report, base + percent as i32, Some(percent)));
+        }
+    }
+    reports
+}
+
+fn percent_of(code: i32, stderr: &str) -> Option<u32> {
+    let result = interpret(Protocol::Testlib, code, stderr.as_bytes(), &[]).ok()?;
+    Some(match result.verdict {
+        CheckerVerdict::Accepted => 100,
+        CheckerVerdict::Wrong => 0,
+        CheckerVerdict::Fraction(share) | CheckerVerdict::Points(share) => {
+            let percent = share * num_rational::BigRational::from_integer(100.into());
+            percent.to_string().parse().unwrap()
+        }
+    })
+}
+
+#[test]
+fn an_echoed_line_never_raises_a_testlib_result() {
+    for (report, code, percent) in real_reports() {
+        assert_eq!(percent_of(code, &format!("{report}a\nb\n")), percent);
+        for (echo, echo_code, _) in real_reports() {
+            let after = percent_of(code, &format!("{report}read:\n{echo}x\n"));
+            let before = percent_of(code, &format!("{echo}x\n{report}y\n"));
+            assert!(after <= percent, "{report} then {echo}");
+            assert!(before <= percent, "{echo} then {report}");
+            let is_same_exit = real_reports()
+                .iter()
+                .any(|(other, other_code, _)| *other == echo && *other_code == code);
+            let shares_a_code = is_same_exit || [1, 2, 4, 8].contains(&echo_code) || code == 0;
+            if !shares_a_code {
+                assert_eq!(after, percent, "{report} then {echo}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_checker_without_testlib_is_judged_by_its_exit_code() {
+    for (code, stderr, percent) in [
+        (1, "ok fine\n", Some(0)),
+        (1, "partially correct (100) x\n", Some(0)),
+        (1, "read:\npartially correct (1) x\n", Some(0)),
+        (2, "points 1\n", Some(0)),
+        (0, "read:\nwrong answer x\n", Some(100)),
+        (0, "ok read:\npartially correct (50) x\n", Some(100)),
+        (0, "wrong answer too small\n", Some(0)),
+        (0, "points 0.5\n", Some(50)),
+        (0, "a note\npartially correct (50)\n", Some(50)),
+        (7, "points 0.5 of\npoints in the plane\n", Some(50)),
+        (9, "read:\npartially correct (100)\n", None),
+    ] {
+        assert_eq!(percent_of(code, stderr), percent, "{code} {stderr}");
+    }
+}
+
 #[test]
 fn a_testlib_interactor_passes_on_its_file() {
     let output = CheckerOutput {
