@@ -90,12 +90,10 @@ impl BuiltProgram {
         Run { limits, ..*run }
     }
 
-    /// Adds what the language knows about a run that failed.
+    /// Adds what the language knows about a run.
     pub fn interpret(&self, facts: &mut Facts) {
-        if facts.exit == Exit::Code(0) {
-            return;
-        }
-        if facts.limit.is_none() && self.was_refused_memory(facts) {
+        let has_crashed = facts.exit != Exit::Code(0) && facts.limit.is_none();
+        if has_crashed && self.was_refused_memory(facts) {
             facts.limit = Some(Limit::Memory);
         }
         self.restore_file_names(&mut facts.stderr_head);

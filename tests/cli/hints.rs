@@ -40,6 +40,20 @@ fn a_wrong_answer_shows_stderr_and_has_no_hint() {
 }
 
 #[test]
+fn a_thread_that_fails_is_shown_under_the_authors_file_name() {
+    needs!("python3");
+    let text = "import threading\nthreading.Thread(target=lambda: [][1]).start()";
+    let test = test_of("a.py", text, "WA");
+    assert!(
+        test["stderr"]
+            .as_str()
+            .unwrap()
+            .contains("File \"a.py\", line 2"),
+        "{test:#}"
+    );
+}
+
+#[test]
 fn a_handout_has_the_hint_but_not_the_stderr_of_a_secret_test() {
     needs!("python3");
     let folder = sum();
