@@ -1,22 +1,30 @@
 //! The candidates that a type offers when every value is to be listed.
 
+use super::digits::{Digits, Restriction};
 use crate::input::bounds::interval::Interval;
 use crate::input::values::value::Value;
 
-/// The candidates for a value: one for each way to choose a digit below every radix.
+/// The candidates for a value: one for each list of digits that `digits` allows.
 pub(crate) struct Candidates<'a> {
-    pub radices: Vec<i128>,
+    pub digits: Digits,
     pub decode: Decoder<'a>,
 }
 
 type Decoder<'a> = Box<dyn Fn(&[usize]) -> Option<Value> + 'a>;
 
 impl<'a> Candidates<'a> {
+    /// One candidate for each way to choose a digit below every radix.
     pub fn new(radices: Vec<i128>, decode: impl Fn(&[usize]) -> Option<Value> + 'a) -> Self {
         Self {
-            radices,
+            digits: Digits::new(radices),
             decode: Box::new(decode),
         }
+    }
+
+    /// Keeps the candidates whose first `count` digits obey `restriction`. Their order stays.
+    pub fn restricted(mut self, count: usize, restriction: Restriction) -> Self {
+        self.digits.restrict(count, restriction);
+        self
     }
 
     /// Every list of `count` numbers of `allowed`.

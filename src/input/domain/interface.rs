@@ -57,6 +57,15 @@ pub(crate) trait Domain {
     /// Candidates that include every value.
     fn candidates<'a>(&'a self, env: &Env) -> Result<Candidates<'a>, Fault>;
 
+    /// Candidates that include every value of `shape`, in the order of [`Self::candidates`].
+    fn candidates_of_shape<'a>(
+        &'a self,
+        _shape: Shape,
+        env: &Env,
+    ) -> Result<Candidates<'a>, Fault> {
+        self.candidates(env)
+    }
+
     /// Its constraints, for the statement. `symbol` is the variable's name in LaTeX.
     ///
     /// Name every option in a pattern with no `..`, so that a new one cannot be left out.

@@ -1,6 +1,7 @@
 //! The interface that every type implements, and the parts that types are built from.
 
 pub(crate) mod candidates;
+pub(crate) mod digits;
 pub(crate) mod draw;
 pub(crate) mod factor;
 pub(crate) mod interface;

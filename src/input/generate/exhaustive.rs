@@ -6,6 +6,7 @@ use crate::input::bounds::propagate::propagate;
 use crate::input::codec::check;
 use crate::input::codec::tally::Tally;
 use crate::input::domain::candidates::Candidates;
+use crate::input::domain::digits::Restriction;
 use crate::input::expr::ast::{Expr, VarId};
 use crate::input::spec::block::Block;
 use crate::input::spec::derive;
@@ -18,6 +19,8 @@ const MAX_TESTS: usize = 1_000;
 const MAX_VALUES: usize = 1_000_000;
 /// How many numbers may be examined for each value that may be listed.
 const WORK_PER_VALUE: usize = 30;
+/// How many candidates may be examined for each value that may be listed.
+const CANDIDATES_PER_VALUE: usize = 4;
 
 /// A row's form and its values.
 type Row = (usize, Vec<Value>);
@@ -38,7 +41,12 @@ struct Lister<'a> {
 /// Every value, with rows or cases packed into as few inputs as they allow.
 pub(crate) fn exhaustive(format: &Format) -> Result<Vec<Input>, Diagnostic> {
     let help = "narrow it with `where`, as in `{ exhaustive: true, where: { n: ..3 } }`";
-    let limits = format!("the limits are {MAX_VALUES} values and {MAX_TESTS} tests");
+    let limits = format!(
+        "the limits are {MAX_VALUES} values and {MAX_TESTS} tests, found among {} candidates \
+         with {} numbers in all",
+        MAX_VALUES * CANDIDATES_PER_VALUE,
+        MAX_VALUES * WORK_PER_VALUE
+    );
     match list(format, MAX_VALUES, MAX_TESTS, false) {
         Some(inputs) if inputs.is_empty() => Err(Diagnostic::new("no input is possible")),
         Some(inputs) => Ok(inputs),
@@ -193,45 +201,43 @@ impl Lister<'_> {
         let format = self.format;
         let env = self.env.clone();
         let var = &format.vars[id];
-        let choices = match var.kind.class() {
+        let (choices, size) = match var.kind.class() {
             Class::Integer(_) => {
-                Candidates::numbers(known[id], 1, |numbers| Some(Value::Int(numbers[0])))
+                let integer = |numbers: Vec<i64>| Some(Value::Int(numbers[0]));
+                (Ok(Candidates::numbers(known[id], 1, integer)), 1)
             }
             Class::Rows(rows) => return self.tables(id, rows, known),
             Class::Leaf(domain) if domain.element_count(&env) > self.most => return Err(TooMany),
-            Class::Leaf(domain) => match domain.candidates(&env) {
-                Ok(choices) => choices,
-                Err(_) => return Ok(Vec::new()),
-            },
+            Class::Leaf(domain) => {
+                let choices = match var.shape {
+                    Some(shape) => domain.candidates_of_shape(shape, &env),
+                    None => domain.candidates(&env),
+                };
+                let volume = domain.volume().eval(&env.numbers).unwrap_or(0);
+                (choices, usize::try_from(volume).unwrap_or(0))
+            }
         };
-        let mut values = self.expand(&choices)?;
+        let Ok(choices) = choices else {
+            return Ok(Vec::new());
+        };
+        let mut values = self.expand(&choices, size)?;
         values.retain(|value| {
             format.is_integer(id) || check::check_value(format, var, value, &env).is_ok()
         });
         Ok(values)
     }
 
-    fn expand(&mut self, choices: &Candidates) -> Result<Vec<Value>, TooMany> {
-        let candidates = choices
-            .radices
-            .iter()
-            .fold(1i128, |product, &radix| product.saturating_mul(radix));
-        let candidates = usize::try_from(candidates)
-            .ok()
-            .filter(|&count| count / 4 <= self.most)
-            .ok_or(TooMany)?;
-        self.work(candidates.saturating_mul(choices.radices.len().max(1)))?;
+    /// Decodes every candidate. Each has about `size` numbers.
+    fn expand(&mut self, choices: &Candidates, size: usize) -> Result<Vec<Value>, TooMany> {
+        // A few digits can stand for a long value, such as one number that fills an array.
+        let work_for_each = choices.digits.length().max(size / 4).max(1);
+        let most = (CANDIDATES_PER_VALUE * (self.most + 1) - 1).min(self.work_left / work_for_each);
+        let count = choices.digits.count(most).ok_or(TooMany)?;
+        self.work(count * work_for_each)?;
         let mut values = Vec::new();
-        let mut digits = vec![0; choices.radices.len()];
-        for _ in 0..candidates {
-            values.extend((choices.decode)(&digits));
-            for (digit, &radix) in digits.iter_mut().zip(&choices.radices).rev() {
-                *digit = (*digit + 1) % radix as usize;
-                if *digit > 0 {
-                    break;
-                }
-            }
-        }
+        choices
+            .digits
+            .visit(|digits| values.extend((choices.decode)(digits)));
         Ok(values)
     }
 
@@ -254,12 +260,13 @@ impl Lister<'_> {
             .ok()
             .filter(|&count| count <= self.most)
             .ok_or(TooMany)?;
-        self.expand(&Candidates {
-            radices: vec![all_rows.len() as i128; count],
-            decode: Box::new(|digits| {
-                Some(table(rows, digits.iter().map(|&digit| &all_rows[digit])))
-            }),
-        })
+        let mut choices = Candidates::new(vec![all_rows.len() as i128; count], |digits| {
+            Some(table(rows, digits.iter().map(|&digit| &all_rows[digit])))
+        });
+        if rows.distinct || (!rows.unique.is_empty() && rows.block.forms.len() == 1) {
+            choices = choices.restricted(count, Restriction::Distinct);
+        }
+        self.expand(&choices, count)
     }
 
     /// Shares `all_rows` among tables of an allowed number of rows, filling up a short one from the

@@ -58,6 +58,48 @@ fn each_type_has_its_known_count() {
 }
 
 #[test]
+fn a_small_domain_is_listed_however_many_values_its_options_rule_out() {
+    for (domain, count) in [
+        ("{array: 8, of: 1..8, distinct: true, sorted: true}", 1),
+        (
+            "{array: 30, of: 1..32, distinct: true, shape: falling}",
+            496,
+        ),
+        ("{array: 40, of: 0..2, sorted: true}", 861),
+        ("{array: 50, of: 1..9, shape: equal}", 9),
+        // A Fibonacci number.
+        ("{array: 14, of: 0..1, shape: zigzag}", 987),
+        ("{string: 60, of: ab, exactly: {a: 1}}", 60),
+        ("{string: 30, of: abc, exactly: {c: 1, a: 28}}", 870),
+        ("{string: 12, of: abc, shape: palindrome}", 729),
+        ("{string: 99, of: a-z, shape: alternating}", 676),
+        ("{string: 99, of: a-z, shape: one-letter}", 26),
+        ("{grid: [5, 6], of: 'ST.', exactly: {S: 1, T: 1}}", 870),
+        ("{grid: [9, 9], of: 1..5, shape: checkerboard}", 25),
+        ("{permutation: 99, shape: reverse}", 1),
+        ("{tree: 40, shape: star}", 40),
+        ("{graph: 9, edges: 34}", 630),
+        ("{graph: 2, edges: 30, loops: true, multi: true}", 496),
+    ] {
+        let input = format!("{{lines: [v], vars: {{v: {domain}}}}}");
+        assert_eq!(listed(&input).len(), count, "{domain}");
+    }
+    for (domain, count) in [
+        ("{tree: 9, write: parents, ordered: true}", 40_320),
+        ("{array: 8, of: 1..8, distinct: true}", 40_320),
+        (
+            "{rows: 8, distinct: true, lines: [x], vars: {x: 1..8}}",
+            40_320,
+        ),
+    ] {
+        let input = format!("{{cases: {{t: 1..10^5}}, lines: [v], vars: {{v: {domain}}}}}");
+        let packed = format(&input).exhaustive().unwrap();
+        let cases: std::collections::HashSet<_> = packed[0].values[1].table().rows().collect();
+        assert_eq!(cases.len(), count, "{domain}");
+    }
+}
+
+#[test]
 fn cases_are_packed_as_far_as_their_number_and_total_allow() {
     assert_eq!(
         listed("{cases: {t: 2..3}, lines: [x], vars: {x: 1..7}}"),
@@ -90,6 +132,10 @@ fn a_large_domain_is_refused() {
         "1..1001",
         "{array: 10^7, of: 0..1}",
         "{permutation: 30}",
+        "{array: 10^5, of: 1..10^6, sorted: true}",
+        "{array: 10^5, of: 1..10^6, distinct: true}",
+        "{array: 10^6, of: 1..10^6, shape: equal}",
+        "{string: 10^5, of: ab, exactly: {a: 9}}",
         "{graph: 10^5, edges: 9}",
     ] {
         let diagnostic = single(domain).exhaustive().unwrap_err();

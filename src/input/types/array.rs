@@ -4,6 +4,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::input::bounds::interval::Interval;
 use crate::input::bounds::propagate::End;
 use crate::input::domain::candidates::Candidates;
+use crate::input::domain::digits::Restriction;
 use crate::input::domain::draw::{Draw, SampleError, distinct_numbers};
 use crate::input::domain::factor::Factor;
 use crate::input::domain::interface::{Domain, Implied};
@@ -36,6 +37,30 @@ impl Array {
             "all-max" => Some(End::Max),
             _ => None,
         }
+    }
+}
+
+impl Array {
+    /// The arrays that never fall, or those that never rise.
+    fn ordered_candidates(&self, rises: bool, env: &Env) -> Result<Candidates<'_>, Fault> {
+        let length = self.length.get(&env.numbers)?;
+        let mut allowed = self.of.interval(&env.numbers);
+        // Distinct numbers are listed as numbers that may be equal, with a step added between them.
+        let step = i64::from(self.distinct);
+        allowed.hi -= i128::from(step) * length.saturating_sub(1) as i128;
+        let all = Candidates::numbers(allowed, length, move |mut numbers| {
+            for (index, number) in numbers.iter_mut().enumerate() {
+                let smaller = if rises { index } else { length - 1 - index };
+                *number += step * smaller as i64;
+            }
+            Some(Value::Numbers(numbers))
+        });
+        let order = if rises {
+            Restriction::Rising
+        } else {
+            Restriction::Falling
+        };
+        Ok(all.restricted(length, order))
     }
 }
 
@@ -193,11 +218,33 @@ impl Domain for Array {
     }
 
     fn candidates<'a>(&'a self, env: &Env) -> Result<Candidates<'a>, Fault> {
+        if self.sorted {
+            return self.ordered_candidates(true, env);
+        }
         let length = self.length.get(&env.numbers)?;
         let allowed = self.of.interval(&env.numbers);
-        Ok(Candidates::numbers(allowed, length, |numbers| {
-            Some(Value::Numbers(numbers))
-        }))
+        let all = Candidates::numbers(allowed, length, |numbers| Some(Value::Numbers(numbers)));
+        if self.distinct {
+            return Ok(all.restricted(length, Restriction::Distinct));
+        }
+        Ok(all)
+    }
+
+    fn candidates_of_shape<'a>(&'a self, shape: Shape, env: &Env) -> Result<Candidates<'a>, Fault> {
+        let length = self.length.get(&env.numbers)?;
+        if shape == Shape::Equal {
+            let allowed = self.of.interval(&env.numbers);
+            Ok(Candidates::numbers(allowed, length.min(1), move |first| {
+                Some(Value::Numbers(first.repeat(length)))
+            }))
+        } else if shape == Shape::Rising || shape == Shape::Falling {
+            self.ordered_candidates(shape == Shape::Rising, env)
+        } else if shape == Shape::Zigzag && !self.distinct {
+            let all = self.candidates(env)?;
+            Ok(all.restricted(length, Restriction::Zigzag))
+        } else {
+            self.candidates(env)
+        }
     }
 
     fn describe(&self, symbol: &str, latex: &Latex) -> Vec<String> {

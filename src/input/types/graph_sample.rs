@@ -8,6 +8,7 @@ use super::graph::Graph;
 use super::tree_sample;
 use crate::base::rng::Rng;
 use crate::input::domain::candidates::Candidates;
+use crate::input::domain::digits::Restriction;
 use crate::input::domain::draw::Draw;
 use crate::input::domain::shape::Shape;
 use crate::input::values::fault::Fault;
@@ -139,29 +140,21 @@ impl Graph {
             self.vertex_pairs(vertices.min(MOST_LISTED_VERTICES) as u32)
         };
         // A digit either says whether one pair is an edge, or how many pairs are skipped before
-        // one edge. The way with fewer candidates is taken.
+        // one edge. The choice of the way fixes the order of stored tests.
         let step = usize::from(!self.multi);
         let skips = (pairs.len() + step).saturating_sub(count * step);
         let bits_for_skips = count as u32 * skips.max(1).ilog2().max(1);
         let list = self.list();
         if !self.multi && (pairs.len() as u32) < bits_for_skips {
-            let radices = vec![2; pairs.len()];
-            Ok(list.candidates(
-                vertices,
-                count,
-                radices,
-                move |digits| marked_pairs(&pairs, digits, count),
-                env,
-            ))
+            let length = pairs.len();
+            let decode = move |digits: &[usize]| Some(marked_pairs(&pairs, digits));
+            let all = list.candidates(vertices, count, vec![2; length], decode, env);
+            Ok(all.restricted(length, Restriction::Counts(vec![None, Some(count)])))
         } else {
             let radices = vec![skips as i128; count];
-            Ok(list.candidates(
-                vertices,
-                count,
-                radices,
-                move |digits| pairs_after_skips(&pairs, digits, step),
-                env,
-            ))
+            let decode = move |digits: &[usize]| Some(pairs_after_skips(&pairs, digits, step));
+            let all = list.candidates(vertices, count, radices, decode, env);
+            Ok(all.restricted(count, Restriction::Rising))
         }
     }
 
@@ -190,23 +183,17 @@ fn edge_set(ends: &[[u32; 2]], room: usize) -> Seen {
     seen
 }
 
-/// The pairs whose digit is 1, if there are `count` of them.
-fn marked_pairs(pairs: &[[u32; 2]], digits: &[usize], count: usize) -> Option<Vec<[u32; 2]>> {
+/// The pairs whose digit is 1.
+fn marked_pairs(pairs: &[[u32; 2]], digits: &[usize]) -> Vec<[u32; 2]> {
     let marked = pairs.iter().zip(digits).filter(|(_, digit)| **digit == 1);
-    let ends: Vec<_> = marked.map(|(pair, _)| *pair).collect();
-    (ends.len() == count).then_some(ends)
+    marked.map(|(pair, _)| *pair).collect()
 }
 
 /// Each digit is the number of pairs that have been skipped so far. `step` is 0 if an edge may
 /// repeat, and otherwise 1.
-fn pairs_after_skips(pairs: &[[u32; 2]], digits: &[usize], step: usize) -> Option<Vec<[u32; 2]>> {
-    if !digits.is_sorted() {
-        return None;
-    }
+fn pairs_after_skips(pairs: &[[u32; 2]], digits: &[usize], step: usize) -> Vec<[u32; 2]> {
     let skips = digits.iter().enumerate();
-    Some(
-        skips
-            .map(|(index, skipped)| pairs[skipped + index * step])
-            .collect(),
-    )
+    skips
+        .map(|(index, skipped)| pairs[skipped + index * step])
+        .collect()
 }

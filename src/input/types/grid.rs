@@ -141,6 +141,26 @@ impl Declared for Grid {
     }
 }
 
+impl Grid {
+    /// Every list of `count` cells.
+    fn cell_candidates<'a>(
+        &'a self,
+        count: usize,
+        env: &Env,
+        make: impl Fn(Vec<i64>) -> Value + 'a,
+    ) -> Candidates<'a> {
+        match &self.of {
+            GridContent::Letters(letters) => letters.candidates(count, env, move |cells| {
+                make(cells.into_iter().map(i64::from).collect())
+            }),
+            GridContent::Numbers(range) => {
+                let allowed = range.interval(&env.numbers);
+                Candidates::numbers(allowed, count, move |cells| Some(make(cells)))
+            }
+        }
+    }
+}
+
 impl Domain for Grid {
     fn implied(&self, _: Option<Shape>) -> Vec<Implied> {
         if let GridContent::Letters(letters) = &self.of {
@@ -264,16 +284,33 @@ impl Domain for Grid {
 
     fn candidates<'a>(&'a self, env: &Env) -> Result<Candidates<'a>, Fault> {
         let (height, width) = self.size(env)?;
-        Ok(match &self.of {
-            GridContent::Letters(letters) => letters.candidates(height * width, move |cells| {
-                grid_value(height, width, cells)
-            }),
-            GridContent::Numbers(range) => {
-                Candidates::numbers(range.interval(&env.numbers), height * width, move |cells| {
-                    Some(grid_value(height, width, cells))
-                })
-            }
-        })
+        Ok(self.cell_candidates(height * width, env, move |cells| {
+            grid_value(height, width, cells)
+        }))
+    }
+
+    fn candidates_of_shape<'a>(&'a self, shape: Shape, env: &Env) -> Result<Candidates<'a>, Fault> {
+        let (height, width) = self.size(env)?;
+        let count = height * width;
+        let has_counts =
+            matches!(&self.of, GridContent::Letters(letters) if !letters.exactly.is_empty());
+        if has_counts || count < 2 {
+            return self.candidates(env);
+        }
+        let colours = if shape == Shape::Checkerboard { 2 } else { 1 };
+        Ok(self.cell_candidates(colours, env, move |first| {
+            let pair = [first[0], first[colours - 1]];
+            grid_value(height, width, coloured(shape, width, count, pair))
+        }))
+    }
+
+    /// A row with no cells still takes a line.
+    fn element_count(&self, env: &Env) -> usize {
+        let [height, width] = self.sides.each_ref().map(|side| {
+            let length = side.expr.eval(&env.numbers).unwrap_or(i128::MAX);
+            usize::try_from(length.max(0)).unwrap_or(usize::MAX)
+        });
+        height.saturating_mul(width.max(1))
     }
 
     fn describe(&self, symbol: &str, latex: &Latex) -> Vec<String> {

@@ -5,6 +5,7 @@ use crate::base::printable;
 use crate::base::rng::Rng;
 use crate::input::bounds::interval::Interval;
 use crate::input::domain::candidates::Candidates;
+use crate::input::domain::digits::Restriction;
 use crate::input::domain::draw::{Draw, Pick, SampleError, Spread, distinct_numbers};
 use crate::input::domain::factor::Factor;
 use crate::input::domain::interface::Implied;
@@ -252,13 +253,29 @@ impl Letters {
     pub(super) fn candidates<'a>(
         &'a self,
         count: usize,
+        env: &Env,
         make: impl Fn(Vec<u8>) -> Value + 'a,
     ) -> Candidates<'a> {
         let allowed = Interval::new(0, self.alphabet.len() as i128 - 1);
-        Candidates::numbers(allowed, count, move |indices| {
+        let all = Candidates::numbers(allowed, count, move |indices| {
             let letters = indices.iter().map(|&index| self.alphabet[index as usize]);
             Some(make(letters.collect()))
-        })
+        });
+        if self.exactly.is_empty() {
+            return all;
+        }
+        let counts = self
+            .alphabet
+            .iter()
+            .map(|&letter| self.count_of(letter, env));
+        all.restricted(count, Restriction::Counts(counts.collect()))
+    }
+
+    /// How often `exactly` wants `letter`. An impossible count is given as the largest number.
+    fn count_of(&self, letter: u8, env: &Env) -> Option<usize> {
+        let (_, count) = self.exactly.iter().find(|(other, _)| *other == letter)?;
+        let count = count.eval(&env.numbers).unwrap_or(-1);
+        Some(usize::try_from(count).unwrap_or(usize::MAX))
     }
 
     pub(super) fn describe(&self, symbol: &str, latex: &Latex) -> Vec<String> {

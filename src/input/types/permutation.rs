@@ -135,6 +135,20 @@ impl Domain for Permutation {
         }))
     }
 
+    fn candidates_of_shape<'a>(&'a self, shape: Shape, env: &Env) -> Result<Candidates<'a>, Fault> {
+        if shape != Shape::Identity && shape != Shape::Reverse {
+            return self.candidates(env);
+        }
+        let length = self.length.get(&env.numbers)?;
+        let mut numbers: Vec<_> = (self.base..).take(length).collect();
+        if shape == Shape::Reverse {
+            numbers.reverse();
+        }
+        Ok(Candidates::new(Vec::new(), move |_| {
+            Some(Value::Numbers(numbers.clone()))
+        }))
+    }
+
     fn describe(&self, symbol: &str, latex: &Latex) -> Vec<String> {
         let Self { length, base } = self;
         let last = latex.expr(&last_label(&length.expr, *base));

@@ -158,7 +158,29 @@ impl Domain for Text {
 
     fn candidates<'a>(&'a self, env: &Env) -> Result<Candidates<'a>, Fault> {
         let length = self.length.get(&env.numbers)?;
-        Ok(self.letters.candidates(length, Value::Text))
+        Ok(self.letters.candidates(length, env, Value::Text))
+    }
+
+    fn candidates_of_shape<'a>(&'a self, shape: Shape, env: &Env) -> Result<Candidates<'a>, Fault> {
+        let length = self.length.get(&env.numbers)?;
+        if shape == Shape::Palindrome {
+            let halves = self
+                .letters
+                .candidates(length.div_ceil(2), env, move |half| {
+                    let mirrored = half[..length / 2].iter().rev();
+                    Value::Text(half.iter().chain(mirrored).copied().collect())
+                });
+            return Ok(halves);
+        }
+        let period = if shape == Shape::OneLetter {
+            1
+        } else if shape == Shape::Alternating {
+            2
+        } else {
+            length
+        };
+        let repeated = move |unit: Vec<u8>| Value::Text(repeat_to(length, &unit));
+        Ok(self.letters.candidates(period.min(length), env, repeated))
     }
 
     fn describe(&self, symbol: &str, latex: &Latex) -> Vec<String> {

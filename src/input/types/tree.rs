@@ -6,6 +6,7 @@ use super::tree_sample;
 use crate::base::diagnostic::Diagnostic;
 use crate::input::bounds::interval::Interval;
 use crate::input::domain::candidates::Candidates;
+use crate::input::domain::digits::Restriction;
 use crate::input::domain::draw::{Draw, SampleError};
 use crate::input::domain::factor::Factor;
 use crate::input::domain::interface::{Domain, Implied};
@@ -122,6 +123,26 @@ impl Declared for Tree {
                 |tree: &mut Self, setting| setting.set_restriction(&mut tree.ordered)
             )],
         })
+    }
+}
+
+/// Ordered trees of up to this size are listed by their Prüfer codes, which fixes the order of
+/// stored tests. Larger ones have too many codes, and are listed by their parents.
+const MOST_VERTICES_BY_CODE: usize = 8;
+
+impl Tree {
+    /// The trees whose Prüfer codes repeat their first `period` digits.
+    fn coded_candidates(&self, vertices: usize, period: usize, env: &Env) -> Candidates<'_> {
+        let decode = move |unit: &[usize]| {
+            let code = unit.iter().cycle().take(vertices.saturating_sub(2));
+            let code: Vec<_> = code.map(|&digit| digit as u32).collect();
+            let mut ends = tree_sample::from_prufer_code(vertices, &code);
+            ends.sort_unstable_by_key(|[_, child]| *child);
+            Some(ends)
+        };
+        let radices = vec![vertices as i128; period];
+        self.list()
+            .candidates(vertices, vertices - 1, radices, decode, env)
     }
 }
 
@@ -248,19 +269,35 @@ impl Domain for Tree {
 
     fn candidates<'a>(&'a self, env: &Env) -> Result<Candidates<'a>, Fault> {
         let vertices = self.size(env)?;
-        let radices = vec![vertices as i128; vertices.saturating_sub(2)];
-        Ok(self.list().candidates(
-            vertices,
-            vertices - 1,
-            radices,
-            move |code| {
-                let code: Vec<_> = code.iter().map(|&digit| digit as u32).collect();
-                let mut ends = tree_sample::from_prufer_code(vertices, &code);
-                ends.sort_unstable_by_key(|[_, child]| *child);
-                Some(ends)
-            },
-            env,
-        ))
+        if self.ordered && vertices > MOST_VERTICES_BY_CODE {
+            let radices = (1..vertices as i128).collect();
+            let decode = |parents: &[usize]| {
+                let edges = parents.iter().zip(1..);
+                Some(
+                    edges
+                        .map(|(&parent, child)| [parent as u32, child])
+                        .collect(),
+                )
+            };
+            return Ok(self
+                .list()
+                .candidates(vertices, vertices - 1, radices, decode, env));
+        }
+        Ok(self.coded_candidates(vertices, vertices.saturating_sub(2), env))
+    }
+
+    /// The Prüfer code of a star repeats one vertex, and that of a path repeats none.
+    fn candidates_of_shape<'a>(&'a self, shape: Shape, env: &Env) -> Result<Candidates<'a>, Fault> {
+        let vertices = self.size(env)?;
+        let length = vertices.saturating_sub(2);
+        if shape == Shape::Star {
+            Ok(self.coded_candidates(vertices, length.min(1), env))
+        } else if shape == Shape::Path && !self.ordered {
+            let all = self.coded_candidates(vertices, length, env);
+            Ok(all.restricted(length, Restriction::Distinct))
+        } else {
+            self.candidates(env)
+        }
     }
 
     fn describe(&self, symbol: &str, latex: &Latex) -> Vec<String> {
