@@ -92,7 +92,7 @@ impl<'a> ExistingData<'a> {
 
     fn explain_unknown_key(&self, step: &Step<'_>) -> CacheMiss {
         let has_entry = match step.recipe.kind {
-            RecipeKind::Edge | RecipeKind::Exhaustive => {
+            RecipeKind::Edge | RecipeKind::Exhaustive | RecipeKind::Tricky(_) => {
                 let prefix = format!("{}-", step.name);
                 self.by_name.keys().any(|name| name.starts_with(&prefix))
             }

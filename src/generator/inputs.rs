@@ -1,10 +1,11 @@
 //! Runs one step of a recipe, and validates the inputs that it gives.
 
-use std::ops::RangeInclusive;
 use std::path::Path;
 
 use super::plan::Step;
 use super::tools::Tools;
+use super::tricky;
+use super::wanted::is_wanted;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Failure;
 use crate::base::rng::Rng;
@@ -16,8 +17,8 @@ use crate::problem::RecipeKind;
 /// The most inputs that are tried to find one with the answer that `where` asks for.
 const TRIES: u64 = 1000;
 
-/// Receives a test's name and its input.
-type SaveTest<'a> = dyn FnMut(&str, &[u8]) -> Result<(), Failure> + 'a;
+/// Receives a test's name, its input, and the reference's answer if that is known already.
+type SaveTest<'a> = dyn FnMut(&str, &[u8], Option<&[u8]>) -> Result<(), Failure> + 'a;
 
 struct InputMaker<'a> {
     tools: &'a Tools<'a>,
@@ -49,6 +50,7 @@ pub(super) fn make(
         RecipeKind::Edge => maker.edge_cases()?,
         RecipeKind::Exhaustive => maker.exhaustive()?,
         RecipeKind::Random(_) => maker.random()?,
+        RecipeKind::Tricky(budget) => maker.tricky(*budget)?,
         RecipeKind::Program { program, args, .. } => maker.run_program(program, args)?,
         RecipeKind::Input { input, .. } => maker.typed_input(input)?,
         RecipeKind::Files(tests) => maker.stored_file(&tests[step.index].input)?,
@@ -92,6 +94,14 @@ impl<'a> InputMaker<'a> {
             }
         }
         Ok(())
+    }
+
+    fn tricky(&mut self, budget: usize) -> Result<(), Failure> {
+        let format = self.format()?;
+        tricky::make(self.tools, self.step, format, budget, &mut |name, test| {
+            self.has_saved = true;
+            (self.save)(name, &test.bytes, test.answer.as_deref())
+        })
     }
 
     fn run_program(&mut self, program: &Path, args: &[String]) -> Result<(), Failure> {
@@ -173,7 +183,7 @@ impl<'a> InputMaker<'a> {
                 return Ok(());
             }
         }
-        (self.save)(name, bytes)?;
+        (self.save)(name, bytes, None)?;
         self.has_saved = true;
         Ok(())
     }
@@ -192,46 +202,4 @@ fn move_location_into_message(failure: Failure, name: &str) -> Failure {
         ));
     }
     mistake.into()
-}
-
-/// `wanted` is the answer's text, or a range in which either end may be left out.
-fn is_wanted(wanted: &str, answer: &[u8]) -> bool {
-    let answer = String::from_utf8_lossy(answer);
-    if let Some(range) = parse_range(wanted)
-        && let Ok(value) = answer.trim().parse()
-        && range.contains(&value)
-    {
-        return true;
-    }
-    wanted.split_whitespace().eq(answer.split_whitespace())
-}
-
-fn parse_range(text: &str) -> Option<RangeInclusive<f64>> {
-    let (low, high) = text.split_once("..")?;
-    Some(parse_bound(low, f64::MIN)?..=parse_bound(high, f64::MAX)?)
-}
-
-fn parse_bound(text: &str, default: f64) -> Option<f64> {
-    match text.trim() {
-        "" => Some(default),
-        number => number.parse().ok(),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::is_wanted;
-
-    #[test]
-    fn an_answer_is_picked_by_text_or_range() {
-        assert!(is_wanted("-1", b"-1\n"));
-        assert!(is_wanted("YES 2", b"YES\n2\n"));
-        assert!(is_wanted("..#", b"..#\n"));
-        assert!(is_wanted("3..5", b"5\n"));
-        assert!(is_wanted("..-1", b"-7\n"));
-        assert!(is_wanted("10..", b"11\n"));
-        assert!(!is_wanted("1", b"-1\n"));
-        assert!(!is_wanted("3..5", b"6\n"));
-        assert!(!is_wanted("3..", b"NO\n"));
-    }
 }

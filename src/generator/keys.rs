@@ -141,7 +141,7 @@ impl<'a> GroupKeys<'a> {
             format: _,
             node: _,
         } = recipe;
-        let source = StepSource::new(tools, kind, index, seed)?;
+        let source = StepSource::new(tools, kind, index, seed, reference)?;
         let input = InputKey {
             domain,
             step_name,
@@ -206,11 +206,14 @@ impl StepSource {
         kind: &RecipeKind,
         index: usize,
         seed: u64,
+        reference: &str,
     ) -> Result<Self, Diagnostic> {
         let mut given_answer = None;
-        // A recipe's count decides only how many steps there are.
+        // A recipe's count decides only how many steps there are. But `tricky` is one step, and
+        // chooses its inputs by their answers.
         let input = match kind {
             RecipeKind::Edge => format!("edge {seed}"),
+            RecipeKind::Tricky(budget) => format!("tricky {budget} {seed} {reference}"),
             RecipeKind::Exhaustive => "exhaustive".to_owned(),
             RecipeKind::Random(_count) => format!("random {seed}"),
             RecipeKind::Input { input, answer } => {

@@ -8,8 +8,10 @@ mod keys;
 mod plan;
 mod reference;
 mod tools;
+mod tricky;
 mod update;
 mod validation;
+mod wanted;
 
 use std::path::Path;
 

@@ -10,7 +10,8 @@ use crate::base::rng::Rng;
 use crate::input::Format;
 use crate::problem::{Recipe, RecipeKind};
 
-/// One repetition of a recipe, or one of its files. `edge` and `exhaustive` are a single step each.
+/// One repetition of a recipe, or one of its files. `edge`, `exhaustive` and `tricky` are a single
+/// step each.
 pub(super) struct Step<'a> {
     pub group: usize,
     pub recipe: &'a Recipe,
@@ -80,7 +81,10 @@ pub(super) fn duplicate_name(recipe: &Recipe, name: &str) -> Diagnostic {
 
 fn test_name(recipe: &Recipe, index: usize, repetition: usize) -> String {
     match &recipe.kind {
-        RecipeKind::Edge | RecipeKind::Exhaustive | RecipeKind::Input { .. } => recipe.name.clone(),
+        RecipeKind::Edge
+        | RecipeKind::Exhaustive
+        | RecipeKind::Tricky(_)
+        | RecipeKind::Input { .. } => recipe.name.clone(),
         RecipeKind::Random(_) | RecipeKind::Program { .. } => {
             format!("{}-{}", recipe.name, repetition + 1)
         }

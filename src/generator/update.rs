@@ -32,6 +32,8 @@ struct StagedInput<'a> {
     name: String,
     hash: String,
     is_new: bool,
+    /// The hash of its answer, if the step has staged that too.
+    answer: Option<String>,
 }
 
 struct StagedAnswer {
@@ -104,6 +106,7 @@ impl Update<'_> {
                 name: entry.name.clone(),
                 hash: entry.input.clone(),
                 is_new: false,
+                answer: None,
             });
         }
         Ok(staged)
@@ -111,13 +114,17 @@ impl Update<'_> {
 
     fn make_inputs<'s>(&self, step: &'s Step<'s>) -> Result<Vec<StagedInput<'s>>, Failure> {
         let mut staged = Vec::new();
-        inputs::make(self.tools, step, &mut |name, bytes| {
+        inputs::make(self.tools, step, &mut |name, bytes, answer| {
             self.staging.write(&format!("{name}.in"), bytes)?;
+            if let Some(answer) = answer {
+                self.staging.write(&format!("{name}.ans"), answer)?;
+            }
             staged.push(StagedInput {
                 step,
                 name: name.to_owned(),
                 hash: testdata::hash(bytes),
                 is_new: true,
+                answer: answer.map(testdata::hash),
             });
             Ok(())
         })?;
@@ -140,6 +147,12 @@ impl Update<'_> {
         answerer: &Answerer<'_>,
         input: &StagedInput<'_>,
     ) -> Result<StagedAnswer, Failure> {
+        if let Some(hash) = &input.answer {
+            return Ok(StagedAnswer {
+                hash: hash.clone(),
+                is_new: true,
+            });
+        }
         let name = &input.name;
         let file = format!("{name}.ans");
         match self.existing.answer_of(input.step, name, &input.hash) {
@@ -174,7 +187,7 @@ impl Update<'_> {
     }
 }
 
-/// How many tests `edge` and `exhaustive` make, and their names, are known only once they have run.
+/// How many tests some recipes make, and their names, are known only once they have run.
 fn check_count_and_names(inputs: &[StagedInput<'_>]) -> Result<(), Diagnostic> {
     if let Some(extra) = inputs.get(MOST_TESTS) {
         let too_many = Diagnostic::new(format!(

@@ -17,6 +17,7 @@ mod shrink;
 mod spec;
 #[cfg(test)]
 mod tests;
+mod tricky;
 mod types;
 mod values;
 
@@ -26,5 +27,6 @@ pub(crate) use emit::validator;
 pub(crate) use generate::coverage::Coverage;
 pub(crate) use generate::plan::Scale;
 pub(crate) use spec::model::Format;
+pub(crate) use tricky::{Extent, Growth, Tricky};
 pub(crate) use values::cursor::Reading;
 pub(crate) use values::value::Input;

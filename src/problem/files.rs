@@ -86,6 +86,7 @@ fn add_recipe<'a>(recipe: &'a RecipeKind, files: &mut Vec<&'a Path>) {
         RecipeKind::Program { program, .. } => files.push(program),
         RecipeKind::Edge
         | RecipeKind::Exhaustive
+        | RecipeKind::Tricky(_)
         | RecipeKind::Random(_)
         | RecipeKind::Input { .. } => {}
     }

@@ -9,6 +9,9 @@ use crate::yaml::Node;
 /// The most tests in one problem.
 pub(crate) const MOST_TESTS: usize = 100_000;
 
+/// The largest budget of `tricky`, which keeps its small candidates in memory.
+pub(super) const MOST_TRICKY_TESTS: usize = 1000;
+
 #[derive(Clone)]
 pub(crate) struct Recipe {
     /// The name gives the tests their names and seeds. It never depends on other recipes.
@@ -29,6 +32,8 @@ pub(crate) enum RecipeKind {
     Edge,
     Exhaustive,
     Random(usize),
+    /// It makes at most this many tests.
+    Tricky(usize),
     Input {
         input: String,
         answer: Option<String>,
@@ -77,6 +82,7 @@ impl Recipe {
             RecipeKind::Files(tests) => tests.iter().all(|test| test.answer.is_some()),
             RecipeKind::Edge
             | RecipeKind::Exhaustive
+            | RecipeKind::Tricky(_)
             | RecipeKind::Random(_)
             | RecipeKind::Program { .. } => false,
         }
@@ -87,7 +93,10 @@ impl Recipe {
         match &self.kind {
             RecipeKind::Random(count) | RecipeKind::Program { count, .. } => *count,
             RecipeKind::Files(tests) => tests.len(),
-            RecipeKind::Edge | RecipeKind::Exhaustive | RecipeKind::Input { .. } => 1,
+            RecipeKind::Edge
+            | RecipeKind::Exhaustive
+            | RecipeKind::Tricky(_)
+            | RecipeKind::Input { .. } => 1,
         }
     }
 }

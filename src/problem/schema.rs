@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::MOST_TESTS;
+use super::recipe::MOST_TRICKY_TESTS;
 use crate::base::verdict::Verdict;
 use crate::input;
 
@@ -160,6 +161,13 @@ fn recipes() -> Value {
         "edge": {"description": "The edge cases", "enum": [true, null]},
         "exhaustive": {"description": "Every value of a small domain", "enum": [true, null]},
         "random": count("The number of random tests"),
+        "tricky": {
+            "description": "The most tests to aim at common mistakes; 40 by default",
+            "anyOf": [
+                {"enum": [true, null]},
+                {"type": "integer", "minimum": 1, "maximum": MOST_TRICKY_TESTS},
+            ],
+        },
         "input": text("One test, as typed"),
         "answer": text("The answer to `input`"),
         "files": one_or_more(string("A pattern of input files, such as data/*.in")),
@@ -168,7 +176,7 @@ fn recipes() -> Value {
         "count": count("How often to run the generator"),
     });
     let with_options = object("A recipe", properties, &[]);
-    one_or_more(json!({"anyOf": [{"enum": ["edge", "exhaustive"]}, with_options]}))
+    one_or_more(json!({"anyOf": [{"enum": ["edge", "exhaustive", "tricky"]}, with_options]}))
 }
 
 fn count(description: &str) -> Value {

@@ -25,7 +25,7 @@ pub(super) fn test_counts(
 
 fn has_known_count(recipe: &Recipe) -> bool {
     match recipe.kind {
-        RecipeKind::Edge | RecipeKind::Exhaustive => false,
+        RecipeKind::Edge | RecipeKind::Exhaustive | RecipeKind::Tricky(_) => false,
         RecipeKind::Random(_)
         | RecipeKind::Program { .. }
         | RecipeKind::Input { .. }

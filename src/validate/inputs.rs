@@ -178,7 +178,10 @@ fn is_sampled(problem: &Problem, test: &Test) -> bool {
     problem.groups[test.group].recipes.iter().any(|recipe| {
         let is_built_in = matches!(
             recipe.kind,
-            RecipeKind::Edge | RecipeKind::Exhaustive | RecipeKind::Random(_)
+            RecipeKind::Edge
+                | RecipeKind::Exhaustive
+                | RecipeKind::Tricky(_)
+                | RecipeKind::Random(_)
         );
         let suffix = test.short_name().strip_prefix(&recipe.name);
         is_built_in && suffix.is_some_and(|suffix| suffix.starts_with('-'))

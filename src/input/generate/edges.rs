@@ -224,12 +224,7 @@ fn factor_case(format: &Format, id: VarId, factor: Factor) -> EdgeCase {
     {
         plan.picks[goal] = Pick::Min;
     }
-    let name = format.vars[id].name.trim_end_matches(')').replace('(', "-");
-    let name = if name.is_ascii() {
-        name
-    } else {
-        format!("v{}", id + 1)
-    };
+    let name = format.file_label(id);
     EdgeCase {
         label: format!("{name}-{}", factor.label),
         plan,

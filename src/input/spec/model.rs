@@ -76,6 +76,16 @@ impl Format {
         matches!(self.vars[id].kind, Kind::Integer(_))
     }
 
+    /// The name of `id`, fit for a file name.
+    pub fn file_label(&self, id: VarId) -> String {
+        let name = self.vars[id].name.trim_end_matches(')').replace('(', "-");
+        if name.is_ascii() {
+            name
+        } else {
+            format!("v{}", id + 1)
+        }
+    }
+
     /// Whether the size of something depends on `id`.
     pub fn is_size(&self, id: VarId) -> bool {
         self.vars

@@ -5,11 +5,22 @@ use std::path::Path;
 use super::{patterns, values};
 use crate::base::diagnostic::Diagnostic;
 use crate::input::Format;
+use crate::problem::recipe::MOST_TRICKY_TESTS;
 use crate::problem::{MOST_TESTS, Recipe, RecipeKind};
 use crate::yaml::{Fields, Node, Shape};
 
-const KINDS: [&str; 6] = ["edge", "exhaustive", "random", "input", "files", "program"];
+const KINDS: [&str; 7] = [
+    "edge",
+    "exhaustive",
+    "random",
+    "tricky",
+    "input",
+    "files",
+    "program",
+];
 const OPTIONS: [&str; 5] = ["name", "where", "answer", "args", "count"];
+
+const DEFAULT_TRICKY_TESTS: usize = 40;
 
 pub(super) fn list(
     node: &Node,
@@ -48,7 +59,7 @@ fn recipe(node: &Node, dir: &Path, format: Option<&Format>) -> Result<Recipe, Di
     };
     let needs_format = matches!(
         kind,
-        RecipeKind::Edge | RecipeKind::Exhaustive | RecipeKind::Random(_)
+        RecipeKind::Edge | RecipeKind::Exhaustive | RecipeKind::Tricky(_) | RecipeKind::Random(_)
     );
     if needs_format && format.is_none() {
         return Err(node
@@ -77,6 +88,10 @@ fn kind_from_word(node: &Node, word: &str) -> Result<(&'static str, RecipeKind),
     match word.to_ascii_lowercase().as_str() {
         "edge" => Ok(("edge", RecipeKind::Edge)),
         "exhaustive" => Ok(("exhaustive", RecipeKind::Exhaustive)),
+        "tricky" => Ok(("tricky", RecipeKind::Tricky(DEFAULT_TRICKY_TESTS))),
+        other if other.starts_with("tricky:") => Err(node
+            .error(format!("unknown recipe `{word}`"))
+            .help("write `tricky: 20`, with a space after the colon")),
         other if other.starts_with("random") => Err(node
             .error("`random` needs a count")
             .help("write `random: 10`, with a space after the colon")),
@@ -106,6 +121,7 @@ fn kind_from_map(node: &Node, dir: &Path) -> Result<(&'static str, RecipeKind), 
     let fields = node.fields(&[&[word, "name", "where"], own_options].concat())?;
     let kind = match word {
         "random" => RecipeKind::Random(count(value)?),
+        "tricky" => RecipeKind::Tricky(tricky_budget(value)?),
         "input" => typed_input(fields)?,
         "files" => RecipeKind::Files(patterns::stored_tests(value, dir)?),
         "program" => RecipeKind::Program {
@@ -134,11 +150,23 @@ fn require_no_value(word: &str, value: &Node) -> Result<(), Diagnostic> {
         .help(format!("write `{word}: true`")))
 }
 
+fn tricky_budget(value: &Node) -> Result<usize, Diagnostic> {
+    let is_number = value.text().is_ok_and(|text| text.parse::<i64>().is_ok());
+    if matches!(value.shape(), Shape::Null) || (!is_number && value.flag().unwrap_or(false)) {
+        return Ok(DEFAULT_TRICKY_TESTS);
+    }
+    count_upto(value, MOST_TRICKY_TESTS)
+}
+
 fn count(node: &Node) -> Result<usize, Diagnostic> {
+    count_upto(node, MOST_TESTS)
+}
+
+fn count_upto(node: &Node, most: usize) -> Result<usize, Diagnostic> {
     node.parsed(|text| match text.parse() {
-        Ok(count @ 1..=MOST_TESTS) => Ok(count),
+        Ok(count) if (1..=most).contains(&count) => Ok(count),
         _ => Err(format!(
-            "`{text}` is not a number of tests; use 1 to the limit of {MOST_TESTS}"
+            "`{text}` is not a number of tests; use 1 to the limit of {most}"
         )),
     })
 }
@@ -163,9 +191,10 @@ fn default_name(word: &str, kind: &RecipeKind, narrowing: &str) -> String {
             args.retain(|arg| arg != "{seed}");
             with_hash(&stem, &(args.join("\0") + narrowing))
         }
-        RecipeKind::Edge | RecipeKind::Exhaustive | RecipeKind::Random(_) => {
-            with_hash(word, narrowing)
-        }
+        RecipeKind::Edge
+        | RecipeKind::Exhaustive
+        | RecipeKind::Tricky(_)
+        | RecipeKind::Random(_) => with_hash(word, narrowing),
     }
 }
 

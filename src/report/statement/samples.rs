@@ -61,6 +61,7 @@ fn given_samples(problem: &Problem) -> Result<Vec<GivenSample>, Diagnostic> {
             }
             RecipeKind::Edge
             | RecipeKind::Exhaustive
+            | RecipeKind::Tricky(_)
             | RecipeKind::Random(_)
             | RecipeKind::Program { .. } => {}
         }

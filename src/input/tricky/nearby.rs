@@ -1,0 +1,144 @@
+//! Changes one value of an input.
+
+use super::survey::{Role, Survey, letters_of};
+use crate::base::rng::Rng;
+use crate::input::bounds::interval::Interval;
+use crate::input::expr::ast::VarId;
+use crate::input::shrink::visit::visit_mut;
+use crate::input::values::value::{Edges, Input, Value};
+
+const TRIES: usize = 12;
+
+pub(super) fn nearby(survey: &Survey, input: &Input, rng: &mut Rng) -> Option<Input> {
+    let format = survey.format;
+    let mut occurrences = vec![0; format.vars.len()];
+    let mut numbers = Vec::new();
+    format.visit(input, &mut |id, value, _| {
+        if can_change(survey, id, value) {
+            occurrences[id] += 1;
+        }
+        if let Value::Int(number) = value {
+            numbers.push(*number);
+        }
+    });
+    let ids: Vec<_> = (0..format.vars.len())
+        .filter(|&id| occurrences[id] > 0)
+        .collect();
+    if ids.is_empty() {
+        return None;
+    }
+    for _ in 0..TRIES {
+        let chosen = ids[rng.index(ids.len())];
+        let chosen_occurrence = rng.index(occurrences[chosen]);
+        let mut occurrence = 0;
+        let mut changed = input.clone();
+        visit_mut(format, &mut changed, &mut |id, value, env| {
+            if id != chosen || !can_change(survey, id, value) {
+                return;
+            }
+            if occurrence == chosen_occurrence {
+                let kind = &format.vars[id].kind;
+                let mut change = Change {
+                    allowed: kind.range().map(|range| range.interval(&env.numbers)),
+                    letters: letters_of(kind).map_or(&[], |letters| &letters.alphabet),
+                    numbers: &numbers,
+                    rng,
+                };
+                change.apply(value);
+            }
+            occurrence += 1;
+        });
+        if changed != *input && survey.allows(&changed) {
+            return Some(changed);
+        }
+    }
+    None
+}
+
+fn can_change(survey: &Survey, id: VarId, value: &Value) -> bool {
+    match value {
+        Value::Int(_) => survey.roles[id] != Role::Cases && !survey.format.is_size(id),
+        Value::Text(text) => !text.is_empty(),
+        Value::Numbers(numbers) => !numbers.is_empty(),
+        Value::Grid(grid) => !grid.cells.is_empty(),
+        Value::Graph(graph) => !graph.ends.is_empty(),
+        Value::Rows(table) => table.count() > 1,
+        Value::Absent | Value::Board(_) => false,
+    }
+}
+
+/// What one value may be changed to.
+struct Change<'a> {
+    allowed: Option<Interval>,
+    letters: &'a [u8],
+    /// The input's integers.
+    numbers: &'a [i64],
+    rng: &'a mut Rng,
+}
+
+impl Change<'_> {
+    fn apply(&mut self, value: &mut Value) {
+        match value {
+            Value::Int(number) => *number = self.number(*number),
+            Value::Text(text) => {
+                let mut cells: Vec<_> = text.iter().copied().map(i64::from).collect();
+                self.element(&mut cells);
+                *text = cells.into_iter().map(|cell| cell as u8).collect();
+            }
+            Value::Numbers(numbers) => self.element(numbers),
+            Value::Grid(grid) => self.element(&mut grid.cells),
+            Value::Graph(graph) => self.edge(graph),
+            Value::Rows(table) => {
+                let row = self.rng.index(table.count() - 1);
+                table.forms.swap(row, row + 1);
+                table.cells[row * table.width..][..2 * table.width].rotate_left(table.width);
+            }
+            Value::Absent | Value::Board(_) => {}
+        }
+    }
+
+    fn number(&mut self, old: i64) -> i64 {
+        let allowed = self.allowed.unwrap_or(Interval::WORD);
+        let old = i128::from(old);
+        let new = match self.rng.index(8) {
+            0 | 1 => old + 1,
+            2 | 3 => old - 1,
+            4 if !self.numbers.is_empty() => {
+                self.numbers[self.rng.index(self.numbers.len())].into()
+            }
+            5 => old * 2,
+            6 => old / 2,
+            _ => old + self.rng.between(-5, 5),
+        };
+        allowed.nearest(new) as i64
+    }
+
+    /// The first and the last elements are chosen more often, since loops go wrong there.
+    fn element(&mut self, elements: &mut [i64]) {
+        let index = match self.rng.index(6) {
+            0 => 0,
+            1 => elements.len() - 1,
+            _ => self.rng.index(elements.len()),
+        };
+        let other = self.rng.index(elements.len());
+        let choice = self.rng.index(5);
+        if choice == 0 || (self.allowed.is_none() && self.letters.is_empty()) {
+            elements.swap(index, other);
+        } else if choice == 1 {
+            elements[index] = elements[other];
+        } else if self.letters.is_empty() {
+            elements[index] = self.number(elements[index]);
+        } else {
+            elements[index] = self.letters[self.rng.index(self.letters.len())].into();
+        }
+    }
+
+    fn edge(&mut self, graph: &mut Edges) {
+        if !graph.weights.is_empty() && self.rng.one_in(2) {
+            self.element(&mut graph.weights);
+            return;
+        }
+        let edge = self.rng.index(graph.ends.len());
+        graph.ends[edge][self.rng.index(2)] = self.rng.index(graph.vertices) as u32;
+    }
+}

@@ -1,0 +1,128 @@
+//! Strings that are shaped together: copies and pieces of each other, and patterns with one flaw.
+
+use crate::input::tricky::idea::Idea;
+use crate::input::tricky::letters::few_letters;
+use crate::input::tricky::scene::Scene;
+use crate::input::tricky::survey::Survey;
+
+pub(super) fn ideas(survey: &Survey) -> Vec<Idea> {
+    if !survey.has_strings() {
+        return Vec::new();
+    }
+    vec![
+        Idea::small("related-strings").texts(related),
+        Idea::small("nearly-periodic").texts(nearly_periodic),
+        Idea::small("nearly-palindrome").texts(nearly_palindrome),
+        Idea::small("long-runs").texts(long_runs),
+        Idea::small("outer-letters").texts(outer_letters),
+        Idea::small("sorted-letters").texts(sorted),
+        Idea::large("large-last-letter-differs").texts(last_differs),
+        Idea::large("large-related-strings").texts(related),
+        Idea::large("large-long-runs").texts(long_runs),
+        Idea::large("large-nearly-periodic").texts(nearly_periodic),
+        Idea::large("large-nearly-palindrome").texts(nearly_palindrome),
+        Idea::large("large-sorted-letters").texts(sorted),
+    ]
+}
+
+pub(super) fn one_letter(_: &mut Scene, letters: &[u8], length: usize) -> Vec<u8> {
+    vec![letters[0]; length]
+}
+
+fn last_differs(_: &mut Scene, letters: &[u8], length: usize) -> Vec<u8> {
+    let mut text = vec![letters[0]; length];
+    text[length - 1] = letters[1 % letters.len()];
+    text
+}
+
+/// Half the time, changes one letter or swaps two neighbours, often at an end.
+fn with_flaw(scene: &mut Scene, letters: &[u8], mut text: Vec<u8>) -> Vec<u8> {
+    let anywhere = scene.rng.index(text.len());
+    let index = scene.any(&[0, text.len() - 1, anywhere, anywhere]);
+    match scene.rng.index(6) {
+        0 | 1 => text[index] = scene.any(letters),
+        2 => text.swap(index, index.saturating_sub(1)),
+        _ => {}
+    }
+    text
+}
+
+/// A copy, a piece, a rotation, a reversal or a subsequence of an earlier string.
+fn related(scene: &mut Scene, letters: &[u8], length: usize) -> Vec<u8> {
+    let mut text = match scene.texts.len() {
+        0 => Vec::new(),
+        count => scene.texts[scene.rng.index(count)].clone(),
+    };
+    text.retain(|letter| letters.contains(letter));
+    if text.is_empty() {
+        return few_letters(scene, letters, length);
+    }
+    let spare = text.len().saturating_sub(length);
+    let anywhere = scene.rng.index(text.len());
+    match scene.rng.index(8) {
+        0 => text.reverse(),
+        1 => text.rotate_left(anywhere),
+        2 => text.rotate_left(spare),
+        3 => text.rotate_left(scene.rng.index(spare + 1)),
+        4 => scene.rng.shuffle(&mut text),
+        5 if text.len() < length => text.insert(anywhere, scene.any(letters)),
+        5 | 6 if spare > 0 => text = subsequence(scene, &text, length),
+        _ => {}
+    }
+    let text = text.into_iter().cycle().take(length).collect();
+    with_flaw(scene, letters, text)
+}
+
+fn subsequence(scene: &mut Scene, text: &[u8], length: usize) -> Vec<u8> {
+    let mut kept = Vec::with_capacity(length);
+    for (index, &letter) in text.iter().enumerate() {
+        if scene.rng.index(text.len() - index) < length - kept.len() {
+            kept.push(letter);
+        }
+    }
+    kept
+}
+
+/// All the strings of a case repeat the same unit.
+fn nearly_periodic(scene: &mut Scene, letters: &[u8], length: usize) -> Vec<u8> {
+    let period = scene.styled("period", &[2, 3, 3, 4, 5, 7]);
+    let used = letters.len().min(scene.styled("letters", &[2, 3]));
+    let unit = (0..period).map(|index| letters[scene.style_of(index, "unit", used)]);
+    let text = unit.cycle().take(length).collect();
+    with_flaw(scene, letters, text)
+}
+
+fn nearly_palindrome(scene: &mut Scene, letters: &[u8], length: usize) -> Vec<u8> {
+    let mut text = few_letters(scene, letters, length);
+    for index in 0..length / 2 {
+        text[length - 1 - index] = text[index];
+    }
+    with_flaw(scene, letters, text)
+}
+
+fn long_runs(scene: &mut Scene, letters: &[u8], length: usize) -> Vec<u8> {
+    let longest = scene.styled("run", &[length / 2, length / 3, 2 * length.isqrt()]);
+    let mut text = Vec::with_capacity(length);
+    while text.len() < length {
+        let run = 1 + scene.rng.index(longest + 1);
+        let letter = scene.any(&letters[..letters.len().min(3)]);
+        text.resize(length.min(text.len() + run), letter);
+    }
+    text
+}
+
+/// The letters at the ends of each run of the alphabet, such as `a`, `z`, `0` and `9`.
+fn outer_letters(scene: &mut Scene, letters: &[u8], length: usize) -> Vec<u8> {
+    let mut outer = letters.to_vec();
+    outer.retain(|letter| !letters.contains(&(letter - 1)) || !letters.contains(&(letter + 1)));
+    (0..length).map(|_| scene.any(&outer)).collect()
+}
+
+fn sorted(scene: &mut Scene, letters: &[u8], length: usize) -> Vec<u8> {
+    let mut text: Vec<_> = (0..length).map(|_| scene.any(letters)).collect();
+    text.sort_unstable();
+    if scene.rng.one_in(2) {
+        text.reverse();
+    }
+    with_flaw(scene, letters, text)
+}
