@@ -175,6 +175,32 @@ impl Config {
         paths
     }
 
+    /// A sentence for each folder that `judge.toml` names for reading and that is not there.
+    pub fn missing_folders(&self) -> Vec<String> {
+        let Some(root) = &self.root else {
+            return Vec::new();
+        };
+        let mut named = Vec::new();
+        // A new workspace has no folder of problems yet.
+        if self.folders.problems != root.join(Folders::default().problems) {
+            named.push(("problems", &self.folders.problems));
+        }
+        for folder in &self.folders.include {
+            named.push(("include", folder));
+        }
+        let mut sentences = Vec::new();
+        for (key, folder) in named {
+            if !folder.is_dir() {
+                sentences.push(format!(
+                    "the folder {}, which `{key}` names in {}, does not exist",
+                    folder.display(),
+                    root.join(FILE_NAME).display()
+                ));
+            }
+        }
+        sentences
+    }
+
     /// The workspace's problems, in natural order.
     pub fn problem_names(&self) -> Result<Vec<String>, Diagnostic> {
         self.require_workspace()?;

@@ -47,6 +47,9 @@ impl Context {
         let jobs = config
             .jobs
             .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+        for warning in config.missing_folders() {
+            progress.send(Event::Warning(&warning));
+        }
         let cache_dir = config::cache_dir();
         let solver_progress = progress.clone();
         let solver = Solver::new()
@@ -124,6 +127,9 @@ impl Context {
         let (build, _) = self.together(|| runner.build(source));
         match build? {
             Build::Ready(program) => Ok(program),
+            Build::Failed(message) if lacks_testlib(source, &message) => {
+                Err(missing_testlib(path).into())
+            }
             Build::Failed(message) => Err(Diagnostic::new(format!(
                 "{} does not compile:\n{message}",
                 path.display()
@@ -144,4 +150,19 @@ impl Context {
             output: LARGEST_TEST,
         }
     }
+}
+
+/// Judges such as Hydro and Luogu supply `testlib.h`, so their test data does not hold it.
+fn lacks_testlib(source: &Source, compiler_message: &str) -> bool {
+    let has_header = source.files.keys().any(|name| name.ends_with("testlib.h"));
+    let is_blamed = |line: &str| line.contains("fatal error") && line.contains("testlib.h");
+    !has_header && compiler_message.lines().any(is_blamed)
+}
+
+fn missing_testlib(program: &Path) -> Diagnostic {
+    let message = format!("{} includes testlib.h, which is missing", program.display());
+    Diagnostic::new(message).help(
+        "download it from https://github.com/MikeMirzayanov/testlib and put it beside that file, \
+         or in a folder that `include` lists under [folders] in judge.toml",
+    )
 }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::task_arguments::TaskArgs;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Failure;
 use crate::base::progress::Event;
@@ -12,7 +13,7 @@ use crate::context::Context;
 use crate::generator::Tools;
 use crate::grader::{Submission, Work};
 use crate::package;
-use crate::problem::{Overrides, Problem};
+use crate::problem::{Overrides, Problem, TaskOverrides};
 
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Options that override the problem's settings")]
@@ -27,14 +28,21 @@ pub(super) struct RuleArgs {
     #[arg(long, value_name = "SIZE", value_parser = units::parse_size)]
     output_limit: Option<u64>,
     /// lines, tokens, exact, float:1e-6 or kattis
-    #[arg(long, value_name = "HOW")]
+    #[arg(long, value_name = "HOW", conflicts_with_all = ["checker", "interactor"])]
     compare: Option<Comparison>,
     /// Use stdin and stdout where the problem names files
-    #[arg(long)]
+    #[arg(long, conflicts_with = "file_io")]
     stdio: bool,
+    #[command(flatten)]
+    pub task: TaskArgs,
 }
 
 impl RuleArgs {
+    /// Opens a problem to which these flags will be [applied](Self::applied).
+    pub fn open(&self, context: &Context, argument: &Path) -> Result<Problem, Failure> {
+        package::open_for(context, argument, &self.task.overrides()?)
+    }
+
     /// The problem with these flags applied. Use it for grading only. Data is generated from the
     /// problem as it was opened, because the flags must not change what is stored.
     pub fn applied(&self, problem: &Problem) -> Result<Problem, Diagnostic> {
@@ -49,8 +57,10 @@ impl RuleArgs {
             output_limit: output,
             compare,
             stdio,
+            task,
         } = self.clone();
         let mut problem = problem.clone();
+        task.overrides()?.apply(&mut problem)?;
         problem.apply(&Overrides {
             time,
             memory,
@@ -81,6 +91,7 @@ impl RuleArgs {
         if self.stdio {
             words.push("--stdio".to_owned());
         }
+        words.extend(self.task.words());
         words
     }
 }
@@ -109,11 +120,15 @@ pub(super) fn submission(
 
 /// Opens the problems that are named. With none named, opens every problem of the workspace whose
 /// own programs can run on this machine.
-pub(super) fn problems(context: &Context, named: &[PathBuf]) -> Result<Vec<Problem>, Failure> {
+pub(super) fn problems(
+    context: &Context,
+    named: &[PathBuf],
+    overrides: &TaskOverrides,
+) -> Result<Vec<Problem>, Failure> {
     if !named.is_empty() {
         return named
             .iter()
-            .map(|name| package::open(context, name))
+            .map(|name| package::open_for(context, name, overrides))
             .collect();
     }
     let names = context.config.problem_names()?;
@@ -124,7 +139,7 @@ pub(super) fn problems(context: &Context, named: &[PathBuf]) -> Result<Vec<Probl
     }
     let all: Vec<Problem> = names
         .iter()
-        .map(|name| package::open(context, Path::new(name)))
+        .map(|name| package::open_for(context, Path::new(name), overrides))
         .collect::<Result<_, _>>()?;
     let mut usable = Vec::new();
     for problem in all {

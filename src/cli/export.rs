@@ -8,8 +8,8 @@ use super::arguments::RuleArgs;
 use super::{Shell, Status};
 use crate::base::error::Failure;
 use crate::base::printable;
+use crate::generator;
 use crate::package::export::{self, Request, Target};
-use crate::{generator, package};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -56,8 +56,9 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
         out: &args.out,
     };
     request.check()?;
-    let context = &shell.context(std::slice::from_ref(&args.problem), &[])?;
-    let problem = package::open(context, &args.problem)?;
+    let programs = args.rules.task.secret_paths();
+    let context = &shell.context(std::slice::from_ref(&args.problem), &programs)?;
+    let problem = args.rules.open(context, &args.problem)?;
     let tests = generator::ensure(context, &problem)?.tests;
     let with_rules = args.rules.applied(&problem)?;
     let warnings = export::export(context, &with_rules, &tests, &request)?;

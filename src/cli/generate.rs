@@ -11,7 +11,8 @@ use crate::base::error::Failure;
 use crate::base::units::counted;
 use crate::context::Context;
 use crate::generator;
-use crate::problem::{Origin, Problem};
+
+use crate::problem::{Origin, Problem, TaskOverrides};
 
 const DIFFERENCES_SHOWN: usize = 10;
 
@@ -76,7 +77,7 @@ struct Generation<'a> {
 pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
     let context = &shell.context(&args.problems, &[])?;
     let mut problems = Vec::new();
-    for problem in &arguments::problems(context, &args.problems)? {
+    for problem in &arguments::problems(context, &args.problems, &TaskOverrides::default())? {
         let dir = match (&args.out, &problem.origin) {
             (Some(out), _) => Some(out.join(&problem.name)),
             (None, Origin::Native { data_dir }) => Some(data_dir.clone()),

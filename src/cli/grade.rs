@@ -9,9 +9,9 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Failure;
 use crate::base::printable;
 use crate::base::progress::Event;
+use crate::generator;
 use crate::grader::{self, Grader, Job, Options, Submission, SubmissionResult};
 use crate::testdata::Test;
-use crate::{generator, package};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -41,11 +41,13 @@ pub(super) struct Args {
 #[derive(serde::Serialize)]
 struct Document<'a> {
     results: &'a [SubmissionResult],
+    warnings: &'a [String],
 }
 
 pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
-    let context = &shell.context(std::slice::from_ref(&args.problem), &args.submissions)?;
-    let opened = package::open(context, &args.problem)?;
+    let programs = [args.submissions.clone(), args.rules.task.secret_paths()].concat();
+    let context = &shell.context(std::slice::from_ref(&args.problem), &programs)?;
+    let opened = args.rules.open(context, &args.problem)?;
     let problem = args.rules.applied(&opened)?;
     let language = args.language.as_deref();
     let mut submissions = Vec::new();
@@ -87,7 +89,10 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
     if !shell.is_json() {
         print_results(shell, &args, &results, &tests);
     }
-    shell.json(Document { results: &results });
+    shell.json(Document {
+        results: &results,
+        warnings: &problem.warnings,
+    });
     args.reports
         .write_graded(&problem, &submissions, &results)?;
     let statuses = results.iter().map(|result| Status::from(result.verdict));

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
+use super::task_arguments::TaskArgs;
 use super::{Shell, Status};
 use crate::base::error::Failure;
 use crate::base::printable;
@@ -17,12 +18,14 @@ pub(super) struct Args {
     /// The new problem's name [default: the package's]
     #[arg(long)]
     name: Option<String>,
+    #[command(flatten)]
+    task: TaskArgs,
 }
 
-pub(super) fn run(Args { path, name }: Args, shell: &Shell) -> Result<Status, Failure> {
-    let context = &shell.context(std::slice::from_ref(&path), &[])?;
+pub(super) fn run(Args { path, name, task }: Args, shell: &Shell) -> Result<Status, Failure> {
+    let context = &shell.context(std::slice::from_ref(&path), &task.secret_paths())?;
     context.config.require_workspace()?;
-    let imported = package::import(context, &path, name.as_deref())?;
+    let imported = package::import(context, &path, name.as_deref(), &task.overrides()?)?;
     let mut problems = Vec::new();
     for problem in &imported {
         let dir = problem.dir.display().to_string();

@@ -24,6 +24,7 @@ mod solve;
 mod statement;
 mod stress;
 mod style;
+mod task_arguments;
 mod terminal;
 mod validate;
 mod worker;

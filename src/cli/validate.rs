@@ -12,7 +12,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Failure;
 use crate::base::units;
 use crate::generator::Tools;
-use crate::package;
+
 use crate::validate::{self, Audit};
 
 #[derive(clap::Args)]
@@ -38,7 +38,15 @@ pub(super) struct Args {
 #[derive(Serialize)]
 struct AuditsJson<'a> {
     ok: bool,
-    problems: &'a [&'a Audit],
+    problems: Vec<AuditJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct AuditJson<'a> {
+    #[serde(flatten)]
+    audit: &'a Audit,
+    /// What opening the problem had to leave out or assume.
+    warnings: &'a [String],
 }
 
 #[derive(Serialize)]
@@ -68,9 +76,10 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
     if !args.input.is_empty() {
         return check_inputs(&args, shell);
     }
-    let context = &shell.context(&args.problems, &[])?;
+    let context = &shell.context(&args.problems, &args.rules.task.secret_paths())?;
+    let overrides = args.rules.task.overrides()?;
     let mut audits = Vec::new();
-    for opened in arguments::problems(context, &args.problems)? {
+    for opened in arguments::problems(context, &args.problems, &overrides)? {
         let problem = args.rules.applied(&opened)?;
         let audit = validate::audit(context, &opened, &problem, args.strict)?;
         let gap = if audits.is_empty() { "" } else { "\n" };
@@ -84,7 +93,12 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
         shell.say(format_args!("\n{passed} of {total} passed"));
     }
     let ok = passed == all.len();
-    shell.json(AuditsJson { ok, problems: &all });
+    let mut problems = Vec::new();
+    for (problem, audit) in &audits {
+        let warnings = &problem.warnings;
+        problems.push(AuditJson { audit, warnings });
+    }
+    shell.json(AuditsJson { ok, problems });
     args.reports.write_audits(&audits)?;
     Ok(if ok {
         Status::Passed
@@ -102,7 +116,7 @@ fn check_inputs(args: &Args, shell: &Shell) -> Result<Status, Failure> {
             .help("write `judge validate PROBLEM --input FILE...`")
             .into());
     };
-    let problem = package::open(context, name)?;
+    let problem = args.rules.open(context, name)?;
     let group = match &args.group {
         Some(name) => Some(problem.group_named(name)?),
         None => None,

@@ -114,6 +114,17 @@ impl Standings<'_> {
         self.rows.iter().flat_map(|row| &row.entries)
     }
 
+    /// What opening the problems had to leave out or assume.
+    pub fn problem_warnings(&self) -> Vec<String> {
+        let mut warnings = Vec::new();
+        for problem in self.problems {
+            for warning in &problem.warnings {
+                warnings.push(format!("{}: {warning}", problem.name));
+            }
+        }
+        warnings
+    }
+
     /// Every note, with the contestant that it is about.
     pub fn all_notes(&self) -> Vec<(Option<&str>, String)> {
         let mut notes = Vec::new();

@@ -70,6 +70,11 @@ pub(super) fn locate(config: &Config, argument: &Path) -> Result<ProblemLocation
         let help = "give the path of a problem, or work in a folder made by `judge init`";
         return Err(missing.help(help));
     }
+    if !config.folders.problems.is_dir()
+        && let Some(missing_folder) = config.missing_folders().into_iter().next()
+    {
+        return Err(missing.help(missing_folder));
+    }
     Err(missing
         .help("create one with `judge new NAME`")
         .suggest(&shown, &known_names))

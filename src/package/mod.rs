@@ -16,5 +16,6 @@ mod statement;
 
 pub(crate) use import::import;
 pub(crate) use location::secret_paths;
-pub(crate) use opening::open;
+pub(crate) use names::submission_file;
+pub(crate) use opening::{open, open_for};
 pub(crate) use read::lemon;

@@ -47,7 +47,7 @@ pub(super) fn unique(name: &str, taken: &mut HashSet<String>) -> String {
 }
 
 /// Checks the name of a file that submissions read or write.
-pub(super) fn submission_file(name: &str) -> Result<String, String> {
+pub(crate) fn submission_file(name: &str) -> Result<String, String> {
     if name.is_empty() || name.starts_with('.') || name.contains(['/', '\\', '\0']) {
         return Err(format!(
             "`{name}` is not a valid name for a submission's file; use a plain name such as task.in"

@@ -13,22 +13,36 @@ use crate::base::error::Failure;
 use crate::base::progress::Event;
 use crate::cache::{Area, key};
 use crate::context::Context;
-use crate::problem::{self, Origin, Problem};
+use crate::problem::{self, Origin, Problem, TaskOverrides};
 
 /// `argument` is a name in the workspace or a path. A name wins, so write `./NAME` for a folder of
 /// the same name. `CONTEST/TASK` is a task of a Lemon contest.
 pub(crate) fn open(context: &Context, argument: &Path) -> Result<Problem, Failure> {
+    open_for(context, argument, &TaskOverrides::default())
+}
+
+/// As [`open`], for a caller that will apply `overrides`. Tests may then need no answers, and the
+/// programs that `overrides` names are not reported as unused.
+pub(crate) fn open_for(
+    context: &Context,
+    argument: &Path,
+    overrides: &TaskOverrides,
+) -> Result<Problem, Failure> {
     let location = location::locate(&context.config, argument)?;
-    let opened = OpenedPath::new(&location.path)?;
+    let opened = OpenedPath::new(&location.path, overrides)?;
     opened.problem(context, location.task.as_deref())
 }
 
-/// As [`open`], but a Lemon contest gives all its tasks.
-pub(super) fn open_all(context: &Context, path: &Path) -> Result<Vec<Problem>, Failure> {
+/// As [`open_for`], but a Lemon contest gives all its tasks.
+pub(super) fn open_all(
+    context: &Context,
+    path: &Path,
+    overrides: &TaskOverrides,
+) -> Result<Vec<Problem>, Failure> {
     if !is_folder_or_contest(path) && !archive::is_zip(path) {
-        return Ok(vec![open(context, path)?]);
+        return Ok(vec![open_for(context, path, overrides)?]);
     }
-    let opened = OpenedPath::new(path)?;
+    let opened = OpenedPath::new(path, overrides)?;
     let contest = lemon::contest(context, &opened.dir)
         .map_err(|mistake| opened.failure_with_given_path(mistake.into()))?;
     let Some(contest) = contest else {
@@ -55,10 +69,11 @@ struct OpenedPath<'a> {
     /// Where the content can be read.
     dir: PathBuf,
     unpacked: Option<Arc<TempDir>>,
+    overrides: &'a TaskOverrides,
 }
 
 impl<'a> OpenedPath<'a> {
-    fn new(given: &'a Path) -> Result<Self, Diagnostic> {
+    fn new(given: &'a Path, overrides: &'a TaskOverrides) -> Result<Self, Diagnostic> {
         let real = folder::real_path(given)?;
         // A path such as `.` has no name of its own.
         let named = if given.file_name().is_some() {
@@ -73,6 +88,7 @@ impl<'a> OpenedPath<'a> {
                 dir: given.to_owned(),
                 unpacked: None,
                 real,
+                overrides,
             });
         }
         if !archive::is_zip(given) && !folder::has_extension(given, &["zip", "kpp"]) {
@@ -87,6 +103,7 @@ impl<'a> OpenedPath<'a> {
             dir: root,
             unpacked: Some(Arc::new(dir)),
             real,
+            overrides,
         })
     }
 
@@ -121,7 +138,7 @@ impl<'a> OpenedPath<'a> {
             PackageFormat::HydroProblem { metadata } => hydro::load_problem(blank, &metadata)?,
             PackageFormat::HydroTestData { config } => hydro::load_test_data(blank, Some(&config))?,
             PackageFormat::Luogu { config } => luogu::load(blank, config.as_ref())?,
-            PackageFormat::Plain => plain::load(blank)?,
+            PackageFormat::Plain => plain::load(blank, self.overrides)?,
         };
         Ok(problem)
     }

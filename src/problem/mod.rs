@@ -9,6 +9,7 @@ mod load;
 mod recipe;
 pub(crate) mod schema;
 mod task;
+mod task_overrides;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -21,6 +22,7 @@ pub(crate) use recipe::{MOST_TESTS, Recipe, RecipeKind, StoredTest};
 pub(crate) use task::{
     Answer, CheckerProgram, Compare, Files, Question, RUNS_NO_SUBMISSION, Task, Validator,
 };
+pub(crate) use task_overrides::{FileStem, TaskOverrides};
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::score::Score;

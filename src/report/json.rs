@@ -15,6 +15,7 @@ pub(crate) struct ContestDocument<'a> {
     max_score: Score,
     judged: usize,
     notes: &'a [String],
+    warnings: Vec<String>,
     standings: Vec<Standing<'a>>,
     results: Vec<ContestantResult<'a>>,
 }
@@ -73,6 +74,7 @@ impl<'a> ContestDocument<'a> {
             max_score: standings.max_score(),
             judged: standings.judged,
             notes: &standings.notes,
+            warnings: standings.problem_warnings(),
             standings: rows,
             results,
         }

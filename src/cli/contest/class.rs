@@ -9,7 +9,7 @@ use crate::base::printable;
 use crate::contest::{Roster, Search, UnpackedZip};
 use crate::context::Context;
 use crate::package::{self, archive, lemon};
-use crate::problem::Problem;
+use crate::problem::{Problem, TaskOverrides};
 
 pub(super) struct Class {
     pub title: String,
@@ -39,16 +39,21 @@ impl Class {
 
     /// The problems are those that are `wanted`. With none wanted they are the class's own, or
     /// else those of the workspace for which anyone handed in a file.
-    pub fn open(context: &Context, path: &Path, wanted: &[PathBuf]) -> Result<Self, Failure> {
+    pub fn open(
+        context: &Context,
+        path: &Path,
+        wanted: &[PathBuf],
+        overrides: &TaskOverrides,
+    ) -> Result<Self, Failure> {
         let folder_name = name_without_extension(path)?;
         let unpacked = if archive::is_zip(path) {
             Some(unpack(path)?)
         } else {
             None
         };
-        let mut layout = Layout::read(context, path, unpacked.as_ref(), wanted)?;
+        let mut layout = Layout::read(context, path, unpacked.as_ref(), wanted, overrides)?;
         let roster = if layout.problems.is_empty() {
-            layout.read_roster_and_workspace_problems(context, path)?
+            layout.read_roster_and_workspace_problems(context, path, overrides)?
         } else {
             layout.read_roster(context, path)?
         };
@@ -73,6 +78,7 @@ impl Layout {
         path: &Path,
         unpacked: Option<&UnpackedZip>,
         wanted: &[PathBuf],
+        overrides: &TaskOverrides,
     ) -> Result<Self, Failure> {
         let root = unpacked.map_or(path, |zip| &zip.root);
         if let Some(contest) = lemon::contest(context, root)? {
@@ -91,7 +97,7 @@ impl Layout {
         let problem_paths = problems::paths(root, wanted)?;
         let mut problems = Vec::new();
         for problem in &problem_paths {
-            problems.push(package::open(context, problem)?);
+            problems.push(package::open_for(context, problem, overrides)?);
         }
         Ok(Self {
             title: String::new(),
@@ -118,6 +124,7 @@ impl Layout {
         &mut self,
         context: &Context,
         path: &Path,
+        overrides: &TaskOverrides,
     ) -> Result<Roster, Failure> {
         let names = match context.config.root {
             Some(_) => context.config.problem_names()?,
@@ -131,7 +138,8 @@ impl Layout {
         let roster = self.search(context, path, &stems, &stems)?;
         for (name, stem) in names.iter().zip(&stems) {
             if roster.mentions(stem) {
-                self.problems.push(package::open(context, Path::new(name))?);
+                let problem = package::open_for(context, Path::new(name), overrides)?;
+                self.problems.push(problem);
             }
         }
         Ok(roster)

@@ -49,9 +49,13 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
     let problem_arguments = Class::problem_arguments(&args.class, &args.problems);
-    let context = &shell.context(&problem_arguments, &[args.class.clone(), args.out.clone()])?;
+    let mut secrets = vec![args.class.clone(), args.out.clone()];
+    secrets.extend(args.rules.task.secret_paths());
+    let context = &shell.context(&problem_arguments, &secrets)?;
     check_out_folder(&args)?;
-    let class = Class::open(context, &args.class, &args.problems)?;
+    let overrides = args.rules.task.overrides()?;
+    let class = Class::open(context, &args.class, &args.problems, &overrides)?;
+    problems::check_overrides(&class.problems, &overrides)?;
     let mut problems = Vec::new();
     for problem in &class.problems {
         problems.push(args.rules.applied(problem)?);

@@ -7,7 +7,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::natural;
 use crate::base::progress::Event;
 use crate::context::Context;
-use crate::problem::Problem;
+use crate::problem::{FileStem, Problem, TaskOverrides};
 
 /// The folders in which a class may keep its own problems.
 const PROBLEM_FOLDERS: [&str; 2] = ["problems", "data"];
@@ -113,4 +113,30 @@ pub(super) fn check(path: &Path, problems: &[Problem]) -> Result<(), Diagnostic>
         }
     }
     Ok(())
+}
+
+/// A checker, an interactor or a file name belongs to one problem, and would misjudge the others.
+pub(super) fn check_overrides(
+    problems: &[Problem],
+    overrides: &TaskOverrides,
+) -> Result<(), Diagnostic> {
+    let flag = if overrides.checker.is_some() {
+        "--checker"
+    } else if overrides.interactor.is_some() {
+        "--interactor"
+    } else if matches!(overrides.file_io, Some(FileStem::Given(_))) {
+        "--file-io=NAME"
+    } else {
+        return Ok(());
+    };
+    if problems.len() == 1 {
+        return Ok(());
+    }
+    let message = format!(
+        "{flag} is for one problem, but the contest has {}",
+        problems.len()
+    );
+    Err(Diagnostic::new(message).help(
+        "choose one with --problems, or give the flag to `judge import` for that problem first",
+    ))
 }

@@ -20,6 +20,7 @@ pub(super) struct StressJson<'a> {
     pub seconds: f64,
     pub exhausted: bool,
     pub listed: Option<usize>,
+    pub warnings: &'a [String],
     #[serde(flatten)]
     pub result: ResultJson<'a>,
 }

@@ -17,7 +17,7 @@ use crate::base::error::Failure;
 use crate::base::{printable, units};
 use crate::context::Context;
 use crate::fs::atomic;
-use crate::package;
+
 use crate::problem::Problem;
 use crate::stress::{self, Counterexample, Extent, Options, SavedTest, StoredInput};
 use json::{ResultJson, StressJson};
@@ -62,8 +62,9 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
     let mut programs = vec![args.submission.clone()];
     programs.extend(args.against.clone());
+    programs.extend(args.rules.task.secret_paths());
     let context = &shell.context(std::slice::from_ref(&args.problem), &programs)?;
-    let opened = package::open(context, &args.problem)?;
+    let opened = args.rules.open(context, &args.problem)?;
     let problem = args.rules.applied(&opened)?;
     if args.save {
         stress::check_savable(&opened)?;
@@ -130,6 +131,7 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
         seconds: report.searched.as_secs_f64(),
         exhausted: matches!(report.exhausted, Some((Extent::Whole, _))),
         listed: report.exhausted.map(|(_, count)| count),
+        warnings: &problem.warnings,
         result,
     });
     Ok(if found {

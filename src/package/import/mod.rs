@@ -14,7 +14,7 @@ use crate::base::error::Failure;
 use crate::base::progress::Event;
 use crate::context::Context;
 use crate::fs::tree::FileTree;
-use crate::problem::{self, Origin, Problem, Recipe};
+use crate::problem::{self, Origin, Problem, Recipe, TaskOverrides};
 
 pub(crate) struct Imported {
     pub name: String,
@@ -29,8 +29,12 @@ pub(crate) fn import(
     context: &Context,
     path: &Path,
     given_name: Option<&str>,
+    overrides: &TaskOverrides,
 ) -> Result<Vec<Imported>, Failure> {
-    let problems = opening::open_all(context, path)?;
+    let mut problems = opening::open_all(context, path, overrides)?;
+    if !overrides.is_empty() {
+        apply_overrides(overrides, path, &mut problems)?;
+    }
     if let Some(name) = given_name
         && problems.len() > 1
     {
@@ -68,6 +72,33 @@ pub(crate) fn import(
         tree.write_folder(&problem.dir)?;
     }
     Ok(imported)
+}
+
+fn apply_overrides(
+    overrides: &TaskOverrides,
+    path: &Path,
+    problems: &mut [Problem],
+) -> Result<(), Diagnostic> {
+    let flags = "--checker, --interactor and --file-io";
+    let [problem] = problems else {
+        let first = path.join(&problems[0].name);
+        let message = format!(
+            "{flags} are for one problem, but {} holds several",
+            path.display()
+        );
+        return Err(
+            Diagnostic::new(message).help(format!("import one, such as {}", first.display()))
+        );
+    };
+    if problem.origin != Origin::Package {
+        let message = format!(
+            "{} is copied as it is, so {flags} do not apply",
+            path.display()
+        );
+        return Err(Diagnostic::new(message)
+            .help("set `compare`, `interactor` or `files` in its problem.yaml"));
+    }
+    overrides.apply(problem)
 }
 
 fn one_name_for_several(path: &Path, problems: &[Problem], name: &str) -> Diagnostic {

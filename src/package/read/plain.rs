@@ -11,7 +11,7 @@ use crate::base::units::counted;
 use crate::fs::walk::{self, Links};
 use crate::package::folder;
 use crate::problem::{
-    Group, MOST_TESTS, Problem, Recipe, RecipeKind, SAMPLES, Scoring, StoredTest,
+    Group, MOST_TESTS, Problem, Recipe, RecipeKind, SAMPLES, Scoring, StoredTest, TaskOverrides,
 };
 
 const DEEPEST: usize = 8;
@@ -21,8 +21,8 @@ const LOOSE: &str = "main";
 
 /// Each subfolder is a group that is won whole. Loose tests each earn their own part. The groups
 /// share 100 equally.
-pub(crate) fn load(mut problem: Problem) -> Result<Problem, Diagnostic> {
-    let tests = find_tests(&problem.dir, &mut problem.warnings)?;
+pub(crate) fn load(mut problem: Problem, overrides: &TaskOverrides) -> Result<Problem, Diagnostic> {
+    let tests = find_tests(&problem.dir, overrides, &mut problem.warnings)?;
     let mut groups = groups(tests);
     groups.sort_by(|a, b| {
         let samples_first = b.is_samples().cmp(&a.is_samples());
@@ -83,7 +83,11 @@ struct TestFiles {
 }
 
 /// The tests under `dir` in natural order, named by their paths in it.
-fn find_tests(dir: &Path, warnings: &mut Vec<String>) -> Result<Vec<StoredTest>, Diagnostic> {
+fn find_tests(
+    dir: &Path,
+    overrides: &TaskOverrides,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<StoredTest>, Diagnostic> {
     let mut tests = Vec::new();
     let mut unused_answers = Vec::new();
     for files in files_by_stem(dir)?.into_values() {
@@ -93,7 +97,7 @@ fn find_tests(dir: &Path, warnings: &mut Vec<String>) -> Result<Vec<StoredTest>,
             unused_answers.extend(answer);
             continue;
         };
-        if answer.is_none() {
+        if answer.is_none() && overrides.interactor.is_none() {
             let wanted = input.with_extension("ans");
             let help = format!("put {} or .out beside it, or remove it", wanted.display());
             return Err(Diagnostic::new(format!("{} has no answer", input.display())).help(help));

@@ -158,7 +158,7 @@ impl<'a> Site<'a> {
             site: self,
             standings,
             totals: Distribution::new(totals, standings.max_score()),
-            notes: standings.all_notes(),
+            notes: notes_for_teacher(standings),
         })
     }
 
@@ -306,4 +306,14 @@ fn css_class(entry: &ProblemEntry) -> &'static str {
 /// An entry without a score sorts below a zero.
 fn sort_key(entry: &ProblemEntry) -> f64 {
     entry.earned().map_or(-1.0, |score| score.rounded(6))
+}
+
+/// The warnings about the problems come first, since they concern every score.
+fn notes_for_teacher<'a>(standings: &'a Standings<'_>) -> Vec<(Option<&'a str>, String)> {
+    let mut notes = Vec::new();
+    for warning in standings.problem_warnings() {
+        notes.push((None, warning));
+    }
+    notes.extend(standings.all_notes());
+    notes
 }
