@@ -5,6 +5,7 @@ use std::path::Path;
 use super::folder::ContestantFolder;
 use super::keys;
 use super::matching::{self, Choice};
+use super::roster::Roster;
 use super::standings::EntryOutcome;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::printable;
@@ -57,6 +58,31 @@ impl HandIn {
             slots,
             notes: matched.notes,
         }
+    }
+}
+
+impl Roster {
+    /// Returns everyone's program for `problem`. What cannot be used is added to `notes`.
+    pub fn submissions(&self, problem: &Problem, notes: &mut Vec<String>) -> Vec<Submission> {
+        notes.extend_from_slice(&self.notes);
+        let mut submissions = Vec::new();
+        for folder in &self.folders {
+            let matched = matching::match_files(folder, std::slice::from_ref(problem));
+            for (choice, reasons) in matched.choices {
+                let Choice::One { path, name } = choice else {
+                    notes.extend(reasons.iter().map(|why| format!("{}: {why}", folder.name)));
+                    continue;
+                };
+                match Submission::read(problem, &path) {
+                    Ok(submission) => submissions.push(Submission {
+                        name: format!("{}/{name}", folder.name),
+                        ..submission
+                    }),
+                    Err(error) => notes.push(error.to_string()),
+                }
+            }
+        }
+        submissions
     }
 }
 

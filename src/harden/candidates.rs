@@ -1,11 +1,10 @@
 //! Gathers the programs that the tests should stop, and grades them.
 
-use std::collections::HashSet;
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
 use super::mutation::{self, Mutation};
-use super::runner::{RunResult, TestRunner};
+use super::runner::{PassedTests, RunResult, TestRunner};
 use super::solutions::{self, Original, declared_failures};
 use super::survivor::Survivor;
 use super::{Candidate, CandidateKind, CandidateStatus};
@@ -13,16 +12,18 @@ use crate::base::error::{Error, Failure};
 use crate::base::parallel;
 use crate::base::progress::Event;
 use crate::base::rng::Rng;
+use crate::base::verdict::Verdict;
 use crate::grader::BuildFailure;
 use crate::problem::Solution;
 use crate::program::Program;
+use crate::stress::Climb;
 
 struct UngradedMutant {
     candidate: usize,
     original: usize,
     mutation: Mutation,
     /// The tests passed so far. Grading pauses for the survivors' turn, and continues from here.
-    passed: Mutex<HashSet<usize>>,
+    passed: Mutex<PassedTests>,
 }
 
 enum MutantResult {
@@ -32,16 +33,18 @@ enum MutantResult {
     Passed(Program),
 }
 
-/// One declared failure of a solution, graded.
-struct GradedFailure {
-    candidate: Candidate,
-    /// The program, if it passed the tests that it should fail.
-    survivor: Option<Program>,
+/// A submission, or one declared failure of a solution, after the stored tests.
+pub(super) struct Graded {
+    pub candidate: Candidate,
+    /// The program, if it passed the tests.
+    pub survivor: Option<Program>,
+    /// A program that should be too slow has one.
+    pub climb: Option<Climb>,
 }
 
 #[derive(Default)]
 pub(super) struct Candidates {
-    /// A mutant that does not compile becomes `None`, so that the indices stay valid.
+    /// A program that does not compile becomes `None`, so that the indices stay valid.
     all: Vec<Option<Candidate>>,
     originals: Vec<Original>,
     ungraded: Vec<UngradedMutant>,
@@ -67,18 +70,23 @@ impl Candidates {
         let graded = parallel::try_map(&wrong, context.jobs, |solution| {
             grade_wrong(runner, solution).inspect(|_| context.progress.send(Event::Advance(1)))
         })?;
-        for GradedFailure {
-            candidate,
-            survivor,
-        } in graded.into_iter().flatten()
-        {
-            if let Some(program) = survivor {
-                self.survivors
-                    .push(Survivor::new(self.all.len(), &candidate, program, None));
-            }
-            self.all.push(Some(candidate));
+        for graded in graded.into_iter().flatten() {
+            self.add(graded);
         }
         Ok(())
+    }
+
+    pub fn add(&mut self, graded: Graded) {
+        if let Some(program) = graded.survivor {
+            let mut survivor = Survivor::new(self.all.len(), &graded.candidate, program, None);
+            survivor.climb = graded.climb.map(Mutex::new);
+            self.survivors.push(survivor);
+        }
+        self.all.push(Some(graded.candidate));
+    }
+
+    pub fn add_not_compiled(&mut self) {
+        self.all.push(None);
     }
 
     pub fn add_mutants(
@@ -185,7 +193,7 @@ impl Candidates {
         let name = format!("a mutant of line {line} of {}", source.main);
         let mut passed = mutant.passed.lock().unwrap_or_else(PoisonError::into_inner);
         match runner.resume(&name, &program, None, &mut passed, until) {
-            Ok(RunResult::Passed) => Ok(MutantResult::Passed(program)),
+            Ok(RunResult::Passed(_)) => Ok(MutantResult::Passed(program)),
             Ok(RunResult::OutOfTime) => Ok(MutantResult::OutOfTime),
             Ok(RunResult::Failed(_)) => Ok(MutantResult::Stopped),
             Err(error) => Err(Error::new(format!("{name} could not be judged: {error}"))),
@@ -209,11 +217,14 @@ impl Candidates {
         }
     }
 
-    /// Returns every candidate with its final status, and how many mutants did not compile.
-    pub fn finish(mut self) -> (Vec<Candidate>, usize) {
+    /// Returns every candidate with its final status, and how many did not compile.
+    pub fn finish(
+        mut self,
+        status_of: impl Fn(&Survivor) -> CandidateStatus,
+    ) -> (Vec<Candidate>, usize) {
         for survivor in &self.survivors {
             if let Some(candidate) = &mut self.all[survivor.candidate] {
-                candidate.status = survivor.status();
+                candidate.status = status_of(survivor);
             }
         }
         let total = self.all.len();
@@ -223,10 +234,7 @@ impl Candidates {
     }
 }
 
-fn grade_wrong(
-    runner: &TestRunner<'_>,
-    solution: &Solution,
-) -> Result<Vec<GradedFailure>, Failure> {
+fn grade_wrong(runner: &TestRunner<'_>, solution: &Solution) -> Result<Vec<Graded>, Failure> {
     let problem = runner.grader.problem;
     let name = problem.relative(&solution.path);
     let mut program = None;
@@ -238,22 +246,30 @@ fn grade_wrong(
     }
     let mut graded = Vec::new();
     for (group, verdicts) in declared_failures(problem, solution) {
+        let should_be_slow = verdicts.contains(&Verdict::Tle);
         let mut candidate = Candidate {
             solution: name.clone(),
             kind: CandidateKind::DeclaredWrong { group, verdicts },
             status: CandidateStatus::Untried,
         };
         let mut survivor = None;
+        let mut climb = None;
         if let Some(program) = &program {
             match runner.run(&name, program, group)? {
                 RunResult::Failed(_) => candidate.status = CandidateStatus::Stopped,
-                RunResult::Passed => survivor = Some(program.clone()),
+                RunResult::Passed(passed) => {
+                    survivor = Some(program.clone());
+                    if should_be_slow {
+                        climb = Some(runner.climb_from(program, &passed)?);
+                    }
+                }
                 RunResult::OutOfTime => {}
             }
         }
-        graded.push(GradedFailure {
+        graded.push(Graded {
             candidate,
             survivor,
+            climb,
         });
     }
     Ok(graded)

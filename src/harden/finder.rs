@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::survivor::Survivor;
-use super::{CLEARLY_SLOW, CandidateKind, Options};
+use super::{CLEARLY_SLOW, CandidateKind, CandidateStatus, Options};
 use crate::base::error::Failure;
 use crate::base::parallel;
 use crate::base::progress::Event;
@@ -50,7 +50,9 @@ impl<'a> TestFinder<'a> {
         let context = oracle.tools.context;
         let problem = oracle.tools.problem;
         let groups = stress::groups(problem, None)?;
-        let any_group = InputStream::new(oracle, groups, options.seed).cached();
+        let any_group = InputStream::new(oracle, groups, options.seed)
+            .with_tricky()
+            .cached();
         if let Err(empty) = any_group.check_not_empty() {
             let warning = format!(
                 "{}, so `harden` can check its tests but cannot add any",
@@ -59,7 +61,11 @@ impl<'a> TestFinder<'a> {
             context.progress.send(Event::Warning(&warning));
         }
         let by_group = (0..problem.groups.len())
-            .map(|group| InputStream::new(oracle, vec![group], options.seed).cached())
+            .map(|group| {
+                InputStream::new(oracle, vec![group], options.seed)
+                    .with_tricky()
+                    .cached()
+            })
             .collect();
         Ok(Self {
             context,
@@ -110,15 +116,37 @@ impl<'a> TestFinder<'a> {
         }
     }
 
-    fn is_active(&self, survivor: &Survivor) -> bool {
+    pub fn status(&self, survivor: &Survivor) -> CandidateStatus {
+        if let Some(test) = survivor.caught_by() {
+            return CandidateStatus::Caught(test);
+        }
+        let runs = survivor.search().runs;
+        let is_declared = matches!(survivor.kind, CandidateKind::DeclaredWrong { .. });
+        // A declared failure with no test is a finding, however little was tried.
+        if runs == 0 && self.is_active(survivor) && !is_declared {
+            return CandidateStatus::Unsearched;
+        }
+        CandidateStatus::Survived(runs)
+    }
+
+    pub fn is_active(&self, survivor: &Survivor) -> bool {
         !survivor.is_caught() && survivor.search().reached < self.last_number(survivor)
     }
 
     fn advance(&self, survivor: &Survivor, until: u64, budget: Budget<'_>) -> Result<(), Failure> {
+        if Instant::now() >= budget.deadline {
+            return Ok(());
+        }
         let until = until.min(self.last_number(survivor));
         let stream = self.stream(survivor);
         self.with_target(survivor, |target| {
-            survivor.search().advance(target, stream, until, budget)
+            let mut search = survivor.search();
+            search.advance(target, stream, until, budget)?;
+            let Some(climb) = &survivor.climb else {
+                return Ok(());
+            };
+            let mut climb = climb.lock().unwrap_or_else(PoisonError::into_inner);
+            climb.advance(&mut search, target, stream, budget.deadline)
         })
     }
 

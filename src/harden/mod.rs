@@ -6,6 +6,7 @@ mod finder;
 mod mutation;
 mod runner;
 mod solutions;
+mod submissions;
 mod survivor;
 
 use std::time::{Duration, Instant};
@@ -17,8 +18,8 @@ use crate::base::progress::Event;
 use crate::base::verdict::Verdict;
 use crate::context::Context;
 use crate::generator;
-use crate::grader::{CaseJudge, Grader};
-use crate::problem::Problem;
+use crate::grader::{CaseJudge, Grader, Submission};
+use crate::problem::{Problem, Solution};
 use crate::stress::{Counterexample, Oracle};
 use candidates::Candidates;
 use finder::TestFinder;
@@ -26,7 +27,8 @@ use runner::TestRunner;
 
 /// A TLE counts only if the program needs this many times the limit. Less could be chance.
 const CLEARLY_SLOW: u32 = 2;
-/// The share of the time for grading mutants. The rest is for stress testing those that survive.
+/// The share of the time for grading mutants or submissions. The rest is for stress testing those
+/// that survive.
 const GRADING_SHARE: f64 = 0.6;
 /// The share of the time that the solutions declared wrong get before any mutant is made.
 const WRONG_SHARE: f64 = 0.4;
@@ -41,11 +43,13 @@ pub(crate) struct Options<'a> {
     pub mutants: bool,
     /// If this is not empty, only the solutions whose names contain one of these are used.
     pub only: &'a [String],
+    /// If there are any, these are used in place of the setter's solutions and their mutants.
+    pub submissions: &'a [Submission],
 }
 
 /// A program that the tests should stop.
 pub(crate) struct Candidate {
-    /// The solution's name in `problem.yaml`.
+    /// The solution's name in `problem.yaml`, or the submission's.
     pub solution: String,
     pub kind: CandidateKind,
     pub status: CandidateStatus,
@@ -62,6 +66,8 @@ pub(crate) enum CandidateKind {
         kind: MutationKind,
         diff: Diff,
     },
+    /// A contestant's program, which may well be right.
+    Submission,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -72,6 +78,8 @@ pub(crate) enum CandidateStatus {
     Caught(usize),
     /// It passed this many fresh inputs too.
     Survived(u64),
+    /// It passes the problem's tests, and the time ran out before it got any fresh input.
+    Unsearched,
     /// The time ran out before it was graded.
     Untried,
 }
@@ -79,6 +87,8 @@ pub(crate) enum CandidateStatus {
 pub(crate) struct Report {
     pub candidates: Vec<Candidate>,
     pub not_compiled: usize,
+    /// Some candidate was not graded, or did not get all its tries.
+    pub out_of_time: bool,
     /// A few tests that together stop every candidate that is [`CandidateStatus::Caught`].
     pub tests: Vec<Counterexample>,
     pub regressions: Vec<Regression>,
@@ -97,7 +107,11 @@ pub(crate) fn harden(
     problem: &Problem,
     options: &Options<'_>,
 ) -> Result<Report, Failure> {
-    let solutions = solutions::chosen(problem, options.only)?;
+    let solutions = if options.submissions.is_empty() {
+        solutions::chosen(problem, options.only)?
+    } else {
+        Vec::new()
+    };
     let tests = generator::ensure(context, problem)?.tests;
     let began = Instant::now();
     let grader = Grader::new(context, problem, &tests);
@@ -110,32 +124,66 @@ pub(crate) fn harden(
     let runner = TestRunner::new(&grader, deadline);
 
     let mut candidates = Candidates::default();
-    candidates.add_wrong(&runner, &solutions)?;
-    let wrong_share = if options.mutants { WRONG_SHARE } else { 1.0 };
-    finder.search(
-        &mut candidates.survivors,
-        part_way_to(deadline, wrong_share),
-    )?;
-    if options.mutants {
-        candidates.add_mutants(&runner, &solutions, options.seed)?;
-    }
-    loop {
-        candidates.grade_mutants(&runner, part_way_to(deadline, GRADING_SHARE))?;
+    if options.submissions.is_empty() {
+        let with_mutants = options.mutants.then_some(options.seed);
+        search_solutions(
+            &mut candidates,
+            &mut finder,
+            &runner,
+            &solutions,
+            with_mutants,
+        )?;
+    } else {
+        // Grading a large class could take all the time, and leave none for new inputs.
+        let grading = TestRunner::new(&grader, part_way_to(deadline, GRADING_SHARE));
+        submissions::add(&mut candidates, &grading, options.submissions)?;
         finder.search(&mut candidates.survivors, deadline)?;
-        if !candidates.has_ungraded() || Instant::now() >= deadline {
-            break;
-        }
     }
     let tests = choice::choose(&finder, &mut candidates.survivors)?;
     let regressions = choice::regressions(&grader.judge, &oracle, &tests)?;
     context.progress.send(Event::Idle);
-    let (candidates, not_compiled) = candidates.finish();
+    let is_unfinished = candidates
+        .survivors
+        .iter()
+        .any(|survivor| finder.is_active(survivor));
+    let (candidates, not_compiled) = candidates.finish(|survivor| finder.status(survivor));
+    let has_untried = candidates
+        .iter()
+        .any(|candidate| candidate.status == CandidateStatus::Untried);
     Ok(Report {
         candidates,
         not_compiled,
+        out_of_time: is_unfinished || has_untried,
         tests,
         regressions,
     })
+}
+
+/// Mutants are made only if there is a `mutant_seed`, which decides their order.
+fn search_solutions(
+    candidates: &mut Candidates,
+    finder: &mut TestFinder<'_>,
+    runner: &TestRunner<'_>,
+    solutions: &[Solution],
+    mutant_seed: Option<u64>,
+) -> Result<(), Failure> {
+    let deadline = runner.deadline;
+    candidates.add_wrong(runner, solutions)?;
+    let Some(seed) = mutant_seed else {
+        return finder.search(&mut candidates.survivors, deadline);
+    };
+    finder.search(
+        &mut candidates.survivors,
+        part_way_to(deadline, WRONG_SHARE),
+    )?;
+    candidates.add_mutants(runner, solutions, seed)?;
+    loop {
+        candidates.grade_mutants(runner, part_way_to(deadline, GRADING_SHARE))?;
+        finder.search(&mut candidates.survivors, deadline)?;
+        if !candidates.has_ungraded() || Instant::now() >= deadline {
+            return Ok(());
+        }
+    }
 }
 
 /// The moment at which `share` of the time left before `deadline` will have passed.

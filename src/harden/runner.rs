@@ -4,7 +4,7 @@
 //! fails, but never whether it fails.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::Instant;
 
@@ -12,16 +12,20 @@ use crate::base::error::Error;
 use crate::base::verdict::Verdict;
 use crate::grader::{Grader, Prepared, TestResult};
 use crate::program::Program;
+use crate::stress::Climb;
 
 pub(super) enum RunResult {
     Failed(Box<TestResult>),
-    Passed,
+    Passed(PassedTests),
     OutOfTime,
 }
 
+/// The CPU time, in milliseconds, on each test that a program has passed.
+pub(super) type PassedTests = HashMap<usize, f64>;
+
 pub(super) struct TestRunner<'a> {
     pub grader: &'a Grader<'a>,
-    deadline: Instant,
+    pub deadline: Instant,
     stats: Vec<TestStats>,
 }
 
@@ -54,7 +58,7 @@ impl<'a> TestRunner<'a> {
         program: &Program,
         group: Option<usize>,
     ) -> Result<RunResult, Error> {
-        self.resume(name, program, group, &mut HashSet::new(), self.deadline)
+        self.resume(name, program, group, &mut PassedTests::new(), self.deadline)
     }
 
     /// Works as [`Self::run`] does, but stops at `until`. It skips the tests in `passed` and adds
@@ -64,12 +68,12 @@ impl<'a> TestRunner<'a> {
         name: &str,
         program: &Program,
         group: Option<usize>,
-        passed: &mut HashSet<usize>,
+        passed: &mut PassedTests,
         until: Instant,
     ) -> Result<RunResult, Error> {
         let tests = self.grader.tests;
         let mut order: Vec<_> = (0..tests.len())
-            .filter(|test| !passed.contains(test))
+            .filter(|test| !passed.contains_key(test))
             .collect();
         if let Some(group) = group {
             order.retain(|&test| tests[test].group == group);
@@ -94,8 +98,23 @@ impl<'a> TestRunner<'a> {
                 self.stats[test].programs_stopped.fetch_add(1, Relaxed);
                 return Ok(RunResult::Failed(Box::new(result)));
             }
-            passed.insert(test);
+            passed.insert(test, result.cpu_ms);
         }
-        Ok(RunResult::Passed)
+        Ok(RunResult::Passed(std::mem::take(passed)))
+    }
+
+    /// Returns a climb that starts from the secret tests on which `program` was slowest.
+    pub fn climb_from(&self, program: &Program, passed: &PassedTests) -> Result<Climb, Error> {
+        let grader = self.grader;
+        let mut slowest: Vec<_> = passed.iter().collect();
+        slowest.retain(|(test, _)| !grader.problem.groups[grader.tests[**test].group].is_samples());
+        slowest.sort_by(|a, b| b.1.total_cmp(a.1).then(a.0.cmp(b.0)));
+        let mut climb = Climb::default();
+        for (&index, cpu_ms) in slowest.into_iter().take(Climb::INPUTS_KEPT) {
+            let test = &grader.tests[index];
+            let limit = grader.judge.time_limit(program, test.group);
+            climb.offer_test(test, cpu_ms / 1e3 / limit.as_secs_f64())?;
+        }
+        Ok(climb)
     }
 }

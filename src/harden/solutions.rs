@@ -153,7 +153,7 @@ impl Original {
             return Ok(None);
         };
         match runner.run(&original.name, &program, None)? {
-            RunResult::Passed => original.program = Some(program),
+            RunResult::Passed(_) => original.program = Some(program),
             RunResult::OutOfTime => {}
             RunResult::Failed(test) => {
                 let why = format!(

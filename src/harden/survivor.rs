@@ -2,10 +2,10 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::{Candidate, CandidateKind, CandidateStatus};
+use super::{Candidate, CandidateKind};
 use crate::base::verdict::Verdict;
 use crate::program::Program;
-use crate::stress::Search;
+use crate::stress::{Climb, Search};
 
 pub(super) struct Survivor {
     /// Its index among the candidates.
@@ -16,6 +16,8 @@ pub(super) struct Survivor {
     /// The solution that a mutant was made from.
     pub original: Option<Program>,
     search: Mutex<Search>,
+    /// A program that should be too slow also climbs toward slower inputs.
+    pub climb: Option<Mutex<Climb>>,
     /// For each new test that it has run on, whether it fails that test.
     pub stopped_by: Vec<bool>,
 }
@@ -31,7 +33,7 @@ impl Survivor {
             CandidateKind::DeclaredWrong { verdicts, .. } => verdicts
                 .iter()
                 .all(|verdict| matches!(verdict, Verdict::Tle | Verdict::Mle)),
-            CandidateKind::Mutant { .. } => false,
+            CandidateKind::Mutant { .. } | CandidateKind::Submission => false,
         };
         Self {
             candidate: index,
@@ -40,15 +42,14 @@ impl Survivor {
             program,
             original,
             search: Mutex::new(Search::of_large_inputs(needs_large_inputs)),
+            climb: None,
             stopped_by: Vec::new(),
         }
     }
 
-    pub fn status(&self) -> CandidateStatus {
-        match self.stopped_by.iter().position(|stops| *stops) {
-            Some(test) => CandidateStatus::Caught(test),
-            None => CandidateStatus::Survived(self.search().runs),
-        }
+    /// The index of the first new test that it fails.
+    pub fn caught_by(&self) -> Option<usize> {
+        self.stopped_by.iter().position(|stops| *stops)
     }
 
     pub fn is_caught(&self) -> bool {
@@ -63,7 +64,7 @@ impl Survivor {
     pub fn group(&self) -> Option<usize> {
         match self.kind {
             CandidateKind::DeclaredWrong { group, .. } => group,
-            CandidateKind::Mutant { .. } => None,
+            CandidateKind::Mutant { .. } | CandidateKind::Submission => None,
         }
     }
 }

@@ -25,6 +25,10 @@ pub(crate) enum InputOrigin {
     Packed,
     /// It is the edge case with this label.
     Edge(String),
+    /// It is from the idea of `tricky` with this label.
+    Tricky(String),
+    /// It was made from a slow input, to be slower still.
+    Climbed,
     /// It is the output of this command.
     Generator(String),
     /// It is the test or the file with this name.
@@ -74,6 +78,8 @@ impl InputOrigin {
             Self::Listed => "a listed input".into(),
             Self::Packed => "an exhaustive input".into(),
             Self::Edge(label) => format!("the edge case {label}").into(),
+            Self::Tricky(label) => format!("the tricky case {label}").into(),
+            Self::Climbed => "a search for slow inputs".into(),
             Self::Generator(command) => format!("the output of `{command}`").into(),
             Self::Stored(name) => name.into(),
         }

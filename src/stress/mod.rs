@@ -1,5 +1,6 @@
 //! Runs a submission against the reference on fresh inputs, and shrinks the first one that fails.
 
+mod climb;
 mod counts;
 mod input;
 mod listing;
@@ -9,11 +10,13 @@ mod search;
 mod shrink;
 mod stored;
 mod stream;
+mod tricky;
 mod words;
 
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+pub(crate) use climb::Climb;
 pub(crate) use input::{Counterexample, FreshInput};
 pub(crate) use listing::Extent;
 pub(crate) use oracle::{Oracle, RunOutcome};

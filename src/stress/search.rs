@@ -4,7 +4,7 @@
 //! would apply them. So the result and the count of runs do not depend on the number of threads.
 
 use std::collections::{BTreeMap, HashSet};
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::input::{Counterexample, FreshInput, Unanswered};
@@ -75,6 +75,8 @@ pub(crate) struct Search {
     pub runs: u64,
     pub unanswered: Option<UnansweredInputs>,
     pub found: Option<Counterexample>,
+    /// Among large inputs, the one that the program passed most slowly, with its share of the limit.
+    pub(super) slowest: Option<(Arc<FreshInput>, f64)>,
     seen: HashSet<InputId>,
     /// Inputs of this length or more are too large for the brute force.
     too_large_from: Option<usize>,
@@ -95,7 +97,7 @@ enum Attempt {
     NoInput(Diagnostic),
     /// The input was a repeat or too large, so nothing was run.
     Skipped(InputId),
-    Ran(InputId, Result<RunOutcome, Failure>),
+    Ran(InputId, Arc<FreshInput>, Result<RunOutcome, Failure>),
     StreamFailed(Failure),
 }
 
@@ -187,14 +189,17 @@ impl Search {
                 self.first_rejection.get_or_insert(rejection);
             }
             // An earlier attempt may have made this one useless while it ran.
-            Attempt::Ran(id, outcome) if self.is_useful(id) => {
+            Attempt::Ran(id, input, outcome) if self.is_useful(id) => {
                 self.seen.insert(id);
+                if let Ok(RunOutcome::Passed { time_used }) = outcome {
+                    self.note_time(input, time_used);
+                }
                 match outcome {
                     Ok(outcome) => self.apply_outcome(outcome, id.length),
                     Err(failure) => self.failure = Some(failure),
                 }
             }
-            Attempt::Ran(id, _) | Attempt::Skipped(id) => {
+            Attempt::Ran(id, ..) | Attempt::Skipped(id) => {
                 let is_new = self.seen.insert(id);
                 if is_new && let Some(unanswered) = &mut self.unanswered {
                     unanswered.count += 1;
@@ -203,7 +208,14 @@ impl Search {
         }
     }
 
-    fn apply_outcome(&mut self, outcome: RunOutcome, input_length: usize) {
+    fn note_time(&mut self, input: Arc<FreshInput>, time_used: f64) {
+        let longest = self.slowest.as_ref().map_or(0.0, |(_, time)| *time);
+        if self.large && time_used > longest {
+            self.slowest = Some((input, time_used));
+        }
+    }
+
+    pub(super) fn apply_outcome(&mut self, outcome: RunOutcome, input_length: usize) {
         match outcome {
             RunOutcome::Passed { .. } => self.runs += 1,
             RunOutcome::Failed(example) => {
@@ -264,7 +276,8 @@ impl<'a> Workers<'a> {
         let id = InputId::of(&input);
         let is_useful = self.queue().search.is_useful(id);
         if is_useful {
-            Attempt::Ran(id, target.run(&input))
+            let outcome = target.run(&input);
+            Attempt::Ran(id, input, outcome)
         } else {
             Attempt::Skipped(id)
         }
@@ -291,7 +304,7 @@ impl Attempt {
     fn is_decisive(&self) -> bool {
         matches!(
             self,
-            Self::StreamFailed(_) | Self::Ran(_, Err(_) | Ok(RunOutcome::Failed(_)))
+            Self::StreamFailed(_) | Self::Ran(_, _, Err(_) | Ok(RunOutcome::Failed(_)))
         )
     }
 }

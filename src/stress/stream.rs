@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use super::input::{FreshInput, InputOrigin};
 use super::listing::{Extent, Listing};
 use super::oracle::Oracle;
+use super::tricky::TrickySources;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Failure;
 use crate::base::rng::Rng;
@@ -54,7 +55,7 @@ struct InputCache {
 pub(crate) struct InputStream<'a> {
     tools: &'a Tools<'a>,
     pub groups: Vec<usize>,
-    seed: u64,
+    pub(super) seed: u64,
     /// The groups' own formats, which make inputs of any size that is asked for.
     scalable: InputSources<'a>,
     /// The recipes with a `where` or a seeded program, which choose their own size.
@@ -64,6 +65,7 @@ pub(crate) struct InputStream<'a> {
     listing: OnceLock<Option<Listing>>,
     edges: OnceLock<Result<Vec<Arc<FreshInput>>, Failure>>,
     cache: Option<Mutex<InputCache>>,
+    pub(super) tricky: TrickySources<'a>,
 }
 
 impl<'a> InputStream<'a> {
@@ -99,6 +101,7 @@ impl<'a> InputStream<'a> {
             listing: OnceLock::new(),
             edges: OnceLock::new(),
             cache: None,
+            tricky: TrickySources::default(),
         }
     }
 
@@ -106,6 +109,14 @@ impl<'a> InputStream<'a> {
     pub fn cached(self) -> Self {
         Self {
             cache: Some(Mutex::default()),
+            ..self
+        }
+    }
+
+    /// Gives some of the random inputs' numbers to the ideas of the `tricky` recipe.
+    pub fn with_tricky(self) -> Self {
+        Self {
+            tricky: TrickySources::new(self.tools, &self.groups),
             ..self
         }
     }
@@ -213,6 +224,11 @@ impl<'a> InputStream<'a> {
                 Err(reason) => return Ok(Err(reason)),
             },
         };
+        self.admit(input)
+    }
+
+    /// Checks an input against its group's description and validators.
+    pub(super) fn admit(&self, input: Arc<FreshInput>) -> Result<InputOrReason, Failure> {
         match self
             .tools
             .admit(Some(input.group), &input.bytes, &input.origin.name())
@@ -242,6 +258,9 @@ impl<'a> InputStream<'a> {
 
     fn random_input(&self, number: u64, large: bool) -> Result<InputOrReason, Failure> {
         let mut rng = Rng::new(self.seed, &["stress", &number.to_string()]);
+        if let Some(input) = self.tricky.input(number, large, &mut rng) {
+            return Ok(Ok(Arc::new(input)));
+        }
         let drawn_tier = rng.below(1 << TIERS.len()).trailing_zeros() as usize;
         let sizes = if large {
             None

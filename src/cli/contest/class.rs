@@ -11,7 +11,7 @@ use crate::context::Context;
 use crate::package::{self, archive, lemon};
 use crate::problem::{Problem, TaskOverrides};
 
-pub(super) struct Class {
+pub(in crate::cli) struct Class {
     pub title: String,
     pub problems: Vec<Problem>,
     pub roster: Roster,

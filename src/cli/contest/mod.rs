@@ -14,7 +14,7 @@ use crate::base::units::counted;
 use crate::base::verdict::Verdict;
 use crate::contest::{Contest, EntryOutcome, ProblemEntry, ResultStore, Standings};
 use crate::{generator, report};
-use class::Class;
+pub(super) use class::Class;
 
 /// The most warnings printed; the reports hold them all.
 const WARNINGS_SHOWN: usize = 50;

@@ -15,9 +15,11 @@ pub(super) struct HardenJson<'a> {
     problem: &'a str,
     ok: bool,
     seed: u64,
+    out_of_time: bool,
     counts: CountsJson,
     wrong: Vec<CandidateJson<'a>>,
     mutants: Vec<CandidateJson<'a>>,
+    submissions: Vec<CandidateJson<'a>>,
     tests: Vec<NewTestJson<'a>>,
     #[serde(rename = "upsets")]
     regressions: &'a [Regression],
@@ -55,6 +57,7 @@ enum KindJson<'a> {
         kind: MutationKind,
         diff: String,
     },
+    Submission {},
 }
 
 #[derive(Serialize)]
@@ -72,7 +75,11 @@ impl<'a> HardenJson<'a> {
         seed: u64,
         ok: bool,
     ) -> Self {
-        let Sorted { wrong, mutants } = Sorted::of(report);
+        let Sorted {
+            wrong,
+            mutants,
+            submissions,
+        } = Sorted::of(report);
         let tests = report
             .tests
             .iter()
@@ -85,18 +92,14 @@ impl<'a> HardenJson<'a> {
             problem: &problem.name,
             ok,
             seed,
+            out_of_time: report.out_of_time,
             counts: CountsJson {
                 mutants: Tally::of(&mutants),
                 not_compiled: report.not_compiled,
             },
-            wrong: wrong
-                .iter()
-                .map(|wrong| CandidateJson::new(problem, wrong))
-                .collect(),
-            mutants: mutants
-                .iter()
-                .map(|mutant| CandidateJson::new(problem, mutant))
-                .collect(),
+            wrong: CandidateJson::all(problem, &wrong),
+            mutants: CandidateJson::all(problem, &mutants),
+            submissions: CandidateJson::all(problem, &submissions),
             tests: tests.collect(),
             regressions: &report.regressions,
         }
@@ -104,6 +107,13 @@ impl<'a> HardenJson<'a> {
 }
 
 impl<'a> CandidateJson<'a> {
+    fn all(problem: &'a Problem, candidates: &[&'a Candidate]) -> Vec<Self> {
+        candidates
+            .iter()
+            .map(|candidate| Self::new(problem, candidate))
+            .collect()
+    }
+
     fn new(problem: &'a Problem, candidate: &'a Candidate) -> Self {
         let kind = match &candidate.kind {
             CandidateKind::DeclaredWrong { group, verdicts } => KindJson::DeclaredWrong {
@@ -115,12 +125,13 @@ impl<'a> CandidateJson<'a> {
                 kind: *kind,
                 diff: anstream::adapter::strip_str(&text::word_diff(diff)).to_string(),
             },
+            CandidateKind::Submission => KindJson::Submission {},
         };
         let (status, test, runs) = match candidate.status {
             CandidateStatus::Stopped => ("stopped", None, None),
             CandidateStatus::Caught(test) => ("caught", Some(test), None),
             CandidateStatus::Survived(runs) => ("survived", None, Some(runs)),
-            CandidateStatus::Untried => ("untried", None, None),
+            CandidateStatus::Untried | CandidateStatus::Unsearched => ("untried", None, None),
         };
         Self {
             solution: &candidate.solution,

@@ -1,5 +1,6 @@
 //! `judge harden`.
 
+mod class;
 mod json;
 mod tally;
 mod text;
@@ -35,6 +36,10 @@ pub(super) struct Args {
     /// Check only the solutions that are declared wrong
     #[arg(long)]
     no_mutants: bool,
+    /// Stress test a class's accepted programs instead: a folder of sources, or a class as `judge
+    /// contest` takes it
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["solutions", "no_mutants"])]
+    submissions: Option<PathBuf>,
     /// Also list the mutants that the tests catch
     #[arg(long)]
     all: bool,
@@ -44,17 +49,25 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
-    let context = &shell.context(std::slice::from_ref(&args.problem), &[])?;
+    let context = &shell.context(
+        std::slice::from_ref(&args.problem),
+        args.submissions.as_slice(),
+    )?;
     let problem = package::open(context, &args.problem)?;
     if args.save {
         stress::check_savable(&problem)?;
     }
+    let submissions = match &args.submissions {
+        Some(path) => class::read(shell, context, &args.problem, &problem, path)?,
+        None => Vec::new(),
+    };
     let options = Options {
         seed: args.seed.unwrap_or(problem.seed),
         duration: args.duration,
         tries: args.tries,
         mutants: !args.no_mutants,
         only: &args.solutions,
+        submissions: &submissions,
     };
     let report = harden::harden(context, &problem, &options)?;
     text::show(shell, &problem, &report, args.all);

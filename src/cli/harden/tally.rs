@@ -3,17 +3,24 @@
 use crate::harden::{Candidate, CandidateKind, CandidateStatus, Report};
 
 /// The candidates by their kind.
+#[derive(Default)]
 pub(super) struct Sorted<'a> {
     pub wrong: Vec<&'a Candidate>,
     pub mutants: Vec<&'a Candidate>,
+    pub submissions: Vec<&'a Candidate>,
 }
 
 impl<'a> Sorted<'a> {
     pub fn of(report: &'a Report) -> Self {
-        let candidates = report.candidates.iter();
-        let (mutants, wrong) = candidates
-            .partition(|candidate| matches!(candidate.kind, CandidateKind::Mutant { .. }));
-        Self { wrong, mutants }
+        let mut sorted = Self::default();
+        for candidate in &report.candidates {
+            match candidate.kind {
+                CandidateKind::DeclaredWrong { .. } => sorted.wrong.push(candidate),
+                CandidateKind::Mutant { .. } => sorted.mutants.push(candidate),
+                CandidateKind::Submission => sorted.submissions.push(candidate),
+            }
+        }
+        sorted
     }
 }
 
@@ -34,7 +41,7 @@ impl Tally {
                 CandidateStatus::Stopped => tally.stopped += 1,
                 CandidateStatus::Caught(_) => tally.caught += 1,
                 CandidateStatus::Survived(_) => tally.survived += 1,
-                CandidateStatus::Untried => tally.untried += 1,
+                CandidateStatus::Untried | CandidateStatus::Unsearched => tally.untried += 1,
             }
         }
         tally

@@ -1,5 +1,7 @@
 //! What `judge harden` shows on the terminal.
 
+use std::collections::BTreeMap;
+
 use super::tally::{Sorted, Tally};
 use crate::base::units::counted;
 use crate::cli::style::{self, paint};
@@ -7,31 +9,66 @@ use crate::cli::{Shell, results};
 use crate::harden::{Candidate, CandidateKind, CandidateStatus, Diff, Report};
 use crate::problem::Problem;
 
+/// Fewer submissions than this can share a mistake by chance.
+const FEWEST_SHARING: usize = 3;
+
 /// With `all`, the mutants that the tests stop are listed too.
 pub(super) fn show(shell: &Shell, problem: &Problem, report: &Report, all: bool) {
     let sorted = Sorted::of(report);
+    if report.out_of_time {
+        shell.say(out_of_time(report));
+    }
     show_candidates(shell, problem, &sorted, all);
     show_tests(shell, problem, report);
+    warn_of_shared_failures(shell, &sorted);
     shell.say(summary(&sorted, report.not_compiled));
+}
+
+fn out_of_time(report: &Report) -> String {
+    let candidates: Vec<_> = report.candidates.iter().collect();
+    let what = match Tally::of(&candidates).untried {
+        0 => "not every program got its --tries".to_owned(),
+        untried => format!(
+            "{untried} of {} got no new input",
+            counted(candidates.len(), "program")
+        ),
+    };
+    let heading = paint(
+        style::WARNING,
+        "The time ran out, so this result is incomplete",
+    );
+    format!("{heading}: {what}. Give a longer --duration.\n")
 }
 
 fn show_candidates(shell: &Shell, problem: &Problem, sorted: &Sorted<'_>, all: bool) {
     let mut stopped = Vec::new();
     let mut survived = Vec::new();
+    let mut unsearched = Vec::new();
     let mut caught = Vec::new();
     for &mutant in &sorted.mutants {
         match mutant.status {
             CandidateStatus::Stopped if all => stopped.push(mutant),
             CandidateStatus::Survived(_) => survived.push(mutant),
+            CandidateStatus::Unsearched => unsearched.push(mutant),
             CandidateStatus::Caught(_) => caught.push(mutant),
             CandidateStatus::Stopped | CandidateStatus::Untried => {}
         }
     }
+    let mut wrong_submissions = sorted.submissions.clone();
+    wrong_submissions.retain(|submission| caught_by(submission).is_some());
     for (title, candidates) in [
         ("Solutions declared wrong", &sorted.wrong),
         ("Mutants that the tests catch", &stopped),
         ("Mutants with no known difference", &survived),
+        (
+            "Mutants that pass the tests and got no new input",
+            &unsearched,
+        ),
         ("Mutants that pass the tests and fail a new one", &caught),
+        (
+            "Accepted submissions that fail a new test",
+            &wrong_submissions,
+        ),
     ] {
         if candidates.is_empty() {
             continue;
@@ -60,6 +97,11 @@ fn row(problem: &Problem, candidate: &Candidate) -> [String; 3] {
             let location = format!("{}:{}", candidate.solution, diff.line);
             [status, paint(style::PLAIN, location), word_diff(diff)]
         }
+        CandidateKind::Submission => [
+            status,
+            paint(style::PLAIN, &candidate.solution),
+            String::new(),
+        ],
     }
 }
 
@@ -71,13 +113,13 @@ fn status_cell(candidate: &Candidate) -> String {
         CandidateStatus::Survived(runs) => {
             let look = match candidate.kind {
                 CandidateKind::DeclaredWrong { .. } => style::BAD,
-                CandidateKind::Mutant { .. } => style::DIM,
+                CandidateKind::Mutant { .. } | CandidateKind::Submission => style::DIM,
             };
             let inputs = counted(runs as usize, "more input");
             paint(look, format_args!("passes {inputs}"))
         }
         CandidateStatus::Stopped => paint(style::GOOD, "stopped"),
-        CandidateStatus::Untried => paint(style::DIM, "not reached"),
+        CandidateStatus::Untried | CandidateStatus::Unsearched => paint(style::DIM, "not reached"),
     }
 }
 
@@ -123,14 +165,57 @@ fn show_tests(shell: &Shell, problem: &Problem, report: &Report) {
     }
 }
 
-fn summary(sorted: &Sorted<'_>, not_compiled: usize) -> String {
-    let mut summary = summary_line(&sorted.wrong, "declared failure", "with no test found");
-    if !sorted.mutants.is_empty() {
-        summary += "\n";
-        summary += &summary_line(&sorted.mutants, "mutant", "with no known difference");
-        if not_compiled > 0 {
-            summary += &format!(" ({not_compiled} more did not compile)");
+fn caught_by(candidate: &Candidate) -> Option<usize> {
+    match candidate.status {
+        CandidateStatus::Caught(test) => Some(test),
+        _ => None,
+    }
+}
+
+/// When most of a class fails one input, the mistake is more likely the setter's.
+fn warn_of_shared_failures(shell: &Shell, sorted: &Sorted<'_>) {
+    let tally = Tally::of(&sorted.submissions);
+    let accepted = tally.caught + tally.survived;
+    let mut failures: BTreeMap<usize, usize> = BTreeMap::new();
+    for test in sorted
+        .submissions
+        .iter()
+        .filter_map(|submission| caught_by(submission))
+    {
+        *failures.entry(test).or_default() += 1;
+    }
+    for (test, count) in failures {
+        if count >= FEWEST_SHARING && 2 * count > accepted {
+            shell.terminal.warn(&format!(
+                "{count} of {accepted} accepted submissions fail new test {}; \
+                 check that the statement allows its input, and that the reference is right",
+                test + 1
+            ));
         }
+    }
+}
+
+fn summary(sorted: &Sorted<'_>, not_compiled: usize) -> String {
+    let mut lines = Vec::new();
+    let has_only_solutions = sorted.submissions.is_empty();
+    if has_only_solutions {
+        lines.push(summary_line(
+            &sorted.wrong,
+            "declared failure",
+            "with no test found",
+        ));
+    }
+    for (candidates, noun) in [
+        (&sorted.mutants, "mutant"),
+        (&sorted.submissions, "submission"),
+    ] {
+        if !candidates.is_empty() {
+            lines.push(summary_line(candidates, noun, "with no known difference"));
+        }
+    }
+    let mut summary = lines.join("\n");
+    if not_compiled > 0 {
+        summary += &format!(" ({not_compiled} more did not compile)");
     }
     summary
 }

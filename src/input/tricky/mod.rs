@@ -11,6 +11,7 @@ mod lists;
 mod model;
 mod nearby;
 mod primes;
+mod reshape;
 mod scene;
 mod sizes;
 mod skeleton;
@@ -98,6 +99,11 @@ impl<'a> Tricky<'a> {
     /// A valid input that differs from `input` in one value, if one is found.
     pub fn nearby(&self, input: &Input, rng: &mut Rng) -> Option<Input> {
         nearby::nearby(&self.survey, input, rng)
+    }
+
+    /// A valid input of the same sizes as `input`, in which one or two variables have a new shape.
+    pub fn reshaped(&self, input: &Input, rng: &mut Rng) -> Option<Input> {
+        reshape::reshaped(&self.survey, input, rng)
     }
 
     /// A valid input that follows the pattern of `input`, with larger sizes or values.

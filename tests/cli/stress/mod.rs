@@ -1,5 +1,7 @@
 //! `judge stress` and `judge harden`.
 
+mod classes;
+mod climbing;
 mod hardening;
 mod planted;
 mod saving;
