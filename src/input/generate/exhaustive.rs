@@ -1,5 +1,6 @@
 //! Lists every value of a small domain.
 
+use super::size;
 use crate::base::diagnostic::Diagnostic;
 use crate::input::bounds::interval::Interval;
 use crate::input::bounds::propagate::propagate;
@@ -49,7 +50,12 @@ pub(crate) fn exhaustive(format: &Format) -> Result<Vec<Input>, Diagnostic> {
     );
     match list(format, MAX_VALUES, MAX_TESTS, false) {
         Some(inputs) if inputs.is_empty() => Err(Diagnostic::new("no input is possible")),
-        Some(inputs) => Ok(inputs),
+        Some(inputs) => {
+            for input in &inputs {
+                size::check_fixed_text(format, input)?;
+            }
+            Ok(inputs)
+        }
         None => {
             let message = format!("the domain is too large for `exhaustive`: {limits}");
             Err(Diagnostic::new(message).help(help))

@@ -7,3 +7,4 @@ pub(crate) mod guide;
 pub(crate) mod plan;
 pub(crate) mod sample;
 pub(crate) mod sample_rows;
+mod size;

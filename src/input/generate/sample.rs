@@ -3,6 +3,7 @@
 
 use super::guide::Guide;
 use super::plan::{Plan, Scale};
+use super::size::Size;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::rng::Rng;
 use crate::input::bounds::interval::Interval;
@@ -29,8 +30,10 @@ pub(crate) struct Sampler<'a> {
     pub env: Env,
     pub failures_left: u64,
     pub guide: Option<&'a mut dyn Guide>,
-    /// How many numbers and characters this attempt has made.
-    made: usize,
+    /// What this attempt has made.
+    pub(super) made: Size,
+    /// How many times the present block is expected to be made at about its present size.
+    pub(super) copies: usize,
 }
 
 /// One form of a block, made ready for many rows.
@@ -100,7 +103,8 @@ pub(crate) fn sample_guided<'a>(
         env: format.new_env(),
         failures_left: budget,
         guide,
-        made: 0,
+        made: Size::default(),
+        copies: 1,
     };
     let known = derive::intervals(format).map_err(SampleError::Fatal)?;
     let mut attempt = 0;
@@ -118,7 +122,7 @@ pub(crate) fn sample_guided<'a>(
             Err(error) => sampler.count_failure(error)?,
         }
         attempt += 1;
-        wasted += std::mem::take(&mut sampler.made);
+        wasted += std::mem::take(&mut sampler.made).items;
         // The size or the spread that was aimed for may be the obstacle.
         if attempt >= 4 {
             sampler.plan.spread = Spread::Wide;
@@ -168,20 +172,14 @@ impl Sampler<'_> {
         Ok(())
     }
 
-    /// Counts `amount` more numbers for `id`, before they take any memory.
-    pub fn count_items(&mut self, id: VarId, amount: usize) -> Result<(), SampleError> {
-        self.made = self.made.saturating_add(amount);
-        if self.made <= LARGEST_INPUT {
-            return Ok(());
-        }
-        let var = &self.format.vars[id];
-        let message = format!(
-            "with `{}` an input can exceed the limit of {LARGEST_INPUT} numbers and characters",
-            var.name
-        );
-        let help =
-            "bound the sizes together, as in `total: { n: 10^6 }` or `require: [n*m <= 10^6]`";
-        Err(SampleError::Fatal(var.node.error(message).help(help)))
+    /// Counts a part of `id`, before it takes any memory.
+    pub(super) fn count_size(&mut self, id: VarId, part: Size) -> Result<(), SampleError> {
+        self.made = self.made.plus(part);
+        self.made
+            .check(self.format, id)
+            .map_err(SampleError::Fatal)?;
+        part.check_copies(self.copies, self.format, id)
+            .map_err(SampleError::Fatal)
     }
 
     /// `outer` has a single value for each integer outside the block. A block that is `alone`
@@ -293,7 +291,7 @@ impl Sampler<'_> {
         domain: &dyn Domain,
         relaxed: bool,
     ) -> Result<Value, SampleError> {
-        self.count_items(id, domain.element_count(&self.env))?;
+        self.count_size(id, Size::of_items(domain.element_count(&self.env)))?;
         let var = &self.format.vars[id];
         let pick = self.pick(id, relaxed && var.parent.is_some());
         let spread = if relaxed {

@@ -2,6 +2,7 @@
 
 use super::plan::Split;
 use super::sample::{PreparedForm, Sampler};
+use super::size::{Forecast, Size};
 use crate::input::bounds::interval::Interval;
 use crate::input::bounds::propagate::Rule;
 use crate::input::codec::tally::{Repeats, Tally};
@@ -71,15 +72,41 @@ impl Sampler<'_> {
             .expr
             .eval(&self.env.numbers)
             .and_then(|count| usize::try_from(count).ok());
-        let fields = rows.block.vars.len().max(1);
-        self.count_items(id, asked.unwrap_or(0).saturating_mul(fields))?;
+        self.count_size(id, Size::of_rows(rows, asked.unwrap_or(0)))?;
         let count = rows.count.get(&self.env.numbers)?;
         let mut table = Table::new(rows.block.vars.len());
         if count == 0 {
             return Ok(Value::Rows(Box::new(table)));
         }
+        if table.cells.try_reserve(count * table.width).is_err() {
+            let var = &self.format.vars[id];
+            let message = format!(
+                "there is not enough memory for {count} rows of `{}`",
+                var.name
+            );
+            let help = "allow fewer rows, or give the judge more memory";
+            return Err(SampleError::Fatal(var.node.error(message).help(help)));
+        }
 
-        table.cells.reserve(count * table.width);
+        let outer_copies = self.copies;
+        let aims_for_largest = matches!(self.plan.size, TargetSize::Max | TargetSize::NearMax);
+        if aims_for_largest && rows.totals.is_empty() {
+            self.copies = outer_copies.saturating_mul(count);
+        }
+        let filled = self.fill_table(id, rows, outer, count, &mut table);
+        self.copies = outer_copies;
+        filled?;
+        Ok(Value::Rows(Box::new(table)))
+    }
+
+    fn fill_table(
+        &mut self,
+        id: VarId,
+        rows: &Rows,
+        outer: &[Interval],
+        count: usize,
+        table: &mut Table,
+    ) -> Result<(), SampleError> {
         let mut forms = self.prepare_forms(id, rows, outer, count)?;
         let budgets: Vec<_> = rows
             .totals
@@ -100,7 +127,9 @@ impl Sampler<'_> {
             ATTEMPTS
         };
         let mut row = vec![Value::Absent; table.width];
+        let mut forecast = Forecast::new(rows, count);
         for index in 0..count {
+            let made_before = self.made;
             for attempt in 1.. {
                 let guide = self.guide.as_mut();
                 let guided = guide.and_then(|guide| guide.begin_row(id, index, count, forms.len()));
@@ -144,8 +173,23 @@ impl Sampler<'_> {
                 self.count_failure(error)?;
             }
             self.failures_left += FAILURES_PER_ROW;
+            self.count_row(id, table.forms[index].into(), made_before, &mut forecast)?;
         }
-        Ok(Value::Rows(Box::new(table)))
+        Ok(())
+    }
+
+    /// Counts a finished row of this `form`, and refuses rows that will turn out too large.
+    fn count_row(
+        &mut self,
+        id: VarId,
+        form: usize,
+        made_before: Size,
+        forecast: &mut Forecast,
+    ) -> Result<(), SampleError> {
+        self.made = self.made.plus(forecast.extra_words(form));
+        let row = self.made.minus(made_before);
+        let size = forecast.add_row(row).unwrap_or(self.made);
+        size.check(self.format, id).map_err(SampleError::Fatal)
     }
 
     /// Each form that can occur. A plan that picks a form of the rows `id` gets only that one.
