@@ -14,6 +14,8 @@ const OPTIONS: Options = Options::ENABLE_MATH
     .union(Options::ENABLE_TABLES)
     .union(Options::ENABLE_STRIKETHROUGH);
 const ALLOWED_LINK_PREFIXES: [&str; 4] = ["http://", "https://", "mailto:", "#"];
+/// Finding the line of each warning takes a pass over the statement.
+const MOST_WARNINGS: usize = 100;
 
 /// An event, and the bytes of the source that it comes from.
 type SpannedEvent<'a> = (Event<'a>, Range<usize>);
@@ -37,6 +39,7 @@ pub(super) fn render(path: &Path, source: &str) -> Result<RenderedMarkdown, Diag
         path,
         source,
         warnings: Vec::new(),
+        picture_bytes: 0,
     };
     Ok(RenderedMarkdown {
         title,
@@ -90,6 +93,7 @@ struct Renderer<'a> {
     path: &'a Path,
     source: &'a str,
     warnings: Vec<String>,
+    picture_bytes: u64,
 }
 
 impl<'a> Renderer<'a> {
@@ -115,7 +119,7 @@ impl<'a> Renderer<'a> {
             Event::InlineMath(latex) => return formula(latex, DisplayMode::Inline),
             Event::DisplayMath(latex) => return formula(latex, DisplayMode::Block),
             Event::Start(Tag::Image { dest_url, .. }) => {
-                *dest_url = picture::data_url(self.path, dest_url)?.into();
+                *dest_url = picture::data_url(self.path, dest_url, &mut self.picture_bytes)?.into();
             }
             Event::Start(Tag::Link {
                 dest_url,
@@ -136,6 +140,12 @@ impl<'a> Renderer<'a> {
     }
 
     fn warn_of_link(&mut self, url: &str, span: &Range<usize>) {
+        if self.warnings.len() == MOST_WARNINGS {
+            self.warnings.push("more links are left out".to_owned());
+        }
+        if self.warnings.len() > MOST_WARNINGS {
+            return;
+        }
         let message = format!("the link to `{url}` is left out; a page can link only to the web");
         let warning = self.locate(Diagnostic::new(message), span);
         self.warnings.push(warning.to_string());

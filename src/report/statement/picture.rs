@@ -8,6 +8,8 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::{text, units};
 
 const MAX_BYTES: u64 = 16 * units::MIB;
+/// A picture is embedded each time that it is shown, so each time counts.
+const MAX_TOTAL_BYTES: u64 = 64 * units::MIB;
 const MEDIA_TYPES: [(&str, &str); 6] = [
     ("png", "image/png"),
     ("jpg", "image/jpeg"),
@@ -17,8 +19,13 @@ const MEDIA_TYPES: [(&str, &str); 6] = [
     ("svg", "image/svg+xml"),
 ];
 
-/// Returns the picture that the file `statement` calls `name`, as a `data:` URL.
-pub(super) fn data_url(statement: &Path, name: &str) -> Result<String, Diagnostic> {
+/// Returns the picture that the file `statement` calls `name`, as a `data:` URL. Its size is
+/// added to `total_bytes`.
+pub(super) fn data_url(
+    statement: &Path,
+    name: &str,
+    total_bytes: &mut u64,
+) -> Result<String, Diagnostic> {
     let Some(path) = find_in_folder(statement, name) else {
         let message = format!("there is no picture `{name}` in the problem's folder");
         let help = "pictures are embedded in the page, so put the file in that folder";
@@ -29,6 +36,13 @@ pub(super) fn data_url(statement: &Path, name: &str) -> Result<String, Diagnosti
         return Err(Diagnostic::new(message).help("use PNG, JPEG, GIF, WebP or SVG"));
     };
     let bytes = text::read_bytes(&path, MAX_BYTES)?;
+    *total_bytes += bytes.len() as u64;
+    if *total_bytes > MAX_TOTAL_BYTES {
+        let limit = units::show_size(MAX_TOTAL_BYTES);
+        let message = format!("with `{name}` the pictures exceed the limit of {limit} in one page");
+        let help = "a picture counts each time that it is shown; use fewer or smaller pictures";
+        return Err(Diagnostic::new(message).help(help));
+    }
     let encoded = base64::engine::general_purpose::STANDARD.encode(bytes);
     Ok(format!("data:{media_type};base64,{encoded}"))
 }

@@ -1,12 +1,29 @@
 //! Converts a statement from Markdown to the LaTeX that Kattis's tools take.
 
-use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+use pulldown_cmark::{Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd};
+
+/// What TeX could read as markup in an address, and what an address can hold as `%XX` instead.
+const ENCODED_IN_ADDRESS: &AsciiSet = &CONTROLS
+    .add(b' ')
+    .add(b'"')
+    .add(b'$')
+    .add(b'<')
+    .add(b'>')
+    .add(b'\\')
+    .add(b'^')
+    .add(b'`')
+    .add(b'{')
+    .add(b'|')
+    .add(b'}');
+/// Other schemes, such as `run:`, make a PDF reader open files or start programs.
+const LINK_PREFIXES: [&str; 4] = ["http://", "https://", "ftp://", "mailto:"];
 
 pub(super) fn statement(title: &str, markdown: &str) -> String {
     let mut latex = format!(
         "\\problemname{{{}}}\n%% plainproblemname: {}\n\n",
         escape(title),
-        title.replace('\n', " ")
+        title.replace(char::is_control, " ")
     );
     let mut in_code = false;
     let mut in_picture = false;
@@ -21,7 +38,8 @@ pub(super) fn statement(title: &str, markdown: &str) -> String {
             _ if in_picture => continue,
             Event::Text(text) if in_code => text.replace("\\end{verbatim}", "\\end {verbatim}"),
             Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => escape(&text),
-            Event::Code(text) => format!("\\texttt{{{}}}", escape(&text)),
+            // Two hyphens would become a dash.
+            Event::Code(text) => format!("\\texttt{{{}}}", escape(&text).replace("--", "-{}-{}")),
             Event::InlineMath(maths) => format!("${maths}$"),
             Event::DisplayMath(maths) => format!("\\[{maths}\\]"),
             Event::SoftBreak => "\n".into(),
@@ -65,18 +83,40 @@ fn opening(tag: &Tag<'_>) -> String {
         Tag::Table(columns) => {
             return format!("\\begin{{tabular}}{{{}}}\n", "l".repeat(columns.len()));
         }
-        Tag::Image { dest_url, .. } => {
-            return format!("\\includegraphics[width=0.6\\textwidth]{{{dest_url}}}");
+        Tag::Image { dest_url, .. } => return picture(dest_url),
+        Tag::Link {
+            link_type: LinkType::Email,
+            dest_url,
+            ..
+        } => {
+            return link_opening(&format!("mailto:{dest_url}"));
         }
-        Tag::Link { dest_url, .. } => {
-            return format!(
-                "\\href{{{}}}{{",
-                dest_url.replace('%', "\\%").replace('#', "\\#")
-            );
-        }
+        Tag::Link { dest_url, .. } => return link_opening(dest_url),
         _ => "",
     }
     .to_owned()
+}
+
+/// A file's name cannot be escaped, so one that TeX would read as markup is only shown as text.
+fn picture(name: &str) -> String {
+    if name.contains(|c: char| c.is_control() || "\\{}%#^$~\"".contains(c)) {
+        return format!("\\texttt{{{}}}", escape(name));
+    }
+    format!("\\includegraphics[width=0.6\\textwidth]{{{name}}}")
+}
+
+/// A link that does not lead to the web keeps only its text.
+fn link_opening(address: &str) -> String {
+    let lower_case = address.to_lowercase();
+    if !LINK_PREFIXES
+        .iter()
+        .any(|prefix| lower_case.starts_with(prefix))
+    {
+        return "{".to_owned();
+    }
+    let encoded = utf8_percent_encode(address, ENCODED_IN_ADDRESS).to_string();
+    let escaped = encoded.replace('%', "\\%").replace('#', "\\#");
+    format!("\\href{{{escaped}}}{{")
 }
 
 fn closing(tag: TagEnd) -> &'static str {
@@ -106,6 +146,8 @@ fn escape(text: &str) -> String {
             '~' => escaped += "\\textasciitilde{}",
             '<' => escaped += "\\textless{}",
             '>' => escaped += "\\textgreater{}",
+
+            _ if c.is_control() && c != '\n' => escaped.push(' '),
             _ => escaped.push(c),
         }
     }
@@ -114,6 +156,45 @@ fn escape(text: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    fn body(markdown: &str) -> String {
+        let latex = super::statement("T", markdown);
+        latex.split_once("\n\n").unwrap().1.trim().to_owned()
+    }
+
+    #[test]
+    fn an_address_stays_text() {
+        for (markdown, latex) in [
+            (
+                r"[u](http://h/}\\zz{u})",
+                r"\href{http://h/\%7D\%5Czz\%7Bu\%7D}{u}",
+            ),
+            (
+                "[u](http://h/^^5cz&#10;)",
+                r"\href{http://h/\%5E\%5E5cz\%0A}{u}",
+            ),
+            (
+                "[u](http://h/a%20b?c=d&e#f)",
+                r"\href{http://h/a\%20b?c=d&e\#f}{u}",
+            ),
+            ("<a@b.org>", r"\href{mailto:a@b.org}{a@b.org}"),
+            ("[u](run:a.sh)", "{u}"),
+            (r"![](}\\zz{a.png)", r"\texttt{\}\textbackslash{}zz\{a.png}"),
+            (
+                "![](a_b.png)",
+                r"\includegraphics[width=0.6\textwidth]{a_b.png}",
+            ),
+            ("`a--`", r"\texttt{a-{}-{}}"),
+        ] {
+            assert_eq!(body(markdown), latex);
+        }
+    }
+
+    #[test]
+    fn a_title_cannot_leave_its_comment() {
+        let latex = super::statement("a\r\\zz", "");
+        assert!(latex.ends_with("%% plainproblemname: a \\zz\n"), "{latex}");
+    }
+
     #[test]
     fn text_is_escaped_and_maths_is_not() {
         let markdown = "## In_put\n\n50% of `a_b` is **$a_i$**.\n\n- one\n\n\
