@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
-use std::sync::{Arc, OnceLock, PoisonError, RwLock};
-use std::time::Duration;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
+use std::time::{Duration, Instant};
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Error, Failure};
@@ -11,12 +11,16 @@ use crate::base::progress::{Event, Progress};
 use crate::base::units::GIB;
 use crate::cache::Area;
 use crate::config::{self, Config};
+use crate::fs::temporary;
 use crate::program::{self, Build, Languages, Program, Runner, Setup, Source};
 use crate::sandbox::{Isolation, Limits};
 use crate::solver::Solver;
 
 /// The most bytes in one test's input or answer.
 pub(crate) const LARGEST_TEST: u64 = GIB;
+
+/// The sandbox is tried again after this long, since a server outlives a fault such as a full disk.
+const FAILED_START_KEPT_FOR: Duration = Duration::from_millis(200);
 
 pub(crate) struct Context {
     pub config: Config,
@@ -28,7 +32,9 @@ pub(crate) struct Context {
     pub progress: Arc<dyn Progress + Send>,
     /// The paths that are hidden from the sandbox, in addition to the workspace.
     hidden: Vec<PathBuf>,
-    runner: OnceLock<Result<Runner, Error>>,
+    runner: OnceLock<Runner>,
+    /// When the runner last failed to start, and why.
+    failed_start: Mutex<Option<(Instant, Error)>>,
     /// Work that shares the cores holds a read lock, and work that needs them alone a write lock.
     cores: RwLock<()>,
     /// The numbers of calls to [`Self::together`] that have started and finished.
@@ -44,6 +50,7 @@ impl Context {
         hidden: Vec<PathBuf>,
         progress: Arc<dyn Progress + Send>,
     ) -> Result<Self, Diagnostic> {
+        temporary::remove_abandoned();
         let jobs = config
             .jobs
             .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
@@ -67,6 +74,7 @@ impl Context {
             progress,
             hidden,
             runner: OnceLock::new(),
+            failed_start: Mutex::default(),
             cores: RwLock::new(()),
             started: AtomicU64::new(0),
             finished: AtomicU64::new(0),
@@ -76,8 +84,28 @@ impl Context {
 
     /// The sandbox is set up on first use, since work that runs no program needs none.
     pub fn runner(&self) -> Result<&Runner, Error> {
-        let runner = self.runner.get_or_init(|| self.start_runner());
-        runner.as_ref().map_err(Error::clone)
+        if let Some(runner) = self.runner.get() {
+            return Ok(runner);
+        }
+        let mut failed = self
+            .failed_start
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        if let Some(runner) = self.runner.get() {
+            return Ok(runner);
+        }
+        if let Some((time, error)) = &*failed
+            && time.elapsed() < FAILED_START_KEPT_FOR
+        {
+            return Err(error.clone());
+        }
+        match self.start_runner() {
+            Ok(runner) => Ok(self.runner.get_or_init(|| runner)),
+            Err(error) => {
+                *failed = Some((Instant::now(), error.clone()));
+                Err(error)
+            }
+        }
     }
 
     fn start_runner(&self) -> Result<Runner, Error> {

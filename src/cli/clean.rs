@@ -8,6 +8,7 @@ use crate::base::error::Failure;
 use crate::base::units;
 use crate::cache::{self, AreaUsage};
 use crate::config;
+use crate::fs::temporary;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -29,6 +30,7 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
     let parts = if args.dry_run {
         cache::survey(&folder)
     } else {
+        temporary::remove_abandoned();
         cache::clean(&folder)?
     };
     let bytes = parts.iter().map(|part| part.bytes).sum();

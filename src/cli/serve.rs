@@ -11,7 +11,7 @@ use super::{Shell, Status};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Failure;
 use crate::base::units::{self, MIB};
-use crate::service::{self, Remote, ServerOptions};
+use crate::service::{self, ConnectionLimits, Remote, ServerOptions};
 
 const TOKEN_VARIABLE: &str = "JUDGE_TOKEN";
 const LARGEST_MAX_SOURCE: u64 = 16 * MIB;
@@ -34,6 +34,13 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value_t = 10_000)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     max_queue: u32,
+    /// The maximum number of open connections; it is lowered to fit the limit on open files
+    #[arg(long, value_name = "N", default_value_t = 10_000)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    max_connections: u32,
+    /// Close a connection that sends no request, or reads nothing, for this long
+    #[arg(long, value_name = "TIME", default_value = "75s", value_parser = parse_deadline)]
+    idle_timeout: Duration,
     /// Send the jobs to workers through this NATS server
     #[arg(long, value_name = "URL", env = "JUDGE_NATS", hide_env_values = true)]
     nats: Option<String>,
@@ -59,6 +66,8 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
         database,
         max_source,
         max_queue,
+        max_connections,
+        idle_timeout,
         nats,
         deadline,
         access,
@@ -82,6 +91,10 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
         token,
         max_source,
         max_queue,
+        connections: ConnectionLimits {
+            most: max_connections,
+            idle_timeout,
+        },
         remote,
     };
     let config = shell.config()?;

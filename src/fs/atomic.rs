@@ -7,22 +7,36 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
+use super::temporary::{self, RemovalOnExit};
+
 /// Starts the name of a file or folder that is being filled or removed.
 pub(crate) const UNFINISHED: &str = ".judge-";
 
 /// Replaces `path` by rename, making its folders. A file that is there keeps its permissions.
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    write_with(path, |file| file.write_all(bytes))
+    replace(path, |file, _| file.write_all(bytes))
 }
 
+/// Like [`write`], for a file that takes long to fill. Ctrl-C leaves no part of it behind.
 pub(crate) fn write_with(
     path: &Path,
     fill: impl FnOnce(&mut File) -> io::Result<()>,
 ) -> io::Result<()> {
+    replace(path, |file, unfinished| {
+        let _removal = unfinished.map(RemovalOnExit::new);
+        fill(file)
+    })
+}
+
+/// `fill` also gets the path of the unfinished file, if one is used.
+fn replace(
+    path: &Path,
+    fill: impl FnOnce(&mut File, Option<&Path>) -> io::Result<()>,
+) -> io::Result<()> {
     let old = fs::metadata(path).ok();
     if old.as_ref().is_some_and(|old| !old.is_file()) {
         // A rename would replace the device or pipe itself.
-        return fill(&mut File::create(path)?);
+        return fill(&mut File::create(path)?, None);
     }
     // A link is written through, as an editor would.
     let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
@@ -40,7 +54,8 @@ pub(crate) fn write_with(
     if old_permissions.is_some() && file.as_file().metadata()?.permissions() != permissions {
         file.as_file().set_permissions(permissions)?;
     }
-    fill(file.as_file_mut())?;
+    let unfinished = file.path().to_owned();
+    fill(file.as_file_mut(), Some(&unfinished))?;
     file.persist(&path)?;
     Ok(())
 }
@@ -54,6 +69,7 @@ pub(super) fn create_folder(
     let parent = parent_of(path);
     fs::create_dir_all(&parent)?;
     let scratch = scratch_folder_in(&parent)?;
+    let _removal = RemovalOnExit::new(scratch.path());
     // The scratch folder is private, so the new one is made inside it with the usual permissions.
     let staged = scratch.path().join("new");
     fs::create_dir(&staged)?;
@@ -76,9 +92,7 @@ pub(crate) fn remove_folder(path: &Path) -> io::Result<()> {
 
 /// A private folder from which a rename reaches anywhere in `parent`.
 pub(crate) fn scratch_folder_in(parent: &Path) -> io::Result<TempDir> {
-    tempfile::Builder::new()
-        .prefix(UNFINISHED)
-        .tempdir_in(parent)
+    temporary::private_folder_in(parent, UNFINISHED)
 }
 
 fn parent_of(path: &Path) -> PathBuf {

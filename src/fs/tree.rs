@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, ZipWriter};
 
+use super::fingerprint::FileStamp;
 use super::{atomic, normalised};
 use crate::base::diagnostic::Diagnostic;
 
@@ -19,9 +20,15 @@ pub(crate) struct FileTree(BTreeMap<String, FileContent>);
 enum FileContent {
     Bytes(Vec<u8>),
     /// Read only when it is written, since tests can be large.
-    Copy(PathBuf),
+    Copy(SourceFile),
     /// As `Copy`, without a BOM or CRLF.
-    NormalisedCopy(PathBuf),
+    NormalisedCopy(SourceFile),
+}
+
+/// A file to copy, as it was when it joined the tree.
+struct SourceFile {
+    path: PathBuf,
+    stamp: Option<FileStamp>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -39,13 +46,15 @@ impl FileTree {
 
     pub fn copy(&mut self, name: impl Into<String>, path: &Path) {
         self.0
-            .insert(name.into(), FileContent::Copy(path.to_owned()));
+            .insert(name.into(), FileContent::Copy(SourceFile::new(path)));
     }
 
     /// The copy has no BOM and no CRLF.
     pub fn copy_normalised(&mut self, name: impl Into<String>, path: &Path) {
-        self.0
-            .insert(name.into(), FileContent::NormalisedCopy(path.to_owned()));
+        self.0.insert(
+            name.into(),
+            FileContent::NormalisedCopy(SourceFile::new(path)),
+        );
     }
 
     /// Whether there is a file or a folder of this name.
@@ -110,13 +119,39 @@ impl FileContent {
     fn write_to(&self, to: &mut impl Write) -> io::Result<()> {
         match self {
             Self::Bytes(bytes) => to.write_all(bytes),
-            Self::Copy(path) => copy_file(path, to),
-            Self::NormalisedCopy(path) => match normalised::read(path) {
-                Ok(Some(bytes)) => to.write_all(&bytes),
-                Ok(None) => copy_file(path, to),
-                Err(error) => Err(unreadable(path, &error)),
-            },
+            Self::Copy(source) => {
+                copy_file(&source.path, to)?;
+                source.check_unchanged()
+            }
+            Self::NormalisedCopy(source) => {
+                match normalised::read(&source.path) {
+                    Ok(Some(bytes)) => to.write_all(&bytes)?,
+                    Ok(None) => copy_file(&source.path, to)?,
+                    Err(error) => return Err(unreadable(&source.path, &error)),
+                }
+                source.check_unchanged()
+            }
         }
+    }
+}
+
+impl SourceFile {
+    fn new(path: &Path) -> Self {
+        Self {
+            path: path.to_owned(),
+            stamp: FileStamp::of(path).ok(),
+        }
+    }
+
+    /// Otherwise the tree could get one version of a test's input and another of its answer.
+    fn check_unchanged(&self) -> io::Result<()> {
+        if FileStamp::of(&self.path).ok() == self.stamp {
+            return Ok(());
+        }
+        Err(io::Error::other(format!(
+            "{} was changed while it was in use; run the command again",
+            self.path.display()
+        )))
     }
 }
 

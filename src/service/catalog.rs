@@ -3,14 +3,16 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
-use super::fingerprint::{Fingerprint, Fingerprinted};
+use super::faults;
 use super::runtime::lock;
 use super::version::ProblemVersion;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Doing, Error, Failure};
 use crate::base::progress::Event;
 use crate::context::Context;
+use crate::fs::fingerprint::{Fingerprint, Fingerprinted};
 use crate::fs::walk;
 use crate::package;
 use crate::problem::{Origin, Problem};
@@ -18,12 +20,15 @@ use crate::problem::{Origin, Problem};
 /// Even a problem that nobody edits can take three loads, because the first may find more files to
 /// watch, and generating the tests changes files.
 const MAX_LOADS: usize = 6;
+/// A problem that failed to load is tried again after this long, even if no file has changed. The
+/// cause may have been a file that could not be read for a moment.
+const FAILURE_KEPT_FOR: Duration = Duration::from_secs(60);
 
 /// The result of loading a problem. A failure is also valid until the files change.
 pub(super) type Loaded<T> = Fingerprinted<Result<T, Failure>>;
 
 /// Each problem has a lock of its own, so that a slow load delays no other problem.
-type Slot<T> = Arc<Mutex<Option<Arc<Loaded<T>>>>>;
+type Slot<T> = Arc<Mutex<Option<(Instant, Arc<Loaded<T>>)>>>;
 type SlotsByName<T> = Mutex<HashMap<String, Slot<T>>>;
 
 pub(super) struct Catalog {
@@ -86,11 +91,21 @@ impl Catalog {
         let slot = lock(slots).entry(name.to_owned()).or_default().clone();
         let mut slot = lock(&slot);
         match &*slot {
-            Some(loaded) if loaded.fingerprint.is_current() => return Ok(loaded.clone()),
-            Some(stale) => log_reload(name, &stale.fingerprint),
+            Some((time, loaded)) if loaded.value.is_err() && time.elapsed() > FAILURE_KEPT_FOR => {
+                log::debug!("reloading the problem {name}: it failed to load some time ago");
+            }
+            Some((_, loaded)) if loaded.fingerprint.is_current() => return Ok(loaded.clone()),
+            Some((_, stale)) => log_reload(name, &stale.fingerprint),
             None => log::debug!("loading the problem {name}: it is not in memory"),
         }
-        let loaded = Arc::new(self.load(name, prepare)?);
+        let mut loaded = self.load(name, prepare)?;
+        // On a machine with a fault, a file that cannot be read looks like the author's mistake.
+        if let Err(Failure::Author(mistake)) = &loaded.value
+            && let Err(fault) = faults::check_machine(&self.context)
+        {
+            loaded.value = Err(Error::new(format!("{mistake}; {fault}")).into());
+        }
+        let loaded = Arc::new(loaded);
         if let Err(failure) = &loaded.value {
             let warning = format!("the problem {name} cannot be used: {failure}");
             self.context.progress.send(Event::Warning(&warning));
@@ -98,7 +113,7 @@ impl Catalog {
         *slot = match loaded.value {
             // The judge's own failure, such as a full disk, can end without any file being edited.
             Err(Failure::Judge(_)) => None,
-            Ok(_) | Err(Failure::Author(_)) => Some(loaded.clone()),
+            Ok(_) | Err(Failure::Author(_)) => Some((Instant::now(), loaded.clone())),
         };
         Ok(loaded)
     }

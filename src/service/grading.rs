@@ -3,8 +3,6 @@
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use tempfile::TempDir;
-
 use super::job::{JobInput, JobResult, TestProgress, is_safe_file_name};
 use super::runtime::{blocking, lock};
 use super::version::ProblemVersion;
@@ -14,6 +12,7 @@ use crate::base::verdict::Verdict;
 use crate::config::Config;
 use crate::context::Context;
 use crate::fs::atomic;
+use crate::fs::temporary::TemporaryFolder;
 use crate::grader::{Grader, GradingHooks, Options, Submission, TestResult, Work};
 use crate::program::Source;
 use crate::sandbox::Isolation;
@@ -81,8 +80,8 @@ fn source_of(input: &JobInput) -> Source {
     source
 }
 
-fn write_outputs(input: &JobInput) -> std::io::Result<TempDir> {
-    let folder = tempfile::tempdir()?;
+fn write_outputs(input: &JobInput) -> std::io::Result<TemporaryFolder> {
+    let folder = TemporaryFolder::new()?;
     for (name, text) in &input.files {
         if is_safe_file_name(name) {
             atomic::write(&folder.path().join(name), text.as_bytes())?;
@@ -149,4 +148,9 @@ async fn detect_pause<T>(work: impl Future<Output = T>) -> (T, bool) {
             return (output, was_paused);
         }
     }
+}
+
+/// Whether another try may end better than this one.
+pub(super) fn may_pass(outcome: &Result<JobResult, Error>) -> bool {
+    outcome.as_ref().map_or(true, |result| result.may_pass)
 }

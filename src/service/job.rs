@@ -6,6 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::base::error::Failure;
 use crate::base::score::Score;
 use crate::base::verdict::Verdict;
 use crate::grader::{GroupResult, SubmissionResult, TestResult};
@@ -53,6 +54,9 @@ pub(super) struct JobResult {
     /// The cause of a JE. It may quote a test, so it goes only to the log.
     #[serde(rename = "fault")]
     pub cause: Option<String>,
+    /// The verdict is a JE that another try may not get.
+    #[serde(skip)]
+    pub may_pass: bool,
 }
 
 /// The test that a running job finished last.
@@ -107,6 +111,7 @@ impl JobResult {
             worker: worker.to_owned(),
             toolchain,
             cause,
+            may_pass: result.verdict == Verdict::Je && !result.not_run,
         }
     }
 
@@ -131,12 +136,16 @@ impl JobResult {
             worker: worker.to_owned(),
             toolchain: None,
             cause: Some(cause.to_string()),
+            may_pass: false,
         }
     }
 
-    pub fn unusable_problem(input: &JobInput, worker: &str, cause: impl ToString) -> Self {
+    pub fn unusable_problem(input: &JobInput, worker: &str, failure: &Failure) -> Self {
         let message = "the problem cannot be used; the server's log says why";
-        Self::failed(input, worker, message, cause)
+        Self {
+            may_pass: matches!(failure, Failure::Judge(_)),
+            ..Self::failed(input, worker, message, failure)
+        }
     }
 
     pub fn out_of_attempts(input: &JobInput, worker: &str) -> Self {

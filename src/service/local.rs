@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use tokio::task::JoinSet;
 
-use super::grading;
 use super::job::{Job, JobResult, MAX_ATTEMPTS, RUN_ALONE_AFTER};
 use super::runtime::RETRY_DELAY;
 use super::state::ServerState;
 use super::store::QueuedJob;
+use super::{faults, grading};
 use crate::base::error::Error;
 use crate::base::verdict::Verdict;
 
@@ -58,12 +58,22 @@ async fn start_next(server: &Arc<ServerState>, running: &mut JoinSet<()>) -> Res
 }
 
 async fn grade_and_store(server: Arc<ServerState>, job: Job) {
-    let graded = grading::retry_until_trusted({
+    let attempt = || {
         let server = server.clone();
         let job = job.clone();
-        move || grade_once(&server, &job)
-    });
-    let result = match graded.await {
+        grading::retry_until_trusted(move || grade_once(&server, &job))
+    };
+    let graded = faults::retry(
+        &server.context,
+        &server.shutdown,
+        attempt,
+        grading::may_pass,
+    );
+    let Some(graded) = graded.await else {
+        // The job is still in the queue, for the next start.
+        return;
+    };
+    let result = match graded {
         Ok(result) => result,
         Err(error) => JobResult::failed(&job.input, &server.name, Verdict::Je.meaning(), error),
     };

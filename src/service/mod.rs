@@ -4,7 +4,8 @@
 mod api;
 mod bundle;
 mod catalog;
-mod fingerprint;
+mod connections;
+mod faults;
 mod grading;
 mod identifiers;
 mod job;
@@ -19,6 +20,7 @@ mod state;
 mod store;
 mod version;
 
+pub(crate) use connections::ConnectionLimits;
 pub(crate) use identifiers::{host_name, random_hex};
 pub(crate) use nats::{Address, Remote, WorkerOptions, work};
 pub(crate) use server::{ServerOptions, serve};

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
-use axum::serve::ListenerExt;
+
 use tokio::net::TcpListener;
 
 use super::api::{self, ApiState};
+use super::connections::{BoundedListener, Connection, ConnectionLimits};
 use super::grading::require_isolation;
 use super::nats::{self, Remote};
 use super::shutdown::Shutdown;
@@ -32,6 +33,7 @@ pub(crate) struct ServerOptions {
     pub token: String,
     pub max_source: u64,
     pub max_queue: u32,
+    pub connections: ConnectionLimits,
     pub remote: Option<Remote>,
 }
 
@@ -48,12 +50,15 @@ pub(crate) fn serve(
         token,
         max_source,
         max_queue,
+        connections,
         remote,
     } = options;
     require_isolation(&config)?;
     let root = config.require_workspace()?;
     let database = database.unwrap_or_else(|| root.join("judge.db"));
     let context = Arc::new(Context::new(config, database_files(&database), progress)?);
+    let connections = connections.fitted_to_open_files(context.jobs);
+    log::debug!("taking up to {} connections at once", connections.most);
     let store = Store::open(&database)?;
     if remote.is_none() {
         // A machine that cannot start the sandbox should fail now, and not on the first job.
@@ -71,7 +76,11 @@ pub(crate) fn serve(
             max_queue,
         });
         tokio::try_join!(
-            answer_requests(listener, router, shutdown),
+            answer_requests(
+                BoundedListener::new(listener, connections),
+                router,
+                shutdown
+            ),
             run_jobs(server, remote)
         )?;
         Ok(())
@@ -86,15 +95,12 @@ async fn bind(address: SocketAddr) -> Result<TcpListener, Diagnostic> {
 }
 
 async fn answer_requests(
-    listener: TcpListener,
+    listener: BoundedListener,
     router: Router,
     shutdown: Shutdown,
 ) -> Result<(), Failure> {
-    // Events are small, and Nagle's algorithm would hold each one back.
-    let listener = listener.tap_io(|stream| {
-        let _ = stream.set_nodelay(true);
-    });
-    let http = axum::serve(listener, router).with_graceful_shutdown({
+    let service = router.into_make_service_with_connect_info::<Connection>();
+    let http = axum::serve(listener, service).with_graceful_shutdown({
         let shutdown = shutdown.clone();
         async move { shutdown.requested().await }
     });

@@ -11,6 +11,7 @@ use crate::base::error::{Doing, Failure};
 use crate::base::text;
 use crate::base::units::MIB;
 use crate::context::Context;
+use crate::fs::temporary::TemporaryFolder;
 use crate::fs::tree::FileTree;
 use crate::package::{folder, pictures, statement};
 use crate::problem::{self, Problem, RecipeKind};
@@ -176,7 +177,7 @@ fn changed_pattern(pattern: &str, dir: &Path, new_names: &NewNames<'_>) -> Optio
 
 /// Loads a trial copy, and refuses it unless it is the same problem with nothing outside.
 fn check_copy(context: &Context, problem: &Problem, tree: &FileTree) -> Result<(), Failure> {
-    let scratch = tempfile::tempdir().doing(|| "make a scratch folder")?;
+    let scratch = TemporaryFolder::new().doing(|| "make a scratch folder")?;
     let dir = scratch.path().join(&problem.name);
     tree.write_folder(&dir)?;
     let limits = &context.config.limits;

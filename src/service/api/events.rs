@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use axum::extract::rejection::PathRejection;
-use axum::extract::{Path, State};
+use axum::extract::{ConnectInfo, Path, State};
 use axum::response::IntoResponse;
 use axum::response::sse::{Event, KeepAlive, Sse};
 use futures_util::stream;
 
 use super::error::ApiError;
 use super::{SharedState, submissions};
+use crate::service::connections::{Busy, Connection};
 use crate::service::job::TestProgress;
 use crate::service::state::Subscription;
 use crate::service::store::{Status, SubmissionRecord};
@@ -21,6 +22,7 @@ type EventResult = Result<Event, axum::Error>;
 
 pub(super) async fn follow(
     State(api): SharedState,
+    ConnectInfo(connection): ConnectInfo<Connection>,
     id: Result<Path<String>, PathRejection>,
 ) -> Result<impl IntoResponse, ApiError> {
     let Path(id) = id?;
@@ -30,6 +32,7 @@ pub(super) async fn follow(
         read_revision: None,
         sent_status: None,
         sent_test: None,
+        _busy: connection.busy(),
     };
     let events = stream::unfold(events, async |mut events| {
         let event = events.next().await?;
@@ -47,6 +50,7 @@ struct EventStream {
     sent_status: Option<(u32, Status)>,
     /// The round and the test's number.
     sent_test: Option<(u32, usize)>,
+    _busy: Busy,
 }
 
 impl EventStream {

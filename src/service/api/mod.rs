@@ -8,7 +8,7 @@ mod submit;
 
 use std::sync::Arc;
 
-use axum::extract::{Request, State};
+use axum::extract::{ConnectInfo, Request, State};
 use axum::http::{HeaderMap, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
@@ -17,6 +17,7 @@ use axum::{Json, Router};
 use serde::Serialize;
 use subtle::ConstantTimeEq;
 
+use super::connections::Connection;
 use super::runtime::lock;
 use super::state::ServerState;
 use error::{ApiError, ErrorCode};
@@ -61,7 +62,13 @@ pub(super) fn router(api: ApiState) -> Router {
 }
 
 /// Checks the token before anything else is read, and counts and logs errors.
-async fn guard(State(api): SharedState, request: Request, next: Next) -> Response {
+async fn guard(
+    State(api): SharedState,
+    ConnectInfo(connection): ConnectInfo<Connection>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let _busy = connection.busy();
     let is_public = request.uri().path() == HEALTH_PATH;
     let response = if is_public || has_token(request.headers(), &api.token_hash) {
         next.run(request).await

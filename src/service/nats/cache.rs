@@ -11,8 +11,9 @@ use std::time::{Duration, SystemTime};
 
 use super::broker::Broker;
 use crate::base::error::{Doing, Error};
+use crate::fs::atomic;
+use crate::fs::fingerprint::{Fingerprint, Fingerprinted};
 use crate::service::bundle;
-use crate::service::fingerprint::{Fingerprint, Fingerprinted};
 use crate::service::runtime::{blocking, lock};
 use crate::service::version::ProblemVersion;
 
@@ -117,7 +118,7 @@ impl ProblemCache {
 
     fn install(&self, hash: &str, zip: File) -> Result<Lookup, Error> {
         let action = format!("unpack the problem {hash} in {}", self.folder.display());
-        let extracted = tempfile::tempdir_in(&self.folder).doing(|| &action)?;
+        let extracted = atomic::scratch_folder_in(&self.folder).doing(|| &action)?;
         match bundle::extract(zip, extracted.path()) {
             Err(error) if error.kind() == io::ErrorKind::InvalidData => {
                 let reason = Error::new(format!("cannot {action}: {error}"));

@@ -14,10 +14,10 @@ use super::wire::{self, JobMessage, JobNotice, JobReport};
 use crate::base::error::Error;
 use crate::base::progress::Event;
 use crate::context::Context;
-use crate::service::grading;
 use crate::service::job::{Job, JobId, JobResult, TestProgress};
 use crate::service::runtime::RETRY_DELAY;
 use crate::service::shutdown::Shutdown;
+use crate::service::{faults, grading};
 
 /// After this many failed calls to the broker, the job is left to be delivered again.
 const MAX_CALLS: usize = 5;
@@ -147,7 +147,7 @@ async fn make_report(worker: &Arc<WorkerState>, message: &JobMessage) -> Result<
             input,
         },
     };
-    let result = grading::retry_until_trusted(move || grading.run().map(Some)).await?;
+    let result = Arc::new(grading).run_despite_faults().await?;
     Ok(JobReport::Graded {
         job: message.job.clone(),
         result: worker.retry(|| broker.make_payload(result.clone())).await?,
@@ -172,6 +172,23 @@ struct RemoteGrading {
 }
 
 impl RemoteGrading {
+    /// After an error the job is delivered again, perhaps to a worker that has no fault.
+    async fn run_despite_faults(self: Arc<Self>) -> Result<JobResult, Error> {
+        let WorkerState {
+            context, shutdown, ..
+        } = &*self.worker;
+        let attempt = || {
+            let this = self.clone();
+            grading::retry_until_trusted(move || this.run().map(Some))
+        };
+        let graded = faults::retry(context, shutdown, attempt, grading::may_pass).await;
+        let result = graded.ok_or_else(|| Error::new("the worker is stopping"))??;
+        if result.may_pass {
+            faults::check_machine_async(context).await?;
+        }
+        Ok(result)
+    }
+
     fn run(&self) -> Result<JobResult, Error> {
         let version = &self.problem.version;
         let result = grading::grade(

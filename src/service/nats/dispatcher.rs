@@ -13,6 +13,7 @@ use super::uploads::{UploadedBundle, Uploads};
 use super::wire::{self, JobMessage, Settings};
 use crate::base::error::{Error, Failure};
 use crate::base::units;
+use crate::service::faults;
 use crate::service::job::{Job, JobId, JobResult, MAX_ATTEMPTS};
 use crate::service::languages::queue_languages;
 use crate::service::runtime::blocking;
@@ -106,10 +107,13 @@ impl Dispatcher {
             let result = JobResult::out_of_attempts(&input, &server.name);
             return server.finish(id, result).await;
         }
-        let bundle = match self.current_bundle(&input.problem).await? {
+        let attempt = || self.current_bundle(&input.problem);
+        let may_pass = |packed: &_| matches!(packed, &Ok(Err(Failure::Judge(_))));
+        let packed = faults::retry(&server.context, &server.shutdown, attempt, may_pass).await;
+        let bundle = match packed.ok_or_else(|| Error::new("the server is stopping"))?? {
             Ok(bundle) => bundle,
             Err(failure) => {
-                let result = JobResult::unusable_problem(&input, &server.name, failure);
+                let result = JobResult::unusable_problem(&input, &server.name, &failure);
                 return server.finish(id, result).await;
             }
         };

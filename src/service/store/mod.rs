@@ -1,6 +1,8 @@
 //! Submissions, their queue and their results, in SQLite.
 //! This is the source of truth: whatever the broker loses is sent again from here.
 
+mod damage;
+mod health;
 mod open;
 mod queue;
 mod submissions;
@@ -24,6 +26,7 @@ use crate::base::error::{Doing, Error};
 
 pub(super) struct Store {
     connection: Arc<tokio::sync::Mutex<Connection>>,
+    health: health::Health,
     _lock: File,
 }
 
@@ -33,17 +36,10 @@ impl Store {
         let connection = open::connect(path).map_err(|error| error.within(path.display()))?;
         Ok(Self {
             connection: Arc::new(connection.into()),
+            health: health::Health::new(path)
+                .map_err(|error| Diagnostic::io("open", path, &error))?,
             _lock: lock,
         })
-    }
-
-    /// Fails if the database cannot be read.
-    pub async fn check(&self) -> Result<(), Error> {
-        self.with_connection(|db| {
-            db.prepare_cached("SELECT 1 FROM queue")?.exists([])?;
-            Ok(())
-        })
-        .await
     }
 
     /// Runs `work` in one transaction, which is on the disk when this returns.

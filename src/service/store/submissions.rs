@@ -4,15 +4,16 @@ use rusqlite::{Connection, OptionalExtension, Row, params};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Store, now_ms, read_input, read_json};
+use super::{Store, damage, now_ms, read_input, read_json};
 use crate::base::error::Error;
+use crate::base::verdict::Verdict;
 use crate::service::identifiers::random_hex;
-use crate::service::job::JobInput;
+use crate::service::job::{JobInput, JobResult};
 
 /// The columns that [`read_record`] reads.
 const COLUMNS: &str = "s.id, s.problem, s.filename, s.language, s.round, s.created,
     q.running_until, q.worker,
-    r.finished, r.worker, r.toolchain, r.verdict, r.score";
+    r.finished, r.worker, r.toolchain, r.verdict, r.score, r.result";
 const TABLES: &str = "submissions s
     LEFT JOIN queue q USING (number)
     LEFT JOIN results r ON r.number = s.number AND r.round = s.round";
@@ -90,7 +91,7 @@ impl Store {
 
     pub async fn find(&self, id: String) -> Result<Option<SubmissionRecord>, Error> {
         self.with_connection(move |db| {
-            let sql = format!("SELECT {COLUMNS}, r.result FROM {TABLES} WHERE s.id = ?");
+            let sql = format!("SELECT {COLUMNS} FROM {TABLES} WHERE s.id = ?");
             let mut query = db.prepare_cached(&sql)?;
             query.query_row([id], read_record_with_result).optional()
         })
@@ -190,16 +191,37 @@ fn list_sql(filter: &Filter) -> String {
 
 fn read_record_with_result(row: &Row<'_>) -> rusqlite::Result<SubmissionRecord> {
     let mut record = read_record(row, now_ms())?;
-    record.result = Some(read_json(row, 13)?);
+    if !has_damaged_result(row)? {
+        record.result = Some(read_json(row, 13)?);
+        return Ok(record);
+    }
+    let input = JobInput {
+        problem: record.problem.clone(),
+        filename: record.filename.clone(),
+        language: record.language.clone(),
+        files: Default::default(),
+    };
+    record.result = Some(JobResult::failed(&input, "", damage::MESSAGE, "").document);
     Ok(record)
 }
 
+fn has_damaged_result(row: &Row<'_>) -> rusqlite::Result<bool> {
+    let document = row.get_ref(13)?.as_bytes_or_null()?;
+    Ok(document.is_some_and(damage::is_damaged))
+}
+
+/// A damaged result is shown as JE, so that its score is never used.
 fn read_record(row: &Row<'_>, now: i64) -> rusqlite::Result<SubmissionRecord> {
     let running_until: Option<i64> = row.get(6)?;
     let (status, worker) = match running_until {
         None => (Status::Done, row.get(9)?),
         Some(until) if until > now => (Status::Running, row.get(7)?),
         Some(_) => (Status::Queued, None),
+    };
+    let (verdict, score) = if has_damaged_result(row)? {
+        (Some(Verdict::Je.code().to_owned()), None)
+    } else {
+        (row.get(11)?, row.get(12)?)
     };
     Ok(SubmissionRecord {
         id: row.get(0)?,
@@ -212,8 +234,8 @@ fn read_record(row: &Row<'_>, now: i64) -> rusqlite::Result<SubmissionRecord> {
         finished_ms: row.get(8)?,
         worker,
         toolchain: row.get(10)?,
-        verdict: row.get(11)?,
-        score: row.get(12)?,
+        verdict,
+        score,
         result: None,
     })
 }

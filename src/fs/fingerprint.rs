@@ -5,21 +5,29 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use crate::fs::walk::{self, ANY_DEPTH, Links};
+use super::walk::{self, ANY_DEPTH, Links};
 
 /// The kernel dates files by a coarse clock, so two edits closer than this can get the same time.
 const CLOCK_RESOLUTION: Duration = Duration::from_millis(20);
 
 /// The state of every file under some roots. Hidden files, such as an editor's, do not count.
-pub(super) struct Fingerprint {
+pub(crate) struct Fingerprint {
     roots: Vec<PathBuf>,
     scan: Scan,
 }
 
 /// A value that was read from files. It is valid while the fingerprint is current.
-pub(super) struct Fingerprinted<T> {
+pub(crate) struct Fingerprinted<T> {
     pub value: T,
     pub fingerprint: Fingerprint,
+}
+
+/// Differs whenever one file has been written or replaced.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct FileStamp {
+    inode: u64,
+    length: u64,
+    changed: Duration,
 }
 
 #[derive(Default)]
@@ -44,7 +52,7 @@ impl Fingerprint {
         Scan::of(&self.roots).digest == self.scan.digest
     }
 
-    /// Says for the log why the fingerprint is no longer current.
+    /// Says why the fingerprint is no longer current.
     pub fn describe_change(&self) -> String {
         for (path, metadata) in files_under(&self.roots) {
             if change_time(&metadata) > self.scan.last_change {
@@ -52,6 +60,17 @@ impl Fingerprint {
             }
         }
         "a file was removed or moved".to_owned()
+    }
+}
+
+impl FileStamp {
+    pub fn of(path: &Path) -> std::io::Result<Self> {
+        let metadata = path.metadata()?;
+        Ok(Self {
+            inode: metadata.ino(),
+            length: metadata.len(),
+            changed: change_time(&metadata),
+        })
     }
 }
 
