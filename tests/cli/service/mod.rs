@@ -3,8 +3,10 @@
 mod api;
 mod chaos;
 pub mod client;
+mod connections;
 mod fixtures;
 mod kinds;
 mod lifecycle;
 pub mod processes;
+mod recovery;
 mod workers;

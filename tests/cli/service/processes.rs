@@ -41,8 +41,12 @@ impl Process {
             .unwrap()
     }
 
+    pub fn pid(&self) -> Pid {
+        Pid::from_child(&self.child)
+    }
+
     pub fn signal(&self, signal: Signal) {
-        kill_process(Pid::from_child(&self.child), signal).unwrap();
+        kill_process(self.pid(), signal).unwrap();
     }
 
     pub fn kill(&mut self) {
@@ -61,6 +65,10 @@ impl Process {
 
     pub fn log(&self) -> String {
         self.logs.read("stderr")
+    }
+
+    pub fn output(&self) -> String {
+        self.logs.read("stdout")
     }
 
     /// The first line that `judge` prints, which says that it is ready.
