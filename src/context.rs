@@ -13,7 +13,7 @@ use crate::cache::Area;
 use crate::config::{self, Config};
 use crate::fs::temporary;
 use crate::program::{self, Build, Languages, Program, Runner, Setup, Source};
-use crate::sandbox::{Isolation, Limits};
+use crate::sandbox::{Isolation, Limits, MaybeDisturbed};
 use crate::solver::Solver;
 
 /// The most bytes in one test's input or answer.
@@ -141,6 +141,44 @@ impl Context {
         work()
     }
 
+    /// Does `run` in parallel with other work, and again alone if the machine disturbed it.
+    pub fn undisturbed<T: MaybeDisturbed>(
+        &self,
+        run: impl Fn() -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let (first, _) = self.together(&run);
+        self.repeat_if_disturbed(first?, run)
+    }
+
+    /// Repeats `run` alone until it is not disturbed, or is disturbed in the same way as before.
+    /// What recurs is taken to be the program's own doing.
+    pub fn repeat_if_disturbed<T: MaybeDisturbed>(
+        &self,
+        mut result: T,
+        run: impl Fn() -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let mut seen = Vec::new();
+        while let Some(disturbance) = result.disturbance()
+            && !seen.contains(&disturbance)
+        {
+            log::debug!("repeating a run alone, because {disturbance}");
+            seen.push(disturbance);
+            result = self.alone(&run)?;
+        }
+        Ok(result)
+    }
+
+    /// Builds in parallel with other work, and again alone if the machine made the build fail.
+    pub fn build(&self, source: &Source) -> Result<Build, Failure> {
+        let runner = self.runner()?;
+        let (build, _) = self.together(|| runner.build(source));
+        let Err(Failure::Judge(why)) = build else {
+            return build;
+        };
+        log::debug!("building {} again alone: {why}", source.main);
+        self.alone(|| runner.build(source))
+    }
+
     /// Reads one of the setter's programs, with the headers that it includes.
     pub fn setter_source(&self, path: &Path) -> Result<Source, Diagnostic> {
         Source::trusted(path, &self.config.folders.include)
@@ -152,8 +190,7 @@ impl Context {
         if let Some(note) = program::encoding_note(source, runner.language_of(source)?) {
             self.progress.send(Event::Warning(&note));
         }
-        let (build, _) = self.together(|| runner.build(source));
-        match build? {
+        match self.build(source)? {
             Build::Ready(program) => Ok(program),
             Build::Failed(message) if lacks_testlib(source, &message) => {
                 Err(missing_testlib(path).into())

@@ -1,4 +1,4 @@
-//! `judge doctor`, which checks the sandbox and the toolchains of this machine.
+//! `judge doctor`, which checks the sandbox, the limits and the toolchains of this machine.
 
 use std::path::Path;
 use std::time::Duration;
@@ -12,7 +12,9 @@ use crate::base::error::Failure;
 use crate::base::{parallel, printable, units};
 use crate::context::Context;
 use crate::program::{self, Build, Language, Runner, Toolchain};
-use crate::sandbox::{self, Data, Exit, Limits, Protection, Run, Sandbox, Tier};
+use crate::sandbox::{
+    self, Exit, HardLimits, Limits, LowLimit, Profile, Protection, Sandbox, Tier,
+};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -64,6 +66,9 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
     let protection = tier.map(Protection::of).unwrap_or_default();
     show_isolation(shell, tier, &tier_checks, &protection);
 
+    let low_limits = low_limits(context);
+    show_low_limits(shell, &low_limits);
+
     let languages: Vec<&Language> = context.languages.iter().collect();
     let sample_runner = if args.quick { None } else { runner };
     let toolchains = parallel::map(&languages, context.jobs, |language| {
@@ -89,10 +94,47 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
         "tiers": tier_checks,
         "protects": protection.prevented,
         "leaves_open": protection.possible,
+        "low_limits": low_limits,
         "toolchains": toolchains,
         "cache": {"path": context.cache_dir.to_string_lossy(), "bytes": bytes, "cap": cap},
     }));
     Ok(status)
+}
+
+/// The inherited hard limits that are too low for a solution with the default limits, or else for
+/// a compiler.
+fn low_limits(context: &Context) -> Vec<LowLimit> {
+    let defaults = &context.config.limits;
+    let solution = Limits {
+        cpu: defaults.time.mul_f64(defaults.margin),
+        wall: Duration::MAX,
+        memory: defaults.memory,
+        output: defaults.output,
+    };
+    let hard_limits = HardLimits::read();
+    let mut low = hard_limits.too_low_for(solution, Profile::Single);
+    let compilers = context.languages.iter().map(Language::compile_limits);
+    if let Some(compiler) = compilers.max_by_key(|limits| limits.cpu) {
+        for limit in hard_limits.too_low_for(compiler, Profile::Compiler) {
+            if !low.iter().any(|known| known.has_same_resource(&limit)) {
+                low.push(limit);
+            }
+        }
+    }
+    low
+}
+
+fn show_low_limits(shell: &Shell, low_limits: &[LowLimit]) {
+    if low_limits.is_empty() {
+        return;
+    }
+    let heading = paint(BOLD, "Inherited limits:");
+    shell.say(format_args!(
+        "\n{heading} a run that these may have stopped gets JE"
+    ));
+    for limit in low_limits {
+        shell.say(format_args!("  {}", paint(WARNING, limit)));
+    }
 }
 
 fn check_tier(tier: Tier) -> TierCheck {
@@ -154,22 +196,8 @@ fn run_sample(runner: &Runner, sample: &program::Source) -> Result<(), String> {
         Build::Ready(program) => program,
         Build::Failed(why) | Build::NoToolchain(why) => return Err(why),
     };
-    let time = Duration::from_secs(10);
-    let limits = Limits {
-        cpu: time,
-        wall: time,
-        memory: 256 * units::MIB,
-        output: units::MIB,
-    };
-    let run = Run {
-        args: &[],
-        stdin: Data::Bytes(b""),
-        files: &[],
-        collect: &[],
-        limits,
-    };
     let facts = runner
-        .run(&program, &run)
+        .run_sample(&program, 256 * units::MIB)
         .map_err(|error| error.to_string())?;
     let stdout = facts.stdout.to_vec().unwrap_or_default();
     if facts.exit == Exit::Code(0) && stdout.trim_ascii() == b"ok" {

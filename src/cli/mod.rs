@@ -108,6 +108,7 @@ pub fn main() -> ExitCode {
     if let Some(code) = sandbox::spawner_main() {
         return code;
     }
+    sandbox::raise_soft_limits();
     let Cli { command, global } = Cli::parse();
     let shell = Shell::new(global);
     shell.finish(run(command, &shell))

@@ -62,9 +62,8 @@ impl Tools<'_> {
         let generator_time = context.config.limits.generator_time;
         let limits = context.setter_limits(generator_time.max(2 * self.problem.limits.time));
         let files = self.problem.task.named_files();
-        let (execution, _) = context
-            .together(|| grader::execute(runner, program, Data::Bytes(input), files, limits));
-        let execution = execution?;
+        let execution = context
+            .undisturbed(|| grader::execute(runner, program, Data::Bytes(input), files, limits))?;
         let output = execution.output().map_err(|failure| {
             Diagnostic::new(format!(
                 "the reference {} failed on {name}: {}",

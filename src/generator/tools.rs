@@ -139,8 +139,7 @@ impl<'a> Tools<'a> {
             collect: &[],
             limits,
         };
-        let (facts, _) = context.together(|| runner.run(program, &run));
-        let facts = facts?;
+        let facts = context.undisturbed(|| runner.run(program, &run))?;
         let code = grader::exit_code(&facts, limits).map_err(|why| {
             Diagnostic::new(format!("{} failed: {why}", self.problem.relative(path)))
         })?;

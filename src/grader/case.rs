@@ -68,10 +68,8 @@ impl<'a> CaseJudge<'a> {
 
     /// Compiles `source` with the problem's own files.
     pub fn build(&self, source: &Source) -> Result<Program, BuildFailure> {
-        let runner = self.context.runner().map_err(BuildFailure::of_judge)?;
         let source = with_extra(self.problem, source.clone()).map_err(BuildFailure::of_judge)?;
-        let (build, _) = self.context.together(|| runner.build(&source));
-        match build {
+        match self.context.build(&source) {
             Ok(Build::Ready(program)) => Ok(program),
             Ok(Build::Failed(message)) => Err(BuildFailure::Compile(message)),
             Ok(Build::NoToolchain(fix)) => Err(BuildFailure::NoToolchain(fix)),

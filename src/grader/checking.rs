@@ -189,8 +189,7 @@ impl CaseJudge<'_> {
         let runner = self.context.runner()?;
         let facts = self
             .context
-            .together(|| runner.run(program, &run.run()))
-            .0?;
+            .undisturbed(|| runner.run(program, &run.run()))?;
         let checked = run.interpret(&facts)?;
         run.result(checked, facts)
     }

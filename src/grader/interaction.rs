@@ -46,11 +46,17 @@ impl CaseJudge<'_> {
             solution,
             interactor,
             solution_ended_first,
+            interactor_slept,
         } = self.repeat_if_doubtful(
             allowed.time,
             || runner.run_interactive((program, &solution_run), (built, &interactor_run.run())),
             |facts| &facts.solution,
         )?;
+        if interactor_slept {
+            return Err(Error::new(
+                "the interactor was sleeping while the solution waited for it",
+            ));
+        }
         usage.add(&solution);
 
         let checked = interactor_run.interpret(&interactor);
@@ -61,6 +67,7 @@ impl CaseJudge<'_> {
         // The side that ends first closes the other's input, so the other's failure is no evidence.
         let interactor_ended_it = is_rejected && !solution_ended_first;
         if !interactor_ended_it && let Some(mut failure) = running::failure(&solution, allowed) {
+            runner.check_crash(program, &solution, limits.memory)?;
             if solution.limit == Some(Limit::Wall) && solution_ended_first {
                 failure.reason += "; flush the output after each query";
             }

@@ -122,7 +122,9 @@ impl<'a> Grader<'a> {
         }
         match &submission.work {
             Work::Source(source) => self.judge.build(source).map(Prepared::Program),
-            Work::Outputs(path) => Ok(Prepared::Outputs(outputs::Outputs::list(path))),
+            Work::Outputs(path) => outputs::Outputs::list(path)
+                .map(Prepared::Outputs)
+                .map_err(BuildFailure::of_judge),
         }
     }
 }

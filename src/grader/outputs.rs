@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use crate::base::error::{Doing, Error};
 use crate::problem::MOST_TESTS;
 use crate::testdata::Test;
 
@@ -12,14 +13,18 @@ const EXTENSIONS: [&str; 3] = ["out", "ans", "txt"];
 pub(crate) struct Outputs(HashMap<String, Vec<PathBuf>>);
 
 impl Outputs {
-    pub(super) fn list(root: &Path) -> Self {
+    /// A folder that cannot be listed is an error, so that its files do not pass for missing.
+    pub(super) fn list(root: &Path) -> Result<Self, Error> {
         let mut by_name: HashMap<String, Vec<PathBuf>> = HashMap::new();
         let entries = walkdir::WalkDir::new(root).max_depth(8).into_iter();
         // Links are left out, because one could lead to the answer.
-        let files = entries
-            .flatten()
-            .filter(|entry| entry.file_type().is_file());
+        let files = entries.filter(|entry| {
+            entry
+                .as_ref()
+                .map_or(true, |entry| entry.file_type().is_file())
+        });
         for entry in files.take(4 * MOST_TESTS) {
+            let entry = entry.doing(|| format!("read {}", root.display()))?;
             let path = entry.path();
             if !is_output(path) {
                 continue;
@@ -31,7 +36,7 @@ impl Outputs {
                 paths.push(path.to_owned());
             }
         }
-        Self(by_name)
+        Ok(Self(by_name))
     }
 
     /// Finds `GROUP/TEST.out`, or else `TEST.out` if only one of `tests` has that name.

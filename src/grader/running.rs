@@ -9,7 +9,7 @@ use crate::base::verdict::Verdict;
 use crate::base::{printable, units};
 use crate::problem::{self, Files};
 use crate::program::{Program, Runner};
-use crate::sandbox::{self, Captured, Data, Exit, Facts, Limit, Run};
+use crate::sandbox::{self, Captured, Data, Disturbance, Exit, Facts, Limit, MaybeDisturbed, Run};
 
 const STDERR_SHOWN: usize = 600;
 
@@ -18,6 +18,12 @@ pub(crate) struct Execution {
     /// The limits that decide the verdict. The program is killed only some time after them.
     allowed: problem::Limits,
     output_file: Option<String>,
+}
+
+impl MaybeDisturbed for Execution {
+    fn disturbance(&self) -> Option<Disturbance> {
+        self.facts.disturbance
+    }
 }
 
 /// The highest time and memory over the passes of one test.
@@ -66,8 +72,10 @@ pub(crate) fn execute(
         collect: output_file.as_slice(),
         limits,
     };
+    let facts = runner.run(program, &run)?;
+    runner.check_crash(program, &facts, limits.memory)?;
     Ok(Execution {
-        facts: runner.run(program, &run)?,
+        facts,
         allowed: without_margin(limits),
         output_file: files.output.clone(),
     })
@@ -173,7 +181,7 @@ impl CaseJudge<'_> {
     }
 
     /// Other runs can slow a run enough to change its verdict, so a doubtful one is repeated alone.
-    pub(super) fn repeat_if_doubtful<T>(
+    pub(super) fn repeat_if_doubtful<T: MaybeDisturbed>(
         &self,
         time_limit: Duration,
         run: impl Fn() -> Result<T, Error>,
@@ -181,6 +189,9 @@ impl CaseJudge<'_> {
     ) -> Result<T, Error> {
         let (first, had_other_runs) = self.context.together(&run);
         let first = first?;
+        if first.disturbance().is_some() {
+            return self.context.repeat_if_disturbed(first, run);
+        }
         let facts = facts_of(&first);
         let over_time = facts.cpu > time_limit;
         let Some(reason) = reason_to_repeat(facts.limit, over_time, had_other_runs) else {
@@ -191,7 +202,8 @@ impl CaseJudge<'_> {
             facts.cpu,
             facts.wall
         );
-        self.context.alone(&run)
+        let second = self.context.alone(&run)?;
+        self.context.repeat_if_disturbed(second, run)
     }
 }
 

@@ -1,15 +1,17 @@
 //! A built program, and what its language adds to each run of it.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::cache::Pin;
+use super::contents::EntryFiles;
 use super::language::Language;
 use super::layout::RenamedFiles;
 use super::source::Source;
 use super::template::{self, PROGRAM};
 use super::toolchain::Toolchain;
 use super::{command, executable};
+use crate::base::error::Error;
 use crate::sandbox::{Command, Exit, Facts, Limit, Limits, Profile, Run, View};
 
 #[derive(Debug, Clone)]
@@ -23,12 +25,14 @@ pub(super) struct BuiltProgram {
     pub messages: String,
     /// The folder of the cache entry's files, with a `/` at the end.
     pub folder: String,
+    /// The entry's files, as they were when they were last found whole.
+    pub files: Mutex<Arc<EntryFiles>>,
     pub main: String,
     pub class: String,
     pub renamed: RenamedFiles,
     pub view: View,
     pub profile: Profile,
-    /// The program is built again from this if the cache is emptied.
+    /// The program is built again from this if its entry is removed or damaged.
     pub source: Source,
     pub _pin: Pin,
 }
@@ -58,6 +62,10 @@ impl Program {
 }
 
 impl BuiltProgram {
+    pub fn files(&self) -> MutexGuard<'_, Arc<EntryFiles>> {
+        self.files.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// `fingerprint` is that of the program's cache entry.
     pub fn command(&self, fingerprint: u64, limits: Limits) -> Command {
         let mut values = template::memory_values(limits.memory);
@@ -90,14 +98,18 @@ impl BuiltProgram {
         Run { limits, ..*run }
     }
 
-    /// Adds what the language knows about a run.
-    pub fn interpret(&self, facts: &mut Facts) {
+    /// Adds what the language knows about a run. It fails if the machine refused memory.
+    pub fn interpret(&self, facts: &mut Facts) -> Result<(), Error> {
         let has_crashed = facts.exit != Exit::Code(0) && facts.limit.is_none();
         if has_crashed && self.was_refused_memory(facts) {
+            if let Some(low) = &facts.low_limit {
+                return Err(Error::new(format!("the program was refused memory: {low}")));
+            }
             facts.limit = Some(Limit::Memory);
         }
         self.restore_file_names(&mut facts.stderr_head);
         self.restore_file_names(&mut facts.stderr_tail);
+        Ok(())
     }
 
     /// Such a program dies with less memory in use than its limit, so the sandbox cannot tell.

@@ -1,9 +1,9 @@
 //! Built programs on disk, each under the hash of everything that went into it.
 //!
 //! An entry is added and removed by one rename, so any number of processes may share the folder.
-//! A process that finds one of its programs removed builds it again.
+//! A process that finds one of its programs removed or damaged builds it again.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::os::unix::fs::{FileExt, MetadataExt};
@@ -13,12 +13,16 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
+use super::contents::{Contents, EntryFiles};
 use crate::base::error::{Doing, Error};
 use crate::cache::key::is_key;
 use crate::cache::{Area, PROGRAMS_TOTAL_SIZE, size_on_disk};
 use crate::fs::atomic::{self, UNFINISHED};
 
+/// This is part of every key, and contests store keys.
 pub(super) const FORMAT: u32 = 1;
+/// Entries of format 1 have no hash, and may hold a compile error that the machine caused.
+const ENTRY_FORMAT: u32 = 2;
 const RECORD: &str = "record.json";
 const FILES: &str = "files";
 const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 3600);
@@ -35,6 +39,12 @@ pub(super) struct BuildRecord {
     /// The machine's load or state may have caused this failure, so it is not cached.
     #[serde(skip)]
     pub is_transient: bool,
+    /// The toolchain cannot build any program, and `messages` says so.
+    #[serde(skip)]
+    pub is_toolchain_fault: bool,
+    /// The entry's files, as they were when the entry was read.
+    #[serde(skip)]
+    pub files: EntryFiles,
 }
 
 impl BuildRecord {
@@ -44,6 +54,10 @@ impl BuildRecord {
             messages,
             ..Self::default()
         }
+    }
+
+    fn to_bytes(&self) -> Vec<u8> {
+        serde_json::to_vec(self).expect("a record is plain text")
     }
 
     pub fn failure(messages: &str) -> Self {
@@ -58,8 +72,7 @@ impl BuildRecord {
 struct RecordFile {
     format: u32,
     record: BuildRecord,
-    /// The total length of the entry's files, which shows whether the entry is damaged.
-    length: u64,
+    contents: Contents,
 }
 
 /// Why the cache has no usable entry. Only the log shows it.
@@ -67,7 +80,7 @@ struct RecordFile {
 pub(super) enum BuildMiss {
     #[error("there is no entry for this source, toolchain and flags")]
     NoEntry,
-    #[error("the entry's record cannot be read")]
+    #[error("the entry's record is damaged or of an older format")]
     UnreadableRecord,
     #[error("the entry has another format")]
     OtherFormat,
@@ -85,6 +98,8 @@ pub(super) struct BuildCache {
     folder: PathBuf,
     pub capacity: u64,
     pins: Mutex<HashMap<String, Weak<()>>>,
+    /// The fingerprints of the entries that [`Self::verify`] has found whole.
+    verified: Mutex<HashSet<u64>>,
 }
 
 /// The order of the fields makes the least recently used entry sort first.
@@ -101,6 +116,7 @@ impl BuildCache {
             folder: Area::Programs.path(cache_dir),
             capacity,
             pins: Mutex::default(),
+            verified: Mutex::default(),
         }
     }
 
@@ -108,12 +124,8 @@ impl BuildCache {
         self.folder.join(key).join(FILES)
     }
 
-    /// Returns a number that changes each time the entry is made, or `None` if there is no entry.
-    pub fn fingerprint(&self, key: &str) -> Option<u64> {
-        let metadata = self.files(key).metadata().ok()?;
-        let inode = metadata.ino().rotate_left(32);
-        let seconds = (metadata.ctime() as u64).rotate_left(48);
-        Some(inode ^ seconds ^ metadata.ctime_nsec() as u64)
+    pub fn contains(&self, key: &str) -> bool {
+        self.read_record(key).is_ok()
     }
 
     fn pins(&self) -> MutexGuard<'_, HashMap<String, Weak<()>>> {
@@ -138,20 +150,49 @@ impl BuildCache {
     }
 
     /// This also marks the entry as just used.
-    pub fn get(&self, key: &str) -> Result<BuildRecord, BuildMiss> {
+    fn read_record(&self, key: &str) -> Result<RecordFile, BuildMiss> {
         let file =
             File::open(self.folder.join(key).join(RECORD)).map_err(|_| BuildMiss::NoEntry)?;
-        let stored: RecordFile = serde_json::from_reader(io::BufReader::new(&file))
+        let mut stored: RecordFile = serde_json::from_reader(io::BufReader::new(&file))
             .map_err(|_| BuildMiss::UnreadableRecord)?;
         let _ = file.set_modified(SystemTime::now());
-        if stored.format != FORMAT {
+        if stored.format != ENTRY_FORMAT {
             return Err(BuildMiss::OtherFormat);
         }
-        let files = self.files(key);
-        if !files.is_dir() || stored.length != total_length(&files) {
+        let files = stored.contents.files_in(&self.files(key));
+        stored.record.files = files.ok_or(BuildMiss::DamagedFiles)?;
+        Ok(stored)
+    }
+
+    /// Returns an entry whose every byte is as it was built.
+    pub fn get(&self, key: &str) -> Result<BuildRecord, BuildMiss> {
+        let RecordFile {
+            record, contents, ..
+        } = self.read_record(key)?;
+        if !contents.are_in(&self.files(key), &record.to_bytes()) {
             return Err(BuildMiss::DamagedFiles);
         }
-        Ok(stored.record)
+        Ok(record)
+    }
+
+    /// This is for a large entry. Nothing made from it may be kept until [`Self::verify`] agrees.
+    pub fn get_unverified(&self, key: &str) -> Result<BuildRecord, BuildMiss> {
+        Ok(self.read_record(key)?.record)
+    }
+
+    /// Whether the entry is whole and still has these `files`. A damaged entry is removed.
+    pub fn verify(&self, key: &str, files: &EntryFiles) -> bool {
+        // The lock is held throughout, so that several builds do not all read the entry.
+        let mut verified = self.verified.lock().unwrap_or_else(PoisonError::into_inner);
+        if !verified.contains(&files.fingerprint) {
+            if let Err(miss) = self.get(key) {
+                log::debug!("removing {key} from the build cache: {miss}");
+                let _ = atomic::remove_folder(&self.folder.join(key));
+                return false;
+            }
+            verified.insert(files.fingerprint);
+        }
+        files.are_unchanged()
     }
 
     /// If there is no entry, `build` fills its folder. When several callers ask at once, one builds
@@ -218,13 +259,17 @@ impl BuildCache {
             return Ok(built);
         }
         let stored = RecordFile {
-            format: FORMAT,
+            format: ENTRY_FORMAT,
             record: record.clone(),
-            length: total_length(&files),
+            contents: Contents::read(&files, &record.to_bytes())?,
         };
         record_file.write_all_at(&serde_json::to_vec(&stored)?, 0)?;
         self.install(key, staging.path())?;
-        Ok(built)
+        // Only the installed files have the fingerprint that later runs compare with.
+        let installed = self
+            .get(key)
+            .map_err(|miss| io::Error::new(io::ErrorKind::NotFound, miss));
+        Ok(Ok(installed?))
     }
 
     /// Without working locks, another process may install the same entry at any point in here.
@@ -332,18 +377,6 @@ fn is_abandoned(path: &Path) -> bool {
     age.is_some_and(|age| age > ABANDONED_AFTER)
 }
 
-fn total_length(folder: &Path) -> u64 {
-    let mut length = 0;
-    for entry in walkdir::WalkDir::new(folder).into_iter().flatten() {
-        if let Ok(metadata) = entry.metadata()
-            && metadata.is_file()
-        {
-            length += metadata.len();
-        }
-    }
-    length
-}
-
 #[cfg(test)]
 mod tests {
     use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
@@ -393,7 +426,7 @@ mod tests {
             std::thread::sleep(Duration::from_millis(15));
         }
         let kept: Vec<_> = (0..5)
-            .filter(|number| cache.fingerprint(&key(*number)).is_some())
+            .filter(|number| cache.contains(&key(*number)))
             .collect();
         assert_eq!(kept, [0, 1, 4]);
     }
@@ -407,9 +440,9 @@ mod tests {
         assert!(cache.get_or_build(&key(1), "a", megabyte).unwrap().is_built);
 
         let program = cache.files(&key(1)).join("program");
-        fs::write(&program, "cut short").unwrap();
+        fs::write(&program, vec![0; MIB as usize]).unwrap();
         assert!(matches!(cache.get(&key(1)), Err(BuildMiss::DamagedFiles)));
         cache.get_or_build(&key(1), "a", megabyte).unwrap();
-        assert_eq!(program.metadata().unwrap().len(), MIB);
+        assert!(fs::read(&program).unwrap() == vec![1; MIB as usize]);
     }
 }

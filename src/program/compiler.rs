@@ -9,7 +9,7 @@ use super::keys::CompilerKey;
 use super::language::Language;
 use super::layout::Layout;
 use super::toolchain::Toolchain;
-use super::{command, template};
+use super::{command, compiler_fault, template};
 use crate::base::error::{Doing, Error};
 use crate::base::printable;
 use crate::base::units::{self, GIB, MIB};
@@ -18,13 +18,6 @@ use crate::sandbox::{Command, Data, Exit, Facts, Limit, Limits, Profile, Run, Sa
 const MEMORY: u64 = 2 * GIB;
 const OUTPUT: u64 = 512 * MIB;
 const MESSAGES_SHOWN: usize = 3000;
-/// A compiler prints these when the machine, and not the source, made it fail.
-const MACHINE_FAULTS: [&str; 4] = [
-    "No space left on device",
-    "Disk quota exceeded",
-    "Killed signal",
-    "Resource temporarily unavailable",
-];
 
 const FILE_TOO_LARGE: &str = "File size limit exceeded";
 
@@ -45,6 +38,17 @@ pub(super) struct Invocation<'a> {
     pub readable: Option<(PathBuf, u64)>,
 }
 
+impl Language {
+    pub fn compile_limits(&self) -> Limits {
+        Limits {
+            cpu: self.compile_time,
+            wall: 4 * self.compile_time,
+            memory: MEMORY,
+            output: OUTPUT,
+        }
+    }
+}
+
 impl Compiler<'_> {
     pub fn keys(&self) -> CompilerKey<'_> {
         let is_confined = self.sandbox.tier() != Tier::None;
@@ -63,12 +67,7 @@ impl Compiler<'_> {
         folder: &Path,
     ) -> Result<BuildRecord, Error> {
         let language = self.language;
-        let limits = Limits {
-            cpu: language.compile_time,
-            wall: 4 * language.compile_time,
-            memory: MEMORY,
-            output: OUTPUT,
-        };
+        let limits = language.compile_limits();
         let run = Run {
             args: &[],
             stdin: Data::Bytes(b""),
@@ -80,16 +79,20 @@ impl Compiler<'_> {
             .sandbox
             .compile(&self.command(invocation), &run, wanted, folder)
             .doing(|| format!("run the {} compiler", language.name))?;
-        let record = record_of(&facts, limits);
-        if !record.is_built
-            && facts.limit.is_none()
-            && is_machine_fault(facts.exit, &record.messages, invocation)
+        let mut record = record_of(&facts, limits);
+        if record.is_built {
+            return Ok(record);
+        }
+        if !wrote_too_large_file(&facts)
+            && let Some(fault) = compiler_fault::find(&facts, &record.messages, &invocation.files)
         {
+            let name = &language.name;
+            let messages = &record.messages;
             return Err(Error::new(format!(
-                "the {} compiler was stopped from outside: {}",
-                language.name, record.messages
+                "the {name} compiler {fault}: {messages}"
             )));
         }
+        record.is_transient |= facts.low_limit.is_some() || facts.disturbance.is_some();
         Ok(record)
     }
 
@@ -123,24 +126,6 @@ fn pascal_mode(main: &str) -> &'static str {
     } else {
         "fpc"
     }
-}
-
-/// A full disk or a killed compiler is not the author's mistake. A compiler also prints lines of
-/// the source, so a message that the source contains proves nothing.
-fn is_machine_fault(exit: Exit, messages: &str, invocation: &Invocation) -> bool {
-    if matches!(exit, Exit::Signal(libc::SIGKILL | libc::SIGTERM)) {
-        return true;
-    }
-    MACHINE_FAULTS
-        .into_iter()
-        .any(|fault| messages.contains(fault) && !any_file_contains(invocation, fault))
-}
-
-fn any_file_contains(invocation: &Invocation, text: &str) -> bool {
-    invocation.files.iter().any(|(_, data)| match data {
-        Data::Bytes(bytes) => memchr::memmem::find(bytes, text.as_bytes()).is_some(),
-        Data::File(_) | Data::Captured(_) => false,
-    })
 }
 
 fn record_of(facts: &Facts, limits: Limits) -> BuildRecord {

@@ -15,7 +15,7 @@ use super::template::PROGRAM;
 use crate::base::error::{Doing, Error};
 use crate::base::text;
 use crate::fs::atomic;
-use crate::sandbox::Data;
+use crate::sandbox::{Data, HardLimits, Profile};
 
 /// What a language's `run` command starts.
 #[derive(Clone, Copy)]
@@ -45,6 +45,7 @@ impl Compiler<'_> {
                 return Ok(record);
             }
             log::debug!("compiling again without the precompiled header, which may be at fault");
+            let _ = fs::remove_file(folder.join(PROGRAM));
         }
         self.compile_layout(layout, None, folder)
     }
@@ -63,20 +64,27 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    /// Returns `None` after a failure that the header may have caused.
+    /// Returns `None` if the header is damaged, or after a failure that it may have caused.
     fn compile_with_header(
         &self,
         layout: &Layout,
         header: &PrecompiledHeader,
         folder: &Path,
     ) -> Option<BuildRecord> {
-        let fingerprint = self.cache.fingerprint(&header.key);
-        let record = self.compile_layout(layout, Some(header), folder).ok()?;
-        if record.is_built {
-            return Some(record);
+        // Reading the whole header takes a tenth of the time of a build, so the two overlap.
+        let (record, is_whole) = std::thread::scope(|scope| {
+            let verifying = std::thread::Builder::new()
+                .spawn_scoped(scope, || self.cache.verify(&header.key, &header.files));
+            let record = self.compile_layout(layout, Some(header), folder);
+            let is_whole = verifying.is_ok_and(|thread| thread.join().unwrap_or(false));
+            (record, is_whole)
+        });
+        if !is_whole || !header.files.are_unchanged() {
+            return None;
         }
-        let header_changed = fingerprint != self.cache.fingerprint(&header.key);
-        if header_changed || record.messages.contains("PCH") || record.messages.contains(".gch") {
+        let record = record.ok()?;
+        let names_header = record.messages.contains("PCH") || record.messages.contains(".gch");
+        if !record.is_built && names_header {
             return None;
         }
         Some(record)
@@ -96,10 +104,7 @@ impl Compiler<'_> {
         for (name, bytes) in &layout.files {
             files.push((name.as_str(), Data::Bytes(bytes)));
         }
-        let readable = header.map(|header| {
-            let fingerprint = self.cache.fingerprint(&header.key).unwrap_or(0);
-            (header.folder.clone(), fingerprint)
-        });
+        let readable = header.map(|header| (header.folder.clone(), header.files.fingerprint));
         let invocation = Invocation {
             files,
             sources: self.source_arguments(layout, header),
@@ -112,7 +117,9 @@ impl Compiler<'_> {
         if !record.is_built {
             return Ok(record);
         }
-        Ok(artifact.require_main(record, layout, folder))
+        artifact
+            .require_main(record, layout, folder)
+            .doing(|| "read what the compiler made")
     }
 
     fn source_arguments(&self, layout: &Layout, header: Option<&PrecompiledHeader>) -> Vec<String> {
@@ -139,6 +146,30 @@ impl Compiler<'_> {
             Artifact::Sources
         }
     }
+
+    /// Builds the sample in a scratch folder inside `folder`, and says what is wrong if that fails.
+    /// The cache is not used, because the toolchain may have broken since it was filled.
+    pub(super) fn toolchain_fault(&self, folder: &Path) -> Result<Option<String>, Error> {
+        let Some(sample) = self.language.sample() else {
+            return Ok(None);
+        };
+        let scratch = atomic::scratch_folder_in(folder).doing(|| "write to the cache")?;
+        let record = self.compile(&Layout::new(&sample, self.language), 0, scratch.path())?;
+        if record.is_built {
+            return Ok(None);
+        }
+        let name = &self.language.name;
+        let mut fault = format!(
+            "the {name} toolchain cannot build a correct program; \
+             repair it, or [languages.{name}] in judge.toml:\n{}",
+            record.messages
+        );
+        let limits = self.language.compile_limits();
+        for low in HardLimits::read().too_low_for(limits, Profile::Compiler) {
+            fault += &format!("\nThe cause may be that {low}");
+        }
+        Ok(Some(fault))
+    }
 }
 
 impl Artifact {
@@ -158,20 +189,25 @@ impl Artifact {
     }
 
     /// Some compilers succeed on a source that has no `main`. This turns that into a failure.
-    fn require_main(self, record: BuildRecord, layout: &Layout, folder: &Path) -> BuildRecord {
-        match self {
-            Self::JavaClasses => match java::main_class(folder, &preferred_classes(layout)) {
+    fn require_main(
+        self,
+        record: BuildRecord,
+        layout: &Layout,
+        folder: &Path,
+    ) -> io::Result<BuildRecord> {
+        Ok(match self {
+            Self::JavaClasses => match java::main_class(folder, &preferred_classes(layout))? {
                 Some(class) => BuildRecord { class, ..record },
                 None => BuildRecord::failure(
                     "`main` is missing: no class has `public static void main(String[] args)`",
                 ),
             },
-            Self::Executable if !is_runnable(&folder.join(PROGRAM)) => BuildRecord::failure(
+            Self::Executable if !is_runnable(&folder.join(PROGRAM))? => BuildRecord::failure(
                 "`main` is missing: the source is a library, \
                  and the compiler made no program of it",
             ),
             Self::Executable | Self::Sources => record,
-        }
+        })
     }
 }
 
@@ -194,11 +230,12 @@ fn as_argument(name: &str) -> String {
     }
 }
 
-fn is_runnable(path: &Path) -> bool {
-    let Ok(mut file) = File::open(path) else {
-        return false;
-    };
-    let mut magic = [0; 4];
+fn is_runnable(path: &Path) -> io::Result<bool> {
+    if !path.try_exists()? {
+        return Ok(false);
+    }
+    let mut magic = Vec::new();
+    File::open(path)?.take(4).read_to_end(&mut magic)?;
     // Go makes an archive of a package that is not `main`.
-    file.read_exact(&mut magic).is_ok() && &magic != b"!<ar"
+    Ok(magic.len() == 4 && magic != b"!<ar")
 }

@@ -1,5 +1,6 @@
 //! Java ties a file's name to its public class, and must be told which class to start.
 
+use std::io;
 use std::path::Path;
 
 /// The access flags `ACC_PUBLIC` and `ACC_STATIC` of a class file.
@@ -96,30 +97,31 @@ fn skip_ignored(text: &str) -> Option<&str> {
 
 /// Returns the class under `folder` that has `main`. If several do, it takes the earliest in
 /// `preferred`, which holds names without their packages.
-pub(super) fn main_class(folder: &Path, preferred: &[&str]) -> Option<String> {
+pub(super) fn main_class(folder: &Path, preferred: &[&str]) -> io::Result<Option<String>> {
     let entries = walkdir::WalkDir::new(folder).sort_by_file_name();
     let mut classes = Vec::new();
-    for entry in entries.into_iter().flatten() {
-        if let Some(form) = main_in_file(entry.path())
+    for entry in entries {
+        let entry = entry?;
+        if let Some(form) = main_in_file(entry.path())?
             && let Some(name) = qualified_name(entry.path(), folder)
         {
             classes.push((name, form));
         }
     }
-    let (name, _) = classes.into_iter().min_by_key(|(name, form)| {
+    let best = classes.into_iter().min_by_key(|(name, form)| {
         let simple_name = name.rsplit('.').next().unwrap_or(name);
         let preference = preferred.iter().position(|wanted| *wanted == simple_name);
         let is_nested = name.contains('$');
         (*form, preference.unwrap_or(usize::MAX), is_nested)
-    })?;
-    Some(name)
+    });
+    Ok(best.map(|(name, _)| name))
 }
 
-fn main_in_file(path: &Path) -> Option<MainForm> {
-    if path.extension()? != "class" {
-        return None;
+fn main_in_file(path: &Path) -> io::Result<Option<MainForm>> {
+    if path.extension().is_none_or(|end| end != "class") || path.is_dir() {
+        return Ok(None);
     }
-    main_in_class(&std::fs::read(path).ok()?)
+    Ok(main_in_class(&std::fs::read(path)?))
 }
 
 fn qualified_name(class_file: &Path, folder: &Path) -> Option<String> {

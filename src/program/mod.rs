@@ -2,9 +2,13 @@
 
 mod built;
 mod cache;
+mod cache_path;
 mod command;
 mod compiler;
+mod compiler_fault;
 mod compiling;
+mod contents;
+mod crash;
 mod detection;
 mod executable;
 mod file_name;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::cache::{BuildRecord, Pin};
 use super::compiler::{Compiler, Invocation};
+use super::contents::EntryFiles;
 use super::layout::Layout;
 use super::references;
 use crate::base::error::Error;
@@ -21,6 +22,7 @@ const FORWARDER: &[u8] = b"#pragma GCC system_header\n#include_next <bits/stdc++
 pub(super) struct PrecompiledHeader {
     pub key: String,
     pub folder: PathBuf,
+    pub files: EntryFiles,
     _pin: Pin,
 }
 
@@ -41,32 +43,34 @@ impl Compiler<'_> {
     }
 
     /// Returns the header for this compiler and these flags, unless it is not yet worth building.
-    /// `coming` is the number of later builds that could use it.
+    /// `coming` is the number of later builds that could use it. The header is not yet verified.
     pub fn precompiled_header(&self, coming: u64) -> Option<PrecompiledHeader> {
         let key = self.keys().of(HEADER);
         let pin = self.cache.pin(&key);
-        if let Err(miss) = self.cache.get(&key) {
-            let users = self.count_header_user(&key)? + coming;
-            if users < BREAK_EVEN_BUILDS {
-                log::debug!(
-                    "build cache miss for the precompiled header ({key}): {miss}; \
-                     it is made once {BREAK_EVEN_BUILDS} builds can use it, and so far {users} can"
-                );
-                return None;
+        let record = match self.cache.get_unverified(&key) {
+            Ok(record) => record,
+            Err(miss) => {
+                let users = self.count_header_user(&key)? + coming;
+                if users < BREAK_EVEN_BUILDS {
+                    log::debug!(
+                        "build cache miss for the precompiled header ({key}): {miss}; it is made \
+                         once {BREAK_EVEN_BUILDS} builds can use it, and so far {users} can"
+                    );
+                    return None;
+                }
+                let build = |folder: &Path| self.precompile(folder);
+                self.cache
+                    .get_or_build(&key, "the precompiled header", build)
+                    .ok()?
             }
-        }
-        let record = self
-            .cache
-            .get_or_build(&key, "the precompiled header", |folder| {
-                self.precompile(folder)
-            })
-            .ok()?;
+        };
         if !record.is_built {
             log::debug!("the header cannot be precompiled: {}", record.messages);
             return None;
         }
         Some(PrecompiledHeader {
             folder: self.cache.files(&key),
+            files: record.files,
             key,
             _pin: pin,
         })

@@ -3,17 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::built::{BuiltProgram, Program};
 use super::cache::{BuildCache, BuildRecord};
 use super::compiler::Compiler;
-use super::detection;
 use super::executable::{self, Unrunnable};
 use super::language::{EXECUTABLE, Language, Languages};
 use super::layout::Layout;
 use super::source::Source;
 use super::toolchain::Toolchain;
+use super::{cache_path, detection};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Error, Failure};
 use crate::sandbox::{Isolation, Profile, Sandbox, Tier};
@@ -127,7 +127,7 @@ impl Runner {
             return None;
         }
         let key = compiler.key(&layout);
-        if self.cache.fingerprint(&key).is_some() {
+        if self.cache.contains(&key) {
             return None;
         }
         Some(key)
@@ -156,15 +156,18 @@ impl Runner {
             }
         }
         let layout = Layout::new(source, language);
+        cache_path::check(&self.cache_dir, language, &layout.main)?;
         let key = compiler.key(&layout);
         let pin = self.cache.pin(&key);
         let record = self.get_or_compile(&compiler, &key, &layout, &source.main)?;
         let messages = layout.renamed.restore(&record.messages, "");
+        if record.is_toolchain_fault {
+            return Ok(Build::NoToolchain(record.messages));
+        }
         if !record.is_built {
-            return Ok(match self.toolchain_fault(&compiler)? {
-                Some(fault) => Build::NoToolchain(fault),
-                None => Build::Failed(self.with_standard_hint(&compiler, &layout, messages)),
-            });
+            return Ok(Build::Failed(
+                self.with_standard_hint(&compiler, &layout, messages),
+            ));
         }
         let folder = self.cache.files(&key);
         let mut readable = readable_at_run_time(&compiler);
@@ -177,6 +180,7 @@ impl Runner {
             messages,
             main: layout.main,
             class: record.class,
+            files: Mutex::new(Arc::new(record.files)),
             renamed: layout.renamed,
             view: self.sandbox.view(readable),
             profile: profile_of(language, main_bytes),
@@ -200,43 +204,20 @@ impl Runner {
             } else {
                 0
             };
-            let mut record = compiler.compile(layout, coming, folder)?;
-            // A failure that the toolchain caused must be forgotten once the toolchain is repaired.
+            let record = compiler.compile(layout, coming, folder)?;
             if !record.is_built
-                && (is_key_of_sample(compiler, key) || self.toolchain_fault(compiler)?.is_some())
+                && let Some(fault) = compiler.toolchain_fault(folder)?
             {
-                record.is_transient = true;
+                return Ok(BuildRecord {
+                    // It must be forgotten once the toolchain is repaired.
+                    is_transient: true,
+                    is_toolchain_fault: true,
+                    ..BuildRecord::failure(&fault)
+                });
             }
             Ok(record)
         })
     }
-
-    /// A toolchain that cannot build its language's sample is broken, so no source is to blame.
-    fn toolchain_fault(&self, compiler: &Compiler) -> Result<Option<String>, Error> {
-        let Some(sample) = compiler.language.sample() else {
-            return Ok(None);
-        };
-        let layout = Layout::new(&sample, compiler.language);
-        let key = compiler.key(&layout);
-        let _pin = self.cache.pin(&key);
-        let record = self.get_or_compile(compiler, &key, &layout, &sample.main)?;
-        if record.is_built {
-            return Ok(None);
-        }
-        let name = &compiler.language.name;
-        Ok(Some(format!(
-            "the {name} toolchain cannot build a correct program; \
-             repair it, or [languages.{name}] in judge.toml:\n{}",
-            record.messages
-        )))
-    }
-}
-
-fn is_key_of_sample(compiler: &Compiler, key: &str) -> bool {
-    let Some(sample) = compiler.language.sample() else {
-        return false;
-    };
-    compiler.key(&Layout::new(&sample, compiler.language)) == key
 }
 
 /// Only a program that an installed tool starts needs to read the toolchain.

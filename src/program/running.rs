@@ -7,7 +7,7 @@ use super::runner::{Build, Runner};
 use crate::base::error::{Doing, Error};
 use crate::sandbox::{Facts, InteractiveFacts, Run};
 
-/// The most attempts at a run whose program keeps being removed from the cache.
+/// The most attempts at a run whose program keeps being removed from the cache or damaged.
 const ATTEMPTS: u32 = 5;
 
 impl Runner {
@@ -17,7 +17,7 @@ impl Runner {
             let command = built.command(fingerprint, run.limits);
             self.sandbox.run(&command, &built.with_headroom(run))
         })?;
-        built.interpret(&mut facts);
+        built.interpret(&mut facts)?;
         Ok(facts)
     }
 
@@ -39,50 +39,61 @@ impl Runner {
                 ),
             )
         })?;
-        solution.interpret(&mut facts.solution);
-        interactor.interpret(&mut facts.interactor);
+        solution.interpret(&mut facts.solution)?;
+        interactor.interpret(&mut facts.interactor)?;
         Ok(facts)
     }
 
     /// Gives `work` the fingerprints of the programs' cache entries. Its result counts only if the
-    /// programs stayed in the cache throughout.
+    /// entries stayed as they were throughout.
     fn while_cached<const N: usize, T>(
         &self,
         programs: [&BuiltProgram; N],
         work: impl Fn([u64; N]) -> io::Result<T>,
     ) -> Result<T, Error> {
+        let mut may_lose_spawner = true;
         for _ in 0..ATTEMPTS {
-            let mut before = self.fingerprints(programs);
-            for (built, fingerprint) in programs.iter().zip(&mut before) {
-                if fingerprint.is_none() {
+            let before = programs.map(|built| built.files().clone());
+            let result = work(before.each_ref().map(|files| files.fingerprint));
+            let mut is_valid = true;
+            for (built, files) in programs.iter().zip(&before) {
+                if !files.are_unchanged() {
                     self.rebuild(built)?;
-                    *fingerprint = self.cache.fingerprint(&built.key);
+                    is_valid = false;
                 }
             }
-            let result = work(before.map(Option::unwrap_or_default));
-            if self.fingerprints(programs) == before && !before.contains(&None) {
+            if may_lose_spawner && result.as_ref().is_err_and(is_spawner_lost) {
+                log::debug!("repeating a run, because its sandbox was killed");
+                may_lose_spawner = false;
+            } else if is_valid {
                 return result.doing(|| "run the program");
             }
         }
         Err(Error::new(
-            "cannot run the program: it keeps being removed from the cache",
+            "cannot run the program: it keeps being removed from the cache or changed",
         ))
     }
 
-    fn fingerprints<const N: usize>(&self, programs: [&BuiltProgram; N]) -> [Option<u64>; N] {
-        programs.map(|built| self.cache.fingerprint(&built.key))
-    }
-
     fn rebuild(&self, built: &BuiltProgram) -> Result<(), Error> {
-        log::debug!("{} was removed from the build cache", built.source.main);
+        log::debug!(
+            "{} was removed from the build cache, or changed",
+            built.source.main
+        );
         match self
             .build(&built.source)
             .doing(|| "build the program again")?
         {
-            Build::Ready(_) => Ok(()),
+            Build::Ready(rebuilt) => {
+                *built.files() = rebuilt.0.files().clone();
+                Ok(())
+            }
             Build::Failed(why) | Build::NoToolchain(why) => {
                 Err(Error::new(format!("cannot build the program again: {why}")))
             }
         }
     }
+}
+
+fn is_spawner_lost(error: &io::Error) -> bool {
+    error.kind() == io::ErrorKind::UnexpectedEof
 }

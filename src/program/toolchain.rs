@@ -12,7 +12,8 @@ use crate::cache::{Area, key};
 use crate::fs::atomic;
 use crate::sandbox::is_system_path;
 
-const FORMAT: u32 = 1;
+/// Entries of format 1 may hold what a tool said while the machine was failing.
+const FORMAT: u32 = 2;
 /// Only these parts of an installation are readable, because its top folder may be `~/.local`.
 const INSTALLATION_FOLDERS: [&str; 5] = ["bin", "lib", "lib64", "libexec", "include"];
 /// Version managers choose a toolchain by these variables, and by these files in the home folder.
@@ -70,9 +71,10 @@ impl Toolchain {
                 Err(miss) => log::debug!("toolchain cache miss for {name}: {miss}"),
             }
         }
-        let toolchain =
+        let (toolchain, has_answered) =
             Self::ask(language, tools).map_err(|fault| with_advice(&fault, language))?;
-        if let Ok(bytes) = serde_json::to_vec(&toolchain) {
+        // A tool that did not answer may do so next time.
+        if has_answered && let Ok(bytes) = serde_json::to_vec(&toolchain) {
             // If the cache cannot be written, the first build reports that.
             let _ = atomic::write(&path, &bytes);
         }
@@ -91,13 +93,16 @@ impl Toolchain {
         Ok(cached)
     }
 
-    fn ask(language: &Language, mut tools: Vec<Tool>) -> Result<Self, String> {
+    /// Also returns whether the tools answered every question.
+    fn ask(language: &Language, mut tools: Vec<Tool>) -> Result<(Self, bool), String> {
         let resolved = tools[0].resolve_shim(&language.locate);
         let failed_to_locate = resolved.is_none() && !language.locate.is_empty();
         if let Some(resolved) = resolved {
             tools[0] = resolved;
         }
-        let version = match tools[0].ask(&language.version) {
+        let answer = tools[0].ask(&language.version);
+        let has_answered = answer.is_ok() && !failed_to_locate;
+        let version = match answer {
             Ok(version) => version,
             Err(why) if failed_to_locate => {
                 return Err(format!(
@@ -110,7 +115,7 @@ impl Toolchain {
         if language.compile.tool().is_some() && language.run.tool().is_some() {
             tools[1] = matching_interpreter(&tools[0], &tools[1], language);
         }
-        Ok(Self { version, tools })
+        Ok((Self { version, tools }, has_answered))
     }
 
     pub fn path(&self) -> Option<&Path> {

@@ -28,11 +28,14 @@ impl Compiler<'_> {
         };
         let key = self.keys().of(text);
         let _pin = self.cache.pin(&key);
-        let _ = self
+        let built = self
             .cache
             .get_or_build(&key, "the warm-up program", |folder| {
                 self.invoke(&invocation, |name| name.starts_with(COMPILER_CACHE), folder)
             });
+        if built.is_err() {
+            return Vec::new();
+        }
         let folder = self.cache.files(&key);
         let entries = walkdir::WalkDir::new(&folder).into_iter().flatten();
         entries

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Captured;
+use super::{Captured, Disturbance, MaybeDisturbed};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Limit {
@@ -41,6 +41,9 @@ pub(crate) struct Facts {
     /// when one of them is missing.
     pub created: Vec<String>,
     pub clues: Clues,
+    pub disturbance: Option<Disturbance>,
+    /// Describes a hard limit that may have made the run fail, although nothing shows that it did.
+    pub low_limit: Option<String>,
 }
 
 /// These explain a verdict, and never decide one.
@@ -73,6 +76,20 @@ pub(crate) struct InteractiveFacts {
     pub interactor: Facts,
     /// False if the interactor ended before it could see that the solution had ended.
     pub solution_ended_first: bool,
+    /// The solution reached its wall limit because the interactor was sleeping.
+    pub interactor_slept: bool,
+}
+
+impl MaybeDisturbed for Facts {
+    fn disturbance(&self) -> Option<Disturbance> {
+        self.disturbance
+    }
+}
+
+impl MaybeDisturbed for InteractiveFacts {
+    fn disturbance(&self) -> Option<Disturbance> {
+        self.solution.disturbance.or(self.interactor.disturbance)
+    }
 }
 
 impl fmt::Display for Exit {

@@ -1,20 +1,22 @@
 //! Runs a solution with its interactor, each reading what the other writes.
 //!
 //! The judge holds both ends of both pipes. So a program sees the end of its input only after the
-//! judge has recorded the other's exit. Neither program writes to a closed pipe, because the judge
-//! discards output that nobody is left to read.
+//! judge has recorded the other's exit, or has seen that the interactor closed its output and is
+//! waiting. Neither program writes to a closed pipe, because the judge discards output that nobody
+//! is left to read.
 
 use std::io::{self, PipeReader, PipeWriter, Read};
 use std::os::fd::{AsFd, BorrowedFd};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::{ioctl_fionread, retry_on_intr};
 
+use super::disturbance::PauseMeter;
 use super::pool::Pool;
-use super::protocol::{Ending, Report, Request};
+use super::protocol::{Activity, Ending, Progress, Report, Request};
 use super::session::Session;
-use super::{Captured, Command, Exit, Facts, InteractiveFacts, Limit, Run};
+use super::{Captured, Command, Disturbance, Exit, Facts, InteractiveFacts, Limit, Run};
 
 /// How long an interactor may keep working before it is told that the solution has failed.
 const GRACE: Duration = Duration::from_secs(2);
@@ -30,6 +32,7 @@ pub(super) fn run(
     let mut interactor = Side::open(pool, interactor)?;
     // In a deadlock, it is the solution that must run out of time.
     interactor.session.job.limits.wall += solution.session.job.limits.wall;
+    let pauses = PauseMeter::since(Instant::now());
     interactor.start(&solution.output)?;
     solution.start(&interactor.output)?;
     let mut supervisor = Supervisor {
@@ -39,15 +42,27 @@ pub(super) fn run(
         interactor_busy: Duration::ZERO,
         busy_at_failure: Duration::ZERO,
         idle_reports: 0,
+        interactor_sleep: Duration::ZERO,
+        interactor_slept: false,
+        pauses,
     };
     supervisor.wait_for_both()?;
     let solution = supervisor.solution.finish();
     let interactor = supervisor.interactor.finish();
-    Ok(InteractiveFacts {
+    let mut facts = InteractiveFacts {
         solution: solution?,
         interactor: interactor?,
         solution_ended_first: supervisor.solution_ended_first,
-    })
+        interactor_slept: supervisor.interactor_slept,
+    };
+    // While the judge is paused, neither program learns that the other has ended.
+    if supervisor.pauses.was_paused() {
+        facts.solution.disturbance = Some(Disturbance::Paused);
+    }
+    // It did not end even at the end of its input, so it was not waiting for the solution.
+    let both_waited = [&facts.solution, &facts.interactor].map(|side| side.limit);
+    facts.interactor_slept |= both_waited == [Some(Limit::Wall); 2];
+    Ok(facts)
 }
 
 /// One of the two programs.
@@ -126,6 +141,10 @@ struct Supervisor<'a> {
     busy_at_failure: Duration,
     /// The reports in a row, since then, that found the interactor asleep with nothing to read.
     idle_reports: u32,
+    /// How long the interactor has slept without waiting for the solution.
+    interactor_sleep: Duration,
+    interactor_slept: bool,
+    pauses: PauseMeter,
 }
 
 impl Supervisor<'_> {
@@ -150,7 +169,8 @@ impl Supervisor<'_> {
 
     fn read_solution_report(&mut self) -> io::Result<()> {
         let (report, _) = self.solution.session.receive()?;
-        if let Report::Progress { busy, .. } = report {
+        self.pauses.tick();
+        if let Report::Progress(Progress { busy, .. }) = report {
             if self.interactor.is_running() {
                 self.interactor.extend_wall(busy);
             }
@@ -158,26 +178,47 @@ impl Supervisor<'_> {
         }
         let ending = self.solution.session.ending(report)?;
         let ended_well = ending.exit == Exit::Code(0) && ending.limit.is_none();
+        let only_waited = ending.limit == Some(Limit::Wall);
         self.solution.ending = Some(ending);
         self.busy_at_failure = self.interactor_busy;
         if ended_well {
             self.close_interactor_input();
         }
+        if only_waited && self.interactor.is_running() {
+            self.stop_interactor_if_it_slept();
+        }
         Ok(())
+    }
+
+    /// A solution that only waits for the interactor waits for all of its slack before it is
+    /// stopped. Sleep is sampled, so half of that is taken as proof.
+    fn stop_interactor_if_it_slept(&mut self) {
+        let limits = self.solution.session.job.limits;
+        let slack = limits.wall.saturating_sub(limits.cpu);
+        if self.interactor_sleep > slack / 2 {
+            self.interactor_slept = true;
+            let channel = self.interactor.session.channel();
+            channel.try_send(&Request::Stop(Limit::Wall));
+        }
     }
 
     fn read_interactor_report(&mut self) -> io::Result<()> {
         let (report, _) = self.interactor.session.receive()?;
-        let Report::Progress { busy, asleep } = report else {
+        self.pauses.tick();
+        let Report::Progress(progress) = report else {
             self.interactor.ending = Some(self.interactor.session.ending(report)?);
             self.interactor.output_held = None;
             return Ok(());
         };
-        self.interactor_busy = busy;
+        self.interactor_busy = progress.busy;
+        self.interactor_sleep = progress.slept;
+        if progress.has_closed_output {
+            self.interactor.output_held = None;
+        }
         if self.solution.is_running() {
-            self.solution.extend_wall(busy);
+            self.solution.extend_wall(progress.busy);
         } else {
-            self.close_input_if_waiting(asleep)?;
+            self.close_input_if_waiting(progress.activity != Activity::Working)?;
         }
         Ok(())
     }

@@ -5,7 +5,9 @@
 
 mod channel;
 mod data;
+mod disturbance;
 mod facts;
+mod inherited;
 mod interactive;
 mod logging;
 mod pool;
@@ -20,10 +22,13 @@ mod view;
 mod working_folder;
 
 pub(crate) use data::{Captured, Data};
+pub(crate) use disturbance::{Disturbance, MaybeDisturbed};
 pub(crate) use facts::{Clues, Exit, Facts, InteractiveFacts, Limit};
+
+pub(crate) use inherited::{HardLimits, LowLimit, raise_soft_limits};
 pub(crate) use protection::{Protection, suggested_fix};
-pub(crate) use protocol::{Command, MAX_ENTRIES, MAX_OPEN_FILES};
-pub(crate) use run::{Limits, Profile, Run};
+pub(crate) use protocol::{Command, MAX_ENTRIES};
+pub(crate) use run::{Limits, MAX_OPEN_FILES, Profile, Run};
 pub(crate) use runner::Sandbox;
 pub(crate) use spawner::spawner_main;
 pub(crate) use tier::{Isolation, Tier};

@@ -13,7 +13,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use super::channel::Channel;
 use super::protocol::{Request, Settings};
 use super::spawner::SPAWNER_NAME;
-use super::{Command, Tier};
+use super::{Command, HardLimits, Tier};
 
 /// With fewer idle spawners than this, a new one is started instead of changing the view of one.
 /// A solution and its checker alternate, and each should find a spawner with its own view.
@@ -22,6 +22,8 @@ const MAX_IDLE: usize = 256;
 
 pub(super) struct Pool {
     settings: Settings,
+    /// Every spawner inherits these.
+    pub hard_limits: HardLimits,
     /// The one that has been idle longest comes first.
     idle: Mutex<Vec<Spawner>>,
     runs: AtomicU64,
@@ -38,6 +40,7 @@ impl Pool {
     pub fn new(settings: Settings) -> Self {
         Self {
             settings,
+            hard_limits: HardLimits::read(),
             idle: Mutex::default(),
             runs: AtomicU64::new(0),
         }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Clues, Exit, Limit, Limits, Profile, Tier, View};
+use super::{Clues, Disturbance, Exit, Limit, Limits, Profile, Tier, View};
 
 /// A program to start, and what it may see and do.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -62,15 +62,32 @@ impl Job<'_> {
 pub(super) enum Report {
     /// The working folder is attached.
     Opened,
-    Progress {
-        /// The time spent running or waiting for a core.
-        busy: Duration,
-        asleep: bool,
-    },
+    Progress(Progress),
     Ended(Ending),
     /// The sandbox was set up, and `execve` failed with this error number.
     NotExecuted(i32),
     Failed(String),
+}
+
+/// What a program in an interactive run has done so far.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Progress {
+    /// The time spent running or waiting for a core.
+    pub busy: Duration,
+    /// The time spent in [`Activity::Sleeping`].
+    pub slept: Duration,
+    pub activity: Activity,
+    /// It has closed its output, and is waiting for input.
+    pub has_closed_output: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Activity {
+    Working,
+    /// It may be waiting for the other program.
+    Waiting,
+    /// It is waiting for something that the other program cannot give it.
+    Sleeping,
 }
 
 /// What the spawner measured when a program ended.
@@ -88,13 +105,12 @@ pub(super) struct Ending {
     /// The names of a few entries of the working folder.
     pub entries: Vec<String>,
     pub clues: Clues,
+    pub disturbance: Option<Disturbance>,
 }
 
 /// The threads and processes that a run may have at once.
 pub(super) const MAX_TASKS: u64 = 512;
 /// The files and folders that a working folder may hold.
 pub(crate) const MAX_ENTRIES: u64 = 8192;
-/// The files that a program other than a compiler may have open at once.
-pub(crate) const MAX_OPEN_FILES: u64 = 64;
 /// The most names of created files that are reported.
 pub(super) const NAMES_SHOWN: usize = 5;

@@ -6,6 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use super::Data;
 
+use crate::base::units::MIB;
+
+/// The files that a program other than a compiler may have open at once.
+pub(crate) const MAX_OPEN_FILES: u64 = 64;
+pub(super) const COMPILER_STACK: u64 = 64 * MIB;
+
 /// The points at which a run is killed. Sizes are in bytes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Limits {
@@ -36,4 +42,13 @@ pub(crate) enum Profile {
     Forking,
     /// Like `Forking`, but the output limit is small and there is no `/dev/random` to `#include`.
     Compiler,
+}
+
+impl Profile {
+    pub(super) fn open_files(self) -> u64 {
+        match self {
+            Self::Compiler => 1024,
+            Self::Single | Self::Forking => MAX_OPEN_FILES,
+        }
+    }
 }

@@ -11,7 +11,7 @@ use super::data::{anonymous_file, read_range};
 use super::pool::{Pool, Spawner};
 use super::protocol::{Ending, Job, MAX_TASKS, Report, Request};
 use super::working_folder::WorkingFolder;
-use super::{Captured, Clues, Command, Exit, Facts, Limit, Run, logging};
+use super::{Captured, Clues, Command, Exit, Facts, Limit, Profile, Run, logging};
 use crate::base::units::{KIB, MIB};
 
 const STDERR_HEAD: u64 = 4 * KIB;
@@ -77,7 +77,9 @@ impl<'a> Session<'a> {
         };
         let folder = WorkingFolder::new(handle);
         for &(name, data) in self.run.files {
-            folder.add(name, data)?;
+            folder.add(name, data).map_err(|why| {
+                io::Error::other(format!("cannot put {name} in its working folder: {why}"))
+            })?;
         }
         self.folder = Some(folder);
         Ok(())
@@ -90,7 +92,10 @@ impl<'a> Session<'a> {
         run: &'a Run,
         needs_folder: bool,
     ) -> io::Result<(Self, Facts)> {
-        let stdin = run.stdin.sealed()?;
+        let stdin = run
+            .stdin
+            .sealed()
+            .map_err(|why| io::Error::other(format!("cannot copy its input: {why}")))?;
         let stdout = anonymous_file()?;
         let mut session = Self::open(pool, command, run, needs_folder)?;
         session.start(stdin.as_fd(), stdout.as_fd())?;
@@ -182,6 +187,7 @@ impl<'a> Session<'a> {
             stderr_len: written as u64,
             entries: Vec::new(),
             clues: Clues::default(),
+            disturbance: None,
         })
     }
 
@@ -201,9 +207,11 @@ impl<'a> Session<'a> {
             folder_files: Vec::new(),
             created: Vec::new(),
             clues: ending.clues,
+            disturbance: ending.disturbance,
+            low_limit: None,
         };
         if self.run.collect.is_empty() {
-            facts.created = ending.entries;
+            facts.created.clone_from(&ending.entries);
             facts.created.retain(|name| !self.is_input_file(name));
         }
         if ending.too_many_tasks {
@@ -214,7 +222,27 @@ impl<'a> Session<'a> {
             self.collect_files(folder, &mut facts)?;
         }
         logging::run_ended(self.number, &facts, ending.too_many_tasks);
+        self.check_hard_limits(&ending, &mut facts)?;
         Ok(facts)
+    }
+
+    /// Fails if the run reached a limit that the judge inherited, and did not set.
+    fn check_hard_limits(&self, ending: &Ending, facts: &mut Facts) -> io::Result<()> {
+        let profile = self.job.command.profile;
+        // Its warnings may quote any words from the source.
+        if profile == Profile::Compiler && facts.exit == Exit::Code(0) {
+            return Ok(());
+        }
+        let hard_limits = &self.pool.hard_limits;
+        for low in hard_limits.too_low_for(self.run.limits, profile) {
+            if low.was_reached(ending, facts) {
+                return Err(io::Error::other(low.to_string()));
+            }
+            if facts.limit.is_none() && low.can_cause_any_failure() {
+                facts.low_limit.get_or_insert_with(|| low.to_string());
+            }
+        }
+        Ok(())
     }
 
     /// A collected file counts as output, so it can exceed the output limit.
@@ -226,7 +254,7 @@ impl<'a> Session<'a> {
             }
         }
         if facts.collected.iter().any(Option::is_none) {
-            facts.created = folder.some_names(|name| !self.is_input_file(name));
+            facts.created = folder.some_names(|name| !self.is_input_file(name))?;
         }
         let mut files = facts.collected.iter().flatten();
         let is_too_long = files.any(|file| file.len() > self.run.limits.output);

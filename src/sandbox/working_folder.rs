@@ -45,32 +45,37 @@ impl WorkingFolder {
     }
 
     /// Returns `None` unless `name` is a regular file with no symbolic link in its path.
-    fn open(&self, name: &Path) -> Option<File> {
+    fn open(&self, name: &Path) -> io::Result<Option<File>> {
+        match self.open_regular(name) {
+            Err(error) if is_caused_by_program(&error) => Ok(None),
+            opened => opened,
+        }
+    }
+
+    fn open_regular(&self, name: &Path) -> io::Result<Option<File>> {
         let mut path = self.path.clone();
         let mut is_file = false;
         for part in name.components() {
             let Component::Normal(part) = part else {
-                return None;
+                return Ok(None);
             };
             path.push(part);
-            let metadata = path.symlink_metadata().ok()?;
+            let metadata = path.symlink_metadata()?;
             if metadata.is_symlink() {
-                return None;
+                return Ok(None);
             }
             is_file = metadata.is_file();
         }
         if !is_file {
-            return None;
+            return Ok(None);
         }
-        File::options()
-            .read(true)
-            .custom_flags(libc::O_NOFOLLOW)
-            .open(path)
-            .ok()
+        let mut options = File::options();
+        options.read(true).custom_flags(libc::O_NOFOLLOW);
+        options.open(path).map(Some)
     }
 
     pub fn collect(&self, name: &str) -> io::Result<Option<Captured>> {
-        let Some(mut file) = self.open(Path::new(name)) else {
+        let Some(mut file) = self.open(Path::new(name))? else {
             return Ok(None);
         };
         let mut copy = anonymous_file()?;
@@ -80,7 +85,8 @@ impl WorkingFolder {
 
     pub fn collect_under(&self, folder: &str) -> io::Result<Vec<(String, Captured)>> {
         let names = self
-            .files()
+            .files()?
+            .into_iter()
             .filter_map(|name| name.into_os_string().into_string().ok());
         let inside = names.filter(|name| name.starts_with(folder));
         let mut collected = Vec::new();
@@ -93,30 +99,35 @@ impl WorkingFolder {
     }
 
     /// The regular files, by relative name.
-    fn files(&self) -> impl Iterator<Item = PathBuf> {
-        let entries = walkdir::WalkDir::new(&self.path)
-            .max_depth(32)
-            .sort_by_file_name()
-            .into_iter()
-            .flatten();
-        let files = entries.filter(|entry| entry.file_type().is_file());
-        files.filter_map(|entry| {
-            let name = entry.path().strip_prefix(&self.path).ok()?;
-            Some(name.to_owned())
-        })
+    fn files(&self) -> io::Result<Vec<PathBuf>> {
+        let walk = walkdir::WalkDir::new(&self.path).max_depth(32);
+        let mut names = Vec::new();
+        for entry in walk.sort_by_file_name() {
+            match entry {
+                Ok(entry) if entry.file_type().is_file() => {
+                    names.extend(entry.path().strip_prefix(&self.path).map(Path::to_owned));
+                }
+                Err(error) if !error.io_error().is_some_and(is_caused_by_program) => {
+                    return Err(error.into());
+                }
+                Ok(_) | Err(_) => {}
+            }
+        }
+        Ok(names)
     }
 
-    pub fn some_names(&self, wanted: impl Fn(&str) -> bool) -> Vec<String> {
-        let names = self.files().map(|name| name.to_string_lossy().into_owned());
-        names
+    pub fn some_names(&self, wanted: impl Fn(&str) -> bool) -> io::Result<Vec<String>> {
+        let files = self.files()?;
+        let names = files.iter().map(|name| name.to_string_lossy().into_owned());
+        Ok(names
             .filter(|name| wanted(name))
             .take(NAMES_SHOWN)
-            .collect()
+            .collect())
     }
 
     pub fn copy_out(&self, wanted: impl Fn(&Path) -> bool, to: &Path) -> io::Result<()> {
-        for name in self.files().filter(|name| wanted(name)) {
-            let Some(mut file) = self.open(&name) else {
+        for name in self.files()?.into_iter().filter(|name| wanted(name)) {
+            let Some(mut file) = self.open(&name)? else {
                 continue;
             };
             let target = to.join(name);
@@ -130,6 +141,14 @@ impl WorkingFolder {
         }
         Ok(())
     }
+}
+
+/// Any other error, such as a lack of file descriptors, must not pass for a missing file.
+fn is_caused_by_program(error: &io::Error) -> bool {
+    matches!(
+        error.raw_os_error(),
+        Some(libc::ENOENT | libc::ENOTDIR | libc::EACCES | libc::ELOOP | libc::ENAMETOOLONG)
+    )
 }
 
 #[cfg(test)]
@@ -153,7 +172,7 @@ mod tests {
         for name in ["folder/answer", "file", "feedback", "../answer"] {
             assert!(folder.collect(name).unwrap().is_none(), "{name}");
         }
-        assert_eq!(folder.some_names(|_| true), ["feedback/score.txt"]);
+        assert_eq!(folder.some_names(|_| true).unwrap(), ["feedback/score.txt"]);
         assert!(folder.add("../escape", Data::Bytes(b"")).is_err());
     }
 }

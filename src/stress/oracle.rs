@@ -140,9 +140,8 @@ impl<'a> Oracle<'a> {
         let runner = context.runner()?;
         let files = self.judge.problem.task.submission_files();
         let data = Data::Bytes(&input.bytes);
-        let execution = context
-            .together(|| grader::execute(runner, program, data, files, limits))
-            .0?;
+        let execution =
+            context.undisturbed(|| grader::execute(runner, program, data, files, limits))?;
         match execution.output() {
             Ok(output) => {
                 let answer = output.to_vec().doing(|| "read the brute force's output")?;

@@ -12,7 +12,7 @@ use std::os::fd::{AsRawFd, BorrowedFd};
 use rustix::process::{self, Resource, Rlimit, Signal};
 
 use super::error::checked;
-use super::{bpf, filter};
+use super::{bpf, filter, own_files};
 
 /// The last step. Unlike the others, it can fail because of the program.
 pub(super) const EXECUTE: &str = "execute the program";
@@ -27,6 +27,8 @@ pub(super) struct ChildSetUp<'a> {
     pub scratch: BorrowedFd<'a>,
     pub limits: [(Resource, Rlimit); 4],
     pub ruleset: Option<BorrowedFd<'a>>,
+    /// Whether `ruleset` still lacks the program's own files in `/proc`.
+    pub adds_own_files: bool,
     pub filter: Option<Vec<libc::sock_filter>>,
     /// The child writes this, so that a failed set-up is not mistaken for a crash.
     pub failure: Option<FailedStep>,
@@ -84,14 +86,17 @@ impl ChildSetUp<'_> {
             step("enter the root", process::chroot(c"."))?;
         }
         step("enter the working folder", process::fchdir(self.scratch))?;
-        for (resource, limit) in self.limits {
-            step("set a resource limit", process::setrlimit(resource, limit))?;
-        }
         if let Some(ruleset) = self.ruleset {
+            if self.adds_own_files {
+                step("allow its own files in /proc", own_files::allow(ruleset))?;
+            }
             // SAFETY: the call takes a descriptor and flags, and touches no memory.
             let restricted =
                 unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) };
             step("apply the Landlock rules", checked(restricted))?;
+        }
+        for (resource, limit) in self.limits {
+            step("set a resource limit", process::setrlimit(resource, limit))?;
         }
         if let Some(code) = &mut self.filter {
             filter::fill_in_pid(code, process::getpid().as_raw_pid() as u32);

@@ -15,6 +15,9 @@ use crate::sandbox::protocol::{Job, Settings};
 use crate::sandbox::view::outermost;
 use crate::sandbox::{Command, Profile, Tier, View};
 
+/// Each run adds rules for its own files, and a long ruleset is slow to apply.
+const RUNS_PER_RULESET: u32 = 16;
+
 pub(super) struct Environment<'a> {
     settings: &'a Settings,
     /// The spawner's own temporary folder.
@@ -27,6 +30,7 @@ pub(super) struct Environment<'a> {
     scratch: Option<Scratch>,
     /// It has a rule for the working folder, so it is dropped with that folder.
     pub ruleset: Option<OwnedFd>,
+    runs_with_ruleset: u32,
     /// The program's root folder, in the `namespaces` tier.
     pub root: Option<fs::File>,
     folders_made: u64,
@@ -43,6 +47,7 @@ impl<'a> Environment<'a> {
             readable: Vec::new(),
             scratch: None,
             ruleset: None,
+            runs_with_ruleset: 0,
             root: None,
             folders_made: 0,
         }
@@ -78,10 +83,26 @@ impl<'a> Environment<'a> {
             Some(_) => Scratch::mount(jail::inside(self.home, jail::SCRATCH), quota)?,
             None => Scratch::make(self.home.join(self.folders_made.to_string()), quota)?,
         };
-        if self.has_landlock {
-            self.ruleset = Some(landlock::ruleset(&self.readable, scratch.as_fd())?);
-        }
         self.scratch = Some(scratch);
+        self.make_ruleset()
+    }
+
+    fn make_ruleset(&mut self) -> io::Result<()> {
+        if self.has_landlock {
+            self.ruleset = Some(landlock::ruleset(&self.readable, self.scratch()?.as_fd())?);
+        }
+        self.runs_with_ruleset = 0;
+        Ok(())
+    }
+
+    /// Call this before each run.
+    pub fn count_run(&mut self) -> io::Result<()> {
+        if self.settings.tier == Tier::Landlock {
+            if self.runs_with_ruleset == RUNS_PER_RULESET {
+                self.make_ruleset()?;
+            }
+            self.runs_with_ruleset += 1;
+        }
         Ok(())
     }
 

@@ -1,15 +1,16 @@
 //! The Landlock rules of a run: read the view, write the working folder, signal nobody outside.
 
+use std::error::Error;
 use std::fs;
 use std::io;
 use std::os::fd::{BorrowedFd, OwnedFd};
 use std::path::{Path, PathBuf};
 
 use landlock::{
-    ABI, Access, AccessFs, AccessNet, PathBeneath, Ruleset, RulesetAttr, RulesetCreatedAttr,
-    RulesetError, Scope,
+    ABI, Access, AccessFs, AccessNet, PathBeneath, Ruleset, RulesetAttr, RulesetCreatedAttr, Scope,
 };
 use rustix::fs::{Mode, OFlags};
+use rustix::io::Errno;
 
 use super::error::{NamedStep, checked};
 use crate::sandbox::view::{NULL_DEVICE, hidden_in};
@@ -51,7 +52,7 @@ pub(super) fn ruleset(readable: &[PathBuf], scratch: BorrowedFd) -> io::Result<O
 fn build_ruleset(
     readable: &[PathBuf],
     scratch: BorrowedFd,
-) -> Result<Option<OwnedFd>, RulesetError> {
+) -> Result<Option<OwnedFd>, Box<dyn Error>> {
     let mut rules = Ruleset::default()
         .handle_access(AccessFs::from_all(RIGHTS))?
         .handle_access(AccessNet::from_all(RIGHTS))?
@@ -63,8 +64,10 @@ fn build_ruleset(
     rules = rules.add_rule(PathBeneath::new(scratch, scratch_rights))?;
     for path in readable {
         let flags = OFlags::PATH | OFlags::CLOEXEC;
-        let Ok(handle) = rustix::fs::open(path, flags, Mode::empty()) else {
-            continue;
+        let handle = match rustix::fs::open(path, flags, Mode::empty()) {
+            Err(Errno::NOENT | Errno::ACCESS) => continue,
+            // Without the rule a program could not start, and would be blamed for it.
+            handle => handle?,
         };
         let rights = if path == Path::new(NULL_DEVICE) {
             AccessFs::from_file(RIGHTS)

@@ -16,7 +16,9 @@ use super::error::{NamedStep, checked};
 use super::process::fixed_limit;
 use super::{filter, landlock};
 use crate::base::units::{GIB, MIB};
-use crate::sandbox::protocol::{Job, MAX_OPEN_FILES};
+
+use crate::sandbox::protocol::Job;
+use crate::sandbox::run::COMPILER_STACK;
 use crate::sandbox::{Limits, Profile, Tier};
 
 const CHILD_STACK: usize = 64 << 10;
@@ -33,6 +35,8 @@ pub(super) struct Child {
     pub pidfd: OwnedFd,
     pub started: Instant,
     pub may_fork: bool,
+    /// Whether it has Landlock rules for its own files in `/proc`.
+    pub has_own_files: bool,
 }
 
 pub(super) struct Launcher {
@@ -95,6 +99,7 @@ impl Launcher {
             scratch: environment.scratch()?.as_fd(),
             limits: self.resource_limits(job.limits, command.profile),
             ruleset: environment.ruleset.as_ref().map(OwnedFd::as_fd),
+            adds_own_files: self.tier == Tier::Landlock,
             filter,
             failure: None,
         };
@@ -106,6 +111,7 @@ impl Launcher {
                 pidfd,
                 started,
                 may_fork,
+                has_own_files: set_up.adds_own_files,
             }));
         };
         process::waitpid(Some(pid), WaitOptions::empty())?;
@@ -121,10 +127,8 @@ impl Launcher {
         let hard = &self.hard_limits;
         let cpu = (limits.cpu.as_secs() + 3).min(hard.cpu);
         let file_size = (limits.output + 1).min(hard.file_size);
-        let open_files = match profile {
-            Profile::Compiler => 1024,
-            Profile::Single | Profile::Forking => MAX_OPEN_FILES,
-        };
+
+        let open_files = profile.open_files();
         let stack = Rlimit {
             current: Some(stack_size(limits, profile).min(hard.stack)),
             maximum: Some(hard.stack),
@@ -168,7 +172,7 @@ impl Launcher {
 /// because threads then get only 2 MiB each.
 fn stack_size(limits: Limits, profile: Profile) -> u64 {
     if profile == Profile::Compiler {
-        64 * MIB
+        COMPILER_STACK
     } else if limits.memory > 2 * GIB {
         u64::MAX
     } else {

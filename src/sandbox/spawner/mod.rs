@@ -4,8 +4,10 @@
 //! child's peak memory starts from that of its parent. When the judge closes the channel, the
 //! spawner kills its program and exits. It never logs.
 
+mod activity;
 mod bpf;
 mod child;
+mod disk;
 mod environment;
 mod error;
 mod filter;
@@ -14,10 +16,10 @@ mod jail;
 mod landlock;
 mod launch;
 mod monitor;
+mod own_files;
 mod process;
 mod reap;
 mod scratch;
-
 mod syscalls;
 mod usage;
 
@@ -92,6 +94,7 @@ fn serve(channel: &mut Channel, settings: &Settings, home: &Path) -> io::Result<
             }
             (Request::Start(job), streams) => {
                 environment.prepare(&job)?;
+                environment.count_run()?;
                 let (report, is_touched) =
                     run(channel, &mut launcher, &environment, &job, streams)?;
                 channel.send(&report, &[])?;
@@ -124,7 +127,7 @@ fn run(
     match launcher.launch(job, environment, &streams)? {
         Launched::Running(child) => {
             let (ending, is_touched) =
-                monitor::until_end(child, job, &streams, environment.scratch()?, channel)?;
+                monitor::until_end(child, job, streams, environment.scratch()?, channel)?;
             Ok((Report::Ended(ending), is_touched))
         }
         Launched::ExecFailed(errno) => Ok((Report::NotExecuted(errno), false)),

@@ -3,20 +3,24 @@
 use std::collections::HashMap;
 use std::fs::File;
 use std::io;
+use std::os::fd::OwnedFd;
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::Pid;
 
-use super::footprint;
+use super::disk::FreeSpace;
 use super::launch::Child;
 use super::reap::{Reaped, kill_and_reap};
 use super::scratch::Scratch;
 use super::usage::{self, Memory};
+use super::{activity, footprint, own_files};
 use crate::base::units::{KIB, MIB};
 use crate::sandbox::channel::Channel;
-use crate::sandbox::protocol::{Ending, Job, MAX_TASKS, Report, Request};
-use crate::sandbox::{Clues, Exit, Limit, Profile};
+
+use crate::sandbox::disturbance::PauseMeter;
+use crate::sandbox::protocol::{Activity, Ending, Job, MAX_TASKS, Progress, Report, Request};
+use crate::sandbox::{Clues, Disturbance, Exit, Limit, Profile};
 
 const INTERVAL: Duration = Duration::from_millis(5);
 const SHORTEST_INTERVAL: Duration = Duration::from_micros(250);
@@ -25,21 +29,28 @@ const SAMPLES_PER_SCAN: u32 = 4;
 const COMPILER_OUTPUT_LIMIT: u64 = 4 * MIB;
 /// However busy the machine is, waiting for a core adds at most this many times the wall limit.
 const MAX_DELAY_FACTOR: u32 = 30;
+/// The signals with which the kernel, a service manager or a user ends a process.
+const ENDING_SIGNALS: [i32; 4] = [libc::SIGKILL, libc::SIGTERM, libc::SIGINT, libc::SIGHUP];
 
 /// Also returns whether the program changed `scratch`. No process is left, even after an error.
 pub(super) fn until_end(
     child: Child,
     job: &Job,
-    streams: &[File; 3],
+    streams: [File; 3],
     scratch: &Scratch,
     channel: &mut Channel,
 ) -> io::Result<(Ending, bool)> {
+    let [_, stdout, stderr] = streams;
     let mut monitor = Monitor {
         members: vec![child.pid],
+        pauses: PauseMeter::since(child.started),
         child,
         job,
-        streams,
+        stdout: Some(stdout),
+        stderr,
         scratch,
+        free_space: FreeSpace::new(scratch),
+        held_files: Vec::new(),
         observed: Observed::default(),
     };
     let waited = monitor.wait(channel);
@@ -47,15 +58,27 @@ pub(super) fn until_end(
     let reaped = kill_and_reap(&monitor.child);
     let stopped_for = waited?;
     let is_touched = !scratch.is_untouched();
-    let ending = monitor.ending(&reaped, wall, stopped_for, is_touched);
+    let mut ending = monitor.ending(&reaped, wall, stopped_for, is_touched);
+    // A program that could not even create a file leaves its folder untouched.
+    let may_have_written = is_touched || ending.exit != Exit::Code(0);
+    if may_have_written && ending.limit.is_none() {
+        monitor.free_space.check()?;
+    }
+    ending.disturbance = monitor.disturbance(&ending, is_touched);
     Ok((ending, is_touched))
 }
 
 struct Monitor<'a> {
     child: Child,
     job: &'a Job<'a>,
-    streams: &'a [File; 3],
+    /// It is closed when the program in an interactive run has closed its own.
+    stdout: Option<File>,
+    stderr: File,
     scratch: &'a Scratch,
+    free_space: FreeSpace<'a>,
+    pauses: PauseMeter,
+    /// The program's own files in `/proc`.
+    held_files: Vec<OwnedFd>,
     /// The processes of the run, as last listed.
     members: Vec<Pid>,
     observed: Observed,
@@ -74,6 +97,11 @@ struct Observed {
     delays: HashMap<i32, Duration>,
     /// How long the other program of an interactive run has worked.
     extension: Duration,
+    /// The time since the last sample, without pauses.
+    since_sample: Duration,
+    slept: Duration,
+    /// It was not sleeping when it reached the wall limit.
+    stalled: bool,
 }
 
 impl Monitor<'_> {
@@ -83,6 +111,7 @@ impl Monitor<'_> {
         loop {
             let timeout = next_sample.saturating_sub(self.child.started.elapsed());
             let [has_ended, has_request] = self.wait_for_event(channel, timeout)?;
+            self.observed.since_sample += self.pauses.tick();
             if has_ended {
                 return Ok(None);
             }
@@ -101,11 +130,27 @@ impl Monitor<'_> {
                 return Ok(exceeded);
             }
             if self.job.is_interactive {
-                let asleep = self.members.iter().all(|pid| usage::is_asleep(*pid));
-                let busy = self.observed.cpu + self.update_delay();
-                channel.try_send(&Report::Progress { busy, asleep });
+                channel.try_send(&Report::Progress(self.progress()));
             }
             next_sample = self.child.started.elapsed() + self.interval();
+        }
+    }
+
+    fn progress(&mut self) -> Progress {
+        let activity = activity::of(&self.members);
+        let elapsed = std::mem::take(&mut self.observed.since_sample);
+        if activity == Activity::Sleeping {
+            self.observed.slept += elapsed;
+        }
+        if activity == Activity::Waiting {
+            self.stdout
+                .take_if(|pipe| activity::have_closed(&self.members, pipe));
+        }
+        Progress {
+            busy: self.observed.cpu + self.update_delay(),
+            slept: self.observed.slept,
+            activity,
+            has_closed_output: self.stdout.is_none(),
         }
     }
 
@@ -142,6 +187,10 @@ impl Monitor<'_> {
     /// Measures the run once, and returns the limit that it has exceeded.
     fn sample(&mut self) -> Option<Limit> {
         self.observed.samples += 1;
+        if self.observed.samples == 1 && self.child.has_own_files {
+            self.held_files = own_files::hold(self.child.pid);
+        }
+        self.free_space.sample();
         let is_scan = self.observed.samples.is_multiple_of(SAMPLES_PER_SCAN);
         if self.child.may_fork && (is_scan || self.job.command.profile != Profile::Single) {
             self.list_members();
@@ -158,6 +207,11 @@ impl Monitor<'_> {
             return Some(Limit::Cpu);
         }
         if self.is_over_wall_limit() {
+            self.observed.stalled = self
+                .members
+                .iter()
+                .copied()
+                .any(usage::is_stopped_or_active);
             return Some(Limit::Wall);
         }
         None
@@ -201,7 +255,8 @@ impl Monitor<'_> {
     fn is_over_wall_limit(&mut self) -> bool {
         let limit = self.job.limits.wall;
         let elapsed = self.child.started.elapsed();
-        let spent = elapsed.saturating_sub(self.observed.extension);
+        let paused = self.pauses.total().min(MAX_DELAY_FACTOR * limit);
+        let spent = elapsed.saturating_sub(self.observed.extension + paused);
         // Reading the delay is slow, so the last known value is tried first.
         spent > limit + self.observed.delay && spent > limit + self.update_delay()
     }
@@ -221,8 +276,7 @@ impl Monitor<'_> {
 
     /// The lengths of stdout and stderr.
     fn output_lengths(&self) -> [u64; 2] {
-        let [_, stdout, stderr] = self.streams;
-        [stdout, stderr].map(|file| file.metadata().map_or(0, |metadata| metadata.len()))
+        [self.stdout.as_ref().map_or(0, length), length(&self.stderr)]
     }
 
     fn is_too_long(&self, lengths: [u64; 2]) -> bool {
@@ -286,6 +340,34 @@ impl Monitor<'_> {
                 too_many_files: wrote_too_much && self.scratch.has_too_many_entries(),
                 refuses_processes: !self.child.may_fork,
             },
+            disturbance: None,
         }
     }
+
+    fn disturbance(&self, ending: &Ending, is_touched: bool) -> Option<Disturbance> {
+        let was_stopped_here = ending.limit.is_some() || ending.too_many_tasks;
+        if !was_stopped_here && is_ended_by_signal(ending.exit) {
+            Some(Disturbance::Killed)
+        } else if self.pauses.was_paused() {
+            Some(Disturbance::Paused)
+        } else if self.observed.stalled {
+            Some(Disturbance::Stalled)
+        } else if !was_stopped_here && is_touched && self.free_space.was_low() {
+            Some(Disturbance::LowDisk)
+        } else {
+            None
+        }
+    }
+}
+
+/// A shell or the JVM reports such a signal as an exit code of 128 plus its number.
+fn is_ended_by_signal(exit: Exit) -> bool {
+    match exit {
+        Exit::Signal(signal) => ENDING_SIGNALS.contains(&signal),
+        Exit::Code(code) => ENDING_SIGNALS.contains(&(code - 128)),
+    }
+}
+
+fn length(file: &File) -> u64 {
+    file.metadata().map_or(0, |metadata| metadata.len())
 }

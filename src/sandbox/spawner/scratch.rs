@@ -77,6 +77,10 @@ impl Scratch {
         &self.path
     }
 
+    pub fn is_mounted(&self) -> bool {
+        self.is_mounted
+    }
+
     /// Most programs make no file, and their folder can be used again.
     pub fn is_untouched(&self) -> bool {
         let is_unchanged = FolderState::of(&self.handle).is_ok_and(|now| now == self.when_new);

@@ -109,6 +109,14 @@ pub(super) fn is_asleep(pid: Pid) -> bool {
     !tasks(pid).any(|task| is_active(&task))
 }
 
+/// Whether a signal has stopped a thread, or one is running or waiting for a core or a disk.
+pub(super) fn is_stopped_or_active(pid: Pid) -> bool {
+    tasks(pid).any(|task| {
+        let stat = read_lossy(format!("{task}/stat"));
+        matches!(stat_fields(&stat).next(), Some("R" | "D" | "T" | "t"))
+    })
+}
+
 /// Whether the thread is running, ready to run or waiting for a disk.
 fn is_active(task: &str) -> bool {
     let stat = read_lossy(format!("{task}/stat"));
@@ -143,7 +151,7 @@ fn processes() -> impl Iterator<Item = Pid> {
 }
 
 /// The `/proc` folder of each thread of `pid`.
-fn tasks(pid: Pid) -> impl Iterator<Item = String> {
+pub(super) fn tasks(pid: Pid) -> impl Iterator<Item = String> {
     numbered_entries(format!("/proc/{pid}/task"))
         .map(move |task| format!("/proc/{pid}/task/{task}"))
 }
@@ -160,7 +168,7 @@ fn stat_fields(stat: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The text is empty if the process is gone.
-fn read_lossy(path: String) -> String {
+pub(super) fn read_lossy(path: String) -> String {
     String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned()
 }
 

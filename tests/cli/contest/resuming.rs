@@ -185,7 +185,7 @@ fn the_same_command_carries_on_after_a_failed_write() {
     for journal in journals(&folder) {
         folder.write(journal, " ".repeat(FULL - 700) + "\n");
     }
-    let launcher = format!("trap '' XFSZ; exec prlimit --fsize={FULL}:");
+    let launcher = format!("exec prlimit --fsize={FULL}");
     Ran::of(&mut through(&folder, &launcher))
         .exits(3)
         .says("cannot store a result")

@@ -134,12 +134,12 @@ fn a_compile_error_is_kept_but_not_a_timeout() {
     site.judge("grade data wrong.c")
         .exits(1)
         .record(&mut transcript);
-    // The other record is that of the sample, which showed that the compiler works.
-    assert_eq!(records(&site).len(), 2);
+
+    assert_eq!(records(&site).len(), 1);
     site.judge("grade data slow.c")
         .exits(1)
         .record(&mut transcript);
-    assert_eq!(records(&site).len(), 2);
+    assert_eq!(records(&site).len(), 1);
 }
 
 #[test]

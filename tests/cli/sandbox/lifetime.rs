@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::site::{Site, everywhere};
-use crate::harness::{Ran, wait_until, within};
+use crate::harness::{Ran, eventually, wait_until, within};
 
 /// The programs of this site that are running: their command lines name its cache.
 fn programs(site: &Site) -> Vec<i32> {
@@ -101,15 +101,24 @@ fn nothing_outlasts_an_interrupted_or_killed_judge() {
     });
 }
 
+fn kill_parent(pid: i32) {
+    let status = fs::read_to_string(format!("/proc/{pid}/status")).unwrap();
+    let parent = status.lines().find_map(|line| line.strip_prefix("PPid:"));
+    let parent = parent.unwrap().trim().parse().unwrap();
+    kill_process(Pid::from_raw(parent).unwrap(), Signal::KILL).unwrap();
+}
+
 #[test]
-fn a_killed_spawner_is_the_judges_error() {
+fn a_spawner_that_is_killed_twice_is_the_judges_error() {
     needs!("gcc");
     everywhere(|site| {
         let judge = mid_run(site);
-        let status = fs::read_to_string(format!("/proc/{}/status", programs(site)[0])).unwrap();
-        let parent = status.lines().find_map(|line| line.strip_prefix("PPid:"));
-        let spawner = parent.unwrap().trim().parse().unwrap();
-        kill_process(Pid::from_raw(spawner).unwrap(), Signal::KILL).unwrap();
+        let first = programs(site)[0];
+        kill_parent(first);
+        let second = eventually("the run to be repeated", || {
+            programs(site).into_iter().find(|pid| *pid != first)
+        });
+        kill_parent(second);
         let result =
             Ran::from(judge.wait_with_output().unwrap()).exits(3).json()["results"][0].take();
         // The second test got a new spawner.
