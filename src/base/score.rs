@@ -9,6 +9,8 @@ use num_traits::{One, Signed, ToPrimitive, Zero};
 use serde::{Serialize, Serializer};
 
 const MOST_DIGITS: usize = 400;
+/// Numbers that were printed with six decimals may add up to one part in so many too much.
+const PRINTED_PRECISION: usize = 100_000;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Score(pub BigRational);
@@ -28,6 +30,12 @@ impl Score {
 
     pub fn is_zero(&self) -> bool {
         self.0.is_zero()
+    }
+
+    /// Whether it is above `bound` by more than the rounding of printed numbers explains.
+    pub fn exceeds(&self, bound: &Self) -> bool {
+        let margin = bound.max(&Self::one()) / PRINTED_PRECISION;
+        *self > bound + &margin
     }
 
     pub fn rounded(&self, decimals: u32) -> f64 {
@@ -111,6 +119,28 @@ pub(crate) mod exactly {
             .parse()
             .map(Score)
             .map_err(D::Error::custom)
+    }
+}
+
+/// As [`exactly`], for a score that may be absent.
+pub(crate) mod optional_exactly {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
+
+    use super::Score;
+
+    pub fn serialize<S: Serializer>(
+        score: &Option<Score>,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        score.as_ref().map(Score::exact).serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<Option<Score>, D::Error> {
+        let text = Option::<String>::deserialize(deserializer)?;
+        let score = text.as_deref().map(str::parse).transpose();
+        score.map_err(D::Error::custom)
     }
 }
 

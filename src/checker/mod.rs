@@ -20,7 +20,9 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use comparison::{Comparison, KattisFlags};
 pub(crate) use diff::{DiffLine, Side};
-pub(crate) use protocol::{Call, CheckerOutput, CheckerResult, CheckerVerdict, Protocol};
+pub(crate) use protocol::{
+    Call, CheckerOutput, CheckerResult, CheckerVerdict, NEXT_PASS_FILE, Protocol,
+};
 use stream::Stream;
 use window::Window;
 

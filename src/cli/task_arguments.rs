@@ -69,11 +69,7 @@ impl TaskArgs {
                     .help("add --protocol with the judge's name, as in --protocol testlib"));
             }
         };
-        Ok(CheckerProgram {
-            program: path.to_owned(),
-            protocol,
-            args: Vec::new(),
-        })
+        Ok(CheckerProgram::new(path.to_owned(), protocol))
     }
 
     /// The programs that the flags name. No submission may read them.

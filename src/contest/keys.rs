@@ -39,7 +39,11 @@ struct TestKey<'a> {
 
 impl<'a> Submissions<'a> {
     pub fn new(context: &'a Context, problem: &Problem) -> Result<Self, Failure> {
-        let only_extra = with_extra(problem, Source::from_bytes("", Vec::new()))?;
+        let mut only_extra = with_extra(context, problem, Source::from_bytes("", Vec::new()))?;
+        for file in &problem.included {
+            let hash = testdata::hash_test_file(&file.path)?;
+            only_extra.add_extra(&format!("{}/{}", file.language, file.name), hash.into());
+        }
         let runner = if problem.task.is_output_only() {
             None
         } else {

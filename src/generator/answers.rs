@@ -71,7 +71,7 @@ impl<'a> Answerer<'a> {
             answer: Data::Bytes(reference),
         };
         let result = judge.judge_output(case, Data::Bytes(given))?;
-        if !result.share.is_zero() {
+        if !result.verdict.is_failure() || !result.share.is_zero() {
             return Ok(());
         }
         let given = printable::head(given.trim_ascii(), 40);

@@ -10,8 +10,7 @@ use crate::cache::key;
 use crate::cache::key_text::{self, KeyText};
 use crate::checker::Protocol;
 use crate::problem::{
-    Answer, CheckerProgram, Compare, Files, Group, Problem, Recipe, RecipeKind, StoredTest, Task,
-    Validator,
+    Answer, Compare, Files, Group, Problem, Recipe, RecipeKind, StoredTest, Task, Validator,
 };
 use crate::testdata;
 
@@ -71,6 +70,7 @@ impl<'a> GroupKeys<'a> {
             format: _,
             // These are hashed with the reference's source.
             extra: _,
+            included: _,
             // The seed that is in use is hashed with each step, since `--seed` can replace this
             // one.
             seed: _,
@@ -82,7 +82,9 @@ impl<'a> GroupKeys<'a> {
             dir: _,
             origin: _,
             limits: _,
+            total: _,
             solutions: _,
+            lenient: _,
             warnings: _,
             unpacked: _,
         } = tools.problem;
@@ -99,6 +101,7 @@ impl<'a> GroupKeys<'a> {
             points: _,
             scoring: _,
             needs: _,
+            rules: _,
             limits: _,
         } = group;
         let validators: String = validators
@@ -274,14 +277,10 @@ fn reference_key(
 fn compare_text(tools: &Tools<'_>, compare: &Compare) -> String {
     match compare {
         Compare::Builtin(comparison) => comparison.to_string(),
-        Compare::Program(CheckerProgram {
-            program,
-            protocol,
-            args,
-        }) => format!(
-            "{} {protocol} {}",
-            tools.source_key(program),
-            args.key_text()
+        Compare::Program(checker) => format!(
+            "{} {}",
+            tools.source_key(&checker.program),
+            checker.settings_key_text()
         ),
     }
 }

@@ -56,7 +56,7 @@ impl<'a> Tools<'a> {
     pub fn new(context: &'a Context, problem: &'a Problem) -> Result<Self, Diagnostic> {
         let mut reference = None;
         if let Some(Answer::Program(path)) = &problem.answer {
-            let source = grader::with_extra(problem, context.setter_source(path)?)?;
+            let source = grader::with_extra(context, problem, context.setter_source(path)?)?;
             reference = Some(SetterProgram::new(source));
         }
         let mut programs = BTreeMap::new();

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
+use super::reach::Reach;
 use super::{BuildFailure, Grader, Prepared, Submission, SubmissionResult, TestResult, scoring};
 use crate::base::parallel;
 use crate::base::progress::{Event, Progress, Silent};
@@ -101,7 +102,6 @@ struct Grading<'a> {
     result: OnceLock<SubmissionResult>,
 }
 
-#[derive(Default)]
 struct State {
     next_test: usize,
     /// How many tests are running now.
@@ -109,19 +109,18 @@ struct State {
     /// This is dropped at the end, so that a class of thousands does not hold every program open.
     build: SharedBuild,
     results: Vec<(usize, TestResult)>,
-    /// For each group, whether one of its tests or of the groups that it needs has failed.
-    failed: Vec<bool>,
-    /// For each group, whether no further test can change its score.
-    decided: Vec<bool>,
+    reach: Reach,
 }
 
 impl<'a> Grading<'a> {
     fn new(job: &'a Job<'a>, progress: &'a dyn Progress) -> Self {
         let groups = &job.grader.problem.groups;
         let state = State {
-            failed: vec![false; groups.len()],
-            decided: vec![false; groups.len()],
-            ..State::default()
+            next_test: 0,
+            running: 0,
+            build: SharedBuild::default(),
+            results: Vec::new(),
+            reach: Reach::new(job.grader.problem),
         };
         let ranges = scoring::ranges(groups, job.grader.tests);
         Self {
@@ -171,25 +170,18 @@ impl<'a> Grading<'a> {
         }
     }
 
-    /// This also marks the test's group as failed if a group that it needs has failed.
     fn should_run(&self, state: &mut State, index: usize) -> bool {
         let grader = self.job.grader;
         let options = self.job.options;
         let group = grader.tests[index].group;
-        let needs = &grader.problem.groups[group].needs;
-        let need_failed = needs.iter().any(|&needed| state.failed[needed]);
-        state.failed[group] |= need_failed;
-        let is_blocked = need_failed && !options.every_group;
-        let is_reached = options.all || !(state.decided[group] || is_blocked);
+        let is_reached = state.reach.reaches(grader.problem, group, &options);
         is_reached && options.only.is_none_or(|only| only[index])
     }
 
     fn add_result(&self, state: &mut State, index: usize, result: TestResult) {
         let grader = self.job.grader;
         let group = grader.tests[index].group;
-        let scoring = grader.problem.groups[group].scoring;
-        state.failed[group] |= result.verdict.is_failure();
-        state.decided[group] |= scoring::decides_score(scoring, &result);
+        state.reach.add(grader.problem, group, &result);
         state.results.push((index, result));
     }
 
@@ -237,9 +229,11 @@ impl<'a> Grading<'a> {
                 tests[index] = result;
             }
         }
-        let mut groups = scoring::score(&grader.problem.groups, &self.ranges, &mut tests, options);
+        let (mut groups, mut score) =
+            scoring::score(grader.problem, &self.ranges, &mut tests, options);
         let (verdict, message) = verdict_and_message(failure, &tests);
         if failure.is_some() && verdict == Verdict::Je {
+            score = None;
             for group in &mut groups {
                 group.score = None;
             }
@@ -266,7 +260,7 @@ impl<'a> Grading<'a> {
                 .to_owned(),
             isolation: isolation.to_owned(),
             verdict,
-            score: groups.iter().map(|group| group.score.as_ref()).sum(),
+            score,
             max_score: grader.problem.max_score(),
             message,
             time_factor: language.map_or(1.0, |language| language.time_factor),

@@ -68,7 +68,8 @@ impl<'a> CaseJudge<'a> {
 
     /// Compiles `source` with the problem's own files.
     pub fn build(&self, source: &Source) -> Result<Program, BuildFailure> {
-        let source = with_extra(self.problem, source.clone()).map_err(BuildFailure::of_judge)?;
+        let source = with_extra(self.context, self.problem, source.clone())
+            .map_err(BuildFailure::of_judge)?;
         match self.context.build(&source) {
             Ok(Build::Ready(program)) => Ok(program),
             Ok(Build::Failed(message)) => Err(BuildFailure::Compile(message)),

@@ -1,20 +1,19 @@
 //! Judges an output, with a built-in comparison or with the setter's checker.
 
+use std::time::Duration;
+
 use super::case::{CaseJudge, TestCase};
 use super::result::TestResult;
 use super::running;
+use super::share::ShareRules;
 use crate::base::error::{Doing, Error};
-use crate::base::score::Score;
+
 use crate::base::verdict::Verdict;
-use crate::checker::{
-    self, Call, CheckerOutput, CheckerResult, CheckerVerdict, Comparison, Protocol,
-};
-use crate::problem::{CheckerProgram, Compare};
+use crate::checker::{self, Call, CheckerOutput, CheckerResult, Comparison};
+use crate::problem::{CheckerProgram, Compare, Scores};
 use crate::sandbox::{Captured, Data, Facts, Limits, Run};
 use crate::testdata;
 
-/// A Lemon checker reads only a whole number of points. It is told this one in place of any other.
-const NOMINAL_POINTS: usize = 100;
 /// How many bytes of a checker's stdout are read.
 const STDOUT_READ: u64 = 4096;
 
@@ -43,11 +42,10 @@ impl From<TestResult> for PassResult {
 
 /// One run of a checker or an interactor, with the arguments and files that its protocol needs.
 pub(super) struct CheckerRun<'a> {
-    checker: &'a CheckerProgram,
+    rules: ShareRules<'a>,
     /// What messages call the program: `checker` or `interactor`.
     role: &'static str,
     call: Call,
-    worth: &'a Score,
     files: Vec<(&'a str, Data<'a>)>,
     collect: Vec<&'a str>,
     stdin: Data<'a>,
@@ -57,13 +55,13 @@ pub(super) struct CheckerRun<'a> {
 impl<'a> CheckerRun<'a> {
     pub fn new(
         role: &'static str,
-        checker: &'a CheckerProgram,
+        rules: ShareRules<'a>,
         mut call: Call,
         case: TestCase<'a>,
         feedback: Feedback<'a>,
         limits: Limits,
     ) -> Self {
-        call.args.extend(checker.args.iter().cloned());
+        call.args.extend(rules.checker.args.iter().cloned());
         let mut files = vec![(call.input, case.input), (call.answer, case.answer)];
         for &folder in call.folders {
             files.push((folder, Data::Bytes(b"")));
@@ -73,10 +71,9 @@ impl<'a> CheckerRun<'a> {
         }
         let collect = [call.collect, call.folders].concat();
         Self {
-            checker,
+            rules,
             role,
             call,
-            worth: case.worth,
             files,
             collect,
             stdin: Data::Bytes(b""),
@@ -119,21 +116,18 @@ impl<'a> CheckerRun<'a> {
             stdout: &stdout,
             stderr: &facts.stderr(),
             collected: &collected,
+            raw_points: matches!(self.rules.checker.scores, Scores::Percent | Scores::Points),
         };
-        let checked = self.checker.protocol.interpret(&ended);
+        let checked = self.rules.checker.protocol.interpret(&ended);
         checked.map_err(|why| Error::new(format!("the {role} {why}")))
     }
 
-    /// Only the full points are AC. A part of them is WA, and keeps its share.
     pub fn result(&self, checked: CheckerResult, facts: Facts) -> Result<PassResult, Error> {
-        let share = self.share(checked.verdict)?;
-        let verdict = if share == Score::one() {
-            Verdict::Ac
-        } else {
-            Verdict::Wa
-        };
+        let judged = self.rules.judge(checked.verdict);
+        let (verdict, share) =
+            judged.map_err(|why| Error::new(format!("the {} {why}", self.role)))?;
         let mut feedback = facts.folder_files;
-        feedback.retain(|(name, _)| !self.call.collect.contains(&name.as_str()));
+        feedback.retain(|(name, _)| name != checker::NEXT_PASS_FILE);
         Ok(PassResult {
             result: TestResult {
                 share,
@@ -142,31 +136,30 @@ impl<'a> CheckerRun<'a> {
             next_pass: checked.next_pass.map(|input| NextPass { input, feedback }),
         })
     }
-
-    fn share(&self, outcome: CheckerVerdict) -> Result<Score, Error> {
-        let points = match outcome {
-            CheckerVerdict::Accepted => return Ok(Score::one()),
-            CheckerVerdict::Wrong => return Ok(Score::zero()),
-            CheckerVerdict::Fraction(share) => return Ok(Score(share)),
-            CheckerVerdict::Points(points) => Score(points),
-        };
-        let full = full_points(self.checker, self.worth);
-        if full.is_zero() {
-            return Ok(Score::one());
-        }
-        if points > full {
-            return Err(Error::new(format!(
-                "the {} gave {} points to a test worth {}",
-                self.role,
-                points.exact(),
-                full.exact()
-            )));
-        }
-        Ok(Score(points.0 / full.0))
-    }
 }
 
 impl CaseJudge<'_> {
+    pub(super) fn share_rules<'a>(
+        &'a self,
+        checker: &'a CheckerProgram,
+        case: TestCase<'a>,
+    ) -> ShareRules<'a> {
+        ShareRules {
+            checker,
+            group: &self.problem.groups[case.group],
+            worth: case.worth,
+        }
+    }
+
+    /// The judge's own limits, raised to what the problem asks for, and then by `more_time`.
+    pub(super) fn checker_limits(&self, checker: &CheckerProgram, more_time: Duration) -> Limits {
+        let usual_time = self.context.config.limits.checker_time;
+        let time = usual_time.max(checker.time.unwrap_or_default());
+        let mut limits = self.context.setter_limits(time + more_time);
+        limits.memory = limits.memory.max(checker.memory.unwrap_or_default());
+        limits
+    }
+
     pub(super) fn check(
         &self,
         case: TestCase<'_>,
@@ -179,11 +172,10 @@ impl CaseJudge<'_> {
                 return compare(comparison, case.answer, output).map(PassResult::from);
             }
         };
-        let full = full_points(checker, case.worth);
-        let call = checker.protocol.checker_call(&full.exact());
-        let time = self.context.config.limits.checker_time;
-        let limits = self.context.setter_limits(time);
-        let run = CheckerRun::new("checker", checker, call, case, feedback, limits);
+        let rules = self.share_rules(checker, case);
+        let call = checker.protocol.checker_call(&rules.full_points().exact());
+        let limits = self.checker_limits(checker, Duration::ZERO);
+        let run = CheckerRun::new("checker", rules, call, case, feedback, limits);
         let run = run.with_output(output);
         let program = self.program_of(checker)?;
         let runner = self.context.runner()?;
@@ -212,14 +204,4 @@ fn compare(
         },
         None => TestResult::new(Verdict::Ac, ""),
     })
-}
-
-/// The points that `checker` must give for a right output.
-fn full_points(checker: &CheckerProgram, worth: &Score) -> Score {
-    let lemon_can_read = !worth.is_zero() && worth.0.is_integer();
-    if checker.protocol == Protocol::Lemon && !lemon_can_read {
-        Score::whole(NOMINAL_POINTS)
-    } else {
-        worth.clone()
-    }
 }

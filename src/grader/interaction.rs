@@ -21,13 +21,12 @@ impl CaseJudge<'_> {
         usage: &mut PeakUsage,
     ) -> Result<PassResult, Error> {
         let (allowed, limits) = self.limits(program, case.group);
-        let interactor_time = self.context.config.limits.checker_time + allowed.time;
-        let mut interactor_limits = self.context.setter_limits(interactor_time);
+        let mut interactor_limits = self.checker_limits(interactor, allowed.time);
         // When each waits for the other, the solution must be the one that runs out of time.
         interactor_limits.wall += limits.wall;
         let interactor_run = CheckerRun::new(
             "interactor",
-            interactor,
+            self.share_rules(interactor, case),
             interactor.protocol.interactor_call(),
             case,
             feedback,

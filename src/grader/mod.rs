@@ -6,11 +6,14 @@ mod checking;
 mod hints;
 mod interaction;
 mod outputs;
+mod reach;
 mod result;
 mod rules_key;
 mod running;
 mod scoring;
+mod share;
 mod submission;
+mod total;
 mod worth;
 
 use std::path::Path;

@@ -67,7 +67,8 @@ pub(crate) struct TestResult {
     pub stderr: String,
     /// The likely cause of the failure, in one line. It never quotes the test or the program.
     pub hint: String,
-    /// The exact fraction of the test's worth that was earned, such as `1`, `0` or `1/2`.
+    /// The exact fraction of the test's worth that was earned, such as `1`, `0` or `1/2`. It may
+    /// be below 1 under AC, where the problem accepts partial scores.
     pub share: Score,
     /// The lines around the first difference.
     pub diff: Vec<DiffLine>,

@@ -1,10 +1,13 @@
 //! The key of the rules under which a group's tests are judged. A contest's results store it.
 
 use super::Grader;
+use crate::base::score::Score;
 use crate::cache::key;
 use crate::cache::key_text::{self, KeyText};
 use crate::config::DefaultLimits;
-use crate::problem::{CheckerProgram, Compare, Files, Group, Limits, Problem, Task};
+use crate::problem::{
+    CheckerProgram, Compare, Files, Group, Limits, Problem, ScoreRules, Scoring, Task, Worth,
+};
 
 struct RulesKey {
     compare: String,
@@ -34,6 +37,7 @@ impl RulesKey {
             groups,
             // The extra files are hashed with the submission.
             extra: _,
+            included: _,
             // These act through the test's files, which are hashed.
             origin: _,
             seed: _,
@@ -45,7 +49,9 @@ impl RulesKey {
             name: _,
             title: _,
             dir: _,
+            total: _,
             solutions: _,
+            lenient: _,
             warnings: _,
             unpacked: _,
         } = grader.problem;
@@ -63,6 +69,7 @@ impl RulesKey {
             recipes: _,
             // Scores are not stored, but worked out again from the tests' results.
             needs: _,
+            rules: _,
         } = &groups[group];
         let DefaultLimits {
             margin,
@@ -89,7 +96,7 @@ impl RulesKey {
         let worth = if grader.problem.checker_programs().is_empty() {
             None
         } else {
-            Some(grader.worth(group).exact())
+            Some(worth_text(grader, group))
         };
         Self {
             compare,
@@ -124,16 +131,32 @@ impl RulesKey {
     }
 }
 
+fn worth_text(grader: &Grader<'_>, index: usize) -> String {
+    let group = &grader.problem.groups[index];
+    let ScoreRules {
+        worth,
+        // These act only on scores, which are worked out again.
+        dependency: _,
+        stop: _,
+        accept: _,
+    } = &group.rules;
+    let mut text = grader.worth(index).exact();
+    if let Worth::Checker { default } = worth {
+        let default = default.as_ref().map(Score::exact);
+        text += &format!(" from the checker, or {}", default.key_text());
+    }
+    // Such a group cannot have a test that is accepted with a part of its points.
+    let checkers = grader.problem.checker_programs();
+    if group.scoring == Scoring::All && checkers.iter().any(|checker| checker.accepts_partial) {
+        text += " or nothing";
+    }
+    text
+}
+
 fn checker_text(grader: &Grader<'_>, checker: &CheckerProgram) -> String {
-    let CheckerProgram {
-        protocol,
-        args,
-        // The key of its build stands for it.
-        program: _,
-    } = checker;
     let build = match grader.program_of(checker) {
         Ok(program) => format!("Ok({})", program.key().key_text()),
         Err(_) => "Err".to_owned(),
     };
-    format!("{build} {protocol} {}", args.key_text())
+    format!("{build} {}", checker.settings_key_text())
 }

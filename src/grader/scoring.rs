@@ -2,11 +2,15 @@
 
 use std::ops::Range;
 
-use super::{GroupResult, Options, TestResult};
+use super::total::{self, Excess, Findings, PartResult};
+use super::{GroupResult, Options, TestResult, worth};
 use crate::base::score::Score;
 use crate::base::verdict::Verdict;
-use crate::problem::{Group, Scoring};
+use crate::problem::{Accept, Dependency, Group, Problem, Scoring, Total};
 use crate::testdata::Test;
+
+/// Lemon keeps a share as a whole number of these parts.
+const LEMON_PARTS: usize = 1_000_000;
 
 /// Returns the indices of each group's tests in `tests`.
 pub(super) fn ranges(groups: &[Group], tests: &[Test]) -> Vec<Range<usize>> {
@@ -20,64 +24,196 @@ pub(super) fn ranges(groups: &[Group], tests: &[Test]) -> Vec<Range<usize>> {
     ranges
 }
 
-/// Whether no later test of the group can change its score.
-pub(super) fn decides_score(scoring: Scoring, result: &TestResult) -> bool {
-    match scoring {
-        Scoring::All => result.verdict.is_failure(),
-        Scoring::Min => result.verdict.is_failure() && result.share.is_zero(),
-        Scoring::Sum | Scoring::Max => false,
+/// Whether no later test can change the group's score, or whether it passes.
+pub(super) fn decides_result(group: &Group, result: &TestResult) -> bool {
+    if !result.verdict.is_failure() {
+        return false;
     }
+    let decides_score = match group.scoring {
+        Scoring::All => true,
+        Scoring::Min => result.share.is_zero(),
+        Scoring::Sum | Scoring::Max | Scoring::Average => false,
+    };
+    group.rules.stop || (decides_score && group.rules.accept != Accept::Any)
 }
 
-/// Scores the groups. Tests that a run in order would not have reached become SKIP, so that
-/// the result does not depend on what other threads had started.
+/// What later groups and the total need to know of a group.
+struct ScoredGroup {
+    result: GroupResult,
+    passed: bool,
+    /// The highest share that it allows the groups that scale by it.
+    cap: Score,
+}
+
+/// Scores the groups and the submission. Tests that a run in order would not have reached become
+/// SKIP, so that the result does not depend on what other threads had started.
 pub(super) fn score(
-    groups: &[Group],
+    problem: &Problem,
     ranges: &[Range<usize>],
     tests: &mut [TestResult],
     options: &Options<'_>,
-) -> Vec<GroupResult> {
-    let mut results: Vec<GroupResult> = Vec::with_capacity(groups.len());
-    let mut passed: Vec<bool> = Vec::with_capacity(groups.len());
-    for (group, range) in groups.iter().zip(ranges) {
-        let failed_need = group.needs.iter().find(|&&needed| !passed[needed]);
-        let tests = &mut tests[range.clone()];
-        if !options.all {
-            match failed_need {
-                Some(&needed) if !options.every_group => {
-                    skip(tests, &format!("needs the group {}", groups[needed].name));
-                }
-                _ => skip_once_decided(group.scoring, tests),
-            }
-        }
-        let verdict = verdict_of(tests);
-        let need_is_unknown = group
-            .needs
-            .iter()
-            .any(|&needed| results[needed].score.is_none());
-        let score = if verdict == Verdict::Je || need_is_unknown {
-            None
-        } else if failed_need.is_some() {
-            Some(Score::zero())
-        } else {
-            Some(&group_share(group.scoring, tests) * &group.points)
-        };
-        passed.push(!verdict.is_failure() && failed_need.is_none());
-        results.push(GroupResult {
-            name: group.name.clone(),
-            verdict,
-            score,
-            max_score: group.points.clone(),
-            tests: range.clone(),
-        });
+) -> (Vec<GroupResult>, Option<Score>) {
+    let mut scored: Vec<ScoredGroup> = Vec::with_capacity(ranges.len());
+    for (group, range) in problem.groups.iter().zip(ranges) {
+        scored.push(score_group(group, range, tests, &scored, options));
     }
-    results
+    let score = match &problem.total {
+        Some(total) => apply_total(total, &mut scored, tests, options),
+        None => scored.iter().map(|own| own.result.score.as_ref()).sum(),
+    };
+    let results = scored.into_iter().map(|group| group.result);
+    (results.collect(), score)
 }
 
-fn skip_once_decided(scoring: Scoring, tests: &mut [TestResult]) {
-    if let Some(index) = tests.iter().position(|test| decides_score(scoring, test)) {
-        skip(&mut tests[index + 1..], "");
+fn score_group(
+    group: &Group,
+    range: &Range<usize>,
+    tests: &mut [TestResult],
+    earlier: &[ScoredGroup],
+    options: &Options<'_>,
+) -> ScoredGroup {
+    let tests = &mut tests[range.clone()];
+    let needed: Vec<&ScoredGroup> = group.needs.iter().map(|&index| &earlier[index]).collect();
+    let mut cap = Score::one();
+    let mut failed_need = None;
+    for need in &needed {
+        cap = cap.min(cap_from(need, group.rules.dependency));
+        if cap.is_zero() && failed_need.is_none() {
+            failed_need = Some(&need.result.name);
+        }
     }
+    let deciding = tests.iter().position(|test| decides_result(group, test));
+    let count = deciding.map_or(tests.len(), |index| index + 1);
+    if !options.all {
+        match failed_need {
+            Some(name) if !options.every_group => skip(tests, &format!("needs the group {name}")),
+            _ => skip(&mut tests[count..], ""),
+        }
+    }
+    let earned = points_earned(group, &tests[..count], tests.len(), &cap);
+    if earned.exceeds(&group.points) && options.only.is_none() {
+        report_excess(&mut tests[..count], &earned, &group.points);
+    }
+    let verdict = verdict_of(tests);
+    let is_unknown = verdict == Verdict::Je || needed.iter().any(|own| own.result.score.is_none());
+    let counted = tests[..count].iter();
+    let run = counted.filter(|test| test.verdict != Verdict::Skip);
+    let passes: Vec<bool> = run.clone().map(|test| !test.verdict.is_failure()).collect();
+    let lowest_share = run.map(|test| share_in(group, test)).min();
+    ScoredGroup {
+        result: GroupResult {
+            name: group.name.clone(),
+            verdict,
+            score: (!is_unknown).then(|| earned.min(group.points.clone())),
+            max_score: group.points.clone(),
+            tests: range.clone(),
+        },
+        passed: group.rules.accept.is_met(&passes) && failed_need.is_none(),
+        cap: lowest_share.unwrap_or_else(Score::one).min(cap),
+    }
+}
+
+fn cap_from(needed: &ScoredGroup, dependency: Dependency) -> Score {
+    match dependency {
+        Dependency::Pass if needed.passed => Score::one(),
+        Dependency::Pass => Score::zero(),
+        Dependency::Scale | Dependency::Lemon => needed.cap.clone(),
+    }
+}
+
+/// In a group that is all or nothing, a failed test's partial score is nothing.
+fn share_in(group: &Group, test: &TestResult) -> Score {
+    if group.scoring == Scoring::All && test.verdict != Verdict::Ac {
+        Score::zero()
+    } else {
+        test.share.clone()
+    }
+}
+
+/// `counted` are the tests that count, out of `count` in the group.
+fn points_earned(group: &Group, counted: &[TestResult], count: usize, cap: &Score) -> Score {
+    let worth = worth::test_worth(group, count);
+    let most = match group.rules.dependency {
+        Dependency::Pass | Dependency::Scale => cap * &worth,
+        Dependency::Lemon => rounded_as_lemon(cap, &worth),
+    };
+    let mut scores = Vec::with_capacity(counted.len());
+    for test in counted {
+        let mut score = &share_in(group, test) * &worth;
+        if *cap < Score::one() {
+            score = score.min(most.clone());
+        }
+        scores.push(score);
+    }
+    group.scoring.combine(scores)
+}
+
+fn rounded_as_lemon(share: &Score, points: &Score) -> Score {
+    let parts = Score::whole(LEMON_PARTS).0;
+    let share = (&share.0 * &parts).floor() / parts;
+    Score((share * &points.0).floor())
+}
+
+/// Makes the last test that ran JE, because the checker's points add up to too many.
+fn report_excess(tests: &mut [TestResult], score: &Score, most: &Score) {
+    if let Some(test) = tests.iter_mut().rfind(|test| test.verdict != Verdict::Skip) {
+        test.verdict = Verdict::Je;
+        test.reason = format!(
+            "the checker's points come to {} with this test, but at most {} are allowed",
+            score.rounded(6),
+            most.exact()
+        );
+    }
+}
+
+/// A submission whose total is rejected has no points.
+fn apply_total(
+    total: &Total,
+    groups: &mut [ScoredGroup],
+    tests: &mut [TestResult],
+    options: &Options<'_>,
+) -> Option<Score> {
+    let mut parts = Vec::with_capacity(groups.len());
+    for group in groups.iter() {
+        parts.push(PartResult {
+            passed: group.passed,
+            score: group.result.score.clone().unwrap_or_default(),
+        });
+    }
+    let mut findings = Findings::default();
+    let outcome = total::evaluate(total, &parts, &mut findings);
+    for index in findings.cut_off {
+        let result = &mut groups[index].result;
+        if !options.all && !options.every_group {
+            skip(&mut tests[result.tests.clone()], "an earlier group failed");
+            result.verdict = Verdict::Skip;
+        }
+        if result.verdict != Verdict::Je {
+            result.score = Some(Score::zero());
+        }
+    }
+    if let Some(Excess {
+        group,
+        score,
+        points,
+    }) = findings.excess
+        && options.only.is_none()
+    {
+        let result = &mut groups[group].result;
+        report_excess(&mut tests[result.tests.clone()], &score, &points);
+        result.verdict = verdict_of(&tests[result.tests.clone()]);
+        result.score = None;
+    }
+    if groups.iter().any(|group| group.result.score.is_none()) {
+        return None;
+    }
+    if outcome.passed {
+        return Some(outcome.score);
+    }
+    for group in groups {
+        group.result.score = Some(Score::zero());
+    }
+    Some(Score::zero())
 }
 
 fn skip(tests: &mut [TestResult], reason: &str) {
@@ -86,21 +222,6 @@ fn skip(tests: &mut [TestResult], reason: &str) {
             name: std::mem::take(&mut test.name),
             ..TestResult::new(Verdict::Skip, reason)
         };
-    }
-}
-
-/// The fraction of its points that a group earns.
-fn group_share(scoring: Scoring, tests: &[TestResult]) -> Score {
-    if tests.is_empty() {
-        return Score::zero();
-    }
-    let shares = tests.iter().map(|test| &test.share);
-    match scoring {
-        Scoring::All if tests.iter().all(|test| test.verdict == Verdict::Ac) => Score::one(),
-        Scoring::All => Score::zero(),
-        Scoring::Min => shares.min().cloned().unwrap_or_default(),
-        Scoring::Max => shares.max().cloned().unwrap_or_default(),
-        Scoring::Sum => &shares.sum::<Score>() / tests.len(),
     }
 }
 
@@ -120,7 +241,10 @@ pub(super) fn verdict_of(tests: &[TestResult]) -> Verdict {
 
 #[cfg(test)]
 mod tests {
+    use std::path::Path;
+
     use super::*;
+    use crate::config::DefaultLimits;
 
     /// Each group is its points, scoring, needs and its tests' shares, with `?` for a JE.
     fn scored(
@@ -149,7 +273,11 @@ mod tests {
             all,
             ..Options::default()
         };
-        let results = score(&groups, &ranges, &mut tests, &options);
+        let problem = Problem {
+            groups,
+            ..Problem::new("p", Path::new(""), &DefaultLimits::default())
+        };
+        let (results, _) = score(&problem, &ranges, &mut tests, &options);
         let scores = results
             .iter()
             .map(|group| group.score.as_ref().map_or("?".into(), Score::exact))

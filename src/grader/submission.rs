@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use super::outputs::Outputs;
 use crate::base::diagnostic::Diagnostic;
+
 use crate::base::{text, units};
 use crate::context::Context;
-use crate::problem::Problem;
-use crate::program::{Program, Source};
+use crate::problem::{IncludedFile, Problem};
+use crate::program::{self, Program, Source};
 
 #[derive(Clone)]
 pub(crate) struct Submission {
@@ -91,9 +92,30 @@ impl Submission {
 }
 
 /// Adds the files that the problem compiles with every solution.
-pub(crate) fn with_extra(problem: &Problem, mut source: Source) -> Result<Source, Diagnostic> {
+pub(crate) fn with_extra(
+    context: &Context,
+    problem: &Problem,
+    mut source: Source,
+) -> Result<Source, Diagnostic> {
+    let mut files = Vec::new();
     for path in &problem.extra {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
+        files.push((name, path));
+    }
+    // A source in no known language is reported when it is built.
+    if !problem.included.is_empty()
+        && let Ok(language) = program::language_of(&context.languages, &source)
+    {
+        let all = problem.included.iter();
+        let common = all
+            .clone()
+            .filter(|file| file.language == IncludedFile::EVERY_LANGUAGE);
+        // The language's own files come last, so that they replace the others.
+        for file in common.chain(all.filter(|file| file.is_for(&language.name))) {
+            files.push((file.name.as_str().into(), &file.path));
+        }
+    }
+    for (name, path) in files {
         source.add_extra(&name, text::read_bytes(path, 16 * units::MIB)?);
     }
     Ok(source)

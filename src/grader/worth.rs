@@ -2,7 +2,7 @@
 
 use crate::base::score::Score;
 use crate::checker::Protocol;
-use crate::problem::{Compare, Group, Problem, Scoring};
+use crate::problem::{Compare, Group, Problem, Scores, Scoring, Worth};
 use crate::testdata::Test;
 
 /// The points of one test of each group.
@@ -35,10 +35,15 @@ pub(crate) fn tests_per_group(problem: &Problem, tests: &[Test]) -> Vec<usize> {
 
 /// The points of one test of `group`, if it has `count` tests.
 pub(crate) fn test_worth(group: &Group, count: usize) -> Score {
-    match group.scoring {
-        Scoring::Sum => &group.points / count.max(1),
-        Scoring::All | Scoring::Min | Scoring::Max => group.points.clone(),
+    if divides_points(group) {
+        &group.points / count.max(1)
+    } else {
+        group.points.clone()
     }
+}
+
+pub(super) fn divides_points(group: &Group) -> bool {
+    group.scoring == Scoring::Sum && group.rules.worth == Worth::Equal
 }
 
 /// Whether a verdict in `group` can depend on how many tests the group has.
@@ -50,7 +55,7 @@ pub(crate) fn test_count_matters(problem: &Problem, group: usize) -> bool {
     let mut programs = checker.into_iter().chain(problem.task.interactor());
     let can_award_points = programs.any(|program| match program.protocol {
         Protocol::Kattis | Protocol::Lemon => true,
-        Protocol::Testlib => false,
+        Protocol::Testlib => program.scores == Scores::Points,
     });
-    can_award_points && problem.groups[group].scoring == Scoring::Sum
+    can_award_points && divides_points(&problem.groups[group])
 }

@@ -15,8 +15,11 @@ impl Problem {
             compare,
             task,
             extra,
+            included,
             groups,
             solutions,
+            total: _,
+            lenient: _,
             name: _,
             title: _,
             dir: _,
@@ -41,6 +44,9 @@ impl Problem {
         for file in extra {
             files.push(file);
         }
+        for file in included {
+            files.push(&file.path);
+        }
         for group in groups {
             add_group(group, &mut files);
         }
@@ -62,6 +68,7 @@ fn add_group<'a>(group: &'a Group, files: &mut Vec<&'a Path>) {
         points: _,
         scoring: _,
         needs: _,
+        rules: _,
         format: _,
         narrowing: _,
         limits: _,

@@ -1,6 +1,6 @@
 //! The text in which the parts of a problem are hashed into stored keys.
 
-use super::{Files, Limits, Question};
+use super::{CheckerProgram, Files, Limits, Question, Scores};
 use crate::cache::key_text::{KeyText, record};
 
 impl KeyText for Limits {
@@ -38,5 +38,29 @@ impl KeyText for Question {
             Self::MinMoves => "MinMoves",
         };
         name.to_owned()
+    }
+}
+
+impl CheckerProgram {
+    /// The text of all that decides its verdicts, except the program itself.
+    pub fn settings_key_text(&self) -> String {
+        let Self {
+            protocol,
+            args,
+            scores,
+            accepts_partial,
+            program: _,
+            // These only stop it, and that failure is never stored.
+            time: _,
+            memory: _,
+        } = self;
+        let mut text = format!("{protocol} {}", args.key_text());
+        if !matches!(scores, Scores::Unstated | Scores::Usual) {
+            text += &format!(" scores: {}", scores.name());
+        }
+        if *accepts_partial {
+            text += " partial: accepted";
+        }
+        text
     }
 }

@@ -3,26 +3,34 @@
 mod expectation;
 mod files;
 mod group;
+mod included;
 mod key_text;
 mod load;
 
 mod recipe;
 pub(crate) mod schema;
+mod special;
 mod task;
 mod task_overrides;
+mod total;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 pub(crate) use expectation::{Expectation, Solution};
-pub(crate) use group::{Group, SAMPLES, Scoring};
+pub(crate) use group::{
+    Accept, Dependency, Group, MOST_POINTS, SAMPLES, ScoreRules, Scoring, Worth,
+};
+pub(crate) use included::IncludedFile;
 pub(crate) use load::{FILE_NAME, check_name, load, load_node};
 pub(crate) use recipe::{MOST_TESTS, Recipe, RecipeKind, StoredTest};
+pub(crate) use special::SpecialScoring;
 pub(crate) use task::{
-    Answer, CheckerProgram, Compare, Files, Question, RUNS_NO_SUBMISSION, Task, Validator,
+    Answer, CheckerProgram, Compare, Files, Question, RUNS_NO_SUBMISSION, Scores, Task, Validator,
 };
 pub(crate) use task_overrides::{FileStem, TaskOverrides};
+pub(crate) use total::{Part, Total};
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::score::Score;
@@ -48,9 +56,14 @@ pub(crate) struct Problem {
     pub task: Task,
     /// Files that are compiled in with each submission.
     pub extra: Vec<PathBuf>,
+    pub included: Vec<IncludedFile>,
     /// The groups are in test order, with the samples first. A group needs only earlier groups.
     pub groups: Vec<Group>,
+    /// With none, the score is the sum of the groups' scores.
+    pub total: Option<Total>,
     pub solutions: Vec<Solution>,
+    /// A solution that is declared AC may fail tests, as long as it earns points.
+    pub lenient: bool,
     /// These say what loading had to leave out or assume.
     pub warnings: Vec<String>,
     /// Keeps an unpacked archive on disk for as long as the problem is in use.
@@ -114,15 +127,21 @@ impl Problem {
             compare: Compare::Builtin(Comparison::default()),
             task: Task::batch(Files::default()),
             extra: Vec::new(),
+            included: Vec::new(),
             groups: Vec::new(),
+            total: None,
             solutions: Vec::new(),
+            lenient: false,
             warnings: Vec::new(),
             unpacked: None,
         }
     }
 
     pub fn max_score(&self) -> Score {
-        self.groups.iter().map(|group| &group.points).sum()
+        match &self.total {
+            Some(total) => total.max_score(&|index| self.groups[index].points.clone()),
+            None => self.groups.iter().map(|group| &group.points).sum(),
+        }
     }
 
     pub fn limits_of(&self, group: usize) -> Limits {

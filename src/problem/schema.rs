@@ -24,13 +24,21 @@ pub(crate) fn schema() -> Value {
         },
         "files": named_files(),
         "extra": one_or_more(string("A file compiled in with each submission")),
+        "include": {
+            "description": "For each language, or `default`, a folder of files for submissions",
+            "type": "object",
+            "additionalProperties": {"type": "string"},
+        },
         "output_only": {"description": "Submissions are folders of outputs", "type": "boolean"},
         "samples": {"type": "array", "items": sample()},
         "groups": {"type": "array", "minItems": 1, "items": group()},
         "tests": recipes(),
+        "total": {"$ref": "#/definitions/total"},
         "solutions": solutions(),
+        "lenient": flag("A solution declared AC may fail tests if it earns points"),
     });
     let mut schema = object("A gridjudge problem", properties, &[]);
+    schema["definitions"] = json!({"total": total()});
     schema["$schema"] = json!("http://json-schema.org/draft-07/schema#");
     schema
 }
@@ -52,6 +60,10 @@ fn text(description: &str) -> Value {
 
 fn string(description: &str) -> Value {
     json!({"description": description, "type": "string"})
+}
+
+fn flag(description: &str) -> Value {
+    json!({"description": description, "type": "boolean"})
 }
 
 fn one_or_more(item: Value) -> Value {
@@ -121,11 +133,34 @@ fn sample() -> Value {
 }
 
 fn checker(description: &str, protocols: &[&str]) -> Value {
-    object(
-        description,
-        program_properties(protocols),
-        &["program", "protocol"],
-    )
+    let mut properties = program_properties(protocols);
+    properties["scores"] = json!({
+        "description": "Whether it gives scores, and for testlib what a `quitp` value means",
+        "enum": [true, false, "percent", "points"],
+    });
+    properties["partial"] = json!({
+        "description": "Whether a test with a part of its points is AC or WA",
+        "enum": ["accepted", "rejected"],
+    });
+    properties["time"] = string("The CPU time that it needs, such as 60s");
+    properties["memory"] = string("The memory that it needs, such as 4GiB");
+    object(description, properties, &["program", "protocol"])
+}
+
+fn accept() -> Value {
+    json!({"description": "How much must pass for it to pass", "enum": ["all", "any", "always"]})
+}
+
+fn total() -> Value {
+    let part = json!({"anyOf": [text("A group"), {"$ref": "#/definitions/total"}]});
+    let properties = json!({
+        "scoring": {"enum": ["sum", "min", "max", "average"]},
+        "stop": flag("Nothing after the first part that fails counts"),
+        "accept": accept(),
+        "points": text("The highest score"),
+        "of": one_or_more(part),
+    });
+    object("How the scores of the groups combine", properties, &["of"])
 }
 
 fn compare() -> Value {
@@ -141,10 +176,21 @@ fn group() -> Value {
         "name": text("The group's name"),
         "points": text("Its worth: 30, 12.5 or 100/3"),
         "scoring": {
-            "description": "All or nothing, a part per test, the worst test's share, or the best",
-            "enum": ["all", "sum", "min", "max"],
+            "description": "All or nothing, a part per test, or the worst, best or mean share",
+            "enum": ["all", "sum", "min", "max", "average"],
         },
         "needs": one_or_more(text("An earlier group that must pass")),
+        "dependency": {
+            "description": "The needed groups must pass, or their lowest share caps this group's",
+            "enum": ["pass", "scale", "lemon"],
+        },
+        "stop": flag("No test after the first failure counts"),
+        "accept": accept(),
+        "worth": {
+            "description": "The tests are worth the same, or the checker gives each its points",
+            "enum": ["equal", "checker"],
+        },
+        "default_points": text("The points of a test that the checker accepts without a number"),
         "where": input::where_schema(),
         "tests": recipes(),
         "limits": limits(),

@@ -1,6 +1,9 @@
 //! How a task is run and judged: its kind, programs, reference answer and named files.
 
 use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
 
 use crate::checker::{Comparison, Protocol};
 
@@ -140,6 +143,57 @@ pub(crate) struct CheckerProgram {
     pub protocol: Protocol,
     /// These follow the protocol's own arguments.
     pub args: Vec<String>,
+    pub scores: Scores,
+    /// A test with a part of its points is AC, and not WA.
+    pub accepts_partial: bool,
+    /// The CPU time that it needs, where the judge's own limit may be too low.
+    pub time: Option<Duration>,
+    /// The bytes of memory that it needs, likewise.
+    pub memory: Option<u64>,
+}
+
+/// What a problem says about the scores that a checker gives.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Scores {
+    /// Any scores are read as under `Usual`.
+    #[default]
+    Unstated,
+    /// It only accepts or rejects.
+    None,
+    /// Its protocol says how they are read.
+    Usual,
+    /// A testlib `quitp` value is always a percentage.
+    Percent,
+    /// A testlib `quitp` value is always points.
+    Points,
+}
+
+impl CheckerProgram {
+    pub fn new(program: PathBuf, protocol: Protocol) -> Self {
+        Self {
+            program,
+            protocol,
+            args: Vec::new(),
+            scores: Scores::Unstated,
+            accepts_partial: false,
+            time: None,
+            memory: None,
+        }
+    }
+}
+
+impl Scores {
+    /// The value of `scores` in `problem.yaml`. It is empty where the key is left out.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Unstated => "",
+            Self::None => "false",
+            Self::Usual => "true",
+            Self::Percent => "percent",
+            Self::Points => "points",
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]

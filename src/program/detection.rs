@@ -8,7 +8,7 @@ use super::source::Source;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::printable;
 
-pub(super) fn language_of<'a>(
+pub(crate) fn language_of<'a>(
     languages: &'a Languages,
     source: &Source,
 ) -> Result<&'a Language, Diagnostic> {

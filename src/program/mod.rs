@@ -30,6 +30,7 @@ mod toolchain;
 mod warm_up;
 
 pub(crate) use built::Program;
+pub(crate) use detection::language_of;
 pub(crate) use language::{Language, LanguageOverride, Languages};
 pub(crate) use layout::encoding_note;
 pub(crate) use runner::{Build, Runner, Setup};

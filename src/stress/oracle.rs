@@ -50,7 +50,7 @@ impl<'a> Oracle<'a> {
         let tools = Tools::new(context, problem)?;
         let mut brute_force = None;
         if let Some(path) = against {
-            let source = grader::with_extra(problem, context.setter_source(path)?)?;
+            let source = grader::with_extra(context, problem, context.setter_source(path)?)?;
             brute_force = Some(context.build_setter(path, &source)?);
         }
         Ok(Self {

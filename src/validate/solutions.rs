@@ -4,8 +4,9 @@ use super::{Audit, Level};
 use crate::base::error::Failure;
 use crate::base::progress::Event;
 use crate::base::verdict::Verdict;
+use crate::checker::Protocol;
 use crate::grader::{self, Grader, Job, Options, Submission, SubmissionResult};
-use crate::problem::Expectation;
+use crate::problem::{Expectation, Problem};
 
 #[derive(serde::Serialize)]
 pub(crate) struct SolutionCheck {
@@ -58,13 +59,15 @@ pub(super) fn check(grader: &Grader<'_>, audit: &mut Audit) -> Result<(), Failur
 
     for ((solution, work), result) in problem.solutions.iter().zip(submissions).zip(results) {
         let expected = &solution.expected;
-        let is_met = result.verdict != Verdict::Je
-            && expected.is_met(result.verdict, |group| result.group_verdict(group));
+        let is_tolerated = is_tolerated(problem, expected, &result);
+        let is_met = is_tolerated || meets(problem, expected, &result);
         if result.not_run {
             audit.add(
                 Level::Warning,
                 format!("{} was {}", work.name, result.message),
             );
+        } else if is_tolerated {
+            audit.add(Level::Warning, describe_mismatch(expected, &result));
         } else if !is_met {
             audit.add(Level::Error, describe_mismatch(expected, &result));
         }
@@ -82,6 +85,37 @@ pub(super) fn check(grader: &Grader<'_>, audit: &mut Audit) -> Result<(), Failur
         });
     }
     Ok(())
+}
+
+fn meets(problem: &Problem, expected: &Expectation, result: &SubmissionResult) -> bool {
+    if result.verdict == Verdict::Je {
+        return false;
+    }
+    if expected.is_met(result.verdict, |group| result.group_verdict(group)) {
+        return true;
+    }
+    let has_lost_points = result.score.as_ref() < Some(&result.max_score);
+    result.verdict == Verdict::Ac && has_lost_points && partial_score_meets(problem, expected)
+}
+
+/// Whether a submission that is accepted with a part of the points is as `expected`.
+fn partial_score_meets(problem: &Problem, expected: &Expectation) -> bool {
+    let Expectation::Overall(verdicts) = expected else {
+        return false;
+    };
+    // Kattis tells such a submission from a wrong one, so there it only meets "any failure".
+    let checkers = problem.checker_programs();
+    if checkers.iter().any(|own| own.protocol == Protocol::Kattis) {
+        let failures = [Verdict::Wa, Verdict::Tle, Verdict::Re];
+        return failures.iter().all(|failure| verdicts.contains(failure));
+    }
+    verdicts.contains(&Verdict::Wa)
+}
+
+/// Whether a solution that is declared AC fails a test, but the problem allows that.
+fn is_tolerated(problem: &Problem, expected: &Expectation, result: &SubmissionResult) -> bool {
+    let has_points = result.score.as_ref().is_some_and(|score| !score.is_zero());
+    problem.lenient && expected.is_accepted() && result.verdict.is_failure() && has_points
 }
 
 fn describe_mismatch(expected: &Expectation, result: &SubmissionResult) -> String {

@@ -10,12 +10,15 @@ use super::result::{
 const ACCEPTED: i32 = 42;
 const REJECTED: i32 = 43;
 
+/// The only feedback file that is not kept for the next pass.
+pub(crate) const NEXT_PASS_FILE: &str = "feedback/nextpass.in";
+
 pub(super) const FILES: [&str; 5] = [
     "feedback/judgemessage.txt",
     "feedback/teammessage.txt",
     "feedback/score.txt",
     "feedback/score_multiplier.txt",
-    "feedback/nextpass.in",
+    NEXT_PASS_FILE,
 ];
 
 pub(super) fn interpret(output: &CheckerOutput<'_>) -> Result<CheckerResult, String> {

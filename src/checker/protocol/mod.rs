@@ -10,6 +10,7 @@ mod testlib;
 use std::fmt;
 use std::str::FromStr;
 
+pub(crate) use kattis::NEXT_PASS_FILE;
 pub(crate) use result::{CheckerOutput, CheckerResult, CheckerVerdict};
 
 const INPUT: &str = "input";

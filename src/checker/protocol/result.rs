@@ -16,6 +16,8 @@ pub(crate) struct CheckerOutput<'a> {
     pub stderr: &'a [u8],
     /// One entry for each of [`super::Call::collect`]. It is `None` if there is no such file.
     pub collected: &'a [Option<Vec<u8>>],
+    /// A testlib `quitp` value is given back as points, for the caller to interpret.
+    pub raw_points: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -58,7 +58,7 @@ struct Report<'a> {
 }
 
 pub(super) fn interpret(output: &CheckerOutput<'_>) -> Result<CheckerResult, String> {
-    let (verdict, comment) = decide(output.code, output.stderr);
+    let (verdict, comment) = decide(output.code, output.stderr, output.raw_points);
     let message = first_message(&[Some(comment), Some(output.stdout)]);
     let mut result = CheckerResult::new(verdict, message)?;
     let [for_checker] = output.files();
@@ -67,7 +67,7 @@ pub(super) fn interpret(output: &CheckerOutput<'_>) -> Result<CheckerResult, Str
 }
 
 /// Returns the verdict and the checker's comment.
-fn decide(code: i32, stderr: &[u8]) -> (Result<CheckerVerdict, String>, &[u8]) {
+fn decide(code: i32, stderr: &[u8], raw_points: bool) -> (Result<CheckerVerdict, String>, &[u8]) {
     let all = reports(stderr);
     let opens_with_ok = stderr.starts_with(b"ok ");
     let mut lowest: Option<(Result<CheckerVerdict, String>, &[u8])> = None;
@@ -75,7 +75,7 @@ fn decide(code: i32, stderr: &[u8]) -> (Result<CheckerVerdict, String>, &[u8]) {
         if !report.agrees_with(code, opens_with_ok) {
             continue;
         }
-        let verdict = report.verdict();
+        let verdict = report.verdict(raw_points);
         // A note such as `points of the polygon` is no report.
         let is_note = report.kind != Kind::Fail && verdict.is_err() && !report.starts_stderr;
         let is_lower = lowest
@@ -137,12 +137,15 @@ impl Report<'_> {
         percentages.any(|percent| self.number == percent.to_string().as_bytes())
     }
 
-    fn verdict(&self) -> Result<CheckerVerdict, String> {
+    fn verdict(&self, raw_points: bool) -> Result<CheckerVerdict, String> {
         match self.kind {
             Kind::Ok => Ok(CheckerVerdict::Accepted),
             Kind::Wrong => Ok(CheckerVerdict::Wrong),
             Kind::Fail => Err("failed".to_owned()),
             Kind::Partial => from_percent(self.number),
+            Kind::Points if raw_points => {
+                parse_score("its report", self.number).map(CheckerVerdict::Points)
+            }
             Kind::Points => from_points(self.number),
         }
     }

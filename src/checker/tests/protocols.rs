@@ -15,6 +15,7 @@ fn interpret(
         collected.push(file.map(|(_, text)| Vec::from(*text)));
     }
     protocol.interpret(&CheckerOutput {
+        raw_points: false,
         code,
         stdout: b"",
         stderr,
@@ -183,6 +184,7 @@ fn a_checker_without_testlib_is_judged_by_its_exit_code() {
 #[test]
 fn a_testlib_interactor_passes_on_its_file() {
     let output = CheckerOutput {
+        raw_points: false,
         code: 0,
         stdout: b"",
         stderr: b"ok \n",

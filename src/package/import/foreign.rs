@@ -15,7 +15,8 @@ use crate::context::Context;
 use crate::fs::tree::FileTree;
 use crate::package::{folder, names};
 use crate::problem::{
-    self, CheckerProgram, Compare, Expectation, Group, Limits, Problem, SAMPLES, Validator,
+    self, Accept, CheckerProgram, Compare, Dependency, Expectation, Group, Limits, Part, Problem,
+    SAMPLES, ScoreRules, Scores, Scoring, Total, Validator, Worth,
 };
 use crate::yaml;
 
@@ -47,10 +48,23 @@ fn group_names(problem: &Problem) -> Vec<String> {
     let mut group_names = Vec::new();
     for group in &problem.groups {
         let tidied = names::tidy(&group.name, char::is_alphanumeric);
-        let name = if tidied.is_empty() { "group" } else { &tidied };
+        let name = if group.is_samples() && !fits_samples_key(problem, group) {
+            SAMPLES_AS_GROUP
+        } else if tidied.is_empty() {
+            "group"
+        } else {
+            &tidied
+        };
         group_names.push(names::unique(name, &mut taken));
     }
     group_names
+}
+
+fn fits_samples_key(problem: &Problem, samples: &Group) -> bool {
+    let has_own_rules = samples.limits.is_some()
+        || samples.compare.is_some()
+        || samples.rules != ScoreRules::default();
+    !has_own_rules && samples.points.is_zero() && problem.groups.len() > 1
 }
 
 /// Copies each file as it writes the setting that names it.
@@ -73,9 +87,15 @@ impl SettingsWriter<'_> {
         }
         self.add_task(&mut root)?;
         self.add_groups(&mut root)?;
+        if let Some(total) = &problem.total {
+            root["total"] = self.total(total);
+        }
         for solution in &problem.solutions {
             let name = self.layout.add_program("solutions", &solution.path)?;
             root["solutions"][name] = self.expectation(&solution.expected);
+        }
+        if problem.lenient {
+            root["lenient"] = true.into();
         }
         Ok(root)
     }
@@ -107,6 +127,12 @@ impl SettingsWriter<'_> {
         if !extra.is_empty() {
             root["extra"] = extra.into();
         }
+        for file in &problem.included {
+            let dir = format!("include/{}", file.language);
+            self.layout
+                .add_file(&format!("{dir}/{}", file.name), &file.path);
+            root["include"][&file.language] = dir.into();
+        }
         if task.is_output_only() {
             root["output_only"] = true.into();
         }
@@ -116,18 +142,13 @@ impl SettingsWriter<'_> {
     fn add_groups(&mut self, root: &mut Value) -> Result<(), Diagnostic> {
         let mut groups = Vec::new();
         for (index, group) in self.problem.groups.iter().enumerate() {
-            let name = if group.is_samples() && !self.fits_samples_key(group) {
-                SAMPLES_AS_GROUP.to_owned()
-            } else {
-                self.group_names[index].clone()
-            };
+            let name = self.group_names[index].clone();
             let tests = json!([{"files": self.layout.add_tests(&name, group)}]);
             if name == SAMPLES {
                 root["samples"] = tests;
                 continue;
             }
-            let has_samples_key = root.get("samples").is_some();
-            let mut settings = self.group(&name, group, has_samples_key)?;
+            let mut settings = self.group(&name, group)?;
             settings["tests"] = tests;
             groups.push(settings);
         }
@@ -135,17 +156,26 @@ impl SettingsWriter<'_> {
         Ok(())
     }
 
-    fn fits_samples_key(&self, samples: &Group) -> bool {
-        let has_own_rules = samples.limits.is_some() || samples.compare.is_some();
-        !has_own_rules && samples.points.is_zero() && self.problem.groups.len() > 1
+    fn total(&self, total: &Total) -> Value {
+        let mut settings = json!({"accept": total.accept.name()});
+        if total.scoring != Scoring::Sum {
+            settings["scoring"] = total.scoring.name().into();
+        }
+        if total.stop {
+            settings["stop"] = true.into();
+        }
+        if let Some(most) = &total.points {
+            settings["points"] = points(most);
+        }
+        let parts = total.parts.iter().map(|part| match part {
+            Part::Group(index) => json!(self.group_names[*index]),
+            Part::Nested(nested) => self.total(nested),
+        });
+        settings["of"] = parts.collect();
+        settings
     }
 
-    fn group(
-        &mut self,
-        name: &str,
-        group: &Group,
-        has_samples_key: bool,
-    ) -> Result<Value, Diagnostic> {
+    fn group(&mut self, name: &str, group: &Group) -> Result<Value, Diagnostic> {
         let mut settings = json!({
             "name": name,
             "points": points(&group.points),
@@ -153,14 +183,12 @@ impl SettingsWriter<'_> {
         });
         let mut needs = Vec::new();
         for &index in &group.needs {
-            needs.push(match self.group_names[index].as_str() {
-                SAMPLES if !has_samples_key => SAMPLES_AS_GROUP,
-                needed => needed,
-            });
+            needs.push(self.group_names[index].as_str());
         }
         if !needs.is_empty() {
             settings["needs"] = needs.into();
         }
+        add_score_rules(&group.rules, &mut settings);
         if let Some(own_limits) = group.limits {
             settings["limits"] = limits(own_limits);
         }
@@ -196,12 +224,32 @@ impl SettingsWriter<'_> {
     }
 
     fn checker(&mut self, folder: &str, checker: &CheckerProgram) -> Result<Value, Diagnostic> {
-        self.program(
-            folder,
-            &checker.program,
-            Some(checker.protocol),
-            &checker.args,
-        )
+        let CheckerProgram {
+            program,
+            protocol,
+            args,
+            scores,
+            accepts_partial,
+            time,
+            memory,
+        } = checker;
+        let mut settings = self.program(folder, program, Some(*protocol), args)?;
+        match scores {
+            Scores::Unstated => {}
+            Scores::None => settings["scores"] = false.into(),
+            Scores::Usual => settings["scores"] = true.into(),
+            Scores::Percent | Scores::Points => settings["scores"] = scores.name().into(),
+        }
+        if *accepts_partial {
+            settings["partial"] = "accepted".into();
+        }
+        if let Some(time) = time {
+            settings["time"] = units::show_time(*time).into();
+        }
+        if let Some(memory) = memory {
+            settings["memory"] = units::show_size(*memory).into();
+        }
+        Ok(settings)
     }
 
     fn validators(&mut self, validators: &[Validator]) -> Result<Value, Diagnostic> {
@@ -232,6 +280,30 @@ impl SettingsWriter<'_> {
             settings["args"] = args.into();
         }
         Ok(settings)
+    }
+}
+
+fn add_score_rules(rules: &ScoreRules, settings: &mut Value) {
+    let ScoreRules {
+        dependency,
+        stop,
+        accept,
+        worth,
+    } = rules;
+    if *dependency != Dependency::Pass {
+        settings["dependency"] = dependency.name().into();
+    }
+    if *stop {
+        settings["stop"] = true.into();
+    }
+    if *accept != Accept::All {
+        settings["accept"] = accept.name().into();
+    }
+    if let Worth::Checker { default } = worth {
+        settings["worth"] = "checker".into();
+        if let Some(default) = default {
+            settings["default_points"] = points(default);
+        }
     }
 }
 

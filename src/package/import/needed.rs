@@ -73,6 +73,7 @@ fn data_files(problem: &Problem) -> HashSet<&Path> {
         }
     }
     files.extend(problem.extra.iter().map(PathBuf::as_path));
+    files.extend(problem.included.iter().map(|file| file.path.as_path()));
     files
 }
 

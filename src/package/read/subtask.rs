@@ -9,19 +9,21 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::score::Score;
 use crate::package::{checkers, folder, names};
 use crate::problem::{
-    Compare, Group, Limits, MOST_TESTS, Problem, Recipe, RecipeKind, SAMPLES, Scoring, StoredTest,
-    Validator,
+    Accept, Compare, Dependency, Group, Limits, MOST_TESTS, Part, Problem, Recipe, RecipeKind,
+    SAMPLES, ScoreRules, Scoring, StoredTest, Total, Validator, Worth,
 };
 
 #[derive(Clone)]
 pub(crate) struct Subtask {
     pub name: String,
     pub scoring: Scoring,
-    /// Under `Sum`, the tests' own points count instead.
+    /// Under `Sum`, the tests' own points count instead, unless the checker gives them.
     pub points: Score,
     pub tests: Vec<SubtaskTest>,
     /// The names of other subtasks.
     pub needs: Vec<String>,
+    /// Any but `dependency` may be set only where the tests have the same rules and points.
+    pub rules: ScoreRules,
 }
 
 #[derive(Clone)]
@@ -46,14 +48,20 @@ impl Subtask {
             points,
             tests,
             needs: Vec::new(),
+            rules: ScoreRules::default(),
         }
     }
 
     pub fn worth(&self) -> Score {
-        match self.scoring {
-            Scoring::Sum => self.tests.iter().map(|test| &test.points).sum(),
-            Scoring::All | Scoring::Min | Scoring::Max => self.points.clone(),
+        if self.adds_test_points() {
+            self.tests.iter().map(|test| &test.points).sum()
+        } else {
+            self.points.clone()
         }
+    }
+
+    fn adds_test_points(&self) -> bool {
+        self.scoring == Scoring::Sum && self.rules.worth == Worth::Equal
     }
 }
 
@@ -79,7 +87,68 @@ impl SubtaskTest {
 
 /// Gives the problem its groups. Its checker must be set already. The rules that all tests have in
 /// common become the problem's own.
-pub(crate) fn install(problem: &mut Problem, mut subtasks: Vec<Subtask>) -> Result<(), Diagnostic> {
+pub(crate) fn install(problem: &mut Problem, subtasks: Vec<Subtask>) -> Result<(), Diagnostic> {
+    let added = add_groups(problem, subtasks)?;
+    if added.iter().any(AddedSubtask::needs_total) {
+        let parts = added.iter().map(AddedSubtask::part).collect();
+        problem.total = Some(Total::new(Scoring::Sum, parts));
+    }
+    Ok(())
+}
+
+/// As [`install`]. The indices in `total` are those of `subtasks`. These must have different
+/// names, and those that it lists must have tests.
+pub(crate) fn install_with_total(
+    problem: &mut Problem,
+    subtasks: Vec<Subtask>,
+    mut total: Total,
+) -> Result<(), Diagnostic> {
+    let names: Vec<String> = subtasks.iter().map(|own| own.name.clone()).collect();
+    let added = add_groups(problem, subtasks)?;
+    let by_name: HashMap<_, _> = added.iter().map(|own| (&own.name, own)).collect();
+    replace_subtasks(&mut total, &|index| by_name[&names[index]].part());
+    problem.total = Some(total);
+    Ok(())
+}
+
+fn replace_subtasks(total: &mut Total, part_of: &dyn Fn(usize) -> Part) {
+    for part in &mut total.parts {
+        match part {
+            Part::Group(index) => *part = part_of(*index),
+            Part::Nested(nested) => replace_subtasks(nested, part_of),
+        }
+    }
+}
+
+/// The groups that a subtask became.
+struct AddedSubtask {
+    name: String,
+    groups: Range<usize>,
+    /// How their scores give the subtask's.
+    combined_by: Scoring,
+}
+
+impl AddedSubtask {
+    fn needs_total(&self) -> bool {
+        self.combined_by != Scoring::Sum
+    }
+
+    fn part(&self) -> Part {
+        if self.groups.len() == 1 {
+            return Part::Group(self.groups.start);
+        }
+        let parts = self.groups.clone().map(Part::Group).collect();
+        Part::Nested(Total {
+            accept: Accept::All,
+            ..Total::new(self.combined_by, parts)
+        })
+    }
+}
+
+fn add_groups(
+    problem: &mut Problem,
+    mut subtasks: Vec<Subtask>,
+) -> Result<Vec<AddedSubtask>, Diagnostic> {
     remove_empty(&mut subtasks);
     let shares_validators = adopt_common_rules(problem, &subtasks)?;
     let mut builder = GroupBuilder {
@@ -89,10 +158,8 @@ pub(crate) fn install(problem: &mut Problem, mut subtasks: Vec<Subtask>) -> Resu
         groups_by_subtask: HashMap::new(),
         taken_names: HashSet::new(),
     };
-    for subtask in in_dependency_order(subtasks)? {
-        builder.add(&subtask)?;
-    }
-    Ok(())
+    let ordered = in_dependency_order(subtasks)?;
+    Ok(ordered.iter().map(|subtask| builder.add(subtask)).collect())
 }
 
 fn remove_empty(subtasks: &mut Vec<Subtask>) {
@@ -140,53 +207,45 @@ struct GroupBuilder<'a> {
 }
 
 impl GroupBuilder<'_> {
-    fn add(&mut self, subtask: &Subtask) -> Result<(), Diagnostic> {
+    fn add(&mut self, subtask: &Subtask) -> AddedSubtask {
         let mut needs = Vec::new();
         for name in &subtask.needs {
             needs.extend(self.groups_by_subtask[name].clone());
         }
-        let parts = self.split(subtask)?;
+        let parts = split(subtask);
+        let combined_by = match subtask.scoring {
+            Scoring::Min if parts.len() > 1 && self.has_partial_scores => Scoring::Min,
+            Scoring::Max if parts.len() > 1 => Scoring::Max,
+            _ => Scoring::Sum,
+        };
         let first = self.problem.groups.len();
         for (index, tests) in parts.iter().enumerate() {
             let name = part_name(subtask, index, parts.len());
             let mut group = self.group(&name, subtask.scoring, tests);
             group.needs = needs.clone();
-            if subtask.scoring == Scoring::Sum {
+            group.rules = subtask.rules.clone();
+            if subtask.adds_test_points() {
                 group.points = tests.iter().map(|test| &test.points).sum();
+            } else if combined_by != Scoring::Sum {
+                group.points = subtask.points.clone();
             } else if index + 1 == parts.len() {
                 // The points of the whole subtask go to its last part, which needs the others.
                 group.points = subtask.points.clone();
                 group.needs.extend(first..first + index);
             }
+            if group.needs.is_empty() {
+                group.rules.dependency = Dependency::Pass;
+            }
             self.problem.groups.push(group);
         }
         let groups = first..self.problem.groups.len();
-        self.groups_by_subtask.insert(subtask.name.clone(), groups);
-        Ok(())
-    }
-
-    /// The runs of tests that can each be one group.
-    fn split<'s>(&self, subtask: &'s Subtask) -> Result<Vec<&'s [SubtaskTest]>, Diagnostic> {
-        let is_sum = subtask.scoring == Scoring::Sum;
-        let parts: Vec<&[SubtaskTest]> = subtask
-            .tests
-            .chunk_by(|a, b| a.rules == b.rules && (!is_sum || a.points == b.points))
-            .collect();
-        let can_be_split = match subtask.scoring {
-            Scoring::All | Scoring::Sum => true,
-            Scoring::Min => !self.has_partial_scores,
-            Scoring::Max => false,
-        };
-        if parts.len() > 1 && !can_be_split {
-            let message = format!(
-                "the tests of `{}` are scored together but differ in limits or flags",
-                subtask.name
-            );
-            return Err(Diagnostic::new(message)
-                .within(self.problem.dir.display())
-                .help("give them all the same"));
+        self.groups_by_subtask
+            .insert(subtask.name.clone(), groups.clone());
+        AddedSubtask {
+            name: subtask.name.clone(),
+            groups,
+            combined_by,
         }
-        Ok(parts)
     }
 
     /// A group of `tests`, which all have the same rules. It is worth nothing yet.
@@ -213,6 +272,15 @@ impl GroupBuilder<'_> {
         }
         group
     }
+}
+
+/// The runs of tests that can each be one group.
+fn split(subtask: &Subtask) -> Vec<&[SubtaskTest]> {
+    let points_matter = subtask.adds_test_points();
+    subtask
+        .tests
+        .chunk_by(|a, b| a.rules == b.rules && (!points_matter || a.points == b.points))
+        .collect()
 }
 
 fn part_name(subtask: &Subtask, index: usize, count: usize) -> String {

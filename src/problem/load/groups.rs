@@ -3,16 +3,24 @@
 use super::{patterns, programs, recipes, values};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::score::Score;
-use crate::problem::{Group, Problem, Recipe, RecipeKind, SAMPLES, Scoring};
+use crate::problem::{
+    Accept, Compare, Dependency, Group, MOST_POINTS, Problem, Recipe, RecipeKind, SAMPLES,
+    ScoreRules, Scoring, Worth,
+};
 use crate::yaml::{Fields, Node};
 
 const DEFAULT_POINTS: usize = 100;
-const MOST_POINTS: usize = 1_000_000_000;
-const GROUP_KEYS: [&str; 9] = [
+
+const GROUP_KEYS: [&str; 14] = [
     "name",
     "points",
     "scoring",
     "needs",
+    "dependency",
+    "stop",
+    "accept",
+    "worth",
+    "default_points",
     "where",
     "tests",
     "limits",
@@ -122,10 +130,11 @@ fn group(node: &Node, problem: &Problem, equal_share: Option<&Score>) -> Result<
         None => problem.format.clone(),
     };
     let recipes = recipes::list(fields.require("tests")?, dir, format.as_ref())?;
-    Ok(Group {
+    let group = Group {
         name,
         points,
         needs: needs(fields.get("needs"), &problem.groups)?,
+        rules: score_rules(fields)?,
         format,
         narrowing: narrowing.map(Node::canonical).unwrap_or_default(),
         validators: programs::validators(fields.get("validator"), dir)?,
@@ -133,7 +142,63 @@ fn group(node: &Node, problem: &Problem, equal_share: Option<&Score>) -> Result<
         compare: fields.optional("compare", |node| programs::compare(node, dir))?,
         scoring: fields.optional("scoring", scoring)?.unwrap_or(Scoring::All),
         recipes,
+    };
+    if let Some(node) = fields.get("worth") {
+        check_worth(node, &group, problem)?;
+    }
+    Ok(group)
+}
+
+fn score_rules(fields: Fields<'_>) -> Result<ScoreRules, Diagnostic> {
+    let dependencies = [Dependency::Pass, Dependency::Scale, Dependency::Lemon];
+    let dependency = fields.optional("dependency", |node| {
+        values::choice(node, "dependency", &dependencies, Dependency::name)
+    })?;
+    Ok(ScoreRules {
+        dependency: dependency.unwrap_or_default(),
+        stop: fields.optional("stop", Node::flag)?.unwrap_or(false),
+        accept: fields.optional("accept", accept)?.unwrap_or_default(),
+        worth: worth(fields)?,
     })
+}
+
+pub(super) fn accept(node: &Node) -> Result<Accept, Diagnostic> {
+    let choices = [Accept::All, Accept::Any, Accept::Always];
+    values::choice(node, "value", &choices, Accept::name)
+}
+
+fn worth(fields: Fields<'_>) -> Result<Worth, Diagnostic> {
+    let kind = fields.optional("worth", |node| {
+        values::choice(node, "worth", &["equal", "checker"], |name| name)
+    })?;
+    if kind == Some("checker") {
+        let default = fields.optional("default_points", |node| node.parsed(points))?;
+        return Ok(Worth::Checker { default });
+    }
+    match fields.get("default_points") {
+        Some(node) => Err(node
+            .error("the tests of this group share its points equally")
+            .help("add `worth: checker`, or remove `default_points`")),
+        None => Ok(Worth::Equal),
+    }
+}
+
+fn check_worth(node: &Node, group: &Group, problem: &Problem) -> Result<(), Diagnostic> {
+    if group.rules.worth == Worth::Equal {
+        return Ok(());
+    }
+    let compare = group.compare.as_ref().unwrap_or(&problem.compare);
+    if !matches!(compare, Compare::Program(_)) && !problem.task.is_interactive() {
+        return Err(node
+            .error("the group has no checker to give the points")
+            .help("add one under `compare`, or remove `worth`"));
+    }
+    if group.scoring == Scoring::All {
+        return Err(node
+            .error("a group scored `all` takes no points from the checker")
+            .help("add `scoring: sum`"));
+    }
+    Ok(())
 }
 
 fn group_name(name: &str, earlier: &[Group]) -> Result<String, String> {
@@ -154,7 +219,7 @@ fn group_name(name: &str, earlier: &[Group]) -> Result<String, String> {
     Ok(name.to_owned())
 }
 
-fn points(text: &str) -> Result<Score, String> {
+pub(super) fn points(text: &str) -> Result<Score, String> {
     let points: Score = text.parse()?;
     if points > Score::whole(MOST_POINTS) {
         return Err(format!("a group is worth at most {MOST_POINTS} points"));
@@ -163,16 +228,14 @@ fn points(text: &str) -> Result<Score, String> {
 }
 
 fn scoring(node: &Node) -> Result<Scoring, Diagnostic> {
-    let text = node.text()?;
-    let choices = [Scoring::All, Scoring::Sum, Scoring::Min, Scoring::Max];
-    for scoring in choices {
-        if scoring.name().eq_ignore_ascii_case(text) {
-            return Ok(scoring);
-        }
-    }
-    Err(node
-        .error(format!("unknown scoring `{text}`"))
-        .suggest(text, &choices.map(Scoring::name)))
+    let choices = [
+        Scoring::All,
+        Scoring::Sum,
+        Scoring::Min,
+        Scoring::Max,
+        Scoring::Average,
+    ];
+    values::choice(node, "scoring", &choices, Scoring::name)
 }
 
 fn needs(node: Option<&Node>, earlier: &[Group]) -> Result<Vec<usize>, Diagnostic> {

@@ -6,6 +6,7 @@ mod programs;
 mod recipes;
 mod solutions;
 mod task;
+mod total;
 mod values;
 
 use std::path::Path;
@@ -22,7 +23,7 @@ use crate::yaml::{Node, Shape};
 
 pub(crate) const FILE_NAME: &str = "problem.yaml";
 const FORMAT: u32 = 1;
-pub(super) const KEYS: [&str; 16] = [
+pub(super) const KEYS: [&str; 19] = [
     "format",
     "title",
     "seed",
@@ -34,11 +35,14 @@ pub(super) const KEYS: [&str; 16] = [
     "passes",
     "files",
     "extra",
+    "include",
     "output_only",
     "samples",
     "groups",
     "tests",
+    "total",
     "solutions",
+    "lenient",
 ];
 
 /// Loads the problem in `dir`, whose generated tests belong in `data_dir`.
@@ -88,6 +92,8 @@ pub(crate) fn load_node(
     task::read(fields, &mut problem)?;
     groups::read(root, fields, &mut problem)?;
     check_recipes(&problem)?;
+    problem.total = fields.optional("total", |node| total::read(node, &problem.groups))?;
+    problem.lenient = fields.optional("lenient", Node::flag)?.unwrap_or(false);
     if let Some(solutions) = fields.get("solutions")
         && !matches!(solutions.shape(), Shape::Null)
     {

@@ -4,9 +4,10 @@ use std::path::Path;
 
 use super::values;
 use crate::base::diagnostic::Diagnostic;
+use crate::base::units;
 use crate::checker::Protocol;
 use crate::input::Format;
-use crate::problem::{Answer, CheckerProgram, Compare, Question, Validator};
+use crate::problem::{Answer, CheckerProgram, Compare, Question, Scores, Validator};
 use crate::yaml::{Node, Shape};
 
 pub(super) fn answer(
@@ -65,16 +66,48 @@ fn checker(node: &Node, dir: &Path) -> Result<CheckerProgram, Diagnostic> {
     if matches!(node.shape(), Shape::Text(_)) {
         return Err(missing_protocol(node));
     }
-    let fields = node.fields(&["program", "protocol", "args"])?;
+    let keys = [
+        "program", "protocol", "args", "scores", "partial", "time", "memory",
+    ];
+    let fields = node.fields(&keys)?;
     let program = values::path(fields.require("program")?, dir)?;
     let protocol = fields
         .get("protocol")
         .ok_or_else(|| missing_protocol(node))?;
+    let protocol = protocol.parsed(str::parse)?;
+    let scores = fields.optional("scores", |node| scores(node, protocol))?;
+    let partial = fields.optional("partial", |node| {
+        values::choice(node, "value", &["accepted", "rejected"], |name| name)
+    })?;
     Ok(CheckerProgram {
         program,
-        protocol: protocol.parsed(str::parse)?,
+        protocol,
         args: values::args(fields)?,
+        scores: scores.unwrap_or_default(),
+        accepts_partial: partial == Some("accepted"),
+        time: fields.optional("time", |node| node.parsed(units::parse_time))?,
+        memory: fields.optional("memory", |node| node.parsed(units::parse_size))?,
     })
+}
+
+fn scores(node: &Node, protocol: Protocol) -> Result<Scores, Diagnostic> {
+    if let Ok(gives_scores) = node.flag() {
+        return Ok(if gives_scores {
+            Scores::Usual
+        } else {
+            Scores::None
+        });
+    }
+    let choices = [Scores::Usual, Scores::None, Scores::Percent, Scores::Points];
+    let scores = values::choice(node, "value", &choices, Scores::name)?;
+    if protocol != Protocol::Testlib {
+        return Err(node
+            .error(format!(
+                "the {protocol} protocol already says what a score means"
+            ))
+            .help("write `scores: true`"));
+    }
+    Ok(scores)
 }
 
 /// The protocols give the same exit codes opposite meanings, so there is no default.

@@ -1,9 +1,13 @@
 //! Reads the keys that say how a submission is run and judged, and refuses those that conflict.
 
+use std::path::Path;
+
 use super::{programs, values};
 use crate::base::diagnostic::Diagnostic;
 use crate::checker::Protocol;
-use crate::problem::{CheckerProgram, Compare, Files, Problem, RUNS_NO_SUBMISSION, Task};
+use crate::problem::{
+    CheckerProgram, Compare, Files, IncludedFile, Problem, RUNS_NO_SUBMISSION, Task,
+};
 use crate::yaml::{Fields, Node};
 
 const MOST_PASSES: u32 = 1000;
@@ -18,6 +22,9 @@ pub(super) fn read(fields: Fields<'_>, problem: &mut Problem) -> Result<(), Diag
     let files = fields.optional("files", named_files)?.unwrap_or_default();
     for file in values::items(fields.get("extra")) {
         problem.extra.push(values::path(file, dir)?);
+    }
+    if let Some(node) = fields.get("include") {
+        problem.included = included_files(node, dir)?;
     }
     let output_only = fields.optional("output_only", Node::flag)?.unwrap_or(false);
     let passes = match fields.get("passes") {
@@ -38,6 +45,21 @@ pub(super) fn read(fields: Fields<'_>, problem: &mut Problem) -> Result<(), Diag
         None => Task::Batch { files, passes },
     };
     Ok(())
+}
+
+fn included_files(node: &Node, dir: &Path) -> Result<Vec<IncludedFile>, Diagnostic> {
+    let mut files = Vec::new();
+    for (language, folder) in node.entries()? {
+        let path = values::path(folder, dir)?;
+        if !path.is_dir() {
+            return Err(folder
+                .error("expected a folder")
+                .help("name the folder that holds this language's files"));
+        }
+        let language = language.text()?.trim().to_lowercase();
+        files.extend(IncludedFile::all_in(&path, &language)?);
+    }
+    Ok(files)
 }
 
 fn passes(

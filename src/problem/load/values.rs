@@ -82,3 +82,23 @@ pub(crate) fn check_name(name: &str) -> Result<(), String> {
          start with a letter or digit, and use up to 100 of them or - _ ."
     ))
 }
+
+/// Reads the one of `choices` whose name is given, in any letter case.
+pub(super) fn choice<T: Copy>(
+    node: &Node,
+    what: &str,
+    choices: &[T],
+    name_of: fn(T) -> &'static str,
+) -> Result<T, Diagnostic> {
+    let text = node.text()?;
+    let names: Vec<&str> = choices.iter().copied().map(name_of).collect();
+    match names
+        .iter()
+        .position(|name| name.eq_ignore_ascii_case(text))
+    {
+        Some(index) => Ok(choices[index]),
+        None => Err(node
+            .error(format!("unknown {what} `{text}`"))
+            .suggest(text, &names)),
+    }
+}

@@ -20,6 +20,7 @@ pub(super) struct Wording {
     sum: &'static str,
     min: &'static str,
     max: &'static str,
+    average: &'static str,
 }
 
 /// The sections under these headings explain the samples, so they are put after the samples.
@@ -51,6 +52,7 @@ const ENGLISH: Wording = Wording {
     sum: "points for each test",
     min: "scored by the worst test",
     max: "scored by the best test",
+    average: "scored by the mean of the tests",
 };
 
 const CHINESE: Wording = Wording {
@@ -71,6 +73,7 @@ const CHINESE: Wording = Wording {
     sum: "按测试点计分",
     min: "取各测试点的最低分",
     max: "取各测试点的最高分",
+    average: "取各测试点的平均分",
 };
 
 pub(super) fn of(language: &str) -> &'static Wording {
@@ -89,6 +92,7 @@ impl Wording {
             Scoring::Sum => Some(self.sum),
             Scoring::Min => Some(self.min),
             Scoring::Max => Some(self.max),
+            Scoring::Average => Some(self.average),
         }
     }
 }

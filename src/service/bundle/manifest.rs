@@ -5,9 +5,11 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::problem::Scoring;
+use crate::problem::{ScoreRules, Scores, Scoring, Total};
 
-pub(super) const FORMAT: u32 = 1;
+pub(super) const FORMAT: u32 = 2;
+/// A manifest that leaves out every optional field has this format, so that older workers take it.
+const FIRST_FORMAT: u32 = 1;
 pub(super) const FILE_NAME: &str = "manifest.json";
 
 /// A file's name in the bundle is its hash, except in `extra`.
@@ -28,28 +30,33 @@ pub(super) struct Manifest {
     pub programs: BTreeMap<String, PackedProgram>,
     /// Every file's hash, by its name in the bundle.
     pub files: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub total: Option<Total>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub included: Vec<PackedIncludedFile>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+pub(super) struct PackedIncludedFile {
+    pub language: String,
+    pub name: String,
+    /// Its name in the bundle.
+    pub file: String,
 }
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct PackedGroup {
     pub name: String,
     pub points: String,
-    #[serde(with = "PackedScoring")]
+
     pub scoring: Scoring,
     pub needs: Vec<usize>,
     pub time: Duration,
     pub memory: u64,
     pub output: u64,
     pub compare: PackedCompare,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Scoring", rename_all = "lowercase")]
-enum PackedScoring {
-    All,
-    Sum,
-    Min,
-    Max,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rules: ScoreRules,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -66,6 +73,16 @@ pub(super) struct PackedChecker {
     pub program: String,
     pub protocol: String,
     pub args: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub options: PackedCheckerOptions,
+}
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct PackedCheckerOptions {
+    pub scores: Scores,
+    pub accepts_partial: bool,
+    pub time: Option<Duration>,
+    pub memory: Option<u64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -83,4 +100,24 @@ pub(super) struct PackedTest {
     pub input: String,
     pub answer: Option<String>,
     pub as_saved: bool,
+}
+
+impl Manifest {
+    /// A worker of an older release would ignore a field that it does not know, and so misjudge.
+    pub fn oldest_format(&self) -> u32 {
+        let mut checkers: Vec<&PackedChecker> = self.interactor.iter().collect();
+        let mut is_newer = self.total.is_some() || !self.included.is_empty();
+        for group in &self.groups {
+            is_newer |= !is_default(&group.rules) || group.scoring == Scoring::Average;
+            if let PackedCompare::Program(checker) = &group.compare {
+                checkers.push(checker);
+            }
+        }
+        is_newer |= checkers.iter().any(|checker| !is_default(&checker.options));
+        if is_newer { FORMAT } else { FIRST_FORMAT }
+    }
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }

@@ -8,7 +8,8 @@ use std::io::{self, Seek};
 use std::path::Path;
 
 use super::manifest::{
-    self, Manifest, PackedChecker, PackedCompare, PackedGroup, PackedProgram, PackedTest,
+    self, Manifest, PackedChecker, PackedCheckerOptions, PackedCompare, PackedGroup,
+    PackedIncludedFile, PackedProgram, PackedTest,
 };
 use crate::base::error::{Doing, Error};
 use crate::fs::tree::{Compression, FileTree};
@@ -61,7 +62,9 @@ impl Packer {
             name,
             task,
             extra,
+            included,
             groups,
+            total,
             // These two are packed with each group.
             limits: _,
             compare: _,
@@ -75,6 +78,7 @@ impl Packer {
             validators: _,
             answer: _,
             solutions: _,
+            lenient: _,
             warnings: _,
             unpacked: _,
         } = problem;
@@ -88,11 +92,20 @@ impl Packer {
         for path in extra {
             manifest.extra.push(self.add_extra_file(path)?);
         }
+        for file in included {
+            manifest.included.push(PackedIncludedFile {
+                language: file.language.clone(),
+                name: file.name.clone(),
+                file: self.add_test_file(&file.path)?,
+            });
+        }
         for (path, source) in sources {
             let program = self.add_program(source);
             manifest.programs.insert(problem.relative(path), program);
         }
         manifest.files = std::mem::take(&mut self.hashes);
+        manifest.total.clone_from(total);
+        manifest.format = manifest.oldest_format();
         Ok(manifest)
     }
 
@@ -185,6 +198,8 @@ fn manifest_for_task(name: &str, task: &Task, problem: &Problem) -> Manifest {
         tests: Vec::new(),
         programs: BTreeMap::new(),
         files: BTreeMap::new(),
+        total: None,
+        included: Vec::new(),
     }
 }
 
@@ -194,6 +209,7 @@ fn pack_group(problem: &Problem, index: usize) -> PackedGroup {
         points,
         scoring,
         needs,
+        rules,
         // These two are read through the problem, which has their defaults.
         limits: _,
         compare: _,
@@ -221,6 +237,7 @@ fn pack_group(problem: &Problem, index: usize) -> PackedGroup {
         memory,
         output,
         compare,
+        rules: rules.clone(),
     }
 }
 
@@ -229,10 +246,20 @@ fn pack_checker(problem: &Problem, checker: &CheckerProgram) -> PackedChecker {
         program,
         protocol,
         args,
+        scores,
+        accepts_partial,
+        time,
+        memory,
     } = checker;
     PackedChecker {
         program: problem.relative(program),
         protocol: protocol.to_string(),
         args: args.clone(),
+        options: PackedCheckerOptions {
+            scores: *scores,
+            accepts_partial: *accepts_partial,
+            time: *time,
+            memory: *memory,
+        },
     }
 }

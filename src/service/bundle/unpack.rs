@@ -13,7 +13,7 @@ use super::manifest::{
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Doing, Error};
 use crate::config::DefaultLimits;
-use crate::problem::{CheckerProgram, Compare, Files, Group, Limits, Problem, Task};
+use crate::problem::{CheckerProgram, Compare, Files, Group, IncludedFile, Limits, Problem, Task};
 use crate::program::Source;
 use crate::service::version::ProblemVersion;
 use crate::testdata::{self, Test};
@@ -76,6 +76,8 @@ fn unpack_version(manifest: Manifest, folder: &Path) -> Result<ProblemVersion, S
         tests,
         programs,
         files: hashes,
+        total,
+        included,
     } = manifest;
     let verified = VerifiedFiles { folder, hashes };
     let mut sources = BTreeMap::new();
@@ -98,8 +100,18 @@ fn unpack_version(manifest: Manifest, folder: &Path) -> Result<ProblemVersion, S
     let extra = extra.iter().map(|name| verified.path(name));
     let groups = groups.into_iter().map(unpack_group);
     let tests = tests.into_iter().map(|test| verified.test(test));
+    let mut included_files = Vec::new();
+    for packed in included {
+        included_files.push(IncludedFile {
+            path: verified.path(&packed.file)?,
+            language: packed.language,
+            name: packed.name,
+        });
+    }
     let problem = Problem {
         task,
+        total,
+        included: included_files,
         extra: extra.collect::<Result<_, _>>()?,
         groups: groups.collect::<Result<_, _>>()?,
         ..Problem::new(&name, folder, &DefaultLimits::default())
@@ -172,6 +184,7 @@ fn unpack_group(group: PackedGroup) -> Result<Group, String> {
         memory,
         output,
         compare,
+        rules,
     } = group;
     let compare = match compare {
         PackedCompare::Builtin(comparison) => Compare::Builtin(comparison.parse()?),
@@ -179,6 +192,7 @@ fn unpack_group(group: PackedGroup) -> Result<Group, String> {
     };
     let mut group = Group::new(&name, points.parse()?, scoring, Vec::new());
     group.needs = needs;
+    group.rules = rules;
     group.compare = Some(compare);
     group.limits = Some(Limits {
         time,
@@ -193,10 +207,15 @@ fn unpack_checker(checker: PackedChecker) -> Result<CheckerProgram, String> {
         program,
         protocol,
         args,
+        options,
     } = checker;
     Ok(CheckerProgram {
         program: program.into(),
         protocol: protocol.parse()?,
         args,
+        scores: options.scores,
+        accepts_partial: options.accepts_partial,
+        time: options.time,
+        memory: options.memory,
     })
 }

@@ -160,7 +160,7 @@ int main(int argc, char **argv) {
         &folder,
         "./k",
         submissions,
-        "AC 100, WA 50, WA 85, WA 87.5, WA 75, WA 100",
+        "AC 100, WA 50, AC 85, AC 87.5, WA 75, WA 100",
     );
     folder.write("k/data/secret/c/test_group.yaml", "max_score: unbounded\n");
     folder.judge("grade ./k right.c").exits(2).snapshot();

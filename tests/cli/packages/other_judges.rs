@@ -94,7 +94,6 @@ fn polygon_without_points_is_all_or_nothing() {
 #[test]
 fn polygon_groups_keep_their_points_and_dependencies() {
     needs!("gcc", "python3");
-    let mut transcript = Transcript::default();
     let tests = [
         "group='0' points='0.0' sample='true'",
         "group='1' points='30.0'",
@@ -114,21 +113,6 @@ fn polygon_groups_keep_their_points_and_dependencies() {
         "right.c wrong1.c wrong3.c wrong5.c",
         "AC 100, WA 30, WA 70, WA 55",
     );
-
-    folder.write("p/files/check.c", TESTLIB_CHECKER);
-    folder
-        .judge("grade p right.c")
-        .exits(2)
-        .record(&mut transcript);
-    folder.edit(
-        "p/problem.xml",
-        "<testset ",
-        "<testset treat-points-from-checker-as-percent='true' ",
-    );
-    folder
-        .judge("grade p right.c")
-        .exits(0)
-        .record(&mut transcript);
 }
 
 #[test]

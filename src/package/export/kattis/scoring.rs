@@ -91,7 +91,7 @@ fn is_pass_fail(group: &ExportedGroup<'_>, has_partial_scores: bool) -> bool {
         Scoring::All => true,
         Scoring::Min => !has_partial_scores,
         Scoring::Sum => !has_partial_scores && group.tests.len() == 1,
-        Scoring::Max => false,
+        Scoring::Max | Scoring::Average => false,
     }
 }
 
@@ -105,6 +105,7 @@ fn legacy_scores(export: &mut Exporter<'_>, groups: &[ExportedGroup<'_>]) -> Sco
             _ if group.is_samples() => ("continue", "first_error"),
             Scoring::All | Scoring::Min => ("break", "min"),
             Scoring::Sum => ("continue", LEGACY_SUM),
+            Scoring::Average => ("continue", "first_error accept_if_any_accepted avg"),
             Scoring::Max => ("continue", "first_error accept_if_any_accepted max"),
         };
         by_group.push(json!({

@@ -33,6 +33,13 @@ pub(super) enum DataItem {
 }
 
 impl DataItem {
+    pub fn test(&self) -> Option<&SubtaskTest> {
+        match self {
+            Self::Test(test) => Some(test),
+            Self::Folder(_) => None,
+        }
+    }
+
     pub fn is_test(&self) -> bool {
         matches!(self, Self::Test(_))
     }

@@ -1,290 +1,272 @@
-//! Scoring by the legacy default grader. Its tree of `sum`, `avg`, `min` and `max` is flattened
-//! into a list of subtasks.
+//! Scoring by the legacy default grader. Runs of tests become subtasks, and the folders above them
+//! become a total.
+
+use std::collections::HashSet;
 
 use super::data::{DataFolder, DataItem, SECRET};
+use super::legacy_rules::{FolderRules, grading_setting};
 use super::metadata::Metadata;
-use super::scores;
-use super::values::{optional_words, value};
+use super::{flatten, scores};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::score::Score;
-use crate::package::checkers;
-use crate::package::read::subtask::{Subtask, SubtaskTest};
-use crate::problem::{Problem, SAMPLES, Scoring};
-use crate::yaml::Node;
+use crate::package::read::subtask::{self, Subtask, SubtaskTest};
+use crate::package::{checkers, names};
+use crate::problem::{Accept, Part, Problem, SAMPLES, Scoring, Total, Worth};
 
-#[derive(Clone, Copy, PartialEq)]
-enum Aggregation {
-    Sum,
-    Average,
-    Min,
-    Max,
-}
-
-impl Aggregation {
-    fn from_flag(flag: &str) -> Option<Self> {
-        match flag {
-            "sum" => Some(Self::Sum),
-            "avg" => Some(Self::Average),
-            "min" => Some(Self::Min),
-            "max" => Some(Self::Max),
-            _ => None,
-        }
-    }
-}
-
-/// How one folder is graded.
-struct FolderRules {
-    aggregation: Aggregation,
-    /// The folder can be accepted although something in it is not.
-    tolerates_rejection: bool,
-    ignores_sample: bool,
-    /// Nothing after the first rejection is run.
-    stops_at_rejection: bool,
-    /// What one accepted test is worth.
-    accept_score: Score,
-}
-
-struct Flattener<'a> {
+struct TreeBuilder<'a> {
     metadata: &'a Metadata,
-    /// The output validator writes each test's score.
+    /// The output validator may write each test's score.
     validator_gives_scores: bool,
+    /// The folder that is being added earns nothing, though it can be rejected.
+    is_ignored: bool,
+    /// A [`Part::Group`] holds an index into these.
     subtasks: Vec<Subtask>,
+    taken_names: HashSet<String>,
 }
 
-pub(super) fn subtasks(
+/// Gives the problem its groups, and a total if their sum is not the score.
+pub(super) fn install(
     data: &DataFolder,
     metadata: &Metadata,
     problem: &mut Problem,
-) -> Result<Vec<Subtask>, Diagnostic> {
+) -> Result<(), Diagnostic> {
     if let Some(objective) = grading_setting(metadata, "objective")
         && objective.text()? == "min"
     {
         return Err(objective.error("problems in which a lower score is better cannot be judged"));
     }
-    let mut flattener = Flattener {
+    let mut builder = TreeBuilder {
         metadata,
-        validator_gives_scores: metadata.has_type("score")
-            || checkers::may_give_partial_scores(problem),
+        validator_gives_scores: checkers::may_give_partial_scores(problem),
+        is_ignored: false,
         subtasks: Vec::new(),
+        taken_names: HashSet::new(),
     };
-    let rules = flattener.rules(data)?;
-    let mut any_tolerates_rejection = false;
-    for folder in data.descendants() {
-        any_tolerates_rejection |= flattener.rules(folder)?.tolerates_rejection;
-    }
-    let mut needs = Vec::new();
-    if rules.stops_at_rejection || !rules.ignores_sample {
-        needs.push(SAMPLES.to_owned());
-    }
-    if rules.ignores_sample {
-        flattener.subtasks.push(scores::samples(data));
-        if let Some(secret) = data.subfolder(SECRET) {
-            flattener.add(secret, &Score::one(), needs.clone())?;
-        }
+    let rules = builder.rules(data)?;
+    let root = if rules.ignores_sample {
+        builder.add_ignoring_samples(data, &rules)?
     } else {
-        flattener.add(data, &Score::one(), Vec::new())?;
+        builder.add(data, None)?
+    };
+    problem.lenient = !builder.is_strict(data)?;
+    if !problem.lenient && !builder.validator_gives_scores {
+        // One rejected test rejects the submission, and a rejected submission has no score.
+        let mut secret = scores::whole_secret(data, builder.max_score(&root));
+        if rules.stop || !rules.ignores_sample {
+            secret.needs.push(SAMPLES.to_owned());
+        }
+        return subtask::install(problem, vec![scores::samples(data), secret]);
     }
-    if any_tolerates_rejection {
-        return Ok(flattener.subtasks);
-    }
-    // Here one rejected test rejects the submission, and a rejected submission has no score.
-    if flattener.validator_gives_scores {
-        let warning =
-            "a rejected submission keeps the points of its accepted tests; on Kattis it has none";
-        problem.warnings.push(warning.to_owned());
-        return Ok(flattener.subtasks);
-    }
-    let worths: Vec<Score> = flattener.subtasks.iter().map(Subtask::worth).collect();
-    let mut secret = scores::whole_secret(data, worths.iter().sum());
-    secret.needs = needs;
-    Ok(vec![scores::samples(data), secret])
+    let total = match root {
+        Part::Nested(total) => total,
+        Part::Group(_) => strict_sum(vec![root]),
+    };
+    subtask::install_with_total(problem, builder.subtasks, total)?;
+    flatten::simplify(problem);
+    Ok(())
 }
 
-fn grading_setting<'a>(metadata: &'a Metadata, key: &str) -> Option<&'a Node> {
-    value(metadata.root.get("grading")?, key)
-}
-
-fn cannot_carry(folder: &DataFolder, what: &str) -> Diagnostic {
-    Diagnostic::new(format!("data/{}: {what} cannot be carried", folder.name))
-}
-
-impl Flattener<'_> {
-    fn setting<'s>(&'s self, folder: &'s DataFolder, key: &str) -> Option<&'s Node> {
-        folder
-            .inherited(&[key])
-            .or_else(|| grading_setting(self.metadata, key))
+fn strict_sum(parts: Vec<Part>) -> Total {
+    Total {
+        accept: Accept::All,
+        ..Total::new(Scoring::Sum, parts)
     }
+}
 
+impl TreeBuilder<'_> {
     fn rules(&self, folder: &DataFolder) -> Result<FolderRules, Diagnostic> {
-        if let Some(node) = folder.inherited(&["grading"])
-            && node.text().is_ok_and(|text| text == "custom")
-        {
-            return Err(node
-                .error("a custom grader cannot be run")
-                .help("express the scoring with `grader_flags`"));
-        }
-        if let Some(node) = self.setting(folder, "reject_score")
-            && !node.parsed(str::parse::<Score>)?.is_zero()
-        {
-            return Err(node.error("points for a rejected test are not supported"));
-        }
-        let flags = optional_words(folder.inherited(&["grader_flags"]))?;
-        let flags: Vec<&str> = flags.iter().map(String::as_str).collect();
-        let last_aggregation = flags
-            .iter()
-            .rev()
-            .find_map(|flag| Aggregation::from_flag(flag));
-        let on_reject = self
-            .setting(folder, "on_reject")
-            .map(Node::text)
-            .transpose()?;
-        let accept_score = match self.setting(folder, "accept_score") {
-            Some(node) => node.parsed(str::parse)?,
-            None => Score::one(),
-        };
-        Ok(FolderRules {
-            aggregation: last_aggregation.unwrap_or(Aggregation::Sum),
-            tolerates_rejection: flags.contains(&"always_accept")
-                || flags.contains(&"accept_if_any_accepted"),
-            ignores_sample: flags.contains(&"ignore_sample"),
-            stops_at_rejection: matches!(on_reject, None | Some("break" | "first_error")),
-            accept_score,
-        })
+        FolderRules::of(folder, self.metadata)
     }
 
-    /// What one test of `folder` can earn. Where the validator gives the score, only `range` tells.
-    fn test_worth(&self, folder: &DataFolder, rules: &FolderRules) -> Result<Score, Diagnostic> {
-        let is_unscored_samples = folder.name == SAMPLES && rules.accept_score.is_zero();
-        if !self.validator_gives_scores || is_unscored_samples {
-            return Ok(rules.accept_score.clone());
+    /// Whether any rejected test in `folder` rejects it.
+    fn is_strict(&self, folder: &DataFolder) -> Result<bool, Diagnostic> {
+        for inner in folder.descendants() {
+            if self.rules(inner)?.accept != Accept::All {
+                return Ok(false);
+            }
         }
-        let range = optional_words(self.setting(folder, "range"))?;
-        let Some(Ok(highest)) = range.get(1).map(|highest| highest.parse::<Score>()) else {
-            return Err(
-                Diagnostic::new(format!("data/{} has no highest score", folder.name))
-                    .help("set `range` in its testdata.yaml"),
-            );
-        };
-        if rules.aggregation == Aggregation::Sum {
-            return Ok(&highest / folder.items.len());
-        }
-        Ok(highest)
+        Ok(true)
     }
 
-    /// Adds the subtasks of `folder`, whose score counts `scale` times.
+    fn max_score(&self, part: &Part) -> Score {
+        part.max_score(&|index| self.subtasks[index].worth())
+    }
+
+    /// Rejected samples still stop the grading, if the root stops at a rejection.
+    fn add_ignoring_samples(
+        &mut self,
+        data: &DataFolder,
+        rules: &FolderRules,
+    ) -> Result<Part, Diagnostic> {
+        let mut parts = Vec::new();
+        if let Some(samples) = data.subfolder(SAMPLES) {
+            let part = if rules.stop && !self.is_strict(samples)? {
+                self.is_ignored = true;
+                self.add(samples, None)?
+            } else {
+                self.push(scores::samples(data))
+            };
+            if rules.stop {
+                parts.push(part);
+            }
+        }
+        self.is_ignored = false;
+        if let Some(secret) = data.subfolder(SECRET) {
+            let part = self.add(secret, rules.highest.as_ref())?;
+            parts.push(self.combine(vec![part], rules));
+        }
+        if parts.len() == 1 {
+            return Ok(parts.remove(0));
+        }
+        Ok(Part::Nested(Total {
+            stop: true,
+            ..strict_sum(parts)
+        }))
+    }
+
+    /// Adds the subtasks of `folder`. `outer_bound` is what the folders above allow it to earn.
     fn add(
         &mut self,
         folder: &DataFolder,
-        scale: &Score,
-        needs: Vec<String>,
-    ) -> Result<(), Diagnostic> {
+        outer_bound: Option<&Score>,
+    ) -> Result<Part, Diagnostic> {
         let rules = self.rules(folder)?;
-        let scoring = match rules.aggregation {
-            // The lowest or highest score of a single folder is the same as its sum.
-            _ if matches!(folder.items[..], [DataItem::Folder(_)]) => Scoring::Sum,
-            Aggregation::Sum | Aggregation::Average => Scoring::Sum,
-            Aggregation::Min => Scoring::Min,
-            Aggregation::Max => Scoring::Max,
-        };
-        if scoring == Scoring::Sum {
-            return self.add_sum(folder, &rules, scale, needs);
+        let bound = rules.highest.as_ref().or(outer_bound);
+        let tests = folder.tests();
+        let has_same_rules = tests.iter().all(|test| test.rules == tests[0].rules);
+        if has_same_rules && self.is_one_subtask(folder, &rules)? {
+            let mut subtask = self.subtask(folder, &rules, bound, tests)?;
+            subtask.rules.accept = rules.accept;
+            return Ok(self.push(subtask));
         }
-        let points = &self.common_worth(folder, &rules, scoring)? * scale;
-        let mut subtask = Subtask::new(folder.group_name(), scoring, points, folder.tests());
-        subtask.needs = needs;
-        self.subtasks.push(subtask);
-        Ok(())
+        // A part of a lowest or a mean score may be higher than the whole.
+        let bounds_parts =
+            matches!(rules.scoring, Scoring::Sum | Scoring::Max) || folder.items.len() == 1;
+        // These count single tests, so a run of tests cannot stand for them.
+        let splits_tests = rules.scoring == Scoring::Average || rules.accept == Accept::Any;
+        let runs = folder.items.chunk_by(|a, b| match (a, b) {
+            (DataItem::Test(a), DataItem::Test(b)) => !splits_tests && a.rules == b.rules,
+            _ => false,
+        });
+        let mut parts = Vec::new();
+        for run in runs {
+            let part = if let [DataItem::Folder(inner)] = run {
+                self.add(inner, bound.filter(|_| bounds_parts))?
+            } else {
+                let tests = run.iter().filter_map(DataItem::test).cloned().collect();
+                let mut subtask = self.subtask(folder, &rules, bound, tests)?;
+                if !bounds_parts {
+                    self.raise_bound(&mut subtask, folder, &rules);
+                }
+                self.push(subtask)
+            };
+            parts.push(part);
+        }
+        Ok(self.combine(parts, &rules))
     }
 
-    /// A `min` or `max` folder is one subtask only if all the folders in it are scored alike.
-    fn common_worth(
+    /// Whether the subfolders, if any, make no difference to the folder's result.
+    fn is_one_subtask(&self, folder: &DataFolder, rules: &FolderRules) -> Result<bool, Diagnostic> {
+        if folder.items.iter().all(DataItem::is_test) {
+            return Ok(true);
+        }
+        for inner in folder.descendants() {
+            let own = self.rules(inner)?;
+            let is_plain_min = own.scoring == Scoring::Min && own.accept == Accept::All;
+            if !is_plain_min || own.accept_score != rules.accept_score {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// A subtask of `tests`, which all have the same rules and are scored as `folder` says.
+    fn subtask(
         &self,
         folder: &DataFolder,
         rules: &FolderRules,
-        scoring: Scoring,
-    ) -> Result<Score, Diagnostic> {
-        let mut worths = Vec::new();
-        for inner in folder.descendants() {
-            let inner_rules = self.rules(inner)?;
-            let cuts_max_short = scoring == Scoring::Max && inner_rules.stops_at_rejection;
-            if inner_rules.aggregation != rules.aggregation || cuts_max_short {
-                let what = format!("this use of `{}`", scoring.name());
-                return Err(cannot_carry(folder, &what));
-            }
-            worths.push(self.test_worth(inner, &inner_rules)?);
+        bound: Option<&Score>,
+        mut tests: Vec<SubtaskTest>,
+    ) -> Result<Subtask, Diagnostic> {
+        let (worth, mut points) = self.worth(folder, rules, bound)?;
+        let is_decided_by_a_rejection =
+            rules.scoring == Scoring::Min && rules.accept != Accept::Any;
+        let stop = rules.stop && tests.len() > 1 && !is_decided_by_a_rejection;
+        let mut scoring = rules.scoring;
+        if scoring == Scoring::Average && !stop && !self.validator_gives_scores {
+            scoring = Scoring::Sum;
+            points = &points / tests.len();
         }
-        if worths.iter().any(|worth| *worth != worths[0]) {
-            return Err(cannot_carry(
-                folder,
-                "the lowest or highest of scores that differ",
-            ));
+        for test in &mut tests {
+            test.points = points.clone();
         }
-        Ok(worths.remove(0))
+        let mut subtask = Subtask::new(folder.group_name(), scoring, points, tests);
+        subtask.rules.stop = stop;
+        subtask.rules.worth = worth;
+        Ok(subtask)
     }
 
-    fn add_sum(
-        &mut self,
+    /// Where the validator gives the scores, the points are the bound on all the tests together.
+    /// Otherwise they are those of one test.
+    fn worth(
+        &self,
         folder: &DataFolder,
         rules: &FolderRules,
-        scale: &Score,
-        mut needs: Vec<String>,
-    ) -> Result<(), Diagnostic> {
-        let scale = if rules.aggregation == Aggregation::Average {
-            scale / folder.items.len()
-        } else {
-            scale.clone()
-        };
-        if self.validator_gives_scores && scale != Score::one() {
-            return Err(cannot_carry(
-                folder,
-                "the average of scores from the validator",
-            ));
+        bound: Option<&Score>,
+    ) -> Result<(Worth, Score), Diagnostic> {
+        if self.is_ignored {
+            return Ok((Worth::Equal, Score::zero()));
         }
-        let test_points = if folder.items.iter().any(DataItem::is_test) {
-            &self.test_worth(folder, rules)? * &scale
-        } else {
-            Score::zero()
+        let from_checker = Worth::Checker {
+            default: Some(rules.accept_score.clone()),
         };
-        // Where a rejection stops the sum but keeps it, each test needs the one before it.
-        let splits_tests =
-            rules.stops_at_rejection && rules.tolerates_rejection && !test_points.is_zero();
-        let runs = folder
-            .items
-            .chunk_by(|a, b| a.is_test() && b.is_test() && !splits_tests);
-        for (index, run) in runs.enumerate() {
-            let first = self.subtasks.len();
-            let mut can_be_rejected = true;
-            if let [DataItem::Folder(inner)] = run {
-                self.add(inner, &scale, needs.clone())?;
-                can_be_rejected = !self.rules(inner)?.tolerates_rejection;
-            } else {
-                let mut subtask = summed_tests(folder, index, run, &test_points);
-                subtask.needs = needs.clone();
-                self.subtasks.push(subtask);
-            }
-            if rules.stops_at_rejection && can_be_rejected {
-                let added = &self.subtasks[first..];
-                needs = added.iter().map(|subtask| subtask.name.clone()).collect();
-            }
+        match bound {
+            _ if !self.validator_gives_scores => Ok((Worth::Equal, rules.accept_score.clone())),
+            Some(bound) => Ok((from_checker, bound.clone())),
+            None if rules.accept_score.is_zero() => Ok((from_checker, Score::zero())),
+            // In later versions a validator need not give scores.
+            None if !self.metadata.is_legacy => Ok((Worth::Equal, rules.accept_score.clone())),
+            None => Err(
+                Diagnostic::new(format!("data/{} has no highest score", folder.name))
+                    .help("set `range` in its testdata.yaml"),
+            ),
         }
-        Ok(())
     }
-}
 
-/// The subtask for the run of tests at `index` in `folder`.
-fn summed_tests(folder: &DataFolder, index: usize, run: &[DataItem], points: &Score) -> Subtask {
-    let mut tests = Vec::new();
-    for item in run {
-        if let DataItem::Test(test) = item {
-            let mut test = SubtaskTest::clone(test);
-            test.points = points.clone();
-            tests.push(test);
+    /// Tests beside subfolders may earn more than the folder's mean.
+    fn raise_bound(&self, subtask: &mut Subtask, folder: &DataFolder, rules: &FolderRules) {
+        if subtask.rules.worth != Worth::Equal && rules.scoring == Scoring::Average {
+            subtask.points = &subtask.points * &Score::whole(folder.items.len());
         }
     }
-    let name = if index == 0 {
-        folder.group_name().to_owned()
-    } else {
-        format!("{}-{}", folder.group_name(), index + 1)
-    };
-    Subtask::new(&name, Scoring::Sum, Score::zero(), tests)
+
+    fn push(&mut self, mut subtask: Subtask) -> Part {
+        subtask.name = names::unique(&subtask.name, &mut self.taken_names);
+        self.subtasks.push(subtask);
+        Part::Group(self.subtasks.len() - 1)
+    }
+
+    fn combine(&self, mut parts: Vec<Part>, rules: &FolderRules) -> Part {
+        let is_single = parts.len() == 1;
+        let scoring = if is_single {
+            Scoring::Sum
+        } else {
+            rules.scoring
+        };
+        let most = scoring.combine(parts.iter().map(|part| self.max_score(part)).collect());
+        let mut points = None;
+        if self.validator_gives_scores && !self.is_ignored {
+            points = rules.highest.clone().filter(|highest| *highest < most);
+        }
+        if is_single && points.is_none() && rules.accept != Accept::Always {
+            return parts.remove(0);
+        }
+        Part::Nested(Total {
+            scoring,
+            stop: rules.stop && !is_single,
+            accept: rules.accept,
+            points,
+            parts,
+        })
+    }
 }

@@ -3,6 +3,8 @@
 
 mod constants;
 mod data;
+mod flatten;
+mod legacy_rules;
 mod legacy_scores;
 mod metadata;
 mod programs;
@@ -70,14 +72,13 @@ pub(crate) fn load(context: &Context, mut problem: Problem) -> Result<Problem, F
     problem.task = metadata.task()?;
     let programs = Programs::find(&metadata, &mut problem)?;
     let data = data::read(&metadata, &programs, &mut problem)?;
-    let subtasks = if !metadata.has_type("scoring") {
-        scores::pass_fail(&data)
+    if !metadata.has_type("scoring") {
+        subtask::install(&mut problem, scores::pass_fail(&data))?;
     } else if metadata.is_legacy || data.has_legacy_scores() {
-        legacy_scores::subtasks(&data, &metadata, &mut problem)?
+        legacy_scores::install(&data, &metadata, &mut problem)?;
     } else {
-        scores::subtasks(&data)?
-    };
-    subtask::install(&mut problem, subtasks)?;
+        scores::install(&data, &mut problem)?;
+    }
     submissions::read(&metadata, &mut problem)?;
     warn_about_ignored(&metadata, &mut problem.warnings);
     refuse_static_validator(&problem.dir)?;

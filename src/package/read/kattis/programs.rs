@@ -1,23 +1,28 @@
 //! A package's validators and included files.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use super::metadata::Metadata;
+use super::timing;
 use super::values::{optional_words, value};
 use crate::base::diagnostic::Diagnostic;
 use crate::checker::{Comparison, Protocol};
 use crate::package::read::subtask::SubtaskTest;
 use crate::package::{folder, standalone};
-use crate::problem::{CheckerProgram, Compare, Problem, Task, Validator};
+use crate::problem::{CheckerProgram, Compare, IncludedFile, Problem, Scores, Task, Validator};
 use crate::yaml::{Node, Shape};
 
 /// Files with these extensions may lie among the programs without being one.
 const NOT_PROGRAMS: [&str; 4] = ["h", "hpp", "md", "txt"];
 
+/// The format's "typical system default", which packages are tested against.
+const DEFAULT_VALIDATION_TIME: Duration = Duration::from_secs(60);
+
 pub(super) struct Programs {
     input_validators: Vec<PathBuf>,
-    /// `None` for the default one.
-    output_validator: Option<PathBuf>,
+    /// `None` for the default one. It has no arguments yet.
+    output_validator: Option<CheckerProgram>,
     is_interactive: bool,
     /// The legacy `validator_flags`, which come before a group's own.
     flags: Vec<String>,
@@ -26,10 +31,14 @@ pub(super) struct Programs {
 impl Programs {
     pub fn find(metadata: &Metadata, problem: &mut Problem) -> Result<Self, Diagnostic> {
         let input_validators = input_validators(problem)?;
-        problem.extra = included_files(&problem.dir.join("include"))?;
+        problem.included = included_files(&problem.dir.join("include"))?;
+        let output_validator = match used_output_validator(metadata, problem)? {
+            Some(program) => Some(output_validator(program, metadata)?),
+            None => None,
+        };
         Ok(Self {
             input_validators,
-            output_validator: used_output_validator(metadata, problem)?,
+            output_validator,
             is_interactive: metadata.has_type("interactive"),
             flags: optional_words(value(&metadata.root, "validator_flags"))?,
         })
@@ -57,9 +66,8 @@ impl Programs {
         args.extend(optional_words(test_flags)?);
         if let Some(program) = &self.output_validator {
             return Ok(Compare::Program(CheckerProgram {
-                program: program.clone(),
-                protocol: Protocol::Kattis,
                 args,
+                ..program.clone()
             }));
         }
         let flags = args
@@ -165,6 +173,26 @@ fn has_scripts(program: &Path) -> bool {
     program.join("build").is_file() || program.join("run").is_file()
 }
 
+fn output_validator(program: PathBuf, metadata: &Metadata) -> Result<CheckerProgram, Diagnostic> {
+    let mut validator = CheckerProgram::new(program, Protocol::Kattis);
+    let gives_scores =
+        metadata.has_type("scoring") && (!metadata.is_legacy || metadata.has_type("score"));
+    validator.scores = if gives_scores {
+        Scores::Usual
+    } else {
+        Scores::None
+    };
+    validator.accepts_partial = gives_scores;
+    validator.time = Some(match metadata.limit("validation_time") {
+        Some(node) => node.parsed(timing::parse_seconds)?,
+        None => DEFAULT_VALIDATION_TIME,
+    });
+    if metadata.limit("validation_memory").is_some() {
+        validator.memory = Some(metadata.size_limit("validation_memory", 0)?);
+    }
+    Ok(validator)
+}
+
 /// A legacy package uses its output validator only if `problem.yaml` asks for it.
 fn used_output_validator(
     metadata: &Metadata,
@@ -222,29 +250,13 @@ fn find_output_validator(dir: &Path) -> Result<Option<PathBuf>, Diagnostic> {
     }
 }
 
-/// The files of all languages together. A submission is compiled only with those of its own.
-fn included_files(include: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
-    let mut files: Vec<PathBuf> = Vec::new();
-    for language in folder::list(include)? {
-        for file in folder::list(&language)? {
-            let same_name = files
-                .iter()
-                .find(|known| known.file_name() == file.file_name());
-            let clashes = same_name.is_some_and(|known| !have_same_content(known, &file));
-            if file.is_dir() || clashes {
-                let message = format!("{} cannot be included", file.display());
-                let help = "keep included files directly in their language's folder, \
-                            and give each file a different name";
-                return Err(Diagnostic::new(message).help(help));
-            }
-            if same_name.is_none() {
-                files.push(file);
-            }
-        }
+fn included_files(include: &Path) -> Result<Vec<IncludedFile>, Diagnostic> {
+    let mut files = Vec::new();
+    for dir in folder::list(include)? {
+        let code = folder::name(&dir).to_lowercase();
+        // The other codes of the languages that are known here are also their names.
+        let language = if code == "python3" { "python" } else { &code };
+        files.extend(IncludedFile::all_in(&dir, language)?);
     }
     Ok(files)
-}
-
-fn have_same_content(a: &Path, b: &Path) -> bool {
-    std::fs::read(a).ok() == std::fs::read(b).ok()
 }

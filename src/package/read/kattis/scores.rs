@@ -3,8 +3,8 @@
 use super::data::{DataFolder, DataItem, SECRET};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::score::Score;
-use crate::package::read::subtask::{Subtask, SubtaskTest};
-use crate::problem::{SAMPLES, Scoring};
+use crate::package::read::subtask::{self, Subtask, SubtaskTest};
+use crate::problem::{Part, Problem, SAMPLES, Scoring, Total};
 
 pub(super) fn samples(data: &DataFolder) -> Subtask {
     Subtask::new(
@@ -33,39 +33,36 @@ pub(super) fn pass_fail(data: &DataFolder) -> Vec<Subtask> {
     vec![samples(data), secret]
 }
 
-pub(super) fn subtasks(data: &DataFolder) -> Result<Vec<Subtask>, Diagnostic> {
+pub(super) fn install(data: &DataFolder, problem: &mut Problem) -> Result<(), Diagnostic> {
     let mut subtasks = vec![samples(data)];
     let Some(secret) = data.subfolder(SECRET) else {
-        return Ok(subtasks);
+        return subtask::install(problem, subtasks);
     };
-    let whole = subtask(secret, Scoring::Sum, Some(Score::whole(100)))?;
+    let whole = subtask_of(secret, Scoring::Sum, Some(Score::whole(100)))?;
     let has_groups = secret
         .subfolders()
         .any(|folder| folder.own_settings.is_some());
     if !has_groups || whole.scoring == Scoring::All {
         subtasks.push(whole);
-        return Ok(subtasks);
-    }
-    if whole.scoring == Scoring::Min
-        && let Some(node) = secret.setting("score_aggregation")
-    {
-        return Err(node
-            .error("taking the lowest of the groups' scores is not supported")
-            .help("use `sum`"));
+        return subtask::install(problem, subtasks);
     }
     if secret.items.iter().any(DataItem::is_test) {
         return Err(Diagnostic::new("data/secret holds both groups and tests")
             .help("move the tests into a group"));
     }
     for group in secret.subfolders() {
-        let mut subtask = subtask(group, Scoring::All, None)?;
+        let mut subtask = subtask_of(group, Scoring::All, None)?;
         subtask.needs.extend_from_slice(&whole.needs);
         subtasks.push(subtask);
     }
-    Ok(subtasks)
+    if whole.scoring == Scoring::Sum {
+        return subtask::install(problem, subtasks);
+    }
+    let groups = (1..subtasks.len()).map(Part::Group).collect();
+    subtask::install_with_total(problem, subtasks, Total::new(Scoring::Min, groups))
 }
 
-fn subtask(
+fn subtask_of(
     folder: &DataFolder,
     default_scoring: Scoring,
     default_points: Option<Score>,

@@ -25,7 +25,7 @@ use crate::{generator, testdata};
 /// The time limit of an accepted submission while it is being measured.
 const MEASURING_LIMIT: Duration = Duration::from_secs(60);
 
-fn parse_seconds(text: &str) -> Result<Duration, String> {
+pub(super) fn parse_seconds(text: &str) -> Result<Duration, String> {
     units::parse_time(&format!("{}s", text.trim()))
 }
 

@@ -15,7 +15,7 @@ use crate::base::verdict::Verdict::{self, Ac, Mle, Ole, Re, Tle, Wa};
 use crate::checker::Protocol;
 use crate::package::{checkers, names};
 use crate::problem::{
-    CheckerProgram, Compare, Expectation, Files, Problem, Solution, Task, Validator,
+    CheckerProgram, Compare, Expectation, Files, Problem, Scores, Solution, Task, Validator,
 };
 use xml::{Element, XmlReader, find_all};
 
@@ -121,7 +121,15 @@ fn testlib_program(
         return Ok(None);
     };
     let program = xml.source(element)?;
-    Ok(Some(checkers::without_args(program, Protocol::Testlib)))
+    let mut checker = checkers::without_args(program, Protocol::Testlib);
+    let standard_name = element
+        .attribute("name")
+        .and_then(|name| name.strip_prefix("std::"));
+    // Of testlib's standard checkers, only `pointscmp` and `pointsinfo` give points.
+    if standard_name.is_some_and(|name| !name.starts_with("points")) {
+        checker.scores = Scores::None;
+    }
+    Ok(Some(checker))
 }
 
 fn read_judging(

@@ -9,7 +9,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::score::Score;
 use crate::package::read::subtask::{Subtask, SubtaskTest};
 use crate::package::{checkers, folder};
-use crate::problem::{Problem, SAMPLES, Scoring};
+use crate::problem::{Compare, Dependency, Problem, SAMPLES, Scores, Scoring, Task};
 
 /// The name of the subtask for tests that are in no group.
 const UNGROUPED: &str = "tests";
@@ -36,15 +36,23 @@ pub(super) fn read(
         .iter()
         .chain(&groups)
         .any(|&element| has_points(xml, element));
-    if checkers::may_give_partial_scores(problem) {
-        let warning = partial_scores_warning(xml, testset, is_scored, &tests)?;
-        problem.warnings.extend(warning.map(str::to_owned));
+    if !is_scored {
+        declare_scores(problem, Scores::None);
+        return Ok(pass_fail_subtasks(tests));
     }
-    if is_scored {
-        scored_subtasks(xml, &tests, &groups)
+    let judging = testset.parent_element().unwrap_or(testset);
+    // Packages that were edited by hand may have it on the testset.
+    let is_percent = [judging, testset]
+        .iter()
+        .any(|element| element.attribute("treat-points-from-checker-as-percent") == Some("true"));
+    let scores = if is_percent {
+        Scores::Percent
     } else {
-        Ok(pass_fail_subtasks(tests))
-    }
+        Scores::Points
+    };
+    declare_scores(problem, scores);
+    let takes_percent = is_percent && checkers::may_give_partial_scores(problem);
+    scored_subtasks(xml, &tests, &groups, takes_percent)
 }
 
 fn has_points(xml: &XmlReader, element: Element<'_>) -> bool {
@@ -117,39 +125,21 @@ fn fill_pattern(pattern: &str, number: usize) -> Option<String> {
     Some(format!("{front}{number:0width$}{back}"))
 }
 
-/// Polygon reads `quitp` as points or as percent, but the testlib protocol here reads a number up
-/// to 1 as a share. An error means that the checker's scores would be misread.
-fn partial_scores_warning(
-    xml: &XmlReader,
-    testset: Element<'_>,
-    is_scored: bool,
-    tests: &[ListedTest<'_>],
-) -> Result<Option<&'static str>, Diagnostic> {
-    if !is_scored {
-        return Ok(Some(
-            "the checker may give points, but the tests have none: anything below full marks is WA",
-        ));
+/// Says how the checker's and the interactor's scores are read, unless they are known to give none.
+fn declare_scores(problem: &mut Problem, scores: Scores) {
+    let mut programs = Vec::new();
+    if let Compare::Program(checker) = &mut problem.compare {
+        programs.push(checker);
     }
-    let is_percent = testset.attribute("treat-points-from-checker-as-percent") == Some("true");
-    if is_percent || all_scored_tests_are_worth(tests, 100) {
-        return Ok(Some(
-            "points of 1 or less from the checker are read as a share of the test, not as percent",
-        ));
+    if let Task::Interactive { interactor, .. } = &mut problem.task {
+        programs.push(interactor);
     }
-    if all_scored_tests_are_worth(tests, 1) {
-        return Ok(None);
+    for program in programs {
+        if program.scores == Scores::Unstated {
+            program.scores = scores;
+            program.accepts_partial = scores != Scores::None;
+        }
     }
-    let message = "the checker gives absolute points, which would be misread";
-    let help = "make it give a share from 0 to 1, \
-                and add treat-points-from-checker-as-percent=\"true\" here";
-    Err(xml.error(testset, message).help(help))
-}
-
-fn all_scored_tests_are_worth(tests: &[ListedTest<'_>], points: usize) -> bool {
-    let points = Score::whole(points);
-    tests
-        .iter()
-        .all(|listed| listed.test.points.is_zero() || listed.test.points == points)
 }
 
 fn pass_fail_subtasks(listed: Vec<ListedTest<'_>>) -> Vec<Subtask> {
@@ -166,10 +156,13 @@ fn pass_fail_subtasks(listed: Vec<ListedTest<'_>>) -> Vec<Subtask> {
     ]
 }
 
+/// With percentages from the checker, the lowest one counts for a `complete-group`, and caps each
+/// test of the groups that depend on it.
 fn scored_subtasks(
     xml: &XmlReader,
     tests: &[ListedTest<'_>],
     groups: &[Element<'_>],
+    takes_percent: bool,
 ) -> Result<Vec<Subtask>, Diagnostic> {
     let sample_count = tests
         .iter()
@@ -203,9 +196,16 @@ fn scored_subtasks(
             .iter()
             .map(|needed| subtask_name(needed.attribute("group"), samples_group))
             .collect();
+        if takes_percent {
+            subtask.rules.dependency = Dependency::Scale;
+        }
         if group.attribute("points-policy") == Some("complete-group") {
             subtask.points = xml.points(group)?.unwrap_or_else(|| subtask.worth());
-            subtask.scoring = Scoring::All;
+            subtask.scoring = if takes_percent {
+                Scoring::Min
+            } else {
+                Scoring::All
+            };
         }
     }
     Ok(subtasks)
