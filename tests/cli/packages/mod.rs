@@ -1,5 +1,6 @@
 //! Tests of packages. Every fixture is the same task: read a number and print its double.
 
+mod differential;
 mod exporting;
 mod kattis;
 mod other_judges;
