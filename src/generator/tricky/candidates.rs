@@ -14,6 +14,7 @@ use crate::input::{Extent, Format, Growth, Input, Tricky};
 const LONGEST_SHOWN: usize = 300;
 
 /// A valid input, with its answer if the problem has a reference.
+#[derive(Clone)]
 pub(in crate::generator) struct Candidate {
     pub bytes: Vec<u8>,
     pub answer: Option<Vec<u8>>,
@@ -36,6 +37,7 @@ pub(super) enum Source<'a> {
     Idea(usize, Extent),
     Nearby(&'a Candidate),
     Grown(&'a Candidate, Growth),
+    Halfway(&'a Candidate, &'a Candidate),
 }
 
 pub(super) struct Trials<'a> {
@@ -46,6 +48,13 @@ pub(super) struct Trials<'a> {
 }
 
 impl Candidate {
+    pub(super) fn labelled(self, label: &str) -> Self {
+        Self {
+            label: label.to_owned(),
+            ..self
+        }
+    }
+
     pub(super) fn answer_hash(&self) -> Option<blake3::Hash> {
         Some(self.summary.as_ref()?.hash)
     }
@@ -87,6 +96,9 @@ impl Trials<'_> {
                 let mut rng = Rng::new(request.seed, &["nearby"]);
                 let input = tricky.nearby(&parent.input, &mut rng);
                 (input, parent.idea, parent.seed)
+            }
+            Source::Halfway(from, to) => {
+                (tricky.halfway(&from.input, &to.input), from.idea, from.seed)
             }
             Source::Grown(parent, growth) => {
                 let input = tricky.grown(&parent.input, growth, request.seed);

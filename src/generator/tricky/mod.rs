@@ -2,37 +2,28 @@
 //! reference's answers to choose among their inputs.
 
 mod answer_summary;
+mod boundary;
 mod candidates;
 mod rare_answers;
+mod selection;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use super::plan::Step;
 use super::tools::Tools;
 use crate::base::error::Failure;
 use crate::base::rng::Rng;
 use crate::input::{Extent, Format, Scale, Tricky};
-pub(super) use candidates::Candidate;
-use candidates::{Request, Trials};
+use boundary::boundaries;
+use candidates::{Candidate, Request, Trials};
 use rare_answers::Search;
+use selection::{SaveCandidate, Selection};
 
 /// How many inputs one cheap test may draw to find an answer that is not used up.
-const CHEAP_ROUNDS: usize = 4;
-
-/// Receives a test's name and what it holds.
-type SaveCandidate<'a> = dyn FnMut(&str, &Candidate) -> Result<(), Failure> + 'a;
-
-/// The tests that have been saved.
-struct Selection<'a> {
-    step: &'a Step<'a>,
-    save: &'a mut SaveCandidate<'a>,
-    /// How many tests have each label, in lower case.
-    labels: HashMap<String, usize>,
-    inputs: HashSet<blake3::Hash>,
-    /// How many tests have each answer, and each kind of answer.
-    answers: HashMap<blake3::Hash, usize>,
-    kinds: HashMap<String, usize>,
-}
+const CHEAP_ROUNDS: usize = 3;
+/// Large inputs are made a few at a time, so that they are not all in memory at once. The number is
+/// fixed, since the tests must not depend on `--jobs`.
+const COSTLY_BATCH: usize = 4;
 
 /// Gives at most `budget` different tests to `save`.
 pub(super) fn make<'a>(
@@ -49,35 +40,40 @@ pub(super) fn make<'a>(
         format,
         tricky: &tricky,
     };
-    let mut selection = Selection {
-        step,
-        save,
-        labels: HashMap::new(),
-        inputs: HashSet::new(),
-        answers: HashMap::new(),
-        kinds: HashMap::new(),
-    };
+    let mut selection = Selection::new(&step.name, save);
     let mut rng = step.rng();
-    let has_answers = tools.problem.answer.is_some();
-    let for_rare = if has_answers { budget / 5 } else { 0 };
-    let for_costly = (budget * 2 / 5).min(2 * tricky.costly_ideas().len());
+    let for_rare = if tools.problem.answer.is_some() {
+        budget / 5
+    } else {
+        0
+    };
+    let for_costly = (budget * 2 / 5).min(tricky.costly_ideas().len());
     let for_cheap = budget - for_rare - for_costly;
 
     let tried = cheap_tests(&trials, &mut selection, for_cheap, &mut rng)?;
     let mut search = Search::new(&trials, tried);
-    if for_rare > 0 {
-        search.run(budget, &mut rng)?;
-    }
+
     costly_tests(&trials, &mut selection, for_costly, &search, &mut rng)?;
-    for candidate in search.large_ones(for_rare / 2, &mut rng)? {
-        selection.keep(&candidate)?;
+    if for_rare > 0 {
+        // Beside large tests, many more runs on small inputs cost little.
+        let effort = if tricky.can_be_large() {
+            2 * budget
+        } else {
+            budget
+        };
+        search.run(effort / 2, 2 * effort, &mut rng)?;
+        let spare = budget - selection.count();
+        for candidate in search.large_ones(spare / 4, &mut rng)? {
+            selection.keep(&candidate)?;
+        }
+        let found = &search.found;
+        let close = &search.close_pairs;
+        for candidate in boundaries(&trials, found, close, spare / 4, effort, &mut rng)? {
+            selection.keep(&candidate)?;
+        }
     }
-    while selection.inputs.len() < budget
-        && let Some(candidate) = search.take_rarest(&selection.inputs, &selection.kinds)
-    {
-        selection.keep(&candidate)?;
-    }
-    if selection.inputs.is_empty() {
+    rare_tests(&mut selection, budget, &search)?;
+    if selection.count() == 0 {
         // No idea says why it failed, but the plain sampler does.
         format.sample(&mut rng, Scale::Mixed(1))?;
     }
@@ -97,9 +93,15 @@ fn cheap_tests(
     let mut tried = Vec::new();
     let mut answers = HashSet::new();
     for round in 1..=CHEAP_ROUNDS {
+        // An answer that is rare is often less so in a tiny input.
+        let extent = if round == CHEAP_ROUNDS {
+            Extent::Tiny
+        } else {
+            Extent::Planned
+        };
         let requests: Vec<_> = waiting
             .iter()
-            .map(|&idea| Request::idea(idea, Extent::Planned, rng))
+            .map(|&idea| Request::idea(idea, extent, rng))
             .collect();
         let candidates = trials.run(&requests)?;
         answers.extend(
@@ -108,14 +110,14 @@ fn cheap_tests(
                 .flatten()
                 .filter_map(Candidate::answer_hash),
         );
-        let fair_share = count.div_ceil(answers.len().clamp(2, 8));
+        let fair_share = count.div_ceil(answers.len().clamp(3, 8));
         let mut still_waiting = Vec::new();
         for (idea, candidate) in waiting.into_iter().zip(candidates) {
             let Some(candidate) = candidate else {
                 still_waiting.push(idea);
                 continue;
             };
-            let is_wanted = round == CHEAP_ROUNDS || selection.uses_of(&candidate) < fair_share;
+            let is_wanted = selection.with_answer_of(&candidate) < fair_share;
             if !is_wanted || !selection.keep(&candidate)? {
                 still_waiting.push(idea);
             }
@@ -126,7 +128,8 @@ fn cheap_tests(
     Ok(tried)
 }
 
-/// Saves up to `count` large tests. An idea whose answer is the usual one draws once more.
+/// Saves up to `count` large tests. An idea whose answer is the usual one draws once more. Few such
+/// tests are kept, unless they are about speed.
 fn costly_tests(
     trials: &Trials<'_>,
     selection: &mut Selection<'_>,
@@ -134,64 +137,52 @@ fn costly_tests(
     search: &Search<'_>,
     rng: &mut Rng,
 ) -> Result<(), Failure> {
-    let mut ideas = trials.tricky.costly_ideas().repeat(2).into_iter();
-    let goal = selection.inputs.len() + count;
+    let mut ideas = trials.tricky.costly_ideas().into_iter();
+    let mut ideas_left = count;
     let mut second_draws = count / 2;
-    // Large inputs are made a few at a time, so that they are not all in memory at once. The number
-    // is fixed, since the tests must not depend on `--jobs`.
-    const BATCH: usize = 4;
+    let mut usual_ones_left = count / 5;
     loop {
-        let batch = BATCH.min(goal - selection.inputs.len());
         let requests: Vec<_> = (&mut ideas)
-            .take(batch)
+            .take(COSTLY_BATCH.min(ideas_left))
             .map(|idea| Request::idea(idea, Extent::Planned, rng))
             .collect();
         if requests.is_empty() {
             return Ok(());
         }
         for mut candidate in trials.run(&requests)?.into_iter().flatten() {
+            ideas_left -= 1;
             if search.is_usual(&candidate) && second_draws > 0 {
                 second_draws -= 1;
                 let request = Request::idea(candidate.idea, Extent::Planned, rng);
-                if let Some(second) = trials.run_one(&request)?
-                    && !search.is_usual(&second)
-                {
-                    candidate = second;
+                candidate = trials.run_one(&request)?.unwrap_or(candidate);
+            }
+            if search.is_usual(&candidate) && !trials.tricky.tests_speed(candidate.idea) {
+                if usual_ones_left == 0 {
+                    continue;
                 }
+                usual_ones_left -= 1;
             }
             selection.keep(&candidate)?;
         }
     }
 }
 
-impl Selection<'_> {
-    /// How many tests have the answer of `candidate`.
-    fn uses_of(&self, candidate: &Candidate) -> usize {
-        let uses = candidate
-            .answer_hash()
-            .and_then(|hash| self.answers.get(&hash));
-        uses.copied().unwrap_or(0)
+/// Fills the budget with the candidates that are least like the tests so far.
+fn rare_tests(
+    selection: &mut Selection<'_>,
+    budget: usize,
+    search: &Search<'_>,
+) -> Result<(), Failure> {
+    while selection.count() < budget {
+        let unused = search.found.iter().filter(|found| !selection.has(found));
+        let Some(best) = unused.min_by_key(|found| selection.likeness(found)) else {
+            break;
+        };
+        if best.answer.is_none() || search.is_usual(best) {
+            selection.keep(best)?;
+        } else {
+            selection.keep(&best.clone().labelled("rare-answer"))?;
+        }
     }
-
-    /// Saves `candidate` unless a test has its input, and says whether it did.
-    fn keep(&mut self, candidate: &Candidate) -> Result<bool, Failure> {
-        if !self.inputs.insert(candidate.input_hash) {
-            return Ok(false);
-        }
-        if let Some(summary) = &candidate.summary {
-            *self.answers.entry(summary.hash).or_default() += 1;
-            *self.kinds.entry(summary.kind.clone()).or_default() += 1;
-        }
-        let uses = self
-            .labels
-            .entry(candidate.label.to_lowercase())
-            .or_default();
-        *uses += 1;
-        let mut name = format!("{}-{}", self.step.name, candidate.label);
-        if *uses > 1 {
-            name += &format!("-{uses}");
-        }
-        (self.save)(&name, candidate)?;
-        Ok(true)
-    }
+    Ok(())
 }

@@ -1,11 +1,11 @@
 //! One kind of test that a strategy offers: its sizes, and how each sort of value is made.
 
+use super::cases::Case;
 use super::scene::{Place, Scene};
 use super::skeleton::{Labels, Room, Skeleton};
 use super::survey::Survey;
 use crate::base::rng::Rng;
 use crate::input::expr::ast::VarId;
-use crate::input::values::value::Input;
 
 /// Proposes one number. A result outside the place's range is moved to the nearest end.
 pub(super) type NumberMaker = fn(&mut Scene, Place) -> i128;
@@ -18,8 +18,8 @@ pub(super) type OrderMaker = fn(&mut Scene, &mut [i64]);
 pub(super) type GraphMaker = fn(&mut Scene, Room) -> Skeleton;
 /// Chooses a row's form, given its index, the number of rows and the number of forms.
 pub(super) type FormMaker = fn(&mut Scene, usize, usize, usize) -> usize;
-/// Changes the finished input.
-pub(super) type Finisher = fn(&Survey, &mut Input, &mut Rng);
+/// Changes a finished case.
+pub(super) type Finisher = fn(&Survey, &mut Case, &mut Rng);
 
 /// What an idea leaves as `None` is random.
 #[derive(Clone, Default)]
@@ -39,6 +39,8 @@ pub(super) struct Idea {
     pub graph: Option<(GraphMaker, Labels)>,
     pub form: Option<FormMaker>,
     pub finish: Option<Finisher>,
+    /// Whether its numbers are meant to make a solution slow.
+    pub has_slow_numbers: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -78,6 +80,16 @@ impl Idea {
     /// Whether its purpose is a shape, which the description may forbid.
     pub fn has_shape(&self) -> bool {
         self.text.is_some() || self.grid.is_some() || self.order.is_some() || self.graph.is_some()
+    }
+
+    /// Whether it is meant to make a solution slow, which it can do whatever the answer is.
+    pub fn tests_speed(&self) -> bool {
+        self.has_slow_numbers || self.has_shape() || self.part.is_some() || self.position.is_some()
+    }
+
+    pub fn slow_numbers(mut self, maker: NumberMaker) -> Self {
+        self.has_slow_numbers = true;
+        self.numbers(maker)
     }
 
     pub fn upto(mut self, most: i128) -> Self {

@@ -3,7 +3,9 @@
 //! Each of the [`strategies`] looks at a [`Survey`] of the description, and offers [`Idea`]s. An
 //! idea steers the ordinary sampler, so every rule of the description still holds.
 
+mod cases;
 mod graphs;
+mod halfway;
 mod idea;
 mod landmarks;
 mod letters;
@@ -48,6 +50,10 @@ pub(crate) enum Extent {
     Planned,
     /// The idea's own sizes, in as few cases as are allowed.
     OneCase,
+    /// Sizes of a handful, unless the idea is about large ones.
+    Tiny,
+    /// Sizes of a few hundred.
+    Middling,
     /// The largest sizes.
     Largest,
 }
@@ -77,8 +83,18 @@ impl<'a> Tricky<'a> {
         self.survey.can_be_large()
     }
 
+    /// Whether inputs can differ in size, apart from their number of cases.
+    pub fn has_sizes(&self) -> bool {
+        self.survey.has_sizes()
+    }
+
     fn is_costly(&self, idea: usize) -> bool {
         self.ideas[idea].size == Size::Large && self.survey.can_be_large()
+    }
+
+    /// Whether the idea is meant to make a solution slow.
+    pub fn tests_speed(&self, idea: usize) -> bool {
+        self.ideas[idea].tests_speed()
     }
 
     /// The idea's purpose, fit for a file name.
@@ -90,9 +106,13 @@ impl<'a> Tricky<'a> {
     /// gives inputs of the same style at every extent.
     pub fn draw(&self, idea: usize, extent: Extent, seed: u64) -> Option<Input> {
         let mut idea = self.ideas[idea].clone();
-        if extent == Extent::Largest {
-            idea.size = Size::Large;
-        }
+        idea.size = match extent {
+            Extent::Planned | Extent::OneCase => idea.size,
+            Extent::Tiny if idea.size == Size::Large => idea.size,
+            Extent::Tiny => Size::Upto(4),
+            Extent::Middling => Size::Upto(300),
+            Extent::Largest => Size::Large,
+        };
         self.sample(&idea, extent == Extent::Planned, None, seed)
     }
 
@@ -104,6 +124,12 @@ impl<'a> Tricky<'a> {
     /// A valid input of the same sizes as `input`, in which one or two variables have a new shape.
     pub fn reshaped(&self, input: &Input, rng: &mut Rng) -> Option<Input> {
         reshape::reshaped(&self.survey, input, rng)
+    }
+
+    /// A valid input that is nearer to each of two inputs than they are to each other, if they
+    /// differ only in their numbers.
+    pub fn halfway(&self, from: &Input, to: &Input) -> Option<Input> {
+        halfway::halfway(&self.survey, from, to)
     }
 
     /// A valid input that follows the pattern of `input`, with larger sizes or values.
@@ -125,7 +151,9 @@ impl<'a> Tricky<'a> {
             return None;
         }
         if let Some(finish) = idea.finish {
-            finish(&self.survey, &mut input, &mut rng);
+            cases::change_each(format, &mut input, |case| {
+                finish(&self.survey, case, &mut rng)
+            });
         }
         self.survey.allows(&input).then_some(input)
     }

@@ -21,12 +21,14 @@ pub(crate) enum Growth {
 }
 
 /// How a list is made longer.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Stretch {
     RepeatEach,
     RepeatAll,
     RepeatFirst,
     RepeatLast,
+    /// Numbers go on rising and falling by the same steps. Anything else is repeated.
+    RepeatSteps,
 }
 
 pub(super) struct Model {
@@ -56,6 +58,7 @@ impl Model {
             Stretch::RepeatAll,
             Stretch::RepeatFirst,
             Stretch::RepeatLast,
+            Stretch::RepeatSteps,
         ];
         let mut model = Self {
             values,
@@ -105,7 +108,7 @@ impl Model {
     fn source(&self, index: usize, count: usize, length: usize) -> usize {
         match self.stretch {
             Stretch::RepeatEach => index * length / count,
-            Stretch::RepeatAll => index % length,
+            Stretch::RepeatAll | Stretch::RepeatSteps => index % length,
             Stretch::RepeatFirst => (index + length).saturating_sub(count),
             Stretch::RepeatLast => index.min(length - 1),
         }
@@ -146,6 +149,11 @@ impl Model {
     pub fn value(&self, var: &Var, place: Place, sampled: &Value) -> Option<Value> {
         let mut value = match (self.original(place.id, place.index, place.count)?, sampled) {
             (Value::Text(old), Value::Text(new)) => Value::Text(self.stretched(old, new.len())?),
+            (Value::Numbers(old), Value::Numbers(new))
+                if self.stretch == Stretch::RepeatSteps && old.len() > 1 =>
+            {
+                Value::Numbers(repeat_steps(old, new.len()))
+            }
             (Value::Numbers(old), Value::Numbers(new)) => {
                 Value::Numbers(self.stretched(old, new.len())?)
             }
@@ -181,6 +189,18 @@ impl Model {
     }
 }
 
+/// `list` has at least two numbers.
+fn repeat_steps(list: &[i64], count: usize) -> Vec<i64> {
+    let steps = list.windows(2).map(|pair| pair[1].saturating_sub(pair[0]));
+    let mut number = list[0];
+    let mut numbers = Vec::with_capacity(count);
+    for step in steps.cycle().take(count) {
+        numbers.push(number);
+        number = number.saturating_add(step);
+    }
+    numbers
+}
+
 /// The numbers, cells or weights of a value.
 pub(super) fn numbers_in(value: &Value) -> &[i64] {
     match value {
@@ -192,7 +212,7 @@ pub(super) fn numbers_in(value: &Value) -> &[i64] {
     }
 }
 
-fn numbers_in_mut(value: &mut Value) -> &mut [i64] {
+pub(super) fn numbers_in_mut(value: &mut Value) -> &mut [i64] {
     match value {
         Value::Int(number) => std::slice::from_mut(number),
         Value::Numbers(numbers) => numbers,

@@ -101,8 +101,10 @@ impl Change<'_> {
         let allowed = self.allowed.unwrap_or(Interval::WORD);
         let old = i128::from(old);
         let new = match self.rng.index(8) {
-            0 | 1 => old + 1,
-            2 | 3 => old - 1,
+            0 => old + 1,
+            1 => old - 1,
+            2 => 0,
+            3 => old * 8 + 10,
             4 if !self.numbers.is_empty() => {
                 self.numbers[self.rng.index(self.numbers.len())].into()
             }

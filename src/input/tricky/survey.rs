@@ -10,8 +10,10 @@ use crate::input::spec::model::Format;
 use crate::input::types::{GridContent, Letters};
 use crate::input::values::value::Input;
 
-/// An input with more numbers and characters than this is costly to make and to solve.
-const LARGE_VOLUME: i128 = 5000;
+/// An input with more numbers and characters than this is large.
+const LARGE_VOLUME: i128 = 500;
+/// With more than this, an algorithm that takes quadratic time is slow.
+const HUGE_VOLUME: i128 = 15_000;
 /// A bound on many values counts as a size up to here, because a solution can have an array of it.
 const LARGEST_IMPLIED_SIZE: i128 = 2_000_000;
 
@@ -143,6 +145,10 @@ impl<'a> Survey<'a> {
 
     pub fn can_be_large(&self) -> bool {
         self.volume(Interval::WORD.hi) > LARGE_VOLUME
+    }
+
+    pub fn can_be_huge(&self) -> bool {
+        self.volume(Interval::WORD.hi) > HUGE_VOLUME
     }
 
     /// About the most numbers and characters in one case whose sizes are at most `most`.

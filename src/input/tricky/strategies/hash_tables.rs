@@ -17,17 +17,18 @@ pub(super) fn ideas(survey: &Survey) -> Vec<Idea> {
     let top = lists.iter().map(|&id| survey.hulls[id].hi).max();
     let top = top.unwrap_or(0);
     let mut ideas = Vec::new();
-    if !survey.can_be_large() {
+    if !survey.can_be_huge() {
         return ideas;
     }
     if top >= 10_000_000 {
-        ideas.push(Idea::large("against-unordered-map").numbers(against_unordered_map));
+        ideas.push(Idea::large("against-unordered-map").slow_numbers(against_unordered_map));
     }
     if top >= 100_000 {
-        ideas.push(Idea::large("against-python-dict").numbers(against_python_dict));
+        ideas.push(Idea::large("against-python-dict").slow_numbers(against_python_dict));
     }
     if top >= 10_000_000_000 {
-        ideas.push(Idea::large("against-old-unordered-map").numbers(against_old_unordered_map));
+        ideas
+            .push(Idea::large("against-old-unordered-map").slow_numbers(against_old_unordered_map));
     }
     ideas
 }

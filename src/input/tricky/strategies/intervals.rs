@@ -1,7 +1,7 @@
 //! Spans such as `l r` that touch, nest or overlap by one.
 
 use crate::input::bounds::interval::Interval;
-use crate::input::tricky::idea::Idea;
+use crate::input::tricky::idea::{Idea, NumberMaker};
 use crate::input::tricky::scene::{Place, Scene};
 use crate::input::tricky::survey::{Role, Survey};
 
@@ -11,10 +11,7 @@ pub(super) fn ideas(survey: &Survey) -> Vec<Idea> {
     }
     let mut ideas = Vec::new();
     for (label, maker) in [
-        (
-            "touching-intervals",
-            touching as fn(&mut Scene, Place) -> i128,
-        ),
+        ("touching-intervals", touching as NumberMaker),
         ("nested-intervals", nested),
     ] {
         ideas.push(Idea::small(label).numbers(maker).positions(maker));

@@ -1,6 +1,7 @@
 //! The table of strategies. Each has one file, and offers the ideas that suit a description.
 
 mod coincidences;
+mod copies;
 mod dense;
 mod grids;
 mod hash_tables;
@@ -30,7 +31,7 @@ type Strategy = fn(&Survey) -> Vec<Idea>;
 
 /// The strategies take turns in this order, so that a budget drops only the last ideas of each. The
 /// number is how many small ideas, and how many large ones, a strategy gives in one turn.
-const STRATEGIES: [(Strategy, usize); 21] = [
+const STRATEGIES: &[(Strategy, usize)] = &[
     (dense::ideas, 2),
     (coincidences::ideas, 2),
     (trees::ideas, 4),
@@ -41,7 +42,8 @@ const STRATEGIES: [(Strategy, usize); 21] = [
     (queries::ideas, 2),
     (proportion::ideas, 2),
     (intervals::ideas, 2),
-    (sums::ideas, 1),
+    (sums::ideas, 2),
+    (copies::ideas, 2),
     (special_numbers::ideas, 2),
     (mixed::ideas, 1),
     (union_find::ideas, 2),
@@ -57,7 +59,7 @@ const STRATEGIES: [(Strategy, usize); 21] = [
 /// The ideas of all the strategies, the most useful first.
 pub(super) fn ideas(survey: &Survey) -> Vec<Idea> {
     let mut by_turn = Vec::new();
-    for (strategy, per_turn) in STRATEGIES {
+    for &(strategy, per_turn) in STRATEGIES {
         let mut small = 0;
         let mut large = 0;
         for idea in strategy(survey) {

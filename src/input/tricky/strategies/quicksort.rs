@@ -5,7 +5,7 @@ use crate::input::tricky::scene::Scene;
 use crate::input::tricky::survey::Survey;
 
 pub(super) fn ideas(survey: &Survey) -> Vec<Idea> {
-    if !survey.has_free_order() || !survey.can_be_large() {
+    if !survey.has_free_order() || !survey.can_be_huge() {
         return Vec::new();
     }
     vec![

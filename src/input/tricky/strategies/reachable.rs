@@ -17,6 +17,12 @@ pub(super) fn ideas(survey: &Survey) -> Vec<Idea> {
         small("cycles")
             .density(130)
             .graphs(cycles, Labels::Shuffled),
+        small("one-edge-moved")
+            .density(100)
+            .graphs(one_edge_moved, Labels::Shuffled),
+        small("paths-and-cycles")
+            .density(100)
+            .graphs(paths_and_cycles, Labels::Shuffled),
         small("deep").graphs(trees::path, Labels::Shuffled),
         Idea::large("large-reachable")
             .density(500)
@@ -47,6 +53,34 @@ fn reachable(scene: &mut Scene, room: Room) -> Skeleton {
     let mut graph = Skeleton::tree(room.vertices, |child| rng.index(child));
     for _ in graph.ends.len()..room.edges {
         graph.join(rng.index(room.vertices), rng.index(room.vertices));
+    }
+    graph
+}
+
+/// A tree that is no longer one, unless the edge lands where it makes another.
+fn one_edge_moved(scene: &mut Scene, room: Room) -> Skeleton {
+    let mut graph = trees::any_tree(scene, room);
+    let moved = scene.rng.index(graph.ends.len());
+    graph.ends[moved][scene.rng.index(2)] = scene.rng.index(room.vertices) as u32;
+    graph
+}
+
+/// One path, and the other vertices in separate cycles. It has the edges and nearly the degrees of
+/// a path.
+fn paths_and_cycles(scene: &mut Scene, room: Room) -> Skeleton {
+    let mut first = 1 + scene.rng.index(room.vertices.saturating_sub(3).max(1));
+    let mut graph = Skeleton::tree(first, |child| child - 1);
+    while first < room.vertices {
+        let left = room.vertices - first;
+        let length = if left < 6 {
+            left
+        } else {
+            3 + scene.rng.index(left - 5)
+        };
+        for step in 0..length {
+            graph.join(first + step, first + (step + 1) % length);
+        }
+        first += length;
     }
     graph
 }

@@ -15,6 +15,8 @@ pub(super) fn ideas(survey: &Survey) -> Vec<Idea> {
         Idea::small("nearly-palindrome").texts(nearly_palindrome),
         Idea::small("long-runs").texts(long_runs),
         Idea::small("outer-letters").texts(outer_letters),
+        Idea::small("letter-classes").texts(classes),
+        Idea::small("different-letters").texts(all_different),
         Idea::small("sorted-letters").texts(sorted),
         Idea::large("large-last-letter-differs").texts(last_differs),
         Idea::large("large-related-strings").texts(related),
@@ -116,6 +118,38 @@ fn outer_letters(scene: &mut Scene, letters: &[u8], length: usize) -> Vec<u8> {
     let mut outer = letters.to_vec();
     outer.retain(|letter| !letters.contains(&(letter - 1)) || !letters.contains(&(letter + 1)));
     (0..length).map(|_| scene.any(&outer)).collect()
+}
+
+/// Stretches of digits, of capitals, of small letters or of signs, and at times just one of them.
+fn classes(scene: &mut Scene, letters: &[u8], length: usize) -> Vec<u8> {
+    let class_of = |letter: &u8| {
+        [
+            u8::is_ascii_digit,
+            u8::is_ascii_uppercase,
+            u8::is_ascii_lowercase,
+        ]
+        .map(|is_in| is_in(letter))
+    };
+    let mut text = Vec::with_capacity(length);
+    while text.len() < length {
+        let class = class_of(&scene.any(letters));
+        let mut members = letters.to_vec();
+        members.retain(|letter| class_of(letter) == class);
+        let left = length - text.len();
+        let anything = 1 + scene.rng.index(left);
+        for _ in 0..scene.any(&[1, 1, anything, left.max(2) - 1]) {
+            text.push(scene.any(&members));
+        }
+    }
+    text
+}
+
+/// No letter occurs twice before all have occurred, except by a flaw.
+fn all_different(scene: &mut Scene, letters: &[u8], length: usize) -> Vec<u8> {
+    let mut shuffled = letters.to_vec();
+    scene.rng.shuffle(&mut shuffled);
+    let text = shuffled.into_iter().cycle().take(length).collect();
+    with_flaw(scene, letters, text)
 }
 
 fn sorted(scene: &mut Scene, letters: &[u8], length: usize) -> Vec<u8> {

@@ -2,13 +2,11 @@
 
 use super::{coincidences, dense};
 use crate::base::rng::Rng;
-use crate::input::codec::check::check_block;
-use crate::input::shrink::visit::rows_mut;
-use crate::input::spec::block::Block;
+use crate::input::tricky::cases::Case;
 use crate::input::tricky::idea::Idea;
 use crate::input::tricky::model::numbers_in;
 use crate::input::tricky::survey::{Role, Survey};
-use crate::input::values::value::{Env, Input, Value};
+use crate::input::values::value::Value;
 
 pub(super) fn ideas(survey: &Survey) -> Vec<Idea> {
     let values = survey.with_role(Role::Value);
@@ -23,44 +21,49 @@ pub(super) fn ideas(survey: &Survey) -> Vec<Idea> {
     ideas.map(|idea| idea.finish(set_parameters)).into()
 }
 
-fn set_parameters(survey: &Survey, input: &mut Input, rng: &mut Rng) {
-    let format = survey.format;
-    let mut env = format.new_env();
-    let Some(cases) = format.cases else {
-        set_in_case(survey, &format.root, &mut input.values, &mut env, rng);
-        return;
-    };
-    env.enter(&format.root.vars, &input.values);
-    for (_, case) in rows_mut(&mut input.values[format.vars[cases].slot]) {
-        set_in_case(survey, format.block(Some(cases)), case, &mut env, rng);
-    }
-}
-
-fn set_in_case(survey: &Survey, block: &Block, case: &mut [Value], env: &mut Env, rng: &mut Rng) {
-    let lists = lists_in(survey, block, case);
+fn set_parameters(survey: &Survey, case: &mut Case, rng: &mut Rng) {
+    let lists = lists_in(survey, case);
     if lists.is_empty() {
         return;
     }
-    for (slot, &id) in block.vars.iter().enumerate() {
-        if survey.roles[id] != Role::Value || !survey.is_single(id) {
-            continue;
+    let mut parameters = case.vars();
+    parameters.retain(|&id| survey.roles[id] == Role::Value && survey.is_single(id));
+    let list = &lists[rng.index(lists.len())];
+    let mut sums = neighbouring_sums(list, parameters.len(), rng);
+    if rng.one_in(2) {
+        sums.fill_with(|| summary(&lists[rng.index(lists.len())], rng));
+    }
+    for (&id, mut number) in parameters.iter().zip(sums) {
+        if rng.one_in(1 + parameters.len() as u64) {
+            number += [1, -1][rng.index(2)];
         }
-        let exact = summary(&lists[rng.index(lists.len())], rng);
-        let number = exact + [0, 0, 1, -1][rng.index(4)];
-        if !survey.hulls[id].contains(number) {
-            continue;
-        }
-        let old = std::mem::replace(&mut case[slot], Value::Int(number as i64));
-        if check_block(survey.format, block, 0, case, env).is_err() {
-            case[slot] = old;
+        if survey.hulls[id].contains(number) {
+            case.try_set(id, Value::Int(number as i64));
         }
     }
 }
 
+/// The sums of `count` pieces of `list` that follow each other. They often reach its ends.
+fn neighbouring_sums(list: &[i128], count: usize, rng: &mut Rng) -> Vec<i128> {
+    let mut cuts: Vec<_> = (0..=list.len()).collect();
+    rng.shuffle(&mut cuts);
+    cuts.resize(count + 1, list.len());
+    cuts.sort_unstable();
+    if rng.one_in(2) {
+        cuts[0] = 0;
+    }
+    if rng.one_in(2) {
+        cuts[count] = list.len();
+    }
+    let pieces = cuts.windows(2).map(|ends| &list[ends[0]..ends[1]]);
+    pieces.map(|piece| piece.iter().sum()).collect()
+}
+
 /// The arrays, the weights and the columns of rows that hold values. None is empty.
-fn lists_in(survey: &Survey, block: &Block, case: &[Value]) -> Vec<Vec<i128>> {
+fn lists_in(survey: &Survey, case: &Case) -> Vec<Vec<i128>> {
     let mut lists = Vec::<Vec<i128>>::new();
-    for (&id, value) in block.vars.iter().zip(case) {
+    for id in case.vars() {
+        let value = case.get(id);
         if let Some(rows) = survey.format.rows(id) {
             for (slot, &field) in rows.block.vars.iter().enumerate() {
                 if survey.roles[field] == Role::Value {
@@ -84,9 +87,8 @@ fn summary(list: &[i128], rng: &mut Rng) -> i128 {
     let most = list.iter().copied().max().unwrap_or(0);
     match rng.index(10) {
         0 | 1 => list.iter().sum(),
-        2 => list[..=first].iter().sum(),
-        3 => list[first.min(second)..=first.max(second)].iter().sum(),
-        4 => list.iter().filter(|_| rng.one_in(2)).sum(),
+        2 => least,
+        3 | 4 => list.iter().filter(|_| rng.one_in(2)).sum(),
         5 => list[first] + list[second],
         6 => (list[first] - list[second]).abs(),
         7 => most - least,

@@ -36,7 +36,7 @@ pub(super) fn ideas(survey: &Survey) -> Vec<Idea> {
     ideas
 }
 
-fn any_tree(scene: &mut Scene, room: Room) -> Skeleton {
+pub(super) fn any_tree(scene: &mut Scene, room: Room) -> Skeleton {
     let (_, maker, _, _) = scene.any(&TREES);
     maker(scene, room)
 }

@@ -10,7 +10,7 @@ use crate::input::tricky::survey::{Role, Survey};
 
 pub(super) fn ideas(survey: &Survey) -> Vec<Idea> {
     let mut ideas = Vec::new();
-    if !survey.can_be_large() {
+    if !survey.can_be_huge() {
         return ideas;
     }
     if survey.has_graph() || survey.has_tree() {
