@@ -8,6 +8,7 @@ mod bundled;
 mod checkers;
 mod commands;
 mod contest;
+mod faults;
 mod generating;
 mod grading;
 mod interaction;

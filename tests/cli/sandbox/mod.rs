@@ -7,4 +7,4 @@ mod languages;
 mod lifetime;
 mod limits;
 mod logging;
-mod site;
+pub mod site;
