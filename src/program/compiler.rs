@@ -75,10 +75,18 @@ impl Compiler<'_> {
             collect: &[],
             limits,
         };
-        let facts = self
-            .sandbox
-            .compile(&self.command(invocation), &run, wanted, folder)
-            .doing(|| format!("run the {} compiler", language.name))?;
+        let command = self.command(invocation);
+        let compile = || {
+            let facts = self.sandbox.compile(&command, &run, &wanted, folder);
+            facts.doing(|| format!("run the {} compiler", language.name))
+        };
+        let mut facts = compile()?;
+        if compiler_fault::is_unexplained(&facts, &invocation.files)
+            && !wrote_too_large_file(&facts)
+        {
+            log::debug!("compiling again, to see whether the failure recurs");
+            facts = compile()?;
+        }
         let mut record = record_of(&facts, limits);
         if record.is_built {
             return Ok(record);

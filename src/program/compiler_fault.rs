@@ -3,11 +3,13 @@
 use crate::sandbox::{Data, Disturbance, Exit, Facts, Limit};
 
 /// What a compiler prints, in lower case, when it or one of its parts crashed or was killed.
-const CRASHES: [&str; 14] = [
+const CRASHES: [&str; 15] = [
     // GCC, which also links for Rust
     "internal compiler error",
     "signal terminated program",
     "terminated with signal",
+    // The assembler
+    "internal error (",
     // Clang
     "please submit a bug report",
     "command failed due to signal",
@@ -35,6 +37,24 @@ const REFUSALS: [&str; 7] = [
     "cannot allocate memory",
     "resource temporarily unavailable",
 ];
+
+/// Whether a compiler failed without reporting an error at a line of one of its `files`, as GCC and
+/// javac do. No list of messages is complete, so such a failure is believed only if it recurs.
+pub(super) fn is_unexplained(facts: &Facts, files: &[(&str, Data)]) -> bool {
+    if facts.limit.is_some() || facts.exit == Exit::Code(0) {
+        return false;
+    }
+    let stderr = String::from_utf8_lossy(&facts.stderr_head);
+    for line in stderr.lines() {
+        if let Some((place, _)) = line.split_once(": error: ")
+            && let Some((file, _)) = place.split_once(':')
+            && files.iter().any(|(name, _)| *name == file)
+        {
+            return false;
+        }
+    }
+    true
+}
 
 /// Says what happened to a compiler that failed, if that was not the source's doing.
 pub(super) fn find(facts: &Facts, messages: &str, files: &[(&str, Data)]) -> Option<String> {

@@ -49,6 +49,8 @@ pub(super) struct Job<'a> {
     pub quota: u64,
     /// For an interactive run, the spawner sends [`Report::Progress`].
     pub is_interactive: bool,
+    /// Whether the judge will look for files that the program wrote.
+    pub collects_files: bool,
 }
 
 impl Job<'_> {

@@ -52,6 +52,7 @@ impl<'a> Session<'a> {
             limits: run.limits,
             quota: input_size + run.limits.output + MIB,
             is_interactive: false,
+            collects_files: !run.collect.is_empty(),
         };
         let spawner = pool.take(&job.command)?;
         let mut session = Self {

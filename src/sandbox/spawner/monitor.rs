@@ -60,7 +60,7 @@ pub(super) fn until_end(
     let is_touched = !scratch.is_untouched();
     let mut ending = monitor.ending(&reaped, wall, stopped_for, is_touched);
     // A program that could not even create a file leaves its folder untouched.
-    let may_have_written = is_touched || ending.exit != Exit::Code(0);
+    let may_have_written = is_touched || job.collects_files || ending.exit != Exit::Code(0);
     if may_have_written && ending.limit.is_none() {
         monitor.free_space.check()?;
     }

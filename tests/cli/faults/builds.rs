@@ -1,6 +1,7 @@
 //! Damaged entries of the build cache, and compilers that fail for no fault of the source.
 
 use std::fs::{self, File};
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
@@ -120,6 +121,21 @@ fn a_compiler_that_crashes_or_is_broken_gives_je_and_nothing_is_cached() {
 }
 
 #[test]
+fn a_failure_that_names_no_line_is_believed_only_if_it_recurs() {
+    needs!("gcc");
+    // Without a sandbox, the compiler can remember that it has failed.
+    let site = Site::new("none", None);
+    site.test("1", "", "42").folder.write("a.c", RIGHT);
+    let mark = site.path("failed");
+    with_hook(
+        &site,
+        &format!("mkdir {mark} && echo 'unheard of' && exit 1"),
+    )
+    .exits(0);
+    assert!(Path::new(&mark).exists());
+}
+
+#[test]
 fn a_source_that_quotes_a_fault_still_gets_ce() {
     needs!("gcc");
     let site = site();
@@ -140,7 +156,7 @@ fn grade_with_cache(site: &Site, cache: impl AsRef<Path>, file: &str) -> Ran {
 #[test]
 fn an_odd_character_in_the_caches_path_works_or_is_named() {
     needs!("gcc", "python3", "javac", "node");
-    use std::os::unix::ffi::OsStrExt;
+
     let site = site();
     let java = "class A { public static void main(String[] a) { System.out.print(42); } }";
     site.folder

@@ -21,14 +21,16 @@ const COMMANDS: [&str; 6] = ["grade", "contest", "validate", "stress", "serve", 
 /// Each fault meets each command once.
 const TRIALS: usize = Fault::ALL.len() * COMMANDS.len();
 /// The trials mostly wait.
-const THREADS: usize = 3;
+const THREADS: usize = 4;
+/// The service warns with these words when it leaves a job until a fault has passed.
+const PUT_OFF: [&str; 2] = ["waits for a fault", "could not finish submission"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Outcome {
     /// The work was done before the fault could be brought about.
     Missed,
     Accepted,
-    /// A verdict was JE, or `judge` stopped with an error and gave none.
+    /// A verdict was JE, or `judge` reported an error and gave none.
     JudgeError,
     Wrong,
 }
@@ -187,7 +189,7 @@ impl Trial {
         };
         let pid = Pid::from_child(&judge.0);
         let (has_struck, record) = std::thread::scope(|scope| {
-            let waiting = scope.spawn(|| wait_for_record(client, &path, judge));
+            let waiting = scope.spawn(|| wait_for_record(client, &path, judge, &self.folder));
             let is_done = || waiting.is_finished();
             let has_struck = fault
                 .is_some_and(|fault| fault.strike(pid, &self.folder, &mut self.random, is_done));
@@ -223,15 +225,15 @@ impl Drop for Started {
     }
 }
 
-/// Waits until the submission is graded, or until the service has ended or put it back to try later.
-fn wait_for_record(client: &Client, path: &str, judge: &mut Started) -> Value {
-    let start = std::time::Instant::now();
+/// Waits until the submission is graded, or until the service has ended or has put it off.
+fn wait_for_record(client: &Client, path: &str, judge: &mut Started, folder: &Folder) -> Value {
     eventually("a result", || {
         let reply = client.try_call("GET", path, None, "").ok();
         let record = reply.and_then(|reply| serde_json::from_str(&reply.text).ok());
         let record: Value = record.unwrap_or(Value::Null);
-        let is_put_back = record["status"] != "running" && start.elapsed().as_secs() > 20;
-        (record["status"] == "done" || is_put_back || judge.has_ended()).then_some(record)
+        let warnings = folder.read("stderr");
+        let is_put_off = PUT_OFF.iter().any(|words| warnings.contains(words));
+        (record["status"] == "done" || is_put_off || judge.has_ended()).then_some(record)
     })
 }
 
@@ -258,24 +260,9 @@ fn run_trials(
     let mut ended = Vec::new();
     for number in numbers {
         let mut trial = Trial::new(number, prepared);
-        let start = std::time::Instant::now();
+
         let (faulty, clean) = trial.run();
-        println!(
-            "TIME {number} {:?} {} {:?} {faulty:?} {}",
-            trial.fault,
-            trial.command,
-            start.elapsed(),
-            if faulty == Outcome::JudgeError {
-                trial
-                    .log
-                    .replace('\n', " ")
-                    .chars()
-                    .take(1500)
-                    .collect::<String>()
-            } else {
-                String::new()
-            }
-        );
+
         let is_broken = faulty == Outcome::Wrong || clean != Outcome::Accepted;
         let log = format!(
             "trial {number} was {faulty:?}, then {clean:?}: {}",
