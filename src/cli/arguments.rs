@@ -40,7 +40,15 @@ pub(super) struct RuleArgs {
 impl RuleArgs {
     /// Opens a problem to which these flags will be [applied](Self::applied).
     pub fn open(&self, context: &Context, argument: &Path) -> Result<Problem, Failure> {
-        package::open_for(context, argument, &self.task.overrides()?)
+        package::open_for(context, argument, &self.overrides()?)
+    }
+
+    /// What opening a problem needs to know of these flags.
+    pub fn overrides(&self) -> Result<TaskOverrides, Diagnostic> {
+        Ok(TaskOverrides {
+            has_time_limit: self.time_limit.is_some(),
+            ..self.task.overrides()?
+        })
     }
 
     /// The problem with these flags applied. Use it for grading only. Data is generated from the

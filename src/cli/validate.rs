@@ -77,7 +77,7 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
         return check_inputs(&args, shell);
     }
     let context = &shell.context(&args.problems, &args.rules.task.secret_paths())?;
-    let overrides = args.rules.task.overrides()?;
+    let overrides = args.rules.overrides()?;
     let mut audits = Vec::new();
     for opened in arguments::problems(context, &args.problems, &overrides)? {
         let problem = args.rules.applied(&opened)?;

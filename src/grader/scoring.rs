@@ -43,6 +43,8 @@ struct ScoredGroup {
     passed: bool,
     /// The highest share that it allows the groups that scale by it.
     cap: Score,
+    /// Why its score is not known, if the checker gave too many points.
+    excess: Option<String>,
 }
 
 /// Scores the groups and the submission. Tests that a run in order would not have reached become
@@ -57,12 +59,25 @@ pub(super) fn score(
     for (group, range) in problem.groups.iter().zip(ranges) {
         scored.push(score_group(group, range, tests, &scored, options));
     }
-    let score = match &problem.total {
+    let mut score = match &problem.total {
         Some(total) => apply_total(total, &mut scored, tests, options),
         None => scored.iter().map(|own| own.result.score.as_ref()).sum(),
     };
-    let results = scored.into_iter().map(|group| group.result);
-    (results.collect(), score)
+    let mut results = Vec::with_capacity(scored.len());
+    for ScoredGroup {
+        mut result, excess, ..
+    } in scored
+    {
+        // Where only some tests were run, their lowest or mean score says nothing.
+        if let Some(reason) = excess
+            && options.only.is_none()
+        {
+            fail_last_test(&mut result, tests, reason);
+            score = None;
+        }
+        results.push(result);
+    }
+    (results, score)
 }
 
 fn score_group(
@@ -91,9 +106,7 @@ fn score_group(
         }
     }
     let earned = points_earned(group, &tests[..count], tests.len(), &cap);
-    if earned.exceeds(&group.points) && options.only.is_none() {
-        report_excess(&mut tests[..count], &earned, &group.points);
-    }
+    let excess = total::describe_excess(&earned, &group.points);
     let verdict = verdict_of(tests);
     let is_unknown = verdict == Verdict::Je || needed.iter().any(|own| own.result.score.is_none());
     let counted = tests[..count].iter();
@@ -110,6 +123,7 @@ fn score_group(
         },
         passed: group.rules.accept.is_met(&passes) && failed_need.is_none(),
         cap: lowest_share.unwrap_or_else(Score::one).min(cap),
+        excess,
     }
 }
 
@@ -154,16 +168,14 @@ fn rounded_as_lemon(share: &Score, points: &Score) -> Score {
     Score((share * &points.0).floor())
 }
 
-/// Makes the last test that ran JE, because the checker's points add up to too many.
-fn report_excess(tests: &mut [TestResult], score: &Score, most: &Score) {
-    if let Some(test) = tests.iter_mut().rfind(|test| test.verdict != Verdict::Skip) {
+fn fail_last_test(group: &mut GroupResult, tests: &mut [TestResult], reason: String) {
+    let mut own_tests = tests[group.tests.clone()].iter_mut();
+    if let Some(test) = own_tests.rfind(|test| test.verdict != Verdict::Skip) {
         test.verdict = Verdict::Je;
-        test.reason = format!(
-            "the checker's points come to {} with this test, but at most {} are allowed",
-            score.rounded(6),
-            most.exact()
-        );
+        test.reason = reason;
     }
+    group.verdict = Verdict::Je;
+    group.score = None;
 }
 
 /// A submission whose total is rejected has no points.
@@ -183,6 +195,7 @@ fn apply_total(
     let mut findings = Findings::default();
     let outcome = total::evaluate(total, &parts, &mut findings);
     for index in findings.cut_off {
+        groups[index].excess = None;
         let result = &mut groups[index].result;
         if !options.all && !options.every_group {
             skip(&mut tests[result.tests.clone()], "an earlier group failed");
@@ -192,17 +205,8 @@ fn apply_total(
             result.score = Some(Score::zero());
         }
     }
-    if let Some(Excess {
-        group,
-        score,
-        points,
-    }) = findings.excess
-        && options.only.is_none()
-    {
-        let result = &mut groups[group].result;
-        report_excess(&mut tests[result.tests.clone()], &score, &points);
-        result.verdict = verdict_of(&tests[result.tests.clone()]);
-        result.score = None;
+    if let Some(Excess { group, reason }) = findings.excess {
+        groups[group].excess.get_or_insert(reason);
     }
     if groups.iter().any(|group| group.result.score.is_none()) {
         return None;

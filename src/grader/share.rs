@@ -84,7 +84,10 @@ impl ShareRules<'_> {
         if full.is_zero() {
             return Ok(Score::one());
         }
-        if self.checker.accepts_partial && is_rounding_of(&points, &full) {
+        // A problem that says nothing about scores keeps its verdicts to the last digit.
+        let allows_rounding =
+            self.checker.accepts_partial || self.checker.scores != Scores::Unstated;
+        if allows_rounding && is_rounding_of(&points, &full) {
             return Ok(Score::one());
         }
         if points > full {

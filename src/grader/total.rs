@@ -22,8 +22,19 @@ pub(super) struct Findings {
 pub(super) struct Excess {
     /// The last group that counts in the total.
     pub group: usize,
-    pub score: Score,
-    pub points: Score,
+    pub reason: String,
+}
+
+/// Says that the checker gave too many points, if it did.
+pub(super) fn describe_excess(score: &Score, most: &Score) -> Option<String> {
+    if !score.exceeds(most) {
+        return None;
+    }
+    Some(format!(
+        "the points come to {} with this test, but at most {} are allowed",
+        score.rounded(6),
+        most.exact()
+    ))
 }
 
 /// A nested total that fails still gives its score, as a group does.
@@ -48,14 +59,12 @@ pub(super) fn evaluate(
     }
     let mut score = total.scoring.combine(scores);
     if let Some(points) = &total.points {
-        if score.exceeds(points) && findings.excess.is_none() {
+        if let Some(reason) = describe_excess(&score, points)
+            && findings.excess.is_none()
+        {
             let counted = total.parts.iter().flat_map(Part::groups);
             let last = counted.filter(|group| !findings.cut_off.contains(group));
-            findings.excess = last.max().map(|group| Excess {
-                group,
-                score: score.clone(),
-                points: points.clone(),
-            });
+            findings.excess = last.max().map(|group| Excess { group, reason });
         }
         score = score.min(points.clone());
     }

@@ -114,6 +114,9 @@ pub(crate) fn harden(
     };
     let tests = generator::ensure(context, problem)?.tests;
     let began = Instant::now();
+    let mut problem = problem.clone();
+    problem.reject_partial_scores();
+    let problem = &problem;
     let grader = Grader::new(context, problem, &tests);
     let oracle = Oracle::new(&grader.judge, &grader.worths, None)?;
     let lenient_problem = with_more_time(problem);

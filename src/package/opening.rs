@@ -133,7 +133,7 @@ impl<'a> OpenedPath<'a> {
                 let data_dir = self.data_dir(context);
                 problem::load(name, dir, &data_dir, defaults, &context.solver)?
             }
-            PackageFormat::Kattis => kattis::load(context, blank)?,
+            PackageFormat::Kattis => kattis::load(context, blank, self.overrides)?,
             PackageFormat::Polygon => polygon::load(blank)?,
             PackageFormat::HydroProblem { metadata } => hydro::load_problem(blank, &metadata)?,
             PackageFormat::HydroTestData { config } => hydro::load_test_data(blank, Some(&config))?,

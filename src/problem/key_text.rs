@@ -55,7 +55,8 @@ impl CheckerProgram {
             memory: _,
         } = self;
         let mut text = format!("{protocol} {}", args.key_text());
-        if !matches!(scores, Scores::Unstated | Scores::Usual) {
+        // `None` only makes a faulty checker fail, so results that were stored without it stand.
+        if !matches!(scores, Scores::Unstated | Scores::None) {
             text += &format!(" scores: {}", scores.name());
         }
         if *accepts_partial {

@@ -185,6 +185,19 @@ impl Problem {
         programs
     }
 
+    /// Makes a test with a part of its points fail, for commands that look for failures.
+    pub fn reject_partial_scores(&mut self) {
+        if let Task::Interactive { interactor, .. } = &mut self.task {
+            interactor.accepts_partial = false;
+        }
+        let of_groups = self.groups.iter_mut().flat_map(|group| &mut group.compare);
+        for compare in of_groups.chain([&mut self.compare]) {
+            if let Compare::Program(checker) = compare {
+                checker.accepts_partial = false;
+            }
+        }
+    }
+
     pub fn apply(&mut self, overrides: &Overrides) {
         self.limits.apply(overrides);
         for group in &mut self.groups {

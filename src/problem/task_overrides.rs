@@ -9,6 +9,8 @@ pub(crate) struct TaskOverrides {
     pub checker: Option<CheckerProgram>,
     pub interactor: Option<CheckerProgram>,
     pub file_io: Option<FileStem>,
+    /// The command has a time limit of its own, so none needs to be measured.
+    pub has_time_limit: bool,
 }
 
 /// The NAME of the files `NAME.in` and `NAME.out`.

@@ -8,6 +8,7 @@ use super::references::{self, Reference};
 use super::source::{LARGEST_SOURCE, MOST_FILES, Source};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::text;
+use crate::fs::walk::Links;
 
 struct SourceFile {
     /// The file's name in the program, which may start with `..` until all files are found.
@@ -27,7 +28,7 @@ impl Source {
     /// Reads a setter's program, with the headers and modules that it takes from its surroundings
     /// or from `include_dirs`.
     pub fn trusted(path: &Path, include_dirs: &[PathBuf]) -> Result<Self, Diagnostic> {
-        let mut source = Self::submission(path)?;
+        let mut source = Self::read(path, Links::Follow)?;
         if executable::is_elf(&source.files[&source.main]) {
             return Ok(source);
         }

@@ -47,11 +47,16 @@ impl Source {
     }
 
     /// Reads one file or one folder, and never anything beside it.
+    /// Symbolic links in a folder are skipped, because one could lead to the answers.
     pub fn submission(path: &Path) -> Result<Self, Diagnostic> {
+        Self::read(path, Links::Keep)
+    }
+
+    pub(super) fn read(path: &Path, links: Links) -> Result<Self, Diagnostic> {
         let metadata =
             std::fs::metadata(path).map_err(|error| Diagnostic::io("read", path, &error))?;
         if metadata.is_dir() {
-            return Self::folder(path);
+            return Self::folder(path, links);
         }
         if !metadata.is_file() {
             return Err(Diagnostic::new(format!(
@@ -64,11 +69,17 @@ impl Source {
         Ok(Self::from_bytes(&name, bytes))
     }
 
-    /// Symbolic links are skipped, because one could lead to the answers.
-    fn folder(path: &Path) -> Result<Self, Diagnostic> {
+    fn folder(path: &Path, links: Links) -> Result<Self, Diagnostic> {
         let mut source = Self::new(String::new(), BTreeMap::new());
-        for entry in walk::entries(path, Links::Keep, ANY_DEPTH) {
-            let entry = entry.map_err(|error| Diagnostic::io("read", path, &error.into()))?;
+        for entry in walk::entries(path, links, ANY_DEPTH) {
+            let entry = match entry {
+                Ok(entry) => entry,
+                // A link that leads nowhere, or back into the folder, adds no file.
+                Err(error) if error.depth() > 0 && error.path().is_some_and(Path::is_symlink) => {
+                    continue;
+                }
+                Err(error) => return Err(Diagnostic::io("read", path, &error.into())),
+            };
             if !entry.file_type().is_file() {
                 continue;
             }

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::{Audit, Level};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Error, Failure};
+use crate::base::score::Score;
 use crate::base::text;
 use crate::base::verdict::Verdict;
 use crate::context::LARGEST_TEST;
@@ -148,7 +149,9 @@ impl<'a> Probe<'a> {
                 });
             }
         };
-        let is_accepted = result.verdict == Verdict::Ac;
+        // A poor output may rightly be accepted with a part of the points.
+        let has_full_points = result.share >= Score::one();
+        let is_accepted = result.verdict == Verdict::Ac && (self.is_right || has_full_points);
         if is_accepted == self.is_right {
             return None;
         }

@@ -22,6 +22,7 @@ mod puzzle;
 mod regressions;
 mod released;
 mod sandbox;
+mod scoring;
 mod service;
 mod statement;
 mod stress;

@@ -53,7 +53,7 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
     secrets.extend(args.rules.task.secret_paths());
     let context = &shell.context(&problem_arguments, &secrets)?;
     check_out_folder(&args)?;
-    let overrides = args.rules.task.overrides()?;
+    let overrides = args.rules.overrides()?;
     let class = Class::open(context, &args.class, &args.problems, &overrides)?;
     problems::check_overrides(&class.problems, &overrides)?;
     let mut problems = Vec::new();

@@ -65,7 +65,8 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
     programs.extend(args.rules.task.secret_paths());
     let context = &shell.context(std::slice::from_ref(&args.problem), &programs)?;
     let opened = args.rules.open(context, &args.problem)?;
-    let problem = args.rules.applied(&opened)?;
+    let mut problem = args.rules.applied(&opened)?;
+    problem.reject_partial_scores();
     if args.save {
         stress::check_savable(&opened)?;
     }

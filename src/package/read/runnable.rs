@@ -50,7 +50,7 @@ fn optional_programs(problem: &Problem) -> Vec<PathBuf> {
 
 /// A program that cannot be read counts as known, so that its own error is shown.
 fn is_known(languages: &Languages, path: &Path) -> bool {
-    let Ok(source) = Source::submission(path) else {
+    let Ok(source) = Source::trusted(path, &[]) else {
         return true;
     };
     let code = &source.files[&source.main];

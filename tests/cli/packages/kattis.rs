@@ -3,7 +3,7 @@
 use super::{
     add_tests, assert_outcomes, off_by, outcomes, reading_n, right, test_names, with_solutions,
 };
-use crate::harness::{Folder, Transcript};
+use crate::harness::{Folder, Transcript, items};
 
 const NEW: &str =
     "problem_format_version: 2025-09\nname: {sv: Dubbel, en: Double}\nlimits: {time_limit: 2}\n";
@@ -295,4 +295,219 @@ fn what_would_change_a_verdict_is_refused() {
             .record(&mut transcript);
         assert!(!folder.path("problems/k").exists());
     }
+}
+
+/// Gives the output as the score.
+const OUTPUT_IS_SCORE: &str = r#"#include <stdio.h>
+#include <string.h>
+int main(int argc, char **argv) {
+    char word[64], path[4096];
+    scanf("%63s", word);
+    fputs(word, fopen(strcat(strcpy(path, argv[3]), "score.txt"), "w"));
+    return 42;
+}
+"#;
+
+#[test]
+fn a_legacy_validator_gives_scores_only_if_the_package_says_so() {
+    needs!("gcc");
+    let folder = with_groups("type: scoring\nvalidation: custom score\n");
+    folder
+        .write("k/output_validators/v.c", OUTPUT_IS_SCORE)
+        .write("k/data/testdata.yaml", "range: 0 1e2\n")
+        .write("k/submissions/accepted/a.c", off_by(1, 40))
+        .write("k/submissions/partially_accepted/b.c", right());
+    // The seven answers add up to 60.
+    assert_outcomes(
+        &folder,
+        "./k",
+        "right.c near3.c wrong2.c",
+        "AC 60, AC 61, JE null",
+    );
+    let checks = folder.judge("validate ./k --json").json()["problems"][0]["solutions"].take();
+    assert_eq!([&checks[0]["ok"], &checks[1]["ok"]], [true, true]);
+
+    folder.edit("k/problem.yaml", "custom score", "custom");
+    assert_eq!(outcomes(&folder, "./k", "right.c"), "JE null");
+    let unused_helper = "/* score.txt */ int main() { return 42; }";
+    folder.write("k/output_validators/v.c", unused_helper);
+    assert_eq!(outcomes(&folder, "./k", "right.c"), "AC 7");
+}
+
+#[test]
+fn common_legacy_scoring_is_imported_as_plain_groups() {
+    needs!("gcc");
+    let folder = with_groups("type: scoring\n");
+    folder
+        .write("k/data/testdata.yaml", "grader_flags: ignore_sample\n")
+        .write("k/data/sample/testdata.yaml", "grader_flags: first_error\n")
+        .write(
+            "k/data/secret/testdata.yaml",
+            "on_reject: continue\ngrader_flags: accept_if_any_accepted\n",
+        )
+        .write("k/submissions/accepted/most.c", off_by(3, 1));
+    for group in ["a", "b", "c"] {
+        let settings = "on_reject: break\ngrader_flags: min\naccept_score: 10\n";
+        folder.write(format!("k/data/secret/{group}/testdata.yaml"), settings);
+    }
+    assert_outcomes(
+        &folder,
+        "./k",
+        "right.c wrong3.c wrong9.c",
+        "AC 30, WA 20, WA 0",
+    );
+    let description = folder.read("problems/imported0/problem.yaml");
+    for key in ["total:", "stop:", "accept:"] {
+        assert!(!description.contains(key), "{description}");
+    }
+    // Kattis accepts a submission that earns only some of the points.
+    for problem in ["./k", "imported0"] {
+        let ran = folder.judge(&format!("validate {problem}")).exits(0);
+        ran.says("most.c is declared AC but gets WA");
+    }
+}
+
+#[test]
+fn the_secret_score_can_be_the_lowest_of_its_groups() {
+    needs!("gcc");
+    let folder = with_groups(&format!("{NEW}type: scoring\n"));
+    folder.write("k/data/secret/test_group.yaml", "score_aggregation: min\n");
+    for (group, points) in [("a", 100), ("b", 120), ("c", 100)] {
+        let settings = format!("max_score: {points}\nscore_aggregation: sum\n");
+        folder.write(format!("k/data/secret/{group}/test_group.yaml"), settings);
+    }
+    assert_outcomes(
+        &folder,
+        "./k",
+        "right.c wrong1.c wrong3.c",
+        "AC 100, WA 50, WA 60",
+    );
+}
+
+#[test]
+fn a_submission_gets_only_the_included_files_of_its_language() {
+    needs!("gcc", "python3");
+    let folder = with_groups(NEW);
+    folder
+        .write("k/include/default/factor.h", "#define FACTOR 3\n")
+        .write("k/include/default/zero.h", "#define ZERO 0\n")
+        .write("k/include/c/factor.h", "#define FACTOR 2\n")
+        .write("k/include/cpp/factor.h", "#define FACTOR 4\n")
+        .write("k/include/cpp/other.h", "")
+        .write("k/include/python3/lib/util.py", "FACTOR = 2\n")
+        .write(
+            "a.py",
+            "from lib.util import FACTOR\nprint(FACTOR * int(input()))\n",
+        )
+        .write("other.c", format!("#include \"other.h\"\n{}", right()));
+    let headers = "#include \"factor.h\"\n#include \"zero.h\"\n";
+    let body = reading_n(r#"printf("%d\n", FACTOR * n + ZERO);"#);
+    folder.write("a.c", format!("{headers}{body}"));
+    assert_outcomes(&folder, "./k", "a.c a.py other.c", "AC 100, AC 100, CE 0");
+}
+
+#[test]
+fn feedback_files_last_between_passes() {
+    needs!("gcc", "python3");
+    let folder = package(&format!("{NEW}type: [scoring, multi-pass]\n"));
+    add_tests(&folder, "k/data/secret/", "ans", [1]);
+    let again = "import sys
+if open(sys.argv[1]).read() == '1\\n':
+    open(sys.argv[3] + 'score_multiplier.txt', 'w').write('0.5')
+    open(sys.argv[3] + 'nextpass.in', 'w').write('7\\n')
+sys.exit(42)
+";
+    folder.write("k/output_validator/again.py", again);
+    assert_outcomes(&folder, "./k", "right.c", "AC 50");
+}
+
+#[test]
+fn the_validator_gets_the_time_that_the_package_asks_for() {
+    needs!("gcc");
+    let folder = with_solutions();
+    add_tests(&folder, "k/data/secret/", "ans", [1]);
+    let slow = "#include <time.h>\nint main() { while (clock() < CLOCKS_PER_SEC / 4); return 42; }";
+    folder
+        .write("judge.toml", "[limits]\nchecker_time = \"50ms\"\n")
+        .write(
+            "k/problem.yaml",
+            NEW.replace("2}", "2, validation_time: 20}"),
+        )
+        .write("k/output_validator/slow.c", slow);
+    assert_outcomes(&folder, "./k", "right.c", "AC 100");
+    folder.edit("problems/imported0/problem.yaml", "time: 20s", "time: 50ms");
+    assert_eq!(outcomes(&folder, "imported0", "right.c"), "JE null");
+}
+
+#[test]
+fn the_rules_for_submissions_say_which_runs_bound_the_time_limit() {
+    needs!("gcc");
+    // A slow run gives a limit of 100 s or more, and a quick one 50 s.
+    let metadata = "problem_format_version: 2025-09\nname: Double\n\
+                    limits: {time_resolution: 50, time_multipliers: {ac_to_time_limit: 500}}\n";
+    let slow = reading_n("while (n == 1 && clock() < CLOCKS_PER_SEC / 8); puts(\"0\");");
+    let folder = package(metadata);
+    add_tests(&folder, "k/data/secret/", "ans", [1]);
+    folder.write("k/submissions/accepted/a.c", right()).write(
+        "k/submissions/wrong_answer/slow.c",
+        format!("#include <time.h>\n{slow}"),
+    );
+    let opt_out = "wrong_answer: {use_for_time_limit: false}\n";
+    for (rules, counts) in [
+        (String::new(), true),
+        (opt_out.to_owned(), false),
+        (
+            "wrong_answer/slow.c: {use_for_time_limit: false}".to_owned(),
+            true,
+        ),
+        (
+            format!("{opt_out}'*/slow.c': {{sample: {{permitted: [WA]}}}}"),
+            false,
+        ),
+        (
+            format!("{opt_out}'*/slow.c': {{secret: {{permitted: [WA]}}}}"),
+            true,
+        ),
+        (
+            format!("{opt_out}'*/slow.c': {{use_for_time_limit: lower}}"),
+            true,
+        ),
+    ] {
+        folder.write("k/submissions/submissions.yaml", &rules);
+        let ran = folder
+            .judge("grade ./k right.c")
+            .exits(0)
+            .says("states no time limit");
+        assert_eq!(
+            !ran.stderr.contains("; 50s is"),
+            counts,
+            "{rules}: {}",
+            ran.stderr
+        );
+    }
+    let ran = folder.judge("grade ./k right.c --time-limit 3s").exits(0);
+    assert!(!ran.stderr.contains("time limit"), "{}", ran.stderr);
+}
+
+#[test]
+fn a_legacy_submission_may_fail_in_more_ways_and_may_hold_links() {
+    needs!("gcc");
+    let folder = with_groups("name: Double\n");
+    folder
+        .write("k/submissions/accepted/a.c", right())
+        .write("k/submissions/time_limit_exceeded/b.c", off_by(1, 1))
+        .write("k/submissions/run_time_error/c.c", off_by(1, 1));
+    let linked = folder.path("k/submissions/accepted/linked");
+    std::fs::create_dir(&linked).unwrap();
+    for (target, name) in [("../a.c", "main.c"), ("gone", "stale"), (".", "loop")] {
+        std::os::unix::fs::symlink(target, linked.join(name)).unwrap();
+    }
+    let ran = folder.judge("validate ./k --json").exits(0);
+    let checks = ran.json()["problems"][0]["solutions"].take();
+    let verdicts: Vec<_> = items(&checks).iter().map(|own| &own["verdict"]).collect();
+    assert_eq!(verdicts, ["AC", "AC", "WA", "WA"]);
+    std::fs::remove_file(linked.join("stale")).unwrap();
+    std::fs::remove_file(linked.join("loop")).unwrap();
+    folder.judge("import ./k").exits(0);
+    folder.judge("validate problems/k").exits(0);
 }

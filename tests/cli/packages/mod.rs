@@ -4,6 +4,7 @@ mod differential;
 mod exporting;
 mod kattis;
 mod other_judges;
+mod polygon_scores;
 mod real_tools;
 mod zips;
 

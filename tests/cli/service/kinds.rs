@@ -33,6 +33,22 @@ const GROUPS: &str = "groups:
   - { name: strict, points: 10, tests: [files: 1.in] }
   - { name: after, points: 5, needs: [strict], tests: [files: 1.in], compare: 'float:0.6' }";
 
+/// Accepts any output with a quarter of the points.
+const QUARTER: &str = r#"#include <stdio.h>
+#include <string.h>
+int main(int argc, char **argv) {
+    char path[4096];
+    fputs("0.25", fopen(strcat(strcpy(path, argv[3]), "score_multiplier.txt"), "w"));
+    return 42;
+}"#;
+const NESTED: &str = "compare: { program: quarter.c, protocol: kattis, partial: accepted }
+include: { c: c }
+total: { scoring: average, of: [first, capped] }
+groups:
+  - { name: first, points: 40, scoring: min, tests: [files: 1.in] }
+  - { name: capped, points: 80, needs: first, dependency: scale, compare: tokens,
+      tests: [files: 1.in] }";
+
 /// Adds a problem with two tests. They form one group, unless `settings` has groups of its own.
 fn add_problem(folder: &Folder, name: &str, settings: &str) {
     let mut yaml = format!("{settings}\n");
@@ -57,6 +73,10 @@ fn problems() -> Folder {
         "[folders]\ninclude = [\"include\"]\n[limits]\ntime = \"20s\"",
     );
     add_problem(&folder, "grouped", GROUPS);
+    add_problem(&folder, "nested", NESTED);
+    folder
+        .write("problems/nested/quarter.c", QUARTER)
+        .write("problems/nested/c/lib/right.h", RIGHT);
     add_problem(
         &folder,
         "checked",
@@ -143,6 +163,7 @@ fn compare_with_grade(folder: &Folder, flags: &str) {
     );
     comparison.check("grouped", "main.c", RIGHT, 60.833333);
     comparison.check("grouped", "main.c", WRONG, 33.333333);
+    comparison.check("nested", "main.c", "#include \"lib/right.h\"", 15.0);
     comparison.check("checked", "main.c", WRONG, 50.0);
     comparison.check("interactive", "main.c", RIGHT, 100.0);
     comparison.check("named", "main.c", &reopening, 100.0);

@@ -20,7 +20,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Failure;
 use crate::context::Context;
 use crate::package::folder;
-use crate::problem::Problem;
+use crate::problem::{Problem, TaskOverrides};
 use crate::yaml::Node;
 use metadata::Metadata;
 use programs::Programs;
@@ -59,7 +59,11 @@ fn has_any_key(map: Option<&Node>, keys: &[&str]) -> bool {
     map.is_some_and(|map| keys.iter().any(|key| map.get(key).is_some()))
 }
 
-pub(crate) fn load(context: &Context, mut problem: Problem) -> Result<Problem, Failure> {
+pub(crate) fn load(
+    context: &Context,
+    mut problem: Problem,
+    overrides: &TaskOverrides,
+) -> Result<Problem, Failure> {
     let metadata = Metadata::read(&problem.dir)?;
     metadata.constants.apply(&mut problem)?;
     if let Some(title) = metadata.title() {
@@ -79,11 +83,11 @@ pub(crate) fn load(context: &Context, mut problem: Problem) -> Result<Problem, F
     } else {
         scores::install(&data, &mut problem)?;
     }
-    submissions::read(&metadata, &mut problem)?;
+    let timed = submissions::read(&metadata, &mut problem)?;
     warn_about_ignored(&metadata, &mut problem.warnings);
     refuse_static_validator(&problem.dir)?;
-    if stated_time.is_none() && !problem.task.is_output_only() {
-        timing::derive(context, &metadata, &mut problem)?;
+    if stated_time.is_none() && !overrides.has_time_limit && !problem.task.is_output_only() {
+        timing::derive(context, &metadata, &timed, &mut problem)?;
     }
     Ok(problem)
 }

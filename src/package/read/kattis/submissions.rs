@@ -1,13 +1,14 @@
 //! The example submissions, and the verdicts that their folders and `submissions.yaml` demand.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use super::data::SECRET;
 use super::metadata::Metadata;
 use super::values::{value, words};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::verdict::Verdict::{self, Ac, Mle, Ole, Re, Tle, Wa};
 use crate::package::folder;
-use crate::problem::{Expectation, Group, Problem, SAMPLES, Solution};
+use crate::problem::{Expectation, Group, Problem, Solution};
 use crate::yaml::Node;
 
 const ALL_VERDICTS: [Verdict; 6] = [Ac, Wa, Tle, Mle, Ole, Re];
@@ -23,6 +24,13 @@ const SUPPORTED_KEYS: [&str; 5] = [
     "model_solution",
     "use_for_time_limit",
 ];
+
+/// A submission whose time bounds the time limit from below.
+pub(super) struct TimedSubmission {
+    pub path: PathBuf,
+    /// For each group, whether its time there counts.
+    pub groups: Vec<bool>,
+}
 
 /// Every test must get a permitted verdict, and one test a verdict of each required set.
 #[derive(Clone)]
@@ -46,8 +54,16 @@ impl Requirements {
         }
     }
 
-    fn of_folder(name: &str) -> Self {
+    fn of_folder(name: &str, is_legacy: bool) -> Self {
         match name {
+            "time_limit_exceeded" if is_legacy => Self {
+                permitted: vec![Ac, Wa, Tle],
+                required: vec![vec![Tle]],
+            },
+            "run_time_error" if is_legacy => Self {
+                permitted: ALL_VERDICTS.into(),
+                required: vec![CRASHES.into()],
+            },
             "accepted" => Self {
                 permitted: vec![Ac],
                 required: Vec::new(),
@@ -122,7 +138,11 @@ fn matches(pattern: &Node, path: &str) -> Result<bool, Diagnostic> {
     Ok(ancestors.any(|part| !part.as_os_str().is_empty() && matcher.is_match(part)))
 }
 
-pub(super) fn read(metadata: &Metadata, problem: &mut Problem) -> Result<(), Diagnostic> {
+pub(super) fn read(
+    metadata: &Metadata,
+    problem: &mut Problem,
+) -> Result<Vec<TimedSubmission>, Diagnostic> {
+    let mut timed = Vec::new();
     let dir = problem.dir.join("submissions");
     let rules_file = dir.join("submissions.yaml");
     let mut rules = Vec::new();
@@ -139,13 +159,22 @@ pub(super) fn read(metadata: &Metadata, problem: &mut Problem) -> Result<(), Dia
             let mut submission = SubmissionRules {
                 name: &name,
                 groups: &problem.groups,
-                overall: Requirements::of_folder(&verdict_folder),
+                overall: Requirements::of_folder(&verdict_folder, metadata.is_legacy),
+                timed_groups: vec![false; problem.groups.len()],
                 by_group: vec![None; problem.groups.len()],
             };
             submission.apply_all(&verdict_folder, &rules, &mut problem.warnings)?;
             let expected = submission.expectation()?;
             if folder::has_extension(&path, &["h", "hpp", "md"]) {
                 continue;
+            }
+            // In the legacy format, only accepted submissions are timed.
+            let may_be_timed = !metadata.is_legacy || verdict_folder == "accepted";
+            if may_be_timed && submission.timed_groups.contains(&true) {
+                timed.push(TimedSubmission {
+                    path: path.clone(),
+                    groups: submission.timed_groups,
+                });
             }
             match expected {
                 Some(expected) => problem.solutions.push(Solution { path, expected }),
@@ -155,7 +184,7 @@ pub(super) fn read(metadata: &Metadata, problem: &mut Problem) -> Result<(), Dia
             }
         }
     }
-    Ok(())
+    Ok(timed)
 }
 
 /// All that is required of one submission.
@@ -165,6 +194,7 @@ struct SubmissionRules<'a> {
     groups: &'a [Group],
     overall: Requirements,
     by_group: Vec<Option<Requirements>>,
+    timed_groups: Vec<bool>,
 }
 
 impl SubmissionRules<'_> {
@@ -175,6 +205,7 @@ impl SubmissionRules<'_> {
         warnings: &mut Vec<String>,
     ) -> Result<(), Diagnostic> {
         let mut matching = Vec::new();
+        let mut folder_rule = None;
         for (pattern, rule) in rules {
             if !matches(pattern, self.name)? {
                 continue;
@@ -183,20 +214,43 @@ impl SubmissionRules<'_> {
             if pattern.text()? == verdict_folder {
                 self.overall.reset_for(rule);
                 matching.insert(0, rule);
+                folder_rule = Some(rule);
             } else {
                 matching.push(rule);
             }
         }
-        for rule in matching {
+        let has_own_choice = folder_rule.is_some_and(|rule| timing_choice(rule).is_some());
+        let is_timed_by_folder = !self.overall.permitted.contains(&Tle) && !has_own_choice;
+        let mut is_timed = is_timed_by_folder;
+        for &rule in &matching {
             self.overall.add(rule)?;
-            for (key, inner) in rule.entries().unwrap_or_default() {
-                if !self.apply_entry(key, inner)? {
-                    let word = key.text()?;
-                    let name = self.name;
-                    warnings.push(format!(
-                        "submissions.yaml: `{word}` is not applied in full to {name}"
-                    ));
-                }
+            is_timed |= bounds_time_limit(rule)?;
+            self.apply_entries(rule, warnings)?;
+        }
+        if is_timed {
+            self.timed_groups.fill(true);
+        }
+        let opts_out = matching
+            .iter()
+            .any(|rule| timing_choice(rule).is_some_and(is_false));
+        if is_timed_by_folder && opts_out {
+            warnings.push(format!(
+                "submissions.yaml: {} still counts for the time limit, because every rule that \
+                 forbids it TLE needs `use_for_time_limit: false`, even that of `{verdict_folder}`",
+                self.name
+            ));
+        }
+        Ok(())
+    }
+
+    fn apply_entries(&mut self, rule: &Node, warnings: &mut Vec<String>) -> Result<(), Diagnostic> {
+        for (key, inner) in rule.entries().unwrap_or_default() {
+            if !self.apply_entry(key, inner)? {
+                let word = key.text()?;
+                let name = self.name;
+                warnings.push(format!(
+                    "submissions.yaml: `{word}` is not applied in full to {name}"
+                ));
             }
         }
         Ok(())
@@ -210,6 +264,9 @@ impl SubmissionRules<'_> {
         }
         if UNSUPPORTED_KEYS.contains(&word) {
             return Ok(false);
+        }
+        for (group, is_timed) in self.groups.iter().zip(&mut self.timed_groups) {
+            *is_timed |= matches(key, &data_path(group))? && bounds_time_limit(rule)?;
         }
         // A verdict that `secret` requires may happen in any one of its groups.
         let spans_groups = word == "secret" && rule.get("required").is_some();
@@ -257,10 +314,35 @@ impl SubmissionRules<'_> {
     }
 }
 
+fn is_false(node: &Node) -> bool {
+    matches!(node.flag(), Ok(false))
+}
+
+/// The rule's `use_for_time_limit`, unless it leaves the choice to `permitted`.
+fn timing_choice(rule: &Node) -> Option<&Node> {
+    value(rule, "use_for_time_limit").filter(|node| !matches!(node.flag(), Ok(true)))
+}
+
+/// Whether the time limit must leave room for the runs that `rule` applies to.
+fn bounds_time_limit(rule: &Node) -> Result<bool, Diagnostic> {
+    let Some(choice) = timing_choice(rule) else {
+        let permitted = value(rule, "permitted").map(verdicts).transpose()?;
+        return Ok(permitted.is_some_and(|permitted| !permitted.contains(&Tle)));
+    };
+    match choice.text()? {
+        "lower" => Ok(true),
+        "upper" => Ok(false),
+        _ if is_false(choice) => Ok(false),
+        other => Err(choice
+            .error(format!("`{other}` is not known here"))
+            .help("use true, false, lower or upper")),
+    }
+}
+
 /// The group's folder, from `data/`.
 fn data_path(group: &Group) -> String {
-    if group.is_samples() {
-        SAMPLES.to_owned()
+    if group.is_samples() || group.name == SECRET {
+        group.name.clone()
     } else {
         format!("secret/{}", group.name)
     }

@@ -1,9 +1,11 @@
-//! The time limit, which a package may leave to be derived from its slowest accepted submission.
+//! The time limit, which a package may leave to be derived from the times of its submissions.
 
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::metadata::Metadata;
+use super::submissions::TimedSubmission;
 use super::values::value;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Failure;
@@ -16,13 +18,13 @@ use crate::cache::key;
 use crate::cache::key_text::KeyText;
 use crate::context::Context;
 use crate::fs::atomic;
-use crate::grader::{Grader, Options, Submission};
+use crate::grader::{Grader, GradingHooks, Options, Submission, TestResult};
 use crate::problem::{Overrides, Problem};
 use crate::testdata::Test;
 use crate::yaml::Node;
 use crate::{generator, testdata};
 
-/// The time limit of an accepted submission while it is being measured.
+/// The time limit of a submission while it is being measured.
 const MEASURING_LIMIT: Duration = Duration::from_secs(60);
 
 pub(super) fn parse_seconds(text: &str) -> Result<Duration, String> {
@@ -59,6 +61,7 @@ fn parse_from_file(number: &str, file: &Path) -> Result<Duration, Diagnostic> {
 pub(super) fn derive(
     context: &Context,
     metadata: &Metadata,
+    timed: &[TimedSubmission],
     problem: &mut Problem,
 ) -> Result<(), Failure> {
     let multiplier = if metadata.is_legacy {
@@ -72,13 +75,13 @@ pub(super) fn derive(
     };
     let resolution = factor(metadata.limit("time_resolution"), 1.0)?;
     let mut time = problem.limits.time;
-    let reason = match slowest_seconds(context, problem)? {
+    let reason = match slowest_seconds(context, problem, timed)? {
         Some(slowest) => {
             let steps = (slowest * multiplier / resolution).ceil().max(1.0);
             time = Duration::from_secs_f64(steps * resolution);
-            format!("{multiplier} times the slowest accepted submission's time, rounded up")
+            format!("{multiplier} times the slowest run that must fit in it, rounded up")
         }
-        None => "the default, since no accepted submission passes here".to_owned(),
+        None => "the default, since no submission could be timed here".to_owned(),
     };
     set_time_limit(problem, time);
     problem.warnings.push(format!(
@@ -106,15 +109,17 @@ fn set_time_limit(problem: &mut Problem, time: Duration) {
 }
 
 /// The result is cached, so that the limit stays the same from run to run.
-fn slowest_seconds(context: &Context, problem: &Problem) -> Result<Option<f64>, Failure> {
+fn slowest_seconds(
+    context: &Context,
+    problem: &Problem,
+    timed: &[TimedSubmission],
+) -> Result<Option<f64>, Failure> {
     let mut problem = problem.clone();
     set_time_limit(&mut problem, MEASURING_LIMIT);
     let mut submissions = Vec::new();
-    for solution in &problem.solutions {
-        if solution.expected.is_accepted()
-            && let Ok(submission) = Submission::of_setter(context, &problem, &solution.path)
-        {
-            submissions.push(submission);
+    for TimedSubmission { path, groups } in timed {
+        if let Ok(submission) = Submission::of_setter(context, &problem, path) {
+            submissions.push(Measured { submission, groups });
         }
     }
     if submissions.is_empty() {
@@ -138,6 +143,18 @@ fn slowest_seconds(context: &Context, problem: &Problem) -> Result<Option<f64>, 
     Ok(slowest)
 }
 
+struct Measured<'a> {
+    submission: Submission,
+    /// For each group, whether the submission's time there counts.
+    groups: &'a [bool],
+}
+
+impl Measured<'_> {
+    fn chosen_tests(&self, tests: &[Test]) -> Vec<bool> {
+        tests.iter().map(|test| self.groups[test.group]).collect()
+    }
+}
+
 /// All that decides a measured time.
 struct TimingKey {
     programs: Vec<ProgramKey>,
@@ -147,6 +164,7 @@ struct TimingKey {
 struct ProgramKey {
     source_hash: String,
     toolchain: Option<String>,
+    chosen_tests: Vec<bool>,
 }
 
 impl TimingKey {
@@ -159,9 +177,13 @@ impl TimingKey {
         for ProgramKey {
             source_hash,
             toolchain,
+            chosen_tests,
         } in programs
         {
             text += &format!("{source_hash} {}", toolchain.key_text());
+            if chosen_tests.contains(&false) {
+                text += &chosen_tests.key_text();
+            }
         }
         text += &input_hashes.concat();
         key::digest(&[&text])
@@ -170,16 +192,20 @@ impl TimingKey {
 
 fn timing_key(
     context: &Context,
-    submissions: &[Submission],
+    submissions: &[Measured<'_>],
     tests: &[Test],
 ) -> Result<TimingKey, Failure> {
     let runner = context.runner()?;
     let mut programs = Vec::new();
-    for source in submissions.iter().filter_map(Submission::source) {
+    for measured in submissions {
+        let Some(source) = measured.submission.source() else {
+            continue;
+        };
         let language = runner.language_of(source).ok();
         programs.push(ProgramKey {
             source_hash: source.hash().to_string(),
             toolchain: language.and_then(|language| runner.toolchain(&language.name)),
+            chosen_tests: measured.chosen_tests(tests),
         });
     }
     Ok(TimingKey {
@@ -206,26 +232,49 @@ fn read_cached(file: &Path) -> Option<f64> {
     is_plausible.then_some(seconds)
 }
 
-/// The seconds of the slowest test among the submissions that pass.
+/// Ends the measuring of a submission that does not finish, since each further test could take
+/// as long.
+#[derive(Default)]
+struct StopAtTimeout(AtomicBool);
+
+impl GradingHooks for StopAtTimeout {
+    fn record(&self, _test: usize, result: &TestResult) {
+        self.0.fetch_or(result.verdict == Verdict::Tle, Relaxed);
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.0.load(Relaxed)
+    }
+}
+
+/// The seconds of the slowest run that ends by itself.
 fn measure(
     context: &Context,
     problem: &Problem,
-    submissions: &[Submission],
+    submissions: &[Measured<'_>],
     tests: &[Test],
 ) -> Option<f64> {
-    let label = format!("{}: timing the accepted submissions", problem.name);
+    let label = format!("{}: timing the submissions", problem.name);
     context.progress.send(Event::Stage {
         label: &label,
         total: submissions.len() as u64,
     });
     let grader = Grader::new(context, problem, tests);
-    let times = parallel::map(submissions, context.jobs, |submission| {
-        let result = grader.grade(submission, Options::default());
+    let times = parallel::map(submissions, context.jobs, |measured| {
+        let options = Options {
+            all: true,
+            every_group: true,
+            only: Some(&measured.chosen_tests(tests)),
+            hooks: Some(&StopAtTimeout::default()),
+        };
+        let result = grader.grade(&measured.submission, options);
         context.progress.send(Event::Advance(1));
-        if result.verdict != Verdict::Ac {
-            return None;
-        }
-        Some(result.slowest_ms() / result.time_factor / 1000.0)
+        let ended = result
+            .tests
+            .iter()
+            .filter(|test| !matches!(test.verdict, Verdict::Tle | Verdict::Je | Verdict::Skip));
+        let slowest_ms = ended.map(|test| test.cpu_ms).reduce(f64::max)?;
+        Some(slowest_ms / result.time_factor / 1000.0)
     });
     context.progress.send(Event::Idle);
     times.into_iter().flatten().reduce(f64::max)

@@ -102,7 +102,7 @@ fn compare_package(
     theirs: &Value,
     tally: &mut Tally,
 ) -> Result<(), String> {
-    let ours = results(folder, &format!("./{name} {submissions} --jobs 3"))?;
+    let ours = results(folder, &format!("./{name} {submissions} --jobs 2"))?;
     let imported = folder.judge(&format!("import ./{name} --name copy-{name}"));
     if imported.code != Some(0) {
         return Err(format!("not imported: {}", imported.stderr));
@@ -110,7 +110,7 @@ fn compare_package(
     let description = folder.read(format!("problems/copy-{name}/problem.yaml"));
     tally.nested += usize::from(description.contains("\ntotal:"));
     // Running the tests that cannot count must not change a score either.
-    let of_copy = results(folder, &format!("copy-{name} {submissions} --all"))?;
+    let of_copy = results(folder, &format!("copy-{name} {submissions} --all --jobs 1"))?;
     for (index, theirs) in items(theirs).iter().enumerate() {
         assert_ne!(theirs["verdict"], "JE", "{name}");
         // On Kattis only an accepted submission has a score.
