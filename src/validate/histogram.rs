@@ -13,6 +13,13 @@ const MOST_BARS: usize = 12;
 /// Only the start of each answer is counted.
 const HEAD: u64 = 64 * units::KIB;
 const LONGEST_LABEL: usize = 30;
+const FEWEST_TO_JUDGE_VARIETY: usize = 10;
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct AnswerStart {
+    shown: String,
+    hash: String,
+}
 
 #[derive(Debug, PartialEq, serde::Serialize)]
 pub(crate) struct Bar {
@@ -30,7 +37,7 @@ pub(super) fn of_answers(
         return Ok(());
     }
     let mut counts = BTreeMap::new();
-    let mut hashes = Vec::new();
+    let mut answers = Vec::new();
     let secret = tests
         .iter()
         .filter(|test| !problem.groups[test.group].is_samples());
@@ -44,16 +51,51 @@ pub(super) fn of_answers(
             _ => &head[..],
         };
         count_lines(whole_lines, &mut counts);
-        hashes.push(testdata::hash(head.trim_ascii()));
+        answers.push(AnswerStart {
+            hash: testdata::hash(head.trim_ascii()),
+            shown: printable::head(head.trim_ascii(), LONGEST_LABEL),
+        });
     }
-    if !counts.is_empty() && hashes.len() > 2 && hashes.iter().all(|hash| *hash == hashes[0]) {
-        audit.add(
-            Level::Warning,
-            "every test has the same answer, so a program that only prints it is accepted",
-        );
+    if !counts.is_empty()
+        && let Some(warning) = lack_of_variety(answers)
+    {
+        audit.add(Level::Warning, warning);
     }
     audit.answers = bars(counts);
     Ok(())
+}
+
+/// Says why a program could pass most of the tests without solving them.
+fn lack_of_variety(mut answers: Vec<AnswerStart>) -> Option<String> {
+    let total = answers.len();
+    answers.sort_unstable();
+    let equal_ones: Vec<_> = answers.chunk_by(PartialEq::eq).collect();
+    let commonest = equal_ones.iter().max_by_key(|equal| equal.len())?;
+    if commonest.len() == total && total > 2 {
+        return Some(
+            "every test has the same answer, so a program that only prints it is accepted"
+                .to_owned(),
+        );
+    }
+    if total < FEWEST_TO_JUDGE_VARIETY {
+        return None;
+    }
+    let cure = "the recipe `tricky`, or a `where` with an `answer`, finds other answers";
+    if 10 * commonest.len() >= 9 * total {
+        let count = commonest.len();
+        let answer = &commonest[0].shown;
+        return Some(format!(
+            "{count} of {total} tests have the answer {answer:?}; {cure}"
+        ));
+    }
+    // A task that prints -1 for "impossible" has many answers when it is possible.
+    if let [first, second] = equal_ones[..]
+        && (first[0].shown == "-1" || second[0].shown == "-1")
+    {
+        let [first, second] = [&first[0].shown, &second[0].shown];
+        return Some(format!("every answer is {first:?} or {second:?}; {cure}"));
+    }
+    None
 }
 
 fn count_lines(text: &[u8], counts: &mut BTreeMap<String, u64>) {
@@ -164,6 +206,23 @@ mod tests {
             .map(|bar| format!("{}:{}", bar.answer, bar.count))
             .collect::<Vec<_>>()
             .join(" ")
+    }
+
+    #[test]
+    fn answers_that_hardly_vary_are_told_from_ones_that_do() {
+        let warning = |counts: &[(&str, usize)]| {
+            let texts = counts.iter().flat_map(|&(text, count)| vec![text; count]);
+            let answers = texts.map(|text| AnswerStart {
+                shown: text.to_owned(),
+                hash: text.to_owned(),
+            });
+            lack_of_variety(answers.collect()).unwrap_or_default()
+        };
+        assert!(warning(&[("No", 9), ("Yes", 1)]).starts_with("9 of 10 tests"));
+        assert!(warning(&[("-1", 6), ("1", 6)]).starts_with("every answer is"));
+        assert_eq!(warning(&[("No", 8), ("Yes", 2)]), "");
+        assert_eq!(warning(&[("No", 8), ("Yes", 1)]), "");
+        assert_eq!(warning(&[("-1", 6), ("0", 1), ("1", 6)]), "");
     }
 
     #[test]

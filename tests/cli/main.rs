@@ -27,5 +27,6 @@ mod service;
 mod statement;
 mod stress;
 mod tasks;
+mod tricky;
 mod tutorial;
 mod validating;

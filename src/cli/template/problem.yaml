@@ -32,6 +32,7 @@ groups:
     tests:
       - edge
       - random: 5
+      - tricky # up to 40 tests that are aimed at common mistakes
       - { name: largest, random: 2, where: { n: max } }
 
 # `judge validate` checks that each solution gets the verdict declared here.

@@ -117,7 +117,8 @@ fn cheap_tests(
                 still_waiting.push(idea);
                 continue;
             };
-            let is_wanted = selection.with_answer_of(&candidate) < fair_share;
+            let is_wanted = selection.with_answer_of(&candidate) < fair_share
+                || (trials.tricky.suits_any_answer(idea) && !selection.has_label(&candidate.label));
             if !is_wanted || !selection.keep(&candidate)? {
                 still_waiting.push(idea);
             }
@@ -156,7 +157,7 @@ fn costly_tests(
                 let request = Request::idea(candidate.idea, Extent::Planned, rng);
                 candidate = trials.run_one(&request)?.unwrap_or(candidate);
             }
-            if search.is_usual(&candidate) && !trials.tricky.tests_speed(candidate.idea) {
+            if search.is_usual(&candidate) && !trials.tricky.suits_any_answer(candidate.idea) {
                 if usual_ones_left == 0 {
                     continue;
                 }

@@ -42,6 +42,10 @@ impl<'a> Selection<'a> {
         self.inputs.contains(&candidate.input_hash)
     }
 
+    pub fn has_label(&self, label: &str) -> bool {
+        self.labels.contains_key(&label.to_lowercase())
+    }
+
     /// How many tests have the answer of `candidate`.
     pub fn with_answer_of(&self, candidate: &Candidate) -> usize {
         let uses = candidate

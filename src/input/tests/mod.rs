@@ -7,6 +7,7 @@ mod reading;
 mod refusals;
 mod sampling;
 mod statement;
+mod tricky;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};

@@ -74,7 +74,7 @@ fn graphs() -> impl Iterator<Item = String> {
     })
 }
 
-fn all_formats() -> impl Iterator<Item = (String, Format)> {
+pub(super) fn all_formats() -> impl Iterator<Item = (String, Format)> {
     FORMATS
         .iter()
         .map(|&text| text.to_owned())

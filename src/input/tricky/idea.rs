@@ -39,8 +39,8 @@ pub(super) struct Idea {
     pub graph: Option<(GraphMaker, Labels)>,
     pub form: Option<FormMaker>,
     pub finish: Option<Finisher>,
-    /// Whether its numbers are meant to make a solution slow.
-    pub has_slow_numbers: bool,
+    /// Whether its test is worth having even if it has the same answer as most others.
+    pub suits_any_answer: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -82,14 +82,14 @@ impl Idea {
         self.text.is_some() || self.grid.is_some() || self.order.is_some() || self.graph.is_some()
     }
 
-    /// Whether it is meant to make a solution slow, which it can do whatever the answer is.
-    pub fn tests_speed(&self) -> bool {
-        self.has_slow_numbers || self.has_shape() || self.part.is_some() || self.position.is_some()
+    /// Whether it sets more than the values of numbers.
+    pub fn has_structure(&self) -> bool {
+        self.has_shape() || self.part.is_some() || self.position.is_some()
     }
 
-    pub fn slow_numbers(mut self, maker: NumberMaker) -> Self {
-        self.has_slow_numbers = true;
-        self.numbers(maker)
+    pub fn with_any_answer(mut self) -> Self {
+        self.suits_any_answer = true;
+        self
     }
 
     pub fn upto(mut self, most: i128) -> Self {

@@ -92,9 +92,11 @@ impl<'a> Tricky<'a> {
         self.ideas[idea].size == Size::Large && self.survey.can_be_large()
     }
 
-    /// Whether the idea is meant to make a solution slow.
-    pub fn tests_speed(&self, idea: usize) -> bool {
-        self.ideas[idea].tests_speed()
+    /// Whether the idea's test is worth having even if it has the same answer as most others. A large
+    /// structure can make a solution slow whatever the answer is.
+    pub fn suits_any_answer(&self, idea: usize) -> bool {
+        self.ideas[idea].suits_any_answer
+            || (self.is_costly(idea) && self.ideas[idea].has_structure())
     }
 
     /// The idea's purpose, fit for a file name.

@@ -21,16 +21,15 @@ pub(super) fn ideas(survey: &Survey) -> Vec<Idea> {
         return ideas;
     }
     if top >= 10_000_000 {
-        ideas.push(Idea::large("against-unordered-map").slow_numbers(against_unordered_map));
+        ideas.push(Idea::large("against-unordered-map").numbers(against_unordered_map));
     }
     if top >= 100_000 {
-        ideas.push(Idea::large("against-python-dict").slow_numbers(against_python_dict));
+        ideas.push(Idea::large("against-python-dict").numbers(against_python_dict));
     }
     if top >= 10_000_000_000 {
-        ideas
-            .push(Idea::large("against-old-unordered-map").slow_numbers(against_old_unordered_map));
+        ideas.push(Idea::large("against-old-unordered-map").numbers(against_old_unordered_map));
     }
-    ideas
+    ideas.into_iter().map(Idea::with_any_answer).collect()
 }
 
 /// First come enough small keys to grow the table to some number of buckets, then its multiples.

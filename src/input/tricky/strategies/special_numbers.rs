@@ -10,6 +10,9 @@ use crate::input::tricky::survey::{Role, Survey};
 /// Some of these numbers are slow to find, so a long list repeats its first ones.
 const MOST_DIFFERENT: usize = 300;
 
+/// In a range that ends below this, random numbers are special often enough.
+const WIDE_RANGE: i128 = 1000;
+
 /// Each gives a number that is at most about `most`, which is at least 2.
 type Family = fn(&mut Scene, i128) -> i128;
 
@@ -24,6 +27,26 @@ const FAMILIES: [Family; 8] = [
     fibonacci,
 ];
 
+/// With few numbers in a test, each family needs tests of its own.
+const ONE_FAMILY: [(&str, NumberMaker); 10] = [
+    ("square", |scene, place| largest(scene, place, square)),
+    ("below-square", |scene, place| {
+        largest(scene, place, square) - 1
+    }),
+    ("prime", |scene, place| largest(scene, place, prime)),
+    ("many-divisors", many_divisors),
+    ("below-power-of-two", |scene, place| {
+        largest(scene, place, power_of_two) - 1
+    }),
+    ("perfect-power", |scene, place| largest(scene, place, power)),
+    ("semiprime", |scene, place| largest(scene, place, semiprime)),
+    ("round-number", |scene, place| near(scene, place, round)),
+    ("below-perfect-power", |scene, place| {
+        largest(scene, place, power) - 1
+    }),
+    ("fibonacci", |scene, place| largest(scene, place, fibonacci)),
+];
+
 pub(super) fn ideas(survey: &Survey) -> Vec<Idea> {
     if !survey.has_values_from(30) {
         return Vec::new();
@@ -32,32 +55,20 @@ pub(super) fn ideas(survey: &Survey) -> Vec<Idea> {
         Idea::small("special-numbers").numbers(any_special),
         Idea::small("powers-of-two").numbers(|scene, place| near(scene, place, power_of_two)),
     ];
-    // With few numbers in a test, each family needs tests of its own.
-    let has_lists = !survey.lists(Role::Value).is_empty();
-    let families: [(&str, NumberMaker); 10] = [
-        ("square", |scene, place| exactly(scene, place, square)),
-        ("below-square", |scene, place| {
-            exactly(scene, place, square) - 1
-        }),
-        ("prime", |scene, place| exactly(scene, place, prime)),
-        ("many-divisors", many_divisors),
-        ("below-power-of-two", |scene, place| {
-            exactly(scene, place, power_of_two) - 1
-        }),
-        ("perfect-power", |scene, place| exactly(scene, place, power)),
-        ("semiprime", |scene, place| exactly(scene, place, semiprime)),
-        ("round-number", |scene, place| near(scene, place, round)),
-        ("below-perfect-power", |scene, place| {
-            exactly(scene, place, power) - 1
-        }),
-        ("fibonacci", |scene, place| exactly(scene, place, fibonacci)),
-    ];
-    if has_lists {
+    if !survey.lists(Role::Value).is_empty() {
         ideas.push(Idea::large("large-special-numbers").numbers(any_special));
-        ideas.push(Idea::large("large-primes").numbers(families[2].1));
+        ideas
+            .push(Idea::large("large-primes").numbers(|scene, place| exactly(scene, place, prime)));
         ideas.push(Idea::large("large-many-divisors").numbers(many_divisors));
-    } else {
-        ideas.extend(families.map(|(label, maker)| Idea::small(label).numbers(maker)));
+        return ideas;
+    }
+    let mut wide = survey.with_role(Role::Value);
+    wide.retain(|&id| survey.hulls[id].hi >= WIDE_RANGE);
+    // The input is then likely to be about the properties of its numbers.
+    if matches!(wide.len(), 1 | 2) {
+        for (label, maker) in ONE_FAMILY {
+            ideas.push(Idea::small(label).numbers(maker).with_any_answer());
+        }
     }
     ideas
 }
@@ -69,6 +80,16 @@ pub(super) fn any_special(scene: &mut Scene, place: Place) -> i128 {
 
 fn near(scene: &mut Scene, place: Place, family: Family) -> i128 {
     exactly(scene, place, family) + scene.off_by_one()
+}
+
+/// The first wide number of an input is at the very top of its range. Cases vary instead.
+fn largest(scene: &mut Scene, place: Place, family: Family) -> i128 {
+    let is_first = scene.numbers.iter().all(|number| number.abs() < WIDE_RANGE);
+    if is_first && scene.survey.format.cases.is_none() {
+        family(scene, place.allowed.hi.max(2))
+    } else {
+        exactly(scene, place, family)
+    }
 }
 
 fn exactly(scene: &mut Scene, place: Place, family: Family) -> i128 {
