@@ -1,11 +1,12 @@
 //! Runs one step of a recipe, and validates the inputs that it gives.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use super::plan::Step;
 use super::tools::Tools;
 use super::tricky;
-use super::wanted::is_wanted;
+
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Failure;
 use crate::base::rng::Rng;
@@ -16,6 +17,12 @@ use crate::problem::RecipeKind;
 
 /// The most inputs that are tried to find one with the answer that `where` asks for.
 const TRIES: u64 = 1000;
+/// The most inputs for one random test that a validator or a repair may turn down.
+const MOST_REJECTED: u64 = 100;
+/// A random test keeps its size for this many rejections, or else all tests would end up small.
+const REJECTED_PER_SIZE: u64 = 4;
+/// How often the edge cases are drawn, if some are turned down.
+const EDGE_ROUNDS: usize = 3;
 
 /// Receives a test's name, its input, and the reference's answer if that is known already.
 type SaveTest<'a> = dyn FnMut(&str, &[u8], Option<&[u8]>) -> Result<(), Failure> + 'a;
@@ -26,6 +33,10 @@ struct InputMaker<'a> {
     rng: Rng,
     save: &'a mut SaveTest<'a>,
     has_saved: bool,
+    /// The inputs that were turned down, and those that a repair has made.
+    rejected: HashSet<blake3::Hash>,
+    repaired: HashSet<blake3::Hash>,
+    last_rejection: Option<Diagnostic>,
 }
 
 /// Draws a seed that fits the `int` of any language.
@@ -45,6 +56,9 @@ pub(super) fn make(
         rng: step.rng(),
         save,
         has_saved: false,
+        rejected: HashSet::new(),
+        repaired: HashSet::new(),
+        last_rejection: None,
     };
     match &step.recipe.kind {
         RecipeKind::Edge => maker.edge_cases()?,
@@ -55,42 +69,84 @@ pub(super) fn make(
         RecipeKind::Input { input, .. } => maker.typed_input(input)?,
         RecipeKind::Files(tests) => maker.stored_file(&tests[step.index].input)?,
     }
-    if let Some(wanted) = &step.recipe.answer
-        && !maker.has_saved
+    if maker.has_saved {
+        return Ok(());
+    }
+    Err(nothing_made(tools, step, maker.last_rejection).into())
+}
+
+fn nothing_made(tools: &Tools<'_>, step: &Step<'_>, rejection: Option<Diagnostic>) -> Diagnostic {
+    let name = &step.name;
+    let range = tools.problem.groups[step.group].answer_range.as_ref();
+    let wanted = step
+        .recipe
+        .answer
+        .as_ref()
+        .or(range.map(|range| &range.text));
+    if let Some(wanted) = wanted
+        && rejection.is_none()
     {
-        let name = &step.name;
         let message = format!("no input that was tried for {name} has the answer `{wanted}`");
         let help = format!(
             "up to {TRIES} are tried; use `where` to choose inputs for which that answer is common"
         );
-        return Err(Diagnostic::new(message).help(help).into());
+        return Diagnostic::new(message).help(help);
     }
-    Ok(())
+    let reason =
+        rejection.unwrap_or_else(|| Diagnostic::new("a validator or the repair turned each down"));
+    reason
+        .within(format!("no valid input was drawn for {name}"))
+        .help("describe more of the rules, or add `repair: FILE` to turn a drawn input into a valid one")
 }
 
 impl<'a> InputMaker<'a> {
     fn edge_cases(&mut self) -> Result<(), Failure> {
-        for (label, input) in self.format()?.edges(&mut self.rng)? {
-            self.save_generated(&format!("{}-{label}", self.step.name), &input)?;
+        let mut rejected = Vec::new();
+        for round in 0..EDGE_ROUNDS {
+            let missing = std::mem::take(&mut rejected);
+            let mut cases = self.format()?.edges(&mut self.rng)?;
+            if round > 0 {
+                cases.retain(|(label, _)| missing.contains(label));
+                rejected = missing;
+            }
+            for (label, input) in cases {
+                rejected.retain(|other| *other != label);
+                if !self.save_generated(&format!("{}-{label}", self.step.name), &input)? {
+                    rejected.push(label);
+                }
+            }
+            if rejected.is_empty() {
+                break;
+            }
+        }
+        for label in rejected {
+            let name = format!("{}-{label}", self.step.name);
+            self.tools.rejections.add_dropped_case(name);
         }
         Ok(())
     }
 
     fn exhaustive(&mut self) -> Result<(), Failure> {
         for (index, input) in self.format()?.exhaustive()?.iter().enumerate() {
-            self.save_generated(&format!("{}-{}", self.step.name, index + 1), input)?;
+            let name = format!("{}-{}", self.step.name, index + 1);
+            if !self.save_generated(&name, input)? {
+                self.tools.rejections.add_dropped_case(name);
+            }
         }
         Ok(())
     }
 
     fn random(&mut self) -> Result<(), Failure> {
         let step = self.step;
-        for attempt in 0..TRIES {
-            let scale = Scale::Mixed(step.repetition as u64 + attempt);
-            let input = self.format()?.sample(&mut self.rng, scale)?;
-            self.save_generated(&step.name, &input)?;
-            if self.has_saved {
-                break;
+        let mut unwanted = 0;
+        let mut rejected = 0;
+        while !self.has_saved && unwanted < TRIES && rejected < MOST_REJECTED {
+            let turn = step.repetition as u64 + unwanted + rejected / REJECTED_PER_SIZE;
+            let input = self.format()?.sample(&mut self.rng, Scale::Mixed(turn))?;
+            if self.save_generated(&step.name, &input)? {
+                unwanted += 1;
+            } else {
+                rejected += 1;
             }
         }
         Ok(())
@@ -134,6 +190,7 @@ impl<'a> InputMaker<'a> {
             .admit_typed(Some(step.group), input.as_bytes(), &step.name)
             .map_err(|failure| move_location_into_message(failure, &step.name))?;
         self.check_recipe_where(&bytes, &step.name)?;
+        self.tools.admit_answer(step.group, &bytes, &step.name)?;
         self.save_if_wanted(&step.name, &bytes)
     }
 
@@ -151,6 +208,7 @@ impl<'a> InputMaker<'a> {
             self.tools.run_validators(group, &bytes, &shown_name)?;
         }
         self.check_recipe_where(&bytes, &shown_name)?;
+        self.tools.admit_answer(step.group, &bytes, &shown_name)?;
         self.save_if_wanted(&step.name, &bytes)
     }
 
@@ -160,12 +218,30 @@ impl<'a> InputMaker<'a> {
             .ok_or_else(|| Diagnostic::new("the input is not described"))
     }
 
-    /// Reading back what was just written costs little, and keeps a bug in sampling out of the
-    /// data.
-    fn save_generated(&mut self, name: &str, input: &Input) -> Result<(), Failure> {
-        let bytes = self.format()?.write(input);
-        self.tools.admit(Some(self.step.group), &bytes, name)?;
-        self.save_if_wanted(name, &bytes)
+    /// Returns false if a validator or the repair turned the input down.
+    fn save_generated(&mut self, name: &str, input: &Input) -> Result<bool, Failure> {
+        let format = self.format()?;
+        let drawn = format.write(input);
+        let hash = blake3::hash(&drawn);
+        if self.rejected.contains(&hash) {
+            return Ok(false);
+        }
+        let group = self.step.group;
+        let bytes = match self.tools.admit_drawn(group, format, drawn, name)? {
+            Ok(bytes) => bytes,
+            Err(rejection) => {
+                self.tools.rejections.add(&rejection);
+                self.rejected.insert(hash);
+                self.last_rejection = Some(rejection);
+                return Ok(false);
+            }
+        };
+        // A repair may make the same input of two different ones.
+        let has_repair = self.tools.problem.groups[group].repair.is_some();
+        if !has_repair || self.repaired.insert(blake3::hash(&bytes)) {
+            self.save_if_wanted(name, &bytes)?;
+        }
+        Ok(true)
     }
 
     fn check_recipe_where(&self, bytes: &[u8], shown_name: &str) -> Result<(), Diagnostic> {
@@ -175,11 +251,11 @@ impl<'a> InputMaker<'a> {
         Ok(())
     }
 
-    /// Saves the test unless the recipe's `where` asks for another answer.
+    /// Saves the test unless a `where` asks for another answer.
     fn save_if_wanted(&mut self, name: &str, bytes: &[u8]) -> Result<(), Failure> {
-        if let Some(wanted) = &self.step.recipe.answer {
+        if self.tools.chooses_answers(self.step) {
             let answer = self.tools.answer(bytes, name)?;
-            if !answer.is_some_and(|answer| is_wanted(wanted, &answer)) {
+            if !answer.is_some_and(|answer| self.tools.wants_answer(self.step, &answer)) {
                 return Ok(());
             }
         }

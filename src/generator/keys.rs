@@ -91,6 +91,8 @@ impl<'a> GroupKeys<'a> {
         let Group {
             narrowing,
             validators: group_validators,
+            repair,
+            answer_range,
             compare: group_compare,
             // The description and the narrowing stand for it.
             format: _,
@@ -104,16 +106,24 @@ impl<'a> GroupKeys<'a> {
             rules: _,
             limits: _,
         } = group;
-        let validators: String = validators
+        let mut programs: String = validators
             .iter()
             .chain(group_validators)
             .map(|validator| validator_text(tools, validator))
             .collect();
+        let reference = reference_key(tools, answer.as_ref(), description, task);
+        if let Some(path) = repair {
+            programs += &format!("repair {}", tools.source_key(path));
+        }
+        // The range itself is a part of the narrowing.
+        if answer_range.is_some() {
+            programs += &format!("answers of {reference}");
+        }
         let compare = group_compare.as_ref().unwrap_or(compare);
         Self {
             tools,
-            domain: key::digest(&[SAMPLING_VERSION, description, narrowing, &validators]),
-            reference: reference_key(tools, answer.as_ref(), description, task),
+            domain: key::digest(&[SAMPLING_VERSION, description, narrowing, &programs]),
+            reference,
             compare: compare_text(tools, compare),
             keeps_bytes: compare.keeps_bytes(),
         }

@@ -2,6 +2,7 @@
 
 mod answers;
 mod differences;
+mod drawn;
 mod existing;
 mod inputs;
 mod keys;

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::OnceLock;
 
+use super::drawn::Rejections;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Doing, Failure};
 use crate::base::text;
@@ -20,6 +21,7 @@ pub(crate) struct Tools<'a> {
     programs: BTreeMap<&'a Path, SetterProgram>,
     /// The reference is kept apart, because the problem's extra files are compiled into it.
     pub(super) reference: Option<SetterProgram>,
+    pub(super) rejections: Rejections,
 }
 
 pub(super) struct SetterProgram {
@@ -68,6 +70,7 @@ impl<'a> Tools<'a> {
             problem,
             programs,
             reference,
+            rejections: Rejections::default(),
         })
     }
 
@@ -147,7 +150,7 @@ impl<'a> Tools<'a> {
     }
 }
 
-/// Lists the problem's validators, generators, checkers and interactor.
+/// Lists the problem's validators, repairs, generators, checkers and interactor.
 fn program_paths(problem: &Problem) -> BTreeSet<&Path> {
     let mut paths: BTreeSet<&Path> = BTreeSet::new();
     for validator in &problem.validators {
@@ -157,6 +160,7 @@ fn program_paths(problem: &Problem) -> BTreeSet<&Path> {
         for validator in &group.validators {
             paths.insert(&validator.program);
         }
+        paths.extend(group.repair.as_deref());
         for recipe in &group.recipes {
             if let RecipeKind::Program { program, .. } = &recipe.kind {
                 paths.insert(program);

@@ -44,6 +44,7 @@ struct StagedAnswer {
 impl Update<'_> {
     pub fn run(&self, steps: &[Step<'_>]) -> Result<UpdatedTests, Failure> {
         let inputs = self.stage_inputs(steps)?;
+        self.tools.report_rejections();
         check_count_and_names(&inputs)?;
         let answers = self.stage_answers(&inputs)?;
 

@@ -66,6 +66,8 @@ impl RulesKey {
             format: _,
             narrowing: _,
             validators: _,
+            repair: _,
+            answer_range: _,
             recipes: _,
             // Scores are not stored, but worked out again from the tests' results.
             needs: _,

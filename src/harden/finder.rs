@@ -286,7 +286,7 @@ impl<'a> TestFinder<'a> {
         };
         match self.oracle.judge(original, input)? {
             RunOutcome::Passed { time_used } => Ok(time_used * f64::from(CLEARLY_SLOW) <= 1.0),
-            RunOutcome::Unanswered(_) => Ok(true),
+            RunOutcome::Unanswered(_) | RunOutcome::OutOfRange => Ok(true),
             RunOutcome::Failed(example) => {
                 let verdict = example.result.verdict;
                 self.warn(

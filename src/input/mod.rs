@@ -26,6 +26,7 @@ pub(crate) use emit::schema::{input_schema, where_schema};
 pub(crate) use emit::validator;
 pub(crate) use generate::coverage::Coverage;
 pub(crate) use generate::plan::Scale;
+pub(crate) use spec::answer_range::AnswerRange;
 pub(crate) use spec::model::Format;
 pub(crate) use tricky::{Extent, Growth, Tricky};
 pub(crate) use values::cursor::Reading;

@@ -62,6 +62,8 @@ impl Problem {
 fn add_group<'a>(group: &'a Group, files: &mut Vec<&'a Path>) {
     let Group {
         validators,
+        repair,
+        answer_range: _,
         compare,
         recipes,
         name: _,
@@ -74,6 +76,7 @@ fn add_group<'a>(group: &'a Group, files: &mut Vec<&'a Path>) {
         limits: _,
     } = group;
     add_validators(validators, files);
+    files.extend(repair.as_deref());
     if let Some(compare) = compare {
         add_checker(compare, files);
     }

@@ -2,9 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use std::path::PathBuf;
+
 use super::{Compare, Limits, Recipe, Validator};
 use crate::base::score::{self, Score};
-use crate::input::Format;
+use crate::input::{AnswerRange, Format};
 
 /// The name of the group that holds the samples.
 pub(crate) const SAMPLES: &str = "sample";
@@ -25,6 +27,10 @@ pub(crate) struct Group {
     pub narrowing: String,
     /// These apply in addition to the problem's own.
     pub validators: Vec<Validator>,
+    /// The program that turns a drawn input into a valid one: the group's own, or the problem's.
+    pub repair: Option<PathBuf>,
+    /// No test may have an answer outside this.
+    pub answer_range: Option<AnswerRange>,
     pub limits: Option<Limits>,
     pub compare: Option<Compare>,
     pub recipes: Vec<Recipe>,
@@ -155,6 +161,8 @@ impl Group {
             format: None,
             narrowing: String::new(),
             validators: Vec::new(),
+            repair: None,
+            answer_range: None,
             limits: None,
             compare: None,
             recipes,

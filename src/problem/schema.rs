@@ -86,7 +86,12 @@ fn limits() -> Value {
 fn input() -> Value {
     let mut input = input::input_schema();
     input["properties"]["validator"] = validators();
+    input["properties"]["repair"] = repair();
     input
+}
+
+fn repair() -> Value {
+    text("A program that reads a drawn input and prints a valid one")
 }
 
 fn validators() -> Value {
@@ -196,6 +201,7 @@ fn group() -> Value {
         "limits": limits(),
         "compare": compare(),
         "validator": validators(),
+        "repair": repair(),
     });
     object("A group of tests", properties, &["name", "tests"])
 }

@@ -25,6 +25,10 @@ impl Listing {
         let mut weighted = Vec::new();
         let mut extent = Extent::Whole;
         for &group in groups {
+            // The repaired inputs of a listing need not be all the valid ones.
+            if tools.problem.groups[group].repair.is_some() {
+                return None;
+            }
             let format = tools.format(Some(group))?;
             let listing = format.listing()?;
             if !listing.is_whole {
@@ -53,5 +57,8 @@ impl Listing {
 }
 
 fn are_judged_alike(one: &Group, other: &Group) -> bool {
-    one.limits == other.limits && one.compare == other.compare && one.validators == other.validators
+    one.limits == other.limits
+        && one.answer_range == other.answer_range
+        && one.compare == other.compare
+        && one.validators == other.validators
 }

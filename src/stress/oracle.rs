@@ -22,6 +22,8 @@ pub(crate) enum RunOutcome {
     },
     Failed(Box<Counterexample>),
     Unanswered(Unanswered),
+    /// The answer is outside the range of the group, so the input is not valid after all.
+    OutOfRange,
 }
 
 /// Says whether an input is valid, what its answer is, and whether a program passes it.
@@ -83,6 +85,14 @@ impl<'a> Oracle<'a> {
             Ok(Err(unanswered)) => return Ok(RunOutcome::Unanswered(unanswered.clone())),
             Err(failure) => return Err(failure.clone()),
         };
+        if let Some(answer) = answer
+            && self
+                .tools
+                .check_answer(input.group, answer, "the input")
+                .is_err()
+        {
+            return Ok(RunOutcome::OutOfRange);
+        }
         let case = TestCase {
             group: input.group,
             worth: self.worths.of_group(input.group),

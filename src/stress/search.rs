@@ -217,6 +217,7 @@ impl Search {
 
     pub(super) fn apply_outcome(&mut self, outcome: RunOutcome, input_length: usize) {
         match outcome {
+            RunOutcome::OutOfRange => {}
             RunOutcome::Passed { .. } => self.runs += 1,
             RunOutcome::Failed(example) => {
                 self.runs += 1;

@@ -131,13 +131,19 @@ impl Shrinker<'_> {
         !problem.validators.is_empty() || groups.all(|group| !group.validators.is_empty())
     }
 
-    /// Keeps `input` if it is valid and fails as the first input did.
+    /// Keeps `input`, after any repair, if it is valid and fails as the first input did.
     fn keep_if_failing(&mut self, input: &[u8]) -> Result<bool, Interrupted> {
         self.check_time()?;
         if !self.tried.insert(blake3::hash(input)) {
             return Ok(false);
         }
-        let Some(example) = self.failure_on(self.best.group, input)? else {
+        let group = self.best.group;
+        let example = match self.stream.repaired(group, input)? {
+            None => self.failure_on(group, input)?,
+            Some(Ok(repaired)) => self.failure_on(group, &repaired)?,
+            Some(Err(_)) => None,
+        };
+        let Some(example) = example else {
             return Ok(false);
         };
         self.best = example;

@@ -49,6 +49,7 @@ impl StoredInput {
         let own = self.group.filter(|group| groups.contains(group));
         let candidates = own.into_iter().chain(groups.iter().rev().copied());
         if let Some(group) = oracle.first_valid_group(candidates, &bytes)? {
+            oracle.tools.admit_answer(group, &bytes, &self.name)?;
             return Ok(FreshInput::new(
                 group,
                 bytes,

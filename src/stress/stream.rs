@@ -15,7 +15,7 @@ use crate::base::error::Failure;
 use crate::base::rng::Rng;
 use crate::generator::{Tools, program_seed};
 use crate::input::{Format, Scale};
-use crate::problem::RecipeKind;
+use crate::problem::{Group, RecipeKind};
 
 /// Each tier of sizes is drawn half as often as the one before it, because large inputs cost more
 /// and mostly find the same faults. After the last tier come sizes up to the maximum.
@@ -227,8 +227,18 @@ impl<'a> InputStream<'a> {
         self.admit(input)
     }
 
-    /// Checks an input against its group's description and validators.
-    pub(super) fn admit(&self, input: Arc<FreshInput>) -> Result<InputOrReason, Failure> {
+    /// Repairs an input that was drawn from a description, and validates any input.
+    pub(super) fn admit(&self, mut input: Arc<FreshInput>) -> Result<InputOrReason, Failure> {
+        if !matches!(input.origin, InputOrigin::Generator(_))
+            && let Some(repaired) = self.repaired(input.group, &input.bytes)?
+        {
+            match repaired {
+                Ok(bytes) => {
+                    input = Arc::new(FreshInput::new(input.group, bytes, input.origin.clone()))
+                }
+                Err(reason) => return Ok(Err(reason)),
+            }
+        }
         match self
             .tools
             .admit(Some(input.group), &input.bytes, &input.origin.name())
@@ -237,6 +247,25 @@ impl<'a> InputStream<'a> {
             Err(Failure::Author(rejection)) => Ok(Err(rejection)),
             Err(failure) => Err(failure),
         }
+    }
+
+    /// Returns `None` if the group has no `repair`.
+    pub(super) fn repaired(
+        &self,
+        group: usize,
+        drawn: &[u8],
+    ) -> Result<Option<Result<Vec<u8>, Diagnostic>>, Failure> {
+        let Group {
+            repair: Some(_),
+            format: Some(format),
+            ..
+        } = &self.tools.problem.groups[group]
+        else {
+            return Ok(None);
+        };
+        self.tools
+            .repaired(group, format, drawn.to_vec(), "a drawn input")
+            .map(Some)
     }
 
     /// Returns the listed input or the edge case that has this number, if one has.

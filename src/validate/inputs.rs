@@ -42,15 +42,30 @@ pub(crate) fn check_file(
     let name = path.display().to_string();
     let Some(strictly) = mistake_in(tools.admit(group, &bytes, &name))? else {
         return Ok(FileCheck {
-            mistake: None,
+            mistake: answer_mistake(tools, group, &bytes, &name)?,
             only_layout: false,
         });
     };
-    let leniently = mistake_in(tools.admit_typed(group, &bytes, &name).map(drop))?;
+    let leniently = match tools.admit_typed(group, &bytes, &name) {
+        Ok(clean) => answer_mistake(tools, group, &clean, &name)?,
+        Err(failure) => mistake_in(Err(failure))?,
+    };
     Ok(FileCheck {
         only_layout: leniently.is_none(),
         mistake: leniently.or(Some(strictly)),
     })
+}
+
+fn answer_mistake(
+    tools: &Tools<'_>,
+    group: Option<usize>,
+    input: &[u8],
+    name: &str,
+) -> Result<Option<Diagnostic>, Failure> {
+    match group {
+        Some(group) => mistake_in(tools.admit_answer(group, input, name)),
+        None => Ok(None),
+    }
 }
 
 fn mistake_in(outcome: Result<(), Failure>) -> Result<Option<Diagnostic>, Failure> {

@@ -21,6 +21,7 @@ mod packages;
 mod puzzle;
 mod regressions;
 mod released;
+mod repairing;
 mod sandbox;
 mod scoring;
 mod service;

@@ -7,8 +7,8 @@ use crate::base::rng::Rng;
 use crate::base::{parallel, printable};
 use crate::generator::plan::Step;
 use crate::generator::tools::Tools;
-use crate::generator::wanted::is_wanted;
-use crate::input::{Extent, Format, Growth, Input, Tricky};
+
+use crate::input::{Extent, Format, Growth, Input, Reading, Tricky};
 
 /// An input of at most this many bytes is shown in full when a program fails on it.
 const LONGEST_SHOWN: usize = 300;
@@ -105,18 +105,20 @@ impl Trials<'_> {
                 (input, parent.idea, parent.seed)
             }
         };
-        let Some(input) = input else {
+        let Some(mut input) = input else {
             return Ok(None);
         };
         let label = tricky.label(idea).to_owned();
-        let bytes = self.format.write(&input);
+        let name = format!("{}-{label}", self.step.name);
+        let Some(bytes) = self.admit(&mut input, &name)? else {
+            return Ok(None);
+        };
         let answer = self
-            .admit_and_answer(&bytes, &label)
+            .tools
+            .answer(&bytes, &name)
             .map_err(|failure| with_input(failure, &bytes))?;
-        if let Some(wanted) = &self.step.recipe.answer
-            && !answer
-                .as_ref()
-                .is_some_and(|answer| is_wanted(wanted, answer))
+        if let Some(answer) = &answer
+            && !self.tools.wants_answer(self.step, answer)
         {
             return Ok(None);
         }
@@ -132,10 +134,21 @@ impl Trials<'_> {
         }))
     }
 
-    fn admit_and_answer(&self, bytes: &[u8], label: &str) -> Result<Option<Vec<u8>>, Failure> {
-        let name = format!("{}-{label}", self.step.name);
-        self.tools.admit(Some(self.step.group), bytes, &name)?;
-        self.tools.answer(bytes, &name)
+    /// Repairs `input` in place. Returns its bytes, or `None` if it is turned down.
+    fn admit(&self, input: &mut Input, name: &str) -> Result<Option<Vec<u8>>, Failure> {
+        let group = self.step.group;
+        let drawn = self.format.write(input);
+        let bytes = match self.tools.admit_drawn(group, self.format, drawn, name)? {
+            Ok(bytes) => bytes,
+            Err(rejection) => {
+                self.tools.rejections.add(&rejection);
+                return Ok(None);
+            }
+        };
+        if self.tools.problem.groups[group].repair.is_some() {
+            *input = self.format.read(&bytes, name, Reading::Strict)?;
+        }
+        Ok(Some(bytes))
     }
 }
 

@@ -3,6 +3,7 @@
 //! [`model`] is the description, made of [`kind`], [`rows`] and [`block`]. The other modules build
 //! it and draw conclusions from it.
 
+pub(crate) mod answer_range;
 pub(crate) mod block;
 pub(crate) mod derive;
 pub(crate) mod kind;

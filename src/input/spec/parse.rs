@@ -17,10 +17,10 @@ use crate::yaml::{self, Node};
 
 const MOST_VARIABLES: usize = 200;
 const DEEPEST_ROWS: usize = 4;
-const INPUT_KEYS: [&str; 5] = ["lines", "vars", "cases", "require", "validator"];
+const INPUT_KEYS: [&str; 6] = ["lines", "vars", "cases", "require", "validator", "repair"];
 const RESERVED_NAMES: [&str; 6] = ["min", "max", "and", "or", "answer", "require"];
 
-/// Reads the `input` node, and ignores its `validator` key.
+/// Reads the `input` node, and ignores its `validator` and `repair` keys.
 pub(crate) fn parse(input: &Node, solver: Arc<Solver>) -> Result<Format, Diagnostic> {
     let fields = input.fields(&INPUT_KEYS)?;
     let mut format = Format {

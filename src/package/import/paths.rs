@@ -11,11 +11,11 @@ pub(super) fn find(root: &Node) -> Vec<&Node> {
     let mut paths = Vec::new();
     add_programs_and_tests(root, &mut paths);
     if let Some(input) = root.get("input") {
-        add_validators(input, &mut paths);
+        add_input_programs(input, &mut paths);
     }
     for group in items(root, "groups") {
         add_programs_and_tests(group, &mut paths);
-        add_validators(group, &mut paths);
+        add_input_programs(group, &mut paths);
     }
     paths.extend(items(root, "extra"));
     if let Some(Shape::Map(solutions)) = root.get("solutions").map(Node::shape) {
@@ -33,7 +33,8 @@ fn add_programs_and_tests<'a>(owner: &'a Node, paths: &mut Vec<&'a Node>) {
     }
 }
 
-fn add_validators<'a>(owner: &'a Node, paths: &mut Vec<&'a Node>) {
+fn add_input_programs<'a>(owner: &'a Node, paths: &mut Vec<&'a Node>) {
+    paths.extend(owner.get("repair"));
     for validator in items(owner, "validator") {
         paths.push(validator.get("program").unwrap_or(validator));
     }

@@ -3,6 +3,7 @@
 use super::{patterns, programs, recipes, values};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::score::Score;
+use crate::input::AnswerRange;
 use crate::problem::{
     Accept, Compare, Dependency, Group, MOST_POINTS, Problem, Recipe, RecipeKind, SAMPLES,
     ScoreRules, Scoring, Worth,
@@ -11,7 +12,7 @@ use crate::yaml::{Fields, Node};
 
 const DEFAULT_POINTS: usize = 100;
 
-const GROUP_KEYS: [&str; 14] = [
+const GROUP_KEYS: [&str; 15] = [
     "name",
     "points",
     "scoring",
@@ -26,6 +27,7 @@ const GROUP_KEYS: [&str; 14] = [
     "limits",
     "compare",
     "validator",
+    "repair",
 ];
 
 pub(super) fn read(
@@ -58,6 +60,12 @@ pub(super) fn read(
             return Err(root
                 .error("the problem has no tests")
                 .help("add `tests: [edge, random: 10]`"));
+        }
+    }
+    if let Some(node) = fields.get("input").and_then(|input| input.get("repair")) {
+        let repair = programs::repair(node, problem)?;
+        for group in &mut problem.groups {
+            group.repair.get_or_insert_with(|| repair.clone());
         }
     }
     Ok(())
@@ -120,10 +128,13 @@ fn group(node: &Node, problem: &Problem, equal_share: Option<&Score>) -> Result<
         None => fields.require("points")?.parsed(points)?,
     };
     let narrowing = fields.get("where");
-    if let Some(answer) = narrowing.and_then(|narrowing| narrowing.get("answer")) {
+    let answer_node = narrowing.and_then(|narrowing| narrowing.get("answer"));
+    if let Some(answer) = answer_node
+        && problem.answer.is_none()
+    {
         return Err(answer
-            .error("a group cannot be narrowed by its answers")
-            .help("move this to a recipe's `where`"));
+            .error("a range for the answers needs a reference solution")
+            .help("add `answer: {program: FILE}`"));
     }
     let format = match narrowing {
         Some(narrowing) => recipes::narrow(problem.format.as_ref(), narrowing)?,
@@ -138,6 +149,8 @@ fn group(node: &Node, problem: &Problem, equal_share: Option<&Score>) -> Result<
         format,
         narrowing: narrowing.map(Node::canonical).unwrap_or_default(),
         validators: programs::validators(fields.get("validator"), dir)?,
+        repair: fields.optional("repair", |node| programs::repair(node, problem))?,
+        answer_range: answer_node.map(AnswerRange::parse).transpose()?,
         limits: fields.optional("limits", |node| values::limits(node, problem.limits))?,
         compare: fields.optional("compare", |node| programs::compare(node, dir))?,
         scoring: fields.optional("scoring", scoring)?.unwrap_or(Scoring::All),

@@ -1,13 +1,13 @@
 //! Reads the keys that name the setter's programs: the reference, checkers and validators.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::values;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::units;
 use crate::checker::Protocol;
 use crate::input::Format;
-use crate::problem::{Answer, CheckerProgram, Compare, Question, Scores, Validator};
+use crate::problem::{Answer, CheckerProgram, Compare, Problem, Question, Scores, Validator};
 use crate::yaml::{Node, Shape};
 
 pub(super) fn answer(
@@ -114,6 +114,15 @@ fn scores(node: &Node, protocol: Protocol) -> Result<Scores, Diagnostic> {
 fn missing_protocol(node: &Node) -> Diagnostic {
     node.error("the protocol is missing")
         .help("write `{program: FILE, protocol: testlib}`, or `kattis`")
+}
+
+pub(super) fn repair(node: &Node, problem: &Problem) -> Result<PathBuf, Diagnostic> {
+    if problem.format.is_none() {
+        return Err(node
+            .error("`repair` needs a description of the input to draw from")
+            .help("add `lines` and `vars` under `input`"));
+    }
+    values::path(node, &problem.dir)
 }
 
 pub(super) fn validators(node: Option<&Node>, dir: &Path) -> Result<Vec<Validator>, Diagnostic> {

@@ -217,6 +217,8 @@ fn pack_group(problem: &Problem, index: usize) -> PackedGroup {
         format: _,
         narrowing: _,
         validators: _,
+        repair: _,
+        answer_range: _,
         recipes: _,
     } = &problem.groups[index];
     let Limits {
