@@ -129,8 +129,9 @@ fn a_stored_share_outside_0_to_1_is_je_until_it_is_rejudged() {
     let database = rusqlite::Connection::open(folder.path("judge.db")).unwrap();
     for share in ["3/2", "-1", "1/0"] {
         assert_eq!(api.result(&id)["score"], 100);
-        let damage = "UPDATE results SET result = json_set(result, '$.tests[0].share', ?)";
-        database.execute(damage, [share]).unwrap();
+        let damage = r#"UPDATE results SET result = replace(result, '"share":"1"', ?)"#;
+        let damaged = format!(r#""share":"{share}""#);
+        database.execute(damage, [damaged]).unwrap();
         let record = api.show(&id);
         let listed = &api.get("/v1/submissions").is(200)["submissions"][0];
         for shown in [&record, &record["result"], listed] {
