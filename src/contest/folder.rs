@@ -94,6 +94,14 @@ impl ContestantFile {
         self.is_source && (name == problem || name.split_once('/') == Some((&problem, &problem)))
     }
 
+    /// The names, in lower case, of all the problems that this file could be a source or an output
+    /// for. Each is a beginning of the file's own name.
+    pub fn possible_problems(&self) -> Vec<String> {
+        let name = self.name.to_lowercase();
+        let ends = name.char_indices().map(|(end, _)| end).chain([name.len()]);
+        ends.map(|end| name[..end].to_owned()).collect()
+    }
+
     /// `PROBLEM/ANY.out`, or `PROBLEM7.out` as in Lemon.
     pub fn is_output_for(&self, problem: &str) -> bool {
         let name = self.name.to_lowercase();

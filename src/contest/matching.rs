@@ -1,6 +1,7 @@
 //! Decides which of a contestant's files is the submission to which problem. A file that does not
 //! clearly match is named in a note, and is never judged on a guess.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use super::folder::{ContestantFile, ContestantFolder, stem};
@@ -33,8 +34,23 @@ pub(super) struct Matched {
 pub(super) fn match_files(folder: &ContestantFolder, problems: &[Problem]) -> Matched {
     let mut misnamed: Vec<Vec<&ContestantFile>> = vec![Vec::new(); problems.len()];
     let mut unmatched = Vec::new();
+    let mut named: Vec<Vec<&ContestantFile>> = vec![Vec::new(); problems.len()];
+    let by_name: HashMap<_, _> = problems
+        .iter()
+        .enumerate()
+        .map(|(index, problem)| (problem.name.to_lowercase(), index))
+        .collect();
     for file in &folder.files {
-        if problems.iter().any(|problem| is_named_for(file, problem)) {
+        let mut is_named = false;
+        for name in file.possible_problems() {
+            if let Some(&index) = by_name.get(&name)
+                && is_named_for(file, &problems[index])
+            {
+                named[index].push(file);
+                is_named = true;
+            }
+        }
+        if is_named {
             continue;
         }
         match likely_problem(file, problems) {
@@ -44,9 +60,9 @@ pub(super) fn match_files(folder: &ContestantFolder, problems: &[Problem]) -> Ma
         }
     }
     let mut choices = Vec::new();
-    for (problem, misnamed) in problems.iter().zip(misnamed) {
+    for ((problem, named), misnamed) in problems.iter().zip(named).zip(misnamed) {
         let mut notes = Vec::new();
-        let choice = choose(folder, problem, &mut notes);
+        let choice = choose(folder, problem, named, &mut notes);
         notes.extend(note_on_misnamed(problem, &choice, misnamed));
         choices.push((choice, notes));
     }
@@ -69,13 +85,15 @@ fn is_named_for(file: &ContestantFile, problem: &Problem) -> bool {
     }
 }
 
-fn choose(folder: &ContestantFolder, problem: &Problem, notes: &mut Vec<String>) -> Choice {
-    let named = folder
-        .files
-        .iter()
-        .filter(|file| is_named_for(file, problem));
+/// `named` are the files that are named for `problem`.
+fn choose(
+    folder: &ContestantFolder,
+    problem: &Problem,
+    named: Vec<&ContestantFile>,
+    notes: &mut Vec<String>,
+) -> Choice {
     // A link could lead to the setter's solution, or to another contestant's.
-    let (links, files): (Vec<_>, Vec<_>) = named.partition(|file| file.is_link);
+    let (links, files): (Vec<_>, Vec<_>) = named.into_iter().partition(|file| file.is_link);
     if !links.is_empty() {
         notes.push(format!("links are not followed: {}", list(&links)));
     }

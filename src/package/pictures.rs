@@ -1,5 +1,6 @@
 //! Finds the pictures that a Markdown statement shows, so that a conversion can carry them.
 
+use std::collections::HashSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -27,8 +28,9 @@ pub(super) fn find(
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Picture>, Diagnostic> {
     let mut pictures = Vec::new();
+    let mut seen = HashSet::new();
     for (address, _) in addresses(text) {
-        if is_web_address(&address) {
+        if is_web_address(&address) || !seen.insert(address.clone()) {
             continue;
         }
         if let Some(picture) = find_one(problem, statement, &address)? {

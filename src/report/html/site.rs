@@ -13,7 +13,7 @@ use super::heat_map::HeatMap;
 use super::render_page;
 use crate::base::units::counted;
 use crate::base::verdict::Verdict;
-use crate::contest::{EntryOutcome, ProblemEntry, Row, Standings};
+use crate::contest::{EntryOutcome, ProblemEntry, Standings};
 use crate::problem::Problem;
 use crate::report::names;
 
@@ -23,6 +23,9 @@ pub(in crate::report) const PAGES: &str = "pages";
 pub(in crate::report) const HANDOUTS: &str = "handouts";
 /// A longer list of notes starts collapsed, so that the standings stay in view.
 const MAX_EXPANDED_NOTES: usize = 4;
+/// A submission's page links to those for this many problems on either side. With links to all, the
+/// reports would grow with the square of the number of problems.
+const NEIGHBOURS_LINKED: usize = 25;
 
 /// Rows and problems are given by their indices in the standings.
 #[derive(Clone, Copy)]
@@ -39,6 +42,8 @@ pub(in crate::report) struct Site<'a> {
     contestant_stems: Vec<String>,
     problem_stems: Vec<String>,
     summaries: Vec<ProblemSummary<'a>>,
+    /// One for each contestant.
+    subtitles: Vec<String>,
 }
 
 /// How the class did on one problem.
@@ -95,9 +100,16 @@ impl<'a> Site<'a> {
             problem_names.push(problem.name.as_str());
             summaries.push(ProblemSummary::new(standings, index));
         }
+        let title = &standings.title;
+        let max_score = standings.max_score();
+        let subtitles = standings
+            .rows
+            .iter()
+            .map(|row| format!("{title} · total {} / {max_score}", row.total()));
         Self {
             standings,
             reveal,
+            subtitles: subtitles.collect(),
             contestant_stems: names::file_stems(&contestants),
             problem_stems: names::file_stems(&problem_names),
             summaries,
@@ -170,7 +182,7 @@ impl<'a> Site<'a> {
                 summary: &self.summaries[problem_index],
             }),
             Page::Submission { row, problem } => render_page(&self.submission_page(row, problem)?),
-            Page::Handout(row) => render_page(&self.handout_page(&self.standings.rows[row])?),
+            Page::Handout(row) => render_page(&self.handout_page(row)?),
         }
     }
 
@@ -181,7 +193,7 @@ impl<'a> Site<'a> {
         let section = entry_section(problem, &row.entries[problem_index], "", true)?;
         Ok(CardPage {
             title: row.contestant.clone(),
-            subtitle: self.subtitle(row),
+            subtitle: self.subtitles[row_index].clone(),
             links: self.submission_links(row_index, problem_index),
             notes: Vec::new(),
             sections: vec![section],
@@ -195,8 +207,11 @@ impl<'a> Site<'a> {
             link_from_submission("index.html", "← Standings".to_owned()),
             link_from_submission(&self.problem_url(&problem), everyone),
         ];
-        for (other, entry) in self.standings.rows[row].entries.iter().enumerate() {
-            if other != problem && entry.result().is_some() {
+        let entries = &self.standings.rows[row].entries;
+        let first = problem.saturating_sub(NEIGHBOURS_LINKED);
+        let end = entries.len().min(problem + NEIGHBOURS_LINKED + 1);
+        for other in first..end {
+            if other != problem && entries[other].result().is_some() {
                 let text = format!("Their {}", problems[other].name);
                 links.push(link_from_submission(
                     &self.submission_url(&row, &other),
@@ -207,14 +222,15 @@ impl<'a> Site<'a> {
         links
     }
 
-    fn handout_page(&self, row: &Row) -> io::Result<CardPage> {
+    fn handout_page(&self, row_index: usize) -> io::Result<CardPage> {
+        let row = &self.standings.rows[row_index];
         let mut sections = Vec::new();
         for (index, problem) in self.standings.problems.iter().enumerate() {
             let entry = &row.entries[index];
             let id_prefix = format!("p{index}");
             sections.push(entry_section(problem, entry, &id_prefix, self.reveal)?);
         }
-        let mut subtitle = self.subtitle(row);
+        let mut subtitle = self.subtitles[row_index].clone();
         if !self.reveal {
             subtitle += " · the data of secret tests is left out";
         }
@@ -225,12 +241,6 @@ impl<'a> Site<'a> {
             notes: row.notes.clone(),
             sections,
         })
-    }
-
-    fn subtitle(&self, row: &Row) -> String {
-        let title = &self.standings.title;
-        let max_score = self.standings.max_score();
-        format!("{title} · total {} / {max_score}", row.total())
     }
 }
 
