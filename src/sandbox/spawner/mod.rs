@@ -23,12 +23,14 @@ mod scratch;
 mod syscalls;
 mod usage;
 
-use std::fs::{File, Permissions};
+use std::fs::{DirBuilder, File};
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::DirBuilderExt;
 use std::path::Path;
 use std::process::ExitCode;
+
+use tempfile::TempDir;
 
 use self::environment::Environment;
 use self::error::NamedStep;
@@ -37,9 +39,12 @@ pub(crate) use self::landlock::version as landlock_version;
 use self::launch::{Launched, Launcher};
 use super::channel::Channel;
 use super::protocol::{Job, Report, Request, Settings};
+use crate::fs::temporary;
 
 /// The `argv[0]` that makes `judge` a spawner.
 pub(super) const SPAWNER_NAME: &str = "judge-spawner";
+/// The part of the spawner's folder that programs work in.
+const HOME: &str = "home";
 
 /// If this process is a spawner, does its work and returns its exit code.
 pub(crate) fn spawner_main() -> Option<ExitCode> {
@@ -63,20 +68,25 @@ fn set_up_and_serve(channel: &mut Channel) -> io::Result<()> {
     let (Request::SetUp(settings), _) = channel.receive()? else {
         return Err(io::ErrorKind::InvalidInput.into());
     };
-    let home = tempfile::Builder::new()
-        .prefix("judge-")
-        .permissions(Permissions::from_mode(0o700))
-        .tempdir_in(&settings.temporary)
-        .step(format_args!(
-            "make a folder in {} (set TMPDIR to use another folder)",
-            settings.temporary.display()
-        ))?;
+    let (folder, _lock) = make_folder(&settings.temporary).step(format_args!(
+        "make a folder in {} (set TMPDIR to use another folder)",
+        settings.temporary.display()
+    ))?;
     let Some(child) = process::fork_into(settings.tier)? else {
-        return serve(channel, &settings, &home.keep());
+        return serve(channel, &settings, &folder.keep().join(HOME));
     };
     process::wait_and_kill_orphans(child);
     channel.hang_up();
-    scratch::remove(&home.keep())
+    scratch::remove(&folder.keep())
+}
+
+/// The lock lets a later run remove the folder if both processes are killed.
+fn make_folder(parent: &Path) -> io::Result<(TempDir, File)> {
+    let (folder, lock) = temporary::locked_folder_in(parent)?;
+    DirBuilder::new()
+        .mode(0o700)
+        .create(folder.path().join(HOME))?;
+    Ok((folder, lock))
 }
 
 fn serve(channel: &mut Channel, settings: &Settings, home: &Path) -> io::Result<()> {
