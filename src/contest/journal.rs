@@ -1,7 +1,7 @@
 //! Stores each result as a line as soon as it arrives, so an interruption loses only the tests
 //! that were running.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs::{File, TryLockError};
 use std::io::{self, BufRead, BufReader, Write};
 use std::os::unix::fs::FileExt;
@@ -12,6 +12,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Doing, Error, Failure};
+use crate::base::score::Score;
+use crate::base::units;
 use crate::cache::key;
 use crate::fs::atomic;
 use crate::grader::TestResult;
@@ -32,9 +34,12 @@ pub(crate) struct ResultStore {
 /// One problem's results. Submissions and tests are stored by keys made from their content.
 pub(super) struct Journal {
     path: PathBuf,
-    file: Mutex<File>,
+    /// The file is opened for each record, since there may be more problems than open files.
+    appending: Mutex<()>,
     /// What the file held when it was opened, by the key of the submission.
     stored: HashMap<String, StoredResults>,
+    /// How many of the results that apply were damaged, and so were not read.
+    damaged: usize,
 }
 
 #[derive(Default)]
@@ -155,6 +160,7 @@ fn line(record: &Record) -> Vec<u8> {
 impl Journal {
     fn open(path: &Path, applies: impl Fn(&Record) -> bool) -> io::Result<Self> {
         let mut stored: HashMap<String, StoredResults> = HashMap::new();
+        let mut damaged = HashSet::new();
         for record in read_and_compact(path, applies)? {
             match record {
                 Record::Build {
@@ -168,18 +174,36 @@ impl Journal {
                     test,
                     result,
                 } => {
+                    let key = (submission.clone(), test.clone());
+                    if !(Score::zero()..=Score::one()).contains(&result.share) {
+                        damaged.insert(key);
+                        continue;
+                    }
+                    damaged.remove(&key);
                     let results = stored.entry(submission).or_default();
                     results.tests.insert(test, result);
                 }
             }
         }
-        let mut file = open_to_append(path)?;
-        end_last_line(&mut file)?;
+        end_last_line(&mut open_to_append(path)?)?;
         Ok(Self {
             path: path.to_owned(),
-            file: Mutex::new(file),
+            appending: Mutex::default(),
             stored,
+            damaged: damaged.len(),
         })
+    }
+
+    /// A warning, if the file has damaged results that were not replaced yet.
+    pub fn damage(&self) -> Option<String> {
+        if self.damaged == 0 {
+            return None;
+        }
+        Some(format!(
+            "{} has {} with a share outside 0 to 1; those tests are run again",
+            self.path.display(),
+            units::counted(self.damaged, "damaged result")
+        ))
     }
 
     pub fn stored(&self, submission: &str) -> Option<&StoredResults> {
@@ -188,8 +212,12 @@ impl Journal {
 
     pub fn append(&self, record: &Record) -> Result<(), Error> {
         let line = line(record);
-        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
-        file.write_all(&line)
+        let _alone = self
+            .appending
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        open_to_append(&self.path)
+            .and_then(|mut file| file.write_all(&line))
             .doing(|| format!("store a result in {}", self.path.display()))
     }
 }

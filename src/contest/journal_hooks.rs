@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use super::journal::{BuildOutcome, Journal, Record, StoredResults};
+use super::watch::Watched;
 use crate::base::error::Error;
 use crate::base::verdict::Verdict;
 use crate::grader::{Grader, GradingHooks, Options, Submission, SubmissionResult, TestResult};
@@ -14,6 +15,7 @@ pub(super) struct JournalHooks<'a> {
     /// The key of each test.
     tests: &'a [String],
     stored: Option<&'a StoredResults>,
+    watched: Watched<'a>,
     /// Shared by the whole class, so that all judging stops when a result cannot be stored.
     failed_write: &'a OnceLock<Error>,
 }
@@ -23,6 +25,7 @@ impl<'a> JournalHooks<'a> {
         journal: &'a Journal,
         submission: &'a str,
         tests: &'a [String],
+        watched: Watched<'a>,
         failed_write: &'a OnceLock<Error>,
     ) -> Self {
         Self {
@@ -30,6 +33,7 @@ impl<'a> JournalHooks<'a> {
             submission,
             tests,
             stored: journal.stored(submission),
+            watched,
             failed_write,
         }
     }
@@ -93,8 +97,11 @@ impl<'a> JournalHooks<'a> {
     }
 
     fn store(&self, record: &Record) {
-        if let Err(error) = self.journal.append(record) {
+        if let Err(error) = self.watched.check() {
             self.failed_write.get_or_init(|| error);
+        } else if let Err(error) = self.journal.append(record) {
+            let message = format!("{error}; fix that, and run the same command to continue");
+            self.failed_write.get_or_init(|| Error::new(message));
         }
     }
 }

@@ -7,16 +7,20 @@ use super::hand_in::HandIn;
 use super::journal::{Journal, Record, ResultStore};
 use super::journal_hooks::JournalHooks;
 use super::keys;
+use super::watch::Watched;
 use crate::base::error::{Error, Failure};
 use crate::base::progress::Event;
 use crate::base::units;
 use crate::context::Context;
+use crate::fs::fingerprint::Fingerprint;
 use crate::grader::{self, Grader, Job, Options, Submission, SubmissionResult};
 
 pub(super) struct Judging<'a> {
     pub context: &'a Context,
     /// One for each problem.
     pub graders: &'a [Grader<'a>],
+    /// The state of each problem's programs before they were read.
+    pub programs: &'a [Fingerprint],
     pub store: &'a ResultStore,
     pub all: bool,
     pub rejudge: bool,
@@ -61,7 +65,11 @@ impl Judging<'_> {
             .collect::<Result<_, _>>()?;
         let mut journals = Vec::new();
         for (problem, keys) in test_keys.iter().enumerate() {
-            journals.push(self.open_journal(problem, keys, &distinct)?);
+            let journal = self.open_journal(problem, keys, &distinct)?;
+            if let Some(warning) = journal.damage() {
+                self.context.progress.send(Event::Warning(&warning));
+            }
+            journals.push(journal);
         }
 
         let failed_write = OnceLock::new();
@@ -69,7 +77,9 @@ impl Judging<'_> {
         let mut pending = Vec::new();
         for (id, submission) in &distinct.submissions {
             let journal = &journals[id.problem];
-            let hooks = JournalHooks::new(journal, &id.key, &test_keys[id.problem], &failed_write);
+            let watched = Watched::new(&self.programs[id.problem], submission, &id.key)?;
+            let tests = &test_keys[id.problem];
+            let hooks = JournalHooks::new(journal, &id.key, tests, watched, &failed_write);
             if let Some(result) = hooks.replay(&self.graders[id.problem], submission, self.all) {
                 by_id.insert(id.clone(), result);
             } else {
@@ -83,8 +93,7 @@ impl Judging<'_> {
 
         let new_results = self.judge(&pending);
         if let Some(error) = failed_write.get() {
-            let message = format!("{error}; fix that, and run the same command to continue");
-            return Err(Error::new(message).into());
+            return Err(error.clone().into());
         }
         let mut judged_now = 0;
         for (Pending { id, hooks, .. }, result) in pending.iter().zip(new_results) {

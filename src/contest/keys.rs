@@ -100,7 +100,7 @@ impl KeyText for EnvironmentKey<'_> {
     }
 }
 
-fn of_outputs(folder: &Path) -> Result<String, Diagnostic> {
+pub(super) fn of_outputs(folder: &Path) -> Result<String, Diagnostic> {
     let mut parts = Vec::new();
     for entry in walkdir::WalkDir::new(folder).sort_by_file_name() {
         let entry = entry.map_err(|error| Diagnostic::io("read", folder, &error.into()))?;
@@ -123,7 +123,7 @@ pub(super) fn of_tests(grader: &Grader<'_>) -> Result<Vec<String>, Error> {
         .map(|group| grader.rules_key(group))
         .collect();
     parallel::try_map(grader.tests, grader.context.jobs, |test| {
-        Ok(TestKey::new(test, &group_rules)?.digest())
+        test.while_unchanged(|| Ok(TestKey::new(test, &group_rules)?.digest()))
     })
 }
 
@@ -136,6 +136,8 @@ impl<'a> TestKey<'a> {
             answer,
             // This follows from the kind of problem, and only has line ends and a BOM ignored.
             as_saved: _,
+            // This only notices a change of the files, which are hashed.
+            version: _,
         } = test;
         Ok(Self {
             rules: &group_rules[*group],

@@ -11,6 +11,7 @@ mod matching;
 mod roster;
 mod search;
 mod standings;
+mod watch;
 
 pub(crate) use journal::ResultStore;
 pub(crate) use roster::Roster;
@@ -41,6 +42,7 @@ pub(crate) struct Contest<'a> {
 
 impl<'a> Contest<'a> {
     pub fn grade(self, context: &Context) -> Result<Standings<'a>, Failure> {
+        let programs: Vec<_> = self.problems.iter().map(watch::problem_programs).collect();
         let mut graders = Vec::new();
         let mut submission_keys = Vec::new();
         for (problem, tests) in self.problems.iter().zip(self.tests) {
@@ -53,6 +55,7 @@ impl<'a> Contest<'a> {
         let judging = Judging {
             context,
             graders: &graders,
+            programs: &programs,
             store: self.store,
             all: self.all,
             rejudge: self.rejudge,

@@ -22,8 +22,9 @@ pub(crate) use tools::Tools;
 use crate::base::error::{Doing, Failure};
 use crate::base::progress::Event;
 use crate::context::Context;
+use crate::fs::temporary::TemporaryFolder;
 use crate::problem::{Origin, Problem, RecipeKind};
-use crate::testdata::{Lock, Manifest, Test};
+use crate::testdata::{Lock, Manifest, Test, TestVersion};
 use existing::{ExistingData, GroupedEntry};
 use update::Update;
 
@@ -104,10 +105,17 @@ pub(crate) fn generate(
 
     // Fresh data needs no lock and no write, so grading works in a read-only workspace.
     let old_manifest = Manifest::read(dir)?;
+    let old_entries = old_manifest.iter().flat_map(|manifest| &manifest.tests);
+    let versions: Vec<_> = old_entries
+        .map(|entry| entry.version(dir).stamped())
+        .collect();
     let existing = ExistingData::scan(context, dir, old_manifest.as_ref());
     if let Some(entries) = existing.all_fresh(&steps) {
-        let fresh = Generated::new(problem, dir, seed, entries, 0);
+        let mut fresh = Generated::new(problem, dir, seed, entries, 0);
         if fresh.manifest == old_manifest {
+            for (test, version) in fresh.tests.iter_mut().zip(versions) {
+                test.version = version;
+            }
             return Ok(fresh);
         }
     }
@@ -145,8 +153,8 @@ pub(crate) fn afresh(
     context: &Context,
     problem: &Problem,
     seed: u64,
-) -> Result<(tempfile::TempDir, Generated), Failure> {
-    let scratch = tempfile::tempdir().doing(|| "make a scratch folder")?;
+) -> Result<(TemporaryFolder, Generated), Failure> {
+    let scratch = TemporaryFolder::new().doing(|| "make a scratch folder")?;
     let generated = generate(context, problem, &scratch.path().join("data"), seed)?;
     Ok((scratch, generated))
 }
@@ -184,6 +192,7 @@ impl Generated {
                 input: dir.join(entry.input_file()),
                 answer: Some(dir.join(entry.answer_file())),
                 as_saved: false,
+                version: entry.version(dir),
             });
             manifest_entries.push(entry);
         }
@@ -209,6 +218,7 @@ fn package_tests(problem: &Problem) -> Vec<Test> {
                 input: test.input.clone(),
                 answer: test.answer.clone(),
                 as_saved: true,
+                version: TestVersion::of_files(test.answer.iter().chain([&test.input]).cloned()),
             }));
         }
     }

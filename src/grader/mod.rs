@@ -84,7 +84,7 @@ impl<'a> Grader<'a> {
     /// Judges the test at `index`. `submission` is the name that the log shows.
     pub fn run_test(&self, submission: &str, prepared: &Prepared, index: usize) -> TestResult {
         let test = &self.tests[index];
-        let result = match self.try_test(prepared, test) {
+        let result = match test.while_unchanged(|| self.try_test(prepared, test)) {
             Ok(result) => result,
             Err(error) => TestResult::new(Verdict::Je, error.to_string()),
         };

@@ -4,6 +4,7 @@ use std::path::{Component, Path};
 
 use serde::{Deserialize, Serialize};
 
+use super::TestVersion;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::{text, units};
 
@@ -128,6 +129,10 @@ impl ManifestEntry {
             (self.input_file(), &self.input),
             (self.answer_file(), &self.answer),
         ]
+    }
+
+    pub fn version(&self, dir: &Path) -> TestVersion {
+        TestVersion::of_hashes(self.files().map(|(file, hash)| (dir.join(file), hash)))
     }
 
     pub fn state(&self, dir: &Path) -> TestState {

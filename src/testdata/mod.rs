@@ -2,6 +2,7 @@
 
 mod manifest;
 mod staging;
+mod version;
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use manifest::{FileState, Manifest, ManifestEntry, TestState};
 pub(crate) use staging::{Lock, Staging};
+pub(crate) use version::{Snapshot, TestVersion};
 
 use crate::base::error::{Doing, Error};
 use crate::fs::normalised;
@@ -25,6 +27,7 @@ pub(crate) struct Test {
     pub answer: Option<PathBuf>,
     /// The files are as someone saved them, so they may have CRLF or a BOM.
     pub as_saved: bool,
+    pub version: TestVersion,
 }
 
 impl Test {

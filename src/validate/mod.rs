@@ -21,6 +21,7 @@ use crate::context::Context;
 use crate::generator::Tools;
 use crate::grader::Grader;
 use crate::problem::Problem;
+use crate::testdata::{Snapshot, Test};
 
 #[derive(Default, Serialize)]
 pub(crate) struct Audit {
@@ -111,17 +112,31 @@ fn run_checks(
     let data = provenance::load_data(context, stored, audit)?;
     let tests = &data.generated.tests;
     audit.tests = tests.len();
-    inputs::check_tests(&tools, tests, audit)?;
-    histogram::of_answers(stored, tests, audit)?;
+    let snapshot = Snapshot::take(tests)?;
+    let checked = check_tests(&tools, graded, tests, audit)
+        .and_then(|()| provenance::check_reproducible(&tools, &data, audit));
+    // No finding can be trusted if the tests changed in the meantime.
+    snapshot.check()?;
+    checked
+}
 
-    let grader = Grader::new(context, graded, tests);
+fn check_tests(
+    tools: &Tools<'_>,
+    graded: &Problem,
+    tests: &[Test],
+    audit: &mut Audit,
+) -> Result<(), Failure> {
+    inputs::check_tests(tools, tests, audit)?;
+    histogram::of_answers(tools.problem, tests, audit)?;
+
+    let grader = Grader::new(tools.context, graded, tests);
     match grader.fault() {
         Some(fault) => audit.add(Level::Error, fault),
         None => checker::probe(&grader, audit)?,
     }
     solutions::check(&grader, audit)?;
     timing::suggest(&grader, audit);
-    provenance::check_reproducible(&tools, &data, audit)
+    Ok(())
 }
 
 /// Lists the first few of `names`, and says how many more there are.

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use super::{Audit, Level, first_few};
 use crate::base::error::Failure;
 use crate::context::Context;
+use crate::fs::temporary::TemporaryFolder;
 use crate::generator::{self, Generated, Tools};
 use crate::problem::{Compare, Origin, Problem, RecipeKind};
 use crate::testdata::{FileState, Manifest, ManifestEntry};
@@ -20,7 +21,7 @@ pub(super) struct AuditedData {
     /// The manifest as it was before anything was generated.
     stored_manifest: Option<Manifest>,
     ready_at: Instant,
-    _scratch: Option<tempfile::TempDir>,
+    _scratch: Option<TemporaryFolder>,
 }
 
 /// Edited data is reported and left as it is. The checks then run on a fresh copy.

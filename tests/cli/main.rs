@@ -5,6 +5,7 @@ mod harness;
 mod hints;
 
 mod bundled;
+mod changing;
 mod checkers;
 mod commands;
 mod contest;

@@ -116,6 +116,8 @@ impl Packer {
             input,
             answer,
             as_saved,
+            // The catalog watches all of a problem's files while they are packed.
+            version: _,
         } = test;
         let input = self.add_test_file(input)?;
         let answer = match answer {

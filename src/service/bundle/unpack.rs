@@ -16,7 +16,7 @@ use crate::config::DefaultLimits;
 use crate::problem::{CheckerProgram, Compare, Files, Group, IncludedFile, Limits, Problem, Task};
 use crate::program::Source;
 use crate::service::version::ProblemVersion;
-use crate::testdata::{self, Test};
+use crate::testdata::{self, Test, TestVersion};
 
 /// The one field that the manifests of all releases have.
 #[derive(Deserialize)]
@@ -170,6 +170,8 @@ impl VerifiedFiles<'_> {
             input: self.path(&input)?,
             answer: answer.map(|name| self.path(&name)).transpose()?,
             as_saved,
+            // The worker watches the whole of the unpacked folder.
+            version: TestVersion::default(),
         })
     }
 }

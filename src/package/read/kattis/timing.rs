@@ -222,6 +222,7 @@ fn input_hash(test: &Test) -> String {
         group: _,
         answer: _,
         as_saved: _,
+        version: _,
     } = test;
     testdata::hash_file(input).unwrap_or_default()
 }
