@@ -11,6 +11,7 @@ use toml::Spanned;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::units::{self, GIB, MIB};
 use crate::base::{natural, text};
+use crate::fs::archive_name;
 use crate::program::LanguageOverride;
 use crate::sandbox::Isolation;
 
@@ -213,7 +214,7 @@ impl Config {
         for entry in entries.flatten() {
             if let Ok(name) = entry.file_name().into_string()
                 && !name.starts_with(['.', '_'])
-                && is_folder_or_zip(&entry.path())
+                && is_folder_or_archive(&entry.path())
             {
                 names.push(name);
             }
@@ -252,9 +253,8 @@ fn path_variable(name: &str) -> Option<PathBuf> {
     Some(PathBuf::from(value))
 }
 
-fn is_folder_or_zip(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    path.is_dir() || extension.eq_ignore_ascii_case("zip")
+fn is_folder_or_archive(path: &Path) -> bool {
+    path.is_dir() || archive_name::has_ending(path)
 }
 
 fn locate(mistake: Diagnostic, file: &str, text: &str, span: Range<usize>) -> Diagnostic {

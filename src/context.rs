@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Error, Failure};
 use crate::base::progress::{Event, Progress};
+use crate::base::shown_paths::ShownPaths;
 use crate::base::units::GIB;
 use crate::cache::Area;
 use crate::config::{self, Config};
@@ -30,6 +31,7 @@ pub(crate) struct Context {
     pub languages: Languages,
     pub solver: Arc<Solver>,
     pub progress: Arc<dyn Progress + Send>,
+    pub shown_paths: Arc<ShownPaths>,
     /// The paths that are hidden from the sandbox, in addition to the workspace.
     hidden: Vec<PathBuf>,
     runner: OnceLock<Runner>,
@@ -72,6 +74,7 @@ impl Context {
             languages: Languages::new(&config.languages)?,
             solver: Arc::new(solver),
             progress,
+            shown_paths: Arc::default(),
             hidden,
             runner: OnceLock::new(),
             failed_start: Mutex::default(),
@@ -182,10 +185,12 @@ impl Context {
     /// Reads one of the setter's programs, with the headers that it includes.
     pub fn setter_source(&self, path: &Path) -> Result<Source, Diagnostic> {
         Source::trusted(path, &self.config.folders.include)
+            .map_err(|mistake| self.shown_paths.in_mistake(mistake))
     }
 
     /// Builds a program that the problem cannot do without.
     pub fn build_setter(&self, path: &Path, source: &Source) -> Result<Program, Failure> {
+        let path = &PathBuf::from(self.shown_paths.in_text(&path.to_string_lossy()));
         let runner = self.runner()?;
         if let Some(note) = program::encoding_note(source, runner.language_of(source)?) {
             self.progress.send(Event::Warning(&note));

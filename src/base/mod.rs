@@ -8,6 +8,7 @@ pub(crate) mod printable;
 pub(crate) mod progress;
 pub(crate) mod rng;
 pub(crate) mod score;
+pub(crate) mod shown_paths;
 pub(crate) mod text;
 pub(crate) mod units;
 pub(crate) mod verdict;

@@ -99,7 +99,10 @@ impl Shell {
         for problem in problems {
             hidden.extend(package::secret_paths(&config, problem));
         }
-        Context::new(config, hidden, self.terminal.clone())
+        let mut context = Context::new(config, hidden, self.terminal.clone())?;
+        // The last error is printed after the context is gone.
+        context.shown_paths = self.terminal.shown_paths.clone();
+        Ok(context)
     }
 
     pub fn is_json(&self) -> bool {
@@ -109,6 +112,7 @@ impl Shell {
     /// Prints lines of text, which may be styled. Under `--json` they are left out.
     pub fn say(&self, lines: impl Display) {
         if !self.global.json {
+            let lines = self.terminal.shown_paths.in_text(&lines.to_string());
             self.write_stdout(|| writeln!(anstream::stdout().lock(), "{lines}"));
         }
     }
@@ -152,7 +156,7 @@ impl Shell {
         let failure = match (outcome, self.write_error.get()) {
             (Ok(status), None) => return ExitCode::from(status as u8),
             (Ok(_), Some(error)) => Error::new(format!("cannot write to stdout: {error}")).into(),
-            (Err(failure), _) => failure,
+            (Err(failure), _) => self.terminal.shown_paths.in_failure(failure),
         };
         self.terminal.error(&failure);
         self.json(ErrorDocument {

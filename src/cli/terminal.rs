@@ -1,7 +1,7 @@
 //! Stderr: progress bars, warnings and errors.
 
 use std::io::Write;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
@@ -12,6 +12,7 @@ use crate::base::diagnostic::{Diagnostic, Location};
 use crate::base::error::Failure;
 use crate::base::printable;
 use crate::base::progress::{Event, Progress};
+use crate::base::shown_paths::ShownPaths;
 
 const COUNTED: &str = "{prefix} [{bar:30}] {human_pos}/{human_len}, {eta} left";
 const UNCOUNTED: &str = "{prefix} {spinner} {human_pos} in {elapsed}";
@@ -22,6 +23,7 @@ const SIDE_TASK: &str = "{prefix} [{bar:30}] {percent}%";
 pub(super) struct Terminal {
     screen: MultiProgress,
     bars: Mutex<Bars>,
+    pub shown_paths: Arc<ShownPaths>,
 }
 
 #[derive(Default)]
@@ -42,6 +44,7 @@ impl Terminal {
     }
 
     pub fn warn(&self, warning: &str) {
+        let warning = self.shown_paths.in_text(warning);
         self.note(format_args!(
             "{}: {}",
             paint(style::WARNING, "warning"),

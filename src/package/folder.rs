@@ -133,3 +133,13 @@ pub(super) fn resolve_dots(path: &Path) -> Option<PathBuf> {
     }
     Some(resolved)
 }
+
+/// The folder that holds the folder `dir`, written as simply as `dir` allows.
+pub(super) fn parent(dir: &Path) -> PathBuf {
+    let ends_in_name = matches!(dir.components().next_back(), Some(Component::Normal(_)));
+    match dir.parent() {
+        Some(parent) if ends_in_name && parent.as_os_str().is_empty() => PathBuf::from("."),
+        Some(parent) if ends_in_name => parent.to_owned(),
+        _ => dir.join(".."),
+    }
+}

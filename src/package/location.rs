@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use super::read::format::{self, PackageFormat};
 use super::read::{hydro, lemon, luogu, polygon};
 use super::{archive, folder};
 use crate::base::diagnostic::Diagnostic;
 use crate::config::Config;
-use crate::problem;
+use crate::problem::{self, TaskOverrides};
 
 /// The path of one of these files stands for the folder that holds it.
 const SETTINGS_FILES: [&str; 4] = [
@@ -23,7 +24,7 @@ pub(super) struct ProblemLocation {
     pub task: Option<String>,
 }
 
-/// What to hide from sandboxed programs for the problem that `argument` names. A zip is unpacked in
+/// What to hide from sandboxed programs for the problem that `argument` names. An archive is unpacked in
 /// the temporary folder, which is always hidden. An argument that names nothing is reported later,
 /// when the problem is opened.
 pub(crate) fn secret_paths(config: &Config, argument: &Path) -> Vec<PathBuf> {
@@ -31,9 +32,22 @@ pub(crate) fn secret_paths(config: &Config, argument: &Path) -> Vec<PathBuf> {
         return Vec::new();
     };
     let lemon_data = lemon::data_folder(&path);
+    let kattis_package = kattis_package_around(&path);
     let mut paths = vec![path];
     paths.extend(lemon_data);
+    paths.extend(kattis_package);
     paths
+}
+
+/// The Kattis package whose folder `data` is at `path`, if it is that.
+pub(super) fn kattis_package_around(path: &Path) -> Option<PathBuf> {
+    let is_data = path.is_dir() && path.canonicalize().ok()?.ends_with("data");
+    let package = folder::parent(path);
+    if !is_data || !package.join(problem::FILE_NAME).is_file() {
+        return None;
+    }
+    let format = format::detect(&package, &TaskOverrides::default()).ok()?;
+    matches!(format, PackageFormat::Kattis).then_some(package)
 }
 
 pub(super) fn locate(config: &Config, argument: &Path) -> Result<ProblemLocation, Diagnostic> {
@@ -58,7 +72,7 @@ pub(super) fn locate(config: &Config, argument: &Path) -> Result<ProblemLocation
         };
         return Ok(ProblemLocation { path, task: None });
     }
-    if archive::is_zip(&parent) || lemon::contest_file(&parent)?.is_some() {
+    if archive::is_archive(&parent) || lemon::contest_file(&parent)?.is_some() {
         return Ok(ProblemLocation {
             path: parent,
             task: Some(name),

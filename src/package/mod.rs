@@ -13,9 +13,9 @@ mod read;
 mod sources;
 mod standalone;
 mod statement;
+mod unused;
 
 pub(crate) use import::import;
 pub(crate) use location::secret_paths;
 pub(crate) use names::submission_file;
-pub(crate) use opening::{open, open_for};
-pub(crate) use read::lemon;
+pub(crate) use opening::{lemon_contest, open, open_for};

@@ -1,19 +1,20 @@
-//! Unpacks a problem if it is a zip, and loads it with the reader of its format.
+//! Unpacks a problem if it is an archive, and loads it with the reader of its format.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use tempfile::TempDir;
-
 use super::read::format::{self, PackageFormat};
 use super::read::{hydro, kattis, lemon, luogu, plain, polygon, runnable};
+use super::unused::{self, Scope};
 use super::{archive, folder, location};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Failure;
 use crate::base::progress::Event;
 use crate::cache::{Area, key};
 use crate::context::Context;
+use crate::fs::archive_name;
 use crate::problem::{self, Origin, Problem, TaskOverrides};
+use tempfile::TempDir;
 
 /// `argument` is a name in the workspace or a path. A name wins, so write `./NAME` for a folder of
 /// the same name. `CONTEST/TASK` is a task of a Lemon contest.
@@ -29,8 +30,40 @@ pub(crate) fn open_for(
     overrides: &TaskOverrides,
 ) -> Result<Problem, Failure> {
     let location = location::locate(&context.config, argument)?;
-    let opened = OpenedPath::new(&location.path, overrides)?;
-    opened.problem(context, location.task.as_deref())
+    let problem = match location::kattis_package_around(&location.path) {
+        Some(package) => load_around_data(context, &package, &location.path, overrides)?,
+        None => OpenedPath::new(context, &location.path, overrides)?
+            .problem(location.task.as_deref())?,
+    };
+    show_warnings(context, &problem);
+    Ok(problem)
+}
+
+/// The folder `data` is judged by the settings of its `package`, unless that cannot be read.
+fn load_around_data(
+    context: &Context,
+    package: &Path,
+    data: &Path,
+    overrides: &TaskOverrides,
+) -> Result<Problem, Failure> {
+    let whole = OpenedPath::new(context, package, overrides)?.problem(None);
+    let (mut problem, outcome) = match whole {
+        Ok(problem) => (problem, "which is read instead".to_owned()),
+        Err(Failure::Author(mistake)) => {
+            let problem = OpenedPath::new(context, data, overrides)?.problem(None)?;
+            (problem, format!("which cannot be read: {mistake}"))
+        }
+        Err(failure) => return Err(failure),
+    };
+    let warning = format!(
+        "{} holds the tests of the Kattis package {}, {outcome}",
+        data.display(),
+        package.display()
+    );
+    problem
+        .warnings
+        .insert(0, context.shown_paths.in_text(&warning));
+    Ok(problem)
 }
 
 /// As [`open_for`], but a Lemon contest gives all its tasks.
@@ -39,28 +72,72 @@ pub(super) fn open_all(
     path: &Path,
     overrides: &TaskOverrides,
 ) -> Result<Vec<Problem>, Failure> {
-    if !is_folder_or_contest(path) && !archive::is_zip(path) {
+    let is_kattis_data = location::kattis_package_around(path).is_some();
+    if is_kattis_data || (!is_folder_or_contest(path) && !archive::is_archive(path)) {
         return Ok(vec![open_for(context, path, overrides)?]);
     }
-    let opened = OpenedPath::new(path, overrides)?;
-    let contest = lemon::contest(context, &opened.dir)
-        .map_err(|mistake| opened.failure_with_given_path(mistake.into()))?;
-    let Some(contest) = contest else {
-        return Ok(vec![opened.problem(context, None)?]);
+    let opened = OpenedPath::new(context, path, overrides)?;
+    let problems = match lemon_contest(context, &opened.dir, overrides)? {
+        Some(mut contest) => {
+            for problem in &mut contest.problems {
+                opened.finish(problem);
+            }
+            contest.problems
+        }
+        None => vec![opened.problem(None)?],
     };
-    let mut problems = contest.problems;
-    for problem in &mut problems {
-        opened.finish(context, problem);
+    for problem in &problems {
+        show_warnings(context, problem);
     }
     Ok(problems)
+}
+
+/// The contest in the folder or `.cdf` file at `path`, or `None` if it is no Lemon contest. The
+/// caller must show the problems' warnings.
+pub(crate) fn lemon_contest(
+    context: &Context,
+    path: &Path,
+    overrides: &TaskOverrides,
+) -> Result<Option<lemon::Contest>, Diagnostic> {
+    let Some(contest_file) = lemon::contest_file(path)? else {
+        return Ok(None);
+    };
+    let mut contest = lemon::contest(context, &contest_file)
+        .map_err(|mistake| context.shown_paths.in_mistake(mistake))?;
+    let scope = Scope::Lemon { contest_file };
+    for problem in contest.iter_mut().flat_map(|contest| &mut contest.problems) {
+        complete_warnings(context, problem, &scope, overrides);
+    }
+    Ok(contest)
+}
+
+fn complete_warnings(
+    context: &Context,
+    problem: &mut Problem,
+    scope: &Scope,
+    overrides: &TaskOverrides,
+) {
+    let of_unused_files = unused::warnings(problem, scope, overrides);
+    problem.warnings.extend(of_unused_files);
+    for warning in &mut problem.warnings {
+        *warning = context.shown_paths.in_text(warning);
+    }
+}
+
+fn show_warnings(context: &Context, problem: &Problem) {
+    for warning in &problem.warnings {
+        context.progress.send(Event::Warning(warning));
+    }
 }
 
 fn is_folder_or_contest(path: &Path) -> bool {
     path.is_dir() || folder::has_extension(path, &["cdf"])
 }
 
-/// A folder or a contest file, or a zip that has been unpacked.
+/// A folder or a contest file, or an archive that has been unpacked.
 struct OpenedPath<'a> {
+    context: &'a Context,
+    overrides: &'a TaskOverrides,
     /// As the user wrote it.
     given: &'a Path,
     /// The same with its links resolved.
@@ -69,11 +146,14 @@ struct OpenedPath<'a> {
     /// Where the content can be read.
     dir: PathBuf,
     unpacked: Option<Arc<TempDir>>,
-    overrides: &'a TaskOverrides,
 }
 
 impl<'a> OpenedPath<'a> {
-    fn new(given: &'a Path, overrides: &'a TaskOverrides) -> Result<Self, Diagnostic> {
+    fn new(
+        context: &'a Context,
+        given: &'a Path,
+        overrides: &'a TaskOverrides,
+    ) -> Result<Self, Diagnostic> {
         let real = folder::real_path(given)?;
         // A path such as `.` has no name of its own.
         let named = if given.file_name().is_some() {
@@ -81,114 +161,123 @@ impl<'a> OpenedPath<'a> {
         } else {
             &real
         };
+        let mut opened = Self {
+            context,
+            overrides,
+            given,
+            name: folder::name(named),
+            dir: given.to_owned(),
+            unpacked: None,
+            real,
+        };
         if is_folder_or_contest(given) {
-            return Ok(Self {
-                given,
-                name: folder::name(named),
-                dir: given.to_owned(),
-                unpacked: None,
-                real,
-                overrides,
-            });
+            return Ok(opened);
         }
-        if !archive::is_zip(given) && !folder::has_extension(given, &["zip", "kpp"]) {
-            let message = format!("{} is not a problem", given.display());
-            return Err(Diagnostic::new(message)
-                .help("a problem is a folder or a zip; unpack any other kind of archive first"));
+        if !archive::is_archive(given) && !folder::has_extension(given, &["zip", "kpp"]) {
+            return Err(not_a_problem(given));
         }
         let archive::Unpacked { dir, root } = archive::unpack(given)?;
-        Ok(Self {
-            given,
-            name: folder::stem(named),
-            dir: root,
-            unpacked: Some(Arc::new(dir)),
-            real,
-            overrides,
-        })
+        context.shown_paths.add(&root, given);
+        opened.name = archive_name::stem(given);
+        opened.dir = root;
+        opened.unpacked = Some(Arc::new(dir));
+        Ok(opened)
     }
 
-    fn problem(&self, context: &Context, task: Option<&str>) -> Result<Problem, Failure> {
-        let mut problem = self
-            .load(context, task)
-            .map_err(|failure| self.failure_with_given_path(failure))?;
-        self.finish(context, &mut problem);
+    fn problem(&self, task: Option<&str>) -> Result<Problem, Failure> {
+        let (mut problem, scope) = self
+            .load(task)
+            .map_err(|failure| self.context.shown_paths.in_failure(failure))?;
+        complete_warnings(self.context, &mut problem, &scope, self.overrides);
+        self.finish(&mut problem);
         Ok(problem)
     }
 
-    fn load(&self, context: &Context, task: Option<&str>) -> Result<Problem, Failure> {
-        let Self { name, dir, .. } = self;
+    /// Returns where its unused files are to be looked for too.
+    fn load(&self, task: Option<&str>) -> Result<(Problem, Scope), Failure> {
+        let Self {
+            context, name, dir, ..
+        } = self;
         let defaults = &context.config.limits;
         let blank = Problem {
             unpacked: self.unpacked.clone(),
             ..Problem::new(name, dir, defaults)
         };
-        let problem = match format::detect(dir)? {
-            PackageFormat::Lemon { contest_file } => lemon::task(context, &contest_file, task)?,
+        Ok(match format::detect(dir, self.overrides)? {
+            PackageFormat::Lemon { contest_file } => {
+                let problem = lemon::task(context, &contest_file, task)?;
+                (problem, Scope::Lemon { contest_file })
+            }
             _ if task.is_some() => {
                 let message = format!("{} is not a Lemon contest", self.given.display());
                 let mistake = Diagnostic::new(message).help("give its path with nothing after it");
                 return Err(mistake.into());
             }
             PackageFormat::Native => {
-                let data_dir = self.data_dir(context);
-                problem::load(name, dir, &data_dir, defaults, &context.solver)?
+                let data_dir = self.data_dir();
+                let problem = problem::load(name, dir, &data_dir, defaults, &context.solver)?;
+                let config = &context.config;
+                let generated = config
+                    .root
+                    .is_some()
+                    .then(|| config.folders.testdata.clone());
+                (problem, Scope::Native { generated })
             }
-            PackageFormat::Kattis => kattis::load(context, blank, self.overrides)?,
-            PackageFormat::Polygon => polygon::load(blank)?,
-            PackageFormat::HydroProblem { metadata } => hydro::load_problem(blank, &metadata)?,
-            PackageFormat::HydroTestData { config } => hydro::load_test_data(blank, Some(&config))?,
-            PackageFormat::Luogu { config } => luogu::load(blank, config.as_ref())?,
-            PackageFormat::Plain => plain::load(blank, self.overrides)?,
-        };
-        Ok(problem)
+            PackageFormat::Kattis => (kattis::load(context, blank, self.overrides)?, Scope::Kattis),
+            PackageFormat::Polygon => (polygon::load(blank)?, Scope::Polygon),
+            PackageFormat::HydroProblem { metadata } => {
+                with_flat_scope(hydro::load_problem(blank, &metadata)?)
+            }
+            PackageFormat::HydroTestData { config } => {
+                with_flat_scope(hydro::load_test_data(blank, Some(&config))?)
+            }
+            PackageFormat::Luogu { config } => {
+                with_flat_scope(luogu::load(blank, config.as_ref())?)
+            }
+            PackageFormat::Plain => (plain::load(blank, self.overrides)?, Scope::Plain),
+        })
     }
 
     /// A problem of the workspace has its tests under `testdata`. Any other has them in the cache,
     /// so that its folder is only read.
-    fn data_dir(&self, context: &Context) -> PathBuf {
-        let config = &context.config;
+    fn data_dir(&self) -> PathBuf {
+        let config = &self.context.config;
         let in_workspace = config.folders.problems.join(&self.name).canonicalize();
         if config.root.is_some() && in_workspace.is_ok_and(|path| path == self.real) {
             return config.folders.testdata.join(&self.name);
         }
         Area::TestData
-            .path(&context.cache_dir)
+            .path(&self.context.cache_dir)
             .join(key::digest(&[&self.real.to_string_lossy()]))
             .join(&self.name)
     }
 
-    /// Does what every format needs after loading, and shows the problem's warnings.
-    fn finish(&self, context: &Context, problem: &mut Problem) {
+    /// Does what every format needs after loading.
+    fn finish(&self, problem: &mut Problem) {
         if problem.origin == Origin::Package {
-            runnable::keep_runnable(&context.languages, problem);
+            runnable::keep_runnable(&self.context.languages, problem);
         }
         if problem.unpacked.is_none() {
             problem.unpacked = self.unpacked.clone();
         }
-        for warning in &mut problem.warnings {
-            self.use_given_path(warning);
-            context.progress.send(Event::Warning(warning));
-        }
     }
+}
 
-    fn failure_with_given_path(&self, mut failure: Failure) -> Failure {
-        if let Failure::Author(mistake) = &mut failure {
-            self.use_given_path(&mut mistake.message);
-            if let Some(location) = &mut mistake.location {
-                self.use_given_path(&mut location.file);
-            }
-            if let Some(help) = &mut mistake.help {
-                self.use_given_path(help);
-            }
-        }
-        failure
-    }
+fn with_flat_scope(problem: Problem) -> (Problem, Scope) {
+    let names = [hydro::CONFIG, luogu::CONFIG];
+    let settings = names
+        .iter()
+        .find_map(|name| folder::find(&problem.dir, name).ok());
+    (problem, Scope::Flat { settings })
+}
 
-    /// Messages must name the zip, since its scratch folder will soon be gone.
-    fn use_given_path(&self, text: &mut String) {
-        if self.unpacked.is_some() {
-            let scratch = self.dir.to_string_lossy();
-            *text = text.replace(scratch.trim_end_matches('/'), &self.given.to_string_lossy());
-        }
+fn not_a_problem(file: &Path) -> Diagnostic {
+    match unused::other_judge(file) {
+        Some(sentence) => Diagnostic::new(sentence)
+            .help("give a folder that has each test as an input file and an answer file"),
+        None => Diagnostic::new(format!("{} is not a problem", file.display())).help(
+            "a problem is a folder, a zip, a .tar or a .tar.gz; \
+             unpack any other kind of archive first",
+        ),
     }
 }

@@ -8,7 +8,8 @@ use crate::base::error::Failure;
 use crate::base::printable;
 use crate::contest::{Roster, Search, UnpackedZip};
 use crate::context::Context;
-use crate::package::{self, archive, lemon};
+use crate::fs::archive_name;
+use crate::package::{self, archive};
 use crate::problem::{Problem, TaskOverrides};
 
 pub(in crate::cli) struct Class {
@@ -46,8 +47,10 @@ impl Class {
         overrides: &TaskOverrides,
     ) -> Result<Self, Failure> {
         let folder_name = name_without_extension(path)?;
-        let unpacked = if archive::is_zip(path) {
-            Some(unpack(path)?)
+        let unpacked = if archive::is_archive(path) {
+            let unpacked = unpack(path)?;
+            context.shown_paths.add(&unpacked.top, path);
+            Some(unpacked)
         } else {
             None
         };
@@ -81,7 +84,7 @@ impl Layout {
         overrides: &TaskOverrides,
     ) -> Result<Self, Failure> {
         let root = unpacked.map_or(path, |zip| &zip.root);
-        if let Some(contest) = lemon::contest(context, root)? {
+        if let Some(contest) = package::lemon_contest(context, root, overrides)? {
             return Ok(Self {
                 title: contest.title,
                 problems: problems::choose_lemon_tasks(context, contest.problems, wanted)?,
@@ -132,7 +135,11 @@ impl Layout {
         };
         let stems: Vec<_> = names
             .iter()
-            .map(|name| name.trim_end_matches(".zip").to_owned())
+            .map(|name| {
+                archive_name::without_ending(name)
+                    .unwrap_or(name)
+                    .to_owned()
+            })
             .collect();
         // The problems are not open yet, so any of them may be output-only.
         let roster = self.search(context, path, &stems, &stems)?;
@@ -157,7 +164,7 @@ impl Layout {
             output_only,
             languages: &context.languages,
             excluded: &self.teachers_folders(context),
-            unpack,
+            unpack: unpack_contestants_zip,
         };
         Roster::read(&self.contestants, &search).map_err(|mistake| mistake.within(path.display()))
     }
@@ -186,12 +193,11 @@ fn name_without_extension(path: &Path) -> Result<String, Diagnostic> {
     let real = path
         .canonicalize()
         .map_err(|error| Diagnostic::io("read", path, &error))?;
-    let name = if real.is_dir() {
-        real.file_name()
-    } else {
-        real.file_stem()
-    };
-    Ok(name.unwrap_or_default().to_string_lossy().into_owned())
+    if !real.is_dir() {
+        return Ok(archive_name::stem(&real));
+    }
+    let name = real.file_name().unwrap_or_default();
+    Ok(name.to_string_lossy().into_owned())
 }
 
 fn unpack(path: &Path) -> Result<UnpackedZip, Diagnostic> {
@@ -201,4 +207,13 @@ fn unpack(path: &Path) -> Result<UnpackedZip, Diagnostic> {
         .find(|folder| folder.parent() == Some(dir.path()));
     let top = top.unwrap_or(dir.path()).to_owned();
     Ok(UnpackedZip { dir, top, root })
+}
+
+/// The roster names the zip itself, and its path may be a temporary one.
+fn unpack_contestants_zip(path: &Path) -> Result<UnpackedZip, Diagnostic> {
+    unpack(path).map_err(|mut mistake| {
+        let named = format!("{}: ", path.display());
+        mistake.message = mistake.message.replace(&named, "");
+        mistake
+    })
 }

@@ -7,6 +7,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::natural;
 use crate::base::progress::Event;
 use crate::context::Context;
+use crate::fs::archive_name;
 use crate::problem::{FileStem, Problem, TaskOverrides};
 
 /// The folders in which a class may keep its own problems.
@@ -50,24 +51,30 @@ pub(super) fn paths(root: &Path, wanted: &[PathBuf]) -> Result<Vec<PathBuf>, Dia
     }
     let mut paths = Vec::new();
     for name in wanted {
-        let zip_name = name.with_extension("zip");
         let found = own
             .iter()
-            .find(|path| has_name(path, name) || has_name(path, &zip_name));
+            .find(|path| has_name(path, name) || is_archive_of(path, name));
         paths.push(found.unwrap_or(name).clone());
     }
     Ok(paths)
 }
 
 fn own_problems(root: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
-    let children = folders_and_zips(root)?;
+    let children = folders_and_archives(root)?;
     for name in PROBLEM_FOLDERS {
         match children.iter().find(|child| has_name(child, name.as_ref())) {
-            Some(folder) if folder.is_dir() => return folders_and_zips(folder),
+            Some(folder) if folder.is_dir() => return folders_and_archives(folder),
             _ => {}
         }
     }
     Ok(Vec::new())
+}
+
+fn is_archive_of(path: &Path, name: &Path) -> bool {
+    archive_name::has_ending(path)
+        && name
+            .as_os_str()
+            .eq_ignore_ascii_case(archive_name::stem(path))
 }
 
 fn has_name(path: &Path, name: &Path) -> bool {
@@ -76,7 +83,7 @@ fn has_name(path: &Path, name: &Path) -> bool {
 }
 
 /// In natural order. Names that start with `.` or `_` are left out.
-fn folders_and_zips(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
+fn folders_and_archives(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
     let entries =
         std::fs::read_dir(folder).map_err(|error| Diagnostic::io("read", folder, &error))?;
     let mut paths = Vec::new();
@@ -85,8 +92,7 @@ fn folders_and_zips(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
             continue;
         }
         let path = entry.path();
-        let extension = path.extension().unwrap_or_default();
-        if path.is_dir() || extension.eq_ignore_ascii_case("zip") {
+        if path.is_dir() || archive_name::has_ending(&path) {
             paths.push(path);
         }
     }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{hydro, kattis, lemon, luogu, polygon};
 use crate::base::diagnostic::Diagnostic;
-use crate::problem;
+use crate::problem::{self, TaskOverrides};
 use crate::yaml::Node;
 
 /// Each format holds what had to be read to recognise it.
@@ -31,7 +31,7 @@ pub(crate) enum PackageFormat {
 
 /// The order matters, since several formats use the same file names. `dir` may also be the file of
 /// a Lemon contest.
-pub(crate) fn detect(dir: &Path) -> Result<PackageFormat, Diagnostic> {
+pub(crate) fn detect(dir: &Path, overrides: &TaskOverrides) -> Result<PackageFormat, Diagnostic> {
     if dir.join(problem::FILE_NAME).is_file() {
         return detect_by_problem_yaml(dir);
     }
@@ -49,21 +49,27 @@ pub(crate) fn detect(dir: &Path) -> Result<PackageFormat, Diagnostic> {
             config: Some(config),
         },
         Some(config) => PackageFormat::HydroTestData { config },
-        None if luogu::has_programs(dir) => PackageFormat::Luogu { config: None },
+        None if luogu::has_programs(dir) && !replaces_luogu_programs(dir, overrides) => {
+            PackageFormat::Luogu { config: None }
+        }
         None => PackageFormat::Plain,
     })
 }
 
-/// Kattis and Hydro have a `problem.yaml` too, beside a folder of tests.
+/// With a program from the command line, a `checker.cpp` no longer says how the tests are judged.
+fn replaces_luogu_programs(dir: &Path, overrides: &TaskOverrides) -> bool {
+    let has_program = overrides.checker.is_some() || overrides.interactor.is_some();
+    has_program && !dir.join(luogu::LIBRARY).exists()
+}
+
+/// Kattis and Hydro have a `problem.yaml` too.
 fn detect_by_problem_yaml(dir: &Path) -> Result<PackageFormat, Diagnostic> {
-    if !dir.join("data").is_dir() && !dir.join(hydro::TEST_DATA).is_dir() {
-        return Ok(PackageFormat::Native);
-    }
     let metadata = Node::read(&dir.join(problem::FILE_NAME))?;
-    if kattis::is_package(dir, Some(&metadata)) {
+    let is_hydro = hydro::is_problem(dir, &metadata);
+    if kattis::is_package(dir, Some(&metadata)) && (dir.join("data").is_dir() || !is_hydro) {
         return Ok(PackageFormat::Kattis);
     }
-    if hydro::is_problem(dir, &metadata) {
+    if is_hydro {
         return Ok(PackageFormat::HydroProblem { metadata });
     }
     Ok(PackageFormat::Native)

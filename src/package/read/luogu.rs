@@ -112,7 +112,7 @@ fn read_tests(problem: &mut Problem, config: Option<&Node>) -> Result<TestsBySub
             unused.insert(key.text()?.trim().to_lowercase(), (key, value));
         }
     }
-    let pairs = pairing::inputs_with_answers(&problem.dir, &mut problem.warnings)?;
+    let pairs = pairing::inputs_with_answers(&problem.dir)?;
     let count = pairs.len();
     let mut unscored = 0;
     let mut by_subtask = TestsBySubtask::new();

@@ -1,6 +1,7 @@
 //! Reads `problem.yaml` into a [`Problem`].
 
 mod groups;
+mod other_answers;
 mod patterns;
 mod programs;
 mod recipes;
@@ -91,6 +92,7 @@ pub(crate) fn load_node(
     }
     task::read(fields, &mut problem)?;
     groups::read(root, fields, &mut problem)?;
+    other_answers::add(&mut problem);
     check_recipes(&problem)?;
     problem.total = fields.optional("total", |node| total::read(node, &problem.groups))?;
     problem.lenient = fields.optional("lenient", Node::flag)?.unwrap_or(false);

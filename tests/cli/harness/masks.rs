@@ -19,7 +19,7 @@ pub const PATTERNS: &[(&str, &str)] = &[
     (r"(states no time limit;) \d+s", "$1 [measured]"),
     // The sizes of zips and of the cache.
     (
-        r"(a zip of|Cache:|Would remove|Removed) [\d.]+ (B|KiB|MiB|GiB)",
+        r"(an archive of|Cache:|Would remove|Removed) [\d.]+ (B|KiB|MiB|GiB)",
         "$1 [size]",
     ),
     (r"(?m)^ +[\d.]+ (B|KiB|MiB|GiB)  ", "  [size]  "),

@@ -131,3 +131,22 @@ fn unsafe_and_broken_zips_are_refused_with_nothing_left_behind() {
         assert!(!folder.path("escaped").exists());
     }
 }
+
+/// Deflate and Deflate64 agree on data that has no repeats, so only the method's number differs.
+#[test]
+fn a_deflate64_zip_loads() {
+    needs!("gcc");
+    let folder = with_solutions();
+    let mut zip = zip_with(&[]);
+    for (signature, offset) in [(b"PK\x03\x04", 8), (b"PK\x01\x02", 10)] {
+        for header in memchr::memmem::find_iter(&zip.clone(), signature) {
+            assert_eq!(zip[header + offset], 8);
+            zip[header + offset] = 9;
+        }
+    }
+    folder.write("data.zip", zip);
+    assert_eq!(
+        outcomes(&folder, "data.zip", "right.c wrong1.c"),
+        "AC 100, WA 0"
+    );
+}

@@ -203,7 +203,7 @@ fn from_file_names(
         limits_by_id.insert(draft.id, Settings(Some(node)).limits(problem.limits)?);
         drafts.insert(draft.id, draft);
     }
-    for (input, answer) in pairing::inputs_with_answers(&problem.dir, &mut problem.warnings)? {
+    for (input, answer) in pairing::inputs_with_answers(&problem.dir)? {
         let (id, scoring) = match subtask_id_in(&folder::stem(&input)) {
             Some(id) => (id, Scoring::Min),
             None => (1, Scoring::Sum),

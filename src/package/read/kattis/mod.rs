@@ -51,8 +51,7 @@ pub(crate) fn is_package(dir: &Path, metadata: Option<&Node>) -> bool {
     if has_any_key(metadata, &NATIVE_KEYS) {
         return false;
     }
-    dir.join("data/secret").is_dir()
-        || (has_any_key(metadata, &KATTIS_KEYS) && dir.join("data").is_dir())
+    dir.join("data/secret").is_dir() || has_any_key(metadata, &KATTIS_KEYS)
 }
 
 fn has_any_key(map: Option<&Node>, keys: &[&str]) -> bool {
@@ -65,7 +64,11 @@ pub(crate) fn load(
     overrides: &TaskOverrides,
 ) -> Result<Problem, Failure> {
     let metadata = Metadata::read(&problem.dir)?;
+    let given_dir = problem.dir.clone();
     metadata.constants.apply(&mut problem)?;
+    if problem.dir != given_dir {
+        context.shown_paths.add(&problem.dir, &given_dir);
+    }
     if let Some(title) = metadata.title() {
         problem.title = title.trim().to_owned();
     }
