@@ -209,6 +209,8 @@ impl Problem {
             self.compare = Compare::Builtin(comparison.clone());
             for group in &mut self.groups {
                 group.compare = None;
+                // A comparison gives no points of its own.
+                group.rules.worth = Worth::Equal;
             }
         }
         if overrides.stdio {

@@ -166,6 +166,13 @@ fn the_checker_can_decide_what_a_test_is_worth() {
     let too_many = problem(KATTIS, &[(settings, "70 40")], "");
     let ran = too_many.judge("grade p echo.c").exits(3);
     ran.says("points come to 110 with this test, but at most 100 are allowed");
+
+    // A comparison that replaces the checker shares the points equally.
+    let yaml = "problems/p/problem.yaml";
+    too_many
+        .edit(yaml, "'70'", "'70', answer: 70")
+        .edit(yaml, "'40'", "'40', answer: 41");
+    assert_eq!(outcome(&too_many, "p --compare tokens"), "WA 50/100: 50");
 }
 
 #[test]
@@ -220,6 +227,36 @@ fn a_contest_judges_again_when_the_meaning_of_a_score_changes() {
     let from_checker = "points: 20, worth: checker";
     folder.edit("problems/p/problem.yaml", "points: 40", from_checker);
     assert_eq!(graded(), "AC 20");
+}
+
+#[test]
+fn included_files_for_an_unknown_language_are_named() {
+    needs!("gcc");
+    let folder = problem(
+        KATTIS,
+        &[("points: 1", "ok")],
+        "include: {C: lib, cobol: lib}",
+    );
+    folder
+        .write("problems/p/lib/echo.h", ECHO)
+        .write("short.c", "#include \"echo.h\"\n");
+    let ran = folder.judge("grade p short.c").exits(0);
+    ran.says("included files for `cobol`, which is not a known language");
+}
+
+#[test]
+fn stress_counts_an_accepted_partial_score_as_a_failure() {
+    needs!("gcc");
+    let folder = with_echo();
+    let yaml = format!(
+        "compare: {{{ACCEPTING}}}\ninput: {{lines: [n], vars: {{n: 1..9}}}}\n\
+         groups: [{{name: a, points: 9, scoring: min, tests: [input: 5]}}]"
+    );
+    folder
+        .write("problems/p/problem.yaml", yaml)
+        .write("problems/p/kattis.c", KATTIS_CHECKER);
+    assert_eq!(outcome(&folder, "p"), "AC 5/9: 5");
+    folder.judge("stress p echo.c").exits(1).says("WA");
 }
 
 #[test]

@@ -1,8 +1,9 @@
 //! Leaves out a package's programs that are in a language that this judge does not know.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::problem::Problem;
+use crate::problem::{IncludedFile, Problem};
 use crate::program::{Languages, Source};
 
 /// Leaves out the solutions and input validators that would only fail to build, and says so.
@@ -30,6 +31,24 @@ pub(crate) fn keep_runnable(languages: &Languages, problem: &mut Problem) {
         "left out, because their language is not known: {}",
         names.join(", ")
     ));
+}
+
+/// Gives each included file its language's own name, and names the languages that are not known.
+pub(crate) fn resolve_included(languages: &Languages, problem: &mut Problem) {
+    let mut unknown = BTreeSet::new();
+    for file in &mut problem.included {
+        if let Some(language) = languages.by_name(&file.language) {
+            file.language.clone_from(&language.name);
+        } else if file.language != IncludedFile::EVERY_LANGUAGE {
+            unknown.insert(file.language.clone());
+        }
+    }
+    for name in unknown {
+        let warning = format!(
+            "no submission gets the included files for `{name}`, which is not a known language"
+        );
+        problem.warnings.push(warning);
+    }
 }
 
 /// The programs without which a submission can still be graded.

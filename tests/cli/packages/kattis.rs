@@ -365,6 +365,12 @@ fn common_legacy_scoring_is_imported_as_plain_groups() {
         let ran = folder.judge(&format!("validate {problem}")).exits(0);
         ran.says("most.c is declared AC but gets WA");
     }
+    folder.edit("k/data/secret/a/testdata.yaml", "min", "Min");
+    let ran = folder
+        .judge("grade ./k right.c")
+        .exits(0)
+        .says("40/40 points");
+    ran.says("data/secret/a: the unknown grader flag `Min` is ignored");
 }
 
 #[test]

@@ -8,6 +8,9 @@ use crate::base::score::Score;
 use crate::problem::{Accept, MOST_POINTS, Scoring};
 use crate::yaml::Node;
 
+const VERDICT_MODES: [&str; 4] = ["worst_error", "no_errors", "first_error", "always_accept"];
+const SWITCHES: [&str; 2] = ["ignore_sample", "accept_if_any_accepted"];
+
 pub(super) struct FolderRules {
     /// This is never `All`.
     pub scoring: Scoring,
@@ -67,6 +70,28 @@ pub(super) fn grading_setting<'a>(metadata: &'a Metadata, key: &str) -> Option<&
     value(metadata.root.get("grading")?, key)
 }
 
+/// The default grader passes over a word that it does not know, so a typing error changes scores.
+pub(super) fn warn_about_unknown_flags(
+    data: &DataFolder,
+    warnings: &mut Vec<String>,
+) -> Result<(), Diagnostic> {
+    for folder in data.descendants() {
+        for flag in optional_words(folder.setting("grader_flags"))? {
+            let flag = flag.as_str();
+            let is_known = scoring_of_flag(flag).is_some()
+                || VERDICT_MODES.contains(&flag)
+                || SWITCHES.contains(&flag);
+            if !is_known {
+                let name = &folder.name;
+                warnings.push(format!(
+                    "data/{name}: the unknown grader flag `{flag}` is ignored"
+                ));
+            }
+        }
+    }
+    Ok(())
+}
+
 fn scoring_of_flag(flag: &str) -> Option<Scoring> {
     match flag {
         "sum" => Some(Scoring::Sum),
@@ -79,8 +104,7 @@ fn scoring_of_flag(flag: &str) -> Option<Scoring> {
 
 /// Of the verdict modes, the last one counts.
 fn accept_of_flags(flags: &[&str]) -> Accept {
-    let modes = ["worst_error", "no_errors", "first_error", "always_accept"];
-    let mode = flags.iter().rfind(|flag| modes.contains(flag));
+    let mode = flags.iter().rfind(|flag| VERDICT_MODES.contains(flag));
     if mode == Some(&"always_accept") {
         Accept::Always
     } else if flags.contains(&"accept_if_any_accepted") {

@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 
 use super::data::{DataFolder, DataItem, SECRET};
-use super::legacy_rules::{FolderRules, grading_setting};
+use super::legacy_rules::{FolderRules, grading_setting, warn_about_unknown_flags};
 use super::metadata::Metadata;
 use super::{flatten, scores};
 use crate::base::diagnostic::Diagnostic;
@@ -48,6 +48,7 @@ pub(super) fn install(
     } else {
         builder.add(data, None)?
     };
+    warn_about_unknown_flags(data, &mut problem.warnings)?;
     problem.lenient = !builder.is_strict(data)?;
     if !problem.lenient && !builder.validator_gives_scores {
         // One rejected test rejects the submission, and a rejected submission has no score.
