@@ -213,14 +213,23 @@ impl Config {
         let mut names = Vec::new();
         for entry in entries.flatten() {
             if let Ok(name) = entry.file_name().into_string()
-                && !name.starts_with(['.', '_'])
-                && is_folder_or_archive(&entry.path())
+                && self.has_problem(&name)
             {
                 names.push(name);
             }
         }
         names.sort_by(|a, b| natural::compare(a, b));
         Ok(names)
+    }
+
+    /// Whether [`Self::problem_names`] has `name`. It does not list the folder, which may be large.
+    pub fn has_problem(&self, name: &str) -> bool {
+        let is_plain = !name.is_empty() && !name.starts_with(['.', '_']) && !name.contains('/');
+        let path = self.folders.problems.join(name);
+        self.root.is_some()
+            && is_plain
+            && path.symlink_metadata().is_ok()
+            && is_folder_or_archive(&path)
     }
 
     pub fn require_workspace(&self) -> Result<&Path, Diagnostic> {

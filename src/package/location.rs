@@ -51,12 +51,9 @@ pub(super) fn kattis_package_around(path: &Path) -> Option<PathBuf> {
 }
 
 pub(super) fn locate(config: &Config, argument: &Path) -> Result<ProblemLocation, Diagnostic> {
-    let known_names = if config.root.is_some() {
-        config.problem_names()?
-    } else {
-        Vec::new()
-    };
-    if let Some(name) = known_names.iter().find(|name| Path::new(name) == argument) {
+    if let Some(name) = argument.to_str().map(|text| text.trim_end_matches('/'))
+        && config.has_problem(name)
+    {
         return Ok(ProblemLocation {
             path: config.folders.problems.join(name),
             task: None,
@@ -91,5 +88,5 @@ pub(super) fn locate(config: &Config, argument: &Path) -> Result<ProblemLocation
     }
     Err(missing
         .help("create one with `judge new NAME`")
-        .suggest(&shown, &known_names))
+        .suggest(&shown, &config.problem_names()?))
 }

@@ -1,6 +1,6 @@
 //! The workspace's problems, loaded once and again whenever their files change.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -33,8 +33,7 @@ type SlotsByName<T> = Mutex<HashMap<String, Slot<T>>>;
 
 pub(super) struct Catalog {
     context: Arc<Context>,
-    /// The last listing. An archive may have too many problems to list for each submission.
-    names: Mutex<HashSet<String>>,
+
     /// These are kept apart from `versions`, so that a listing never waits for test generation.
     problems: SlotsByName<Problem>,
     versions: SlotsByName<ProblemVersion>,
@@ -44,22 +43,21 @@ impl Catalog {
     pub fn new(context: Arc<Context>) -> Self {
         Self {
             context,
-            names: Mutex::default(),
+
             problems: Mutex::default(),
             versions: Mutex::default(),
         }
     }
 
     pub fn names(&self) -> Result<Vec<String>, Error> {
-        let config = &self.context.config;
-        let names = config.problem_names().doing(|| "list the problems")?;
-        *lock(&self.names) = names.iter().cloned().collect();
-        Ok(names)
+        let names = self.context.config.problem_names();
+        names.doing(|| "list the problems")
     }
 
+    /// A name that is not found is looked for in a listing too, so that a folder that cannot be read
+    /// is an error.
     pub fn has(&self, name: &str) -> Result<bool, Error> {
-        let was_listed = lock(&self.names).contains(name);
-        if was_listed && self.context.config.folders.problems.join(name).exists() {
+        if self.context.config.has_problem(name) {
             return Ok(true);
         }
         Ok(self.names()?.iter().any(|known| known == name))
