@@ -1,5 +1,6 @@
 //! Finds the contestants in a class's folder.
 
+use std::collections::HashSet;
 use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -8,6 +9,7 @@ use super::folder::{ContestantFolder, stem};
 use super::search::Search;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::{natural, printable};
+use crate::fs::temporary::TemporaryFolder;
 use crate::fs::walk;
 
 const MOST_CONTESTANTS: usize = 100_000;
@@ -23,7 +25,7 @@ pub(crate) struct Roster {
     /// Notes on files that lie among the contestants and may be someone's work.
     pub(super) notes: Vec<String>,
     /// Keeps the contestants' own zips unpacked.
-    unpacked: Vec<tempfile::TempDir>,
+    unpacked: Vec<TemporaryFolder>,
 }
 
 impl Roster {
@@ -66,14 +68,17 @@ impl Roster {
         Ok(roster)
     }
 
-    /// Whether anyone has a file or a folder named for `problem`.
-    pub fn mentions(&self, problem: &str) -> bool {
-        let problem = problem.to_lowercase();
-        let files = self.folders.iter().flat_map(|folder| &folder.files);
-        let names = files.flat_map(|file| file.name.split('/'));
+    /// The name of each file and folder that anyone has, in lower case, with and without its
+    /// extension.
+    pub fn mentioned_names(&self) -> HashSet<String> {
+        let mut names = HashSet::new();
+        for file in self.folders.iter().flat_map(|folder| &folder.files) {
+            for name in file.name.to_lowercase().split('/') {
+                names.insert(stem(name).to_owned());
+                names.insert(name.to_owned());
+            }
+        }
         names
-            .map(str::to_lowercase)
-            .any(|name| name == problem || stem(&name) == problem)
     }
 
     fn has_submission(&self, search: &Search<'_>) -> bool {
@@ -160,7 +165,10 @@ impl Roster {
         let unpacked = match (search.unpack)(path) {
             Ok(unpacked) => unpacked,
             Err(error) => {
-                let cause = printable::line(error.message.as_bytes());
+                // The path may lie in a temporary folder, which means nothing to the teacher.
+                let path_prefix = format!("{}: ", path.display());
+                let cause = error.message.trim_start_matches(&path_prefix);
+                let cause = printable::line(cause.as_bytes());
                 self.folders.push(ContestantFolder {
                     name: owner,
                     path: path.to_owned(),

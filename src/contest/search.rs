@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::journal;
 use crate::base::diagnostic::Diagnostic;
+use crate::fs::temporary::TemporaryFolder;
 use crate::program::Languages;
 
 pub(crate) struct Search<'a> {
@@ -19,7 +20,7 @@ pub(crate) struct Search<'a> {
 }
 
 pub(crate) struct UnpackedZip {
-    pub dir: tempfile::TempDir,
+    pub dir: TemporaryFolder,
     /// The folder in which the zip's paths start.
     pub top: PathBuf,
     /// The folder inside any folders that only wrap the rest.

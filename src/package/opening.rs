@@ -13,8 +13,8 @@ use crate::base::progress::Event;
 use crate::cache::{Area, key};
 use crate::context::Context;
 use crate::fs::archive_name;
+use crate::fs::temporary::TemporaryFolder;
 use crate::problem::{self, Origin, Problem, TaskOverrides};
-use tempfile::TempDir;
 
 /// `argument` is a name in the workspace or a path. A name wins, so write `./NAME` for a folder of
 /// the same name. `CONTEST/TASK` is a task of a Lemon contest.
@@ -145,7 +145,7 @@ struct OpenedPath<'a> {
     name: String,
     /// Where the content can be read.
     dir: PathBuf,
-    unpacked: Option<Arc<TempDir>>,
+    unpacked: Option<Arc<TemporaryFolder>>,
 }
 
 impl<'a> OpenedPath<'a> {

@@ -36,6 +36,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::score::Score;
 use crate::checker::Comparison;
 use crate::config::DefaultLimits;
+use crate::fs::temporary::TemporaryFolder;
 use crate::input::Format;
 
 #[derive(Clone)]
@@ -67,7 +68,7 @@ pub(crate) struct Problem {
     /// These say what loading had to leave out or assume.
     pub warnings: Vec<String>,
     /// Keeps an unpacked archive on disk for as long as the problem is in use.
-    pub unpacked: Option<Arc<tempfile::TempDir>>,
+    pub unpacked: Option<Arc<TemporaryFolder>>,
 }
 
 /// What a problem was loaded from, which decides where its tests are.

@@ -143,8 +143,9 @@ impl Layout {
             .collect();
         // The problems are not open yet, so any of them may be output-only.
         let roster = self.search(context, path, &stems, &stems)?;
+        let mentioned = roster.mentioned_names();
         for (name, stem) in names.iter().zip(&stems) {
-            if roster.mentions(stem) {
+            if mentioned.contains(&stem.to_lowercase()) {
                 let problem = package::open_for(context, Path::new(name), overrides)?;
                 self.problems.push(problem);
             }

@@ -13,16 +13,16 @@ use flate2::bufread::MultiGzDecoder;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::fs::archive_name;
+use crate::fs::temporary::TemporaryFolder;
 use extraction::Extraction;
 use listing::Listing;
-use tempfile::TempDir;
 
 /// Where the header of a tar's first entry has the word `ustar`.
 const TAR_MAGIC_OFFSET: usize = 257;
 
 pub(crate) struct Unpacked {
     /// The files last as long as this does.
-    pub dir: TempDir,
+    pub dir: TemporaryFolder,
     /// The folder in `dir` that holds the content, below any folders that only wrap it.
     pub root: PathBuf,
 }
@@ -84,7 +84,7 @@ fn kind_by_name(path: &Path) -> Kind {
 }
 
 fn unpack_file(file: BufReader<File>, kind: Kind, size: u64) -> Result<Unpacked, Diagnostic> {
-    let dir = TempDir::with_prefix("judge-zip-").map_err(|error| unwritable(&error))?;
+    let dir = TemporaryFolder::new().map_err(|error| unwritable(&error))?;
     let content = dir.path().join("content");
     let mut listing = Listing::new(size);
     let mut extraction = Extraction::new(&content);

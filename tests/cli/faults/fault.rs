@@ -61,10 +61,11 @@ pub enum Fault {
     HardLimit,
     FullTmpdir,
     FullCache,
+    RegeneratedData,
 }
 
 impl Fault {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::KilledProgram,
         Self::KilledSpawner,
         Self::CrashedCompiler,
@@ -74,6 +75,7 @@ impl Fault {
         Self::HardLimit,
         Self::FullTmpdir,
         Self::FullCache,
+        Self::RegeneratedData,
     ];
 
     /// Whether the fault is there from the start, and is not brought about by [`Self::strike`].
@@ -160,6 +162,7 @@ impl Fault {
             }
             Self::PausedMachine => pause(judge, PAUSE),
             Self::DamagedCache => damage_cache(folder, random),
+            Self::RegeneratedData => regenerate(judge, folder, random),
             Self::HardLimit | Self::FullTmpdir | Self::FullCache => true,
         }
     }
@@ -186,6 +189,16 @@ pub fn pause(judge: Pid, time: Duration) -> bool {
         process.signal(Signal::CONT);
     }
     let _ = kill_process(judge, Signal::CONT);
+    was_running
+}
+
+/// `judge` is stopped meanwhile, so that it cannot finish first. The other judge has a cache of its
+/// own, where the stopped one holds no lock.
+fn regenerate(judge: Pid, folder: &Folder, random: &mut Random) -> bool {
+    let was_running = kill_process(judge, Signal::STOP).is_ok();
+    let generated = folder.judge(&format!("generate --seed {}", 1 + random.below(1000)));
+    let _ = kill_process(judge, Signal::CONT);
+    generated.exits(0);
     was_running
 }
 

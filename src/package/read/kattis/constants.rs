@@ -9,6 +9,7 @@ use crate::base::error::{Doing, Failure};
 use crate::base::text;
 use crate::base::units::MIB;
 use crate::fs::atomic;
+use crate::fs::temporary::TemporaryFolder;
 use crate::package::folder;
 use crate::problem::Problem;
 use crate::yaml::{Node, Shape};
@@ -66,7 +67,7 @@ impl Constants {
         }
         let scratch = match problem.unpacked.take() {
             Some(scratch) => scratch,
-            None => Arc::new(tempfile::tempdir().doing(|| "make a scratch folder")?),
+            None => Arc::new(TemporaryFolder::new().doing(|| "make a scratch folder")?),
         };
         let filled = scratch.path().join("filled");
         std::fs::create_dir(&filled).doing(|| "make a scratch folder")?;
