@@ -8,6 +8,7 @@ Python for every group would take most of the time.
 import contextlib
 import io
 import json
+import runpy
 import sys
 import tempfile
 from pathlib import Path
@@ -17,14 +18,12 @@ from problemtools.context import Context
 from problemtools.diagnostics import LoggingDiagnostics
 from problemtools.judge import SubmissionJudge
 
-GRADER = compile(model.DEFAULT_GRADER.path.read_text(), "default_grader", "exec")
-
 
 def run_grader(infile, outfile, errfile, args):
     sys.argv = ["default_grader", *args]
     sys.stdin = io.StringIO(Path(infile).read_text())
     with open(outfile, "w") as output, contextlib.redirect_stdout(output):
-        exec(GRADER, {})
+        runpy.run_path(str(model.DEFAULT_GRADER.path))
     return 0, 0.0
 
 
