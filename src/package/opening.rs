@@ -257,7 +257,7 @@ impl<'a> OpenedPath<'a> {
         if problem.origin == Origin::Package {
             runnable::keep_runnable(&self.context.languages, problem);
         }
-        runnable::resolve_included(&context.languages, problem);
+        runnable::resolve_included(&self.context.languages, problem);
         if problem.unpacked.is_none() {
             problem.unpacked = self.unpacked.clone();
         }
