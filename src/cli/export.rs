@@ -32,8 +32,12 @@ pub(super) struct Args {
 enum Format {
     /// Version 2025-09, as BAPCtools reads it
     Kattis,
-    /// The legacy version, as problemtools and DOMjudge read it
+    /// The legacy version, as problemtools reads it
     KattisLegacy,
+    /// A pass-fail problem for DOMjudge 8.3 and 9.0
+    Domjudge,
+    /// A full package with problem.xml
+    Polygon,
     /// Test data with config.yaml
     Hydro,
     /// Test data with config.yml
@@ -46,6 +50,8 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
     let target = match args.format {
         Format::Kattis => Target::Kattis,
         Format::KattisLegacy => Target::KattisLegacy,
+        Format::Domjudge => Target::Domjudge,
+        Format::Polygon => Target::Polygon,
         Format::Hydro => Target::Hydro,
         Format::Luogu => Target::Luogu,
         Format::Plain => Target::Plain,

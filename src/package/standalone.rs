@@ -7,6 +7,14 @@ use crate::problem::{CheckerProgram, Compare};
 
 const HEADING: &str = "// A checker written by gridjudge for the comparison: ";
 
+/// For a judge that runs a checker even after an interactor.
+pub(super) const ACCEPTING_CHECKER: &str = "\
+// A checker written by gridjudge. The interactor has already decided the verdict.
+#include <cstdio>
+
+int main() { return std::fputs(\"ok accepted by the interactor\\n\", stderr) < 0 ? 3 : 0; }
+";
+
 /// The flags of Kattis's default validator that treat case and numbers as `comparison` does.
 pub(super) fn token_flags(comparison: &Comparison) -> KattisFlags {
     let case_sensitive = KattisFlags {
@@ -25,6 +33,20 @@ pub(super) fn token_flags(comparison: &Comparison) -> KattisFlags {
 }
 
 pub(super) fn checker(comparison: &Comparison, protocol: Protocol) -> String {
+    let is_kattis = protocol == Protocol::Kattis;
+    write(comparison, &format!("const bool KATTIS = {is_kattis},"))
+}
+
+/// It follows testlib, and also Kattis, because converters such as p2d copy it there unchanged.
+pub(super) fn polygon_checker(comparison: &Comparison) -> String {
+    let protocol = "// Only under the Kattis protocol is the third argument a folder.\n\
+        #define KATTIS std::ofstream(argv[3] + std::string(\"/judgemessage.txt\")).is_open()\n\
+        const bool";
+    write(comparison, protocol)
+}
+
+/// `protocol` is C++ that defines `KATTIS`, and goes on to declare constants of type `bool`.
+fn write(comparison: &Comparison, protocol: &str) -> String {
     let mode = match comparison {
         Comparison::Exact => "EXACT",
         Comparison::Lines => "LINES",
@@ -43,10 +65,9 @@ pub(super) fn checker(comparison: &Comparison, protocol: Protocol) -> String {
         "{HEADING}{comparison}\n\
          enum Mode {{ EXACT, LINES, TOKENS }};\n\
          const Mode MODE = {mode};\n\
-         const bool KATTIS = {}, IGNORE_CASE = {}, KEEP_SPACING = {};\n\
+         {protocol} IGNORE_CASE = {}, KEEP_SPACING = {};\n\
          const double ABSOLUTE = {absolute:e}, RELATIVE = {relative:e}, SLACK = {slack:e};  \
          // below 0: not allowed\n\n{}",
-        protocol == Protocol::Kattis,
         !flags.case_sensitive,
         flags.space_change_sensitive,
         include_str!("cpp/compare.cpp")
@@ -65,6 +86,7 @@ fn written_for(program: &CheckerProgram) -> Option<Comparison> {
     let source = text::read(&program.program, MIB).ok()?;
     let first_line = source.lines().next()?;
     let comparison = first_line.strip_prefix(HEADING)?.parse().ok()?;
-    let is_unchanged = source == checker(&comparison, program.protocol);
+    let is_unchanged =
+        source == checker(&comparison, program.protocol) || source == polygon_checker(&comparison);
     is_unchanged.then_some(comparison)
 }

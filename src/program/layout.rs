@@ -28,6 +28,13 @@ pub(super) struct Layout<'a> {
 #[derive(Debug, Clone, Default)]
 pub(super) struct RenamedFiles(Vec<(String, String)>);
 
+impl Source {
+    /// The file that the program is started from. It may be a grader that the setter added.
+    pub fn entry_file(&self, language: &Language) -> String {
+        Layout::new(self, language).main
+    }
+}
+
 impl<'a> Layout<'a> {
     pub fn new(source: &'a Source, language: &Language) -> Self {
         let is_executable = language.name == EXECUTABLE;

@@ -1,15 +1,14 @@
 //! The state of one export, and the steps that the formats share.
 
-use super::adapter::{self, Role};
 use super::target::Target;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::units::counted;
-use crate::checker::Protocol;
+
 use crate::context::Context;
 use crate::fs::tree::FileTree;
-use crate::package::{checkers, statement};
-use crate::problem::{CheckerProgram, Compare, Problem, Scoring};
-use crate::program::Source;
+use crate::package::statement;
+use crate::problem::{CheckerProgram, Compare, Limits, Problem};
+
 use crate::testdata::Test;
 
 /// The help for a refusal of something that only Kattis's present format has.
@@ -27,13 +26,20 @@ pub(super) struct Exporter<'a> {
 
 impl<'a> Exporter<'a> {
     pub fn is_legacy_kattis(&self) -> bool {
-        self.target == Target::KattisLegacy
+        matches!(self.target, Target::KattisLegacy | Target::Domjudge)
     }
 
     pub fn warn(&mut self, warning: impl Into<String>) {
         let warning = warning.into();
         if !self.warnings.contains(&warning) {
             self.warnings.push(warning);
+        }
+    }
+
+    /// For what matters to Kattis's own tools, but not to DOMjudge.
+    pub fn warn_for_kattis(&mut self, warning: &str) {
+        if self.target != Target::Domjudge {
+            self.warn(warning);
         }
     }
 
@@ -60,12 +66,15 @@ impl<'a> Exporter<'a> {
 
     /// Adds `stem.in` and its answer, with the bytes that a submission is graded on.
     pub fn add_test(&mut self, stem: &str, answer_extension: &str, test: &Test) {
+        self.add_test_as(stem, [".in", &format!(".{answer_extension}")], test);
+    }
+
+    /// `endings` follow `stem` in the names of the input and the answer.
+    pub fn add_test_as(&mut self, stem: &str, endings: [&str; 2], test: &Test) {
         let normalises = test.as_saved && !self.problem.compare_of(test.group).keeps_bytes();
-        for (extension, path) in [
-            ("in", Some(&test.input)),
-            (answer_extension, test.answer.as_ref()),
-        ] {
-            let name = format!("{stem}.{extension}");
+        let paths = [Some(&test.input), test.answer.as_ref()];
+        for (ending, path) in endings.into_iter().zip(paths) {
+            let name = format!("{stem}{ending}");
             match path {
                 Some(path) if normalises => self.tree.copy_normalised(name, path),
                 Some(path) => self.tree.copy(name, path),
@@ -87,7 +96,20 @@ impl<'a> Exporter<'a> {
         Ok(compare)
     }
 
-    /// The interactor, if there is one. No format lets a checker run after it.
+    /// The limits of every test, for formats that have only one set.
+    pub fn single_limits(&self) -> Result<Limits, Diagnostic> {
+        let problem = self.problem;
+        let limits = problem.limits_of(0);
+        if (1..problem.groups.len()).any(|group| problem.limits_of(group) != limits) {
+            return Err(self.refusal(
+                "groups with limits of their own",
+                "set one with --time-limit and --memory-limit",
+            ));
+        }
+        Ok(limits)
+    }
+
+    /// The interactor, if there is one, for formats that do not let a checker run after it.
     pub fn interactor(&self) -> Result<Option<&'a CheckerProgram>, Diagnostic> {
         let problem = self.problem;
         if problem.task.is_interactive() && problem.checker_programs().len() > 1 {
@@ -98,50 +120,6 @@ impl<'a> Exporter<'a> {
             ));
         }
         Ok(problem.task.interactor())
-    }
-
-    /// The files of a checker or an interactor, adapted if it does not follow `protocol`.
-    pub fn source_in_protocol(
-        &mut self,
-        checker: &CheckerProgram,
-        role: Role,
-        protocol: Protocol,
-    ) -> Result<Source, Diagnostic> {
-        let source = self.context.setter_source(&checker.program)?;
-        if checker.protocol == protocol {
-            return Ok(source);
-        }
-        let name = self.problem.relative(&checker.program);
-        if checker.protocol != Protocol::Lemon
-            && !self.adapter_loses_scores(protocol)
-            && let Some(adapted) = adapter::adapt(source, role, protocol)
-        {
-            self.warn(format!(
-                "{name} was adapted to the {protocol} protocol, \
-                 which needs GCC or Clang on Linux with glibc"
-            ));
-            return Ok(adapted);
-        }
-        let what = format!("{name}, which follows the {} protocol", checker.protocol);
-        let help = format!(
-            "rewrite it for the {protocol} protocol; \
-             only C++ that gives no partial scores is adapted"
-        );
-        Err(self.refusal(&what, &help))
-    }
-
-    /// The adapter to Kattis turns a partial score into WA, which loses nothing in a group that is
-    /// won whole.
-    fn adapter_loses_scores(&self, protocol: Protocol) -> bool {
-        let groups = &self.problem.groups;
-        let all_won_whole = self.pass_fail
-            || groups
-                .iter()
-                .all(|group| group.points.is_zero() || group.scoring == Scoring::All);
-        if protocol == Protocol::Kattis && all_won_whole {
-            return false;
-        }
-        checkers::may_give_partial_scores(self.problem)
     }
 
     /// For formats that hold only test data.

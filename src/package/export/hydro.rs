@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::adapter::Role;
 use super::exporter::{Exporter, USE_KATTIS};
 use super::groups::{self, ExportedGroup};
+use super::programs;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::score::Score;
 use crate::base::units::{KIB, MIB};
@@ -95,7 +96,7 @@ fn add_checker_or_interactor(
     let interactor = export.interactor()?;
     let compare = export.single_compare()?;
     if let Some(interactor) = interactor {
-        let source = export.source_in_protocol(interactor, Role::Interactor, Protocol::Testlib)?;
+        let source = programs::for_testlib(export, interactor, Role::Interactor, false)?;
         return add_program(export, config, "interactor", source);
     }
     let source = match compare {
@@ -115,7 +116,11 @@ fn add_checker_or_interactor(
                 ));
             }
             config["checker_type"] = checker.protocol.to_string().into();
-            export.context.setter_source(&checker.program)?
+            if checker.protocol == Protocol::Testlib {
+                programs::for_testlib(export, checker, Role::Checker, false)?
+            } else {
+                export.context.setter_source(&checker.program)?
+            }
         }
     };
     add_program(export, config, "checker", source)

@@ -5,6 +5,7 @@ use serde_json::{Map, Value, json};
 use super::adapter::{self, Role};
 use super::exporter::{Exporter, USE_KATTIS};
 use super::groups::{self, ExportedGroup};
+use super::programs;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::score::Score;
 use crate::base::units::{KIB, MIB};
@@ -145,7 +146,7 @@ fn add_program(
     checker: &CheckerProgram,
     role: Role,
 ) -> Result<(), Diagnostic> {
-    let mut source = export.source_in_protocol(checker, role, Protocol::Testlib)?;
+    let mut source = programs::for_testlib(export, checker, role, false)?;
     // Luogu has its own.
     source.files.remove("testlib.h");
     if source.files.len() != 1 || !adapter::is_cpp(&source.main) || !checker.args.is_empty() {

@@ -1,14 +1,22 @@
 //! Writes a problem as another judge's package.
 
 mod adapter;
+mod domjudge;
 mod exporter;
 mod groups;
 mod hydro;
 mod kattis;
+mod latex;
 mod luogu;
+mod page;
 mod plain;
-
+mod polygon;
+mod programs;
+mod scores;
+mod solutions;
+mod statements;
 mod target;
+mod validators;
 
 use std::path::Path;
 
@@ -48,6 +56,9 @@ impl Request<'_> {
             let taken = Diagnostic::new(format!("{} is already there", self.out.display()));
             return Err(taken.help("remove it, or name a new folder or a file ending in .zip"));
         }
+        if self.target == Target::Domjudge && self.is_zip() {
+            domjudge::check_file_name(self.out)?;
+        }
         Ok(())
     }
 }
@@ -68,8 +79,14 @@ pub(crate) fn export(
         tree: FileTree::default(),
         warnings: Vec::new(),
     };
+    scores::refuse_special(&export)?;
     match request.target {
         Target::Kattis | Target::KattisLegacy => kattis::write(&mut export)?,
+        Target::Domjudge => {
+            domjudge::prepare(&mut export)?;
+            kattis::write(&mut export)?;
+        }
+        Target::Polygon => polygon::write(&mut export)?,
         Target::Hydro => hydro::write(&mut export)?,
         Target::Luogu => luogu::write(&mut export)?,
         Target::Plain => plain::write(&mut export)?,

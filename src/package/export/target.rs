@@ -4,6 +4,8 @@
 pub(crate) enum Target {
     Kattis,
     KattisLegacy,
+    Domjudge,
+    Polygon,
     Hydro,
     Luogu,
     Plain,
@@ -14,6 +16,8 @@ impl Target {
         match self {
             Self::Kattis => "kattis",
             Self::KattisLegacy => "kattis-legacy",
+            Self::Domjudge => "domjudge",
+            Self::Polygon => "polygon",
             Self::Hydro => "hydro",
             Self::Luogu => "luogu",
             Self::Plain => "plain",

@@ -12,6 +12,7 @@ use crate::base::diagnostic::Diagnostic;
 
 const OPTIONS: Options = Options::ENABLE_MATH
     .union(Options::ENABLE_TABLES)
+    .union(Options::ENABLE_FOOTNOTES)
     .union(Options::ENABLE_STRIKETHROUGH);
 const ALLOWED_LINK_PREFIXES: [&str; 4] = ["http://", "https://", "mailto:", "#"];
 /// Finding the line of each warning takes a pass over the statement.

@@ -6,7 +6,7 @@ mod picture;
 mod samples;
 mod wording;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use askama::Template;
 
@@ -61,8 +61,19 @@ pub(crate) fn render(tools: &Tools<'_>, language: Option<&str>) -> Result<Statem
         return Err(missing.into());
     }
     let source = text::read(&path, MAX_STATEMENT_BYTES)?;
-    let rendered = markdown::render(&path, &source)?;
     let language = language.unwrap_or(DEFAULT_LANGUAGE);
+    render_text(tools, problem, &path, &source, language)
+}
+
+/// Renders `source`, which is the text of the file `path`, with the limits and groups of `problem`.
+pub(crate) fn render_text(
+    tools: &Tools<'_>,
+    problem: &Problem,
+    path: &Path,
+    source: &str,
+    language: &str,
+) -> Result<Statement, Failure> {
+    let rendered = markdown::render(path, source)?;
     let words = wording::of(language);
     let constraints = problem.format.iter().flat_map(Format::constraints);
     let page = StatementPage {

@@ -3,7 +3,15 @@
 use super::{add_tests, assert_outcomes, off_by, outcomes, reading_n, right, with_solutions};
 use crate::harness::{Folder, Ran, Transcript, items};
 
-const FORMATS: [&str; 5] = ["kattis", "kattis-legacy", "hydro", "luogu", "plain"];
+const FORMATS: [&str; 7] = [
+    "kattis",
+    "kattis-legacy",
+    "hydro",
+    "luogu",
+    "polygon",
+    "domjudge",
+    "plain",
+];
 const GROUPS: &str = "groups:
   - {name: small, points: 20, tests: [files: 't/[12].in']}
   - {name: large, points: 50, needs: small, tests: [files: 't/[34].in']}
@@ -43,7 +51,7 @@ fn export_then_import_keeps_every_verdict_and_score() {
     let submissions = "right.c wrong1.c wrong4.c wrong5.c wrong9.c split.c";
     let expected = "AC 100, WA 30, WA 50, WA 85, WA 100, WA 0";
     assert_eq!(outcomes(&folder, "p", submissions), expected);
-    for format in &FORMATS[..4] {
+    for format in &FORMATS[..5] {
         export(&folder, format, "").exits(0);
         assert_outcomes(&folder, &format!("{format}.zip"), submissions, expected);
     }
@@ -235,9 +243,9 @@ fn checkers_and_interactors_are_adapted_to_the_other_protocol() {
 
 #[test]
 fn what_would_change_a_verdict_is_refused_and_nothing_is_written() {
-    needs!("python3");
     let mut transcript = Transcript::default();
-    let checker = "compare: {program: c.py, protocol: testlib}\ntests: [files: t/*.in]\n";
+    needs!("gcc");
+    let checker = "compare: {program: c.c, protocol: testlib}\ntests: [files: t/*.in]\n";
     let files = "files: {input: a.in, output: b.out}\ntests: [files: t/*.in]\n";
     let own_limits = GROUPS.replace("points: 20", "points: 20, limits: {time: 3s}");
     let needy_sum = GROUPS.replace("scoring: sum", "scoring: sum, needs: small");
@@ -255,7 +263,7 @@ fn what_would_change_a_verdict_is_refused_and_nothing_is_written() {
         ),
     ] {
         let folder = problem(settings);
-        folder.write("problems/p/c.py", "");
+        folder.write("problems/p/c.c", "int main() {}");
         export(&folder, format, "").exits(2).record(&mut transcript);
         assert!(!folder.path(format!("{format}.zip")).exists());
     }

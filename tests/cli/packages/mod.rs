@@ -1,11 +1,14 @@
 //! Tests of packages. Every fixture is the same task: read a number and print its double.
 
+mod adapters;
 mod differential;
+mod export_formats;
 mod exporting;
 mod kattis;
 mod other_judges;
 mod polygon_scores;
 mod real_tools;
+mod round_trip;
 mod zips;
 
 use crate::harness::{Folder, items};

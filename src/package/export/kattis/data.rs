@@ -6,7 +6,7 @@ use super::input_validators::ArgsByValidator;
 use super::output_validator::OutputValidator;
 use super::scoring::{self, Scores};
 use crate::base::diagnostic::Diagnostic;
-use crate::checker::Protocol;
+
 use crate::package::export::exporter::{Exporter, USE_KATTIS};
 use crate::package::export::groups::{self, ExportedGroup};
 use crate::package::names;
@@ -33,7 +33,12 @@ pub(super) fn add(
     let Scores {
         parent_folders,
         by_group,
-    } = scoring::settings(export, &mut groups, &folders)?;
+    } = scoring::settings(
+        export,
+        &mut groups,
+        &folders,
+        validators.output.gives_scores,
+    )?;
     for (folder, settings) in parent_folders {
         add_settings(export, folder, &settings);
     }
@@ -91,7 +96,7 @@ fn folders(groups: &[ExportedGroup<'_>], pass_fail: bool) -> Vec<String> {
         folders.push(SECRET.to_owned());
         return folders;
     }
-    let are_in_order = secret.is_sorted_by(|a, b| a.name < b.name);
+    let are_in_order = secret.is_sorted_by(|a, b| sorts_before(&a.name, &b.name));
     for (index, group) in secret.iter().enumerate() {
         if are_in_order {
             folders.push(format!("{SECRET}/{}", group.name));
@@ -101,6 +106,11 @@ fn folders(groups: &[ExportedGroup<'_>], pass_fail: bool) -> Vec<String> {
         }
     }
     folders
+}
+
+/// DOMjudge sorts whole paths, in which `a-b/` comes before `a/`.
+fn sorts_before(a: &str, b: &str) -> bool {
+    a < b && format!("{a}/") < format!("{b}/")
 }
 
 fn add_tests(export: &mut Exporter<'_>, folder: &str, tests: &[&Test]) {
@@ -147,10 +157,12 @@ fn set_legacy_args(
     // All input validators have the same arguments here.
     let input_args = validators.input_args[group].values().next();
     let input_args = input_args.cloned().unwrap_or_default();
-    for (key, args) in [
-        ("input_validator_flags", &input_args),
-        ("output_validator_flags", &validators.output.args[group]),
-    ] {
+    let mut all_args = vec![("input_validator_flags", &input_args)];
+    // Arguments that all groups share are in problem.yaml.
+    if validators.output.common_args().is_none() {
+        all_args.push(("output_validator_flags", &validators.output.args[group]));
+    }
+    for (key, args) in all_args {
         if is_subfolder || !args.is_empty() {
             settings[key] = args.join(" ").into();
         }
@@ -160,14 +172,9 @@ fn set_legacy_args(
 /// BAPCtools checks that an answer with other case and spacing is accepted, unless these arguments
 /// say that it need not be.
 fn add_valid_output_settings(export: &mut Exporter<'_>, validator: &OutputValidator) {
-    let checkers = export.problem.checker_programs();
-    // An adapted testlib checker would not understand them.
-    let takes_kattis_args = checkers
-        .iter()
-        .all(|checker| checker.protocol == Protocol::Kattis);
     let mut args = validator.args[0].clone();
-    if validator.is_custom && args.is_empty() && takes_kattis_args {
-        args = vec!["case_sensitive".into(), "space_change_sensitive".into()];
+    if validator.is_wrapped || (validator.is_custom && args.is_empty()) {
+        args.extend(["case_sensitive".into(), "space_change_sensitive".into()]);
     }
     let settings = json!({"output_validator_args": args});
     add_settings(export, "data/valid_output", &settings);

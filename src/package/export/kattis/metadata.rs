@@ -2,15 +2,16 @@
 
 use serde_json::{Value, json};
 
+use super::output_validator::OutputValidator;
 use crate::base::units::MIB;
 use crate::package::export::exporter::Exporter;
 use crate::problem::{self, Limits};
 use crate::yaml;
 
 /// `titles` has the title in each language that has a statement.
-pub(super) fn add(export: &mut Exporter<'_>, titles: Value, has_output_validator: bool) {
+pub(super) fn add(export: &mut Exporter<'_>, titles: Value, validator: &OutputValidator) {
     let mut metadata = if export.is_legacy_kattis() {
-        legacy_metadata(export, has_output_validator)
+        legacy_metadata(export, validator)
     } else {
         json!({
             "problem_format_version": "2025-09",
@@ -20,7 +21,15 @@ pub(super) fn add(export: &mut Exporter<'_>, titles: Value, has_output_validator
         })
     };
     metadata["limits"] = limits(export);
-    export.tree.add(problem::FILE_NAME, yaml::write(&metadata));
+    let mut text = yaml::write(&metadata);
+    if export.is_legacy_kattis() {
+        // Without quotes, DOMjudge would read a title such as 2024-01-01 as a date.
+        text.insert_str(
+            0,
+            &format!("name: {}\n", yaml::quote(&export.problem.title)),
+        );
+    }
+    export.tree.add(problem::FILE_NAME, text);
 }
 
 fn scoring_type(export: &Exporter<'_>) -> &'static str {
@@ -31,21 +40,27 @@ fn scoring_type(export: &Exporter<'_>) -> &'static str {
     }
 }
 
-fn legacy_metadata(export: &Exporter<'_>, has_output_validator: bool) -> Value {
+fn legacy_metadata(export: &Exporter<'_>, validator: &OutputValidator) -> Value {
     let problem = export.problem;
     let validation = if problem.task.is_interactive() {
         "custom interactive"
-    } else if has_output_validator {
+    } else if validator.is_custom {
         "custom"
     } else {
         "default"
     };
     let mut metadata = json!({
-        "name": problem.title,
+
         "uuid": uuid(&problem.name),
         "type": scoring_type(export),
         "validation": validation,
     });
+    // DOMjudge reads them nowhere else.
+    if let Some(args) = validator.common_args()
+        && !args.is_empty()
+    {
+        metadata["validator_flags"] = args.join(" ").into();
+    }
     if !export.pass_fail {
         metadata["grading"] = json!({"show_test_data_groups": true});
     }
@@ -86,7 +101,7 @@ fn limits(export: &mut Exporter<'_>) -> Value {
     if export.is_legacy_kattis() {
         let ini = format!("timelimit='{seconds}'\n");
         export.tree.add("domjudge-problem.ini", ini);
-        export.warn(
+        export.warn_for_kattis(
             "the legacy format has no time limit: \
              DOMjudge reads it from domjudge-problem.ini, Kattis derives its own",
         );

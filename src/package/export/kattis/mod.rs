@@ -1,8 +1,10 @@
-//! A Kattis package, in the version `2025-09` or `legacy`.
+//! A Kattis package, in the version `2025-09` or `legacy`. DOMjudge reads a part of the latter.
 
 mod data;
+mod entry_point;
+mod included;
 mod input_validators;
-mod latex;
+
 mod metadata;
 mod output_validator;
 mod scoring;
@@ -10,17 +12,18 @@ mod statements;
 mod submissions;
 
 use std::collections::HashMap;
-use std::path::Path;
+
+use serde_json::Value;
 
 use super::exporter::{Exporter, USE_KATTIS};
 use super::groups::{self, ExportedGroup};
+use super::target::Target;
+use super::{domjudge, scores};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Error, Failure};
-use crate::base::score::Score;
+
 use crate::base::units::counted;
-use crate::package::folder;
-use crate::problem::Scoring;
-use crate::program::Languages;
+
 use crate::testdata;
 use data::Validators;
 
@@ -30,44 +33,35 @@ pub(super) fn write(export: &mut Exporter<'_>) -> Result<(), Failure> {
     if export.pass_fail {
         drop_repeated_tests(export, &mut groups)?;
     }
-    export.pass_fail |= is_won_whole(&groups);
+    export.pass_fail |= scores::is_won_whole(&groups);
     let validators = Validators {
         input_args: input_validators::add(export)?,
         output: output_validator::add(export)?,
     };
+    if validators.output.common_args().is_none() {
+        domjudge::refuse_or_warn_of_flags(export)?;
+    }
     let folders = data::add(export, groups, &validators)?;
-    let titles = statements::add(export)?;
+    let titles = if export.target == Target::Domjudge {
+        domjudge::add_statements(export)?;
+        Value::Null
+    } else {
+        statements::add(export)?
+    };
+    included::add(export)?;
     submissions::add(export, &folders)?;
-    add_included_files(export);
-    metadata::add(export, titles, validators.output.is_custom);
+    metadata::add(export, titles, &validators.output);
     Ok(())
 }
 
 fn refuse_unsupported(export: &Exporter<'_>) -> Result<(), Diagnostic> {
     let problem = export.problem;
     export.refuse_named_files()?;
-    let limits = problem.limits_of(0);
-    if (1..problem.groups.len()).any(|group| problem.limits_of(group) != limits) {
-        return Err(export.refusal(
-            "groups with limits of their own",
-            "set one with --time-limit and --memory-limit",
-        ));
-    }
+    export.single_limits()?;
     if export.is_legacy_kattis() && (problem.task.is_output_only() || problem.task.passes() > 1) {
         return Err(export.refusal("an output-only or multi-pass task", USE_KATTIS));
     }
     Ok(())
-}
-
-/// Kattis calls it pass-fail if one group has all 100 points, is won whole, and needs the others.
-fn is_won_whole(groups: &[ExportedGroup<'_>]) -> bool {
-    let Some((last, others)) = groups.split_last() else {
-        return false;
-    };
-    let others_are_only_needed = others.iter().enumerate().all(|(index, group)| {
-        group.points.is_zero() && (group.is_samples() || last.needs.contains(&index))
-    });
-    last.scoring == Scoring::All && last.points == Score::whole(100) && others_are_only_needed
 }
 
 /// Without points a repeated test decides nothing, and BAPCtools objects to it. A group that would
@@ -105,41 +99,4 @@ fn drop_repeated_tests(
         ));
     }
     Ok(())
-}
-
-fn add_included_files(export: &mut Exporter<'_>) {
-    let extra = &export.problem.extra;
-    let known = &export.context.languages;
-    let mut all_languages: Vec<&str> = extra
-        .iter()
-        .filter_map(|path| kattis_language(known, path))
-        .collect();
-    if all_languages.is_empty() {
-        all_languages = if export.is_legacy_kattis() {
-            vec!["c", "cpp"]
-        } else {
-            vec!["default"]
-        };
-    }
-    for path in extra {
-        let languages = match kattis_language(known, path) {
-            Some(language) => vec![language],
-            None => all_languages.clone(),
-        };
-        for language in languages {
-            let name = format!("include/{language}/{}", folder::name(path));
-            export.tree.copy(name, path);
-        }
-    }
-}
-
-/// Kattis's name for the language of `path`. A header or a data file has none, and goes with every
-/// language.
-fn kattis_language<'a>(languages: &'a Languages, path: &Path) -> Option<&'a str> {
-    match languages.by_path(path)?.name.as_str() {
-        "python" => Some("python3"),
-        "node" | "javascript" => Some("javascript"),
-        _ if folder::has_extension(path, &["h", "hpp"]) => None,
-        other => Some(other),
-    }
 }

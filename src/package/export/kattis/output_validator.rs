@@ -1,17 +1,41 @@
 //! The output validator, which is Kattis's name for a checker or an interactor.
 
+use super::entry_point;
 use crate::base::diagnostic::Diagnostic;
 use crate::checker::{Comparison, Protocol};
-use crate::package::export::adapter::Role;
+use crate::package::export::adapter::{Convention, Role};
 use crate::package::export::exporter::Exporter;
-use crate::package::{checkers, sources, standalone};
-use crate::problem::{CheckerProgram, Compare, Scoring};
+use crate::package::export::programs::{self, Call};
+use crate::package::export::target::Target;
+use crate::package::export::{domjudge, scores};
+use crate::package::standalone;
+use crate::problem::{CheckerProgram, Compare};
 
 pub(super) struct OutputValidator {
     /// The package has a program in place of the default validator.
     pub is_custom: bool,
     /// By the group's index.
     pub args: Vec<Vec<String>>,
+    /// An adapter keeps the judge's flags from the program.
+    pub is_wrapped: bool,
+    pub gives_scores: bool,
+}
+
+impl OutputValidator {
+    fn built_in(is_custom: bool, args: Vec<Vec<String>>) -> Self {
+        Self {
+            is_custom,
+            args,
+            is_wrapped: false,
+            gives_scores: false,
+        }
+    }
+
+    /// The arguments of all groups, if they are the same.
+    pub fn common_args(&self) -> Option<&[String]> {
+        let first = &self.args[0];
+        self.args.iter().all(|args| args == first).then_some(first)
+    }
 }
 
 pub(super) fn add(export: &mut Exporter<'_>) -> Result<OutputValidator, Diagnostic> {
@@ -27,10 +51,7 @@ pub(super) fn add(export: &mut Exporter<'_>) -> Result<OutputValidator, Diagnost
         return add_program(export, &checkers, Role::Checker);
     }
     if let Some(args) = compares.into_iter().map(default_validator_args).collect() {
-        return Ok(OutputValidator {
-            is_custom: false,
-            args,
-        });
+        return Ok(OutputValidator::built_in(false, args));
     }
     // The default validator goes by tokens, so it would accept numbers that are on the wrong lines.
     if let Compare::Builtin(comparison) = export.single_compare()? {
@@ -39,10 +60,10 @@ pub(super) fn add(export: &mut Exporter<'_>) -> Result<OutputValidator, Diagnost
             .tree
             .add(name, standalone::checker(comparison, Protocol::Kattis));
     }
-    Ok(OutputValidator {
-        is_custom: true,
-        args: vec![Vec::new(); group_count],
-    })
+    Ok(OutputValidator::built_in(
+        true,
+        vec![Vec::new(); group_count],
+    ))
 }
 
 fn folder_name(export: &Exporter<'_>) -> &'static str {
@@ -61,7 +82,11 @@ fn common_checker<'a>(compares: &[&'a Compare]) -> Option<Vec<&'a CheckerProgram
             return None;
         };
         checkers.push(checker);
-        if checker.program != checkers[0].program {
+        let first = checkers[0];
+        if checker.program != first.program
+            || checker.protocol != first.protocol
+            || checker.scores != first.scores
+        {
             return None;
         }
     }
@@ -74,36 +99,23 @@ fn add_program(
     by_group: &[&CheckerProgram],
     role: Role,
 ) -> Result<OutputValidator, Diagnostic> {
-    let program = by_group[0];
-    if program.protocol == Protocol::Kattis && checkers::may_give_partial_scores(export.problem) {
-        check_partial_scores(export)?;
+    let call = Call {
+        role,
+        caller: Convention::Kattis,
+        keeps_scores: keeps_partial_scores(export, by_group[0])?,
+        always_wraps: false,
+    };
+    let program = programs::checker(export, by_group, call)?;
+    if export.target == Target::Domjudge {
+        domjudge::check_program(export, &by_group[0].program, &program.source)?;
     }
-    let source = export.source_in_protocol(program, role, Protocol::Kattis)?;
-    let folder = folder_name(export);
-    sources::add(&mut export.tree, folder, source);
+    entry_point::add(export, folder_name(export), program.source);
     Ok(OutputValidator {
         is_custom: true,
-        args: by_group
-            .iter()
-            .map(|checker| checker.args.clone())
-            .collect(),
+        args: program.args,
+        is_wrapped: program.is_wrapped,
+        gives_scores: call.keeps_scores,
     })
-}
-
-/// Kattis accepts a test with a partial score, so a group that is won whole would be won wrongly.
-fn check_partial_scores(export: &mut Exporter<'_>) -> Result<(), Diagnostic> {
-    let groups = &export.problem.groups;
-    let any_won_whole =
-        export.pass_fail || groups.iter().any(|group| group.scoring == Scoring::All);
-    if export.is_legacy_kattis() || any_won_whole {
-        return Err(export.refusal(
-            "these partial scores from the checker",
-            "export it as kattis, without --pass-fail and with every group scored `sum` or `min`",
-        ));
-    }
-    export
-        .warn("Kattis calls a test that earns a part of its points accepted, where judge says WA");
-    Ok(())
 }
 
 /// The arguments with which the default validator gives the same verdicts, if there are any.
@@ -119,4 +131,34 @@ fn default_validator_args(compare: &Compare) -> Option<Vec<String>> {
     }
     let flags = flags.to_string();
     Some(flags.split_whitespace().map(str::to_owned).collect())
+}
+
+/// Kattis accepts a test with a partial score, so such a test would wrongly win a whole group, or
+/// count as passed for a group that needs it.
+fn keeps_partial_scores(
+    export: &mut Exporter<'_>,
+    program: &CheckerProgram,
+) -> Result<bool, Diagnostic> {
+    let obstacle = if export.is_legacy_kattis() {
+        Some("from a checker")
+    } else if scores::any_group_is_won_whole(export) {
+        Some("together with a group scored `all`")
+    } else if export
+        .problem
+        .groups
+        .iter()
+        .any(|group| !group.needs.is_empty())
+    {
+        Some("together with `needs`")
+    } else {
+        None
+    };
+    let help = "export it as kattis, with no `needs` and every group scored `sum` or `min`";
+    let keeps_scores = scores::keeps_partial_scores(export, obstacle, help)?;
+    if keeps_scores && !program.accepts_partial {
+        export.warn(
+            "Kattis calls a test that earns a part of its points accepted, where judge says WA",
+        );
+    }
+    Ok(keeps_scores)
 }

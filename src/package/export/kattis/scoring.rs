@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::score::Score;
-use crate::package::checkers;
+
 use crate::package::export::exporter::Exporter;
 use crate::package::export::groups::{self, ExportedGroup};
 use crate::problem::Scoring;
@@ -24,6 +24,7 @@ pub(super) fn settings(
     export: &mut Exporter<'_>,
     groups: &mut [ExportedGroup<'_>],
     folders: &[String],
+    has_partial_scores: bool,
 ) -> Result<Scores, Diagnostic> {
     if export.pass_fail {
         return Ok(Scores {
@@ -35,17 +36,18 @@ pub(super) fn settings(
         groups::inline_needs(export, groups)?;
         return Ok(legacy_scores(export, groups));
     }
-    scores(export, groups, folders)
+    scores(export, groups, folders, has_partial_scores)
 }
 
 fn scores(
     export: &mut Exporter<'_>,
     groups: &[ExportedGroup<'_>],
     folders: &[String],
+    has_partial_scores: bool,
 ) -> Result<Scores, Diagnostic> {
     let points = groups::whole_points(export, groups.iter().map(|group| &group.points));
     let total: usize = points.iter().sum();
-    let has_partial_scores = checkers::may_give_partial_scores(export.problem);
+
     let mut by_group = Vec::new();
     for (group, points) in groups.iter().zip(points) {
         if group.is_samples() {
@@ -100,16 +102,18 @@ fn legacy_scores(export: &mut Exporter<'_>, groups: &[ExportedGroup<'_>]) -> Sco
     let data = json!({"on_reject": "continue", "range": range, "grader_flags": "ignore_sample"});
     let secret = json!({"on_reject": "continue", "range": range, "grader_flags": LEGACY_SUM});
     let mut by_group = Vec::new();
-    for group in groups {
-        let (on_reject, flags) = match group.scoring {
+    for (index, group) in groups.iter().enumerate() {
+        let (mut on_reject, flags) = match group.scoring {
             _ if group.is_samples() => ("continue", "first_error"),
             Scoring::All | Scoring::Min => ("break", "min"),
             Scoring::Sum => ("continue", LEGACY_SUM),
             Scoring::Average => ("continue", "first_error accept_if_any_accepted avg"),
             Scoring::Max => ("continue", "first_error accept_if_any_accepted max"),
         };
-        by_group.push(json!({
-            "on_reject": on_reject,
+        if export.problem.groups[index].rules.stop {
+            on_reject = "break";
+        }
+        by_group.push(json!({ "on_reject": on_reject,
             "accept_score": groups::decimal_points(export, &group.test_worth()),
             "range": legacy_range(std::slice::from_ref(group)),
             "grader_flags": flags,

@@ -5,13 +5,16 @@ use std::path::Path;
 
 use serde_json::{Map, Value, json};
 
+use super::entry_point;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Failure;
 use crate::base::verdict::Verdict::{self, Ac, Ce, Mle, Ole, Re, Tle, Wa};
 use crate::grader::{Grader, Options, Submission};
 use crate::package::export::exporter::Exporter;
-use crate::package::{folder, names, sources};
-use crate::problem::{Answer, Expectation, Problem, Solution};
+use crate::package::export::solutions::{self, overall_verdicts};
+use crate::package::export::target::Target;
+use crate::package::{folder, names};
+use crate::problem::{Expectation, Problem, Solution};
 use crate::yaml;
 
 const ACCEPTED: &str = "accepted";
@@ -32,17 +35,10 @@ const KATTIS_VERDICTS: [(&str, &[Verdict]); 4] = [
 /// `data_folders` has each group's folder under `data/`.
 pub(super) fn add(export: &mut Exporter<'_>, data_folders: &[String]) -> Result<(), Failure> {
     let problem = export.problem;
-    let files = problem.task.named_files();
-    if files.input.is_some() || files.output.is_some() {
-        export.warn(
-            "the solutions are left out, since they use the named files; \
-             Kattis's tools require an accepted one",
-        );
-        return Ok(());
-    }
+
     let mut rules = Map::new();
     let mut taken_names = HashSet::new();
-    for solution in solutions_and_reference(problem) {
+    for solution in solutions::all(export) {
         let folder = if export.is_legacy_kattis() {
             legacy_folder(export, &solution)?
         } else {
@@ -61,26 +57,14 @@ pub(super) fn add(export: &mut Exporter<'_>, data_folders: &[String]) -> Result<
         }
     }
     if !export.tree.has(&format!("submissions/{ACCEPTED}")) {
-        export.warn("the package has no accepted solution, which Kattis's tools require");
+        export
+            .warn_for_kattis("the package has no accepted solution, which Kattis's tools require");
     }
     if !rules.is_empty() && !export.is_legacy_kattis() {
         let rules = yaml::write(&rules.into());
         export.tree.add("submissions/submissions.yaml", rules);
     }
     Ok(())
-}
-
-fn solutions_and_reference(problem: &Problem) -> Vec<Solution> {
-    let mut solutions = problem.solutions.clone();
-    if let Some(Answer::Program(path)) = &problem.answer
-        && !solutions.iter().any(|solution| solution.path == *path)
-    {
-        solutions.push(Solution {
-            path: path.clone(),
-            expected: Expectation::Overall(vec![Ac]),
-        });
-    }
-    solutions
 }
 
 /// Returns the solution's name from `submissions/`. A solution with headers becomes a folder.
@@ -90,7 +74,8 @@ fn add_solution(
     verdict_folder: &str,
     taken_names: &mut HashSet<String>,
 ) -> Result<String, Diagnostic> {
-    let source = export.context.setter_source(path)?;
+    let mut source = export.context.setter_source(path)?;
+    solutions::remove_extras(export.problem, &mut source);
     // Kattis knows a program by its name without the extension.
     let stem = names::ascii(&folder::stem(path), "solution");
     let stem = names::unique(&format!("{verdict_folder}/{stem}"), taken_names);
@@ -101,32 +86,14 @@ fn add_solution(
         export.tree.add(format!("submissions/{name}"), code);
         return Ok(name);
     }
-    sources::add(&mut export.tree, &format!("submissions/{stem}"), source);
+    if export.target == Target::Domjudge {
+        let name = export.problem.relative(path);
+        export.warn(format!(
+            "DOMjudge will not submit {name}, which has several files"
+        ));
+    }
+    entry_point::add(export, &format!("submissions/{stem}"), source);
     Ok(stem)
-}
-
-/// The verdicts that the whole submission may get.
-fn overall_verdicts(problem: &Problem, expected: &Expectation) -> Vec<Verdict> {
-    let by_group = match expected {
-        Expectation::Overall(verdicts) => return verdicts.clone(),
-        Expectation::PerGroup(by_group) => by_group,
-    };
-    let mut overall = Vec::new();
-    for (_, verdicts) in by_group {
-        overall.extend_from_slice(verdicts);
-    }
-    if by_group.iter().any(|(_, verdicts)| !verdicts.contains(&Ac)) {
-        overall.retain(|verdict| *verdict != Ac);
-    }
-    // A group of which nothing is declared may fail in any way.
-    let any_undeclared = problem
-        .groups
-        .iter()
-        .any(|group| !group.is_samples() && expected.of_group(&group.name).is_none());
-    if any_undeclared {
-        overall.extend([Wa, Tle, Re]);
-    }
-    overall
 }
 
 fn kattis_names(verdicts: &[Verdict]) -> Vec<&'static str> {

@@ -13,9 +13,9 @@ use crate::base::text;
 use crate::base::units::MIB;
 use crate::base::verdict::Verdict::{self, Ac, Mle, Ole, Re, Tle, Wa};
 use crate::checker::Protocol;
-use crate::package::{checkers, names};
+use crate::package::{checkers, names, standalone};
 use crate::problem::{
-    CheckerProgram, Compare, Expectation, Files, Problem, Scores, Solution, Task, Validator,
+    CheckerProgram, Expectation, Files, Problem, Scores, Solution, Task, Validator,
 };
 use xml::{Element, XmlReader, find_all};
 
@@ -87,7 +87,7 @@ fn read_programs(
         problem.task = Task::interactive(interactor);
     }
     if let Some(checker) = testlib_program(xml, root, "checker")? {
-        problem.compare = Compare::Program(checker);
+        problem.compare = standalone::recognise(checker);
     } else if !problem.task.is_interactive() {
         let warning = "the package has no checker, so output is compared line by line";
         problem.warnings.push(warning.to_owned());

@@ -1,4 +1,6 @@
-//! Converts a statement from Markdown to the LaTeX that Kattis's tools take.
+//! Converts a statement from Markdown to the LaTeX that Kattis and Polygon take.
+
+use std::collections::HashMap;
 
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use pulldown_cmark::{Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd};
@@ -19,16 +21,41 @@ const ENCODED_IN_ADDRESS: &AsciiSet = &CONTROLS
 /// Other schemes, such as `run:`, make a PDF reader open files or start programs.
 const LINK_PREFIXES: [&str; 4] = ["http://", "https://", "ftp://", "mailto:"];
 
-pub(super) fn statement(title: &str, markdown: &str) -> String {
-    let mut latex = format!(
-        "\\problemname{{{}}}\n%% plainproblemname: {}\n\n",
+const OPTIONS: Options = Options::ENABLE_MATH
+    .union(Options::ENABLE_TABLES)
+    .union(Options::ENABLE_FOOTNOTES);
+
+/// `body` is in LaTeX.
+pub(super) fn statement(title: &str, body: &str) -> String {
+    format!(
+        "\\problemname{{{}}}\n%% plainproblemname: {}\n\n{body}",
         escape(title),
         title.replace(char::is_control, " ")
-    );
+    )
+}
+
+pub(super) fn from_markdown(markdown: &str) -> String {
+    let mut text = Vec::new();
+    let mut footnotes = HashMap::new();
+    let mut events = Parser::new_ext(markdown, OPTIONS);
+    while let Some(event) = events.next() {
+        if let Event::Start(Tag::FootnoteDefinition(label)) = event {
+            let end = Event::End(TagEnd::FootnoteDefinition);
+            let note = events.by_ref().take_while(|event| *event != end).collect();
+            footnotes.insert(label.to_lowercase(), convert(note, &HashMap::new()));
+        } else {
+            text.push(event);
+        }
+    }
+    convert(text, &footnotes) + "\n"
+}
+
+fn convert(events: Vec<Event<'_>>, footnotes: &HashMap<String, String>) -> String {
+    let mut latex = String::new();
     let mut in_code = false;
     let mut in_picture = false;
     let mut is_first_cell = false;
-    for event in Parser::new_ext(markdown, Options::ENABLE_MATH | Options::ENABLE_TABLES) {
+    for event in events {
         latex += &match event {
             Event::End(TagEnd::Image) => {
                 in_picture = false;
@@ -42,6 +69,10 @@ pub(super) fn statement(title: &str, markdown: &str) -> String {
             Event::Code(text) => format!("\\texttt{{{}}}", escape(&text).replace("--", "-{}-{}")),
             Event::InlineMath(maths) => format!("${maths}$"),
             Event::DisplayMath(maths) => format!("\\[{maths}\\]"),
+            Event::FootnoteReference(label) => match footnotes.get(&label.to_lowercase()) {
+                Some(note) => format!("\\footnote{{{note}}}"),
+                None => continue,
+            },
             Event::SoftBreak => "\n".into(),
             Event::HardBreak => "\\\\{}\n".into(),
             Event::Rule => "\\medskip\\hrule\\medskip\n\n".into(),
@@ -63,7 +94,7 @@ pub(super) fn statement(title: &str, markdown: &str) -> String {
             _ => continue,
         };
     }
-    latex.trim_end().to_owned() + "\n"
+    latex.trim_end().to_owned()
 }
 
 fn opening(tag: &Tag<'_>) -> String {
@@ -136,7 +167,7 @@ fn closing(tag: TagEnd) -> &'static str {
     }
 }
 
-fn escape(text: &str) -> String {
+pub(super) fn escape(text: &str) -> String {
     let mut escaped = String::new();
     for c in text.chars() {
         match c {
@@ -157,8 +188,7 @@ fn escape(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     fn body(markdown: &str) -> String {
-        let latex = super::statement("T", markdown);
-        latex.split_once("\n\n").unwrap().1.trim().to_owned()
+        super::from_markdown(markdown).trim().to_owned()
     }
 
     #[test]
@@ -192,7 +222,10 @@ mod tests {
     #[test]
     fn a_title_cannot_leave_its_comment() {
         let latex = super::statement("a\r\\zz", "");
-        assert!(latex.ends_with("%% plainproblemname: a \\zz\n"), "{latex}");
+        assert!(
+            latex.ends_with("%% plainproblemname: a \\zz\n\n"),
+            "{latex}"
+        );
     }
 
     #[test]
@@ -206,6 +239,7 @@ mod tests {
             \\begin{tabular}{ll}\nx & y \\\\ \\hline\n\
             \\emph{1} & 2 \\\\{}\n\\end{tabular}\n\n\
             \\begin{verbatim}\n#_\n\\end{verbatim}\n";
-        assert_eq!(super::statement("A & B", markdown), expected);
+        let body = super::from_markdown(markdown);
+        assert_eq!(super::statement("A & B", &body), expected);
     }
 }

@@ -1,0 +1,65 @@
+//! The solutions that go into a package, and the verdicts that they may get.
+
+use super::exporter::Exporter;
+use crate::base::verdict::Verdict::{self, Ac, Re, Tle, Wa};
+use crate::package::folder;
+use crate::problem::{Answer, Expectation, Problem, Solution};
+use crate::program::Source;
+
+/// With the reference solution. There are none if they would not work in the package.
+pub(super) fn all(export: &mut Exporter<'_>) -> Vec<Solution> {
+    let task = &export.problem.task;
+    let named = task.named_files();
+    if named.stdio && (named.input.is_some() || named.output.is_some()) {
+        export.warn("the solutions are left out, since they use the named files");
+        return Vec::new();
+    }
+    solutions_and_reference(export.problem)
+}
+
+fn solutions_and_reference(problem: &Problem) -> Vec<Solution> {
+    let mut solutions = problem.solutions.clone();
+    if let Some(Answer::Program(path)) = &problem.answer
+        && !solutions.iter().any(|solution| solution.path == *path)
+    {
+        solutions.push(Solution {
+            path: path.clone(),
+            expected: Expectation::Overall(vec![Ac]),
+        });
+    }
+    solutions
+}
+
+/// The verdicts that the whole submission may get.
+pub(super) fn overall_verdicts(problem: &Problem, expected: &Expectation) -> Vec<Verdict> {
+    let by_group = match expected {
+        Expectation::Overall(verdicts) => return verdicts.clone(),
+        Expectation::PerGroup(by_group) => by_group,
+    };
+    let mut overall = Vec::new();
+    for (_, verdicts) in by_group {
+        overall.extend_from_slice(verdicts);
+    }
+    if by_group.iter().any(|(_, verdicts)| !verdicts.contains(&Ac)) {
+        overall.retain(|verdict| *verdict != Ac);
+    }
+    // A group of which nothing is declared may fail in any way.
+    let any_undeclared = problem
+        .groups
+        .iter()
+        .any(|group| !group.is_samples() && expected.of_group(&group.name).is_none());
+    if any_undeclared {
+        overall.extend([Wa, Tle, Re]);
+    }
+    overall
+}
+
+/// The judge adds the compiled-in files to every submission, so a solution needs no copies.
+pub(super) fn remove_extras(problem: &Problem, source: &mut Source) {
+    for path in &problem.extra {
+        let name = folder::name(path);
+        if name != source.main {
+            source.files.remove(&name);
+        }
+    }
+}
