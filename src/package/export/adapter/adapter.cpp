@@ -210,7 +210,7 @@ static Words translate(Words given) {
         return {given[0], output, answer};
     }
     if (ROLE == CHECKER && caller == TESTLIB)
-        require(freopen(output.c_str(), "rb", stdin), "read the output");
+        require(freopen(output.c_str(), "r", stdin), "read the output");
     if (ROLE == INTERACTOR && caller == TESTLIB) write_file(output, "");
     return {given[0], answer, folder};
 }

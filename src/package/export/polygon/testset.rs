@@ -3,15 +3,17 @@
 use super::xml::Element;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::score::Score;
+use crate::base::units::MIB;
 use crate::package::export::exporter::Exporter;
 use crate::package::export::groups::ExportedGroup;
-use crate::problem::Scoring;
+use crate::problem::{Limits, Scoring};
 
 pub(super) fn add(
     export: &mut Exporter<'_>,
     groups: &[ExportedGroup<'_>],
 ) -> Result<Element, Diagnostic> {
     let limits = export.single_limits()?;
+    warn_of_limits(export, limits);
     let mut tests = Vec::new();
     let mut group_elements = Vec::new();
     let mut rounding = Rounding::default();
@@ -50,6 +52,18 @@ pub(super) fn add(
         ])
         .list("tests", tests)
         .list("groups", group_elements))
+}
+
+/// Other readers of the package take any limits.
+fn warn_of_limits(export: &mut Exporter<'_>, limits: Limits) {
+    let milliseconds = limits.time.as_millis();
+    let takes_time = (250..=15_000).contains(&milliseconds) && milliseconds.is_multiple_of(50);
+    if !takes_time || !(4 * MIB..=1024 * MIB).contains(&limits.memory) {
+        export.warn(
+            "Polygon itself takes only limits from 250ms to 15s in steps of 50ms, \
+             and from 4MiB to 1GiB",
+        );
+    }
 }
 
 /// Rounds points to hundredths so that they keep their total.
