@@ -71,10 +71,11 @@ fn load<'a>(
     let problem = export.problem;
     let path = &validator.program;
     let mut source = export.context.setter_source(path)?;
-    let mut args = Vec::new();
+    let mut args: Vec<Option<Vec<String>>> = Vec::new();
     for group in &problem.groups {
         let used = validators_of(problem, group).find(|other| other.program == *path);
-        args.push(used.map(|used| used.args.clone()));
+        let fill_in = |arg: &String| arg.replace("{group}", &group.name);
+        args.push(used.map(|used| used.args.iter().map(fill_in).collect()));
     }
     let mut own = match validator.protocol {
         Some(Protocol::Kattis) => Convention::Kattis,

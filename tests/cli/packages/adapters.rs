@@ -220,6 +220,10 @@ groups:
             .judge(&format!("export p --format {format} --out o"))
             .exits(0);
         assert_eq!(folder.read(format!("o/{file}")), "2\n");
+        if format == "kattis" {
+            let settings = folder.read("o/data/secret/odd/test_group.yaml");
+            assert!(settings.contains("- odd"), "{settings}");
+        }
         for (input, is_valid) in [("4\n", true), ("3\n", false), ("12\n", false)] {
             folder.write(format!("o/{file}"), input);
             let ran = folder.judge("validate ./o");
