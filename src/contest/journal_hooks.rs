@@ -7,6 +7,7 @@ use super::watch::Watched;
 use crate::base::error::Error;
 use crate::base::verdict::Verdict;
 use crate::grader::{Grader, GradingHooks, Options, Submission, SubmissionResult, TestResult};
+use crate::sandbox::Exit;
 
 pub(super) struct JournalHooks<'a> {
     journal: &'a Journal,
@@ -108,7 +109,11 @@ impl<'a> JournalHooks<'a> {
 
 impl GradingHooks for JournalHooks<'_> {
     fn recall(&self, test: usize) -> Option<TestResult> {
-        self.stored?.tests.get(&self.tests[test]).cloned()
+        let result = self.stored?.tests.get(&self.tests[test])?;
+        if was_killed(result) {
+            return None;
+        }
+        Some(result.clone())
     }
 
     fn record(&self, test: usize, result: &TestResult) {
@@ -142,6 +147,13 @@ impl GradingHooks for JournalHooks<'_> {
             outcome,
         });
     }
+}
+
+/// Such a run is always made again, because an earlier release stored it without repeating it.
+fn was_killed(result: &TestResult) -> bool {
+    let endings = [libc::SIGKILL, libc::SIGTERM].map(Exit::Signal);
+    // A stored result has only the text of its exit.
+    result.verdict == Verdict::Re && endings.iter().any(|exit| result.reason == exit.to_string())
 }
 
 /// Gives a result for every test, so that nothing runs. A test that has no stored result is noted.

@@ -7,4 +7,5 @@ mod injection;
 mod interactors;
 mod limits;
 mod runs;
+mod stored;
 mod workspace;

@@ -135,8 +135,8 @@ fn slowest_seconds(
         "{}: no time is cached for these submissions and tests",
         problem.name
     );
-    let slowest = measure(context, &problem, &submissions, &tests);
-    if let Some(seconds) = slowest {
+    let (slowest, is_complete) = measure(context, &problem, &submissions, &tests);
+    if is_complete && let Some(seconds) = slowest {
         // If the cache cannot be written, the time is only measured again.
         atomic::write(&cache_file, seconds.to_string().as_bytes()).ok();
     }
@@ -249,18 +249,20 @@ impl GradingHooks for StopAtTimeout {
 }
 
 /// The seconds of the slowest run that ends by itself.
+/// Also returns false if a judge error kept a submission from being timed.
 fn measure(
     context: &Context,
     problem: &Problem,
     submissions: &[Measured<'_>],
     tests: &[Test],
-) -> Option<f64> {
+) -> (Option<f64>, bool) {
     let label = format!("{}: timing the submissions", problem.name);
     context.progress.send(Event::Stage {
         label: &label,
         total: submissions.len() as u64,
     });
     let grader = Grader::new(context, problem, tests);
+    let is_complete = AtomicBool::new(true);
     let times = parallel::map(submissions, context.jobs, |measured| {
         let options = Options {
             all: true,
@@ -270,6 +272,16 @@ fn measure(
         };
         let result = grader.grade(&measured.submission, options);
         context.progress.send(Event::Advance(1));
+        // The tests after a timeout are cancelled, and a missing toolchain is part of the key.
+        let has_timed_out = result.tests.iter().any(|test| test.verdict == Verdict::Tle);
+        let is_expected = has_timed_out || result.not_run || grader.fault().is_some();
+        if result.verdict == Verdict::Je && !is_expected {
+            is_complete.store(false, Relaxed);
+            context.progress.send(Event::Warning(&format!(
+                "{}: the time limit may be too low, because {} could not be timed: {}",
+                problem.name, result.submission, result.message
+            )));
+        }
         let ended = result
             .tests
             .iter()
@@ -278,5 +290,6 @@ fn measure(
         Some(slowest_ms / result.time_factor / 1000.0)
     });
     context.progress.send(Event::Idle);
-    times.into_iter().flatten().reduce(f64::max)
+    let slowest = times.into_iter().flatten().reduce(f64::max);
+    (slowest, is_complete.into_inner())
 }
