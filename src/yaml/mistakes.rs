@@ -114,6 +114,8 @@ fn check_not_split(node: &Node) -> Result<(), Diagnostic> {
 }
 
 fn is_unfinished_call(text: &str) -> bool {
-    let has_call = text.contains("min(") || text.contains("max(");
+    let has_call = ["min(", "max(", "gcd("]
+        .iter()
+        .any(|call| text.contains(call));
     has_call && !text.contains('\n') && text.matches('(').count() > text.matches(')').count()
 }

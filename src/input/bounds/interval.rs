@@ -1,6 +1,10 @@
 //! What an expression can be when each variable is known only to lie between two numbers.
 
 use crate::input::expr::ast::{Comparison, Condition, Expr, Op, Relation};
+use crate::input::expr::primes;
+
+/// Below 2^64, no two neighbouring primes are this far apart.
+const PRIME_GAP: i128 = 1_600;
 
 /// Both ends are included. Arithmetic saturates, far beyond any value of a variable.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -31,7 +35,7 @@ impl Interval {
     }
 
     pub fn count(self) -> i128 {
-        (self.hi - self.lo + 1).max(0)
+        self.hi.saturating_sub(self.lo).saturating_add(1).max(0)
     }
 
     pub fn contains(self, number: i128) -> bool {
@@ -79,6 +83,37 @@ impl Interval {
             Op::Divide => self.corners(other, |a, b| op.apply(a, b).unwrap_or(i128::MAX)),
             Op::Remainder => self.remainder(other),
             Op::Power => self.power(other),
+            Op::Gcd => self.gcd(other),
+        }
+    }
+
+    fn gcd(self, other: Self) -> Self {
+        if self.is_point() && other.is_point() {
+            return primes::gcd(self.lo, other.lo).map_or(Self::ANY, Self::point);
+        }
+        let nonzero = [self, other].into_iter().filter(|side| !side.contains(0));
+        match nonzero.map(Self::magnitude).min() {
+            Some(most) => Self::new(1, most),
+            None => Self::new(0, self.magnitude().max(other.magnitude())),
+        }
+    }
+
+    /// The span of [`Expr::IsPrime`] over these numbers.
+    fn primality(self) -> Self {
+        let candidates = self.meet(Self::new(2, u64::MAX.into()));
+        if candidates.count() < PRIME_GAP && primes::first_prime(self.lo, self.hi).is_none() {
+            Self::point(0)
+        } else {
+            Self::new(self.is_point().into(), 1)
+        }
+    }
+
+    /// From its first prime to its last. It is empty if it has none.
+    pub fn between_primes(self) -> Self {
+        match primes::first_prime(self.lo, self.hi) {
+            Some(first) if first == self.hi => Self::point(first),
+            Some(first) => Self::new(first, primes::last_prime(first, self.hi).unwrap_or(first)),
+            None => Self::new(1, 0),
         }
     }
 
@@ -122,14 +157,17 @@ impl Expr {
                 Interval::new(inner.nearest(0).saturating_abs(), inner.magnitude())
             }
             Self::Binary(op, a, b) => a.span(known).combine(*op, b.span(known)),
+            Self::IsPrime(inner) => inner.span(known).primality(),
+            Self::Letter(code) => Interval::point((*code).into()),
+            Self::Term(_) => Interval::WORD,
         }
     }
 
     /// Whether some values in `known` may divide by zero or take a negative power.
     fn may_fail(&self, known: &[Interval]) -> bool {
         match self {
-            Self::Number(_) | Self::Var(_) => false,
-            Self::Negate(inner) | Self::Abs(inner) => inner.may_fail(known),
+            Self::Number(_) | Self::Var(_) | Self::Letter(_) | Self::Term(_) => false,
+            Self::Negate(inner) | Self::Abs(inner) | Self::IsPrime(inner) => inner.may_fail(known),
             Self::Binary(Op::Divide | Op::Remainder, _, b) if b.span(known).contains(0) => true,
             Self::Binary(Op::Power, _, b) if b.span(known).lo < 0 => true,
             Self::Binary(_, a, b) => {

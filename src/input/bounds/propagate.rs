@@ -55,8 +55,15 @@ impl End {
         }
     }
 
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Min => Self::Max,
+            Self::Max => Self::Min,
+        }
+    }
+
     /// The `length` numbers at this end of `whole`.
-    fn part(self, whole: Interval, length: i128) -> Interval {
+    pub fn part(self, whole: Interval, length: i128) -> Interval {
         match self {
             Self::Min => Interval::new(whole.lo, whole.lo + length - 1),
             Self::Max => Interval::new(whole.hi - length + 1, whole.hi),
@@ -113,6 +120,12 @@ impl Rule {
 
 /// Narrows `id` without a search, if it stands alone on one side of the comparison.
 fn bound_directly(comparison: &Comparison, id: VarId, known: &mut [Interval]) {
+    if let Expr::IsPrime(number) = &comparison.left
+        && number.as_var() == Some(id)
+    {
+        known[id] = known[id].between_primes();
+        return;
+    }
     let on_left = comparison.left.as_var() == Some(id);
     if !on_left && comparison.right.as_var() != Some(id) {
         return;
@@ -206,7 +219,13 @@ fn as_offset(expr: &Expr) -> Option<(VarId, i128)> {
             let (id, number) = as_offset(a)?;
             Some((id, op.apply(number, b.constant()?)?))
         }
-        Expr::Number(_) | Expr::Negate(_) | Expr::Abs(_) | Expr::Binary(..) => None,
+        Expr::Number(_)
+        | Expr::Negate(_)
+        | Expr::Abs(_)
+        | Expr::Binary(..)
+        | Expr::IsPrime(_)
+        | Expr::Letter(_)
+        | Expr::Term(_) => None,
     }
 }
 

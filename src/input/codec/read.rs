@@ -1,15 +1,16 @@
 //! Reads an input file, checking each value as soon as what it depends on is known.
 
-use super::check;
 use super::tally::{Repeats, Tally};
+use super::{check, elements};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::text;
 use crate::input::expr::ast::VarId;
-use crate::input::spec::block::{Block, Form, Item, Requirement};
+use crate::input::spec::block::{Block, Form, Item, Requirement, Separator};
 use crate::input::spec::kind::Class;
 use crate::input::spec::model::Format;
 use crate::input::spec::rows::Rows;
 use crate::input::values::cursor::{Cursor, Found, Reading};
+use crate::input::values::fault::Fault;
 use crate::input::values::value::{Env, Input, LARGEST_INPUT, Table, Value};
 
 struct Reader<'a> {
@@ -63,25 +64,23 @@ impl<'a> Reader<'a> {
         let mut words_read = usize::from(block.forms.len() > 1);
         for line in &form.lines {
             let mut is_ended = false;
-            for item in &line[words_read..] {
-                match *item {
+            for index in words_read..line.len() {
+                match line[index] {
                     Item::Word(ref word) => self.fixed_word(word)?,
+                    Item::Separator(Separator {
+                        ref text,
+                        joins_previous,
+                        joins_next,
+                    }) => self.cursor.separator(text, joins_previous, joins_next)?,
                     Item::Var { id, measures } => {
-                        let var = &format.vars[id];
-                        values[var.slot] = self.value(id, measures)?;
-                        is_ended = var.kind.takes_lines();
-                        if let Some(length) = measures {
-                            let measured = values[var.slot].length() as i64;
-                            values[format.vars[length].slot] = Value::Int(measured);
-                            self.starts[length] = self.starts[id];
-                            self.accept(length, &form.late, values)?;
-                        }
-                        self.accept(id, &form.late, values)?;
+                        self.cursor.stop = Item::stop_after(line, index);
+                        self.variable(id, measures, &form.late, values)?;
+                        is_ended = format.vars[id].kind.takes_lines();
                     }
                 }
             }
             words_read = 0;
-            if !is_ended {
+            if !is_ended && !block.shares_line {
                 self.cursor.end_line()?;
             }
         }
@@ -90,6 +89,36 @@ impl<'a> Reader<'a> {
         }
         for &rule in &form.require {
             self.check_requirement(&block.require[rule], start)?;
+        }
+        for rule in &form.element_rules {
+            elements::check_elements(format, rule, values, &self.env)
+                .map_err(|(id, fault)| self.cursor.locate("", self.starts[id], fault))?;
+        }
+        Ok(())
+    }
+
+    /// Reads `id`, and works out the integers that the input does not write.
+    fn variable(
+        &mut self,
+        id: VarId,
+        measures: Option<VarId>,
+        late: &[VarId],
+        values: &mut [Value],
+    ) -> Result<(), Diagnostic> {
+        let format = self.format;
+        let var = &format.vars[id];
+        values[var.slot] = self.value(id, measures)?;
+        if let Some(length) = measures {
+            let measured = values[var.slot].length() as i64;
+            values[format.vars[length].slot] = Value::Int(measured);
+            self.starts[length] = self.starts[id];
+            self.accept(length, late, values)?;
+        }
+        self.accept(id, late, values)?;
+        for &summary in &var.summaries {
+            values[format.vars[summary].slot] = Value::Int(format.summarise(summary, values));
+            self.starts[summary] = self.starts[id];
+            self.accept(summary, late, values)?;
         }
         Ok(())
     }
@@ -155,12 +184,28 @@ impl<'a> Reader<'a> {
             let count = rows.count.get(&self.env.numbers);
             count.map_err(|fault| self.cursor.here(fault))?
         };
+        let first = self.cursor.position();
         let mut table = Table::new(rows.block.vars.len());
         let mut tally = Tally::new(rows);
         let mut repeats = Repeats::new(rows);
         for done in 0..count {
-            if measured && self.cursor.at_file_end() {
+            let is_list = rows.list.is_some();
+            let is_at_end = if is_list {
+                self.cursor.at_line_end()
+            } else {
+                measured && self.cursor.at_file_end()
+            };
+            if is_at_end && measured {
                 break;
+            }
+            if is_at_end && done > 0 {
+                let complaint = format!("has only {done} of its {count} elements");
+                return Err(self
+                    .cursor
+                    .locate(name, first, Fault::at(done - 1, complaint)));
+            }
+            if is_list {
+                self.cursor.skip_blank_lines();
             }
             let start = self.cursor.position();
             let form = if rows.block.forms.len() > 1 {
@@ -183,6 +228,8 @@ impl<'a> Reader<'a> {
                 .add(form, &self.env)
                 .and_then(|()| repeats.add(form, row));
             added.map_err(|fault| self.cursor.locate(name, start, fault))?;
+            elements::check_row(self.format, rows, &table, done, &self.env)
+                .map_err(|fault| self.cursor.locate("", start, fault))?;
         }
         Ok(table)
     }

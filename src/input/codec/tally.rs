@@ -77,7 +77,14 @@ impl<'a> Repeats<'a> {
             }
         }
         if self.rows.distinct && !self.seen_rows.insert((form, row.to_vec())) {
-            return Err(Fault::new("repeats a row, which breaks `distinct: true`"));
+            let what = if self.rows.list.is_some() {
+                "an element"
+            } else {
+                "a row"
+            };
+            return Err(Fault::new(format!(
+                "repeats {what}, which breaks `distinct: true`"
+            )));
         }
         for (unique, seen) in self.rows.unique.iter().zip(&mut self.seen_values) {
             seen.extend(unique.slots.iter().map(|&slot| row[slot].clone()));

@@ -21,6 +21,16 @@ fn write_block(format: &Format, block: &Block, form: usize, values: &[Value], ou
                     out.word(word.as_bytes());
                     continue;
                 }
+                Item::Separator(separator) => {
+                    if separator.joins_previous {
+                        out.join();
+                    }
+                    out.word(separator.text.as_bytes());
+                    if separator.joins_next {
+                        out.join();
+                    }
+                    continue;
+                }
                 Item::Var { id, .. } => &format.vars[*id],
             };
             let value = &values[var.slot];
@@ -35,7 +45,7 @@ fn write_block(format: &Format, block: &Block, form: usize, values: &[Value], ou
             }
             is_ended = var.kind.takes_lines();
         }
-        if !is_ended {
+        if !is_ended && !block.shares_line {
             out.end_line();
         }
     }

@@ -1,6 +1,7 @@
 //! The candidates that a type offers when every value is to be listed.
 
 use super::digits::{Digits, Restriction};
+use super::set::NumberSet;
 use crate::input::bounds::interval::Interval;
 use crate::input::values::value::Value;
 
@@ -36,6 +37,18 @@ impl<'a> Candidates<'a> {
         Self::new(vec![allowed.count(); count], move |digits| {
             let numbers = digits.iter().map(|&digit| allowed.lo + digit as i128);
             make(numbers.map(|number| number as i64).collect())
+        })
+    }
+
+    /// As [`Self::numbers`], for a set that may have gaps.
+    pub fn members(
+        allowed: NumberSet,
+        count: usize,
+        make: impl Fn(Vec<i64>) -> Option<Value> + 'a,
+    ) -> Self {
+        Self::numbers(allowed.ranks(), count, move |mut numbers| {
+            allowed.unrank(&mut numbers);
+            make(numbers)
         })
     }
 

@@ -1,5 +1,6 @@
 //! The random choices that make one value.
 
+use super::set::NumberSet;
 use super::shape::Shape;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::rng::Rng;
@@ -173,6 +174,20 @@ impl Draw<'_> {
         Ok((0..count)
             .map(|_| self.rng.between(lo, hi) as i64)
             .collect())
+    }
+
+    /// As [`Self::numbers`], for a set that may have gaps.
+    pub fn members(&mut self, allowed: &NumberSet, count: usize) -> Result<Vec<i64>, SampleError> {
+        let mut numbers = self.numbers(allowed.ranks(), count)?;
+        allowed.unrank(&mut numbers);
+        if allowed.has_gaps() && self.pick == Pick::Free && self.spread == Spread::Wide {
+            for number in &mut numbers {
+                if self.rng.one_in(4) {
+                    *number = allowed.random_by_part(self.rng) as i64;
+                }
+            }
+        }
+        Ok(numbers)
     }
 }
 

@@ -37,6 +37,11 @@ pub(crate) trait Domain {
     /// How many numbers or characters a value has.
     fn volume(&self) -> Expr;
 
+    /// The most that its first size can be, if the implied rules allow more than can be made.
+    fn longest(&self, _env: &Env) -> Option<usize> {
+        None
+    }
+
     /// Reads only as much as is needed to make a value; [`Self::check`] does the rest.
     fn read(&self, cursor: &mut Cursor, env: &Env) -> Result<Value, Diagnostic>;
 

@@ -1,7 +1,8 @@
 //! Expressions as a statement prints them.
 
-use super::range::Range;
-use crate::input::expr::ast::{Condition, Expr, Op, Relation, VarId};
+use super::range::{Limit, Range};
+use crate::input::expr::ast::{Comparison, Condition, Expr, Op, Relation, Term, VarId};
+use crate::input::expr::elements::ElementRule;
 
 /// How tightly an expression's operator binds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,12 +17,15 @@ enum Precedence {
 pub(crate) struct Latex {
     /// Each variable's symbol, by its id.
     symbols: Vec<String>,
+    /// What stands for `i` in the index of an element.
+    index: String,
 }
 
 impl Latex {
     pub fn new<'a>(names: impl Iterator<Item = &'a str>) -> Self {
         Self {
             symbols: names.map(variable_symbol).collect(),
+            index: "i".to_owned(),
         }
     }
 
@@ -37,7 +41,14 @@ impl Latex {
     fn operand(&self, expr: &Expr, needed: Precedence) -> String {
         let (text, precedence) = match expr {
             Expr::Number(number) => number_latex(*number),
+            Expr::Var(id) if self.symbols[*id].starts_with(r"\sum") => {
+                (self.symbol(*id), Precedence::Sum)
+            }
             Expr::Var(id) => (self.symbol(*id), Precedence::Atom),
+            Expr::Term(term) => (self.term(*term), Precedence::Atom),
+            // `condition` puts these two in words.
+            Expr::Letter(code) => (code.to_string(), Precedence::Atom),
+            Expr::IsPrime(inner) => (self.expr(inner), Precedence::Sum),
             Expr::Negate(inner) => {
                 let inner = self.operand(inner, Precedence::Product);
                 (format!("-{inner}"), Precedence::Sum)
@@ -52,13 +63,24 @@ impl Latex {
         }
     }
 
+    fn term(&self, term: Term) -> String {
+        let Term::Element { var, offset } = term else {
+            return self.index.clone();
+        };
+        let symbol = self.symbol(var);
+        match offset {
+            0 => format!("{symbol}_{{{}}}", self.index),
+            _ => format!("{symbol}_{{{}{offset:+}}}", self.index),
+        }
+    }
+
     fn binary(&self, op: Op, a: &Expr, b: &Expr) -> (String, Precedence) {
         use Precedence::{Atom, Power, Product, Sum};
         let (left, right) = match op {
             Op::Add | Op::Subtract => (Sum, Product),
             Op::Multiply | Op::Remainder | Op::Divide => (Product, Power),
             Op::Power => (Atom, Sum),
-            Op::Min | Op::Max => (Sum, Sum),
+            Op::Min | Op::Max | Op::Gcd => (Sum, Sum),
         };
         let a = self.operand(a, left);
         let b = self.operand(b, right);
@@ -71,11 +93,15 @@ impl Latex {
             Op::Power => (format!("{a}^{{{b}}}"), Power),
             Op::Min => (format!(r"\min({a}, {b})"), Atom),
             Op::Max => (format!(r"\max({a}, {b})"), Atom),
+            Op::Gcd => (format!(r"\gcd({a}, {b})"), Atom),
         }
     }
 
     /// Such as `$1 \le a_i \le n$`, where `subject` is `a_i`.
     pub(crate) fn between(&self, range: &Range, subject: &str) -> String {
+        if range.has_list() {
+            return each_limit(&range.limits, subject, &|end| self.expr(end));
+        }
         let [lo, hi] = range.ends();
         let single_value = range.limits.iter().rfind(|limit| limit.lo == limit.hi);
         let pinned = single_value.and_then(|limit| limit.lo.as_ref());
@@ -93,30 +119,105 @@ impl Latex {
     }
 
     pub(crate) fn condition(&self, condition: &Condition) -> String {
-        let mut text = String::new();
+        let mut alternatives = Vec::new();
         for all in &condition.alternatives {
-            for (index, comparison) in all.iter().enumerate() {
-                if index == 0 || all[index - 1].right != comparison.left {
-                    text += if text.is_empty() {
-                        "$"
-                    } else if index == 0 {
-                        "$ or $"
-                    } else {
-                        "$ and $"
-                    };
-                    text += &self.expr(&comparison.left);
+            let chains =
+                all.chunk_by(|a, b| a.right == b.left && !is_in_words(a) && !is_in_words(b));
+            let phrases: Vec<_> = chains.map(|chain| self.chain(chain)).collect();
+            alternatives.push(phrases.join(" and "));
+        }
+        alternatives.join(" or ")
+    }
+
+    /// Comparisons of which each starts with the end of the one before.
+    fn chain(&self, chain: &[Comparison]) -> String {
+        let first = &chain[0];
+        let left = self.expr(&first.left);
+        let relation = sign(first.relation);
+        match (&first.left, &first.right) {
+            (Expr::IsPrime(_), _) => format!("${left}$ is prime"),
+            (_, Expr::Letter(letter)) => format!("${left} {relation}$ {}", letter_code(*letter)),
+            (Expr::Letter(letter), right) => {
+                format!("{} ${relation} {}$", letter_code(*letter), self.expr(right))
+            }
+            _ => {
+                let mut text = format!("${left}");
+                for next in chain {
+                    text += &format!(" {} {}", sign(next.relation), self.expr(&next.right));
                 }
-                text += match comparison.relation {
-                    Relation::Less => " < ",
-                    Relation::AtMost => r" \le ",
-                    Relation::Equal => " = ",
-                    Relation::Unequal => r" \ne ",
-                };
-                text += &self.expr(&comparison.right);
+                text + "$"
             }
         }
-        text + "$"
     }
+
+    /// The condition of `rule`, with its index if it applies to just one.
+    pub(crate) fn element_rule(&self, rule: &ElementRule) -> String {
+        let Some(at) = &rule.at else {
+            return format!("{} for each $i$", self.condition(&rule.condition));
+        };
+        let at_index = Self {
+            symbols: self.symbols.clone(),
+            index: self.expr(at),
+        };
+        at_index.condition(&rule.condition)
+    }
+}
+
+fn is_in_words(comparison: &Comparison) -> bool {
+    let sides = [&comparison.left, &comparison.right];
+    sides
+        .iter()
+        .any(|side| matches!(side, Expr::IsPrime(_) | Expr::Letter(_)))
+}
+
+fn sign(relation: Relation) -> &'static str {
+    match relation {
+        Relation::Less => "<",
+        Relation::AtMost => r"\le",
+        Relation::Equal => "=",
+        Relation::Unequal => r"\ne",
+    }
+}
+
+/// What each of `limits` says of `subject`. `show` writes a bound.
+pub(crate) fn each_limit(
+    limits: &[Limit],
+    subject: &str,
+    show: &dyn Fn(&Expr) -> String,
+) -> String {
+    let mut phrases = Vec::new();
+    for limit in limits {
+        let listed = &limit.listed;
+        if listed.is_empty() {
+            phrases.push(bounded(limit.lo.as_ref(), subject, limit.hi.as_ref(), show));
+        } else if listed.iter().all(|[lo, hi]| lo == hi) {
+            let values: Vec<_> = listed.iter().map(|[value, _]| show(value)).collect();
+            phrases.push(format!(r"${subject} \in \{{{}\}}$", values.join(", ")));
+        } else {
+            let parts = listed
+                .iter()
+                .map(|[lo, hi]| bounded(Some(lo), subject, Some(hi), show));
+            phrases.push(parts.collect::<Vec<_>>().join(" or "));
+        }
+    }
+    phrases.join(", and ")
+}
+
+fn bounded(
+    lo: Option<&Expr>,
+    subject: &str,
+    hi: Option<&Expr>,
+    show: &dyn Fn(&Expr) -> String,
+) -> String {
+    if let Some(only) = lo
+        && lo == hi
+    {
+        return format!("${subject} = {}$", show(only));
+    }
+    let mut terms: Vec<_> = lo.map(show).into_iter().collect();
+    terms.push(subject.to_owned());
+    terms.extend(hi.map(show));
+    format!("${}$", terms.join(r" \le "))
 }
 
 /// If `bound` is the minimum of `known` and another term, this is the other term.
@@ -133,11 +234,14 @@ fn without(bound: &Expr, known: &Expr) -> Expr {
 }
 
 fn variable_symbol(name: &str) -> String {
-    let measured = name
-        .strip_prefix("len(")
-        .and_then(|rest| rest.strip_suffix(')'));
-    match measured {
-        Some(inner) => format!("|{}|", symbol(inner)),
+    if let Some(array) = name.strip_suffix("[i]") {
+        return format!("{}_i", symbol(array));
+    }
+    let call = name.strip_suffix(')').and_then(|rest| rest.split_once('('));
+    match call {
+        Some(("len", inner)) => format!("|{}|", variable_symbol(inner)),
+        Some(("sum", inner)) => format!(r"\sum {}_i", symbol(inner)),
+        Some((function, inner)) => format!(r"\{function}({})", symbol(inner)),
         None => symbol(name),
     }
 }
@@ -173,4 +277,8 @@ pub(crate) fn code(text: &str) -> String {
     let fence = "`".repeat(longest + 1);
     let pad = if longest > 0 { " " } else { "" };
     format!("{fence}{pad}{text}{pad}{fence}")
+}
+
+pub(crate) fn letter_code(letter: u8) -> String {
+    code(&(letter as char).to_string())
 }

@@ -8,4 +8,5 @@ pub(crate) mod interface;
 pub(crate) mod latex;
 pub(crate) mod options;
 pub(crate) mod range;
+pub(crate) mod set;
 pub(crate) mod shape;

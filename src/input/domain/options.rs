@@ -4,7 +4,7 @@ use super::range::{Count, Range};
 use super::shape::Shape;
 use crate::base::diagnostic::Diagnostic;
 use crate::input::expr::syntax::Scope;
-use crate::yaml::Node;
+use crate::yaml::{self, Node};
 
 /// Builds the table of a type from a list of options for each of its fields, in the order in which
 /// they are read. It does not compile unless every field is listed.
@@ -54,12 +54,16 @@ pub(crate) struct OptionInfo {
 #[derive(Clone, Copy)]
 pub(crate) enum Schema {
     Scalar(&'static str),
+    /// A range, or a list of values and ranges.
+    Values(&'static str),
     List(&'static str),
     Flag(&'static str),
     Map(&'static str),
     Choice(&'static str, &'static [&'static str]),
     /// The variables of a block.
     Vars,
+    /// The type of an array's elements.
+    Element,
     /// One of the type's shapes.
     Shape,
 }
@@ -67,14 +71,15 @@ pub(crate) enum Schema {
 impl Schema {
     // Options that several types have. In `where` the type is unknown, so they have one schema.
     pub const LENGTH: Self =
-        Self::Scalar("The length: a variable, or a range if the input does not state it");
+        Self::Values("The length: a variable, or a range if the input does not state it");
     pub const SIDES: Self = Self::List("The rows and the columns: [n, m]");
     pub const VERTICES: Self = Self::Scalar("The number of vertices");
-    pub const OF: Self = Self::Scalar("A range of numbers, or characters such as a-z");
+    pub const OF: Self = Self::Values("A range or a list of numbers, or characters such as a-z");
+    pub const SORTED: Self = Self::Flag("Each is at least the one before");
     pub const EXACTLY: Self = Self::Map("How often some characters occur: { A: 1, B: 1 }");
     pub const DISTINCT: Self = Self::Flag("No two are equal");
     pub const BASE: Self = Self::Scalar("The first number; 1 unless given");
-    pub const WEIGHT: Self = Self::Scalar("The range of a third number on each edge's line");
+    pub const WEIGHT: Self = Self::Values("The range of a third number on each edge's line");
 }
 
 /// What applies an option. Some reach beyond their own variable, so the parser applies them.
@@ -86,6 +91,8 @@ pub(crate) enum Handler {
     SetterInRows,
     /// It describes the lines or the variables of a block.
     Layout,
+    /// It is the type of an array's elements.
+    Element,
     Require,
     Total,
     Shape,
@@ -150,6 +157,17 @@ impl Setting<'_> {
 
     pub fn narrow_range(&self, range: &mut Range) -> Result<(), Diagnostic> {
         range.narrow(self.key, self.value, self.scope)
+    }
+
+    /// Refuses a list of values, for an option that must be a range with no gaps.
+    pub fn refuse_list(&self) -> Result<(), Diagnostic> {
+        if matches!(self.value.shape(), yaml::Shape::List(_)) {
+            let refusal = self
+                .value
+                .error(format!("this `{}` cannot be a list", self.key));
+            return Err(refusal.help("write a range, such as `1..100`"));
+        }
+        Ok(())
     }
 
     /// Sets the number of the first vertex or element.

@@ -1,6 +1,6 @@
 //! The constraints, for the statement.
 
-use crate::input::domain::latex::{Latex, code};
+use crate::input::domain::latex::{Latex, code, each_limit};
 use crate::input::domain::shape::Shape;
 use crate::input::expr::ast::VarId;
 use crate::input::spec::block::Block;
@@ -36,6 +36,12 @@ fn describe_block(format: &Format, block: &Block, latex: &Latex) -> Vec<String> 
         let var = &format.vars[id];
         let symbol = latex.symbol(id);
         match var.kind.class() {
+            // The first limit of a summary is only its 64 bits.
+            Class::Integer(range) if var.summary.is_some() => {
+                let limits = range.limits[1..].chunks(1);
+                lines
+                    .extend(limits.map(|limit| each_limit(limit, &symbol, &|end| latex.expr(end))));
+            }
             Class::Integer(range) => lines.push(latex.between(range, &symbol)),
             Class::Rows(rows) => lines.extend(describe_rows(format, id, rows, latex)),
             Class::Leaf(domain) => lines.extend(domain.describe(&symbol, latex)),
@@ -47,10 +53,14 @@ fn describe_block(format: &Format, block: &Block, latex: &Latex) -> Vec<String> 
     for rule in &block.require {
         lines.push(latex.condition(&rule.condition));
     }
+    for rule in block.element_rules.iter().chain(&block.row_rules) {
+        lines.push(latex.element_rule(rule));
+    }
     lines
 }
 
 fn describe_rows(format: &Format, id: VarId, rows: &Rows, latex: &Latex) -> Vec<String> {
+    // The weights say what is generated, and not what is allowed.
     let Rows {
         count: _,
         block,
@@ -58,10 +68,14 @@ fn describe_rows(format: &Format, id: VarId, rows: &Rows, latex: &Latex) -> Vec<
         distinct,
         unique,
         only,
+        weights: _,
+        list,
     } = rows;
     let mut lines = describe_block(format, block, latex);
     let all = if format.cases == Some(id) {
         "cases".to_owned()
+    } else if list.is_some() {
+        format!("elements of ${}$", latex.symbol(id))
     } else {
         format!("rows of ${}$", latex.symbol(id))
     };
@@ -76,6 +90,9 @@ fn describe_rows(format: &Format, id: VarId, rows: &Rows, latex: &Latex) -> Vec<
     }
     if *distinct {
         lines.push(format!("The {all} are distinct"));
+    }
+    if rows.is_sorted() {
+        lines.push(format!("The {all} are sorted in ascending order"));
     }
     for rule in unique {
         let symbols = rule

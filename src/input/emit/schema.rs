@@ -4,6 +4,7 @@ use serde_json::{Map, Value, json};
 
 use crate::input::domain::options::{OptionInfo, Schema, TypeInfo};
 use crate::input::spec::kind::all_types;
+use crate::input::spec::list::{ELEMENT_TYPES, List};
 use crate::input::spec::rows::Rows;
 
 /// Rows that are nested more deeply are not checked, so the schema need not refer to itself.
@@ -17,7 +18,7 @@ pub(crate) fn input_schema() -> Value {
         "description": description,
         "type": "object",
         "properties": block_properties(&["total"], 0),
-        "additionalProperties": scalar("The range of the number of cases"),
+        "additionalProperties": values("The range of the number of cases"),
     });
     let mut properties = block_properties(&["lines", "vars", "require"], CHECKED_DEPTH);
     properties.insert("cases".to_owned(), cases);
@@ -32,6 +33,16 @@ pub(crate) fn where_schema() -> Value {
         narrowable.extend(properties(info.narrowable(), &info, 0));
         shapes.extend(info.shape_names());
     }
+    // These two have another form on an array of reals, strings or words.
+    for (key, other_type) in [("of", "object"), ("total", "number"), ("total", "string")] {
+        let types = &mut narrowable[key]["type"];
+        let mut all = types
+            .as_array()
+            .cloned()
+            .unwrap_or_else(|| vec![types.clone()]);
+        all.push(other_type.into());
+        *types = all.into();
+    }
     shapes.sort_unstable();
     shapes.dedup();
     narrowable.insert("shape".to_owned(), json!({"enum": shapes}));
@@ -40,7 +51,7 @@ pub(crate) fn where_schema() -> Value {
         "type": "object",
         "properties": block_properties(&["require"], 0),
         "additionalProperties": {"anyOf": [
-            scalar("A range, one value, min or max"),
+            values("A range, one value, a list of values, min or max"),
             {"type": "object", "properties": narrowable},
         ]},
     })
@@ -69,13 +80,12 @@ fn properties<'a>(
 fn property(schema: Schema, info: &TypeInfo, depth: usize) -> Value {
     match schema {
         Schema::Scalar(description) => scalar(description),
-        Schema::List(description) => {
-            json!({"description": description, "type": ["array", "string", "number"]})
-        }
+        Schema::List(description) | Schema::Values(description) => values(description),
         Schema::Flag(description) => json!({"description": description, "type": "boolean"}),
         Schema::Map(description) => json!({"description": description, "type": "object"}),
         Schema::Choice(description, words) => json!({"description": description, "enum": words}),
         Schema::Vars => vars(depth),
+        Schema::Element => element(),
         Schema::Shape => json!({"enum": info.shape_names()}),
     }
 }
@@ -84,13 +94,26 @@ fn scalar(description: &str) -> Value {
     json!({"description": description, "type": ["string", "number"]})
 }
 
+fn values(description: &str) -> Value {
+    json!({"description": description, "type": ["array", "string", "number"]})
+}
+
+fn element() -> Value {
+    let mut types = all_types();
+    types.retain(|info| ELEMENT_TYPES.contains(&info.name));
+    let domains: Vec<_> = types.iter().map(|info| typed_domain(info, 0)).collect();
+    json!({"description": "The type of the elements", "anyOf": domains})
+}
+
 fn vars(depth: usize) -> Value {
     let description = "Each variable's domain, in any order";
     if depth == 0 {
         return json!({"description": description, "type": "object"});
     }
-    let mut domains = vec![scalar("An integer: LO..HI, both ends included")];
-    for info in all_types() {
+    let mut domains = vec![values(
+        "An integer: LO..HI with both ends included, or a list of values",
+    )];
+    for info in all_types().into_iter().chain([TypeInfo::of::<List>()]) {
         domains.push(typed_domain(&info, depth - 1));
     }
     json!({

@@ -1,11 +1,14 @@
 //! Reads expressions and conditions.
 
-use super::ast::{Comparison, Condition, Expr, Op, Relation, VarId};
+use super::ast::{Comparison, Condition, Expr, Op, Relation, Term, VarId};
 use crate::base::diagnostic::Diagnostic;
 use crate::yaml::Node;
 
 /// This also bounds how deeply an expression nests.
 const LONGEST_EXPRESSION: usize = 256;
+
+/// The most that an index may differ from `i`.
+const LARGEST_OFFSET: i128 = 8;
 
 /// The variables that a domain may name.
 #[derive(Default)]
@@ -15,6 +18,12 @@ pub(crate) struct Scope {
 }
 
 impl Scope {
+    fn find(&self, name: &str) -> Option<VarId> {
+        let mut all = self.integers.iter().chain(&self.others);
+        let (_, id) = all.find(|(known, _)| known == name)?;
+        Some(*id)
+    }
+
     /// `text` is all or part of `node`.
     pub fn expr(&self, text: &str, node: &Node) -> Result<Expr, Diagnostic> {
         let expr = self.whole(text, node, Parser::sum)?;
@@ -30,8 +39,9 @@ impl Scope {
         Ok(expr)
     }
 
-    pub fn condition(&self, node: &Node) -> Result<Condition, Diagnostic> {
-        self.whole(node.text()?, node, Parser::condition)
+    /// The condition, and the one index that its elements have if they do not use `i`.
+    pub fn condition(&self, node: &Node) -> Result<(Condition, Option<Expr>), Diagnostic> {
+        self.whole(node.text()?, node, Parser::indexed_condition)
     }
 
     fn whole<'a, T>(
@@ -49,6 +59,8 @@ impl Scope {
             rest: text.trim(),
             node,
             scope: self,
+            context: Context::Bound,
+            indices: Vec::new(),
         };
         let found = read(&mut parser)?;
         if parser.rest.is_empty() {
@@ -63,7 +75,7 @@ pub(crate) fn is_name(word: &str) -> bool {
     word.starts_with(|c: char| c.is_alphabetic() || c == '_') && word.chars().all(is_name_letter)
 }
 
-fn is_name_letter(c: char) -> bool {
+pub(crate) fn is_name_letter(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
@@ -91,6 +103,17 @@ struct Parser<'a> {
     rest: &'a str,
     node: &'a Node,
     scope: &'a Scope,
+    context: Context,
+    /// The index of each element so far. It is `None` for one that uses `i`.
+    indices: Vec<Option<Expr>>,
+}
+
+/// What the parser is inside. That decides what `i` means, and whether elements may stand.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Context {
+    Bound,
+    Condition,
+    Index,
 }
 
 impl<'a> Parser<'a> {
@@ -140,6 +163,22 @@ impl<'a> Parser<'a> {
         }
     }
 
+    fn indexed_condition(&mut self) -> Result<(Condition, Option<Expr>), Diagnostic> {
+        self.context = Context::Condition;
+        let condition = self.condition()?;
+        if condition.terms().contains(&Term::Index) {
+            self.indices.push(None);
+        }
+        let at = self.indices.first().cloned().flatten();
+        if self.indices.iter().any(|index| *index != at) {
+            let message = "the indices of one condition must all use `i`, or all be the same";
+            let help = "write `a[i] < a[i+1]` or `a[1] == b[1]`; \
+                        `min(a)` and `max(a)` compare with all elements";
+            return Err(self.node.error(message).help(help));
+        }
+        Ok((condition, at))
+    }
+
     fn condition(&mut self) -> Result<Condition, Diagnostic> {
         let mut alternatives = Vec::new();
         loop {
@@ -170,6 +209,9 @@ impl<'a> Parser<'a> {
             ("!=", (Unequal, false)),
             ("≠", (Unequal, false)),
         ];
+        if let Some(comparison) = self.prime()? {
+            return Ok(vec![comparison]);
+        }
         let mut chain = Vec::new();
         let mut last = self.sum()?;
         while let Some((relation, is_reversed)) = self.one_of(&signs) {
@@ -191,6 +233,22 @@ impl<'a> Parser<'a> {
         } else {
             Ok(chain)
         }
+    }
+
+    /// Reads `prime(x)`, if it comes next.
+    fn prime(&mut self) -> Result<Option<Comparison>, Diagnostic> {
+        let before = self.rest;
+        if !(self.take("prime") && self.take("(")) {
+            self.rest = before;
+            return Ok(None);
+        }
+        let number = self.sum()?;
+        self.close()?;
+        Ok(Some(Comparison {
+            left: Expr::IsPrime(Box::new(number)),
+            relation: Relation::Equal,
+            right: Expr::Number(1),
+        }))
     }
 
     fn sum(&mut self) -> Result<Expr, Diagnostic> {
@@ -232,6 +290,13 @@ impl<'a> Parser<'a> {
         if self.rest.starts_with(|c: char| c.is_ascii_digit()) {
             return self.number();
         }
+        if self.context == Context::Condition
+            && let [quote @ (b'\'' | b'"'), letter, last, ..] = *self.rest.as_bytes()
+            && quote == last
+        {
+            self.advance(3);
+            return Ok(Expr::Letter(letter));
+        }
         match self.word() {
             "" => Err(self.expected("a number or a variable")),
             function if self.take("(") => {
@@ -239,7 +304,64 @@ impl<'a> Parser<'a> {
                 self.close()?;
                 Ok(call)
             }
+            name if self.take("[") => self.element(name),
+            "i" if self.means_index() => Ok(Expr::Term(Term::Index)),
             name => self.variable(name),
+        }
+    }
+
+    /// Outside an index, a variable that is called `i` keeps its name.
+    fn means_index(&self) -> bool {
+        match self.context {
+            Context::Bound => false,
+            Context::Condition => self.scope.find("i").is_none(),
+            Context::Index => true,
+        }
+    }
+
+    /// Reads the rest of `name[i+1]`.
+    fn element(&mut self, name: &str) -> Result<Expr, Diagnostic> {
+        if self.context != Context::Condition {
+            let refusal = self
+                .node
+                .error(format!("`{name}` cannot have an index here"));
+            return Err(refusal.help("an index works in `require`, but not in a bound or an index"));
+        }
+        let Some(var) = self.scope.find(name) else {
+            return Err(self.unknown(name));
+        };
+        self.context = Context::Index;
+        let index = self.sum()?;
+        self.context = Context::Condition;
+        if !self.take("]") {
+            return Err(self.expected("`]`"));
+        }
+        let offset = self.offset_of(index)?;
+        Ok(Expr::Term(Term::Element { var, offset }))
+    }
+
+    /// Records `index`, and returns its distance from `i`.
+    fn offset_of(&mut self, index: Expr) -> Result<i32, Diagnostic> {
+        let i = Expr::Term(Term::Index);
+        if !index.leaves().contains(&&i) {
+            if index.constant().is_some_and(|number| number < 1) {
+                return Err(self.node.error("the first element has the index 1"));
+            }
+            self.indices.push(Some(index));
+            return Ok(0);
+        }
+        self.indices.push(None);
+        let mut offset = (index == i).then_some(0);
+        if let Expr::Binary(op @ (Op::Add | Op::Subtract), left, right) = &index
+            && **left == i
+        {
+            offset = right.constant().and_then(|number| op.apply(0, number));
+        }
+        match offset {
+            Some(offset) if offset.abs() <= LARGEST_OFFSET => Ok(offset as i32),
+            _ => Err(self.node.error(format!(
+                "an index with `i` must be from `i-{LARGEST_OFFSET}` to `i+{LARGEST_OFFSET}`"
+            ))),
         }
     }
 
@@ -265,27 +387,54 @@ impl<'a> Parser<'a> {
     }
 
     fn call(&mut self, function: &str) -> Result<Expr, Diagnostic> {
-        match function {
-            "abs" => Ok(Expr::Abs(Box::new(self.sum()?))),
+        if let Some(summary) = self.summary(function) {
+            return Ok(summary);
+        }
+        let op = match function {
+            "abs" => return Ok(Expr::Abs(Box::new(self.sum()?))),
             "len" => {
                 let name = format!("len({})", self.word());
                 let help = "`len` is for a length that is given as a range; \
                             otherwise name the length's variable";
-                self.variable(&name).map_err(|unknown| unknown.help(help))
+                return self.variable(&name).map_err(|unknown| unknown.help(help));
             }
-            "min" | "max" => {
-                let op = if function == "min" { Op::Min } else { Op::Max };
-                let mut extreme = self.sum()?;
-                while self.take(",") {
-                    extreme = extreme.with(op, self.sum()?);
-                }
-                Ok(extreme)
+            "sum" => {
+                let refusal = self
+                    .node
+                    .error("`sum` takes the name of an array of integers");
+                return Err(refusal.help("for a sum over rows or cases, use `total`"));
             }
-            _ => Err(self
-                .node
-                .error(format!("unknown function `{function}`"))
-                .suggest(function, &["min", "max", "abs", "len"])),
+            "prime" => {
+                let refusal = self.node.error("`prime` is a condition, and not a number");
+                return Err(refusal.help("write `require: [prime(p)]`"));
+            }
+            "min" => Op::Min,
+            "max" => Op::Max,
+            "gcd" => Op::Gcd,
+            _ => {
+                let refusal = self.node.error(format!("unknown function `{function}`"));
+                let known = ["min", "max", "abs", "len", "sum", "gcd", "prime"];
+                return Err(refusal.suggest(function, &known));
+            }
+        };
+        let mut result = self.sum()?;
+        if op == Op::Gcd && !self.rest.starts_with(',') {
+            return Err(self.expected("`,` and another number"));
         }
+        while self.take(",") {
+            result = result.with(op, self.sum()?);
+        }
+        Ok(result)
+    }
+
+    /// Reads the `a` of `sum(a)`, `min(a)` or `max(a)`, if that is a variable of its own.
+    fn summary(&mut self, function: &str) -> Option<Expr> {
+        let (argument, _) = self.rest.split_once(')')?;
+        let id = self
+            .scope
+            .find(&format!("{function}({})", argument.trim()))?;
+        self.advance(argument.len());
+        Some(Expr::Var(id))
     }
 
     fn variable(&self, name: &str) -> Result<Expr, Diagnostic> {
@@ -297,10 +446,12 @@ impl<'a> Parser<'a> {
                 "`{name}` is not an integer, so an expression cannot use it"
             )));
         }
+        Err(self.unknown(name))
+    }
+
+    fn unknown(&self, name: &str) -> Diagnostic {
         let known: Vec<_> = self.scope.integers.iter().map(|(known, _)| known).collect();
-        Err(self
-            .node
-            .error(format!("unknown variable `{name}`"))
-            .suggest(name, &known))
+        let refusal = self.node.error(format!("unknown variable `{name}`"));
+        refusal.suggest(name, &known)
     }
 }

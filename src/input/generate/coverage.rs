@@ -99,6 +99,9 @@ impl Coverage {
     pub fn unreached(&self) -> Vec<String> {
         let mut findings = Vec::new();
         for (id, extremes) in self.ends.iter().enumerate() {
+            if !has_known_bounds(&self.format, id) {
+                continue;
+            }
             for (end, &extreme) in ENDS.into_iter().zip(extremes) {
                 findings.extend(self.unreached_bound(id, end, extreme));
             }
@@ -161,8 +164,16 @@ impl Coverage {
         }
         let range = self.format.vars[id].kind.range()?;
         let known = derive::intervals_with(&self.format, id).ok()?;
-        Some(end.of(range.hull(&known)))
+        Some(end.of(range.listed_within(range.hull(&known), &known).hull()))
     }
+}
+
+/// Conditions on elements can rule out a bound of `id` without the intervals showing it.
+fn has_known_bounds(format: &Format, id: VarId) -> bool {
+    let var = &format.vars[id];
+    let subject = var.summary.map_or(id, |summary| summary.array);
+    let has_row_rules = !format.block(var.parent).row_rules.is_empty();
+    !format.is_indexed(subject) && var.summaries.is_empty() && !has_row_rules
 }
 
 fn show(kind: &Kind, number: i128) -> String {

@@ -22,6 +22,9 @@ pub(crate) const MAX_EDGE_CASES: usize = 64;
 /// After this many failures an edge case is assumed not to exist.
 const MAX_FAILURES: u64 = 200;
 
+/// How many gaps in a list of values get edge cases.
+const MOST_GAPS: usize = 8;
+
 struct EdgeCase {
     label: String,
     plan: Plan,
@@ -173,7 +176,8 @@ fn is_grid_side(format: &Format, id: VarId, side: usize) -> bool {
     })
 }
 
-fn integer_factors(format: &Format, id: VarId, allowed: Interval) -> Vec<Factor> {
+fn integer_factors(format: &Format, id: VarId, known: &[Interval]) -> Vec<Factor> {
+    let allowed = known[id];
     let mut factors = Vec::new();
     for (side, label) in ["one-row", "one-column"].into_iter().enumerate() {
         if is_grid_side(format, id, side)
@@ -184,6 +188,16 @@ fn integer_factors(format: &Format, id: VarId, allowed: Interval) -> Vec<Factor>
         }
     }
     factors.extend(Factor::of_number(allowed, 1));
+    if let Some(range) = format.vars[id].kind.range() {
+        let listed = range.listed_within(allowed, known);
+        // The numbers on both sides of each gap.
+        for (index, pair) in listed.parts().windows(2).take(MOST_GAPS).enumerate() {
+            for (side, number) in [("below", pair[0].hi), ("above", pair[1].lo)] {
+                let label = format!("{side}-gap-{}", index + 1);
+                factors.push(Factor::pick(label, Pick::Exactly(number)));
+            }
+        }
+    }
     factors
 }
 
@@ -193,7 +207,7 @@ fn factors(format: &Format, id: VarId) -> Vec<Factor> {
     };
     let var = &format.vars[id];
     match var.kind.class() {
-        Class::Integer(_) => integer_factors(format, id, known[id]),
+        Class::Integer(_) => integer_factors(format, id, &known),
         Class::Rows(rows) if rows.block.forms.len() > 1 => {
             rows.allowed_forms().into_iter().map(only_form).collect()
         }

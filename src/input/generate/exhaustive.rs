@@ -95,7 +95,11 @@ fn packable(format: &Format) -> Option<(VarId, VarId)> {
         .vars
         .iter()
         .rev()
-        .find_map(|&id| Some((id, format.rows(id)?)))?;
+        .filter_map(|&id| Some((id, format.rows(id)?)))
+        .find(|(_, rows)| rows.list.is_none())?;
+    if !rows.block.row_rules.is_empty() {
+        return None;
+    }
     let count = rows.count.expr.as_var()?;
     let in_domains = format
         .vars
@@ -106,9 +110,7 @@ fn packable(format: &Format) -> Option<(VarId, VarId)> {
         .filter_map(|var| format.rows(var))
         .map(|rows| &rows.block)
         .chain([&format.root]);
-    let in_rules = blocks
-        .flat_map(|block| &block.require)
-        .flat_map(|rule| rule.condition.vars());
+    let in_rules = blocks.flat_map(Block::required_integers);
     let uses = in_domains.chain(in_rules).filter(|&var| var == count);
     if uses.count() == 1 {
         Some((id, count))
@@ -135,6 +137,7 @@ impl Lister<'_> {
         for &form in forms {
             let mut order = block.forms[form].vars.clone();
             order.retain(|&id| self.packed.is_none_or(|(_, count)| id != count));
+            order.retain(|&id| format.vars[id].summary.is_none());
             order.sort_by_key(|&id| {
                 (
                     !format.is_integer(id),
@@ -198,6 +201,12 @@ impl Lister<'_> {
             }
             self.env.set(id, &value);
             partial.values[format.vars[id].slot] = value;
+            for &summary in &format.vars[id].summaries {
+                let number = format.summarise(summary, &partial.values);
+                known[summary] = Interval::point(number.into());
+                self.env.numbers[summary] = number;
+                partial.values[format.vars[summary].slot] = Value::Int(number);
+            }
             self.extend(partial, later, known)?;
         }
         Ok(())
@@ -208,9 +217,10 @@ impl Lister<'_> {
         let env = self.env.clone();
         let var = &format.vars[id];
         let (choices, size) = match var.kind.class() {
-            Class::Integer(_) => {
+            Class::Integer(range) => {
+                let allowed = range.listed_within(known[id], known);
                 let integer = |numbers: Vec<i64>| Some(Value::Int(numbers[0]));
-                (Ok(Candidates::numbers(known[id], 1, integer)), 1)
+                (Ok(Candidates::members(allowed, 1, integer)), 1)
             }
             Class::Rows(rows) => return self.tables(id, rows, known),
             Class::Leaf(domain) if domain.element_count(&env) > self.most => return Err(TooMany),
@@ -254,11 +264,14 @@ impl Lister<'_> {
         known: &[Interval],
     ) -> Result<Vec<Value>, TooMany> {
         let counts = rows.count.expr.span(known);
-        let all_rows = if counts.hi > 0 {
+        let mut all_rows = if counts.hi > 0 {
             self.block(&rows.block, &rows.allowed_forms(), known, self.most)?
         } else {
             Vec::new()
         };
+        if rows.is_sorted() {
+            all_rows.sort_by(|(_, a), (_, b)| a[0].sort_key().cmp(&b[0].sort_key()));
+        }
         if self.packed.is_some_and(|(packed, _)| packed == id) {
             return self.pack(rows, &all_rows, counts);
         }
@@ -269,7 +282,9 @@ impl Lister<'_> {
         let mut choices = Candidates::new(vec![all_rows.len() as i128; count], |digits| {
             Some(table(rows, digits.iter().map(|&digit| &all_rows[digit])))
         });
-        if rows.distinct || (!rows.unique.is_empty() && rows.block.forms.len() == 1) {
+        if rows.is_sorted() {
+            choices = choices.restricted(count, Restriction::Rising);
+        } else if rows.distinct || (!rows.unique.is_empty() && rows.block.forms.len() == 1) {
             choices = choices.restricted(count, Restriction::Distinct);
         }
         self.expand(&choices, count)

@@ -3,7 +3,9 @@
 
 use super::guide::Guide;
 use super::plan::{Plan, Scale};
+use super::prepared::{PreparedForm, Target, fix_value};
 use super::size::Size;
+use super::size_caps::SizeCap;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::rng::Rng;
 use crate::input::bounds::interval::Interval;
@@ -12,7 +14,7 @@ use crate::input::domain::draw::{self, Draw, Pick, SampleError, Spread, TargetSi
 use crate::input::domain::interface::Domain;
 use crate::input::expr::ast::VarId;
 use crate::input::expr::source::Source;
-use crate::input::spec::block::Form;
+
 use crate::input::spec::derive;
 use crate::input::spec::kind::Class;
 use crate::input::spec::model::Format;
@@ -20,8 +22,6 @@ use crate::input::values::value::{Env, Input, LARGEST_INPUT, Value};
 
 /// How many failures are allowed for one input, besides a few for each row that is made.
 const MAX_FAILURES: u64 = 1_000;
-/// How many neighbouring values are tried for one integer before its whole block is begun again.
-const NEIGHBOURS: usize = 4;
 
 pub(crate) struct Sampler<'a> {
     pub format: &'a Format,
@@ -34,45 +34,7 @@ pub(crate) struct Sampler<'a> {
     pub(super) made: Size,
     /// How many times the present block is expected to be made at about its present size.
     pub(super) copies: usize,
-}
-
-/// One form of a block, made ready for many rows.
-pub(crate) struct PreparedForm {
-    /// The rules that the values outside the block do not already satisfy.
-    pub rules: Vec<Rule>,
-    pub known: Vec<Interval>,
-    integers: Vec<(VarId, Target)>,
-    others: Vec<VarId>,
-    /// The intervals as the current attempt has narrowed them.
-    working: Vec<Interval>,
-    /// A copy of `working` to go back to. It is kept here to save an allocation for each integer.
-    before: Vec<Interval>,
-}
-
-impl PreparedForm {
-    fn has_size(&self) -> bool {
-        self.integers
-            .iter()
-            .any(|(_, target)| matches!(target, Target::Size))
-    }
-
-    /// Goes back to `before`, restricts `id` to `part`, and returns what the rules leave of that.
-    fn try_part(&mut self, id: VarId, part: Interval) -> Result<Interval, &Rule> {
-        self.working.copy_from_slice(&self.before);
-        self.working[id] = part;
-        propagate(&self.rules, &mut self.working)?;
-        Ok(self.working[id])
-    }
-}
-
-/// How an integer is drawn when the plan does not pick its value.
-#[derive(Clone, Copy)]
-enum Target {
-    Size,
-    /// A number that stands alone, and so sets the scale of the test as a size would.
-    Magnitude,
-    /// Within this interval, where the rules allow.
-    Window(Interval),
+    pub(super) size_caps: Vec<SizeCap>,
 }
 
 pub(crate) fn sample(format: &Format, rng: &mut Rng, scale: Scale) -> Result<Input, Diagnostic> {
@@ -105,6 +67,7 @@ pub(crate) fn sample_guided<'a>(
         guide,
         made: Size::default(),
         copies: 1,
+        size_caps: Vec::new(),
     };
     let known = derive::intervals(format).map_err(SampleError::Fatal)?;
     let mut attempt = 0;
@@ -182,64 +145,9 @@ impl Sampler<'_> {
             .map_err(SampleError::Fatal)
     }
 
-    /// `outer` has a single value for each integer outside the block. A block that is `alone`
-    /// occurs once.
-    pub fn prepare_form(
-        &mut self,
-        form: &Form,
-        outer: &[Interval],
-        alone: bool,
-    ) -> Result<PreparedForm, SampleError> {
-        let format = self.format;
-        let mut known = outer.to_vec();
-        propagate(&form.rules, &mut known).map_err(unmet)?;
-        let rules = form
-            .rules
-            .iter()
-            .filter(|rule| !rule.condition.always_holds(&known))
-            .cloned()
-            .collect();
-        let (mut integers, mut others): (Vec<_>, Vec<_>) =
-            form.vars.iter().partition(|&&id| format.is_integer(id));
-
-        integers.sort_by_key(|&id| {
-            (
-                self.plan.first != Some(id),
-                !format.is_size(id),
-                has_variable_bounds(format, id),
-            )
-        });
-        others.sort_by_key(|&id| !format.is_goal(id));
-        let integers = integers
-            .into_iter()
-            .map(|id| (id, self.target(id, known[id], alone)))
-            .collect();
-        Ok(PreparedForm {
-            rules,
-            integers,
-            others,
-            working: known.clone(),
-            before: known.clone(),
-            known,
-        })
-    }
-
-    fn target(&mut self, id: VarId, allowed: Interval, alone: bool) -> Target {
-        let pick = self.plan.picks[id];
-        if pick == Pick::Free && self.format.is_size(id) {
-            Target::Size
-        } else if pick != Pick::Free || !alone {
-            Target::Window(draw::window(allowed, 1, pick, self.plan.spread, self.rng))
-        } else if has_variable_bounds(self.format, id) {
-            Target::Window(Interval::WORD)
-        } else {
-            Target::Magnitude
-        }
-    }
-
     /// One attempt at a block. A `relaxed` one gives up the narrow windows, and all picks but the
     /// plan's first.
-    pub fn fill(
+    pub(super) fn fill(
         &mut self,
         prepared: &mut PreparedForm,
         size: TargetSize,
@@ -251,38 +159,75 @@ impl Sampler<'_> {
         propagate(&prepared.rules, &mut prepared.working).map_err(unmet)?;
         for index in 0..prepared.integers.len() {
             let id = prepared.integers[index].0;
-            let preferred = self.preferred_value(prepared, index, size, relaxed);
+            let natural = self.natural_summary(prepared, index, relaxed, values)?;
+            let preferred = match natural {
+                Some(natural) => natural,
+                None => self.preferred_value(prepared, index, size, relaxed),
+            };
+            let preferred = self.capped(id, preferred, prepared.working[id]);
+            let preferred = self.listed_value(prepared, index, preferred);
             self.env.numbers[id] = fix_value(prepared, id, preferred)? as i64;
             values[format.vars[id].slot] = Value::Int(self.env.numbers[id]);
         }
-        if let Some(rule) = prepared
-            .rules
-            .iter()
-            .find(|rule| rule.guards.is_empty() && !rule.condition.holds(&self.env.numbers))
-        {
+        if let Some(rule) = prepared.broken_rule(&self.env.numbers) {
             return Err(unmet(rule));
         }
-
-        for &id in &prepared.others {
-            let var = &format.vars[id];
-            let made = match var.kind.class() {
-                Class::Integer(_) => unreachable!("the integers are chosen first"),
-                Class::Rows(rows) => self.rows(id, rows, &prepared.working),
-                Class::Leaf(domain) => self.leaf(id, domain, relaxed),
-            };
-            // A search that fails is slow, so few more are allowed.
-            if let Err(SampleError::Search(_)) = made {
-                self.failures_left /= 16;
-            }
-            values[var.slot] = made.map_err(|error| match error {
-                SampleError::Value(why) | SampleError::Search(why) => {
-                    SampleError::Rule(Source::new(&format!("`{}` {why}", var.name), &var.node))
-                }
-                SampleError::Rule(_) | SampleError::Fatal(_) => error,
-            })?;
-            self.env.set(id, &values[var.slot]);
+        if !prepared.arrays.is_empty() {
+            self.constrained_arrays(prepared, relaxed, values)?;
         }
+        for &id in &prepared.others {
+            let slot = format.vars[id].slot;
+            values[slot] = self.make(id, prepared, relaxed)?;
+            self.env.set(id, &values[slot]);
+        }
+        // The next row or case may have more room.
+        let is_own = |size: VarId| prepared.integers.iter().any(|(id, _)| *id == size);
+        self.size_caps.retain(|cap| !is_own(cap.size));
         Ok(())
+    }
+
+    /// Makes a value that is not an integer.
+    pub(super) fn make(
+        &mut self,
+        id: VarId,
+        prepared: &PreparedForm,
+        relaxed: bool,
+    ) -> Result<Value, SampleError> {
+        let var = &self.format.vars[id];
+        let made = match var.kind.class() {
+            Class::Integer(_) => unreachable!("the integers are chosen first"),
+            Class::Rows(rows) => self.rows(id, rows, &prepared.working),
+            Class::Leaf(domain) => self.leaf(id, domain, relaxed),
+        };
+        // A search that fails is slow, so few more are allowed.
+        if let Err(SampleError::Search(_)) = made {
+            self.failures_left /= 16;
+        }
+        made.map_err(|error| match error {
+            SampleError::Value(why) | SampleError::Search(why) => {
+                SampleError::Rule(Source::new(&format!("`{}` {why}", var.name), &var.node))
+            }
+            SampleError::Rule(_) | SampleError::Fatal(_) => error,
+        })
+    }
+
+    /// Moves `preferred` into the list of values of the form's integer at `index`, if it has one.
+    fn listed_value(&mut self, prepared: &PreparedForm, index: usize, preferred: i128) -> i128 {
+        let (id, target) = prepared.integers[index];
+        let range = self.format.vars[id].kind.range();
+        let Some(range) = range.filter(|range| range.has_list()) else {
+            return preferred;
+        };
+        let listed = range.listed_within(prepared.working[id], &prepared.working);
+        if !listed.has_gaps() {
+            return preferred;
+        }
+        let is_free = self.plan.picks[id] == Pick::Free
+            && matches!(target, Target::Magnitude | Target::Window(_));
+        if is_free && (!listed.contains(preferred) || self.rng.one_in(4)) {
+            return listed.random_by_part(self.rng);
+        }
+        listed.nearest(preferred)
     }
 
     fn leaf(
@@ -291,6 +236,7 @@ impl Sampler<'_> {
         domain: &dyn Domain,
         relaxed: bool,
     ) -> Result<Value, SampleError> {
+        self.check_room(id, domain)?;
         self.count_size(id, Size::of_items(domain.element_count(&self.env)))?;
         let var = &self.format.vars[id];
         let pick = self.pick(id, relaxed && var.parent.is_some());
@@ -316,7 +262,7 @@ impl Sampler<'_> {
         Ok(sampled)
     }
 
-    fn pick(&self, id: VarId, relaxed: bool) -> Pick {
+    pub(super) fn pick(&self, id: VarId, relaxed: bool) -> Pick {
         if relaxed && self.plan.first != Some(id) {
             Pick::Free
         } else {
@@ -336,12 +282,17 @@ impl Sampler<'_> {
         let allowed = prepared.working[id];
         if let Some(guide) = &mut self.guide
             && let Some(value) = guide.integer(id, allowed, relaxed)
+            && !matches!(target, Target::Paced { .. })
         {
             return value;
         }
         let pick = self.pick(id, relaxed);
         let window = match (pick, target) {
             (Pick::Free, Target::Size) => return self.size(prepared, index, size),
+            (Pick::Free, Target::Paced { start, step }) if step < allowed.count() => {
+                return start.opposite().of(start.part(allowed, step + 1));
+            }
+            (Pick::Free, Target::Paced { .. }) => allowed,
             (Pick::Free, _) if relaxed => allowed,
             (Pick::Free, Target::Magnitude) => match (size, self.plan.spread) {
                 (TargetSize::Upto(_), Spread::Small(_)) => {
@@ -394,43 +345,4 @@ impl Sampler<'_> {
         }
         preferred
     }
-}
-
-/// Fixes `id` at `preferred`, or at the next value that the rules leave possible.
-fn fix_value(prepared: &mut PreparedForm, id: VarId, preferred: i128) -> Result<i128, SampleError> {
-    if prepared.rules.is_empty() {
-        prepared.working[id] = Interval::point(preferred);
-        return Ok(preferred);
-    }
-    prepared.before.copy_from_slice(&prepared.working);
-    let obstacle = match prepared.try_part(id, Interval::point(preferred)) {
-        Ok(_) => return Ok(preferred),
-        Err(rule) => rule.source.clone(),
-    };
-    let mut above = Interval::new(preferred + 1, prepared.before[id].hi);
-    let mut below = Interval::new(prepared.before[id].lo, preferred - 1);
-    for _ in 0..NEIGHBOURS {
-        let neighbour = if !above.is_empty()
-            && let Ok(possible) = prepared.try_part(id, above)
-        {
-            above.lo = possible.lo + 1;
-            possible.lo
-        } else if !below.is_empty()
-            && let Ok(possible) = prepared.try_part(id, below)
-        {
-            below.hi = possible.hi - 1;
-            possible.hi
-        } else {
-            break;
-        };
-        if prepared.try_part(id, Interval::point(neighbour)).is_ok() {
-            return Ok(neighbour);
-        }
-    }
-    Err(SampleError::Rule(obstacle))
-}
-
-fn has_variable_bounds(format: &Format, id: VarId) -> bool {
-    let exprs = format.vars[id].kind.exprs();
-    exprs.iter().any(|expr| !expr.vars().is_empty())
 }

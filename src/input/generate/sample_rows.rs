@@ -1,13 +1,17 @@
 //! Makes rows and cases, sharing each total among them.
 
+use super::chain::Stuck;
+use super::free_words::FreeWords;
 use super::plan::Split;
-use super::sample::{PreparedForm, Sampler};
+use super::prepared::PreparedForm;
+use super::sample::Sampler;
 use super::size::{Forecast, Size};
+use super::steer_rows::RowGuide;
 use crate::input::bounds::interval::Interval;
 use crate::input::bounds::propagate::Rule;
 use crate::input::codec::tally::{Repeats, Tally};
 use crate::input::domain::draw::{self, Pick, SampleError, TargetSize};
-use crate::input::expr::ast::{Expr, VarId};
+use crate::input::expr::ast::VarId;
 use crate::input::spec::rows::{Rows, Total};
 use crate::input::values::value::{Table, Value};
 
@@ -26,6 +30,15 @@ struct TotalBudget {
     floor: i128,
     /// For each row, what it and the rows before it should have taken beyond their floors.
     targets: Vec<i128>,
+}
+
+/// What each row must leave for the rows after it.
+struct RowRoom<'a> {
+    count: usize,
+    /// There is one for each total.
+    budgets: Vec<TotalBudget>,
+    guide: Option<RowGuide<'a>>,
+    words: Option<FreeWords>,
 }
 
 impl Sampler<'_> {
@@ -96,6 +109,9 @@ impl Sampler<'_> {
         let filled = self.fill_table(id, rows, outer, count, &mut table);
         self.copies = outer_copies;
         filled?;
+        if rows.is_sorted() {
+            table.sort();
+        }
         Ok(Value::Rows(Box::new(table)))
     }
 
@@ -108,13 +124,11 @@ impl Sampler<'_> {
         table: &mut Table,
     ) -> Result<(), SampleError> {
         let mut forms = self.prepare_forms(id, rows, outer, count)?;
-        let budgets: Vec<_> = rows
-            .totals
-            .iter()
-            .map(|total| self.budget(total, rows, &forms, count))
-            .collect();
+        let mut room = self
+            .room_for_rows(id, rows, &forms, count)
+            .map_err(|stuck| self.ask_for_less(&[id], stuck))?;
         // Under a total the shares are random already, so each case uses all of its share.
-        let size = if self.plan.size == TargetSize::LogUniform && !budgets.is_empty() {
+        let size = if self.plan.size == TargetSize::LogUniform && !rows.totals.is_empty() {
             TargetSize::NearMax
         } else {
             self.plan.size
@@ -131,25 +145,14 @@ impl Sampler<'_> {
         for index in 0..count {
             let made_before = self.made;
             for attempt in 1.. {
-                let guide = self.guide.as_mut();
-                let guided = guide.and_then(|guide| guide.begin_row(id, index, count, forms.len()));
-                let chosen = if let Some(chosen) = guided {
-                    chosen
-                } else if forms.len() > 1 {
-                    self.rng.index(forms.len())
-                } else {
-                    0
-                };
+                let chosen = self.choose_form(id, rows, &forms, index, count);
                 let (form, prepared) = &mut forms[chosen];
                 let relaxed = attempt > STRICT_ATTEMPTS;
                 // The caps are rules for this attempt only.
                 let own_rules = prepared.rules.len();
-                for ((total, budget), spent) in rows.totals.iter().zip(&budgets).zip(&tally.sums) {
-                    if total.counts_in(&rows.block.forms[*form], &rows.block) {
-                        let cap = Expr::Number(budget.cap(index, count, *spent, relaxed));
-                        let rule = Rule::new(total.of.at_most(cap), total.source.clone());
-                        prepared.rules.push(rule);
-                    }
+                room.add_caps(rows, (*form, prepared), &tally, index, relaxed);
+                if let Some(guide) = &room.guide {
+                    self.steer(guide, table, (&rows.block.forms[*form], prepared), attempt);
                 }
                 row.fill(Value::Absent);
                 let row_size = if relaxed {
@@ -168,14 +171,81 @@ impl Sampler<'_> {
                     Err(error) => error,
                 };
                 if attempt >= attempts {
-                    return Err(error);
+                    return Err(self.give_up_rows(id, rows, error));
                 }
                 self.count_failure(error)?;
+            }
+            if let Some(words) = &mut room.words {
+                words.add(&self.env.numbers);
             }
             self.failures_left += FAILURES_PER_ROW;
             self.count_row(id, table.forms[index].into(), made_before, &mut forecast)?;
         }
         Ok(())
+    }
+
+    fn room_for_rows<'a>(
+        &mut self,
+        id: VarId,
+        rows: &'a Rows,
+        forms: &[(usize, PreparedForm)],
+        count: usize,
+    ) -> Result<RowRoom<'a>, Stuck> {
+        let words = FreeWords::new(self.format, id, count, &forms[0].1.known, &self.env.numbers);
+        if let Some(words) = &words {
+            words.check_room()?;
+        }
+        let guide = self.row_guide(rows, forms, count)?;
+        let totals = rows.totals.iter();
+        let budgets = totals.map(|total| self.budget(total, rows, forms, count));
+        Ok(RowRoom {
+            count,
+            budgets: budgets.collect(),
+            guide,
+            words,
+        })
+    }
+
+    /// An index into `forms`, for the row at `index` of `count`.
+    fn choose_form(
+        &mut self,
+        id: VarId,
+        rows: &Rows,
+        forms: &[(usize, PreparedForm)],
+        index: usize,
+        count: usize,
+    ) -> usize {
+        let guide = self.guide.as_mut();
+        let guided = guide.and_then(|guide| guide.begin_row(id, index, count, forms.len()));
+        if guided.is_some() || forms.len() == 1 {
+            return guided.unwrap_or(0);
+        }
+        let weights = forms
+            .iter()
+            .map(|(form, _)| rows.weights.get(*form).copied().unwrap_or(0));
+        let total: u64 = weights.clone().sum();
+        if total == 0 {
+            return self.rng.index(forms.len());
+        }
+        let mut left = self.rng.below(total);
+        for (chosen, weight) in weights.enumerate() {
+            if left < weight {
+                return chosen;
+            }
+            left -= weight;
+        }
+        unreachable!("the number is below the total")
+    }
+
+    /// Fewer rows may meet the conditions between them.
+    fn give_up_rows(&mut self, id: VarId, rows: &Rows, error: SampleError) -> SampleError {
+        if let SampleError::Rule(source) = &error
+            && !rows.block.row_rules.is_empty()
+        {
+            let source = source.clone();
+            return self.ask_for_less(&[id], Stuck { source, fits: None });
+        }
+        error
     }
 
     /// Counts a finished row of this `form`, and refuses rows that will turn out too large.
@@ -265,6 +335,33 @@ impl Sampler<'_> {
             floor,
             targets,
         }
+    }
+}
+
+impl RowRoom<'_> {
+    /// Adds the rules that the row at `index` takes at most its share of each total.
+    fn add_caps(
+        &self,
+        rows: &Rows,
+        (form, prepared): (usize, &mut PreparedForm),
+        tally: &Tally,
+        index: usize,
+        relaxed: bool,
+    ) {
+        for ((total, budget), spent) in rows.totals.iter().zip(&self.budgets).zip(&tally.sums) {
+            if !total.counts_in(&rows.block.forms[form], &rows.block) {
+                continue;
+            }
+            let mut cap = budget.cap(index, self.count, *spent, relaxed);
+            if let Some(words) = &self.words {
+                cap = cap.max(words.shortest());
+            }
+            let rule = Rule::new(total.of.at_most(cap), total.source.clone());
+            prepared.rules.push(rule);
+        }
+        prepared
+            .rules
+            .extend(self.words.as_ref().map(FreeWords::rule));
     }
 }
 

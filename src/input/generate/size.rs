@@ -155,6 +155,8 @@ fn fixed_text(form: &Form) -> usize {
     for item in form.lines.iter().flatten() {
         if let Item::Word(word) = item {
             bytes += word.len();
+        } else if let Item::Separator(separator) = item {
+            bytes += separator.text.len();
         }
     }
     bytes

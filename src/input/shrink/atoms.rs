@@ -42,7 +42,7 @@ impl Atom {
     }
 }
 
-/// Sizes are left out: they follow what they count.
+/// Sizes and summaries are left out: they follow the values that they describe.
 pub(super) fn atoms(format: &Format, input: &Input) -> Vec<Atom> {
     let mut atoms = Vec::new();
     map_atoms(format, &mut input.clone(), &mut |atom| {
@@ -69,10 +69,14 @@ fn map_atoms(format: &Format, input: &mut Input, change: &mut dyn FnMut(Atom) ->
         .collect();
     let encodings: Vec<_> = format.vars.iter().map(|var| encoding(&var.kind)).collect();
     visit_mut(format, input, &mut |var, value, env| {
-        if is_size[var] {
+        if is_size[var] || format.vars[var].summary.is_some() {
             return;
         }
-        let Encoding { alphabet, digits } = encodings[var];
+        let Encoding {
+            alphabet,
+            words,
+            digits,
+        } = encodings[var];
         let mut mapper = AtomMapper {
             var,
             simplest: cut::allowed(format, var, env).nearest(0) as i64,
@@ -80,7 +84,10 @@ fn map_atoms(format: &Format, input: &mut Input, change: &mut dyn FnMut(Atom) ->
             alphabet,
             change,
         };
-        mapper.map_value(value);
+        match words {
+            Some(words) => mapper.map_word(words, value),
+            None => mapper.map_value(value),
+        }
     });
 }
 
@@ -114,6 +121,17 @@ impl AtomMapper<'_> {
             }
             // Boards have steps of their own, and the fields of rows are visited separately.
             Value::Absent | Value::Board(_) | Value::Rows(_) => {}
+        }
+    }
+
+    /// A word from a list is one atom, as a letter from an alphabet is.
+    fn map_word(&mut self, words: &[String], value: &mut Value) {
+        let index = words
+            .iter()
+            .position(|word| word.as_bytes() == value.text());
+        let new_index = self.map_atom(Role::Letter, index.unwrap_or(0) as i64, 0);
+        if let Some(word) = words.get(new_index as usize) {
+            *value = Value::Text(word.clone().into_bytes());
         }
     }
 

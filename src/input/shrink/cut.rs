@@ -4,14 +4,17 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::visit::rows_mut;
-use super::{boards, graphs};
+use super::{boards, graphs, summaries};
 use crate::input::bounds::interval::Interval;
 use crate::input::bounds::propagate::End;
 use crate::input::domain::range::Count;
+use crate::input::domain::set::NumberSet;
 use crate::input::expr::ast::VarId;
+use crate::input::expr::primes;
 use crate::input::spec::block::Block;
 use crate::input::spec::kind::Kind;
 use crate::input::spec::model::Format;
+use crate::input::types::brackets;
 use crate::input::values::value::{Env, Input, Value};
 
 /// A description does not say whether `k: 1..n` is an index or an amount, so each meaning is tried.
@@ -197,6 +200,12 @@ fn repair_block(
         }
     }
     for &id in vars {
+        if let Some(summary) = format.vars[id].summary {
+            summaries::repair(format, &block.forms[form], (id, summary), values, env);
+            env.numbers[id] = format.summarise(id, values);
+            values[format.vars[id].slot] = Value::Int(env.numbers[id]);
+            continue;
+        }
         let value = &mut values[format.vars[id].slot];
         shorten(format, id, value, env, &cuts);
         clamp_numbers(format, id, value, env, &cuts);
@@ -253,8 +262,18 @@ fn shorten(format: &Format, id: VarId, value: &mut Value, env: &Env, cuts: &[Cut
     match value {
         Value::Absent | Value::Int(_) => {}
         Value::Text(text) => {
-            if let Some(keep) = kept(counts[0], text.len(), cuts, env) {
+            let is_balanced = matches!(kind, Kind::String(string) if string.balanced);
+            // A word from a list has no length of its own.
+            if let Some(length) = counts.first()
+                && let Some(mut keep) = kept(length, text.len(), cuts, env)
+            {
+                if is_balanced && merges {
+                    brackets::drop_in_pairs(text, &mut keep);
+                }
                 retain(text, &keep, 1);
+            }
+            if is_balanced {
+                brackets::rebalance(text);
             }
         }
         Value::Numbers(numbers) => {
@@ -326,6 +345,11 @@ fn clamp_numbers(format: &Format, id: VarId, value: &mut Value, env: &Env, cuts:
             && is_bounded_by(format, id, cut.size, 2)
             && !format.is_size(id)
     });
+    let range = format.vars[id].kind.range();
+    let listed = range
+        .filter(|range| range.has_list())
+        .map(|range| range.set(&env.numbers));
+    let is_prime = must_be_prime(format, id);
     let base = i64::from(allowed.lo > 0);
     for number in numbers {
         if let Some(cut) = cut
@@ -334,6 +358,35 @@ fn clamp_numbers(format: &Format, id: VarId, value: &mut Value, env: &Env, cuts:
             *number = cut.renumber((*number - base) as usize) as i64 + base;
         }
         *number = allowed.nearest((*number).into()) as i64;
+        if let Some(listed) = &listed {
+            *number = toward_zero(listed, (*number).into()) as i64;
+        }
+        if is_prime {
+            let below = primes::last_prime(allowed.lo, (*number).into());
+            let prime = below.or_else(|| primes::first_prime(allowed.lo, allowed.hi));
+            *number = prime.map_or(*number, |prime| prime as i64);
+        }
+    }
+}
+
+fn must_be_prime(format: &Format, id: VarId) -> bool {
+    let block = format.block(format.vars[id].parent);
+    let on_integers = block.require.iter().map(|rule| &rule.condition);
+    let on_elements = block.element_rules.iter().filter(|rule| rule.at.is_none());
+    let mut conditions = on_integers.chain(on_elements.map(|rule| &rule.condition));
+    conditions.any(|condition| condition.needs_prime(id))
+}
+
+/// The first member of `listed` on the way from `number` to 0, or else the nearest one.
+fn toward_zero(listed: &NumberSet, number: i128) -> i128 {
+    if listed.contains(number) {
+        return number;
+    }
+    let on_the_way = listed.meet(&Interval::new(number.min(0), number.max(0)).into());
+    if on_the_way.count() > 0 {
+        on_the_way.nearest(number)
+    } else {
+        listed.nearest(number)
     }
 }
 

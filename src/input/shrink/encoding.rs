@@ -3,7 +3,7 @@
 use crate::input::spec::kind::Kind;
 use crate::input::spec::rows::Rows;
 use crate::input::types::{
-    Array, Graph, Grid, GridContent, Letters, Permutation, Puzzle, Real, Text, Tree,
+    Array, Choice, Convex, Graph, Grid, GridContent, Letters, Permutation, Puzzle, Real, Text, Tree,
 };
 
 /// How the numbers in a value stand for what is written.
@@ -11,6 +11,8 @@ use crate::input::types::{
 pub(super) struct Encoding<'a> {
     /// The allowed characters, simplest first, if the value holds characters.
     pub alphabet: Option<&'a [u8]>,
+    /// The allowed words, simplest first, if the value is one of them.
+    pub words: Option<&'a [String]>,
     /// A real is scaled by 10 to this power.
     pub digits: u32,
 }
@@ -21,10 +23,18 @@ pub(super) struct Encoding<'a> {
 pub(super) fn encoding(kind: &Kind) -> Encoding<'_> {
     match kind {
         Kind::Real(Real { range: _, digits }) => Encoding {
-            alphabet: None,
             digits: *digits,
+            ..Encoding::default()
         },
-        Kind::String(Text { length: _, letters })
+        Kind::Word(Choice { words }) => Encoding {
+            words: Some(words),
+            ..Encoding::default()
+        },
+        Kind::String(Text {
+            length: _,
+            letters,
+            balanced: _,
+        })
         | Kind::Grid(Grid {
             sides: _,
             of: GridContent::Letters(letters),
@@ -36,7 +46,7 @@ pub(super) fn encoding(kind: &Kind) -> Encoding<'_> {
             } = letters;
             Encoding {
                 alphabet: Some(alphabet),
-                digits: 0,
+                ..Encoding::default()
             }
         }
         Kind::Integer(_)
@@ -57,6 +67,15 @@ pub(super) fn encoding(kind: &Kind) -> Encoding<'_> {
             weight: _,
             parents: _,
             ordered: _,
+            root: _,
+            directed: _,
+            children: _,
+        })
+        | Kind::Convex(Convex {
+            sides: _,
+            of: _,
+            clockwise: _,
+            collinear: _,
         })
         | Kind::Graph(Graph {
             vertices: _,
@@ -68,6 +87,7 @@ pub(super) fn encoding(kind: &Kind) -> Encoding<'_> {
             acyclic: _,
             loops: _,
             multi: _,
+            bipartite: _,
             from: _,
         })
         | Kind::Board(Puzzle {
@@ -85,6 +105,8 @@ pub(super) fn encoding(kind: &Kind) -> Encoding<'_> {
             distinct: _,
             unique: _,
             only: _,
+            weights: _,
+            list: _,
         }) => Encoding::default(),
     }
 }

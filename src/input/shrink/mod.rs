@@ -10,6 +10,7 @@ mod encoding;
 mod graphs;
 pub(crate) mod listing;
 mod sizes;
+mod summaries;
 #[cfg(test)]
 mod tests;
 mod values;

@@ -31,8 +31,15 @@ fn visit_block_mut(
 ) {
     env.enter(&block.vars, values);
     for &id in &block.forms[form].vars {
+        let summary = format.vars[id]
+            .summary
+            .map(|_| format.summarise(id, values));
         let value = &mut values[format.vars[id].slot];
         visit(id, value, env);
+        // A summary follows its array, whatever the visit has done to either.
+        if let Some(number) = summary {
+            *value = Value::Int(number);
+        }
         env.set(id, value);
         if let Some(rows) = format.rows(id) {
             for (form, row) in rows_mut(value) {

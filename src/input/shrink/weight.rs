@@ -1,6 +1,7 @@
 //! The order in which one input is smaller than another.
 
 use super::{atoms, boards};
+use crate::input::spec::kind::Kind;
 use crate::input::spec::model::Format;
 use crate::input::values::value::{Input, Value};
 
@@ -23,6 +24,7 @@ pub(crate) fn weight(format: &Format, input: &Input) -> Weight {
         weight.values += match value {
             Value::Absent => 0,
             Value::Int(_) => 1,
+            Value::Text(_) if matches!(format.vars[id].kind, Kind::Word(_)) => 1,
             Value::Grid(grid) => grid.cells.len(),
             Value::Graph(graph) => graph.vertices + 2 * graph.ends.len() + graph.weights.len(),
             Value::Board(board) => board.tiles().len(),

@@ -2,6 +2,7 @@
 
 use crate::input::bounds::propagate::Rule;
 use crate::input::expr::ast::{Condition, VarId};
+use crate::input::expr::elements::ElementRule;
 use crate::input::expr::source::Source;
 
 /// The whole input, one case or one row.
@@ -12,6 +13,26 @@ pub(crate) struct Block {
     pub forms: Vec<Form>,
     /// Each applies to the forms that have its variables.
     pub require: Vec<Requirement>,
+    /// The conditions on the elements of its arrays and strings.
+    pub element_rules: Vec<ElementRule>,
+    /// The conditions between a row and the rows before it.
+    pub row_rules: Vec<ElementRule>,
+    /// Whether its rows follow each other on one line.
+    pub shares_line: bool,
+}
+
+impl Block {
+    /// The integers that its conditions name.
+    pub fn required_integers(&self) -> Vec<VarId> {
+        let mut named = Vec::new();
+        for rule in &self.require {
+            named.extend(rule.condition.vars());
+        }
+        for rule in self.element_rules.iter().chain(&self.row_rules) {
+            named.extend(rule.integers());
+        }
+        named
+    }
 }
 
 #[derive(Debug, Clone, Default)]
@@ -24,6 +45,8 @@ pub(crate) struct Form {
     pub late: Vec<VarId>,
     /// Indices into the block's `require`.
     pub require: Vec<usize>,
+    /// Those of the block's `element_rules` that apply to it.
+    pub element_rules: Vec<ElementRule>,
     /// All that the integers must satisfy, for sampling.
     pub rules: Vec<Rule>,
 }
@@ -33,7 +56,29 @@ pub(crate) enum Item {
     /// A fixed word.
     Word(String),
     /// `measures` is an integer that is not written, and is the length of this variable.
-    Var { id: VarId, measures: Option<VarId> },
+    Var {
+        id: VarId,
+        measures: Option<VarId>,
+    },
+    Separator(Separator),
+}
+
+/// Fixed text that shares a word with variables, such as the `/` of `a/b`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Separator {
+    pub text: String,
+    pub joins_previous: bool,
+    pub joins_next: bool,
+}
+
+impl Item {
+    /// The first byte of the separator that ends the item at `index` of `line`, if one does.
+    pub fn stop_after(line: &[Self], index: usize) -> Option<u8> {
+        match line.get(index + 1) {
+            Some(Self::Separator(next)) if next.joins_previous => next.text.bytes().next(),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -43,6 +88,10 @@ pub(crate) struct Requirement {
 }
 
 impl Form {
+    pub fn has_all(&self, mut vars: impl Iterator<Item = VarId>) -> bool {
+        vars.all(|id| self.vars.contains(&id))
+    }
+
     /// The word that tells this form from the others.
     pub fn tag(&self) -> Option<&str> {
         if let Item::Word(word) = self.lines.first()?.first()? {

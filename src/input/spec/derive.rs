@@ -1,7 +1,9 @@
 //! Works out what the integers can be, and refuses a description that no input fits.
 
+use super::block::{Block, Form};
 use super::model::{Format, Var};
-use super::{rules, schedule};
+use super::summary::Statistic;
+use super::{list, rules, schedule, separators};
 use crate::base::diagnostic::Diagnostic;
 use crate::input::bounds::interval::Interval;
 use crate::input::bounds::propagate::{self, End};
@@ -41,7 +43,33 @@ fn derive_block(format: &mut Format, parent: Option<VarId>) -> Result<(), Diagno
                 .error("no form has all of this rule's variables"));
         }
     }
+    check_indexed_rules(format, block, &forms)?;
     format.block_mut(parent).forms = forms;
+    Ok(())
+}
+
+/// Refuses a condition with indices that would never apply, or that would skip some rows.
+fn check_indexed_rules(format: &Format, block: &Block, forms: &[Form]) -> Result<(), Diagnostic> {
+    for rule in block.element_rules.iter().chain(&block.row_rules) {
+        let mut named: Vec<_> = rule.sequences().chain(rule.integers()).collect();
+        named.retain(|id| block.vars.contains(id));
+        if !forms.iter().any(|form| form.has_all(named.iter().copied())) {
+            return Err(rule
+                .source
+                .node
+                .error("no form has all of this rule's variables"));
+        }
+    }
+    for rule in &block.row_rules {
+        for &(id, offset) in &rule.elements {
+            if rule.lag(offset) > 0 && forms.iter().any(|form| !form.vars.contains(&id)) {
+                let name = &format.vars[id].name;
+                let message = format!("an earlier row may not have `{name}`");
+                let help = "a field of an earlier row must be in every form";
+                return Err(rule.source.node.error(message).help(help));
+            }
+        }
+    }
     Ok(())
 }
 
@@ -99,6 +127,33 @@ pub(super) fn check_feasible(format: &Format, id: VarId) -> Result<(), Diagnosti
         && let Some(why) = domain.unsupported(&known)
     {
         return Err(var.error(&why));
+    }
+    check_summary(format, var, known[id], &known)?;
+    list::check_element(format, id, &known)?;
+    separators::check_joined(format, id, &known)
+}
+
+/// Refuses a sum that can overflow, and the `min` or `max` of an array that can be empty.
+fn check_summary(
+    format: &Format,
+    var: &Var,
+    allowed: Interval,
+    known: &[Interval],
+) -> Result<(), Diagnostic> {
+    let Some(summary) = var.summary else {
+        return Ok(());
+    };
+    if summary.statistic == Statistic::Sum {
+        if allowed.lo == Interval::WORD.lo || allowed.hi == Interval::WORD.hi {
+            let help = format!("bound it, as in `require: [abs({}) <= 10^18]`", var.name);
+            return Err(var.error("can overflow 64 bits").help(help));
+        }
+        return Ok(());
+    }
+    let length = format.vars[summary.array].kind.length();
+    if length.is_some_and(|length| length.expr.span(known).lo < 1) {
+        let help = "give the array a length of at least 1, or bound its elements with `of`";
+        return Err(var.error("has no value when the array is empty").help(help));
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! The register of types, and what a description needs to know of each.
 
+use super::list::{self, List};
 use super::rows::Rows;
 use crate::base::diagnostic::Diagnostic;
 use crate::input::domain::interface::Domain;
@@ -7,7 +8,8 @@ use crate::input::domain::options::{Setting, TypeInfo, apply};
 use crate::input::domain::range::{Count, Range};
 use crate::input::expr::ast::{Expr, VarId};
 use crate::input::types::{
-    Array, Goal, Graph, Grid, GridContent, Permutation, Puzzle, Real, Text, Tiles, Tree,
+    Array, Choice, Convex, Goal, Graph, Grid, GridContent, Permutation, Puzzle, Real, Text, Tiles,
+    Tree,
 };
 
 /// Defines [`Kind`] from the types that implement [`Declared`] and [`Domain`]. The parser, the
@@ -33,6 +35,7 @@ macro_rules! register_types {
                 match self {
                     Self::Integer(_) => None,
                     $(Self::$variant(_) => Some(TypeInfo::of::<$options>()),)*
+                    Self::Rows(rows) if rows.list.is_some() => Some(TypeInfo::of::<List>()),
                     Self::Rows(_) => Some(TypeInfo::of::<Rows>()),
                 }
             }
@@ -41,6 +44,7 @@ macro_rules! register_types {
                 match self {
                     Self::Integer(range) => setting.narrow_range(range),
                     $(Self::$variant(options) => apply(options, setting),)*
+                    Self::Rows(rows) if rows.list.is_some() => list::set(rows, setting),
                     Self::Rows(rows) => apply(rows, setting),
                 }
             }
@@ -60,11 +64,13 @@ macro_rules! register_types {
 register_types!(
     Real(Real),
     String(Text),
+    Word(Choice),
     Array(Array),
     Permutation(Permutation),
     Grid(Grid),
     Tree(Tree),
     Graph(Graph),
+    Convex(Convex),
     Board(Puzzle),
 );
 
@@ -95,9 +101,11 @@ impl Kind {
             Self::Integer(_)
             | Self::Real(_)
             | Self::String(_)
+            | Self::Word(_)
             | Self::Array(_)
             | Self::Permutation(_) => false,
-            Self::Grid(_) | Self::Graph(_) | Self::Rows(_) => true,
+            Self::Grid(_) | Self::Graph(_) | Self::Convex(_) => true,
+            Self::Rows(rows) => rows.list.is_none(),
             Self::Tree(tree) => !tree.parents,
             Self::Board(puzzle) => puzzle.tiles == Tiles::Numbers,
         }
@@ -105,7 +113,8 @@ impl Kind {
 
     pub fn counts(&self) -> Vec<&Count> {
         match self {
-            Self::Integer(_) | Self::Real(_) => Vec::new(),
+            Self::Integer(_) | Self::Real(_) | Self::Word(_) => Vec::new(),
+            Self::Convex(convex) => convex.sides.iter().collect(),
             Self::String(text) => vec![&text.length],
             Self::Array(array) => vec![&array.length],
             Self::Permutation(permutation) => vec![&permutation.length],
@@ -118,6 +127,12 @@ impl Kind {
     }
 
     /// The size, if it is one that the input may leave unwritten.
+    pub fn length(&self) -> Option<&Count> {
+        let can_be_unwritten = matches!(self, Self::String(_) | Self::Array(_) | Self::Rows(_));
+        can_be_unwritten.then(|| self.counts()[0])
+    }
+
+    /// As [`Self::length`], for changing it.
     pub(super) fn length_mut(&mut self) -> Option<&mut Count> {
         match self {
             Self::String(text) => Some(&mut text.length),
@@ -129,6 +144,8 @@ impl Kind {
             | Self::Grid(_)
             | Self::Tree(_)
             | Self::Graph(_)
+            | Self::Word(_)
+            | Self::Convex(_)
             | Self::Board(_) => None,
         }
     }
@@ -145,7 +162,12 @@ impl Kind {
             },
             Self::Tree(tree) => tree.weight.as_ref(),
             Self::Graph(graph) => graph.weight.as_ref(),
-            Self::String(_) | Self::Permutation(_) | Self::Board(_) | Self::Rows(_) => None,
+            Self::Convex(convex) => Some(&convex.of),
+            Self::String(_)
+            | Self::Word(_)
+            | Self::Permutation(_)
+            | Self::Board(_)
+            | Self::Rows(_) => None,
         }
     }
 
@@ -177,7 +199,9 @@ impl Kind {
             | Self::Real(_)
             | Self::Array(_)
             | Self::Permutation(_)
-            | Self::Tree(_) => {}
+            | Self::Word(_)
+            | Self::Convex(_) => {}
+            Self::Tree(tree) => exprs.extend(tree.root.iter().chain(&tree.children)),
             Self::String(text) => exprs.extend(text.letters.exprs()),
             Self::Grid(grid) => {
                 if let GridContent::Letters(letters) = &grid.of {

@@ -3,6 +3,7 @@
 use super::block::{Form, Item};
 use super::kind::Kind;
 use super::model::{Format, Var};
+use super::separators;
 use crate::base::diagnostic::Diagnostic;
 use crate::input::expr::ast::VarId;
 use crate::input::expr::syntax;
@@ -10,15 +11,29 @@ use crate::yaml::Node;
 
 const MOST_FORMS: usize = 64;
 
+/// The block whose lines are being read.
+#[derive(Clone, Copy)]
+struct Layout<'a> {
+    format: &'a Format,
+    parent: Option<VarId>,
+    /// Whether a word such as `a/b` holds variables, and is not fixed text.
+    has_separators: bool,
+}
+
 /// Reads the forms of the block of `parent`, whose variables are declared already.
 pub(super) fn lay_out(
     format: &mut Format,
     node: &Node,
     parent: Option<VarId>,
 ) -> Result<(), Diagnostic> {
+    let layout = Layout {
+        format,
+        parent,
+        has_separators: separators::are_needed(format, parent, &unquoted_words(node)),
+    };
     let mut forms = match (node.get("lines"), node.get("forms")) {
-        (Some(lines), None) => vec![parse_form(format, lines, parent, false)?],
-        (None, Some(choices)) => parse_tagged_forms(format, choices, parent)?,
+        (Some(lines), None) => vec![parse_form(layout, lines, false)?],
+        (None, Some(choices)) => parse_tagged_forms(layout, choices)?,
         (Some(_), Some(choices)) => {
             return Err(choices
                 .error("`forms` and `lines` cannot be used together")
@@ -35,7 +50,8 @@ pub(super) fn lay_out(
         measure_lengths(format, form, parent, &written)?;
     }
     for &id in &format.block(parent).vars {
-        if forms.iter().all(|form| !form.vars.contains(&id)) {
+        let is_missing = forms.iter().all(|form| !form.vars.contains(&id));
+        if is_missing && format.vars[id].summary.is_none() {
             let help = "add it to `lines`; \
                         only the length of a string, an array or the last rows can be left out";
             return Err(format.vars[id]
@@ -47,17 +63,26 @@ pub(super) fn lay_out(
     Ok(())
 }
 
-fn parse_tagged_forms(
-    format: &Format,
-    choices: &Node,
-    parent: Option<VarId>,
-) -> Result<Vec<Form>, Diagnostic> {
+/// The words of the `lines` or `forms` of `node` that are not in quotes.
+fn unquoted_words(node: &Node) -> Vec<&str> {
+    let forms = node.get("forms").map_or(&[][..], Node::items);
+    let lines = node
+        .get("lines")
+        .into_iter()
+        .chain(forms)
+        .flat_map(Node::items);
+    let texts = lines.filter_map(|line| line.text().ok());
+    let words = texts.flat_map(str::split_whitespace);
+    words.filter(|word| unquote(word) == *word).collect()
+}
+
+fn parse_tagged_forms(layout: Layout, choices: &Node) -> Result<Vec<Form>, Diagnostic> {
     if !(1..=MOST_FORMS).contains(&choices.items().len()) {
         return Err(choices.error(format!("expected from 1 to {MOST_FORMS} forms")));
     }
     let mut forms: Vec<Form> = Vec::new();
     for lines in choices.items() {
-        let form = parse_form(format, lines, parent, true)?;
+        let form = parse_form(layout, lines, true)?;
         if form.tag().is_none() || forms.iter().any(|other| other.tag() == form.tag()) {
             let help = "for example: `forms: [1 k u, 2 a b]`";
             return Err(lines
@@ -70,41 +95,31 @@ fn parse_tagged_forms(
 }
 
 /// The first word of a form that is `tagged` may look like a name and yet be a fixed word.
-fn parse_form(
-    format: &Format,
-    lines: &Node,
-    parent: Option<VarId>,
-    tagged: bool,
-) -> Result<Form, Diagnostic> {
-    let fields = &format.block(parent).vars;
+fn parse_form(layout: Layout, lines: &Node, tagged: bool) -> Result<Form, Diagnostic> {
     let mut form = Form::default();
     for line in lines.items() {
-        let words: Vec<_> = line.text()?.split_whitespace().collect();
         let mut items = Vec::new();
-        for &word in &words {
-            let Some(&id) = fields.iter().find(|&&id| format.vars[id].name == word) else {
-                let is_tag = tagged && form.lines.is_empty() && items.is_empty();
-                if syntax::is_name(word) && !is_tag {
-                    let known: Vec<_> = fields.iter().map(|&id| &format.vars[id].name).collect();
-                    return Err(line
-                        .error(format!("`{word}` is not in `vars`"))
-                        .suggest(word, &known));
-                }
-                items.push(Item::Word(unquote(word).to_owned()));
+        for word in line.text()?.split_whitespace() {
+            let is_tag = tagged && form.lines.is_empty() && items.is_empty();
+            items.extend(parse_word(layout, word, is_tag, line)?);
+        }
+        for item in &items {
+            let Item::Var { id, .. } = *item else {
                 continue;
             };
+            let var = &layout.format.vars[id];
+            let name = &var.name;
             if form.vars.contains(&id) {
                 return Err(line
-                    .error(format!("`{word}` is in the lines twice"))
+                    .error(format!("`{name}` is in the lines twice"))
                     .help("give each value its own name"));
             }
-            if words.len() > 1 && format.vars[id].kind.takes_lines() {
+            if items.len() > 1 && var.kind.takes_lines() {
                 return Err(line
-                    .error(format!("`{word}` cannot share a line with other values"))
+                    .error(format!("`{name}` cannot share a line with other values"))
                     .help("put a comma on each side of it"));
             }
             form.vars.push(id);
-            items.push(Item::Var { id, measures: None });
         }
         form.lines.push(items);
     }
@@ -114,6 +129,30 @@ fn parse_form(
             .help("list them, as in `lines: [n, a]`"));
     }
     Ok(form)
+}
+
+/// The items of one `word` of `line`.
+fn parse_word(
+    layout: Layout,
+    word: &str,
+    is_tag: bool,
+    line: &Node,
+) -> Result<Vec<Item>, Diagnostic> {
+    let Layout { format, parent, .. } = layout;
+    if let Some(id) = format.field(parent, word) {
+        return Ok(vec![Item::Var { id, measures: None }]);
+    }
+    let is_fixed = is_tag || unquote(word) != word;
+    if !is_fixed && syntax::is_name(word) {
+        let fields = &format.block(parent).vars;
+        let known: Vec<_> = fields.iter().map(|&id| &format.vars[id].name).collect();
+        let refusal = line.error(format!("`{word}` is not in `vars`"));
+        return Err(refusal.suggest(word, &known));
+    }
+    if !is_fixed && layout.has_separators && separators::names_field(format, parent, word) {
+        return separators::split(format, parent, word, line);
+    }
+    Ok(vec![Item::Word(unquote(word).to_owned())])
 }
 
 fn unquote(word: &str) -> &str {
@@ -168,9 +207,11 @@ fn measure_lengths(
 
 /// Refuses a variable whose length is not written, unless something else shows where it ends.
 fn check_has_end(var: &Var, ends_line: bool, ends_input: bool) -> Result<(), Diagnostic> {
-    let message = if matches!(var.kind, Kind::Array(_)) && !ends_line {
+    let is_rows = matches!(var.kind, Kind::Rows(_));
+    let is_array = matches!(var.kind, Kind::Array(_)) || (is_rows && !var.kind.takes_lines());
+    let message = if is_array && !ends_line {
         "an array whose length is not written must end its line"
-    } else if matches!(var.kind, Kind::Rows(_)) && !ends_input {
+    } else if is_rows && !is_array && !ends_input {
         "rows whose number is not written must end the input"
     } else {
         return Ok(());

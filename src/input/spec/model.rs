@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use super::block::Block;
 use super::kind::Kind;
+use super::list;
 use super::rows::Rows;
+use super::summary::{Statistic, Summary};
 use crate::base::diagnostic::Diagnostic;
 use crate::input::domain::shape::Shape;
 use crate::input::expr::ast::VarId;
@@ -39,6 +41,10 @@ pub(crate) struct Var {
     /// Its index in its block's `vars`, and so among the values of a row.
     pub slot: usize,
     pub node: Node,
+    /// What it stands for, if it is the `sum`, `min` or `max` of an array.
+    pub summary: Option<Summary>,
+    /// The variables that are its `sum`, `min` and `max`.
+    pub summaries: Vec<VarId>,
 }
 
 impl Format {
@@ -78,12 +84,47 @@ impl Format {
 
     /// The name of `id`, fit for a file name.
     pub fn file_label(&self, id: VarId) -> String {
-        let name = self.vars[id].name.trim_end_matches(')').replace('(', "-");
+        let name = self.vars[id].name.replace(list::ELEMENT, "-each");
+        let name = name.trim_end_matches(')').replace('(', "-");
         if name.is_ascii() {
             name
         } else {
             format!("v{}", id + 1)
         }
+    }
+
+    /// The variable of the block of `parent` that is called `name`.
+    pub(super) fn field(&self, parent: Option<VarId>, name: &str) -> Option<VarId> {
+        let mut fields = self.block(parent).vars.iter().copied();
+        fields.find(|&id| self.vars[id].name == name && self.vars[id].summary.is_none())
+    }
+
+    /// Whether `id` is the element of an array of reals, strings or words.
+    pub fn is_element(&self, id: VarId) -> bool {
+        self.block(self.vars[id].parent).shares_line
+    }
+
+    /// The variable that is this `statistic` of `array`, if the description mentions it.
+    pub fn summary(&self, array: VarId, statistic: Statistic) -> Option<VarId> {
+        let mut summaries = self.vars[array].summaries.iter().copied();
+        summaries.find(|&id| {
+            self.vars[id]
+                .summary
+                .is_some_and(|own| own.statistic == statistic)
+        })
+    }
+
+    /// The value that the summary `id` has among the `values` of its block.
+    pub fn summarise(&self, id: VarId, values: &[Value]) -> i64 {
+        let Summary { statistic, array } = self.vars[id].summary.expect("it is a summary");
+        statistic.of(values[self.vars[array].slot].numbers())
+    }
+
+    /// Whether a condition has an index on `id`.
+    pub fn is_indexed(&self, id: VarId) -> bool {
+        let block = self.block(self.vars[id].parent);
+        let mut rules = block.element_rules.iter().chain(&block.row_rules);
+        rules.any(|rule| rule.sequences().any(|other| other == id))
     }
 
     /// Whether the size of something depends on `id`.

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::kind::Kind;
 use super::model::Format;
-use super::{derive, options};
+use super::{declare, derive, list, options, require};
 use crate::base::diagnostic::Diagnostic;
 use crate::input::bounds::propagate::End;
-use crate::input::domain::options::Setting;
+use crate::input::domain::options::{Handler, Setting};
 use crate::input::domain::range::{self, Limit};
 use crate::input::expr::ast::{Expr, VarId};
 use crate::input::expr::source::Source;
@@ -39,6 +39,11 @@ pub(crate) fn narrow(original: &Format, narrowing: &Node) -> Result<Format, Diag
         extremes: Vec::new(),
         touched: Vec::new(),
     };
+    for array in 0..original.vars.len() {
+        let declared = declare::declare_summaries(&mut narrower.format, array, narrowing)?;
+        narrower.touched.extend(declared);
+        declare::place_summaries(&mut narrower.format, array);
+    }
     for (key, value) in narrowing.entries()? {
         narrower.narrow_entry(key, value)?;
     }
@@ -80,7 +85,7 @@ impl Narrower {
         let cases = self.format.cases;
         match key.text()? {
             "answer" => Ok(()),
-            "require" => options::add_requirements(&mut self.format, cases, value),
+            "require" => require::add_requirements(&mut self.format, cases, value),
             "total" if self.format.named("total", None).is_empty() => {
                 let cases = cases.ok_or_else(|| key.error("`total` needs `cases` in the input"))?;
                 options::add_totals(&mut self.format, cases, value)
@@ -163,6 +168,9 @@ impl Narrower {
             {
                 self.narrow_var(length, value)?;
             } else if let Some(option) = info.narrowable().find(|option| option.key == key) {
+                if option.handler == Handler::Element {
+                    self.narrow_var(list::element(&self.format, id), value)?;
+                }
                 let setting = Setting {
                     key,
                     value,
@@ -197,12 +205,8 @@ impl Extreme {
             let written = range
                 .bounds(self.end)
                 .find(|bound| bound.constant() == Some(number));
-            let bound = Some(written.cloned().unwrap_or(Expr::Number(number)));
-            range.add(Limit {
-                lo: bound.clone(),
-                hi: bound,
-                source,
-            })?;
+            let bound = written.cloned().unwrap_or(Expr::Number(number));
+            range.add(Limit::between(bound.clone(), bound, source))?;
         }
         Ok(())
     }

@@ -2,7 +2,9 @@
 
 use super::block::Requirement;
 use super::kind::Kind;
+use super::list;
 use super::model::Format;
+use super::require::add_requirements;
 use super::rows::Total;
 use crate::base::diagnostic::Diagnostic;
 use crate::input::domain::options::{Handler, Setting};
@@ -28,29 +30,15 @@ pub(super) fn apply(
                 ..*setting
             })
         }
-        // These are read together, when the block is parsed.
-        Handler::Layout => Ok(()),
+        // These reach other variables, so the parser and `where` read them themselves.
+        Handler::Layout | Handler::Element => Ok(()),
         Handler::Require => add_requirements(format, Some(id), setting.value),
+        Handler::Total if format.block(Some(id)).shares_line => {
+            list::add_total(format, id, setting.value)
+        }
         Handler::Total => add_totals(format, id, setting.value),
         Handler::Shape => set_shape(format, id, setting.value),
     }
-}
-
-pub(super) fn add_requirements(
-    format: &mut Format,
-    parent: Option<VarId>,
-    rules: &Node,
-) -> Result<(), Diagnostic> {
-    let scope = format.scope(parent);
-    for rule in rules.items() {
-        let source = Source::require(rule.text()?.trim(), rule);
-        let condition = scope.condition(rule)?;
-        format
-            .block_mut(parent)
-            .require
-            .push(Requirement { condition, source });
-    }
-    Ok(())
 }
 
 pub(super) fn add_totals(format: &mut Format, id: VarId, totals: &Node) -> Result<(), Diagnostic> {
@@ -82,12 +70,8 @@ fn set_shape(format: &mut Format, id: VarId, value: &Node) -> Result<(), Diagnos
     if let Kind::Array(array) = &mut var.kind
         && let Some(end) = Array::shorthand_end(&name)
     {
-        let bound = array.of.end(end);
-        return array.of.add(Limit {
-            lo: bound.clone(),
-            hi: bound,
-            source,
-        });
+        let bound = array.of.end(end).unwrap_or_default();
+        return array.of.add(Limit::between(bound.clone(), bound, source));
     }
     if let Kind::Grid(grid) = &var.kind
         && let Some(condition) = grid.shorthand_rule(&name)

@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use super::block::{Block, Form, Item};
+use super::declare::{declare, declare_summaries, place_summaries};
 use super::kind::Kind;
+use super::list::{self, List};
 use super::model::{Format, Var};
 use super::rows::Rows;
-use super::{derive, layout, options};
+use super::{derive, layout, options, require};
 use crate::base::diagnostic::Diagnostic;
 use crate::input::domain::options::{Handler, Setting};
 use crate::input::domain::range::{Count, Range};
@@ -15,7 +17,6 @@ use crate::input::expr::syntax;
 use crate::solver::Solver;
 use crate::yaml::{self, Node};
 
-const MOST_VARIABLES: usize = 200;
 const DEEPEST_ROWS: usize = 4;
 const INPUT_KEYS: [&str; 6] = ["lines", "vars", "cases", "require", "validator", "repair"];
 const RESERVED_NAMES: [&str; 6] = ["min", "max", "and", "or", "answer", "require"];
@@ -88,36 +89,69 @@ fn parse_block(format: &mut Format, node: &Node, parent: Option<VarId>) -> Resul
     for (key, domain) in vars.entries()? {
         let id = declare_named(format, key, kind_of(domain)?, domain, parent)?;
         declared.push((id, key.text()?));
-        if let Some((length_key, length)) = ranged_length(&mut format.vars[id]) {
-            let name = format!("len({})", format.vars[id].name);
-            let measured = declare(
-                format,
-                name,
-                Kind::Integer(Range::default()),
-                &length,
-                parent,
-            )?;
-            declared.push((measured, length_key));
-            if let Some(count) = format.vars[id].kind.length_mut() {
-                count.expr = Expr::Var(measured);
-            }
-        }
+        declared.extend(declare_length(format, id)?);
+    }
+    let fields = format.block(parent).vars.clone();
+    for &id in &fields {
+        declare_summaries(format, id, node)?;
     }
     for (id, key) in declared {
         define(format, id, key)?;
     }
     if let Some(rules) = node.get("require") {
-        options::add_requirements(format, parent, rules)?;
+        require::add_requirements(format, parent, rules)?;
     }
-    layout::lay_out(format, node, parent)
+    layout::lay_out(format, node, parent)?;
+    for id in fields {
+        place_summaries(format, id);
+    }
+    Ok(())
+}
+
+/// Declares `len(id)` if the length of `id` is given as a range. Returns it with its key.
+fn declare_length(
+    format: &mut Format,
+    id: VarId,
+) -> Result<Option<(VarId, &'static str)>, Diagnostic> {
+    let Some((key, length)) = ranged_length(&format.vars[id]) else {
+        return Ok(None);
+    };
+    let name = format!("len({})", format.vars[id].name);
+    let kind = Kind::Integer(Range::default());
+    let measured = declare(format, name, kind, &length, format.vars[id].parent)?;
+    if let Some(count) = format.vars[id].kind.length_mut() {
+        count.expr = Expr::Var(measured);
+    }
+    Ok(Some((measured, key)))
+}
+
+/// Declares and defines the element of the array `id`, whose type is `of`.
+fn parse_element(format: &mut Format, id: VarId, of: &Node) -> Result<(), Diagnostic> {
+    let kind = kind_of(of)?;
+    if !kind
+        .info()
+        .is_some_and(|info| list::ELEMENT_TYPES.contains(&info.name))
+    {
+        let message = "an array holds integers, or values of the type `real`, `string` or `word`";
+        return Err(of.error(message).help("for other values, use `rows`"));
+    }
+    let name = format!("{}{}", format.vars[id].name, list::ELEMENT);
+    let element = declare(format, name, kind, of, Some(id))?;
+    if let Some((length, key)) = declare_length(format, element)? {
+        define(format, length, key)?;
+    }
+    define(format, element, "of")?;
+    list::lay_out(format, id);
+    Ok(())
 }
 
 /// The key and the value of the variable's length, if that is given as a range.
-fn ranged_length(var: &mut Var) -> Option<(&'static str, Node)> {
-    var.kind.length_mut()?;
+fn ranged_length(var: &Var) -> Option<(&'static str, Node)> {
+    var.kind.length()?;
     let key = var.kind.info()?.name;
     let length = var.node.get(key)?;
-    if length.text().ok()?.contains("..") {
+    let is_list = matches!(length.shape(), yaml::Shape::List(_));
+    if is_list || length.text().ok()?.contains("..") {
         Some((key, length.clone()))
     } else {
         None
@@ -149,32 +183,6 @@ fn declare_named(
     declare(format, name.to_owned(), kind, node, parent)
 }
 
-fn declare(
-    format: &mut Format,
-    name: String,
-    kind: Kind,
-    node: &Node,
-    parent: Option<VarId>,
-) -> Result<VarId, Diagnostic> {
-    let id = format.vars.len();
-    if id == MOST_VARIABLES {
-        return Err(node.error(format!(
-            "this is over the limit of {MOST_VARIABLES} variables"
-        )));
-    }
-    let slot = format.block(parent).vars.len();
-    format.block_mut(parent).vars.push(id);
-    format.vars.push(Var {
-        name,
-        kind,
-        shape: None,
-        parent,
-        slot,
-        node: node.clone(),
-    });
-    Ok(id)
-}
-
 /// Fills in the domain of `id`, once every name that it may use is declared. Messages quote the
 /// range of an integer as the value of `key`.
 fn define(format: &mut Format, id: VarId, key: &str) -> Result<(), Diagnostic> {
@@ -191,7 +199,11 @@ fn define(format: &mut Format, id: VarId, key: &str) -> Result<(), Diagnostic> {
     };
     let has_ranged_length = ranged_length(var).is_some();
     node.fields(&info.keys())?;
-    if format.rows(id).is_some() {
+    if list::is_list(&node)
+        && let Some(of) = node.get("of")
+    {
+        parse_element(format, id, of)?;
+    } else if format.rows(id).is_some() {
         if format.ancestors(id).count() >= DEEPEST_ROWS {
             return Err(node.error(format!(
                 "rows and cases are nested beyond the limit of {DEEPEST_ROWS}"
@@ -228,6 +240,12 @@ fn kind_of(domain: &Node) -> Result<Kind, Diagnostic> {
     let yaml::Shape::Map(entries) = domain.shape() else {
         return Ok(Kind::Integer(Range::default()));
     };
+    if list::is_list(domain) {
+        return Ok(Kind::Rows(Rows {
+            list: Some(List::default()),
+            ..Rows::default()
+        }));
+    }
     let mut names = Vec::new();
     for kind in Kind::defaults() {
         if let Some(info) = kind.info() {

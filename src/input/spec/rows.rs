@@ -1,6 +1,7 @@
 //! `rows`: a block that is repeated.
 
 use super::block::{Block, Form};
+use super::list::List;
 use crate::base::diagnostic::Diagnostic;
 use crate::input::domain::options::{
     Declared, Handler, Schema, Setting, TypeOption, no_setter, option_table,
@@ -18,6 +19,10 @@ pub(crate) struct Rows {
     pub unique: Vec<Unique>,
     /// The forms that `where` has left, if it named any.
     pub only: Option<(Vec<usize>, Source)>,
+    /// How often each form is generated. It is empty if they are equally common.
+    pub weights: Vec<u64>,
+    /// It is set if these rows are the elements of an array.
+    pub list: Option<List>,
 }
 
 /// No value occurs twice in these fields, whether in one row or in two.
@@ -56,7 +61,7 @@ impl Declared for Rows {
         option_table!(Rows {
             count: [TypeOption::fixed(
                 "rows",
-                Schema::Scalar("The number of rows"),
+                Schema::Values("The number of rows"),
                 |rows: &mut Self, setting| setting.set_count(&mut rows.count)
             )],
             block: [
@@ -104,6 +109,13 @@ impl Declared for Rows {
                 Schema::List("The first words of the forms that may occur"),
                 Self::narrow_forms
             )],
+            weights: [TypeOption::narrowable(
+                "weights",
+                Schema::Map("How often each form is generated, by its first word: { add: 9 }"),
+                Self::set_weights
+            )],
+            // An array has a table of its own.
+            list: [],
         })
     }
 }
@@ -141,6 +153,36 @@ impl Rows {
         let source = Source::written(setting.key, &names.join(", "), setting.value);
         self.only = Some((kept, source));
         Ok(())
+    }
+
+    /// Applies `weights`. A form that is not named keeps its weight, which is 1 at first.
+    fn set_weights(&mut self, setting: &Setting) -> Result<(), Diagnostic> {
+        let tags: Vec<_> = self.block.forms.iter().filter_map(Form::tag).collect();
+        if tags.len() < 2 {
+            return Err(setting
+                .value
+                .error("`weights` is for rows that have several `forms`"));
+        }
+        self.weights.resize(tags.len(), 1);
+        for (key, weight) in setting.value.entries()? {
+            let tag = key.text()?.trim();
+            let Some(form) = tags.iter().position(|known| *known == tag) else {
+                let refusal = key.error(format!("no form starts with `{tag}`"));
+                return Err(refusal.suggest(tag, &tags));
+            };
+            let number = weight.number::<u32>();
+            let help = "write a whole number, such as 0, 1 or 20";
+            self.weights[form] = number.map_err(|refusal| refusal.help(help))?.into();
+        }
+        if self.weights.iter().all(|&weight| weight == 0) {
+            let refusal = setting.value.error("every form has the weight 0");
+            return Err(refusal.help("give at least one form a larger weight"));
+        }
+        Ok(())
+    }
+
+    pub fn is_sorted(&self) -> bool {
+        self.list.as_ref().is_some_and(|list| list.sorted)
     }
 
     pub fn allowed_forms(&self) -> Vec<usize> {

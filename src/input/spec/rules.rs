@@ -4,6 +4,7 @@ use super::block::Form;
 use super::kind::{Class, Kind};
 use super::model::{Format, Var};
 use super::rows::{Rows, Unique};
+use super::{list, summary_rules};
 use crate::input::bounds::propagate::{End, Rule};
 use crate::input::domain::range::Range;
 use crate::input::expr::ast::{Condition, Expr, Op, VarId};
@@ -52,6 +53,13 @@ fn of_variable(format: &Format, id: VarId) -> Vec<Rule> {
             count.expr.at_least(0),
             "a size is at least 0",
         ));
+    }
+    if let Some(summary) = var.summary {
+        let array = &format.vars[summary.array];
+        let why = format!("its length and its elements limit `{}`", var.name);
+        for condition in summary_rules::implied(format, id, summary) {
+            rules.push(implied_by(array, condition, &why));
+        }
     }
     match var.kind.class() {
         Class::Integer(range) => rules.extend(within_range(id, range)),
@@ -128,9 +136,17 @@ fn outer_bounds(format: &Format, id: VarId, field: VarId) -> Option<[Expr; 2]> {
 
 /// How many different rows there can be, if every field is an integer with outer bounds.
 fn most_distinct_rows(format: &Format, id: VarId, rows: &Rows) -> Option<Expr> {
+    if rows.list.is_some() {
+        return list::count_of_values(format, id);
+    }
     let mut product = Expr::Number(rows.block.forms.len() as i128);
     for &field in &rows.block.vars {
-        let values = values_between(outer_bounds(format, id, field)?).with(Op::Max, 1);
+        let mut values = values_between(outer_bounds(format, id, field)?).with(Op::Max, 1);
+        if let Some(range) = format.vars[field].kind.range()
+            && range.has_list()
+        {
+            values = range.count().with(Op::Max, 1);
+        }
         product = product
             .with(Op::Multiply, values)
             .with(Op::Min, i128::from(u32::MAX));
@@ -169,6 +185,10 @@ fn within_range(id: VarId, range: &Range) -> Vec<Rule> {
         if let Some(hi) = &limit.hi {
             rules.push(Rule::new(var.at_most(hi), limit.source.clone()));
         }
+        if !limit.listed.is_empty() {
+            let condition = var.within_any(limit.listed.clone());
+            rules.push(Rule::new(condition, limit.source.clone()));
+        }
     }
     rules
 }
@@ -176,6 +196,12 @@ fn within_range(id: VarId, range: &Range) -> Vec<Rule> {
 /// The rules that `range` holds a number, unless `needed` is 0.
 fn not_empty(range: &Range, needed: &Expr) -> Vec<Rule> {
     let mut rules = Vec::new();
+    if range.has_list()
+        && let Some(last) = range.limits.last()
+    {
+        let condition = range.count().at_least(1).or(needed.at_most(0));
+        rules.push(Rule::new(condition, last.source.clone()));
+    }
     for (low_index, low) in range.limits.iter().enumerate() {
         for (high_index, high) in range.limits.iter().enumerate() {
             let (Some(lo), Some(hi)) = (&low.lo, &high.hi) else {

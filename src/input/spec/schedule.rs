@@ -28,7 +28,14 @@ pub(super) fn schedule(
             );
             return Err(refusal.help("use another name for it in that form"));
         }
-        let needed = in_block(format, parent, needed_to_read(format, id));
+        let mut needed = in_block(format, parent, needed_to_read(format, id));
+        // An array is listed and generated before the values that depend on its summaries.
+        if !format.is_integer(id) {
+            let summaries = dependencies
+                .iter()
+                .filter(|&&other| format.vars[other].summary.is_some());
+            needed.extend(summaries);
+        }
         if let Some(&other) = needed.iter().find(|other| !earlier.contains(other)) {
             let refusal = bad_dependency(var, &format.vars[other], "which comes after it");
             return Err(refusal
@@ -43,6 +50,13 @@ pub(super) fn schedule(
         let named = in_block(format, parent, rule.condition.vars());
         if named.iter().all(|id| form.vars.contains(id)) {
             form.require.push(index);
+        }
+    }
+    form.element_rules.clear();
+    for rule in &format.block(parent).element_rules {
+        let named = in_block(format, parent, rule.integers());
+        if form.has_all(rule.sequences().chain(named)) {
+            form.element_rules.push(rule.clone());
         }
     }
     Ok(())
@@ -74,9 +88,7 @@ fn needed_to_read(format: &Format, id: VarId) -> Vec<VarId> {
     }
     if let Some(rows) = format.rows(id) {
         needed.extend(needed_to_check(format, id));
-        for rule in &rows.block.require {
-            needed.extend(rule.condition.vars());
-        }
+        needed.extend(rows.block.required_integers());
         for &field in &rows.block.vars {
             needed.extend(needed_to_check(format, field));
             needed.extend(needed_to_read(format, field));

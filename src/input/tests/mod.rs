@@ -1,6 +1,7 @@
 //! The language as a whole, through [`Format`]'s own methods.
 
 mod bundled;
+pub(super) mod conditions;
 mod listing;
 pub(super) mod properties;
 mod reading;
@@ -40,6 +41,14 @@ fn try_narrow(format: &Format, narrowing: &str) -> Result<Format, Diagnostic> {
 
 fn narrow(format: &Format, narrowing: &str) -> Format {
     try_narrow(format, narrowing).unwrap_or_else(|diagnostic| panic!("{narrowing}: {diagnostic}"))
+}
+
+fn scale(seed: u64) -> Scale {
+    if seed % 4 == 3 {
+        Scale::Upto(seed % 7)
+    } else {
+        Scale::Mixed(seed)
+    }
 }
 
 fn rng(seed: u64) -> Rng {

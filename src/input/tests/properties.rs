@@ -77,17 +77,10 @@ fn graphs() -> impl Iterator<Item = String> {
 pub(super) fn all_formats() -> impl Iterator<Item = (String, Format)> {
     FORMATS
         .iter()
+        .chain(conditions::oracles::CASES.iter().map(|(text, _)| text))
         .map(|&text| text.to_owned())
         .chain(graphs())
         .map(|text| (text.clone(), format(&text)))
-}
-
-fn scale(seed: u64) -> Scale {
-    if seed % 4 == 3 {
-        Scale::Upto(seed % 7)
-    } else {
-        Scale::Mixed(seed)
-    }
 }
 
 #[test]

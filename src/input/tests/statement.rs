@@ -87,7 +87,7 @@ fn the_schema_describes_each_option_in_its_own_words() {
     let domains = schema["properties"]["vars"]["additionalProperties"]["anyOf"]
         .as_array()
         .unwrap();
-    assert_eq!(domains.len(), 10);
+    assert_eq!(domains.len(), 13);
     for (key, option) in domains
         .iter()
         .filter_map(|domain| domain["properties"].as_object())

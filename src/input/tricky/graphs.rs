@@ -153,6 +153,11 @@ fn terminals(scene: &Scene, place: Place, room: Room, env: &Env) -> [usize; 2] {
     if let Kind::Graph(graph) = kind {
         named.extend(graph.from.iter().filter_map(|from| from.eval(&env.numbers)));
     }
+    if let Kind::Tree(tree) = kind
+        && tree.is_rooted()
+    {
+        named.push(i128::from(tree.base) + tree.root_vertex(env) as i128);
+    }
     for id in 0..survey.roles.len() {
         if survey.is_single(id) && survey.is_vertex_of(id, place.id) {
             named.push(env.numbers[id].into());
@@ -198,7 +203,9 @@ fn labelled(
         }
         give_number(&mut numbers, 0, start);
     }
-    let has_direction = is_parents || matches!(kind, Kind::Graph(graph) if graph.directed);
+    let has_direction = is_parents
+        || matches!(kind, Kind::Tree(tree) if tree.directed)
+        || matches!(kind, Kind::Graph(graph) if graph.directed);
     let mut graph = Edges {
         vertices: room.vertices,
         ends: Vec::with_capacity(order.len()),

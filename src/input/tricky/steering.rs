@@ -12,7 +12,9 @@ use crate::input::bounds::interval::Interval;
 use crate::input::codec::check::check_value;
 use crate::input::expr::ast::VarId;
 use crate::input::generate::guide::Guide;
+use crate::input::spec::kind::Kind;
 use crate::input::spec::rows::Rows;
+use crate::input::types::brackets;
 use crate::input::values::value::{Env, Value};
 
 pub(super) struct Steering<'a> {
@@ -138,7 +140,10 @@ impl<'a> Steering<'a> {
                 Some((Value::Numbers(numbers), idea.order.is_some()))
             }
             Value::Text(text) => {
-                let text = letters::text(scene, idea, &var.kind, text)?;
+                let mut text = letters::text(scene, idea, &var.kind, text)?;
+                if matches!(&var.kind, Kind::String(string) if string.balanced) {
+                    brackets::rebalance(&mut text);
+                }
                 Some((Value::Text(text), idea.text.is_some()))
             }
             Value::Grid(grid) => {

@@ -12,7 +12,7 @@ use crate::input::domain::latex::Latex;
 use crate::input::domain::options::{Declared, Schema, TypeOption, option_table};
 use crate::input::domain::range::{Count, Range};
 use crate::input::domain::shape::Shape;
-use crate::input::expr::ast::{Expr, Op};
+use crate::input::expr::ast::Expr;
 use crate::input::values::cursor::Cursor;
 use crate::input::values::fault::Fault;
 use crate::input::values::seen::first_repeat;
@@ -44,7 +44,8 @@ impl Array {
     /// The arrays that never fall, or those that never rise.
     fn ordered_candidates(&self, rises: bool, env: &Env) -> Result<Candidates<'_>, Fault> {
         let length = self.length.get(&env.numbers)?;
-        let mut allowed = self.of.interval(&env.numbers);
+        let members = self.of.set(&env.numbers);
+        let mut allowed = members.ranks();
         // Distinct numbers are listed as numbers that may be equal, with a step added between them.
         let step = i64::from(self.distinct);
         allowed.hi -= i128::from(step) * length.saturating_sub(1) as i128;
@@ -53,6 +54,7 @@ impl Array {
                 let smaller = if rises { index } else { length - 1 - index };
                 *number += step * smaller as i64;
             }
+            members.unrank(&mut numbers);
             Some(Value::Numbers(numbers))
         });
         let order = if rises {
@@ -89,7 +91,7 @@ impl Declared for Array {
             )],
             sorted: [TypeOption::narrowable(
                 "sorted",
-                Schema::Flag("Each is at least the one before"),
+                Schema::SORTED,
                 |array: &mut Self, setting| setting.set_restriction(&mut array.sorted)
             )],
         })
@@ -116,8 +118,7 @@ impl Domain for Array {
         if !self.distinct {
             return Vec::new();
         }
-        let [lo, hi] = self.of.ends();
-        let values = hi.with(Op::Subtract, lo).with(Op::Add, 1).with(Op::Max, 0);
+        let values = self.of.count();
         let why = "`distinct: true` needs as many values in `of` as the length";
         vec![(self.length.expr.at_most(values), why)]
     }
@@ -184,26 +185,23 @@ impl Domain for Array {
 
     fn sample(&self, draw: &mut Draw) -> Result<Value, SampleError> {
         let length = self.length.get(&draw.env.numbers)?;
-        let allowed = self.of.interval(&draw.env.numbers);
+        let allowed = self.of.set(&draw.env.numbers);
         let mut numbers = if length == 0 {
             Vec::new()
         } else if self.distinct {
-            let window = draw.window(allowed, length, true)?;
-            distinct_numbers(window, length, draw.rng)
+            let window = draw.window(allowed.ranks(), length, true)?;
+            let mut ranks = distinct_numbers(window, length, draw.rng);
+            allowed.unrank(&mut ranks);
+            ranks
         } else if draw.shape == Some(Shape::Equal) {
-            draw.numbers(allowed, 1)?.repeat(length)
+            draw.members(&allowed, 1)?.repeat(length)
         } else {
-            draw.numbers(allowed, length)?
+            draw.members(&allowed, length)?
         };
         if self.sorted || draw.shape.is_some() {
             numbers.sort_unstable();
         }
-        match draw.shape {
-            Some(Shape::Falling) => numbers.reverse(),
-            Some(Shape::Zigzag) => numbers = zigzag(&numbers),
-            _ => {}
-        }
-        Ok(Value::Numbers(numbers))
+        Ok(Value::Numbers(arranged(numbers, draw.shape)))
     }
 
     fn factors(&self, known: &[Interval]) -> Vec<Factor> {
@@ -222,8 +220,8 @@ impl Domain for Array {
             return self.ordered_candidates(true, env);
         }
         let length = self.length.get(&env.numbers)?;
-        let allowed = self.of.interval(&env.numbers);
-        let all = Candidates::numbers(allowed, length, |numbers| Some(Value::Numbers(numbers)));
+        let allowed = self.of.set(&env.numbers);
+        let all = Candidates::members(allowed, length, |numbers| Some(Value::Numbers(numbers)));
         if self.distinct {
             return Ok(all.restricted(length, Restriction::Distinct));
         }
@@ -233,8 +231,8 @@ impl Domain for Array {
     fn candidates_of_shape<'a>(&'a self, shape: Shape, env: &Env) -> Result<Candidates<'a>, Fault> {
         let length = self.length.get(&env.numbers)?;
         if shape == Shape::Equal {
-            let allowed = self.of.interval(&env.numbers);
-            Ok(Candidates::numbers(allowed, length.min(1), move |first| {
+            let allowed = self.of.set(&env.numbers);
+            Ok(Candidates::members(allowed, length.min(1), move |first| {
                 Some(Value::Numbers(first.repeat(length)))
             }))
         } else if shape == Shape::Rising || shape == Shape::Falling {
@@ -263,6 +261,16 @@ impl Domain for Array {
         }
         lines
     }
+}
+
+/// Puts the `sorted` numbers in the order of `shape`.
+pub(super) fn arranged(mut sorted: Vec<i64>, shape: Option<Shape>) -> Vec<i64> {
+    match shape {
+        Some(Shape::Falling) => sorted.reverse(),
+        Some(Shape::Zigzag) => return zigzag(&sorted),
+        _ => {}
+    }
+    sorted
 }
 
 /// Takes the `sorted` numbers from the low end and the high end in turn.

@@ -121,11 +121,9 @@ impl Puzzle {
 
     fn set_distance(&mut self, setting: &Setting) -> Result<(), Diagnostic> {
         let value = setting.value;
-        let any = Limit {
-            lo: Some(0.into()),
-            hi: Some(i128::from(u32::MAX).into()),
-            source: Source::written("distance", "0..", value),
-        };
+        setting.refuse_list()?;
+        let source = Source::written("distance", "0..", value);
+        let any = Limit::between(0.into(), i128::from(u32::MAX).into(), source);
         let range = self
             .distance
             .get_or_insert_with(|| Range { limits: vec![any] });

@@ -9,6 +9,7 @@ use crate::input::domain::factor::Factor;
 use crate::input::domain::latex::Latex;
 use crate::input::domain::options::Setting;
 use crate::input::domain::range::{Count, Range, last_label};
+use crate::input::domain::set::NumberSet;
 use crate::input::domain::shape::Shape;
 use crate::input::values::cursor::Cursor;
 use crate::input::values::fault::Fault;
@@ -132,7 +133,7 @@ impl EdgeList<'_> {
         draw: &mut Draw,
     ) -> Result<Value, SampleError> {
         let weights = match &self.weight {
-            Some(range) => draw.numbers(range.interval(&draw.env.numbers), ends.len())?,
+            Some(range) => draw.members(&range.set(&draw.env.numbers), ends.len())?,
             None => Vec::new(),
         };
         Ok(Value::Graph(Box::new(Edges {
@@ -166,21 +167,23 @@ impl EdgeList<'_> {
         env: &Env,
     ) -> Candidates<'a> {
         let edge_digits = radices.len();
-        let mut lightest = 0;
+        let mut allowed = NumberSet::from(Interval::point(0));
         if let Some(range) = self.weight {
-            let allowed = range.interval(&env.numbers);
-            lightest = allowed.lo;
+            allowed = range.set(&env.numbers);
             radices.extend(std::iter::repeat_n(allowed.count(), count));
         }
+        let lightest = allowed.ranks().lo;
         Candidates::new(radices, move |digits| {
             let (ends, weights) = digits.split_at(edge_digits);
-            let weights = weights
+            let ranks = weights
                 .iter()
                 .map(|&digit| (lightest + digit as i128) as i64);
+            let mut weights: Vec<_> = ranks.collect();
+            allowed.unrank(&mut weights);
             Some(Value::Graph(Box::new(Edges {
                 vertices,
                 ends: decode(ends)?,
-                weights: weights.collect(),
+                weights,
             })))
         })
     }

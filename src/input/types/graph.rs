@@ -31,6 +31,8 @@ pub(crate) struct Graph {
     pub acyclic: bool,
     pub loops: bool,
     pub multi: bool,
+    /// No cycle has an odd length, if the directions are ignored.
+    pub bipartite: bool,
     /// A vertex, as it is written, from which a directed path leads to every other.
     pub from: Option<Expr>,
 }
@@ -136,6 +138,7 @@ impl Default for Graph {
             acyclic: false,
             loops: false,
             multi: false,
+            bipartite: false,
             from: None,
         }
     }
@@ -196,6 +199,11 @@ impl Declared for Graph {
                 Schema::Flag("An edge may repeat"),
                 |graph: &mut Self, setting| setting.set_permission(&mut graph.multi)
             )],
+            bipartite: [TypeOption::narrowable(
+                "bipartite",
+                Schema::Flag("The vertices form two sides, and every edge joins the two"),
+                |graph: &mut Self, setting| setting.set_restriction(&mut graph.bipartite)
+            )],
             weight: [TypeOption::narrowable(
                 "weight",
                 Schema::WEIGHT,
@@ -244,6 +252,9 @@ impl Domain for Graph {
         if self.acyclic && !self.directed {
             let why = "`acyclic: true` allows fewer edges than vertices";
             rules.push((m.at_most(tree_edges.with(Op::Max, 0)), why));
+        }
+        if self.bipartite {
+            rules.extend(self.implied_by_sides(shape));
         }
         rules.extend(self.implied_by_shape(shape));
         rules
@@ -308,6 +319,7 @@ impl Domain for Graph {
             acyclic,
             loops,
             multi,
+            bipartite,
             from,
         } = self;
         let noun = if *directed {
@@ -330,6 +342,9 @@ impl Domain for Graph {
         }
         if !multi {
             lines.push(format!("${symbol}$ has no repeated edge"));
+        }
+        if *bipartite {
+            lines.push(format!("${symbol}$ is bipartite"));
         }
         if let Some(from) = from {
             let from = latex.expr(from);

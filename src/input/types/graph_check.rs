@@ -3,6 +3,7 @@
 use super::components::Components;
 use super::edge_list::{self, edge_key};
 use super::graph::Graph;
+use super::graph_bipartite::edge_on_odd_cycle;
 use super::graph_walks::{edge_on_cycle, first_unreached};
 use crate::input::domain::shape::Shape;
 use crate::input::values::fault::Fault;
@@ -23,6 +24,7 @@ impl Graph {
             acyclic,
             loops,
             multi,
+            bipartite,
             from: _,
         } = self;
         let list = self.list();
@@ -34,6 +36,10 @@ impl Graph {
         }
         if !multi && let Some(index) = self.first_repeated_edge(graph) {
             return Err(list.fault(index, "repeats an edge, which needs `multi: true`"));
+        }
+        if *bipartite && let Some(index) = edge_on_odd_cycle(graph) {
+            let complaint = "has an odd cycle through this edge, which breaks `bipartite: true`";
+            return Err(list.fault(index, complaint));
         }
         let is_forest = *acyclic && !directed;
         if *connected || is_forest {

@@ -32,7 +32,11 @@ impl Graph {
             draw.rng.shuffle(&mut ends);
             ends.truncate(count);
         }
-        self.add_edges(&mut ends, vertices, count, draw.rng);
+        if self.bipartite {
+            self.add_bipartite_edges(&mut ends, vertices, count, draw.rng);
+        } else {
+            self.add_edges(&mut ends, vertices, count, draw.rng);
+        }
         if has_skeleton || self.acyclic {
             edge_list::relabel(&mut ends, vertices, self.start(draw.env), draw.rng);
         }
@@ -66,7 +70,7 @@ impl Graph {
 
     /// If a pair of vertices has only one possible edge, it goes from the lower to the higher. That
     /// also leaves no directed cycle.
-    fn oriented(&self, [from, to]: [u32; 2]) -> [u32; 2] {
+    pub(super) fn oriented(&self, [from, to]: [u32; 2]) -> [u32; 2] {
         if self.has_both_ways() {
             [from, to]
         } else {
@@ -172,7 +176,7 @@ impl Graph {
 }
 
 /// The set of `ends`, with room for `room` edges in all.
-fn edge_set(ends: &[[u32; 2]], room: usize) -> Seen {
+pub(super) fn edge_set(ends: &[[u32; 2]], room: usize) -> Seen {
     let mut seen = Seen::with_room(room);
     for batch in ends.chunks(BATCH) {
         seen.prefetch(batch.iter().copied().map(edge_key));

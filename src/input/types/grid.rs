@@ -10,6 +10,7 @@ use crate::input::domain::interface::{Domain, Implied};
 use crate::input::domain::latex::Latex;
 use crate::input::domain::options::{Declared, Schema, Setting, TypeOption, option_table};
 use crate::input::domain::range::{Count, Range};
+use crate::input::domain::set::NumberSet;
 use crate::input::domain::shape::Shape;
 use crate::input::expr::ast::{Condition, Expr, Op};
 use crate::input::values::cursor::Cursor;
@@ -17,6 +18,7 @@ use crate::input::values::fault::Fault;
 use crate::input::values::value::{Cells, Env, Value};
 use crate::input::values::writer::Writer;
 use crate::solver::Solver;
+use crate::yaml;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Grid {
@@ -47,7 +49,8 @@ impl Grid {
     fn narrow_content(&mut self, setting: &Setting) -> Result<(), Diagnostic> {
         let is_first =
             matches!(&self.of, GridContent::Letters(letters) if letters.alphabet.is_empty());
-        if is_first && letters::is_range(setting.value.text()?) {
+        let is_list = matches!(setting.value.shape(), yaml::Shape::List(_));
+        if is_first && (is_list || letters::is_range(setting.value.text()?)) {
             self.of = GridContent::Numbers(Range::default());
         }
         match &mut self.of {
@@ -98,16 +101,13 @@ fn coloured<T: Copy>(shape: Shape, width: usize, count: usize, pair: [T; 2]) -> 
 }
 
 /// Two numbers of `allowed`, which differ if they can.
-fn random_pair(allowed: Interval, draw: &mut Draw) -> Result<[i64; 2], SampleError> {
-    let pair = draw.numbers(allowed, 2)?;
+fn random_pair(allowed: &NumberSet, draw: &mut Draw) -> Result<[i64; 2], SampleError> {
+    let pair = draw.members(allowed, 2)?;
     if pair[0] != pair[1] {
         return Ok([pair[0], pair[1]]);
     }
-    let other = if allowed.lo == pair[0].into() {
-        allowed.hi
-    } else {
-        allowed.lo
-    };
+    let Interval { lo, hi } = allowed.hull();
+    let other = if lo == pair[0].into() { hi } else { lo };
     Ok([pair[0], other as i64])
 }
 
@@ -154,8 +154,8 @@ impl Grid {
                 make(cells.into_iter().map(i64::from).collect())
             }),
             GridContent::Numbers(range) => {
-                let allowed = range.interval(&env.numbers);
-                Candidates::numbers(allowed, count, move |cells| Some(make(cells)))
+                let allowed = range.set(&env.numbers);
+                Candidates::members(allowed, count, move |cells| Some(make(cells)))
             }
         }
     }
@@ -254,10 +254,10 @@ impl Domain for Grid {
         let shape = if count > 0 { draw.shape } else { None };
         match &self.of {
             GridContent::Numbers(range) => {
-                let allowed = range.interval(&draw.env.numbers);
+                let allowed = range.set(&draw.env.numbers);
                 let cells = match shape {
-                    None => draw.numbers(allowed, count)?,
-                    Some(shape) => coloured(shape, width, count, random_pair(allowed, draw)?),
+                    None => draw.members(&allowed, count)?,
+                    Some(shape) => coloured(shape, width, count, random_pair(&allowed, draw)?),
                 };
                 Ok(grid_value(height, width, cells))
             }

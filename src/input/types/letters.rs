@@ -9,7 +9,7 @@ use crate::input::domain::digits::Restriction;
 use crate::input::domain::draw::{Draw, Pick, SampleError, Spread, distinct_numbers};
 use crate::input::domain::factor::Factor;
 use crate::input::domain::interface::Implied;
-use crate::input::domain::latex::{Latex, code};
+use crate::input::domain::latex::{Latex, letter_code};
 use crate::input::domain::options::Setting;
 use crate::input::expr::ast::{Expr, Op};
 use crate::input::expr::source::Source;
@@ -62,10 +62,6 @@ fn is_same_class(first: u8, last: u8) -> bool {
         u8::is_ascii_uppercase,
     ];
     classes.iter().any(|class| class(&first) && class(&last))
-}
-
-fn letter_code(letter: u8) -> String {
-    code(&(letter as char).to_string())
 }
 
 /// Whether `text` is a range of numbers, and not some characters that include two full stops.

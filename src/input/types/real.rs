@@ -7,7 +7,7 @@ use crate::input::domain::candidates::Candidates;
 use crate::input::domain::draw::{Draw, SampleError, Spread};
 use crate::input::domain::factor::Factor;
 use crate::input::domain::interface::Domain;
-use crate::input::domain::latex::Latex;
+use crate::input::domain::latex::{Latex, each_limit};
 use crate::input::domain::options::{Declared, Schema, Setting, TypeOption, option_table};
 use crate::input::domain::range::Range;
 use crate::input::expr::ast::{Expr, Op};
@@ -132,7 +132,7 @@ impl Declared for Real {
             )],
             range: [TypeOption::narrowable(
                 "real",
-                Schema::Scalar("A decimal number: LO..HI"),
+                Schema::Values("A decimal number: LO..HI"),
                 Self::narrow_range
             )],
         })
@@ -191,8 +191,8 @@ impl Domain for Real {
         } else {
             draw.spread = Spread::Wide;
         }
-        let allowed = self.range.interval(&draw.env.numbers);
-        Ok(Value::Int(draw.numbers(allowed, 1)?[0]))
+        let allowed = self.range.set(&draw.env.numbers);
+        Ok(Value::Int(draw.members(&allowed, 1)?[0]))
     }
 
     fn factors(&self, known: &[Interval]) -> Vec<Factor> {
@@ -200,19 +200,22 @@ impl Domain for Real {
     }
 
     fn candidates<'a>(&'a self, env: &Env) -> Result<Candidates<'a>, Fault> {
-        let allowed = self.range.interval(&env.numbers);
-        Ok(Candidates::numbers(allowed, 1, |scaled| {
+        let allowed = self.range.set(&env.numbers);
+        Ok(Candidates::members(allowed, 1, |scaled| {
             Some(Value::Int(scaled[0]))
         }))
     }
 
     fn describe(&self, symbol: &str, latex: &Latex) -> Vec<String> {
         let Self { range, digits } = self;
-        let [lo, hi] = range.ends().map(|end| self.bound_latex(&end, latex));
+        let bounds = if range.has_list() {
+            each_limit(&range.limits, symbol, &|end| self.bound_latex(end, latex))
+        } else {
+            let [lo, hi] = range.ends().map(|end| self.bound_latex(&end, latex));
+            format!(r"${lo} \le {symbol} \le {hi}$")
+        };
         let digits = units::counted(*digits as usize, "digit");
-        vec![format!(
-            r"${lo} \le {symbol} \le {hi}$, with at most {digits} after the point"
-        )]
+        vec![format!("{bounds}, with at most {digits} after the point")]
     }
 }
 

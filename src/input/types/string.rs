@@ -1,17 +1,18 @@
 //! `string`: one word.
 
+use super::brackets;
 use super::letters::Letters;
 use crate::base::diagnostic::Diagnostic;
 use crate::input::bounds::interval::Interval;
 use crate::input::domain::candidates::Candidates;
-use crate::input::domain::draw::{Draw, SampleError, log_uniform};
+use crate::input::domain::draw::{Draw, Pick, SampleError, log_uniform};
 use crate::input::domain::factor::Factor;
 use crate::input::domain::interface::{Domain, Implied};
 use crate::input::domain::latex::Latex;
 use crate::input::domain::options::{Declared, Schema, TypeOption, option_table};
 use crate::input::domain::range::Count;
 use crate::input::domain::shape::Shape;
-use crate::input::expr::ast::Expr;
+use crate::input::expr::ast::{Expr, Op};
 use crate::input::values::cursor::Cursor;
 use crate::input::values::fault::Fault;
 use crate::input::values::value::{Env, Value};
@@ -22,6 +23,8 @@ use crate::solver::Solver;
 pub(crate) struct Text {
     pub length: Count,
     pub letters: Letters,
+    /// Each bracket is closed by one of its own kind, and the pairs do not cross.
+    pub balanced: bool,
 }
 
 fn repeat_to(length: usize, unit: &[u8]) -> Vec<u8> {
@@ -67,12 +70,22 @@ impl Declared for Text {
                     .letters
                     .add_counts(setting))
             ],
+            balanced: [TypeOption::narrowable(
+                "balanced",
+                Schema::Flag("The brackets (), [], {} and <> are properly nested"),
+                |text: &mut Self, setting| setting.set_restriction(&mut text.balanced)
+            )],
         })
     }
 }
 
 impl Domain for Text {
     fn clash(&self, shape: Option<Shape>) -> Option<String> {
+        if self.balanced {
+            let with_shape =
+                shape.map(|shape| format!("`shape: {}` cannot go with `balanced`", shape.name()));
+            return brackets::clash(&self.letters).or(with_shape);
+        }
         if self.letters.exactly.is_empty() {
             return None;
         }
@@ -83,7 +96,12 @@ impl Domain for Text {
     }
 
     fn implied(&self, _: Option<Shape>) -> Vec<Implied> {
-        self.letters.implied(&self.length.expr)
+        let mut rules = self.letters.implied(&self.length.expr);
+        if self.balanced && brackets::fillers(&self.letters).is_empty() {
+            let is_even = self.length.expr.with(Op::Remainder, 2).equals(0);
+            rules.push((is_even, "`balanced: true` needs an even length"));
+        }
+        rules
     }
 
     fn volume(&self) -> Expr {
@@ -110,7 +128,11 @@ impl Domain for Text {
         self.letters
             .check(value.text().iter().copied(), usize::MAX, env)?;
         self.length
-            .check(value.length(), "characters", &env.numbers)
+            .check(value.length(), "characters", &env.numbers)?;
+        if self.balanced {
+            brackets::check(value.text())?;
+        }
+        Ok(())
     }
 
     fn has_shape(&self, value: &Value, shape: Shape, _: &Env) -> bool {
@@ -130,6 +152,7 @@ impl Domain for Text {
     fn sample(&self, draw: &mut Draw) -> Result<Value, SampleError> {
         let length = self.length.get(&draw.env.numbers)?;
         let mut text = match draw.shape {
+            None if self.balanced => brackets::sample(&self.letters, length, draw),
             None => self.letters.random(length, draw)?,
             Some(Shape::OneLetter) => repeat_to(length, &self.letters.random(1, draw)?),
             Some(Shape::Alternating) => repeat_to(length, &self.letters.random_pair(draw)),
@@ -149,6 +172,12 @@ impl Domain for Text {
     }
 
     fn factors(&self, _: &[Interval]) -> Vec<Factor> {
+        if self.balanced {
+            return vec![
+                Factor::pick("nested", Pick::Max).large(),
+                Factor::pick("flat", Pick::Min).large(),
+            ];
+        }
         let mut factors = self.letters.fills();
         for shape in [Shape::Alternating, Shape::Palindrome, Shape::Periodic] {
             factors.push(Factor::shape(shape).large());
@@ -184,7 +213,11 @@ impl Domain for Text {
     }
 
     fn describe(&self, symbol: &str, latex: &Latex) -> Vec<String> {
-        let Self { length, letters } = self;
+        let Self {
+            length,
+            letters,
+            balanced,
+        } = self;
         let length = latex.expr(&length.expr);
         let mut lines = Vec::new();
         // A length that is given as a range is a variable, and has a line of its own.
@@ -192,6 +225,9 @@ impl Domain for Text {
             lines.push(format!("$|{symbol}| = {length}$"));
         }
         lines.extend(letters.describe(symbol, latex));
+        if *balanced {
+            lines.push(format!("The brackets in ${symbol}$ are balanced"));
+        }
         lines
     }
 }

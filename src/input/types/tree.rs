@@ -2,12 +2,12 @@
 
 use super::components::Components;
 use super::edge_list::{self, EdgeList};
-use super::tree_sample;
+use super::{tree_root, tree_sample};
 use crate::base::diagnostic::Diagnostic;
 use crate::input::bounds::interval::Interval;
 use crate::input::domain::candidates::Candidates;
 use crate::input::domain::digits::Restriction;
-use crate::input::domain::draw::{Draw, SampleError};
+use crate::input::domain::draw::{Draw, Pick, SampleError};
 use crate::input::domain::factor::Factor;
 use crate::input::domain::interface::{Domain, Implied};
 use crate::input::domain::latex::Latex;
@@ -34,6 +34,12 @@ pub(crate) struct Tree {
     pub parents: bool,
     /// Each parent comes before its child.
     pub ordered: bool,
+    /// The root, as it is written. Otherwise it is the first vertex.
+    pub root: Option<Expr>,
+    /// Each edge is written as the parent and then the child.
+    pub directed: bool,
+    /// No vertex has more children than any of these. `where` adds all but the first.
+    pub children: Vec<Expr>,
 }
 
 impl Tree {
@@ -46,6 +52,17 @@ impl Tree {
             return Err(refusal.suggest(&layout, LAYOUTS));
         }
         self.parents = layout == "parents";
+        Ok(())
+    }
+
+    fn set_root(&mut self, setting: &Setting) -> Result<(), Diagnostic> {
+        self.root = Some(setting.scope.expr(setting.value.text()?, setting.value)?);
+        Ok(())
+    }
+
+    fn limit_children(&mut self, setting: &Setting) -> Result<(), Diagnostic> {
+        let most = setting.value.text()?.trim().trim_start_matches("..");
+        self.children.push(setting.scope.expr(most, setting.value)?);
         Ok(())
     }
 
@@ -63,7 +80,7 @@ impl Tree {
         }
     }
 
-    fn fault(&self, index: usize, complaint: &str) -> Fault {
+    pub(super) fn fault(&self, index: usize, complaint: &str) -> Fault {
         if self.parents {
             Fault::at(index, complaint)
         } else {
@@ -80,6 +97,9 @@ impl Default for Tree {
             weight: None,
             parents: false,
             ordered: false,
+            root: None,
+            directed: false,
+            children: Vec::new(),
         }
     }
 }
@@ -122,6 +142,21 @@ impl Declared for Tree {
                 Schema::Flag("Each parent's number is below its child's"),
                 |tree: &mut Self, setting| setting.set_restriction(&mut tree.ordered)
             )],
+            root: [TypeOption::fixed(
+                "root",
+                Schema::Scalar("The root; the first vertex unless given"),
+                Self::set_root
+            )],
+            directed: [TypeOption::fixed(
+                "directed",
+                Schema::Flag("Each edge is written as the parent and then the child"),
+                |tree: &mut Self, setting| setting.set_flag(&mut tree.directed)
+            )],
+            children: [TypeOption::narrowable(
+                "children",
+                Schema::Scalar("The most children that a vertex may have"),
+                Self::limit_children
+            )],
         })
     }
 }
@@ -133,11 +168,15 @@ const MOST_VERTICES_BY_CODE: usize = 8;
 impl Tree {
     /// The trees whose Prüfer codes repeat their first `period` digits.
     fn coded_candidates(&self, vertices: usize, period: usize, env: &Env) -> Candidates<'_> {
+        let root = self.root_vertex(env);
         let decode = move |unit: &[usize]| {
             let code = unit.iter().cycle().take(vertices.saturating_sub(2));
             let code: Vec<_> = code.map(|&digit| digit as u32).collect();
             let mut ends = tree_sample::from_prufer_code(vertices, &code);
             ends.sort_unstable_by_key(|[_, child]| *child);
+            if self.directed {
+                tree_root::point_away_from(root, &mut ends);
+            }
             Some(ends)
         };
         let radices = vec![vertices as i128; period];
@@ -150,6 +189,8 @@ impl Domain for Tree {
     fn clash(&self, _: Option<Shape>) -> Option<String> {
         let clash = if self.parents && self.weight.is_some() {
             "`write: parents` cannot have `weight`; put the weights in an array"
+        } else if self.parents && (self.root.is_some() || self.directed) {
+            "`root` and `directed` are for a tree that is written as edges"
         } else if self.ordered && !self.parents {
             "`ordered: true` needs `write: parents`"
         } else {
@@ -158,11 +199,11 @@ impl Domain for Tree {
         Some(clash.to_owned())
     }
 
-    fn implied(&self, _: Option<Shape>) -> Vec<Implied> {
-        vec![(
-            self.vertices.expr.at_least(1),
-            "a tree needs at least one vertex",
-        )]
+    fn implied(&self, shape: Option<Shape>) -> Vec<Implied> {
+        let why = "a tree needs at least one vertex";
+        let mut rules = vec![(self.vertices.expr.at_least(1), why)];
+        rules.extend(self.implied_by_root(shape));
+        rules
     }
 
     fn volume(&self) -> Expr {
@@ -221,10 +262,10 @@ impl Domain for Tree {
                 return Err(self.fault(index, "is not a `tree`: this edge closes a cycle"));
             }
         }
-        Ok(())
+        self.check_root(tree, env)
     }
 
-    fn has_shape(&self, value: &Value, shape: Shape, _: &Env) -> bool {
+    fn has_shape(&self, value: &Value, shape: Shape, env: &Env) -> bool {
         let tree = value.graph();
         let degrees = edge_list::degrees(tree.vertices, &tree.ends);
         let highest = degrees.iter().copied().max().unwrap_or(0) as usize;
@@ -233,7 +274,7 @@ impl Domain for Tree {
         } else if shape == Shape::Star {
             highest == tree.ends.len()
         } else if shape == Shape::Binary {
-            highest <= 3 && (!self.parents || degrees[0] <= 2)
+            highest <= 3 && (!self.is_rooted() || degrees[self.root_vertex(env)] <= 2)
         } else if shape == Shape::Caterpillar {
             is_caterpillar(tree, &degrees)
         } else {
@@ -249,22 +290,29 @@ impl Domain for Tree {
         } else {
             tree_sample::random_tree(vertices, shape, draw.rng)
         };
+        if let Some(most) = self.most_children(draw.env) {
+            let most = most.clamp(0, vertices as i128) as u32;
+            tree_root::limit_children(&mut ends, most, draw.shape, draw.pick);
+        }
         if !self.ordered {
-            edge_list::relabel(&mut ends, vertices, self.parents.then_some(0), draw.rng);
+            let root = self.is_rooted().then(|| self.root_vertex(draw.env));
+            edge_list::relabel(&mut ends, vertices, root, draw.rng);
         }
         if self.parents {
             ends.sort_unstable_by_key(|[_, child]| *child);
         } else {
-            edge_list::shuffle(&mut ends, false, draw.rng);
+            edge_list::shuffle(&mut ends, self.directed, draw.rng);
         }
         self.list().with_random_weights(vertices, ends, draw)
     }
 
     fn factors(&self, known: &[Interval]) -> Vec<Factor> {
-        self.list().factors(
-            &[Shape::Path, Shape::Star, Shape::Binary, Shape::Caterpillar],
-            known,
-        )
+        let shapes = [Shape::Path, Shape::Star, Shape::Binary, Shape::Caterpillar];
+        let mut factors = self.list().factors(&shapes, known);
+        if !self.children.is_empty() {
+            factors.insert(1, Factor::pick("most-children", Pick::Max).large());
+        }
+        factors
     }
 
     fn candidates<'a>(&'a self, env: &Env) -> Result<Candidates<'a>, Fault> {
@@ -306,12 +354,29 @@ impl Domain for Tree {
             vertices,
             base,
             weight: _,
-            parents,
+            parents: _,
             ordered,
+            root,
+            directed,
+            children,
         } = self;
         let mut lines = self.list().describe(symbol, "a tree", vertices, latex);
-        if *parents {
-            lines.push(format!("The root of ${symbol}$ is vertex ${base}$"));
+        if self.is_rooted() {
+            let root = root
+                .as_ref()
+                .map_or(base.to_string(), |root| latex.expr(root));
+            lines.push(format!("The root of ${symbol}$ is vertex ${root}$"));
+        }
+        if *directed {
+            lines.push(format!(
+                "Each edge of ${symbol}$ goes from a parent to its child"
+            ));
+        }
+        for most in children {
+            let most = latex.expr(most);
+            lines.push(format!(
+                "The number of children of each vertex of ${symbol}$ is at most ${most}$"
+            ));
         }
         if *ordered {
             lines.push(format!(

@@ -23,6 +23,8 @@ pub(crate) struct Cursor<'a> {
     word_start: usize,
     /// The variable being read, for messages.
     pub subject: &'a str,
+    /// The first byte of the separator that ends the next word, if one does.
+    pub stop: Option<u8>,
     mismatch: Option<Found>,
 }
 
@@ -52,6 +54,7 @@ impl<'a> Cursor<'a> {
             line_has_word: false,
             word_start: 0,
             subject: "",
+            stop: None,
             mismatch: None,
         }
     }
@@ -112,15 +115,56 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// `what` is the kind of word that is expected, such as "an integer".
-    pub fn word(&mut self, what: impl std::fmt::Display) -> Result<&'a [u8], Diagnostic> {
+    fn next_word_start(&mut self) -> usize {
         self.skip_blank_lines();
-        let start = match self.text.get(self.position) {
+        match self.text.get(self.position) {
             _ if self.lenient => self.after(self.position, is_blank),
             Some(b' ') if self.line_has_word => self.position + 1,
             _ => self.position,
+        }
+    }
+
+    /// Reads fixed `text` that shares a word with the value before it, after it, or both.
+    pub fn separator(
+        &mut self,
+        text: &str,
+        joins_previous: bool,
+        joins_next: bool,
+    ) -> Result<(), Diagnostic> {
+        self.stop = None;
+        let start = if joins_previous {
+            self.position
+        } else {
+            self.next_word_start()
         };
-        let end = self.word_end(start);
+        if !self.text[start..].starts_with(text.as_bytes()) {
+            return Err(self.unexpected(start, &format!("`{text}`")));
+        }
+        let end = start + text.len();
+        let word_goes_on = self.word_end(end) > end;
+        if word_goes_on != joins_next {
+            let expected = if joins_next {
+                "a value"
+            } else {
+                "the end of the word"
+            };
+            return Err(self.unexpected(end, &format!("{expected} right after `{text}`")));
+        }
+        self.take_word(start, end);
+        self.line_has_word = !joins_next;
+        Ok(())
+    }
+
+    /// `what` is the kind of word that is expected, such as "an integer".
+    pub fn word(&mut self, what: impl std::fmt::Display) -> Result<&'a [u8], Diagnostic> {
+        let start = self.next_word_start();
+        let mut end = self.word_end(start);
+        // The first byte is never a separator, since it may be a minus sign.
+        if let Some(stop) = self.stop
+            && let Some(found) = (start + 1..end).find(|&at| self.text[at] == stop)
+        {
+            end = found;
+        }
         if end == start {
             let of = if self.subject.is_empty() {
                 String::new()

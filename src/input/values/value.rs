@@ -76,6 +76,17 @@ impl Table {
         forms.map(|(row, &form)| (form.into(), &self.cells[row * self.width..][..self.width]))
     }
 
+    pub fn row(&self, index: usize) -> &[Value] {
+        &self.cells[index * self.width..][..self.width]
+    }
+
+    /// Sorts rows of one form by their first value.
+    pub fn sort(&mut self) {
+        let mut rows: Vec<_> = self.cells.chunks(self.width).collect();
+        rows.sort_by_key(|row| row[0].sort_key());
+        self.cells = rows.concat();
+    }
+
     /// Adds a row of absent values, to be filled in.
     pub fn push(&mut self, form: usize) -> &mut [Value] {
         let start = self.cells.len();
@@ -104,6 +115,24 @@ impl Value {
     accessor!(graph, Graph, Edges);
     accessor!(board, Board, Board);
     accessor!(table, Rows, Table);
+
+    /// An array's element, or the code of a string's character.
+    pub fn element(&self, position: usize) -> i64 {
+        if let Self::Text(text) = self {
+            text[position].into()
+        } else {
+            self.numbers()[position]
+        }
+    }
+
+    /// What orders numbers among numbers, and text among text.
+    pub fn sort_key(&self) -> (i64, &[u8]) {
+        if let Self::Text(text) = self {
+            (0, text)
+        } else {
+            (*self.int(), &[])
+        }
+    }
 
     /// The length of a string, an array or rows, which an input may leave unwritten.
     pub fn length(&self) -> usize {

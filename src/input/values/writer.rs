@@ -21,6 +21,11 @@ impl Writer {
         self.bytes.extend_from_slice(word);
     }
 
+    /// The next word follows with no space before it.
+    pub fn join(&mut self) {
+        self.line_has_word = false;
+    }
+
     #[inline]
     pub fn number(&mut self, number: i64) {
         self.word(itoa::Buffer::new().format(number).as_bytes());

@@ -1,5 +1,6 @@
 //! The input language, as a setter meets it.
 
+mod conditions;
 mod examples;
 
 use crate::harness::{Folder, Transcript};

@@ -3,10 +3,12 @@
 use super::checks::Check;
 use super::translator::{Translator, literal};
 use crate::input::expr::ast::VarId;
-use crate::input::spec::block::{Block, Form, Item};
+use crate::input::spec::block::{Block, Form, Item, Separator};
 use crate::input::spec::kind::Kind;
+use crate::input::spec::list;
 use crate::input::spec::model::Format;
 use crate::input::spec::rows::Rows;
+use crate::input::spec::summary::Statistic;
 
 /// A function that reads all that `format` describes, and exits at the first fault.
 pub(super) fn function(name: &str, format: &Format) -> String {
@@ -66,16 +68,25 @@ impl Writer<'_> {
         for (index, line) in form.lines.iter().enumerate() {
             let mut is_ended = false;
             let already_read = usize::from(index == 0 && block.forms.len() > 1);
-            for item in &line[already_read..] {
-                match *item {
+            for position in already_read..line.len() {
+                match line[position] {
                     Item::Word(ref word) => self.require(
                         &format!("read_word() == {}", literal(word.as_bytes())),
                         word,
                     ),
+                    Item::Separator(ref separator) => self.separator(separator),
                     Item::Var { id, measures } => {
+                        if let Some(stop) = Item::stop_after(line, position) {
+                            self.line(format!("stop_at = {stop};"));
+                        }
                         self.value(id, measures);
-                        is_ended = self.format.vars[id].kind.takes_lines();
-                        for id in measures.into_iter().chain([id]) {
+                        let var = &self.format.vars[id];
+                        is_ended = var.kind.takes_lines();
+                        for id in measures
+                            .into_iter()
+                            .chain([id])
+                            .chain(var.summaries.clone())
+                        {
                             if !form.late.contains(&id) {
                                 self.check(id);
                             }
@@ -83,7 +94,7 @@ impl Writer<'_> {
                     }
                 }
             }
-            if !is_ended {
+            if !is_ended && !block.shares_line {
                 self.line("end_line();");
             }
         }
@@ -94,6 +105,21 @@ impl Writer<'_> {
         for rule in form.require.iter().map(|&rule| &block.require[rule]) {
             self.require(&self.cpp.condition(&rule.condition), &rule.source.text);
         }
+        for rule in &form.element_rules {
+            self.line(self.cpp.element_loop(rule));
+        }
+    }
+
+    fn separator(&mut self, separator: &Separator) {
+        let Separator {
+            text,
+            joins_previous,
+            joins_next,
+        } = separator;
+        let text = literal(text.as_bytes());
+        self.line(format!(
+            "read_separator({text}, {joins_previous}, {joins_next});"
+        ));
     }
 
     fn value(&mut self, id: VarId, measures: Option<VarId>) {
@@ -118,6 +144,16 @@ impl Writer<'_> {
         if let Some(measured) = measures {
             self.line(format!("{} = {length};", self.cpp.name(measured)));
         }
+        for statistic in Statistic::ALL {
+            if let Some(summary) = self.format.summary(id, statistic) {
+                let function = statistic.name();
+                let array = self.cpp.name(id);
+                self.line(format!(
+                    "{} = {function}_of({array});",
+                    self.cpp.name(summary)
+                ));
+            }
+        }
     }
 
     /// The checks of each `unique` that names the field `id`.
@@ -132,7 +168,7 @@ impl Writer<'_> {
         };
         let name = self.cpp.name(id);
         // The mark keeps a word apart from the number that it spells.
-        let mark = if matches!(var.kind, Kind::String(_)) {
+        let mark = if matches!(var.kind, Kind::String(_) | Kind::Word(_)) {
             "'\"' + "
         } else {
             ""
@@ -157,7 +193,7 @@ impl Writer<'_> {
 
     /// In C++ the variable of the rows is the counter of their loop.
     fn rows(&mut self, id: VarId, rows: &Rows) {
-        // `allowed_forms` applies `only`.
+        // `allowed_forms` applies `only`, and the weights allow and forbid nothing.
         let Rows {
             count,
             block,
@@ -165,6 +201,8 @@ impl Writer<'_> {
             distinct,
             unique,
             only: _,
+            weights: _,
+            list,
         } = rows;
         let name = self.cpp.name(id);
         self.line("{");
@@ -180,7 +218,16 @@ impl Writer<'_> {
             self.line(format!("std::set<std::string> seen_{name};"));
             self.line("++recording;");
         }
-        let condition = if count.measured {
+        for field in self.remembered(rows) {
+            self.line(format!("Ints {};", self.cpp.sequence(field)));
+        }
+        if rows.is_sorted() {
+            let element = self.cpp.name(list::element(self.format, id));
+            self.line(format!("auto last_{element} = {element};"));
+        }
+        let condition = if count.measured && list.is_some() {
+            "!at_line_end()".to_owned()
+        } else if count.measured {
             "at < text.size()".to_owned()
         } else {
             format!("{name} < {}", self.cpp.size(count))
@@ -218,8 +265,36 @@ impl Writer<'_> {
         self.close();
     }
 
+    /// The fields whose values in earlier rows a condition may need.
+    fn remembered(&self, rows: &Rows) -> Vec<VarId> {
+        let mut fields = rows.block.vars.clone();
+        fields.retain(|&field| self.format.is_integer(field) && self.format.is_indexed(field));
+        fields
+    }
+
+    /// Checks the row that has just been read against the earlier ones.
+    fn compare_rows(&mut self, id: VarId, rows: &Rows, form: &Form) {
+        let counter = self.cpp.name(id);
+        for field in self.remembered(rows) {
+            let all = self.cpp.sequence(field);
+            self.line(format!("{all}.push_back({});", self.cpp.name(field)));
+        }
+        for rule in &rows.block.row_rules {
+            if form.has_all(rule.sequences()) {
+                self.line(self.cpp.row_check(rule, &counter));
+            }
+        }
+        if rows.is_sorted() {
+            let element = self.cpp.name(list::element(self.format, id));
+            let condition = format!("{counter} == 0 || last_{element} <= {element}");
+            self.require(&condition, "sorted elements");
+            self.line(format!("last_{element} = {element};"));
+        }
+    }
+
     fn row(&mut self, id: VarId, rows: &Rows, form: &Form) {
         self.form(&rows.block, form);
+        self.compare_rows(id, rows, form);
         for (index, total) in rows.totals.iter().enumerate() {
             if !total.counts_in(form, &rows.block) {
                 continue;

@@ -3,10 +3,11 @@
 use super::translator::{Translator, constant, literal};
 use crate::input::domain::range::{Limit, Range};
 use crate::input::domain::shape::Shape;
-use crate::input::expr::ast::VarId;
+use crate::input::expr::ast::{Expr, VarId};
 use crate::input::spec::kind::Kind;
 use crate::input::types::{
-    Array, Goal, Graph, Grid, GridContent, Letters, Permutation, Puzzle, Real, Text, Tree,
+    Array, Choice, Convex, Goal, Graph, Grid, GridContent, Letters, Permutation, Puzzle, Real,
+    Text, Tree,
 };
 
 pub(super) struct Check {
@@ -23,6 +24,15 @@ fn check(condition: String, expected: &str) -> Check {
     }
 }
 
+fn one_of(name: &str, Choice { words }: &Choice) -> Check {
+    let is_word = |word: &String| format!("{name} == {}", literal(word.as_bytes()));
+    let alternatives: Vec<_> = words.iter().map(is_word).collect();
+    check(
+        alternatives.join(" || "),
+        &format!("`word: [{}]`", words.join(", ")),
+    )
+}
+
 impl Translator<'_> {
     /// Every option is named here or in the methods below, so that none can go unchecked.
     pub fn checks(self, id: VarId) -> Vec<Check> {
@@ -32,7 +42,9 @@ impl Translator<'_> {
             Kind::Integer(range) | Kind::Real(Real { range, digits: _ }) => {
                 self.within(name, range)
             }
-            Kind::String(Text { length: _, letters }) => self.letters(name, letters),
+            Kind::String(text) => self.string(name, text),
+            Kind::Word(choice) => vec![one_of(name, choice)],
+            Kind::Convex(convex) => self.convex(name, convex),
             Kind::Array(array) => self.array(name, array),
             Kind::Permutation(Permutation { length: _, base }) => {
                 vec![check(
@@ -56,6 +68,40 @@ impl Translator<'_> {
             checks.push(check(condition, &format!("`shape: {}`", shape.name())));
         }
         checks
+    }
+
+    fn string(self, name: &str, text: &Text) -> Vec<Check> {
+        let Text {
+            length: _,
+            letters,
+            balanced,
+        } = text;
+        let mut checks = self.letters(name, letters);
+        if *balanced {
+            checks.push(check(format!("balanced({name})"), "balanced brackets"));
+        }
+        checks
+    }
+
+    fn convex(self, name: &str, convex: &Convex) -> Vec<Check> {
+        let Convex {
+            sides: _,
+            of,
+            clockwise,
+            collinear,
+        } = convex;
+        let mut checks = self.all_within(name, of);
+        let condition = format!("convex({name}, {clockwise}, {collinear})");
+        checks.push(check(condition, "a convex polygon in the stated order"));
+        checks
+    }
+
+    /// The root of a tree, counted from 0.
+    fn root(self, tree: &Tree) -> String {
+        match &tree.root {
+            Some(root) => format!("({} - {})", self.expr(root), tree.base),
+            None => constant(0),
+        }
     }
 
     fn array(self, name: &str, array: &Array) -> Vec<Check> {
@@ -89,9 +135,25 @@ impl Translator<'_> {
             weight,
             parents: _,
             ordered,
+            root,
+            directed,
+            children,
         } = tree;
         let mut checks = self.weights(name, weight.as_ref());
         checks.push(check(format!("tree({name})"), "a tree"));
+        let top = self.root(tree);
+        if root.is_some() {
+            let condition = format!("0 <= {top} && {top} < {name}.vertices");
+            checks.push(check(condition, "a root that is a vertex"));
+        }
+        if *directed {
+            let condition = format!("all_reached({name}, {top})");
+            checks.push(check(condition, "edges from the parents to their children"));
+        }
+        for most in children {
+            let condition = format!("most_children({name}, {top}) <= {}", self.expr(most));
+            checks.push(check(condition, "no more children than stated"));
+        }
         if *ordered {
             checks.push(check(
                 format!("parents_first({name})"),
@@ -112,6 +174,7 @@ impl Translator<'_> {
             acyclic,
             loops,
             multi,
+            bipartite,
             from,
         } = graph;
         let mut checks = self.weights(name, weight.as_ref());
@@ -126,6 +189,9 @@ impl Translator<'_> {
                 format!("no_repeats({name}, {directed})"),
                 "no edge twice",
             ));
+        }
+        if *bipartite {
+            checks.push(check(format!("bipartite({name})"), "a bipartite graph"));
         }
         if let Some(from) = from {
             let condition = format!("all_reached({name}, {} - {base})", self.expr(from));
@@ -161,22 +227,40 @@ impl Translator<'_> {
         (lo, hi)
     }
 
-    /// One check for each limit of `range`. `condition` gets the limit's two ends.
-    fn limit_checks(self, range: &Range, condition: impl Fn(&str, &str) -> String) -> Vec<Check> {
+    /// Checks each limit of `range`. `numbers` is a C++ vector. `condition` gets a limit's ends.
+    fn limit_checks(
+        self,
+        numbers: &str,
+        range: &Range,
+        condition: impl Fn(&str, &str) -> String,
+    ) -> Vec<Check> {
         let mut checks = Vec::new();
         for limit in &range.limits {
             let (lo, hi) = self.ends(limit);
             checks.push(check(condition(&lo, &hi), &limit.source.text));
+            if !limit.listed.is_empty() {
+                let pair = |[lo, hi]: &[Expr; 2]| {
+                    format!("std::make_pair({}, {})", self.expr(lo), self.expr(hi))
+                };
+                let parts: Vec<_> = limit.listed.iter().map(pair).collect();
+                let condition = format!("all_listed({numbers}, {{{}}})", parts.join(", "));
+                checks.push(check(condition, &limit.source.text));
+            }
         }
         checks
     }
 
     fn within(self, name: &str, range: &Range) -> Vec<Check> {
-        self.limit_checks(range, |lo, hi| format!("{lo} <= {name} && {name} <= {hi}"))
+        let numbers = format!("Ints(1, {name})");
+        self.limit_checks(&numbers, range, |lo, hi| {
+            format!("{lo} <= {name} && {name} <= {hi}")
+        })
     }
 
     fn all_within(self, name: &str, range: &Range) -> Vec<Check> {
-        self.limit_checks(range, |lo, hi| format!("all_within({name}, {lo}, {hi})"))
+        self.limit_checks(name, range, |lo, hi| {
+            format!("all_within({name}, {lo}, {hi})")
+        })
     }
 
     fn letters(self, name: &str, letters: &Letters) -> Vec<Check> {
@@ -280,10 +364,16 @@ impl Translator<'_> {
             }
             Shape::Path => format!("tree({name}) && chain({name}, {directed})"),
             Shape::Star => format!("star({name})"),
-            Shape::Binary if matches!(kind, Kind::Tree(tree) if tree.parents) => {
-                format!("highest_degree({name}) <= 3 && degrees({name})[0] <= 2")
+            Shape::Binary => {
+                let mut condition = format!("highest_degree({name}) <= 3");
+                if let Kind::Tree(tree) = kind
+                    && tree.is_rooted()
+                {
+                    condition +=
+                        &format!(" && degrees({name})[Int({}.value)] <= 2", self.root(tree));
+                }
+                condition
             }
-            Shape::Binary => format!("highest_degree({name}) <= 3"),
             Shape::Caterpillar => format!("caterpillar({name})"),
             Shape::Empty => format!("{name}.edges.empty()"),
             Shape::Tree => format!("tree({name})"),

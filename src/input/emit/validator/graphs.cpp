@@ -117,3 +117,32 @@ inline bool caterpillar(const Graph &graph) {
         if (degree[edge.first] > 1 && degree[edge.second] > 1) spine.edges.push_back(edge);
     return highest_degree(spine) <= 2;
 }
+
+// Each vertex's distance from `start`, or from the first vertex of its component. Directions are ignored.
+inline Ints depths(const Graph &graph, Int start) {
+    std::vector<Ints> neighbours(graph.vertices);
+    for (auto edge : graph.edges) neighbours[edge.first].push_back(edge.second), neighbours[edge.second].push_back(edge.first);
+    Ints depth(graph.vertices, -1);
+    for (Int step = 0; step < graph.vertices; ++step) {
+        Ints queue(1, (start + step) % graph.vertices);
+        if (depth[queue[0]] >= 0) continue;
+        depth[queue[0]] = 0;
+        for (size_t done = 0; done < queue.size(); ++done)
+            for (Int next : neighbours[queue[done]])
+                if (depth[next] < 0) depth[next] = depth[queue[done]] + 1, queue.push_back(next);
+    }
+    return depth;
+}
+
+inline bool bipartite(const Graph &graph) {
+    Ints depth = depths(graph, 0);
+    for (auto edge : graph.edges)
+        if (depth[edge.first] == depth[edge.second]) return false;
+    return true;
+}
+
+inline Num most_children(const Graph &graph, Num root) {
+    Ints depth = depths(graph, Int(root.value)), children(graph.vertices);
+    for (auto edge : graph.edges) ++children[depth[edge.first] < depth[edge.second] ? edge.first : edge.second];
+    return *std::max_element(children.begin(), children.end());
+}

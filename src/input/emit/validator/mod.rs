@@ -2,6 +2,7 @@
 
 mod blocks;
 mod checks;
+mod elements;
 #[cfg(test)]
 mod tests;
 mod translator;
@@ -29,7 +30,11 @@ pub(crate) fn write(format: &Format, groups: &[Group<'_>]) -> Standalone {
         .iter()
         .any(|var| matches!(var.kind, Kind::Tree(_) | Kind::Graph(_)));
     let with_boards = format.vars.iter().any(|var| var.kind.board().is_some());
-    let mut source = library(with_graphs, with_boards);
+    let with_polygons = format
+        .vars
+        .iter()
+        .any(|var| matches!(var.kind, Kind::Convex(_)));
+    let mut source = library(with_graphs, with_boards, with_polygons);
     source += &blocks::function("check_any", format);
     let mut args = Vec::new();
     let mut choices = String::new();
@@ -65,7 +70,7 @@ int main(int argc, char **argv) {{
 }
 
 /// The C++ functions that the checks call.
-fn library(with_graphs: bool, with_boards: bool) -> String {
+fn library(with_graphs: bool, with_boards: bool, with_polygons: bool) -> String {
     let mut source = format!(
         "// An input validator written by gridjudge from problem.yaml. \
          It reads an input on stdin, and exits with 42\n\
@@ -73,7 +78,14 @@ fn library(with_graphs: bool, with_boards: bool) -> String {
          An argument names a group, whose own constraints then apply too.\n\n\
          const long long LARGEST_SIZE = {LARGEST_INPUT};\n\n"
     );
-    source += include_str!("reading.cpp");
+    source += concat!(
+        include_str!("reading.cpp"),
+        "\n",
+        include_str!("numbers.cpp")
+    );
+    if with_polygons {
+        source += concat!("\n", include_str!("polygons.cpp"));
+    }
     if with_graphs {
         source += concat!("\n", include_str!("graphs.cpp"));
     }

@@ -56,6 +56,8 @@ inline Num power(Num base, Num exponent) {
 std::string text;
 size_t at = 0, word_start = 0;
 bool line_begun = false;
+// The first byte of the separator that ends the next word, or -1.
+int stop_at = -1;
 const char *subject = "the input";
 // What has been read, in one spelling, while rows are being compared.
 std::string record;
@@ -87,7 +89,10 @@ inline std::string raw_word() {
     word_start = at;
     if (line_begun) require(text[at++] == ' ', "a blank and another word");
     size_t start = at;
-    while (!at_line_end() && text[at] != ' ' && text[at] != '\t' && text[at] != '\r') ++at;
+    while (!at_line_end() && text[at] != ' ' && text[at] != '\t' && text[at] != '\r') {
+        if (at > start && (unsigned char)text[at] == stop_at) break;
+        ++at;
+    }
     require(at > start, "a word");
     line_begun = true;
     return text.substr(start, at - start);
@@ -97,6 +102,15 @@ inline std::string read_word() {
     std::string word = raw_word();
     if (recording) record += word + ' ';
     return word;
+}
+
+// Fixed text that shares a word with the value before it, after it, or both.
+inline void read_separator(const std::string &separator, bool joins_previous, bool joins_next) {
+    word_start = at, stop_at = -1;
+    if (line_begun && !joins_previous) require(text[at++] == ' ', "a blank and another word");
+    require(text.compare(at, separator.size(), separator) == 0, separator.c_str());
+    at += separator.size();
+    line_begun = !joins_next;
 }
 
 // A number with at most `digits` digits after the point, times 10 to the power `digits`.
@@ -207,4 +221,17 @@ inline bool one_cycle(const Ints &permutation, Int base) {
     size_t length = 1;
     for (Int place = 0; !permutation.empty() && (place = permutation[place] - base) != 0;) ++length;
     return length >= permutation.size();
+}
+
+inline bool balanced(const Ints &letters) {
+    const std::string brackets = "()[]{}<>";
+    std::vector<size_t> open;
+    for (Int letter : letters) {
+        size_t kind = brackets.find(char(letter));
+        if (kind == std::string::npos) continue;
+        if (kind % 2 == 0) open.push_back(kind);
+        else if (open.empty() || open.back() + 1 != kind) return false;
+        else open.pop_back();
+    }
+    return open.empty();
 }

@@ -6,12 +6,32 @@ use std::sync::Arc;
 
 use super::{blocks, library};
 use crate::base::rng::Rng;
+use crate::input::tests::conditions::oracles::CASES;
 use crate::input::{Format, Reading, Scale};
 use crate::solver::Solver;
 use crate::yaml::Node;
 
 /// Each description's lines, its variables, and the narrowings to try.
-const TYPES: [(&str, &str, &[&str]); 15] = [
+const TYPES: [(&str, &str, &[&str]); 18] = [
+    (
+        "n, a",
+        "{n: 1..4, a: {array: 1..n, of: -2..3}}",
+        &[
+            "{sum(a): [0, 2..3]}",
+            "{require: 'min(a) < 0'}",
+            "{a: {of: [-2, n]}}",
+        ],
+    ),
+    (
+        "n, t",
+        "{n: 1..6, t: {tree: n, root: n}}",
+        &["{t: {children: 2}}", "{t: {shape: binary}}"],
+    ),
+    (
+        "x:w a",
+        "{x: {real: [0.5, 1..2], digits: 1}, w: {word: [a, '?']}, a: {array: 0..3, of: {string: 2, of: ab}}}",
+        &["{w: a}", "{a: {distinct: true}}"],
+    ),
     (
         "r",
         "{r: {rows: 0..4, lines: [x = s, a], total: {s: 6}, vars: {x: 1..5, s: {string: 1..3, \
@@ -128,7 +148,7 @@ int main() {
     for (char *next = &cases[0]; *next;) {
         long function = std::strtol(next, &next, 10), length = std::strtol(next, &next, 10);
         text.assign(next + 1, length), next += length + 1;
-        at = word_start = recording = 0, line_begun = false;
+        at = word_start = recording = 0, line_begun = false, stop_at = -1;
         try {
             functions[function]();
             std::puts(at == text.size() ? "42" : "43");
@@ -251,7 +271,12 @@ fn it_accepts_just_what_the_judges_own_reader_does() {
         .extend(TYPES.map(|(lines, vars, own)| {
             formats(&format!("{{lines: [{lines}], vars: {vars}}}"), own)
         }));
-    let mut source = library(true, true).replace("std::exit(43)", "throw 43");
+    families.extend(
+        CASES
+            .iter()
+            .map(|(description, _)| formats(description, &[])),
+    );
+    let mut source = library(true, true, true).replace("std::exit(43)", "throw 43");
     let mut cases = String::new();
     let mut expected = Vec::new();
     let mut names = Vec::new();

@@ -1,7 +1,7 @@
 //! Names, expressions and the reading of one variable, in C++.
 
 use crate::input::domain::range::Count;
-use crate::input::expr::ast::{Comparison, Condition, Expr, Op, Relation, VarId};
+use crate::input::expr::ast::{Comparison, Condition, Expr, Op, Relation, Term, VarId};
 use crate::input::spec::kind::Kind;
 use crate::input::spec::model::Format;
 use crate::input::types::{GridContent, Tiles};
@@ -23,26 +23,39 @@ impl Translator<'_> {
             Kind::Integer(_) | Kind::Real(_) | Kind::Rows(_) => {
                 format!("Int {} = 0;", self.name(id))
             }
-            Kind::String(_) | Kind::Array(_) | Kind::Permutation(_) | Kind::Grid(_) => {
+            Kind::String(_)
+            | Kind::Array(_)
+            | Kind::Permutation(_)
+            | Kind::Grid(_)
+            | Kind::Convex(_) => {
                 format!("Ints {};", self.name(id))
             }
             Kind::Tree(_) | Kind::Graph(_) => format!("Graph {};", self.name(id)),
+            Kind::Word(_) => format!("std::string {};", self.name(id)),
             Kind::Board(_) => format!("Board {};", self.name(id)),
         }
     }
 
     pub fn expr(self, expr: &Expr) -> String {
+        self.expr_with(expr, &no_terms)
+    }
+
+    /// `terms` writes each element and index.
+    fn expr_with(self, expr: &Expr, terms: &dyn Fn(Term) -> String) -> String {
         if let Some(number) = expr.constant() {
             return constant(number);
         }
         match expr {
             Expr::Number(number) => constant(*number),
+            Expr::Letter(code) => constant((*code).into()),
             Expr::Var(id) => format!("Num({})", self.name(*id)),
-            Expr::Negate(inner) => format!("(0 - {})", self.expr(inner)),
-            Expr::Abs(inner) => format!("magnitude({})", self.expr(inner)),
+            Expr::Term(term) => terms(*term),
+            Expr::Negate(inner) => format!("(0 - {})", self.expr_with(inner, terms)),
+            Expr::Abs(inner) => format!("magnitude({})", self.expr_with(inner, terms)),
+            Expr::IsPrime(inner) => format!("primality({})", self.expr_with(inner, terms)),
             Expr::Binary(op, a, b) => {
-                let a = self.expr(a);
-                let b = self.expr(b);
+                let a = self.expr_with(a, terms);
+                let b = self.expr_with(b, terms);
                 match op {
                     Op::Add => format!("({a} + {b})"),
                     Op::Subtract => format!("({a} - {b})"),
@@ -52,29 +65,34 @@ impl Translator<'_> {
                     Op::Power => format!("power({a}, {b})"),
                     Op::Min => format!("least({a}, {b})"),
                     Op::Max => format!("most({a}, {b})"),
+                    Op::Gcd => format!("common_divisor({a}, {b})"),
                 }
             }
         }
     }
 
-    fn comparison(self, comparison: &Comparison) -> String {
+    fn comparison(self, comparison: &Comparison, terms: &dyn Fn(Term) -> String) -> String {
         let sign = match comparison.relation {
             Relation::Less => "<",
             Relation::AtMost => "<=",
             Relation::Equal => "==",
             Relation::Unequal => "!=",
         };
-        let left = self.expr(&comparison.left);
-        let right = self.expr(&comparison.right);
+        let left = self.expr_with(&comparison.left, terms);
+        let right = self.expr_with(&comparison.right, terms);
         format!("{left} {sign} {right}")
     }
 
     pub fn condition(self, condition: &Condition) -> String {
+        self.condition_with(condition, &no_terms)
+    }
+
+    pub fn condition_with(self, condition: &Condition, terms: &dyn Fn(Term) -> String) -> String {
         let mut alternatives = Vec::new();
         for conjunction in &condition.alternatives {
             let parts: Vec<_> = conjunction
                 .iter()
-                .map(|part| self.comparison(part))
+                .map(|part| self.comparison(part, terms))
                 .collect();
             alternatives.push(format!("({})", parts.join(" && ")));
         }
@@ -98,6 +116,10 @@ impl Translator<'_> {
                 "read_letters(at_line_end() ? 0 : -1)".to_owned()
             }
             Kind::String(text) => format!("read_letters({})", self.size(&text.length)),
+            Kind::Word(_) => "read_word()".to_owned(),
+            Kind::Convex(convex) => {
+                format!("read_grid({}, read_numbers)", self.sides(&convex.sides))
+            }
             Kind::Array(array) if array.length.measured => "read_rest_of_line()".to_owned(),
             Kind::Array(array) => format!("read_numbers({})", self.size(&array.length)),
             Kind::Permutation(permutation) => {
@@ -150,6 +172,10 @@ impl Translator<'_> {
             Kind::Rows(_) => return None,
         })
     }
+}
+
+fn no_terms(_: Term) -> String {
+    unreachable!("only a condition on elements has terms")
 }
 
 /// C++ has no literal for the lowest 64-bit number, nor for any beyond.
