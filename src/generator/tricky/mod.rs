@@ -179,10 +179,15 @@ fn rare_tests(
         let Some(best) = unused.min_by_key(|found| selection.likeness(found)) else {
             break;
         };
-        if best.answer.is_none() || search.is_usual(best) {
-            selection.keep(best)?;
+        let is_rare = if search.has_usual_answer() {
+            !search.is_usual(best)
         } else {
+            best.answer.is_some() && selection.with_kind_of(best) == 0
+        };
+        if is_rare {
             selection.keep(&best.clone().labelled("rare-answer"))?;
+        } else {
+            selection.keep(best)?;
         }
     }
     Ok(())

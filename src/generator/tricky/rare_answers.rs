@@ -109,14 +109,14 @@ impl<'a> Search<'a> {
     }
 
     fn request<'c>(&self, parents: &[Vec<&'c Candidate>], rng: &mut Rng) -> Request<'c> {
-        if parents.is_empty() || rng.one_in(3) {
+        if parents.is_empty() || rng.one_in(if self.has_usual_answer() { 3 } else { 2 }) {
             let ideas = self.trials.tricky.cheap_ideas();
-            let extent = if rng.one_in(2) {
+            let extent = if rng.one_in(3) {
                 Extent::Tiny
             } else {
                 Extent::OneCase
             };
-            return Request::idea(*early_one(&ideas, rng), extent, rng);
+            return Request::idea(ideas[rng.index(ideas.len())], extent, rng);
         }
         let kind = early_one(parents, rng);
         let parent = *early_one(kind, rng);

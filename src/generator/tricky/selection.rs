@@ -54,12 +54,16 @@ impl<'a> Selection<'a> {
         uses.copied().unwrap_or(0)
     }
 
+    pub fn with_kind_of(&self, candidate: &Candidate) -> usize {
+        self.kinds.get(candidate.kind()).copied().unwrap_or(0)
+    }
+
     /// How much `candidate` is like the tests. Two inputs of one family mostly catch the same
     /// mistakes, so that counts for more than an answer.
     pub fn likeness(&self, candidate: &Candidate) -> usize {
-        let of_kind = self.kinds.get(candidate.kind()).copied().unwrap_or(0);
         let of_family = self.families.get(&candidate.seed).copied().unwrap_or(0);
-        of_kind + self.with_answer_of(candidate) + 3 * of_family
+        let has_label = usize::from(self.has_label(&candidate.label));
+        self.with_kind_of(candidate) + self.with_answer_of(candidate) + 4 * of_family + has_label
     }
 
     /// Saves `candidate` unless a test has its input, and says whether it did.

@@ -4,7 +4,7 @@
 use super::model::{numbers_in, numbers_in_mut};
 use super::survey::Survey;
 use crate::input::shrink::visit::visit_mut;
-use crate::input::values::value::Input;
+use crate::input::values::value::{Input, Value};
 
 /// Takes the first half of the numbers that differ from `to`. If just one differs, it moves that
 /// one halfway. It is `None` if the sizes differ, or if no valid input lies there.
@@ -38,10 +38,16 @@ pub(super) fn halfway(survey: &Survey, from: &Input, to: &Input) -> Option<Input
     None
 }
 
+/// A letter counts as its byte.
 fn numbers_of(survey: &Survey, input: &Input) -> Vec<i64> {
     let mut numbers = Vec::new();
     let format = survey.format;
-    format.visit(input, &mut |_, value, _| numbers.extend(numbers_in(value)));
+    format.visit(input, &mut |_, value, _| {
+        if let Value::Text(text) = value {
+            numbers.extend(text.iter().copied().map(i64::from));
+        }
+        numbers.extend(numbers_in(value));
+    });
     numbers
 }
 
@@ -50,6 +56,11 @@ fn with_numbers(survey: &Survey, input: &Input, numbers: &[i64]) -> Input {
     let mut changed = input.clone();
     let mut numbers = numbers.iter();
     visit_mut(survey.format, &mut changed, &mut |_, value, _| {
+        if let Value::Text(text) = value {
+            for (letter, number) in text.iter_mut().zip(&mut numbers) {
+                *letter = *number as u8;
+            }
+        }
         for (place, number) in numbers_in_mut(value).iter_mut().zip(&mut numbers) {
             *place = *number;
         }

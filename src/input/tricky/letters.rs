@@ -8,7 +8,7 @@ use crate::input::types::Letters;
 use crate::input::values::value::Cells;
 
 /// With no more letters than this, each is likely to have a meaning of its own.
-const SMALL_ALPHABET: usize = 5;
+pub(super) const SMALL_ALPHABET: usize = 5;
 
 /// A string as long as `sampled`.
 pub(super) fn text(scene: &mut Scene, idea: &Idea, kind: &Kind, sampled: &[u8]) -> Option<Vec<u8>> {
@@ -94,7 +94,13 @@ fn free_letters(letters: &Letters) -> Vec<u8> {
 /// there are none.
 fn in_styled_order(scene: &Scene, mut letters: Vec<u8>) -> Option<Vec<u8>> {
     let last = letters.len().checked_sub(1)?;
-    match scene.style("letter order", 6) {
+    // The order of a small alphabet may mean something, so it is mostly kept.
+    let orders = if (3..=SMALL_ALPHABET).contains(&letters.len()) {
+        16
+    } else {
+        6
+    };
+    match scene.style("letter order", orders) {
         0 => letters.reverse(),
         1 => letters.rotate_right(1),
         2 => letters.rotate_left(scene.style("first letter", last + 1)),

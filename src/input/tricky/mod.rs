@@ -129,7 +129,7 @@ impl<'a> Tricky<'a> {
     }
 
     /// A valid input that is nearer to each of two inputs than they are to each other, if they
-    /// differ only in their numbers.
+    /// differ only in their numbers and letters.
     pub fn halfway(&self, from: &Input, to: &Input) -> Option<Input> {
         halfway::halfway(&self.survey, from, to)
     }

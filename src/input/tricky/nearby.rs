@@ -5,7 +5,7 @@ use crate::base::rng::Rng;
 use crate::input::bounds::interval::Interval;
 use crate::input::expr::ast::VarId;
 use crate::input::shrink::visit::visit_mut;
-use crate::input::values::value::{Edges, Input, Value};
+use crate::input::values::value::{Cells, Edges, Input, Value};
 
 const TRIES: usize = 12;
 
@@ -86,6 +86,7 @@ impl Change<'_> {
                 *text = cells.into_iter().map(|cell| cell as u8).collect();
             }
             Value::Numbers(numbers) => self.element(numbers),
+            Value::Grid(grid) if self.rng.one_in(3) => swap_in_grid(grid, self.rng),
             Value::Grid(grid) => self.element(&mut grid.cells),
             Value::Graph(graph) => self.edge(graph),
             Value::Rows(table) => {
@@ -115,11 +116,14 @@ impl Change<'_> {
         allowed.nearest(new) as i64
     }
 
-    /// The first and the last elements are chosen more often, since loops go wrong there.
+    /// The elements at the two ends are chosen more often, since loops go wrong there.
     fn element(&mut self, elements: &mut [i64]) {
-        let index = match self.rng.index(6) {
-            0 => 0,
-            1 => elements.len() - 1,
+        let last = elements.len() - 1;
+        let index = match self.rng.index(10) {
+            0 | 1 => 0,
+            2 | 3 => last,
+            4 => last.min(1),
+            5 => last.saturating_sub(1),
             _ => self.rng.index(elements.len()),
         };
         let other = self.rng.index(elements.len());
@@ -142,5 +146,28 @@ impl Change<'_> {
         }
         let edge = self.rng.index(graph.ends.len());
         graph.ends[edge][self.rng.index(2)] = self.rng.index(graph.vertices) as u32;
+    }
+}
+
+/// Swaps two rows, two columns, or two cells of one of them. Each keeps some properties of a grid and
+/// breaks others. The grid is not empty.
+pub(super) fn swap_in_grid(grid: &mut Cells, rng: &mut Rng) {
+    let width = grid.width;
+    let rows = [rng.index(grid.height), rng.index(grid.height)];
+    let columns = [rng.index(width), rng.index(width)];
+    let cells = &mut grid.cells;
+    match rng.index(4) {
+        0 => cells.swap(rows[0] * width + columns[0], rows[0] * width + columns[1]),
+        1 => cells.swap(rows[0] * width + columns[0], rows[1] * width + columns[0]),
+        2 => {
+            for column in 0..width {
+                cells.swap(rows[0] * width + column, rows[1] * width + column);
+            }
+        }
+        _ => {
+            for row in cells.chunks_mut(width) {
+                row.swap(columns[0], columns[1]);
+            }
+        }
     }
 }

@@ -145,7 +145,7 @@ fn small_size(scene: &mut Scene, allowed: Interval, limit: i128) -> i128 {
     if scene.size > 1 && scene.size <= limit && scene.rng.one_in(4) {
         return scene.size + scene.off_by_one();
     }
-    let most = allowed.nearest(limit.max(allowed.lo + 2));
+    let most = allowed.nearest(limit.max(allowed.lo + limit / 2));
     let is_first = scene.size == 1;
     let least = if is_first && limit > 4 { most / 2 } else { 1 };
     scene.rng.between(allowed.nearest(least).min(most), most)

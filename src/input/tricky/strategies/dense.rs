@@ -19,6 +19,7 @@ pub(super) fn ideas(survey: &Survey) -> Vec<Idea> {
         ideas.push(Idea::small("dense-middle").numbers(middle));
     }
     if survey.has_sizes() {
+        ideas.push(Idea::small("smallest-sizes").upto(2).numbers(low));
         ideas.push(Idea::large("large-dense-low").numbers(up_to_size));
     }
     if survey.has_sizes() && survey.has_numbers() {

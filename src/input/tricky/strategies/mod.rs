@@ -6,6 +6,7 @@ mod dense;
 mod grids;
 mod hash_tables;
 mod intervals;
+mod latin_squares;
 mod mixed;
 mod modulus;
 mod orders;
@@ -37,8 +38,9 @@ const STRATEGIES: &[(Strategy, usize)] = &[
     (trees::ideas, 4),
     (reachable::ideas, 3),
     (shortest_paths::ideas, 3),
-    (strings::ideas, 3),
+    (strings::ideas, 4),
     (grids::ideas, 3),
+    (latin_squares::ideas, 2),
     (queries::ideas, 2),
     (proportion::ideas, 2),
     (intervals::ideas, 2),
@@ -68,7 +70,12 @@ pub(super) fn ideas(survey: &Survey) -> Vec<Idea> {
             } else {
                 &mut small
             };
-            by_turn.push((*earlier / per_turn, idea));
+            let mut turn = *earlier / per_turn;
+            // Where no input is large, most large ideas only repeat the small ones.
+            if idea.size == Size::Large && !survey.can_be_large() {
+                turn = 2 * turn + 2;
+            }
+            by_turn.push((turn, idea));
             *earlier += 1;
         }
     }

@@ -54,7 +54,7 @@ pub(super) fn outlier(scene: &mut Scene, place: Place) -> i128 {
     ];
     let [usual, odd] = pairs[scene.style_of(place.id, "values", pairs.len())];
     let anywhere = scene.style("index", place.count);
-    if place.index == scene.styled("where", &[0, place.count - 1, anywhere]) {
+    if place.index == scene.styled("where", &[0, 1, place.count - 2, place.count - 1, anywhere]) {
         odd
     } else {
         scene.near(place, usual, scene.styled("noise", &[0, 0, 2]))

@@ -1,7 +1,7 @@
 //! Strings that are shaped together: copies and pieces of each other, and patterns with one flaw.
 
 use crate::input::tricky::idea::Idea;
-use crate::input::tricky::letters::few_letters;
+use crate::input::tricky::letters::{SMALL_ALPHABET, few_letters};
 use crate::input::tricky::scene::Scene;
 use crate::input::tricky::survey::Survey;
 
@@ -11,15 +11,21 @@ pub(super) fn ideas(survey: &Survey) -> Vec<Idea> {
     }
     vec![
         Idea::small("related-strings").texts(related),
+        Idea::small("stretched-words").texts(stretched_words),
         Idea::small("nearly-periodic").texts(nearly_periodic),
         Idea::small("nearly-palindrome").texts(nearly_palindrome),
         Idea::small("long-runs").texts(long_runs),
+        Idea::small("first-letter-differs")
+            .texts(|_, letters, length| one_differs(letters, length, 0)),
+        Idea::small("second-letter-differs")
+            .texts(|_, letters, length| one_differs(letters, length, 1)),
         Idea::small("outer-letters").texts(outer_letters),
         Idea::small("letter-classes").texts(classes),
         Idea::small("different-letters").texts(all_different),
         Idea::small("sorted-letters").texts(sorted),
         Idea::large("large-last-letter-differs").texts(last_differs),
         Idea::large("large-related-strings").texts(related),
+        Idea::large("large-stretched-words").texts(stretched_words),
         Idea::large("large-long-runs").texts(long_runs),
         Idea::large("large-nearly-periodic").texts(nearly_periodic),
         Idea::large("large-nearly-palindrome").texts(nearly_palindrome),
@@ -32,8 +38,44 @@ pub(super) fn one_letter(_: &mut Scene, letters: &[u8], length: usize) -> Vec<u8
 }
 
 fn last_differs(_: &mut Scene, letters: &[u8], length: usize) -> Vec<u8> {
-    let mut text = vec![letters[0]; length];
-    text[length - 1] = letters[1 % letters.len()];
+    one_differs(letters, length, length - 1)
+}
+
+/// The letter that sorts first, with the one that sorts last at `index`.
+fn one_differs(letters: &[u8], length: usize, index: usize) -> Vec<u8> {
+    let mut sorted = letters.to_vec();
+    sorted.sort_unstable();
+    let mut text = vec![sorted[0]; length];
+    text[index.min(length - 1)] = sorted[sorted.len() - 1];
+    text
+}
+
+/// One word again and again, with some of its letters repeated or left out. A small alphabet is
+/// often written as the word that the task looks for, so that is the word.
+fn stretched_words(scene: &mut Scene, letters: &[u8], length: usize) -> Vec<u8> {
+    let word = &letters[..if letters.len() <= SMALL_ALPHABET {
+        letters.len()
+    } else {
+        3
+    }];
+    let longest = scene.styled("stretch", &[2, 3, 4, 6]);
+    let mut text = Vec::with_capacity(length);
+    while text.len() < length {
+        // Stretching only the ends of a word leaves it whole in the middle.
+        let keeps_word = !scene.rng.one_in(4);
+        let is_plain = scene.rng.one_in(3);
+        for (index, &letter) in word.iter().enumerate() {
+            let is_end = index == 0 || index + 1 == word.len();
+            let count = if !keeps_word {
+                scene.rng.index(longest + 1)
+            } else if is_end && !is_plain {
+                1 + scene.rng.index(longest)
+            } else {
+                1
+            };
+            text.resize(length.min(text.len() + count), letter);
+        }
+    }
     text
 }
 
