@@ -21,6 +21,9 @@ const PDF_STATEMENTS: [&str; 6] = [
     "statements/.pdf/english/problem.pdf",
     "statement.pdf",
 ];
+/// DOMjudge's default limits for a checker.
+const SCRIPT_SECONDS: u64 = 30;
+const SCRIPT_MEBIBYTES: u64 = 2048;
 /// What DOMjudge can build without a script.
 const SOURCE_EXTENSIONS: [&str; 5] = ["c", "cpp", "cc", "java", "py"];
 const HEADER_EXTENSIONS: [&str; 4] = ["h", "hh", "hpp", "hxx"];
@@ -60,6 +63,16 @@ pub(super) fn refuse_or_warn_of_flags(export: &mut Exporter<'_>) -> Result<(), D
         export.warn("the groups compare output differently, which DOMjudge would misjudge");
     }
     Ok(())
+}
+
+/// DOMjudge reads no limits for a checker from the package.
+pub(super) fn warn_of_script_limits(export: &mut Exporter<'_>, seconds: u64, mebibytes: u64) {
+    if seconds > SCRIPT_SECONDS || mebibytes > SCRIPT_MEBIBYTES {
+        export.warn(
+            "the checker may need more than DOMjudge allows by default: \
+             see `script_timelimit` and `script_memory_limit` in its configuration",
+        );
+    }
 }
 
 /// DOMjudge puts a validator's files in one folder, and builds whichever source it lists first.

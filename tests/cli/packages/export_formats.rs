@@ -97,6 +97,18 @@ fn kattis_legacy_has_the_flags_where_domjudge_reads_them_and_latex_that_compiles
 }
 
 #[test]
+fn a_slow_checker_keeps_its_limits() {
+    let keys = "program: c.py, protocol: kattis, scores: false, time: 90s, memory: 3GiB";
+    let folder = problem(&format!("compare: {{{keys}}}\n{TESTS}"));
+    folder.write("problems/p/c.py", "");
+    folder.judge("export p --format kattis --out k").exits(0);
+    let limits = "  validation_time: 90\n  validation_memory: 3072\n";
+    assert!(folder.read("k/problem.yaml").contains(limits));
+    let ran = folder.judge("export p --format domjudge --out d");
+    ran.exits(0).says("`script_timelimit`");
+}
+
+#[test]
 fn polygon_gets_groups_points_statements_and_tagged_solutions() {
     needs!("gcc", "g++");
     let mut transcript = Transcript::default();
@@ -127,7 +139,8 @@ fn polygon_gets_groups_points_statements_and_tagged_solutions() {
 fn polygon_keeps_named_files_and_graders() {
     needs!("g++");
     let grader = "#include <cstdio>\n#include \"task.h\"\nint main() { int n;
-        fscanf(fopen(\"a.in\", \"r\"), \"%d\", &n); fprintf(fopen(\"b.txt\", \"w\"), \"%d\", f(n)); }";
+        fscanf(fopen(\"a.in\", \"r\"), \"%d\", &n);
+        fprintf(fopen(\"b.txt\", \"w\"), \"%d\", f(n)); }";
     let settings = "files: {input: a.in, output: b.txt}\nextra: [grader.cpp, task.h]\n";
     let folder = problem(&format!("{settings}solutions: {{a.cpp: AC}}\n{TESTS}"));
     folder
@@ -162,7 +175,7 @@ fn what_the_other_judge_would_misjudge_is_refused() {
             "domjudge",
             checker("program: modules.py, scores: false") + TESTS,
         ),
-        ("kattis", format!("extra: [grader.rs]\n{TESTS}")),
+        ("kattis", format!("extra: [start.rs]\n{TESTS}")),
         ("kattis", format!("{scoring}{GROUPS}")),
         ("kattis", format!("{scoring}{sums}")),
         (
@@ -186,7 +199,7 @@ fn what_the_other_judge_would_misjudge_is_refused() {
         folder
             .write("problems/p/c.py", "")
             .write("problems/p/modules.py", "import c\n")
-            .write("problems/p/grader.rs", "mod solution;\nfn main() {}\n");
+            .write("problems/p/start.rs", "mod solution;\nfn main() {}\n");
         let words = format!("export p --format {format} --out o.zip");
         folder.judge(&words).exits(2).record(&mut transcript);
         assert!(!folder.path("o.zip").exists());

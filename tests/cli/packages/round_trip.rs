@@ -59,7 +59,8 @@ int main(int, char **v) { int p = 0; scanf("%d", &p); char name[999];
     (
         "talk.cpp",
         r#"#include <cstdio>
-int main(int, char **v) { char line[99]; int p = 0; fputs(fgets(line, 99, fopen(v[1], "r")), stdout);
+int main(int, char **v) { char line[99]; int p = 0;
+  fputs(fgets(line, 99, fopen(v[1], "r")), stdout);
   fflush(stdout); scanf("%d", &p); while (getchar() != EOF) {} return p == 100 ? 42 : 43; }"#,
     ),
     (
@@ -145,9 +146,8 @@ impl Dice {
             }
             let count = self.pick(&[1, 2, 2, 3]);
             let tests = self.tests(count);
-            yaml += &format!(
-                "  - {{name: g{index}, points: {points}, scoring: {scoring}, {rules}tests: {tests}}}\n"
-            );
+            let keys = format!("name: g{index}, points: {points}, scoring: {scoring}");
+            yaml += &format!("  - {{{keys}, {rules}tests: {tests}}}\n");
         }
         yaml
     }
@@ -191,9 +191,7 @@ fn outcome(
     let whole_score = |graded: &Graded| if graded.passes_every_test { 100.0 } else { 0.0 };
     if differ_by_at_most(1e-4) {
         Some("kept")
-    } else if warnings.contains("rounded to two decimals") && differ_by_at_most(0.05) {
-        Some("rounded")
-    } else if warnings.contains("rounded to whole numbers") && differ_by_at_most(2.0) {
+    } else if differ_by_at_most(rounding_error(warnings)) {
         Some("rounded")
     } else if is_pass_fail && pairs().all(|(a, b)| b.score == whole_score(a)) {
         Some("pass-fail")
@@ -206,17 +204,23 @@ fn outcome(
     }
 }
 
+/// The most by which the rounding that the export warned of can change a score.
+fn rounding_error(warnings: &str) -> f64 {
+    if warnings.contains("rounded to whole numbers") {
+        2.0
+    } else if warnings.contains("rounded to two decimals") {
+        0.05
+    } else {
+        0.0
+    }
+}
+
 /// A pass-fail package also wants the samples to pass.
 fn is_pass_fail(folder: &Folder, format: &str) -> bool {
     match format {
-        "kattis" | "kattis-legacy" | "domjudge" => {
-            folder
-                .read(format!("{format}/problem.yaml"))
-                .contains("type: pass-fail")
-                || folder
-                    .read(format!("{format}/problem.yaml"))
-                    .contains("- pass-fail")
-        }
+        "kattis" | "kattis-legacy" | "domjudge" => folder
+            .read(format!("{format}/problem.yaml"))
+            .contains("pass-fail"),
         "polygon" => !folder.read("polygon/problem.xml").contains(" points="),
         _ => false,
     }

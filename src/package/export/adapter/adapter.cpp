@@ -138,8 +138,8 @@ static void finish() {
     std::clog.flush();
     fflush(NULL);
     if (!has_started) _Exit(3);
-    if (ROLE == VALIDATOR)
-        _Exit(tell_validity((exit_code == 0 && own != KATTIS) || (exit_code == 42 && own != TESTLIB)));
+    bool is_valid = (exit_code == 0 && own != KATTIS) || (exit_code == 42 && own != TESTLIB);
+    if (ROLE == VALIDATOR) _Exit(tell_validity(is_valid));
     string message;
     if (!read_file("judgemessage.txt", message)) read_file("notes.txt", message);
     double ruling = own == KATTIS ? kattis_ruling(exit_code) : testlib_ruling(exit_code, message);
@@ -237,7 +237,8 @@ int gridjudge_start(int argc, char **argv) {
     if (ROLE != VALIDATOR) arguments = translate(given);
     for (const string &word : own_arguments(given)) arguments.push_back(word);
     char **pointers = new char *[arguments.size() + 2]{argv[0]};
-    for (size_t index = 0; index < arguments.size(); index++) pointers[index + 1] = &arguments[index][0];
+    for (size_t index = 0; index < arguments.size(); index++)
+        pointers[index + 1] = &arguments[index][0];
     has_started = true;
     exit(note_exit_code(gridjudge_program(int(arguments.size()) + 1, pointers)));
 }

@@ -4,9 +4,15 @@ use serde_json::{Value, json};
 
 use super::output_validator::OutputValidator;
 use crate::base::units::MIB;
+use crate::package::export::domjudge;
 use crate::package::export::exporter::Exporter;
+use crate::package::export::target::Target;
 use crate::problem::{self, Limits};
 use crate::yaml;
+
+/// What Kattis gives an output validator by default.
+const VALIDATION_SECONDS: u64 = 60;
+const VALIDATION_MEBIBYTES: u64 = 1024;
 
 /// `titles` has the title in each language that has a statement.
 pub(super) fn add(export: &mut Exporter<'_>, titles: Value, validator: &OutputValidator) {
@@ -97,6 +103,7 @@ fn limits(export: &mut Exporter<'_>) -> Value {
         export.warn("the limits on memory and output were rounded up to whole MiB");
     }
     let mut limits = json!({"memory": memory.div_ceil(MIB), "output": output.div_ceil(MIB)});
+    set_validator_limits(export, &mut limits);
     let seconds = time.as_secs_f64();
     if export.is_legacy_kattis() {
         let ini = format!("timelimit='{seconds}'\n");
@@ -115,6 +122,24 @@ fn limits(export: &mut Exporter<'_>) -> Value {
         limits["validation_passes"] = problem.task.passes().into();
     }
     limits
+}
+
+/// Adds what the checker or the interactor needs beyond the judge's defaults.
+fn set_validator_limits(export: &mut Exporter<'_>, limits: &mut Value) {
+    let programs = export.problem.checker_programs();
+    let time = programs.iter().filter_map(|program| program.time).max();
+    let memory = programs.iter().filter_map(|program| program.memory).max();
+    let seconds = time.unwrap_or_default().as_millis().div_ceil(1000) as u64;
+    let mebibytes = memory.unwrap_or_default().div_ceil(MIB);
+    if seconds > VALIDATION_SECONDS {
+        limits["validation_time"] = seconds.into();
+    }
+    if mebibytes > VALIDATION_MEBIBYTES {
+        limits["validation_memory"] = mebibytes.into();
+    }
+    if export.target == Target::Domjudge {
+        domjudge::warn_of_script_limits(export, seconds, mebibytes);
+    }
 }
 
 /// This is made from the name, so that an archive knows a later export as the same problem.

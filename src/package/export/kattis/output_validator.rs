@@ -139,21 +139,22 @@ fn keeps_partial_scores(
     export: &mut Exporter<'_>,
     program: &CheckerProgram,
 ) -> Result<bool, Diagnostic> {
+    let groups = &export.problem.groups;
+    let are_points_rounded = groups.iter().any(|group| !group.points.0.is_integer());
     let obstacle = if export.is_legacy_kattis() {
         Some("from a checker")
     } else if scores::any_group_is_won_whole(export) {
         Some("together with a group scored `all`")
-    } else if export
-        .problem
-        .groups
-        .iter()
-        .any(|group| !group.needs.is_empty())
-    {
+    } else if groups.iter().any(|group| !group.needs.is_empty()) {
         Some("together with `needs`")
+    } else if are_points_rounded && program.protocol == Protocol::Kattis {
+        // Its score.txt could then be more than the test is worth.
+        Some("from a Kattis checker together with points that are not whole numbers")
     } else {
         None
     };
-    let help = "export it as kattis, with no `needs` and every group scored `sum` or `min`";
+    let help = "export it as kattis, with whole points, no `needs`, \
+                and every group scored `sum` or `min`";
     let keeps_scores = scores::keeps_partial_scores(export, obstacle, help)?;
     if keeps_scores && !program.accepts_partial {
         export.warn(

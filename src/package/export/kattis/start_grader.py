@@ -25,5 +25,5 @@ def start(grader: str, included: "list[str]") -> None:
     submitted = [name for name in names if name not in included]
     if len(submitted) == 1:
         finder = SolutionFinder(os.path.join(FOLDER, submitted[0]))
-        sys.meta_path.insert(0, finder)  # type: ignore[arg-type]
+        sys.meta_path.insert(0, finder)
     runpy.run_path(os.path.join(FOLDER, grader), run_name="__main__")

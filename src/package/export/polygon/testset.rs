@@ -111,10 +111,12 @@ fn group_element(
     cents: u64,
 ) -> Element {
     let is_sum = group.scoring == Scoring::Sum && !export.pass_fail;
-    let feedback = match is_sum {
-        _ if group.is_samples() => "complete",
-        true => "points",
-        false => "icpc",
+    let feedback = if group.is_samples() {
+        "complete"
+    } else if is_sum {
+        "points"
+    } else {
+        "icpc"
     };
     let policy = if is_sum {
         "each-test"
