@@ -171,6 +171,22 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_file_that_changes_before_it_is_copied_stops_the_writing() {
+        let scratch = tempfile::tempdir().unwrap();
+        let answer = scratch.path().join("1.ans");
+        fs::write(&answer, "1").unwrap();
+        let mut tree = FileTree::default();
+        tree.copy("1.ans", &answer);
+        fs::write(&answer, "22").unwrap();
+        let folder_error = tree.write_folder(&scratch.path().join("out")).unwrap_err();
+        let zip_error = tree.write_zip(&scratch.path().join("out.zip")).unwrap_err();
+        for error in [folder_error, zip_error] {
+            assert!(error.message.contains("1.ans was changed"), "{error}");
+        }
+        assert_eq!(fs::read_dir(scratch.path()).unwrap().count(), 1);
+    }
+
+    #[test]
     fn a_folder_and_a_zip_hold_the_same_files() {
         let scratch = tempfile::tempdir().unwrap();
         let saved = scratch.path().join("saved.in");

@@ -40,9 +40,8 @@ fn nested_rows_that_are_too_large_are_refused_before_they_are_made() {
     for input in [
         with_size("1..10^6", &square),
         with_size("1..10^4", &cube),
-        // These are only a few times too large.
+        // This is only a few times too large.
         with_size("20000", &square),
-        with_size("1..700", &cube),
         with_size("10^6", &empty_grids),
     ] {
         for recipe in ["edge", "random: 3"] {

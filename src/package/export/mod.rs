@@ -29,7 +29,7 @@ use crate::base::progress::Event;
 use crate::context::Context;
 use crate::fs::tree::FileTree;
 use crate::problem::Problem;
-use crate::testdata::Test;
+use crate::testdata::{Snapshot, Test};
 use exporter::Exporter;
 
 pub(crate) struct Request<'a> {
@@ -70,6 +70,7 @@ pub(crate) fn export(
     tests: &[Test],
     request: &Request<'_>,
 ) -> Result<Vec<String>, Failure> {
+    let snapshot = Snapshot::take(tests)?;
     let mut export = Exporter {
         context,
         problem,
@@ -91,6 +92,8 @@ pub(crate) fn export(
         Target::Luogu => luogu::write(&mut export)?,
         Target::Plain => plain::write(&mut export)?,
     }
+    // From here on, the tree itself notices a change of the files that it copies.
+    snapshot.check()?;
     if request.is_zip() {
         export.tree.write_zip(request.out)?;
     } else {
