@@ -1,6 +1,7 @@
 //! Expressions as a statement prints them.
 
-use super::range::{Limit, Range};
+use super::limit::Limit;
+use super::range::Range;
 use crate::input::expr::ast::{Comparison, Condition, Expr, Op, Relation, Term, VarId};
 use crate::input::expr::elements::ElementRule;
 

@@ -6,6 +6,7 @@ pub(crate) mod draw;
 pub(crate) mod factor;
 pub(crate) mod interface;
 pub(crate) mod latex;
+pub(crate) mod limit;
 pub(crate) mod options;
 pub(crate) mod range;
 pub(crate) mod set;

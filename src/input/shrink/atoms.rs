@@ -1,8 +1,8 @@
 //! An input's numbers and characters as one flat list, so that one set of steps serves every type.
 
-use super::cut;
 use super::encoding::{Encoding, encoding};
 use super::visit::visit_mut;
+use super::{clamp, cut};
 use crate::input::expr::ast::VarId;
 use crate::input::spec::model::Format;
 use crate::input::values::value::{Input, Value};
@@ -79,7 +79,7 @@ fn map_atoms(format: &Format, input: &mut Input, change: &mut dyn FnMut(Atom) ->
         } = encodings[var];
         let mut mapper = AtomMapper {
             var,
-            simplest: cut::allowed(format, var, env).nearest(0) as i64,
+            simplest: clamp::allowed(format, var, env).nearest(0) as i64,
             digits,
             alphabet,
             change,

@@ -21,7 +21,8 @@ pub(crate) fn listing(format: &Format) -> Option<Listing> {
         .vars
         .iter()
         .rev()
-        .find_map(|&id| Some((&format.vars[id], format.rows(id)?)));
+        .filter_map(|&id| Some((&format.vars[id], format.rows(id)?)))
+        .find(|(_, rows)| rows.list.is_none());
     let Some((var, rows)) = last_rows else {
         let inputs = exhaustive::singles(format, MAX_LISTED)?;
         return Some(Listing {

@@ -5,6 +5,7 @@
 
 mod atoms;
 mod boards;
+mod clamp;
 mod cut;
 mod encoding;
 mod graphs;

@@ -1,7 +1,8 @@
 //! The C++ conditions that check one variable against its domain.
 
 use super::translator::{Translator, constant, literal};
-use crate::input::domain::range::{Limit, Range};
+use crate::input::domain::limit::Limit;
+use crate::input::domain::range::Range;
 use crate::input::domain::shape::Shape;
 use crate::input::expr::ast::{Expr, VarId};
 use crate::input::spec::kind::Kind;

@@ -29,7 +29,8 @@ const TYPES: [(&str, &str, &[&str]); 18] = [
     ),
     (
         "x:w a",
-        "{x: {real: [0.5, 1..2], digits: 1}, w: {word: [a, '?']}, a: {array: 0..3, of: {string: 2, of: ab}}}",
+        "{x: {real: [0.5, 1..2], digits: 1}, w: {word: [a, '?']}, \
+         a: {array: 0..3, of: {string: 2, of: ab}}}",
         &["{w: a}", "{a: {distinct: true}}"],
     ),
     (

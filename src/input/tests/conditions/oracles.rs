@@ -230,7 +230,8 @@ pub(in crate::input) const CASES: &[(&str, Oracle)] = &[
         },
     ),
     (
-        "{lines: [n, 'a/b (x,w)'], vars: {n: 1..3, a: 1..9, b: a..9, x: -9..-1, w: {word: [u, d]}}}",
+        "{lines: [n, 'a/b (x,w)'], vars: {n: 1..3, a: 1..9, b: a..9, x: -9..-1, \
+         w: {word: [u, d]}}}",
         |text| match *second_line(text).as_bytes() {
             [
                 a @ b'1'..=b'9',
