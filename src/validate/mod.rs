@@ -90,7 +90,7 @@ pub(crate) fn audit(
     let outcome = run_checks(context, stored, graded, &mut audit);
     context.progress.send(Event::Idle);
     match outcome {
-        Err(Failure::Author(mistake)) => audit.add_mistake(mistake),
+        Err(Failure::Author(mistake)) => audit.add_mistake(context.shown_paths.in_mistake(mistake)),
         other => other?,
     }
     audit.findings.sort_by_key(|finding| finding.level);

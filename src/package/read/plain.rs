@@ -180,7 +180,10 @@ fn refuse_missing_answer(unpaired: &[PathBuf]) -> Result<(), Diagnostic> {
         return Ok(());
     };
     let wanted = input.with_extension("ans");
-    let help = format!("put {} or .out beside it, or remove it", wanted.display());
+    let help = format!(
+        "put {} or .out beside it, or remove it; an interactive task needs --interactor",
+        wanted.display()
+    );
     Err(Diagnostic::new(format!("{} has no answer", input.display())).help(help))
 }
 
