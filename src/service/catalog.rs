@@ -71,6 +71,7 @@ impl Catalog {
     pub fn version(&self, name: &str) -> Result<Arc<Loaded<ProblemVersion>>, Error> {
         self.get_or_load(&self.versions, name, |problem| {
             ProblemVersion::prepare(&self.context, problem)
+                .map_err(|failure| self.context.shown_paths.in_failure(failure))
         })
     }
 

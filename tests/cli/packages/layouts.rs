@@ -43,9 +43,13 @@ fn add_test(folder: &Folder, input: &str, answer: &str, number: u32) {
 
 #[track_caller]
 fn warnings(folder: &Folder, problem: &str) -> Vec<String> {
-    let document = folder.judge(&format!("grade --json {problem} right.c")).json();
+    let document = folder
+        .judge(&format!("grade --json {problem} right.c"))
+        .json();
     let warnings = items(&document["warnings"]).iter();
-    warnings.map(|text| text.as_str().unwrap().to_owned()).collect()
+    warnings
+        .map(|text| text.as_str().unwrap().to_owned())
+        .collect()
 }
 
 fn write_all(folder: &Folder, prefix: &str, names: &str) {
@@ -61,7 +65,12 @@ fn every_layout_gives_its_tests_in_order_with_no_warning() {
     for (index, (input, answer, name)) in LAYOUTS.iter().enumerate() {
         let dir = format!("./layout{index}");
         for number in [10, 2] {
-            add_test(&folder, &format!("{dir}/{input}"), &format!("{dir}/{answer}"), number);
+            add_test(
+                &folder,
+                &format!("{dir}/{input}"),
+                &format!("{dir}/{answer}"),
+                number,
+            );
         }
         let ran = folder.judge(&format!("grade --json --all {dir} right.c wrong2.c"));
         assert_eq!(ran.stderr, "", "{input}");
@@ -82,7 +91,9 @@ fn layouts_mix_and_the_old_names_stay() {
     let folder = with_solutions();
     add_tests(&folder, "p/", "out", [1]);
     add_tests(&folder, "p/in/", "out", [2]);
-    folder.write("p/input1.txt", "3\n").write("p/output1.txt", "6\n");
+    folder
+        .write("p/input1.txt", "3\n")
+        .write("p/output1.txt", "6\n");
     add_test(&folder, "p/tests/0#", "p/tests/0#.a", 4);
     assert_eq!(
         test_names(&folder, "./p"),
@@ -95,8 +106,18 @@ fn layouts_mix_and_the_old_names_stay() {
 #[test]
 fn every_file_of_a_random_folder_is_used_or_named() {
     const STRAYS: [&str; 12] = [
-        "#.out", "#.inp", "#.txt", "#.sol", "#.i", "out/#", "input#.csv", "#.in.gz", "output.txt",
-        "chk#.cpp", "problem.conf", "att/input#.txt",
+        "#.out",
+        "#.inp",
+        "#.txt",
+        "#.sol",
+        "#.i",
+        "out/#",
+        "input#.csv",
+        "#.in.gz",
+        "output.txt",
+        "chk#.cpp",
+        "problem.conf",
+        "att/input#.txt",
     ];
     let mut counts = [0, 0];
     for seed in 0..80 {
@@ -120,7 +141,11 @@ fn every_file_of_a_random_folder_is_used_or_named() {
         }
         let folder = Folder::empty();
         for name in &names {
-            let name = if below(5) == 0 { name.to_uppercase() } else { name.clone() };
+            let name = if below(5) == 0 {
+                name.to_uppercase()
+            } else {
+                name.clone()
+            };
             folder.write(format!("p/{name}"), format!("{name}\n"));
         }
         let [used, named] = check_used_or_named(&folder, seed);
@@ -131,14 +156,19 @@ fn every_file_of_a_random_folder_is_used_or_named() {
 
 /// Returns how many files are used, and how many are named.
 fn check_used_or_named(folder: &Folder, seed: u64) -> [usize; 2] {
-    let ran = folder.judge("export ./p --format plain --out all --json").exits(0);
+    let ran = folder
+        .judge("export ./p --format plain --out all --json")
+        .exits(0);
     let used = contents(folder, "all");
     let warnings = ran.json()["warnings"].to_string();
     let words: BTreeSet<&str> = warnings.split([' ', ',', '"', '(', ')']).collect();
     let mut counts = [0, 0];
     for name in contents(folder, "p") {
         let is_named = words.contains(&*name) || words.contains(&*format!("./p/{name}"));
-        assert!(used.contains(&name) || is_named, "seed {seed}: {name} in {warnings}");
+        assert!(
+            used.contains(&name) || is_named,
+            "seed {seed}: {name} in {warnings}"
+        );
         counts[usize::from(!used.contains(&name))] += 1;
     }
     counts
@@ -146,7 +176,10 @@ fn check_used_or_named(folder: &Folder, seed: u64) -> [usize; 2] {
 
 fn contents(folder: &Folder, dir: &str) -> BTreeSet<String> {
     let mut texts = BTreeSet::new();
-    for entry in walkdir::WalkDir::new(folder.path(dir)).into_iter().flatten() {
+    for entry in walkdir::WalkDir::new(folder.path(dir))
+        .into_iter()
+        .flatten()
+    {
         if entry.file_type().is_file() {
             texts.insert(folder.read(entry.path()).trim().to_owned());
         }
@@ -170,10 +203,15 @@ fn what_is_not_used_is_named() {
     }
     folder.write("p2/info", r#"{"spj": false, "test_cases": {}}"#);
     folder.write("p2/problem.json", r#"{"display_id": "1"}"#);
-    folder.write("fps/sum.xml", "<?xml version=\"1.0\"?>\n<fps version=\"1.2\"></fps>");
+    folder.write(
+        "fps/sum.xml",
+        "<?xml version=\"1.0\"?>\n<fps version=\"1.2\"></fps>",
+    );
     write_all(&folder, "dmoj/", "init.yml sum.zip");
     for problem in ["p0", "p1", "p2", "fps", "fps/sum.xml", "dmoj"] {
-        let ran = folder.judge(&format!("export ./{problem} --format hydro --out {problem}.out"));
+        let ran = folder.judge(&format!(
+            "export ./{problem} --format hydro --out {problem}.out"
+        ));
         ran.record(&mut transcript);
     }
 }
@@ -191,13 +229,18 @@ fn the_usual_company_of_tests_raises_no_alarm() {
          input.tex output.tex input.cpp output.cpp Makefile CMakeLists.txt notes-in-french.txt \
          1.png 1.desc check.sh checkpoint.cpp info pom.xml",
     );
-    folder.write("p/a.out", b"\x7fELF").write("p/sol1", b"\x7fELF");
+    folder
+        .write("p/a.out", b"\x7fELF")
+        .write("p/sol1", b"\x7fELF");
     assert_eq!(test_names(&folder, "./p"), ["main/1"]);
     assert_eq!(warnings(&folder, "./p"), [""; 0]);
 }
 
 fn add_kattis(folder: &Folder) {
-    folder.write("k/problem.yaml", "name: K\nvalidator_flags: float_tolerance 1.5\n");
+    folder.write(
+        "k/problem.yaml",
+        "name: K\nvalidator_flags: float_tolerance 1.5\n",
+    );
     folder.write("k/.timelimit", "1\n");
     add_tests(folder, "k/data/secret/", "ans", [1]);
 }
@@ -207,7 +250,10 @@ fn the_data_of_a_kattis_package_is_judged_by_the_package() {
     needs!("gcc");
     let folder = with_solutions();
     add_kattis(&folder);
-    assert_eq!(outcomes(&folder, "./k/data", "near1.c wrong1.c"), "AC 100, WA 0");
+    assert_eq!(
+        outcomes(&folder, "./k/data", "near1.c wrong1.c"),
+        "AC 100, WA 0"
+    );
     assert_eq!(
         warnings(&folder, "./k/data/"),
         ["./k/data/ holds the tests of the Kattis package ./k, which is read instead"]
@@ -231,13 +277,25 @@ fn tests_that_were_never_generated_are_named() {
     let missing = "lists 2 tests that data/ does not have: secret/big, secret/own ";
     assert!(warnings(&folder, "./k")[0].contains(missing));
     add_tests(&folder, "k/data/secret/3-big-", "ans", [2]);
-    add_test(&folder, "k/data/secret/1-group/own.in", "k/data/secret/1-group/own.ans", 5);
+    add_test(
+        &folder,
+        "k/data/secret/1-group/own.in",
+        "k/data/secret/1-group/own.ans",
+        5,
+    );
     assert_eq!(warnings(&folder, "./k"), [""; 0]);
 
     std::fs::remove_dir_all(folder.path("k/data")).unwrap();
-    folder.edit("k/problem.yaml", "name", "problem_format_version: 2025-09\nconstants: {n: 1}\nname");
+    folder.edit(
+        "k/problem.yaml",
+        "name",
+        "problem_format_version: 2025-09\nconstants: {n: 1}\nname",
+    );
     folder.edit("k/problem.yaml", "validator_flags: float_tolerance 1.5", "");
-    folder.judge("grade ./k right.c").exits(2).says("error: ./k/data/secret holds no tests");
+    folder
+        .judge("grade ./k right.c")
+        .exits(2)
+        .says("error: ./k/data/secret holds no tests");
 }
 
 #[test]
@@ -245,7 +303,10 @@ fn packages_and_recipes_name_the_files_that_they_leave_out() {
     needs!("gcc");
     let folder = with_solutions();
     add_kattis(&folder);
-    folder.write("hydro/config.yaml", "cases: [{input: 1.in, output: 1.out}]\n");
+    folder.write(
+        "hydro/config.yaml",
+        "cases: [{input: 1.in, output: 1.out}]\n",
+    );
     folder.write("own/problem.yaml", "tests: [{files: data/1.in}]\n");
     let task = r#"{"problemTitle": "a", "sourceFileName": "a", "standardInputCheck": true,
         "standardOutputCheck": true, "taskType": 0, "comparisonMode": 1, "testCases": [
@@ -279,11 +340,26 @@ fn a_files_recipe_finds_answers_under_the_same_rules() {
         "problems/p/problem.yaml",
         "tests: [{files: a/input*.txt}, {files: b/*}, {files: c/in/*}]\n",
     );
-    add_test(&folder, "problems/p/a/input#.txt", "problems/p/a/output#.txt", 1);
+    add_test(
+        &folder,
+        "problems/p/a/input#.txt",
+        "problems/p/a/output#.txt",
+        1,
+    );
     for number in [2, 3] {
-        add_test(&folder, "problems/p/b/sum.in.#", "problems/p/b/sum.out.#", number);
+        add_test(
+            &folder,
+            "problems/p/b/sum.in.#",
+            "problems/p/b/sum.out.#",
+            number,
+        );
     }
-    add_test(&folder, "problems/p/c/in/#.txt", "problems/p/c/out/#.txt", 4);
+    add_test(
+        &folder,
+        "problems/p/c/in/#.txt",
+        "problems/p/c/out/#.txt",
+        4,
+    );
     assert_eq!(test_names(&folder, "p").len(), 4);
     assert_eq!(warnings(&folder, "p"), [""; 0]);
     for number in 1..=4 {

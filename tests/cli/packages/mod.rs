@@ -5,10 +5,13 @@ mod differential;
 mod export_formats;
 mod exporting;
 mod kattis;
+mod layouts;
 mod other_judges;
 mod polygon_scores;
 mod real_tools;
 mod round_trip;
+mod tars;
+mod task_flags;
 mod zips;
 
 use crate::harness::{Folder, items};

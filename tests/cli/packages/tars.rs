@@ -76,7 +76,11 @@ fn a_tar_can_be_a_problem_of_the_workspace_or_a_class() {
     needs!("gcc");
     let folder = with_solutions();
     folder.write("problems/sum.tar.gz", gzip(&tar_with(&[])));
-    let class = [file("ann/sum.c", &right()), file("bob/sum.c", "?"), vec![0; 1024]];
+    let class = [
+        file("ann/sum.c", &right()),
+        file("bob/sum.c", "?"),
+        vec![0; 1024],
+    ];
     folder.write("class.tgz", gzip(&class.concat()));
     let document = folder.judge("contest class.tgz --out report --json").json();
     assert_eq!(document["title"], "class");
@@ -92,20 +96,35 @@ fn no_message_shows_a_temporary_path() {
     let settings = file("config.yaml", "checker_type: testlib\nchecker: c.c\n");
     let broken = tar_with(&[settings, file("c.c", "?"), file("2.out", "")]);
     folder.write("p.tar", &broken);
-    let class = [file("ann/p.c", &right()), file("problems/p/1.in", ""), vec![0; 1024]];
+    let class = [
+        file("ann/p.c", &right()),
+        file("problems/p/1.in", ""),
+        vec![0; 1024],
+    ];
     folder.write("class.tar", class.concat());
     folder.write("sum.tar", tar_with(&[]));
-let own = file("problem.yaml", "answer: {program: c.c}\ntests: [{program: c.c}]\n");
-folder.write("own.tar", [own, file("c.c", "int main() { return 1; }"), vec![0; 1024]].concat());
-for (command, shown) in [
-("grade sum.tar wrong1.c", "input, from sum.tar/1.in"),
-("validate own.tar --json", "own.tar/problem.yaml:2"),
+    let own = file(
+        "problem.yaml",
+        "answer: {program: c.c}\ntests: [{program: c.c}]\n",
+    );
+    folder.write(
+        "own.tar",
+        [own, file("c.c", "int main() { return 1; }"), vec![0; 1024]].concat(),
+    );
+    for (command, shown) in [
+        ("grade sum.tar wrong1.c", "input, from sum.tar/1.in"),
+        ("validate own.tar --json", "own.tar/problem.yaml:2"),
         ("grade p.tar right.c", "p.tar/c.c does not compile"),
         ("validate p.tar --json", "p.tar: left out 1 answer"),
-        ("contest class.tar --out r --json", "class.tar/problems/p/1.in has no answer"),
+        (
+            "contest class.tar --out r --json",
+            "class.tar/problems/p/1.in has no answer",
+        ),
     ] {
         let mut judge = folder.command();
-        judge.env("TMPDIR", folder.path("scratch")).args(command.split(' '));
+        judge
+            .env("TMPDIR", folder.path("scratch"))
+            .args(command.split(' '));
         let ran = Ran::of(&mut judge).says(shown);
         assert!(!format!("{ran:?}").contains("scratch/"), "{ran:#?}");
     }
@@ -130,7 +149,9 @@ fn unsafe_and_broken_tars_are_refused_with_nothing_left_behind() {
         tar_with(&[entry(EntryType::Link, "2.in", "../../../outside")]),
         tar_with(&[entry(EntryType::Fifo, "2.in", "")]),
         tar_with(&[file("1.in", "again")]),
-        tar_with(&[header(EntryType::Regular, "__MACOSX/a", 3 << 30).as_bytes().to_vec()]),
+        tar_with(&[header(EntryType::Regular, "__MACOSX/a", 3 << 30)
+            .as_bytes()
+            .to_vec()]),
         tar_with(&[huge_name, file("2.in", "")]),
         tar_with(&[sparse, file("2.in", "")]),
         tar_with(&[])[..2048].to_vec(),
@@ -141,9 +162,13 @@ fn unsafe_and_broken_tars_are_refused_with_nothing_left_behind() {
     ] {
         folder.write("bad.tar", tar);
         let mut judge = folder.command();
-        judge.env("TMPDIR", folder.path("tmp")).args(["grade", "bad.tar", "a.py"]);
+        judge
+            .env("TMPDIR", folder.path("tmp"))
+            .args(["grade", "bad.tar", "a.py"]);
         Ran::of(&mut judge).exits(2).record(&mut transcript);
-        let left = walkdir::WalkDir::new(folder.path("tmp")).into_iter().flatten();
+        let left = walkdir::WalkDir::new(folder.path("tmp"))
+            .into_iter()
+            .flatten();
         assert_eq!(left.filter(|entry| !entry.file_type().is_dir()).count(), 0);
         assert!(!folder.path("escaped").exists());
     }

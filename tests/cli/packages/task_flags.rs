@@ -23,7 +23,8 @@ fn with_tests() -> Folder {
 }
 
 fn using_files(stem: &str) -> String {
-    let opening = format!(r#"freopen("{stem}.in", "r", stdin); freopen("{stem}.out", "w", stdout);"#);
+    let opening =
+        format!(r#"freopen("{stem}.in", "r", stdin); freopen("{stem}.out", "w", stdout);"#);
     right().replace("int n = 0;", &format!("{opening} int n = 0;"))
 }
 
@@ -37,9 +38,13 @@ fn a_checker_judges_a_plain_folder_and_is_imported() {
     let ran = folder.judge(&format!("grade {flagged} wrong1.c"));
     assert_eq!(ran.stderr, "");
     ran.says("--checker sum/chk.c --protocol testlib");
-    folder.judge(&format!("import {flagged} --name own")).exits(0);
+    folder
+        .judge(&format!("import {flagged} --name own"))
+        .exits(0);
     assert_eq!(folder.grade("own near1.c")["score"], 75);
-    folder.judge(&format!("export {flagged} --format hydro --out h")).exits(0);
+    folder
+        .judge(&format!("export {flagged} --format hydro --out h"))
+        .exits(0);
     assert_eq!(folder.grade("./h near1.c")["score"], 75);
 }
 
@@ -57,10 +62,14 @@ fn an_interactor_needs_no_answers() {
 fn file_io_uses_the_name_of_the_problem_or_a_given_one() {
     needs!("gcc");
     let folder = with_tests();
-    folder.write("sum.c", using_files("sum")).write("add.c", using_files("add"));
+    folder
+        .write("sum.c", using_files("sum"))
+        .write("add.c", using_files("add"));
     let submissions = "sum.c add.c right.c";
     let scores = |flag: &str| {
-        let document = folder.judge(&format!("grade --json ./sum {flag} {submissions}")).json();
+        let document = folder
+            .judge(&format!("grade --json ./sum {flag} {submissions}"))
+            .json();
         [0, 1, 2].map(|index| document["results"][index]["score"].as_u64().unwrap())
     };
     assert_eq!(scores("--file-io"), [100, 0, 0]);
@@ -86,7 +95,10 @@ fn a_contest_judges_again_when_a_flag_or_its_program_changes() {
     assert_eq!(run(checker), "60 after 1 judged");
     assert_eq!(run("--file-io"), "0 after 1 judged");
     folder.write("i.c", KATTIS_INTERACTOR);
-    assert_eq!(run("--interactor i.c --protocol kattis"), "50 after 1 judged");
+    assert_eq!(
+        run("--interactor i.c --protocol kattis"),
+        "50 after 1 judged"
+    );
 }
 
 #[test]
@@ -115,7 +127,10 @@ fn flags_that_cannot_work_are_refused() {
 fn a_missing_testlib_or_folder_is_named() {
     needs!("gcc");
     let folder = with_tests();
-    folder.write("judge.toml", "[folders]\nproblems = \"Tasks\"\ninclude = [\"lib\"]\n");
+    folder.write(
+        "judge.toml",
+        "[folders]\nproblems = \"Tasks\"\ninclude = [\"lib\"]\n",
+    );
     let checker = format!("#include \"testlib.h\"\n// registerTestlibCmd\n{TESTLIB_CHECKER}");
     folder.write("sum/chk.c", checker);
     let command = "grade ./sum right.c --checker sum/chk.c";
