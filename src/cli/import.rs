@@ -13,7 +13,8 @@ use crate::package;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A folder or zip: plain tests, a Kattis, Polygon, Hydro or Luogu package, or a Lemon contest
+    /// A folder or archive: plain tests, a Kattis, Polygon, Hydro or Luogu package, or a Lemon
+    /// contest
     path: PathBuf,
     /// The new problem's name [default: the package's]
     #[arg(long)]

@@ -38,8 +38,8 @@ use crate::{problem, sandbox};
 use shell::{Shell, Status};
 
 const AFTER_HELP: &str = "\
-PROBLEM is a name in the workspace, or the path of a problem's folder, of a folder or zip of .in \
-and .ans files, or of another judge's package.
+PROBLEM is a name in the workspace, or the path of a problem's folder, of a folder or archive of \
+inputs and answers, or of another judge's package.
 
 Exit codes: 0 all passed; 1 a submission or a check did not pass; 2 bad usage or a bad problem; \
 3 the judge failed.";
