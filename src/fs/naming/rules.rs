@@ -31,8 +31,8 @@ const SEPARATORS: [char; 4] = ['.', '-', '_', ' '];
 /// The extensions of programs, documents, pictures, settings and spare copies.
 const NOT_DATA: &str = "bak bat bin c cc class cmd cpp cs css cxx d desc doc docx download dpr exe \
     gif go h hint hpp hs htm html ini interaction jar java jpeg jpg js json kt log md o obj orig \
-    pas pdf php pl png pp properties py pyc rb rs rst rtf sh statement svg swp tex toml ts typ webp \
-    xml yaml yml";
+    pas pdf php pl png pp properties py pyc rb rs rst rtf sh statement svg swp tex toml ts typ \
+    webp xml yaml yml";
 
 /// A path from the folder that is searched for tests.
 pub(super) struct FileName {

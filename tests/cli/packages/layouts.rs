@@ -193,8 +193,10 @@ fn what_is_not_used_is_named() {
     let mut transcript = Transcript::default();
     let folder = with_solutions();
     let cases = [
-        "2.inp 3.out 4.txt more.zip 1.sol input.txt output.txt a/b/c/d/e/f/g/h/5.in a/b/c/d/e/f/g/h/5.ans",
-        "chk.cpp spj_cpp.cpp checker/main.py interactor.cc problem.conf init.yml data.yml task.yaml",
+        "2.inp 3.out 4.txt more.zip 1.sol input.txt output.txt \
+         a/b/c/d/e/f/g/h/5.in a/b/c/d/e/f/g/h/5.ans",
+        "chk.cpp spj_cpp.cpp checker/main.py interactor.cc \
+         problem.conf init.yml data.yml task.yaml",
         "Problem.yaml config.json sub/testdata.yaml .timelimit",
     ];
     for (index, names) in cases.iter().enumerate() {
@@ -225,9 +227,9 @@ fn the_usual_company_of_tests_raises_no_alarm() {
     write_all(
         &folder,
         "p/",
-        "README README.md statement.txt problem1.pdf std.cpp sol2.py gen.py validator.cpp testlib.h \
-         input.tex output.tex input.cpp output.cpp Makefile CMakeLists.txt notes-in-french.txt \
-         1.png 1.desc check.sh checkpoint.cpp info pom.xml",
+        "README README.md statement.txt problem1.pdf std.cpp sol2.py gen.py validator.cpp \
+         testlib.h input.tex output.tex input.cpp output.cpp Makefile CMakeLists.txt \
+         notes-in-french.txt 1.png 1.desc check.sh checkpoint.cpp info pom.xml",
     );
     folder
         .write("p/a.out", b"\x7fELF")
@@ -270,7 +272,8 @@ fn tests_that_were_never_generated_are_named() {
     add_kattis(&folder);
     folder.write(
         "k/generators/generators.yaml",
-        "data:\n  secret:\n    data:\n      - '': gen.py\n      - big: {generate: gen.py, count: 2}\n\
+        "data:\n  secret:\n    data:\n      - '': gen.py\n\
+         \x20     - big: {generate: gen.py, count: 2}\n\
          \x20     - group: {data: {own: {in: '5'}}}\n",
     );
     add_tests(&folder, "k/data/secret/2-big-", "ans", [1]);
