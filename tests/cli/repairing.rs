@@ -158,6 +158,9 @@ fn no_command_makes_a_test_outside_the_range_of_answers() {
     folder
         .judge("stress p a.c --tries 200 --duration 5m")
         .exits(0);
+    folder.write("problems/p/statement.md", "Add them.");
+    folder.judge("statement p --out p.html").exits(0);
+    assert!(folder.read("p.html").contains("<mn>2000</mn>"));
     folder.write("big.in", "3\n1000 1000 1\n");
     let broken = "has 2001, which breaks `answer: ..2*10^3` of the group g";
     folder

@@ -120,17 +120,20 @@ struct Wording {
     constraints: &'static str,
     groups: &'static str,
     points: &'static str,
+    answer: &'static str,
 }
 
 const ENGLISH: Wording = Wording {
     constraints: "Constraints",
     groups: "Groups",
     points: "points",
+    answer: "answer",
 };
 const CHINESE: Wording = Wording {
     constraints: "数据范围",
     groups: "子任务",
     points: "分",
+    answer: "答案",
 };
 
 /// In Markdown.
@@ -164,11 +167,9 @@ pub(super) fn constraints(export: &Exporter<'_>, language: &str) -> String {
 
 fn group_line(group: &Group, wording: &Wording) -> String {
     let mut line = format!("- `{}` ({} {})", group.name, group.points, wording.points);
-    if let Some(format) = &group.format {
-        let narrowing = format.narrowing().join("; ");
-        if !narrowing.is_empty() {
-            line += &format!(": {narrowing}");
-        }
+    let constraints = group.constraints(wording.answer).join("; ");
+    if !constraints.is_empty() {
+        line += &format!(": {constraints}");
     }
     line + "\n"
 }

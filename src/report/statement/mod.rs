@@ -129,7 +129,7 @@ fn group_rows(problem: &Problem, words: &Wording) -> Vec<GroupRow> {
         if group.is_samples() {
             continue;
         }
-        let constraints = group.format.iter().flat_map(Format::narrowing);
+        let constraints = group.constraints(words.answer).into_iter();
         rows.push(GroupRow {
             name: group.name.clone(),
             points: group.points.to_string(),
