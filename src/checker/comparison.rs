@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::spacing::Spacing;
+
 #[derive(Debug, Clone, PartialEq, Default)]
 pub(crate) enum Comparison {
     /// Ignores blanks at line ends, CR before LF, and blank lines at the end.
@@ -15,6 +17,8 @@ pub(crate) enum Comparison {
     Float(f64),
     /// Kattis's default output validator.
     Kattis(KattisFlags),
+    /// One of other judges' rules for white space.
+    Spacing(Spacing),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
@@ -29,7 +33,7 @@ impl Comparison {
     /// The same comparison with white space ignored, unless it already is.
     pub(super) fn without_spacing(&self) -> Option<Self> {
         match self {
-            Self::Lines | Self::Exact => Some(Self::Tokens),
+            Self::Lines | Self::Exact | Self::Spacing(_) => Some(Self::Tokens),
             Self::Kattis(flags) if flags.space_change_sensitive => {
                 Some(Self::Kattis(KattisFlags {
                     space_change_sensitive: false,
@@ -44,6 +48,7 @@ impl Comparison {
     pub(super) fn checks_line_ends(&self) -> bool {
         match self {
             Self::Exact => true,
+            Self::Spacing(rule) => rule.counts_every_blank(),
             Self::Kattis(flags) => flags.space_change_sensitive,
             Self::Lines | Self::Tokens | Self::Float(_) => false,
         }
@@ -63,6 +68,15 @@ impl FromStr for Comparison {
             ("lines", None) => Ok(Self::Lines),
             ("tokens", None) => Ok(Self::Tokens),
             ("exact", None) => Ok(Self::Exact),
+            ("words", None) => Ok(Self::Spacing(Spacing::Words)),
+            ("strict", None) => Ok(Self::Spacing(Spacing::Strict)),
+            ("lemon-lines", None) => Ok(Self::Spacing(Spacing::LemonLines)),
+            ("diff", Some(_)) => {
+                // The letter case of diff's flags matters.
+                let (_, flags) = text.split_once(':').unwrap_or_default();
+                let rule = Spacing::of_diff(flags).map(Self::Spacing);
+                rule.ok_or_else(|| format!("`{text}` is not supported; use -b, -w, -bB or -wB"))
+            }
             ("float", None | Some("")) => {
                 Err("`float` needs a tolerance; for example, write float:1e-6".to_owned())
             }
@@ -81,6 +95,7 @@ impl fmt::Display for Comparison {
             Self::Lines => f.write_str("lines"),
             Self::Tokens => f.write_str("tokens"),
             Self::Exact => f.write_str("exact"),
+            Self::Spacing(rule) => rule.fmt(f),
             Self::Float(error) => write!(f, "float:{error:e}"),
             Self::Kattis(flags) if *flags == KattisFlags::default() => f.write_str("kattis"),
             Self::Kattis(flags) => write!(f, "kattis:{flags}"),

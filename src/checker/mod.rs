@@ -8,6 +8,7 @@ mod excerpt;
 mod message;
 mod protocol;
 mod scan;
+mod spacing;
 mod stream;
 #[cfg(test)]
 mod tests;
@@ -21,8 +22,9 @@ use serde::{Deserialize, Serialize};
 pub(crate) use comparison::{Comparison, KattisFlags};
 pub(crate) use diff::{DiffLine, Side};
 pub(crate) use protocol::{
-    Call, CheckerOutput, CheckerResult, CheckerVerdict, NEXT_PASS_FILE, Protocol,
+    Call, CheckerOutput, CheckerResult, CheckerVerdict, NEXT_PASS_FILE, Protocol, STATE_FILE,
 };
+pub(crate) use spacing::Spacing;
 use stream::Stream;
 use window::Window;
 

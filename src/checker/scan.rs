@@ -6,6 +6,7 @@
 use std::io;
 
 use super::comparison::{Comparison, KattisFlags};
+use super::spacing;
 use super::stream::Stream;
 use super::tolerance::Tolerance;
 
@@ -46,6 +47,7 @@ pub(super) fn first_difference(
     match *comparison {
         Comparison::Exact => pair.by_bytes(),
         Comparison::Lines => pair.by_lines(),
+        Comparison::Spacing(rule) => spacing::first_difference(rule, &mut pair),
         Comparison::Tokens => pair.by_tokens(&TokenRules::default()),
         Comparison::Float(error) => pair.by_tokens(&TokenRules {
             tolerance: Some(Tolerance::Decimal(error)),
@@ -76,20 +78,20 @@ impl TokenRules {
     }
 }
 
-struct StreamPair<'a, 'o> {
-    answer: Stream<'a>,
-    output: Stream<'o>,
+pub(super) struct StreamPair<'a, 'o> {
+    pub answer: Stream<'a>,
+    pub output: Stream<'o>,
 }
 
 impl StreamPair<'_, '_> {
-    fn here(&self) -> Difference {
+    pub fn here(&self) -> Difference {
         Difference {
             answer: self.answer.offset(),
             output: self.output.offset(),
         }
     }
 
-    fn consume(&mut self, count: usize) {
+    pub fn consume(&mut self, count: usize) {
         self.answer.consume(count);
         self.output.consume(count);
     }

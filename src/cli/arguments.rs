@@ -13,7 +13,8 @@ use crate::context::Context;
 use crate::generator::Tools;
 use crate::grader::{Submission, Work};
 use crate::package;
-use crate::problem::{Overrides, Problem, TaskOverrides};
+use crate::problem::{ExamRules, Overrides, Problem, TaskOverrides};
+use crate::yaml::Node;
 
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Options that override the problem's settings")]
@@ -33,6 +34,9 @@ pub(super) struct RuleArgs {
     /// Use stdin and stdout where the problem names files
     #[arg(long, conflicts_with = "file_io")]
     stdio: bool,
+    /// Exam rules: noi, none, or a YAML file of them
+    #[arg(long, value_name = "RULES")]
+    rules: Option<String>,
     #[command(flatten)]
     pub task: TaskArgs,
 }
@@ -65,9 +69,13 @@ impl RuleArgs {
             output_limit: output,
             compare,
             stdio,
+            rules,
             task,
         } = self.clone();
         let mut problem = problem.clone();
+        if let Some(rules) = rules {
+            problem.rules = exam_rules(&rules)?;
+        }
         task.overrides()?.apply(&mut problem)?;
         problem.apply(&Overrides {
             time,
@@ -85,6 +93,7 @@ impl RuleArgs {
             ("--time-limit", self.time_limit.map(units::show_time)),
             ("--memory-limit", self.memory_limit.map(units::show_size)),
             ("--output-limit", self.output_limit.map(units::show_size)),
+            ("--rules", self.rules.clone()),
             (
                 "--compare",
                 self.compare.as_ref().map(Comparison::to_string),
@@ -102,6 +111,18 @@ impl RuleArgs {
         words.extend(self.task.words());
         words
     }
+}
+
+fn exam_rules(name_or_file: &str) -> Result<ExamRules, Diagnostic> {
+    if let Some(rules) = ExamRules::named(name_or_file) {
+        return Ok(rules);
+    }
+    let file = Path::new(name_or_file);
+    if !file.is_file() {
+        let unknown = Diagnostic::new(format!("there are no rules called `{name_or_file}`"));
+        return Err(unknown.help("use noi, none, or the path of a YAML file of rules"));
+    }
+    ExamRules::read(&Node::read(file)?)
 }
 
 /// Reads a submission, in `language` if one is named. A file in no known language is a usage error.

@@ -11,6 +11,7 @@ use crate::base::printable;
 use crate::base::progress::Event;
 use crate::generator;
 use crate::grader::{self, Grader, Job, Options, Submission, SubmissionResult};
+use crate::problem::Problem;
 use crate::testdata::Test;
 
 #[derive(clap::Args)]
@@ -87,7 +88,7 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
     context.progress.send(Event::Idle);
 
     if !shell.is_json() {
-        print_results(shell, &args, &results, &tests);
+        print_results(shell, &args, &problem, &results, &tests);
     }
     shell.json(Document {
         results: &results,
@@ -99,11 +100,18 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
     Ok(statuses.max().unwrap_or(Status::Passed))
 }
 
-fn print_results(shell: &Shell, args: &Args, results: &[SubmissionResult], tests: &[Test]) {
+fn print_results(
+    shell: &Shell,
+    args: &Args,
+    problem: &Problem,
+    results: &[SubmissionResult],
+    tests: &[Test],
+) {
     let partial = !args.test.is_empty();
     let view = results::View {
         every_test: args.verbose || partial,
         partial,
+        flags: args.verbose || problem.rules.languages.is_some(),
     };
     for (index, result) in results.iter().enumerate() {
         if index > 0 {

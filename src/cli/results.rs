@@ -18,6 +18,7 @@ pub(super) struct View {
     pub every_test: bool,
     /// Only some tests were asked for, so there is no score to show.
     pub partial: bool,
+    pub flags: bool,
 }
 
 /// `rerun` gives the command that runs one test again.
@@ -39,6 +40,10 @@ pub(super) fn show(
             "  {}",
             paint(style::PLAIN, format_args!("note: {note}"))
         ));
+    }
+    if view.flags && !result.flags.is_empty() {
+        let flags = format!("  compiler flags: {}", result.flags);
+        parts.push(paint(style::DIM, flags));
     }
     if view.every_test && !result.warnings.is_empty() {
         parts.push(style::indent(&result.warnings, 2));

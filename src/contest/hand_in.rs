@@ -11,6 +11,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::printable;
 use crate::grader::Submission;
 use crate::problem::Problem;
+use crate::program::Languages;
 
 /// Everything that one contestant handed in.
 pub(super) struct HandIn {
@@ -34,8 +35,9 @@ impl HandIn {
         folder: &ContestantFolder,
         problems: &[Problem],
         keys: &[keys::Submissions<'_>],
+        languages: &Languages,
     ) -> Self {
-        let matched = matching::match_files(folder, problems);
+        let matched = matching::match_files(folder, problems, languages);
         let mut slots = Vec::new();
         for (index, (choice, mut notes)) in matched.choices.into_iter().enumerate() {
             let submission = match choice {
@@ -63,11 +65,16 @@ impl HandIn {
 
 impl Roster {
     /// Returns everyone's program for `problem`. What cannot be used is added to `notes`.
-    pub fn submissions(&self, problem: &Problem, notes: &mut Vec<String>) -> Vec<Submission> {
+    pub fn submissions(
+        &self,
+        problem: &Problem,
+        languages: &Languages,
+        notes: &mut Vec<String>,
+    ) -> Vec<Submission> {
         notes.extend_from_slice(&self.notes);
         let mut submissions = Vec::new();
         for folder in &self.folders {
-            let matched = matching::match_files(folder, std::slice::from_ref(problem));
+            let matched = matching::match_files(folder, std::slice::from_ref(problem), languages);
             for (choice, reasons) in matched.choices {
                 let Choice::One { path, name } = choice else {
                     notes.extend(reasons.iter().map(|why| format!("{}: {why}", folder.name)));

@@ -20,6 +20,8 @@ pub(super) struct Submissions<'a> {
     runner: Option<&'a Runner>,
     /// The hash of the files that the problem compiles in.
     extra_hash: String,
+    /// The exam rules, if there are any.
+    exam_rules: Option<String>,
 }
 
 /// Everything outside the submission's files that decides how it is built and run.
@@ -49,9 +51,15 @@ impl<'a> Submissions<'a> {
         } else {
             Some(context.runner()?)
         };
+        problem.rules.check_languages(&context.languages)?;
+        let mut exam_rules = None;
+        if !problem.rules.is_none() {
+            exam_rules = Some(problem.rules.to_yaml().to_string());
+        }
         Ok(Self {
             runner,
             extra_hash: only_extra.hash().to_string(),
+            exam_rules,
         })
     }
 
@@ -66,11 +74,15 @@ impl<'a> Submissions<'a> {
         let environment = self
             .runner
             .map(|runner| EnvironmentKey::new(runner, source));
-        key::digest(&[
+        let key = key::digest(&[
             &source.hash().to_hex(),
             &self.extra_hash,
             &environment.key_text(),
-        ])
+        ]);
+        match &self.exam_rules {
+            Some(rules) => key::digest(&[&key, rules]),
+            None => key,
+        }
     }
 }
 

@@ -4,10 +4,12 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
+use super::exam_files;
 use super::folder::{ContestantFile, ContestantFolder, stem};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::units;
 use crate::problem::Problem;
+use crate::program::Languages;
 use crate::testdata;
 
 /// The most file names in one note.
@@ -31,7 +33,11 @@ pub(super) struct Matched {
     pub notes: Vec<String>,
 }
 
-pub(super) fn match_files(folder: &ContestantFolder, problems: &[Problem]) -> Matched {
+pub(super) fn match_files(
+    folder: &ContestantFolder,
+    problems: &[Problem],
+    languages: &Languages,
+) -> Matched {
     let mut misnamed: Vec<Vec<&ContestantFile>> = vec![Vec::new(); problems.len()];
     let mut unmatched = Vec::new();
     let mut named: Vec<Vec<&ContestantFile>> = vec![Vec::new(); problems.len()];
@@ -62,7 +68,7 @@ pub(super) fn match_files(folder: &ContestantFolder, problems: &[Problem]) -> Ma
     let mut choices = Vec::new();
     for ((problem, named), misnamed) in problems.iter().zip(named).zip(misnamed) {
         let mut notes = Vec::new();
-        let choice = choose(folder, problem, named, &mut notes);
+        let choice = choose(folder, problem, named, languages, &mut notes);
         notes.extend(note_on_misnamed(problem, &choice, misnamed));
         choices.push((choice, notes));
     }
@@ -90,12 +96,20 @@ fn choose(
     folder: &ContestantFolder,
     problem: &Problem,
     named: Vec<&ContestantFile>,
+    languages: &Languages,
     notes: &mut Vec<String>,
 ) -> Choice {
     // A link could lead to the setter's solution, or to another contestant's.
-    let (links, files): (Vec<_>, Vec<_>) = named.into_iter().partition(|file| file.is_link);
+    let (links, mut files): (Vec<_>, Vec<_>) = named.into_iter().partition(|file| file.is_link);
     if !links.is_empty() {
         notes.push(format!("links are not followed: {}", list(&links)));
+    }
+    files = without_misplaced(files, problem, notes);
+    if problem.rules.languages.is_some() && !problem.task.is_output_only() {
+        let others = exam_files::keep_preferred(&mut files, problem, languages);
+        if !others.is_empty() {
+            notes.push(format!("also found, and not judged: {}", list(&others)));
+        }
     }
     let Some((first, others)) = files.split_first() else {
         return Choice::Missing;
@@ -120,10 +134,29 @@ fn choose(
     if !others.is_empty() {
         notes.push(format!("copies of one file, judged once: {}", list(&files)));
     }
+    notes.extend(exam_files::note_on_letter_case(first, problem));
     Choice::One {
         path: first.path.clone(),
         name: first.name.clone(),
     }
+}
+
+fn without_misplaced<'a>(
+    files: Vec<&'a ContestantFile>,
+    problem: &Problem,
+    notes: &mut Vec<String>,
+) -> Vec<&'a ContestantFile> {
+    let (in_place, misplaced): (Vec<_>, Vec<_>) = files
+        .into_iter()
+        .partition(|file| exam_files::is_in_place(file, problem));
+    if !misplaced.is_empty() {
+        notes.push(format!(
+            "not judged: {}; the exam rules want {}",
+            list(&misplaced),
+            expected_name(problem, &misplaced)
+        ));
+    }
+    in_place
 }
 
 fn note_on_misnamed(
@@ -146,13 +179,19 @@ fn note_on_misnamed(
 /// The name that one of the `misnamed` files should have had.
 fn expected_name(problem: &Problem, misnamed: &[&ContestantFile]) -> String {
     let name = &problem.name;
+    if problem.task.is_output_only() && problem.rules.subfolder == Some(false) {
+        return "files outside any folder".to_owned();
+    }
     if problem.task.is_output_only() {
         return format!("files in a folder {name}");
     }
     let source = misnamed.iter().find(|file| file.is_source);
     let parts = source.and_then(|file| file.name.rsplit_once('.'));
     let extension = parts.map_or("EXT", |(_, extension)| extension);
-    format!("{name}.{extension} or {name}/{name}.{extension}")
+    match exam_files::wanted_stem(problem) {
+        Some(stem) => format!("{stem}.{extension}"),
+        None => format!("{name}.{extension} or {name}/{name}.{extension}"),
+    }
 }
 
 fn is_copy(a: &ContestantFile, b: &ContestantFile) -> bool {

@@ -1,6 +1,7 @@
 //! Grades a class: finds each contestant's submissions, judges those that have no stored result,
 //! and ranks the contestants.
 
+mod exam_files;
 mod folder;
 mod hand_in;
 mod journal;
@@ -50,7 +51,7 @@ impl<'a> Contest<'a> {
             submission_keys.push(keys::Submissions::new(context, problem)?);
         }
         let hand_ins = parallel::map(&self.roster.folders, context.jobs, |folder| {
-            HandIn::read(folder, self.problems, &submission_keys)
+            HandIn::read(folder, self.problems, &submission_keys, &context.languages)
         });
         let judging = Judging {
             context,

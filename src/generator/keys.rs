@@ -82,6 +82,7 @@ impl<'a> GroupKeys<'a> {
             dir: _,
             origin: _,
             limits: _,
+            rules: _,
             total: _,
             solutions: _,
             lenient: _,

@@ -258,6 +258,7 @@ impl<'a> Grading<'a> {
             language: language
                 .map_or("none", |language| &language.name)
                 .to_owned(),
+            flags: language.map_or_else(String::new, |language| grader.judge.shown_flags(language)),
             isolation: isolation.to_owned(),
             verdict,
             score,

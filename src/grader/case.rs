@@ -38,7 +38,7 @@ pub(crate) struct TestCase<'a> {
 
 pub(crate) struct JudgedRun {
     pub result: TestResult,
-    /// The program's last run. It is `None` in an interactive task.
+    /// The program's last run. It is `None` in an interactive task, or if it was never started.
     pub execution: Option<Execution>,
 }
 
@@ -68,6 +68,7 @@ impl<'a> CaseJudge<'a> {
 
     /// Compiles `source` with the problem's own files.
     pub fn build(&self, source: &Source) -> Result<Program, BuildFailure> {
+        let source = &self.under_exam_rules(source)?;
         let source = with_extra(self.context, self.problem, source.clone())
             .map_err(BuildFailure::of_judge)?;
         match self.context.build(&source) {
@@ -81,6 +82,12 @@ impl<'a> CaseJudge<'a> {
 
     /// Runs `program` on `case`, in as many passes as the task asks for, and judges it.
     pub fn judge_program(&self, program: &Program, case: TestCase<'_>) -> Result<JudgedRun, Error> {
+        if let Some(result) = self.static_memory_failure(program, case.group) {
+            return Ok(JudgedRun {
+                result,
+                execution: None,
+            });
+        }
         let most_passes = self.problem.task.passes();
         let mut next_pass = None;
         let mut usage = PeakUsage::default();

@@ -10,7 +10,7 @@ use crate::base::error::{Doing, Error};
 
 use crate::base::verdict::Verdict;
 use crate::checker::{self, Call, CheckerOutput, CheckerResult, Comparison};
-use crate::problem::{CheckerProgram, Compare, Scores};
+use crate::problem::{CheckerProgram, Compare};
 use crate::sandbox::{Captured, Data, Facts, Limits, Run};
 use crate::testdata;
 
@@ -116,7 +116,7 @@ impl<'a> CheckerRun<'a> {
             stdout: &stdout,
             stderr: &facts.stderr(),
             collected: &collected,
-            raw_points: matches!(self.rules.checker.scores, Scores::Percent | Scores::Points),
+            raw_points: self.rules.reads_raw_points(),
         };
         let checked = self.rules.checker.protocol.interpret(&ended);
         checked.map_err(|why| Error::new(format!("the {role} {why}")))
@@ -128,6 +128,13 @@ impl<'a> CheckerRun<'a> {
             judged.map_err(|why| Error::new(format!("the {} {why}", self.role)))?;
         let mut feedback = facts.folder_files;
         feedback.retain(|(name, _)| name != checker::NEXT_PASS_FILE);
+        for (&name, file) in self.call.collect.iter().zip(facts.collected) {
+            if name == checker::STATE_FILE
+                && let Some(file) = file
+            {
+                feedback.push((name.to_owned(), file));
+            }
+        }
         Ok(PassResult {
             result: TestResult {
                 share,
@@ -174,6 +181,7 @@ impl CaseJudge<'_> {
         };
         let rules = self.share_rules(checker, case);
         let call = checker.protocol.checker_call(&rules.full_points().exact());
+        let call = checker.protocol.in_passes(call, self.problem.task.passes());
         let limits = self.checker_limits(checker, Duration::ZERO);
         let run = CheckerRun::new("checker", rules, call, case, feedback, limits);
         let run = run.with_output(output);

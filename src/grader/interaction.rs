@@ -24,10 +24,14 @@ impl CaseJudge<'_> {
         let mut interactor_limits = self.checker_limits(interactor, allowed.time);
         // When each waits for the other, the solution must be the one that runs out of time.
         interactor_limits.wall += limits.wall;
+        let call = interactor.protocol.interactor_call();
+        let call = interactor
+            .protocol
+            .in_passes(call, self.problem.task.passes());
         let interactor_run = CheckerRun::new(
             "interactor",
             self.share_rules(interactor, case),
-            interactor.protocol.interactor_call(),
+            call,
             case,
             feedback,
             interactor_limits,
@@ -75,7 +79,9 @@ impl CaseJudge<'_> {
         }
         let checked = checked?;
         let has_checker = matches!(self.problem.compare_of(case.group), Compare::Program(_));
-        let mut pass = if has_checker && checked.verdict == CheckerVerdict::Accepted {
+        let is_last_pass = checked.next_pass.is_none();
+        let mut pass = if has_checker && is_last_pass && checked.verdict == CheckerVerdict::Accepted
+        {
             let output = checked.interactor_output.unwrap_or_default();
             self.check(case, Data::Bytes(&output), &[])?
         } else {

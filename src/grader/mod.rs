@@ -3,7 +3,9 @@
 mod batch;
 mod case;
 mod checking;
+mod exam;
 mod hints;
+mod home_judge;
 mod interaction;
 mod outputs;
 mod reach;

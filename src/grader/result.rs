@@ -18,6 +18,9 @@ pub(crate) struct SubmissionResult {
     pub problem: String,
     pub submission: String,
     pub language: String,
+    /// The compiler flags, with blanks between them.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub flags: String,
     pub isolation: String,
     pub verdict: Verdict,
     /// This is `None` under JE, so that a judge error is never taken for a zero.

@@ -35,8 +35,9 @@ impl RulesKey {
             compare,
             task,
             groups,
-            // The extra files are hashed with the submission.
+            // These are hashed with the submission.
             extra: _,
+            rules: _,
             included: _,
             // These act through the test's files, which are hashed.
             origin: _,

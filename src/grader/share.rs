@@ -3,10 +3,11 @@
 use num_rational::BigRational;
 use num_traits::Signed;
 
+use super::home_judge;
 use crate::base::score::Score;
 use crate::base::verdict::Verdict;
 use crate::checker::{CheckerVerdict, Protocol};
-use crate::problem::{CheckerProgram, Group, Scores, Scoring, Worth};
+use crate::problem::{CheckerProgram, Group, HomeJudge, Scores, Scoring, Worth};
 
 /// A Lemon checker reads only a whole number of points. It is told this one in place of any other.
 const NOMINAL_POINTS: usize = 100;
@@ -24,7 +25,9 @@ pub(super) struct ShareRules<'a> {
 impl ShareRules<'_> {
     /// The points that the checker must give for a right output.
     pub fn full_points(&self) -> Score {
-        let lemon_can_read = !self.worth.is_zero() && self.worth.0.is_integer();
+        // Its own judge tells a checker even a worth of 0.
+        let hides_zero = self.worth.is_zero() && self.checker.as_in.is_none();
+        let lemon_can_read = !hides_zero && self.worth.0.is_integer();
         if self.checker.scores == Scores::Percent {
             Score::whole(100)
         } else if self.checker.protocol == Protocol::Lemon && !lemon_can_read {
@@ -34,8 +37,18 @@ impl ShareRules<'_> {
         }
     }
 
+    /// Whether testlib's `quitp` value has another meaning than the usual one.
+    pub fn reads_raw_points(&self) -> bool {
+        matches!(self.checker.scores, Scores::Percent | Scores::Points)
+            || self.checker.as_in == Some(HomeJudge::Lemon)
+    }
+
     /// An error completes "the checker ..." or "the interactor ...".
-    pub fn judge(&self, outcome: CheckerVerdict) -> Result<(Verdict, Score), String> {
+    pub fn judge(&self, mut outcome: CheckerVerdict) -> Result<(Verdict, Score), String> {
+        if let Some(judge) = self.checker.as_in {
+            outcome =
+                home_judge::verdict_in(judge, self.checker.protocol, outcome, &self.full_points());
+        }
         if outcome == CheckerVerdict::Wrong {
             return Ok((Verdict::Wa, Score::zero()));
         }

@@ -3,10 +3,28 @@
 use std::path::PathBuf;
 
 use crate::checker::Protocol;
-use crate::problem::{CheckerProgram, Compare, Problem, Scores};
+use crate::problem::{CheckerProgram, Compare, HomeJudge, Problem, Scores, Task};
 
 pub(super) fn without_args(program: PathBuf, protocol: Protocol) -> CheckerProgram {
     CheckerProgram::new(program, protocol)
+}
+
+/// A program from a package for `judge`, whose scores are rounded as they are there.
+pub(super) fn of_judge(judge: HomeJudge, program: PathBuf, protocol: Protocol) -> CheckerProgram {
+    CheckerProgram {
+        as_in: Some(judge),
+        ..CheckerProgram::new(program, protocol)
+    }
+}
+
+/// For a package that can be scored only if there are no partial scores. One is then JE.
+pub(super) fn forbid_partial_scores(problem: &mut Problem) {
+    if let Compare::Program(checker) = &mut problem.compare {
+        checker.scores = Scores::None;
+    }
+    if let Task::Interactive { interactor, .. } = &mut problem.task {
+        interactor.scores = Scores::None;
+    }
 }
 
 /// Whether a checker or the interactor may give a test a part of its points. In doubt, it may.

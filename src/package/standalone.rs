@@ -2,7 +2,7 @@
 
 use crate::base::text;
 use crate::base::units::MIB;
-use crate::checker::{Comparison, KattisFlags, Protocol};
+use crate::checker::{Comparison, KattisFlags, Protocol, Spacing};
 use crate::problem::{CheckerProgram, Compare};
 
 const HEADING: &str = "// A checker written by gridjudge for the comparison: ";
@@ -22,7 +22,9 @@ pub(super) fn token_flags(comparison: &Comparison) -> KattisFlags {
         ..KattisFlags::default()
     };
     match *comparison {
-        Comparison::Exact | Comparison::Lines | Comparison::Tokens => case_sensitive,
+        Comparison::Exact | Comparison::Lines | Comparison::Tokens | Comparison::Spacing(_) => {
+            case_sensitive
+        }
         Comparison::Float(tolerance) => KattisFlags {
             absolute_tolerance: Some(tolerance),
             relative_tolerance: Some(tolerance),
@@ -50,6 +52,7 @@ fn write(comparison: &Comparison, protocol: &str) -> String {
     let mode = match comparison {
         Comparison::Exact => "EXACT",
         Comparison::Lines => "LINES",
+        Comparison::Spacing(rule) => return spacing_checker(*rule, protocol),
         Comparison::Tokens | Comparison::Float(_) | Comparison::Kattis(_) => "TOKENS",
     };
     let flags = token_flags(comparison);
@@ -71,6 +74,29 @@ fn write(comparison: &Comparison, protocol: &str) -> String {
         !flags.case_sensitive,
         flags.space_change_sensitive,
         include_str!("cpp/compare.cpp")
+    )
+}
+
+fn spacing_checker(rule: Spacing, protocol: &str) -> String {
+    let (mode, ignore_blank_lines) = match rule {
+        Spacing::Words => ("WORDS", false),
+        Spacing::Strict => ("STRICT", false),
+        Spacing::LemonLines => ("LEMON_LINES", false),
+        Spacing::Diff {
+            all_space: false,
+            blank_lines,
+        } => ("DIFF", blank_lines),
+        Spacing::Diff {
+            all_space: true,
+            blank_lines,
+        } => ("DIFF_ALL_SPACE", blank_lines),
+    };
+    format!(
+        "{HEADING}{rule}\n\
+         enum Mode {{ WORDS, STRICT, LEMON_LINES, DIFF, DIFF_ALL_SPACE }};\n\
+         const Mode MODE = {mode};\n\
+         {protocol} IGNORE_BLANK_LINES = {ignore_blank_lines};\n\n{}",
+        include_str!("cpp/compare_spacing.cpp")
     )
 }
 

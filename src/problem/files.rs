@@ -18,6 +18,7 @@ impl Problem {
             included,
             groups,
             solutions,
+            rules: _,
             total: _,
             lenient: _,
             name: _,

@@ -49,6 +49,7 @@ impl CheckerProgram {
             args,
             scores,
             accepts_partial,
+            as_in,
             program: _,
             // These only stop it, and that failure is never stored.
             time: _,
@@ -61,6 +62,9 @@ impl CheckerProgram {
         }
         if *accepts_partial {
             text += " partial: accepted";
+        }
+        if let Some(judge) = as_in {
+            text += &format!(" as_in: {}", judge.name());
         }
         text
     }

@@ -1,5 +1,6 @@
 //! The checked model of a problem. Every source of problems loads into it.
 
+mod exam;
 mod expectation;
 mod files;
 mod group;
@@ -18,6 +19,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+pub(crate) use exam::{ExamLanguage, ExamRules};
 pub(crate) use expectation::{Expectation, Solution};
 pub(crate) use group::{
     Accept, Dependency, Group, MOST_POINTS, SAMPLES, ScoreRules, Scoring, Worth,
@@ -27,7 +29,8 @@ pub(crate) use load::{FILE_NAME, check_name, load, load_node};
 pub(crate) use recipe::{MOST_TESTS, Recipe, RecipeKind, StoredTest};
 pub(crate) use special::SpecialScoring;
 pub(crate) use task::{
-    Answer, CheckerProgram, Compare, Files, Question, RUNS_NO_SUBMISSION, Scores, Task, Validator,
+    Answer, CheckerProgram, Compare, Files, HomeJudge, Question, RUNS_NO_SUBMISSION, Scores, Task,
+    Validator,
 };
 pub(crate) use task_overrides::{FileStem, TaskOverrides};
 pub(crate) use total::{Part, Total};
@@ -55,6 +58,7 @@ pub(crate) struct Problem {
     pub answer: Option<Answer>,
     pub compare: Compare,
     pub task: Task,
+    pub rules: ExamRules,
     /// Files that are compiled in with each submission.
     pub extra: Vec<PathBuf>,
     pub included: Vec<IncludedFile>,
@@ -127,6 +131,7 @@ impl Problem {
             answer: None,
             compare: Compare::Builtin(Comparison::default()),
             task: Task::batch(Files::default()),
+            rules: ExamRules::default(),
             extra: Vec::new(),
             included: Vec::new(),
             groups: Vec::new(),

@@ -30,6 +30,7 @@ pub(crate) fn schema() -> Value {
             "additionalProperties": {"type": "string"},
         },
         "output_only": {"description": "Submissions are folders of outputs", "type": "boolean"},
+        "rules": super::ExamRules::schema(),
         "samples": {"type": "array", "items": sample()},
         "groups": {"type": "array", "minItems": 1, "items": group()},
         "tests": recipes(),
@@ -147,6 +148,10 @@ fn checker(description: &str, protocols: &[&str]) -> Value {
         "description": "Whether a test with a part of its points is AC or WA",
         "enum": ["accepted", "rejected"],
     });
+    properties["as_in"] = json!({
+        "description": "The judge whose rounding of its scores applies",
+        "enum": ["hydro", "lemon"],
+    });
     properties["time"] = string("The CPU time that it needs, such as 60s");
     properties["memory"] = string("The memory that it needs, such as 4GiB");
     object(description, properties, &["program", "protocol"])
@@ -171,7 +176,8 @@ fn total() -> Value {
 fn compare() -> Value {
     json!({"description": "How output is judged", "anyOf": [
         {"enum": ["lines", "tokens", "exact", "float:1e-6", "kattis"]},
-        {"type": "string", "pattern": "^(float|kattis):"},
+        {"enum": ["words", "strict", "lemon-lines"]},
+        {"type": "string", "pattern": "^(float|kattis|diff):"},
         checker("A checker", &["testlib", "kattis", "lemon"]),
     ]})
 }

@@ -62,7 +62,7 @@ impl Task {
         matches!(self, Self::OutputOnly { .. })
     }
 
-    /// How many times a Kattis checker or interactor may have the submission run on one test.
+    /// How many times a checker or an interactor may have the submission run on one test.
     pub fn passes(&self) -> u32 {
         match self {
             Self::Batch { passes, .. } | Self::Interactive { passes, .. } => *passes,
@@ -146,6 +146,8 @@ pub(crate) struct CheckerProgram {
     pub scores: Scores,
     /// A test with a part of its points is AC, and not WA.
     pub accepts_partial: bool,
+    /// The judge whose way of reading and rounding its scores applies.
+    pub as_in: Option<HomeJudge>,
     /// The CPU time that it needs, where the judge's own limit may be too low.
     pub time: Option<Duration>,
     /// The bytes of memory that it needs, likewise.
@@ -169,6 +171,23 @@ pub(crate) enum Scores {
     Points,
 }
 
+/// A judge that rounds a checker's score down to whole points.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum HomeJudge {
+    Hydro,
+    Lemon,
+}
+
+impl HomeJudge {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Hydro => "hydro",
+            Self::Lemon => "lemon",
+        }
+    }
+}
+
 impl CheckerProgram {
     pub fn new(program: PathBuf, protocol: Protocol) -> Self {
         Self {
@@ -177,6 +196,7 @@ impl CheckerProgram {
             args: Vec::new(),
             scores: Scores::Unstated,
             accepts_partial: false,
+            as_in: None,
             time: None,
             memory: None,
         }

@@ -46,6 +46,11 @@ impl Program {
         self.0.language.time_factor
     }
 
+    /// The memory that the program declares, whether or not it uses it.
+    pub fn static_memory(&self) -> u64 {
+        executable::static_memory(Path::new(&self.0.executable_path()))
+    }
+
     /// The key changes with the source, the toolchain and the flags.
     pub fn key(&self) -> &str {
         &self.0.key

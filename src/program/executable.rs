@@ -113,14 +113,29 @@ fn is_system_file(path: &Path) -> bool {
 
 /// The kernel refuses to load an executable that declares more memory than the machine has.
 pub(super) fn exceeds_machine_memory(path: &Path) -> bool {
-    let mut head = Vec::new();
-    if let Ok(file) = File::open(path) {
-        let _ = file.take(4096).read_to_end(&mut head);
-    }
+    let head = head_of(path);
     let machine = rustix::system::sysinfo();
     let memory = (machine.totalram + machine.totalswap) * u64::from(machine.mem_unit);
     is_elf(&head)
         && segments(&head).any(|segment| segment.kind == PT_LOAD && segment.memory_size > memory)
+}
+
+/// The bytes of code and global variables that loading the executable maps. Any other file has 0.
+pub(super) fn static_memory(path: &Path) -> u64 {
+    let head = head_of(path);
+    if !is_elf(&head) {
+        return 0;
+    }
+    let loaded = segments(&head).filter(|segment| segment.kind == PT_LOAD);
+    loaded.fold(0, |sum, segment| sum.saturating_add(segment.memory_size))
+}
+
+fn head_of(path: &Path) -> Vec<u8> {
+    let mut head = Vec::new();
+    if let Ok(file) = File::open(path) {
+        let _ = file.take(4096).read_to_end(&mut head);
+    }
+    head
 }
 
 struct Segment {

@@ -12,6 +12,7 @@ mod crash;
 mod detection;
 mod executable;
 mod file_name;
+mod flags;
 mod includes;
 mod java;
 mod keys;

@@ -142,7 +142,8 @@ impl Runner {
 
     pub fn build(&self, source: &Source) -> Result<Build, Failure> {
         source.check()?;
-        let language = self.language_of(source)?;
+        let configured = self.language_of(source)?;
+        let language = &*configured.with_exam_flags(source.exam_flags.as_deref());
         let compiler = match self.compiler(language) {
             Ok(compiler) => compiler,
             Err(advice) => return Ok(Build::NoToolchain(advice)),

@@ -25,6 +25,8 @@ pub(crate) struct Source {
     pub language: Option<String>,
     /// The names of the files that the setter added with [`Source::add_extra`].
     pub extras: BTreeSet<String>,
+    /// These replace the language's standard, its optimisation and `ONLINE_JUDGE`.
+    pub exam_flags: Option<Vec<String>>,
 }
 
 impl Source {
@@ -43,6 +45,7 @@ impl Source {
             files,
             language: None,
             extras: BTreeSet::new(),
+            exam_flags: None,
         }
     }
 
@@ -115,6 +118,7 @@ impl Source {
             files,
             language,
             extras,
+            exam_flags,
         } = self;
         let mut hasher = blake3::Hasher::new();
         hash_with_length(&mut hasher, main.as_bytes());
@@ -124,10 +128,13 @@ impl Source {
             hash_with_length(&mut hasher, &[u8::from(extras.contains(name))]);
             hash_with_length(&mut hasher, bytes);
         }
+        if let Some(flags) = exam_flags {
+            hash_with_length(&mut hasher, flags.join(" ").as_bytes());
+        }
         hasher.finalize()
     }
 
-    pub(super) fn total_size(&self) -> u64 {
+    pub fn total_size(&self) -> u64 {
         self.files.values().map(|bytes| bytes.len() as u64).sum()
     }
 

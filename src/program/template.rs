@@ -28,7 +28,7 @@ const IN_RUN: &[&str] = &[
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "WrittenCommand")]
-pub(super) struct Words(Vec<String>);
+pub(super) struct Words(pub Vec<String>);
 
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "a command must be text, or a list of its words")]

@@ -1,6 +1,7 @@
 //! Results and statements as files: pages, spreadsheets, JSON and JUnit.
 
 mod csv;
+mod flags;
 mod folder;
 mod html;
 mod json;
@@ -11,6 +12,7 @@ pub(crate) mod statement;
 mod table;
 mod xlsx;
 
+pub(crate) use flags::compiler_flags;
 pub(crate) use folder::write_folder;
 pub(crate) use html::render_reviews as html;
 pub(crate) use json::ContestDocument;

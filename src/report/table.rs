@@ -5,7 +5,7 @@ use crate::base::score::Score;
 use crate::contest::{ProblemEntry, Row, Standings};
 use crate::grader::SubmissionResult;
 
-const SUBMISSION_COLUMNS: [&str; 10] = [
+const SUBMISSION_COLUMNS: [&str; 11] = [
     "Contestant",
     "Problem",
     "File",
@@ -16,6 +16,7 @@ const SUBMISSION_COLUMNS: [&str; 10] = [
     "CPU ms",
     "Memory KiB",
     "First failure",
+    "Compiler flags",
 ];
 
 pub(super) enum Cell {
@@ -118,5 +119,6 @@ fn submission_cells(
         Cell::Number(result.slowest_ms()),
         Cell::Number(peak_memory_kib.unwrap_or(0) as f64),
         Cell::text(first_failure),
+        Cell::text(&result.flags),
     ]
 }

@@ -12,6 +12,7 @@ use std::str::FromStr;
 
 pub(crate) use kattis::NEXT_PASS_FILE;
 pub(crate) use result::{CheckerOutput, CheckerResult, CheckerVerdict};
+pub(crate) use testlib::STATE_FILE;
 
 const INPUT: &str = "input";
 const ANSWER: &str = "answer";
@@ -67,6 +68,14 @@ impl Protocol {
                 Call::new(&args, None, &[], &[testlib::INTERACTOR_OUTPUT])
             }
         }
+    }
+
+    /// Lets a testlib program ask for another pass, as it may in Hydro. A Kattis one always may.
+    pub fn in_passes(self, mut call: Call, most_passes: u32) -> Call {
+        if self == Self::Testlib && most_passes > 1 {
+            call.collect = &testlib::FILES_IN_PASSES;
+        }
+        call
     }
 
     /// An error means that the program is faulty, so the verdict is JE. The text completes

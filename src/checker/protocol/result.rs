@@ -24,7 +24,7 @@ pub(crate) struct CheckerOutput<'a> {
 pub(crate) struct CheckerResult {
     pub verdict: CheckerVerdict,
     pub message: String,
-    /// The input of a Kattis multi-pass task's next pass.
+    /// The input of a multi-pass task's next pass.
     pub next_pass: Option<Vec<u8>>,
     /// What a testlib interactor wrote for the checker.
     pub interactor_output: Option<Vec<u8>>,

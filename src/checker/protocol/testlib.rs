@@ -15,6 +15,10 @@ use super::result::{
 /// The file in which an interactor writes for the checker.
 pub(super) const INTERACTOR_OUTPUT: &str = "tout";
 
+/// The only file that is kept for the next pass.
+pub(crate) const STATE_FILE: &str = "state.txt";
+pub(super) const FILES_IN_PASSES: [&str; 3] = [INTERACTOR_OUTPUT, "nextpass.in", STATE_FILE];
+
 const OK_CODE: i32 = 0;
 const WRONG_CODES: [i32; 4] = [1, 2, 4, 8];
 const FAIL_CODE: i32 = 3;
@@ -61,7 +65,11 @@ pub(super) fn interpret(output: &CheckerOutput<'_>) -> Result<CheckerResult, Str
     let (verdict, comment) = decide(output.code, output.stderr, output.raw_points);
     let message = first_message(&[Some(comment), Some(output.stdout)]);
     let mut result = CheckerResult::new(verdict, message)?;
-    let [for_checker] = output.files();
+    let [for_checker, next_pass] = output.files();
+    let full_share = CheckerVerdict::Fraction(BigRational::one());
+    if result.verdict == CheckerVerdict::Accepted || result.verdict == full_share {
+        result.next_pass = next_pass.map(<[u8]>::to_vec);
+    }
     result.interactor_output = for_checker.map(<[u8]>::to_vec);
     Ok(result)
 }

@@ -24,6 +24,40 @@ fn tokens(text: &str) -> Vec<&str> {
         .collect()
 }
 
+fn words(text: &str) -> Vec<Vec<&str>> {
+    let lines = text.trim_end_matches(SPACES).split('\n');
+    lines.map(tokens).collect()
+}
+
+fn strict_lines(text: &str) -> Vec<Vec<&str>> {
+    let mut lines = Vec::new();
+    for line in text.split_terminator('\n') {
+        // A run of CRs inside a line counts as one.
+        let pieces = line.trim_end_matches('\r').split('\r').enumerate();
+        let kept = pieces.filter(|(index, piece)| *index == 0 || !piece.is_empty());
+        lines.push(kept.map(|(_, piece)| piece).collect());
+    }
+    lines
+}
+
+/// Each run of white space becomes `gap`, except at the end of a line.
+fn diff_lines(text: &str, gap: &str) -> Vec<String> {
+    let mut lines = Vec::new();
+    for line in text.split_terminator('\n') {
+        let mut words = tokens(line);
+        if !words.is_empty() && line.starts_with(SPACES) {
+            words.insert(0, "");
+        }
+        lines.push(words.join(gap));
+    }
+    lines
+}
+
+fn not_blank(mut lines: Vec<String>) -> Vec<String> {
+    lines.retain(|line| !line.is_empty());
+    lines
+}
+
 fn tokens_agree(answer: &str, output: &str, agree: impl Fn(&str, &str) -> bool) -> bool {
     let answer = tokens(answer);
     let output = tokens(output);
@@ -62,8 +96,19 @@ fn spacing_agrees(answer: &str, output: &str) -> bool {
 }
 
 /// The generated numbers never differ by almost exactly 0.137, so rounding cannot change a verdict.
-fn verdicts(answer: &str, output: &str) -> [(&'static str, bool); 7] {
+fn verdicts(answer: &str, output: &str) -> [(&'static str, bool); 12] {
     [
+        ("words", words(answer) == words(output)),
+        ("strict", strict_lines(answer) == strict_lines(output)),
+        (
+            "diff:-b",
+            diff_lines(answer, " ") == diff_lines(output, " "),
+        ),
+        ("diff:-w", diff_lines(answer, "") == diff_lines(output, "")),
+        (
+            "diff:-bB",
+            not_blank(diff_lines(answer, " ")) == not_blank(diff_lines(output, " ")),
+        ),
         ("exact", answer == output),
         ("lines", lines(answer) == lines(output)),
         ("tokens", tokens_agree(answer, output, |a, o| a == o)),

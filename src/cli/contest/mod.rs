@@ -79,6 +79,7 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
 
     shell.say(table(&standings));
     print_notes(shell, &standings);
+    print_exam_flags(shell, &standings);
     shell.say(format_args!("\n{}", summary(&standings)));
     let index = args.out.join("index.html");
     shell.say(format_args!("open {}", paint(style::BOLD, index.display())));
@@ -116,6 +117,18 @@ fn print_notes(shell: &Shell, standings: &Standings<'_>) {
         shell
             .terminal
             .warn(&format!("the reports list {more} more"));
+    }
+}
+
+/// Without exam rules the flags are the configured ones, which only the reports list.
+fn print_exam_flags(shell: &Shell, standings: &Standings<'_>) {
+    let mut problems = standings.problems.iter();
+    if !problems.any(|problem| problem.rules.languages.is_some()) {
+        return;
+    }
+    shell.say("");
+    for line in report::compiler_flags(standings) {
+        shell.say(paint(style::DIM, format_args!("compiler flags for {line}")));
     }
 }
 

@@ -30,7 +30,9 @@ pub(super) fn read(
         let wanted = [argument.to_owned()];
         let class = Class::open(context, path, &wanted, &TaskOverrides::default())?;
         let mut notes = Vec::new();
-        submissions = class.roster.submissions(problem, &mut notes);
+        submissions = class
+            .roster
+            .submissions(problem, &context.languages, &mut notes);
         for note in notes {
             shell.terminal.warn(&note);
         }

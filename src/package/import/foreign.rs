@@ -86,6 +86,9 @@ impl SettingsWriter<'_> {
             root["input"] = json!({"validator": self.validators(&problem.validators)?});
         }
         self.add_task(&mut root)?;
+        if !problem.rules.is_none() {
+            root["rules"] = problem.rules.to_yaml();
+        }
         self.add_groups(&mut root)?;
         if let Some(total) = &problem.total {
             root["total"] = self.total(total);
@@ -230,6 +233,7 @@ impl SettingsWriter<'_> {
             args,
             scores,
             accepts_partial,
+            as_in,
             time,
             memory,
         } = checker;
@@ -242,6 +246,9 @@ impl SettingsWriter<'_> {
         }
         if *accepts_partial {
             settings["partial"] = "accepted".into();
+        }
+        if let Some(judge) = as_in {
+            settings["as_in"] = judge.name().into();
         }
         if let Some(time) = time {
             settings["time"] = units::show_time(*time).into();

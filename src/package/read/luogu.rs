@@ -200,10 +200,10 @@ fn subtasks(by_subtask: TestsBySubtask, problem: &mut Problem) -> Result<Vec<Sub
             Some(comment) => (comment.name, comment.scoring),
             None => (default_name.clone(), assumed),
         };
-        if scoring != Scoring::Sum
-            && !have_equal_points(&tests)
-            && (scoring == Scoring::Max || checkers::may_give_partial_scores(problem))
-        {
+        if scoring == Scoring::Min && !have_equal_points(&tests) {
+            checkers::forbid_partial_scores(problem);
+        }
+        if scoring == Scoring::Max && !have_equal_points(&tests) {
             let message =
                 format!("the tests of subtask {id} are scored together but have different scores");
             return Err(Diagnostic::new(message)

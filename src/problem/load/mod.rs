@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 pub(crate) use values::check_name;
 
-use super::{Compare, MOST_TESTS, Origin, Problem};
+use super::{Compare, ExamRules, MOST_TESTS, Origin, Problem};
 use crate::base::diagnostic::Diagnostic;
 use crate::config::DefaultLimits;
 use crate::input::Format;
@@ -24,7 +24,7 @@ use crate::yaml::{Node, Shape};
 
 pub(crate) const FILE_NAME: &str = "problem.yaml";
 const FORMAT: u32 = 1;
-pub(super) const KEYS: [&str; 19] = [
+pub(super) const KEYS: [&str; 20] = [
     "format",
     "title",
     "seed",
@@ -38,6 +38,7 @@ pub(super) const KEYS: [&str; 19] = [
     "extra",
     "include",
     "output_only",
+    "rules",
     "samples",
     "groups",
     "tests",
@@ -91,6 +92,9 @@ pub(crate) fn load_node(
         problem.answer = Some(programs::answer(answer, dir, problem.format.as_ref())?);
     }
     task::read(fields, &mut problem)?;
+    if let Some(rules) = fields.get("rules") {
+        problem.rules = ExamRules::read(rules)?;
+    }
     groups::read(root, fields, &mut problem)?;
     other_answers::add(&mut problem);
     check_recipes(&problem)?;

@@ -7,7 +7,9 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::units;
 use crate::checker::Protocol;
 use crate::input::Format;
-use crate::problem::{Answer, CheckerProgram, Compare, Problem, Question, Scores, Validator};
+use crate::problem::{
+    Answer, CheckerProgram, Compare, HomeJudge, Problem, Question, Scores, Validator,
+};
 use crate::yaml::{Node, Shape};
 
 pub(super) fn answer(
@@ -67,7 +69,7 @@ fn checker(node: &Node, dir: &Path) -> Result<CheckerProgram, Diagnostic> {
         return Err(missing_protocol(node));
     }
     let keys = [
-        "program", "protocol", "args", "scores", "partial", "time", "memory",
+        "program", "protocol", "args", "scores", "partial", "as_in", "time", "memory",
     ];
     let fields = node.fields(&keys)?;
     let program = values::path(fields.require("program")?, dir)?;
@@ -79,12 +81,28 @@ fn checker(node: &Node, dir: &Path) -> Result<CheckerProgram, Diagnostic> {
     let partial = fields.optional("partial", |node| {
         values::choice(node, "value", &["accepted", "rejected"], |name| name)
     })?;
+    let as_in = fields.optional("as_in", |node| {
+        values::choice(
+            node,
+            "judge",
+            &[HomeJudge::Hydro, HomeJudge::Lemon],
+            HomeJudge::name,
+        )
+    })?;
+    if let Some(node) = fields.get("as_in")
+        && matches!(scores, Some(Scores::Percent | Scores::Points))
+    {
+        return Err(node
+            .error("that judge has its own meaning for a `quitp` value")
+            .help("remove `as_in`, or write `scores: true`"));
+    }
     Ok(CheckerProgram {
         program,
         protocol,
         args: values::args(fields)?,
         scores: scores.unwrap_or_default(),
         accepts_partial: partial == Some("accepted"),
+        as_in,
         time: fields.optional("time", |node| node.parsed(units::parse_time))?,
         memory: fields.optional("memory", |node| node.parsed(units::parse_size))?,
     })

@@ -73,14 +73,12 @@ fn passes(
             .error("the number of passes is out of range")
             .help(format!("use 1 to {MOST_PASSES}")));
     }
-    let has_kattis_interactor =
-        interactor.is_some_and(|interactor| interactor.protocol == Protocol::Kattis);
-    let has_kattis_checker =
-        matches!(compare, Compare::Program(checker) if checker.protocol == Protocol::Kattis);
-    if count > 1 && !has_kattis_interactor && !has_kattis_checker {
+    let has_checker =
+        matches!(compare, Compare::Program(checker) if checker.protocol != Protocol::Lemon);
+    if count > 1 && interactor.is_none() && !has_checker {
         return Err(node
             .error("nothing can ask for another pass")
-            .help("add a `kattis` checker or interactor"));
+            .help("add a `kattis` or `testlib` checker or interactor"));
     }
     Ok(count)
 }

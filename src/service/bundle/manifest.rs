@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::problem::{ScoreRules, Scores, Scoring, Total};
+use crate::problem::{ExamRules, HomeJudge, ScoreRules, Scores, Scoring, Total};
 
 pub(super) const FORMAT: u32 = 2;
 /// A manifest that leaves out every optional field has this format, so that older workers take it.
@@ -25,6 +25,8 @@ pub(super) struct Manifest {
     /// These files must keep their own names, so each is stored as `extra/HASH/NAME`.
     pub extra: Vec<String>,
     pub output_only: bool,
+    #[serde(default, skip_serializing_if = "ExamRules::is_none")]
+    pub rules: ExamRules,
     pub groups: Vec<PackedGroup>,
     pub tests: Vec<PackedTest>,
     pub programs: BTreeMap<String, PackedProgram>,
@@ -81,6 +83,7 @@ pub(super) struct PackedChecker {
 pub(super) struct PackedCheckerOptions {
     pub scores: Scores,
     pub accepts_partial: bool,
+    pub as_in: Option<HomeJudge>,
     pub time: Option<Duration>,
     pub memory: Option<u64>,
 }

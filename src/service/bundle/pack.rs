@@ -13,7 +13,7 @@ use super::manifest::{
 };
 use crate::base::error::{Doing, Error};
 use crate::fs::tree::{Compression, FileTree};
-use crate::problem::{CheckerProgram, Compare, Files, Group, Limits, Problem, Task};
+use crate::problem::{CheckerProgram, Compare, ExamRules, Files, Group, Limits, Problem, Task};
 use crate::program::Source;
 use crate::service::version::ProblemVersion;
 use crate::testdata::{self, Test};
@@ -61,6 +61,7 @@ impl Packer {
         let Problem {
             name,
             task,
+            rules,
             extra,
             included,
             groups,
@@ -83,6 +84,7 @@ impl Packer {
             unpacked: _,
         } = problem;
         let mut manifest = manifest_for_task(name, task, problem);
+        manifest.rules = rules.clone();
         for index in 0..groups.len() {
             manifest.groups.push(pack_group(problem, index));
         }
@@ -154,8 +156,9 @@ impl Packer {
             main,
             files,
             language,
-            // Only submissions get extra files.
+            // Only submissions get extra files and an exam's flags.
             extras: _,
+            exam_flags: _,
         } = source;
         let mut packed_files = BTreeMap::new();
         for (name, bytes) in files {
@@ -196,6 +199,7 @@ fn manifest_for_task(name: &str, task: &Task, problem: &Problem) -> Manifest {
         stdio: *stdio,
         extra: Vec::new(),
         output_only: task.is_output_only(),
+        rules: ExamRules::default(),
         groups: Vec::new(),
         tests: Vec::new(),
         programs: BTreeMap::new(),
@@ -252,6 +256,7 @@ fn pack_checker(problem: &Problem, checker: &CheckerProgram) -> PackedChecker {
         args,
         scores,
         accepts_partial,
+        as_in,
         time,
         memory,
     } = checker;
@@ -262,6 +267,7 @@ fn pack_checker(problem: &Problem, checker: &CheckerProgram) -> PackedChecker {
         options: PackedCheckerOptions {
             scores: *scores,
             accepts_partial: *accepts_partial,
+            as_in: *as_in,
             time: *time,
             memory: *memory,
         },

@@ -72,6 +72,7 @@ fn unpack_version(manifest: Manifest, folder: &Path) -> Result<ProblemVersion, S
         stdio,
         extra,
         output_only,
+        rules,
         groups,
         tests,
         programs,
@@ -110,6 +111,7 @@ fn unpack_version(manifest: Manifest, folder: &Path) -> Result<ProblemVersion, S
     }
     let problem = Problem {
         task,
+        rules,
         total,
         included: included_files,
         extra: extra.collect::<Result<_, _>>()?,
@@ -153,6 +155,7 @@ impl VerifiedFiles<'_> {
             files,
             language,
             extras: BTreeSet::new(),
+            exam_flags: None,
         })
     }
 
@@ -217,6 +220,7 @@ fn unpack_checker(checker: PackedChecker) -> Result<CheckerProgram, String> {
         args,
         scores: options.scores,
         accepts_partial: options.accepts_partial,
+        as_in: options.as_in,
         time: options.time,
         memory: options.memory,
     })

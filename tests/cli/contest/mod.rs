@@ -1,6 +1,7 @@
 //! Grading a class, and the reports.
 
 mod browser;
+mod exam;
 mod files;
 mod pages;
 mod resuming;

@@ -6,6 +6,7 @@ mod export_formats;
 mod exporting;
 mod kattis;
 mod layouts;
+mod models;
 mod other_judges;
 mod polygon_scores;
 mod real_tools;

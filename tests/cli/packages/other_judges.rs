@@ -155,7 +155,7 @@ subtasks:
         "AC 100, WA 90, WA 100, WA 65, WA 85, WA 84",
     );
     for (old, new) in [
-        ("if: [3]", "if: [1]"),
+        ("if: [3]", "if: [9]"),
         ("input: 1.in", "input: ../right.c"),
         ("testlib", "syzoj"),
     ] {

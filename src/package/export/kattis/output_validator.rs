@@ -125,7 +125,7 @@ fn default_validator_args(compare: &Compare) -> Option<Vec<String>> {
     };
     let mut flags = standalone::token_flags(comparison);
     match comparison {
-        Comparison::Lines => return None,
+        Comparison::Lines | Comparison::Spacing(_) => return None,
         Comparison::Exact => flags.space_change_sensitive = true,
         Comparison::Tokens | Comparison::Float(_) | Comparison::Kattis(_) => {}
     }

@@ -10,9 +10,9 @@ use super::subtask::{self, Subtask};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::text;
 use crate::base::units::MIB;
-use crate::checker::{Comparison, KattisFlags, Protocol};
+use crate::checker::{Comparison, KattisFlags, Protocol, Spacing};
 use crate::package::{checkers, folder, names, standalone};
-use crate::problem::{Compare, Files, Limits, Problem, Task, Validator};
+use crate::problem::{Compare, Files, HomeJudge, Limits, Problem, Task, Validator};
 use crate::yaml::Node;
 use settings::{Settings, find_file};
 
@@ -114,7 +114,8 @@ fn task(config: Settings<'_>, dir: &Path) -> Result<Task, Diagnostic> {
                 let Some(name) = config.get("interactor") else {
                     return Err(kind.error("`interactor` is missing"));
                 };
-                let interactor = checkers::without_args(find_file(name, dir)?, Protocol::Testlib);
+                let interactor =
+                    checkers::of_judge(HomeJudge::Hydro, find_file(name, dir)?, Protocol::Testlib);
                 return Ok(Task::interactive(interactor));
             }
             other => {
@@ -139,12 +140,14 @@ fn read_passes(node: &Node, problem: &mut Problem) -> Result<(), Diagnostic> {
         .task
         .set_passes(count)
         .map_err(|reason| node.error(reason))?;
-    let has_kattis_checker = match &problem.compare {
-        Compare::Program(checker) => checker.protocol == Protocol::Kattis,
-        Compare::Builtin(_) => false,
+    let can_ask = match &problem.compare {
+        Compare::Program(checker) => checker.protocol != Protocol::Lemon,
+        Compare::Builtin(_) => problem.task.is_interactive(),
     };
-    if count > 1 && !has_kattis_checker {
-        return Err(node.error("only a `kattis` checker can ask for another pass"));
+    if count > 1 && !can_ask {
+        return Err(node.error(
+            "only an interactor, or a `testlib` or `kattis` checker, can ask for another pass",
+        ));
     }
     Ok(())
 }
@@ -185,13 +188,7 @@ fn compare(config: Settings<'_>, dir: &Path) -> Result<Compare, Diagnostic> {
     };
     let protocol = match kind.text()?.to_lowercase().as_str() {
         "default" => return Ok(Compare::Builtin(Comparison::Lines)),
-        // Hydro's `strict` counts blanks at line ends. It ignores CR and the last line feed, so
-        // `exact` would be too strict.
-        "strict" => {
-            return Err(kind
-                .error("no comparison here gives the verdicts of Hydro's `strict`")
-                .help("use `default`, and --compare exact if every byte must count"));
-        }
+        "strict" => return Ok(Compare::Builtin(Comparison::Spacing(Spacing::Strict))),
         other => other.parse().map_err(|_| {
             kind.error(format!("checkers of the type `{other}` cannot be run"))
                 .help("use testlib, kattis or lemon")
@@ -202,7 +199,7 @@ fn compare(config: Settings<'_>, dir: &Path) -> Result<Compare, Diagnostic> {
     };
     let name = checker.get("file").unwrap_or(checker).text()?;
     if name.contains('.') || dir.join(name).exists() {
-        let program = checkers::without_args(find_file(checker, dir)?, protocol);
+        let program = checkers::of_judge(HomeJudge::Hydro, find_file(checker, dir)?, protocol);
         return Ok(standalone::recognise(program));
     }
     let Some(comparison) = stock_checker(name) else {

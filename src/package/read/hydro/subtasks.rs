@@ -60,10 +60,70 @@ pub(super) fn read(
         } else {
             subtask.points = joint_points(&subtask, points, problem)?;
         }
+        if subtask.scoring != Scoring::Max && subtask.needs.contains(&subtask.name) {
+            make_all_or_nothing(&mut subtask);
+        }
         subtasks.push(subtask);
     }
+    bypass_cancelled(&mut subtasks, &mut problem.warnings);
+    warn_about_needed_max(&subtasks, &mut problem.warnings);
     rename_samples(&mut subtasks);
     Ok(subtasks)
+}
+
+/// A subtask that depends on itself earns nothing if any of its cases fails.
+fn make_all_or_nothing(subtask: &mut Subtask) {
+    subtask.needs.retain(|needed| *needed != subtask.name);
+    // Hydro never runs a `min` subtask that is worth nothing, which the next step must still see.
+    if subtask.scoring == Scoring::Sum || !subtask.points.is_zero() {
+        subtask.points = subtask.worth();
+        subtask.scoring = Scoring::All;
+    }
+}
+
+/// Hydro cancels every case of a `min` or `max` subtask that is worth nothing, so it fails only if
+/// one that it needs does.
+fn bypass_cancelled(subtasks: &mut [Subtask], warnings: &mut Vec<String>) {
+    for index in 0..subtasks.len() {
+        let Subtask {
+            name,
+            scoring,
+            points,
+            needs,
+            ..
+        } = &subtasks[index];
+        if !matches!(scoring, Scoring::Min | Scoring::Max) || !points.is_zero() {
+            continue;
+        }
+        let name = name.clone();
+        let inherited = needs.clone();
+        for subtask in subtasks.iter_mut() {
+            if !subtask.needs.contains(&name) {
+                continue;
+            }
+            subtask
+                .needs
+                .retain(|needed| *needed != name && !inherited.contains(needed));
+            subtask.needs.extend_from_slice(&inherited);
+            warnings.push(format!(
+                "{} does not need {name}, because Hydro never runs a `min` or `max` subtask that \
+                 is worth 0; give {name} the type `sum` if it must pass",
+                subtask.name
+            ));
+        }
+    }
+}
+
+fn warn_about_needed_max(subtasks: &[Subtask], warnings: &mut Vec<String>) {
+    for Subtask { name, scoring, .. } in subtasks {
+        let is_needed = subtasks.iter().any(|other| other.needs.contains(name));
+        if is_needed && *scoring == Scoring::Max {
+            warnings.push(format!(
+                "{name} passes only if all its cases do; \
+                 Hydro may skip those that follow a case with the full score"
+            ));
+        }
+    }
 }
 
 fn stated_score(test: &SubtaskTest) -> Option<Score> {
@@ -82,14 +142,18 @@ fn share_among_tests(subtask: &mut Subtask, points: &Score) {
 }
 
 /// The worth of a `min` or `max` subtask, in which a case's own score replaces the subtask's.
-fn joint_points(subtask: &Subtask, points: Score, problem: &Problem) -> Result<Score, Diagnostic> {
+fn joint_points(
+    subtask: &Subtask,
+    points: Score,
+    problem: &mut Problem,
+) -> Result<Score, Diagnostic> {
     let mut worths = Vec::new();
     for test in &subtask.tests {
         worths.push(stated_score(test).unwrap_or_else(|| points.clone()));
     }
     let lowest = worths.iter().min();
-    if lowest != worths.iter().max()
-        && (subtask.scoring == Scoring::Max || checkers::may_give_partial_scores(problem))
+    let are_equal = lowest == worths.iter().max();
+    if !are_equal && (subtask.scoring == Scoring::Max || checkers::declares_partial_scores(problem))
     {
         let name = &subtask.name;
         let message = format!("the cases of {name} are scored together but have different scores");
@@ -98,6 +162,9 @@ fn joint_points(subtask: &Subtask, points: Score, problem: &Problem) -> Result<S
             .help("give only the subtask a score"));
     }
     let lowest = lowest.cloned().unwrap_or_default();
+    if !are_equal || (subtask.scoring == Scoring::Min && lowest > points) {
+        checkers::forbid_partial_scores(problem);
+    }
     Ok(if subtask.scoring == Scoring::Min {
         lowest.min(points)
     } else {

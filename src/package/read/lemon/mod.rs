@@ -1,5 +1,6 @@
 //! A Lemon or LemonLime contest: `NAME.cdf`, with `data/` and `source/` beside it.
 
+mod compilers;
 mod tasks;
 
 use std::path::{Path, PathBuf};
@@ -123,7 +124,7 @@ fn read(file: &Path) -> Result<ContestDocument, Diagnostic> {
 fn load(context: &Context, file: &Path, task: &LemonTask) -> Result<Problem, Diagnostic> {
     let data = folder::find(contest_dir(file), "data").map_err(Diagnostic::new)?;
     let mut problem = Problem::new(task.name(), &data, &context.config.limits);
-    task.fill(&mut problem)
+    task.fill(&mut problem, &context.languages)
         .map_err(|mistake| mistake.within(format!("{}: task {}", file.display(), task.name())))?;
     Ok(problem)
 }

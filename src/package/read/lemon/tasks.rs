@@ -1,23 +1,28 @@
 //! One task of a Lemon contest, as the contest's JSON describes it.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::Deserialize;
 
+use super::compilers;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::score::Score;
 use crate::base::text;
-use crate::base::units::MIB;
-use crate::checker::{Comparison, Protocol};
+use crate::base::units::{KIB, MIB};
+use crate::checker::{Comparison, Protocol, Spacing};
 use crate::package::read::subtask::{self, Subtask, SubtaskTest};
 use crate::package::{checkers, folder, names};
-use crate::problem::{Compare, Files, Problem, Scoring, Task};
+use crate::problem::{Compare, Dependency, ExamRules, Files, HomeJudge, Problem, Scoring, Task};
+use crate::program::Languages;
 
 /// Lemon lists a test case's dependencies among its input files, as numbers with this suffix.
 const DEPENDENCY_SUFFIX: &str = "_lemon_SUbtaskDEPENDENCE_fLAg";
+
+/// This is a setting of the teacher's machine, so a contest does not hold it.
+const DEFAULT_SOURCE_SIZE: u64 = 50 * KIB;
 
 /// The values of `taskType` that can be judged.
 const TRADITIONAL: u8 = 0;
@@ -43,6 +48,9 @@ pub(super) struct LemonTask {
     standard_input_check: bool,
     standard_output_check: bool,
     task_type: u8,
+    /// A contest that was not saved by LemonLime may not say where the files are.
+    sub_folder_check: Option<bool>,
+    compiler_configuration: BTreeMap<String, String>,
     comparison_mode: u8,
     diff_arguments: String,
     real_precision: u8,
@@ -78,13 +86,28 @@ impl LemonTask {
     }
 
     /// `problem` is blank, and its folder is the contest's `data/`.
-    pub fn fill(&self, problem: &mut Problem) -> Result<(), Diagnostic> {
+    pub fn fill(&self, problem: &mut Problem, languages: &Languages) -> Result<(), Diagnostic> {
         problem.title.clone_from(&self.problem_title);
         self.read_task_type(problem).map_err(Diagnostic::new)?;
+        self.read_rules(problem, languages);
         problem.compare = self.compare(problem).map_err(Diagnostic::new)?;
         let subtasks = self.subtasks(problem).map_err(Diagnostic::new)?;
         self.warn_about_test_cases(problem);
         subtask::install(problem, subtasks)
+    }
+
+    fn read_rules(&self, problem: &mut Problem, known: &Languages) {
+        let mut warnings = Vec::new();
+        let languages = compilers::languages(known, &self.compiler_configuration, &mut warnings);
+        for warning in warnings {
+            self.warn(problem, &warning);
+        }
+        problem.rules = ExamRules {
+            languages: Some(languages),
+            source_size: Some(DEFAULT_SOURCE_SIZE),
+            static_memory: true,
+            subfolder: self.sub_folder_check,
+        };
     }
 
     fn read_task_type(&self, problem: &mut Problem) -> Result<(), String> {
@@ -125,30 +148,35 @@ impl LemonTask {
     }
 
     fn compare(&self, problem: &mut Problem) -> Result<Compare, String> {
-        let how = match self.comparison_mode {
-            LINE_BY_LINE => {
-                "line by line, ignoring spaces at line ends, which Lemon counts in this mode"
-            }
-            IGNORE_SPACES => {
-                "line by line; Lemon also ignores extra spaces inside a line, \
-                 as --compare tokens does"
-            }
-            EXTERNAL_DIFF => &format!("line by line, instead of `diff {}`", self.diff_arguments),
-            REAL_NUMBERS => {
-                let comparison = format!("float:1e-{}", self.real_precision).parse()?;
-                return Ok(Compare::Builtin(comparison));
-            }
+        let comparison = match self.comparison_mode {
+            LINE_BY_LINE => Comparison::Spacing(Spacing::LemonLines),
+            IGNORE_SPACES => Comparison::Spacing(Spacing::Words),
+            EXTERNAL_DIFF => self.diff_comparison(problem),
+            REAL_NUMBERS => format!("float:1e-{}", self.real_precision).parse()?,
             LEMON_CHECKER => return self.checker(&problem.dir, Protocol::Lemon),
             TESTLIB_CHECKER => return self.checker(&problem.dir, Protocol::Testlib),
             other => return Err(format!("there is no comparison mode {other}")),
         };
-        self.warn(problem, &format!("output is compared {how}"));
-        Ok(Compare::Builtin(Comparison::Lines))
+        Ok(Compare::Builtin(comparison))
+    }
+
+    fn diff_comparison(&self, problem: &mut Problem) -> Comparison {
+        let flags = &self.diff_arguments;
+        if let Some(rule) = Spacing::of_diff(flags) {
+            return Comparison::Spacing(rule);
+        }
+        let warning = format!(
+            "output is compared as `lines`, instead of `diff {flags}`; \
+             only -b, -w and -B of its flags are supported"
+        );
+        self.warn(problem, &warning);
+        Comparison::Lines
     }
 
     fn checker(&self, data: &Path, protocol: Protocol) -> Result<Compare, String> {
         let program = find_checker(data, &self.special_judge)?;
-        Ok(Compare::Program(checkers::without_args(program, protocol)))
+        let checker = checkers::of_judge(HomeJudge::Lemon, program, protocol);
+        Ok(Compare::Program(checker))
     }
 
     /// A test case earns the score of its worst file. Consecutive test cases that have one file and
@@ -170,6 +198,9 @@ impl LemonTask {
             if !is_single {
                 let name = format!("subtask{number}");
                 let mut subtask = Subtask::new(&name, Scoring::Min, points, tests);
+                if !needs.is_empty() {
+                    subtask.rules.dependency = Dependency::Lemon;
+                }
                 subtask.needs = needs;
                 subtasks.push(subtask);
             } else if let Some(last) = subtasks.last_mut()
@@ -189,12 +220,6 @@ impl LemonTask {
         let any_unlimited = self.test_cases.iter().any(|case| case.memory_limit <= 0);
         if any_unlimited && !problem.task.is_output_only() {
             self.warn(problem, "tests with no memory limit get the default one");
-        }
-        let any_dependency = self.test_cases.iter().any(|case| case.needs().count() > 0);
-        if any_dependency && checkers::may_give_partial_scores(problem) {
-            let warning = "a subtask scores nothing unless all that it needs get full marks; \
-                Lemon scales its score by theirs";
-            self.warn(problem, warning);
         }
     }
 
