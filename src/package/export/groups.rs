@@ -5,11 +5,12 @@ use std::collections::HashSet;
 use super::exporter::Exporter;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::score::Score;
-use crate::package::{checkers, names};
+use crate::package::names;
 use crate::problem::{SAMPLES, Scoring};
 use crate::testdata::Test;
 
 /// A group as an export writes it.
+#[derive(Clone)]
 pub(super) struct ExportedGroup<'a> {
     /// In ASCII, fit for a file name.
     pub name: String,
@@ -128,18 +129,6 @@ pub(super) fn inline_needs(
         groups[index].tests = tests;
     }
     Ok(())
-}
-
-/// For formats that use [`ExportedGroup::scoring_without_all`].
-pub(super) fn warn_if_all_becomes_min(export: &mut Exporter<'_>, groups: &[ExportedGroup<'_>]) {
-    if checkers::may_give_partial_scores(export.problem)
-        && groups.iter().any(|group| group.scoring == Scoring::All)
-    {
-        export.warn(
-            "a group scored `all` becomes `min`, \
-             so partial scores from the checker will count in it",
-        );
-    }
 }
 
 /// `points` rounded to whole numbers that keep their rounded total.

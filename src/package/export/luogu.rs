@@ -2,24 +2,73 @@
 
 use serde_json::{Map, Value, json};
 
-use super::adapter::{self, Role};
+use super::adapter::{self, Convention, Role};
 use super::exporter::{Exporter, USE_KATTIS};
 use super::groups::{self, ExportedGroup};
-use super::programs;
+use super::programs::{self, Call};
+use super::{scores, standard};
 use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Doing, Failure};
 use crate::base::score::Score;
-use crate::base::units::{KIB, MIB};
+use crate::base::units::{self, KIB, MIB};
 use crate::checker::{Comparison, Protocol};
+use crate::fs::tree::Compression;
 use crate::package::read::luogu::{CHECKER, CONFIG, LIBRARY, scoring_comment};
 use crate::package::{folder, names, standalone};
-use crate::problem::{CheckerProgram, Compare, Limits, Scoring};
+use crate::problem::{CheckerProgram, Compare, Limits, Scores, Scoring};
+use crate::program::Source;
 use crate::testdata::Test;
 use crate::yaml;
 
 /// The most test data that Luogu takes, unpacked.
 const LARGEST_DATA: u64 = 100 * MIB;
+const LARGEST_ZIP: u64 = 50 * MIB;
 
-pub(super) fn write(export: &mut Exporter<'_>) -> Result<(), Diagnostic> {
+pub(super) fn write(export: &mut Exporter<'_>, is_zip: bool) -> Result<(), Failure> {
+    let data_size = add_files(export)?;
+    let Some(excess) = excess(export, data_size)? else {
+        return Ok(());
+    };
+    // Luogu's administrators can upload more, so a folder for them is still written.
+    if is_zip {
+        let help = "use fewer or smaller tests, or export to a folder and ask Luogu to upload it";
+        return Err(export.refusal(&excess, help).into());
+    }
+    export.warn(format!("only Luogu's administrators can upload {excess}"));
+    Ok(())
+}
+
+/// Says which of Luogu's limits on size the package exceeds.
+fn excess(export: &Exporter<'_>, data_size: u64) -> Result<Option<String>, Failure> {
+    let describe = |what: &str, size: u64, limit: u64| {
+        format!(
+            "{what} of {}; Luogu takes at most {}",
+            units::show_rounded_size(size),
+            units::show_size(limit)
+        )
+    };
+    if data_size > LARGEST_DATA {
+        return Ok(Some(describe("tests", data_size, LARGEST_DATA)));
+    }
+    // The programs and the zip's own records take far less than the other half.
+    if data_size < LARGEST_ZIP / 2 {
+        return Ok(None);
+    }
+    let zip_size = zip_size(export).doing(|| "measure the zip")?;
+    if zip_size > LARGEST_ZIP {
+        return Ok(Some(describe("a zip", zip_size, LARGEST_ZIP)));
+    }
+    Ok(None)
+}
+
+fn zip_size(export: &Exporter<'_>) -> std::io::Result<u64> {
+    let zip = tempfile::tempfile()?;
+    export.tree.write_zip_to(&zip, Compression::Usual)?;
+    Ok(zip.metadata()?.len())
+}
+
+/// Returns the size of the tests.
+fn add_files(export: &mut Exporter<'_>) -> Result<u64, Diagnostic> {
     let task = &export.problem.task;
     if task.is_output_only() || task.passes() > 1 {
         return Err(export.refusal("an output-only or multi-pass task", USE_KATTIS));
@@ -29,7 +78,7 @@ pub(super) fn write(export: &mut Exporter<'_>) -> Result<(), Diagnostic> {
     add_checker_or_interactor(export)?;
     let mut groups = groups::scored(export);
     groups::inline_needs(export, &mut groups)?;
-    groups::warn_if_all_becomes_min(export, &groups);
+
     let config = add_tests(export, &groups);
     let mut comments = String::new();
     let mut to_set_on_site = Vec::new();
@@ -47,11 +96,9 @@ pub(super) fn write(export: &mut Exporter<'_>) -> Result<(), Diagnostic> {
             to_set_on_site.join(", ")
         ));
     }
+    export.warn_about_left_out()?;
     let tests = groups.iter().flat_map(|group| &group.tests);
-    if tests.map(|test| size_of_test(test)).sum::<u64>() > LARGEST_DATA {
-        export.warn("the tests are larger than 100 MiB, which is Luogu's limit");
-    }
-    export.warn_about_left_out()
+    Ok(tests.map(|test| size_of_test(test)).sum())
 }
 
 /// Returns the settings of the tests.
@@ -105,7 +152,12 @@ fn add_library(export: &mut Exporter<'_>) -> Result<(), Diagnostic> {
         // Even an empty library makes Luogu run the checker as an interactor.
         [] if problem.task.is_interactive() => export.tree.add(LIBRARY, ""),
         [] => {}
-        [library] if adapter::is_cpp(&folder::name(library)) => export.tree.copy(LIBRARY, library),
+        [library] if adapter::is_cpp(&folder::name(library)) => {
+            let source = Source::submission(library)?;
+            // It cannot be linked without a submission.
+            standard::check(export, &problem.relative(library), &source, &["-c"])?;
+            export.tree.copy(LIBRARY, library);
+        }
         _ => return Err(export.refusal("these compiled-in files", "merge them into one C++ file")),
     }
     Ok(())
@@ -146,19 +198,48 @@ fn add_program(
     checker: &CheckerProgram,
     role: Role,
 ) -> Result<(), Diagnostic> {
-    let mut source = programs::for_testlib(export, checker, role, false)?;
-    // Luogu has its own.
-    source.files.remove("testlib.h");
-    if source.files.len() != 1 || !adapter::is_cpp(&source.main) || !checker.args.is_empty() {
+    let name = export.problem.relative(&checker.program);
+    let own = export.context.setter_source(&checker.program)?;
+    // Luogu has its own testlib.h.
+    let mut own_files = own.files.keys().filter(|file| *file != "testlib.h");
+    if own_files.nth(1).is_some() || !adapter::is_cpp(&own.main) {
         return Err(export.refusal(
-            &export.problem.relative(&checker.program),
-            "make it one C++ file that takes no arguments of its own",
+            &name,
+            "make it one C++ file, since Luogu compiles nothing else",
         ));
     }
-    for code in source.files.into_values() {
-        export.tree.add(CHECKER, code);
+    let keeps_scores = keeps_partial_scores(export)?;
+    let call = Call {
+        role,
+        caller: Convention::Testlib,
+        keeps_scores,
+        always_wraps: false,
+    };
+    let mut exported = programs::checker(export, &[checker], call)?;
+    standard::check(export, &name, &exported.source, &[])?;
+    if checker.scores == Scores::Usual && !exported.is_wrapped {
+        export.warn("Luogu reads a `quitp` value only as a fraction from 0 to 1");
     }
+    let code = exported.source.files.remove(&exported.source.main);
+    export.tree.add(CHECKER, code.unwrap_or_default());
     Ok(())
+}
+
+/// Luogu's nearest thing to `all` and to `needs` is the lowest score, which a partial one scales.
+fn keeps_partial_scores(export: &mut Exporter<'_>) -> Result<bool, Diagnostic> {
+    let mut obstacle = None;
+    for group in &export.problem.groups {
+        if group.points.is_zero() {
+            continue;
+        }
+        if group.scoring == Scoring::All {
+            obstacle = Some("together with a group scored `all`");
+        } else if !group.needs.is_empty() {
+            obstacle = Some("together with `needs`");
+        }
+    }
+    let help = "score every group `sum`, `min` or `max` with no `needs`, or add --pass-fail";
+    scores::keeps_partial_scores(export, obstacle, help)
 }
 
 fn ask_for_tags(export: &mut Exporter<'_>, tags: &str) {

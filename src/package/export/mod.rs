@@ -14,6 +14,7 @@ mod polygon;
 mod programs;
 mod scores;
 mod solutions;
+mod standard;
 mod statements;
 mod target;
 mod validators;
@@ -89,11 +90,14 @@ pub(crate) fn export(
         }
         Target::Polygon => polygon::write(&mut export)?,
         Target::Hydro => hydro::write(&mut export)?,
-        Target::Luogu => luogu::write(&mut export)?,
+        Target::Luogu => luogu::write(&mut export, request.is_zip())?,
         Target::Plain => plain::write(&mut export)?,
     }
     // From here on, the tree itself notices a change of the files that it copies.
     snapshot.check()?;
+    if !problem.rules.is_none() {
+        export.warn("the exam rules are left out; set the languages and flags on the other judge");
+    }
     if request.is_zip() {
         export.tree.write_zip(request.out)?;
     } else {

@@ -14,6 +14,9 @@ use crate::program::{Build, Source};
 /// The longest `validator_flags` that DOMjudge's database holds.
 const LONGEST_FLAGS: usize = 255;
 
+/// Hydro multiplies doubles and rounds down, so a share of exactly 0.29 would earn 28 of 100 points.
+const JUST_OVER_ONE: f64 = 1.0 + 1e-7;
+
 /// How the other judge calls the program.
 #[derive(Clone, Copy)]
 pub(super) struct Call {
@@ -48,6 +51,19 @@ pub(super) fn checker(
 ) -> Result<ExportedProgram, Diagnostic> {
     let program = by_group[0];
     let mut original = original(export, by_group, call)?;
+    if export.problem.task.passes() > 1
+        && original.settings.own.protocol() != call.caller.protocol()
+    {
+        let protocol = call.caller.protocol();
+        let what = format!(
+            "passes that are asked for in the {} protocol",
+            program.protocol
+        );
+        return Err(export.refusal(
+            &what,
+            &format!("rewrite the program for the {protocol} protocol"),
+        ));
+    }
     if !needs_adapter(export, program, &original, call) {
         if program.scores == Scores::Unstated && !call.keeps_scores {
             scores::warn_of_unstated_scores(export);
@@ -126,10 +142,14 @@ fn original(
     let mut args: Vec<Vec<String>> = by_group.iter().map(|each| each.args.clone()).collect();
     let mut settings = Settings::new(call.role, convention(export, program)?, call.caller);
     settings.has_testlib_h = has_testlib_h(&source);
-    settings.reads_scores = program.scores != Scores::None;
+    // Hydro ignores the score of an output that a Kattis checker accepts.
+    settings.reads_scores = program.scores != Scores::None && program.as_in.is_none();
     settings.keeps_scores = call.keeps_scores;
     if export.target == Target::Polygon {
         settings.reported_full_points = 100.0;
+    }
+    if export.target == Target::Hydro && program.as_in.is_none() {
+        settings.reported_full_points = JUST_OVER_ONE;
     }
     let mut was_wrapped = false;
     if let Some(unwrapped) = adapter::unwrap(&source) {
@@ -278,20 +298,4 @@ fn build_in_arguments(
         passed.push(vec!["--group".to_owned(), group.name]);
     }
     Ok(passed)
-}
-
-/// For Hydro and Luogu, which read testlib's points as a share of the test.
-pub(super) fn for_testlib(
-    export: &mut Exporter<'_>,
-    program: &CheckerProgram,
-    role: Role,
-    always_wraps: bool,
-) -> Result<Source, Diagnostic> {
-    let call = Call {
-        role,
-        caller: Convention::Testlib,
-        keeps_scores: scores::partial_scores_count(export),
-        always_wraps,
-    };
-    Ok(checker(export, &[program], call)?.source)
 }

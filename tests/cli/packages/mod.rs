@@ -4,6 +4,7 @@ mod adapters;
 mod differential;
 mod export_formats;
 mod exporting;
+mod hydro_luogu;
 mod kattis;
 mod layouts;
 mod models;

@@ -157,6 +157,7 @@ impl Dice {
 struct Graded {
     score: f64,
     passes_every_test: bool,
+    partial_tests: usize,
 }
 
 fn grade(folder: &Folder, problem: &str, yaml: &str) -> Vec<Graded> {
@@ -171,8 +172,11 @@ fn grade(folder: &Folder, problem: &str, yaml: &str) -> Vec<Graded> {
         let passes_every_test = items(&result["tests"])
             .iter()
             .all(|test| test["verdict"] == "AC");
+        let tests = items(&result["tests"]).iter();
+        let partial = tests.filter(|test| test["share"] != "0" && test["share"] != "1");
         all.push(Graded {
             score,
+            partial_tests: partial.count(),
             passes_every_test,
         });
     }
@@ -192,6 +196,10 @@ fn outcome(
     if differ_by_at_most(1e-4) {
         Some("kept")
     } else if differ_by_at_most(rounding_error(warnings)) {
+        Some("rounded")
+    } else if warnings.contains("down to whole points")
+        && pairs().all(|(a, b)| lost_to_rounding(a, b))
+    {
         Some("rounded")
     } else if is_pass_fail && pairs().all(|(a, b)| b.score == whole_score(a)) {
         Some("pass-fail")
@@ -213,6 +221,12 @@ fn rounding_error(warnings: &str) -> f64 {
     } else {
         0.0
     }
+}
+
+/// Each test with a partial score may lose less than one point.
+fn lost_to_rounding(before: &Graded, after: &Graded) -> bool {
+    let lost = before.score - after.score;
+    (-1e-4..before.partial_tests as f64 + 1e-4).contains(&lost)
 }
 
 /// A pass-fail package also wants the samples to pass.

@@ -121,6 +121,10 @@ static int tell_testlib(double ruling, string message) {
     // On one line, no part of the message can pass for a report.
     if (message.size() > 1000) message.resize(1000);
     for (char &c : message) c = c == '\n' || c == '\r' ? ' ' : c;
+    // Hydro obeys these words in a message.
+    for (const char *word : {"score(", "status("})
+        for (size_t at; (at = message.find(word)) != string::npos;)
+            message.insert(message.find('(', at), " ");
     if (ruling > 0 && ruling < 1) fprintf(report, "points %.10f", ruling * REPORTED_FULL_POINTS);
     else fputs(ruling == 1 ? "ok" : ruling == 0 ? "wrong answer" : "FAIL", report);
     fprintf(report, " %s\n", message.c_str());

@@ -124,6 +124,8 @@ class Adapter:
         points = ruling * self.settings["reported_full_points"]
         reports = {1.0: ("ok", 0), 0.0: ("wrong answer", 1), FAILED: ("FAIL", 3)}
         word, code = reports.get(ruling, (f"points {points:.10f}", 7))
+        # Hydro obeys these words in a message.
+        message = message.replace("score(", "score (").replace("status(", "status (")
         # On one line, no part of the message can pass for a report.
         os.write(self.report, f"{word} {' '.join(message[:1000].split())}\n".encode())
         return code

@@ -48,6 +48,13 @@ const LEMON: &str = r#"int main(int argc, char **argv) {
 "#;
 const SILENT: &str = "import sys\nsys.exit(open(sys.argv[2]).read().split()[0] != '100')\n";
 
+const MULTIPLIER: &str = "import re, sys
+percent, rest = re.match(r'(?s)\\s*(\\d+)(.*)', sys.stdin.read()).groups()
+open(sys.argv[3] + 'judgemessage.txt', 'w').write(rest)
+open(sys.argv[3] + 'score_multiplier.txt', 'w').write(str(int(percent) / 100))
+sys.exit(43 if percent == '0' else 42)
+";
+
 /// Writes a checker if the `kind` has one, and returns the value of `compare`.
 fn add_compare(folder: &Folder, kind: u64) -> Value {
     let (file, main, protocol, scores) = match kind % 8 {
@@ -55,7 +62,7 @@ fn add_compare(folder: &Folder, kind: u64) -> Value {
         1 => return json!("words"),
         2 => return json!("lemon-lines"),
         3 => ("check.cpp", TESTLIB, "testlib", true),
-        4 => ("check.c", TESTLIB, "testlib", true),
+        4 => ("check.py", MULTIPLIER, "kattis", true),
         5 => ("check.py", SILENT, "testlib", false),
         6 => ("check.cpp", KATTIS, "kattis", false),
         _ => ("check.c", LEMON, "lemon", true),
@@ -66,7 +73,8 @@ fn add_compare(folder: &Folder, kind: u64) -> Value {
 }
 
 /// Each test is worth a multiple of 100, because Hydro rounds partial scores down.
-fn random_groups(dice: &mut Dice) -> Vec<Value> {
+/// Hydro cannot tell a Lemon checker's verdict on a test worth 0, so it gets no such tests.
+fn random_groups(dice: &mut Dice, is_lemon: bool) -> Vec<Value> {
     let mut groups: Vec<Value> = Vec::new();
     let count = 2 + dice.below(4);
     for index in 0..count {
@@ -75,8 +83,8 @@ fn random_groups(dice: &mut Dice) -> Vec<Value> {
             let input = dice.input("100|", &OUTPUTS);
             tests.push(json!({"input": input, "answer": unescape("100|")}));
         }
-        let scoring = dice.pick(&["all", "all", "sum", "min", "max"]);
-        let worth = if index + 1 < count {
+        let scoring = dice.pick(&["max", "all", "all", "sum", "min"][usize::from(is_lemon)..]);
+        let worth = if index + 1 < count && !is_lemon {
             dice.pick(&[0, 100, 200])
         } else {
             100
@@ -106,7 +114,7 @@ fn model_scores(hydro: &mut Hydro, folder: &Folder) -> Vec<f64> {
 }
 
 #[test]
-#[ignore = "the export is not adapted yet"]
+
 fn random_exports_score_on_hydro_as_they_do_here() {
     needs!("gcc", "g++", "python3");
     let mut hydro = Hydro::new();
@@ -114,7 +122,8 @@ fn random_exports_score_on_hydro_as_they_do_here() {
         let mut dice = Dice::new(seed);
         let folder = Folder::empty();
         let compare = add_compare(&folder, seed);
-        let problem = json!({"compare": compare, "groups": random_groups(&mut dice)});
+        let groups = random_groups(&mut dice, compare["protocol"] == "lemon");
+        let problem = json!({"compare": compare, "groups": groups});
         folder.write("p/problem.yaml", problem.to_string());
         let ours = our_scores(&folder, "p");
         folder.judge("export p --format hydro --out h").exits(0);

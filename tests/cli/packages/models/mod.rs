@@ -17,9 +17,9 @@ const SUBMISSIONS: usize = 6;
 /// The line with which a submission ends with a run-time error.
 const CRASH: &str = "!";
 
-/// Set `MODEL_ROUNDS` to try more problems than `usual`.
+/// Set `JUDGE_TEST_MODEL_ROUNDS` to try more problems than `usual`.
 fn rounds(usual: u64) -> std::ops::Range<u64> {
-    let wanted = std::env::var("MODEL_ROUNDS").ok();
+    let wanted = std::env::var("JUDGE_TEST_MODEL_ROUNDS").ok();
     0..wanted.map_or(usual, |count| count.parse().unwrap())
 }
 
