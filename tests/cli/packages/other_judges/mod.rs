@@ -1,5 +1,8 @@
 //! Reading Polygon, Hydro, Luogu and Lemon.
 
+mod hydro_luogu;
+mod models;
+
 use serde_json::json;
 
 use super::{
