@@ -46,7 +46,10 @@ pub(crate) fn edges(format: &Format, rng: &mut Rng) -> Result<Vec<(String, Input
             Ok(input) => input,
             Err(SampleError::Fatal(diagnostic)) => return Err(diagnostic),
             Err(error) => {
-                obstacle = Some(error);
+                // A shape that was only tried is not the user's to mend.
+                if shape.is_none() {
+                    obstacle = Some(error);
+                }
                 continue;
             }
         };

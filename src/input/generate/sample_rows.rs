@@ -12,6 +12,7 @@ use crate::input::bounds::propagate::Rule;
 use crate::input::codec::tally::{Repeats, Tally};
 use crate::input::domain::draw::{self, Pick, SampleError, TargetSize};
 use crate::input::expr::ast::VarId;
+use crate::input::expr::source::Source;
 use crate::input::spec::rows::{Rows, Total};
 use crate::input::values::value::{Table, Value};
 
@@ -106,9 +107,11 @@ impl Sampler<'_> {
         if aims_for_largest && rows.totals.is_empty() {
             self.copies = outer_copies.saturating_mul(count);
         }
+        let failures_before = self.failures_left;
         let filled = self.fill_table(id, rows, outer, count, &mut table);
         self.copies = outer_copies;
-        filled?;
+        filled
+            .map_err(|error| self.give_up_rows(id, rows, table.count(), failures_before, error))?;
         if rows.is_sorted() {
             table.sort();
         }
@@ -171,7 +174,7 @@ impl Sampler<'_> {
                     Err(error) => error,
                 };
                 if attempt >= attempts {
-                    return Err(self.give_up_rows(id, rows, error));
+                    return Err(error);
                 }
                 self.count_failure(error)?;
             }
@@ -237,15 +240,31 @@ impl Sampler<'_> {
         unreachable!("the number is below the total")
     }
 
-    /// Fewer rows may meet the conditions between them.
-    fn give_up_rows(&mut self, id: VarId, rows: &Rows, error: SampleError) -> SampleError {
-        if let SampleError::Rule(source) = &error
-            && !rows.block.row_rules.is_empty()
-        {
-            let source = source.clone();
-            return self.ask_for_less(&[id], Stuck { source, fits: None });
+    /// Only `made` rows were found. Fewer rows may meet the conditions between them, and fewer
+    /// elements may have enough distinct values, so the next attempt gets the chance.
+    fn give_up_rows(
+        &mut self,
+        id: VarId,
+        rows: &Rows,
+        made: usize,
+        failures_before: u64,
+        error: SampleError,
+    ) -> SampleError {
+        if made == 0 || (rows.block.row_rules.is_empty() && rows.list.is_none()) {
+            return error;
         }
-        error
+        let var = &self.format.vars[id];
+        let stuck = match error {
+            SampleError::Rule(source) => Stuck { source, fits: None },
+            SampleError::Value(why) => Stuck {
+                source: Source::new(&format!("`{}` {why}", var.name), &var.node),
+                fits: Some(made),
+            },
+            SampleError::Search(_) | SampleError::Fatal(_) => return error,
+        };
+        // The rows that were made have added to the budget, and the last one may have used it up.
+        self.failures_left = failures_before - failures_before.div_ceil(16);
+        self.ask_for_less(&[id], stuck)
     }
 
     /// Counts a finished row of this `form`, and refuses rows that will turn out too large.

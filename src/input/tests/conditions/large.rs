@@ -133,6 +133,14 @@ fn distinct_words_fill_their_total() {
 }
 
 #[test]
+fn an_array_is_shortened_to_the_distinct_values_that_exist() {
+    // 1 + 2 + 5 balanced strings have up to six characters.
+    let format =
+        single("{array: 1..200, of: {string: 1..6, of: (), balanced: true}, distinct: true}");
+    assert_eq!(texts(&format, Scale::Mixed, 1)[0].split(' ').count(), 8);
+}
+
+#[test]
 fn a_single_value_in_a_list_is_not_rare() {
     let a = large_array("of: [-1, 1..10^9]", "");
     let missing = a.iter().filter(|&&number| number == -1).count();
