@@ -16,6 +16,7 @@ groups:
     points: 70
     tests:
       - edge
+      - tricky: 10
       - { name: largest, random: 5, where: { n: max } }
 
 solutions:

@@ -28,6 +28,7 @@ groups:
     tests:
       - edge
       - random: 5
+      - tricky: 15
       - { name: all-negative, random: 1, where: { t: 1, n: max, a: { of: ..-1 } } }
 
 solutions:

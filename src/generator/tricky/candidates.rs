@@ -38,6 +38,7 @@ pub(super) enum Source<'a> {
     Nearby(&'a Candidate),
     Grown(&'a Candidate, Growth),
     Halfway(&'a Candidate, &'a Candidate),
+    Shrunk(&'a Candidate, &'a Input),
 }
 
 pub(super) struct Trials<'a> {
@@ -100,6 +101,7 @@ impl Trials<'_> {
             Source::Halfway(from, to) => {
                 (tricky.halfway(&from.input, &to.input), from.idea, from.seed)
             }
+            Source::Shrunk(parent, input) => (Some(input.clone()), parent.idea, parent.seed),
             Source::Grown(parent, growth) => {
                 let input = tricky.grown(&parent.input, growth, request.seed);
                 (input, parent.idea, parent.seed)

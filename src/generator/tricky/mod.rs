@@ -6,6 +6,7 @@ mod boundary;
 mod candidates;
 mod rare_answers;
 mod selection;
+mod smallest;
 
 use std::collections::HashSet;
 
@@ -55,22 +56,7 @@ pub(super) fn make<'a>(
 
     costly_tests(&trials, &mut selection, for_costly, &search, &mut rng)?;
     if for_rare > 0 {
-        // Beside large tests, many more runs on small inputs cost little.
-        let effort = if tricky.can_be_large() {
-            2 * budget
-        } else {
-            budget
-        };
-        search.run(effort / 2, 2 * effort, &mut rng)?;
-        let spare = budget - selection.count();
-        for candidate in search.large_ones(spare / 4, &mut rng)? {
-            selection.keep(&candidate)?;
-        }
-        let found = &search.found;
-        let close = &search.close_pairs;
-        for candidate in boundaries(&trials, found, close, spare / 4, effort, &mut rng)? {
-            selection.keep(&candidate)?;
-        }
+        searched_tests(&trials, &mut selection, budget, &mut search, &mut rng)?;
     }
     rare_tests(&mut selection, budget, &search)?;
     if selection.count() == 0 {
@@ -166,6 +152,42 @@ fn costly_tests(
             selection.keep(&candidate)?;
         }
     }
+}
+
+/// Searches for rare answers, and saves the special tests that it finds.
+fn searched_tests(
+    trials: &Trials<'_>,
+    selection: &mut Selection<'_>,
+    budget: usize,
+    search: &mut Search<'_>,
+    rng: &mut Rng,
+) -> Result<(), Failure> {
+    // Beside large tests, many more runs on small inputs cost little.
+    let runs = if trials.tricky.can_be_large() {
+        2 * budget
+    } else {
+        budget
+    };
+    search.run(runs / 2, 2 * runs, rng)?;
+    let spare = budget - selection.count();
+    let mut tests = Vec::new();
+    tests.extend(search.smallest_one(runs / 2)?);
+    tests.extend(search.large_ones(spare / 6, rng)?);
+    tests.extend(boundaries(
+        trials,
+        &search.found,
+        &search.close_pairs,
+        spare / 5,
+        runs,
+        rng,
+    )?);
+    for miss in search.near_misses().into_iter().take(spare / 4) {
+        tests.push(miss.clone().labelled("near-miss"));
+    }
+    for test in tests.iter().take(spare) {
+        selection.keep(test)?;
+    }
+    Ok(())
 }
 
 /// Fills the budget with the candidates that are least like the tests so far.

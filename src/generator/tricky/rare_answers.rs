@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::boundary::Pair;
 use super::candidates::{Candidate, Request, Source, Trials};
+use super::smallest::smallest;
 use crate::base::error::Failure;
 use crate::base::rng::Rng;
 use crate::input::{Extent, Growth};
@@ -46,7 +47,47 @@ impl<'a> Search<'a> {
     }
 
     pub fn is_usual(&self, candidate: &Candidate) -> bool {
-        self.has_usual_answer() && self.commonest.map(|(hash, _)| hash) == candidate.answer_hash()
+        self.has_usual_answer() && self.is_commonest(candidate)
+    }
+
+    fn is_commonest(&self, candidate: &Candidate) -> bool {
+        self.commonest.map(|(hash, _)| hash) == candidate.answer_hash()
+    }
+
+    /// The smallest input that is found, in `runs` runs of the reference, to lack the commonest
+    /// answer.
+    pub fn smallest_one(&self, runs: usize) -> Result<Option<Candidate>, Failure> {
+        if !self.trials.tricky.has_sizes() || self.commonest.is_none_or(|(_, percent)| percent < 20)
+        {
+            return Ok(None);
+        }
+        let others = self.found.iter().filter(|found| !self.is_commonest(found));
+        let Some(start) = others.min_by_key(|found| found.bytes.len()) else {
+            return Ok(None);
+        };
+        let shrunk = smallest(self.trials, start, runs, |found| !self.is_commonest(found))?;
+        Ok(Some(
+            shrunk
+                .unwrap_or_else(|| start.clone())
+                .labelled("smallest-rare-answer"),
+        ))
+    }
+
+    /// Inputs with the usual answer that are one change away from another answer. Those of different
+    /// families are first.
+    pub fn near_misses(&self) -> Vec<&Candidate> {
+        let mut family_sizes = BTreeMap::new();
+        let mut ranked = Vec::new();
+        for &[_, child] in &self.close_pairs {
+            let miss = &self.found[child];
+            if self.is_usual(miss) {
+                let earlier = family_sizes.entry(miss.seed).or_insert(0);
+                *earlier += 1;
+                ranked.push((*earlier, miss));
+            }
+        }
+        ranked.sort_by_key(|(rank, _)| *rank);
+        ranked.into_iter().map(|(_, miss)| miss).collect()
     }
 
     /// Tries at least `least` candidates, and up to `most` while the answers are few.

@@ -76,12 +76,22 @@ struct EdgeSet<'a> {
     options: &'a Graph,
     wanted: usize,
     seen: HashSet<[u32; 2]>,
+    /// In a bipartite graph, the side of each vertex that has been given one.
+    sides: Vec<Option<bool>>,
     kept: Skeleton,
 }
 
 impl EdgeSet<'_> {
     fn is_full(&self) -> bool {
         self.kept.ends.len() == self.wanted
+    }
+
+    /// Gives the ends sides if they have none, and says whether their sides differ.
+    fn put_on_two_sides(&mut self, ends: [u32; 2]) -> bool {
+        let [from, to] = ends.map(|end| end as usize);
+        let opposite_to = self.sides[to] == Some(false);
+        let side = *self.sides[from].get_or_insert(opposite_to);
+        *self.sides[to].get_or_insert(!side) != side
     }
 
     fn offer(&mut self, [from, to]: [u32; 2], weight: Option<i64>) {
@@ -91,7 +101,11 @@ impl EdgeSet<'_> {
         } else {
             rising
         };
-        let is_allowed = from != to || self.options.has_loops();
+        let is_allowed = if self.options.bipartite {
+            self.put_on_two_sides([from, to])
+        } else {
+            from != to || self.options.has_loops()
+        };
         if !self.is_full() && is_allowed && (self.options.multi || self.seen.insert(key)) {
             let is_acyclic = self.options.acyclic;
             self.kept
@@ -114,6 +128,7 @@ fn complete(
         options,
         wanted: room.edges,
         seen: HashSet::with_capacity(room.edges),
+        sides: vec![None; room.vertices],
         kept: Skeleton::default(),
     };
     let heavy = skeleton.weights.first().map(|_| room.weights.hi as i64);

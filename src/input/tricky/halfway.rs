@@ -38,11 +38,14 @@ pub(super) fn halfway(survey: &Survey, from: &Input, to: &Input) -> Option<Input
     None
 }
 
-/// A letter counts as its byte.
+/// A letter counts as its byte. A summary of an array is left out, since it follows the array.
 fn numbers_of(survey: &Survey, input: &Input) -> Vec<i64> {
     let mut numbers = Vec::new();
     let format = survey.format;
-    format.visit(input, &mut |_, value, _| {
+    format.visit(input, &mut |id, value, _| {
+        if format.vars[id].summary.is_some() {
+            return;
+        }
         if let Value::Text(text) = value {
             numbers.extend(text.iter().copied().map(i64::from));
         }
@@ -55,7 +58,10 @@ fn numbers_of(survey: &Survey, input: &Input) -> Vec<i64> {
 fn with_numbers(survey: &Survey, input: &Input, numbers: &[i64]) -> Input {
     let mut changed = input.clone();
     let mut numbers = numbers.iter();
-    visit_mut(survey.format, &mut changed, &mut |_, value, _| {
+    visit_mut(survey.format, &mut changed, &mut |id, value, _| {
+        if survey.format.vars[id].summary.is_some() {
+            return;
+        }
         if let Value::Text(text) = value {
             for (letter, number) in text.iter_mut().zip(&mut numbers) {
                 *letter = *number as u8;

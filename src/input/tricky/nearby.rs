@@ -57,7 +57,7 @@ pub(super) fn nearby(survey: &Survey, input: &Input, rng: &mut Rng) -> Option<In
 
 fn can_change(survey: &Survey, id: VarId, value: &Value) -> bool {
     match value {
-        Value::Int(_) => survey.roles[id] != Role::Cases && !survey.format.is_size(id),
+        Value::Int(_) => survey.roles[id] != Role::Other && !survey.format.is_size(id),
         Value::Text(text) => !text.is_empty(),
         Value::Numbers(numbers) => !numbers.is_empty(),
         Value::Grid(grid) => !grid.cells.is_empty(),
@@ -86,7 +86,7 @@ impl Change<'_> {
                 *text = cells.into_iter().map(|cell| cell as u8).collect();
             }
             Value::Numbers(numbers) => self.element(numbers),
-            Value::Grid(grid) if self.rng.one_in(3) => swap_in_grid(grid, self.rng),
+            Value::Grid(grid) if self.rng.one_in(2) => swap_in_grid(grid, self.rng),
             Value::Grid(grid) => self.element(&mut grid.cells),
             Value::Graph(graph) => self.edge(graph),
             Value::Rows(table) => {

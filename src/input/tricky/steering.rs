@@ -2,7 +2,7 @@
 
 use super::idea::{Idea, NumberMaker};
 use super::landmarks::Landmarks;
-use super::model::Model;
+use super::model::{Model, numbers_in_mut};
 use super::scene::{Place, Scene};
 use super::sizes::Sizes;
 use super::survey::{Role, Survey};
@@ -214,11 +214,12 @@ impl Guide for Steering<'_> {
     fn replace(&mut self, id: VarId, sampled: &Value, env: &Env) -> Option<Value> {
         let format = self.survey.format;
         let mut replacement = None;
-        if let Some((value, is_shaped)) = self.propose(id, sampled, env)
-            && check_value(format, &format.vars[id], &value, env).is_ok()
-        {
-            self.has_shaped |= is_shaped;
-            replacement = Some(value);
+        if let Some((mut value, is_shaped)) = self.propose(id, sampled, env) {
+            move_into_list(&format.vars[id].kind, &mut value, env);
+            if check_value(format, &format.vars[id], &value, env).is_ok() {
+                self.has_shaped |= is_shaped;
+                replacement = Some(value);
+            }
         }
         if let Value::Graph(graph) = replacement.as_ref().unwrap_or(sampled)
             && self.idea.position.is_some()
@@ -227,6 +228,20 @@ impl Guide for Steering<'_> {
             self.scene.landmarks = Some(Landmarks::new(id, graph, base));
         }
         replacement
+    }
+}
+
+/// Strategies see only the ends of a list such as `[-1, 1..n]`, so they may propose what lies in a
+/// gap.
+fn move_into_list(kind: &Kind, value: &mut Value, env: &Env) {
+    let Some(range) = kind.range().filter(|range| range.has_list()) else {
+        return;
+    };
+    let allowed = range.set(&env.numbers);
+    if allowed.has_gaps() {
+        for number in numbers_in_mut(value) {
+            *number = allowed.nearest((*number).into()) as i64;
+        }
     }
 }
 

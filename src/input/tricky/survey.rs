@@ -26,7 +26,7 @@ pub(super) enum Role {
     Position,
     /// Its numbers are anything else.
     Value,
-    /// It has no range of numbers.
+    /// It has no numbers, or they follow from those of an array.
     Other,
 }
 
@@ -259,7 +259,7 @@ fn role(format: &Format, id: VarId, is_size: &[bool]) -> Role {
     if is_size[id] {
         return Role::Size;
     }
-    if format.vars[id].kind.range().is_none() {
+    if format.vars[id].kind.range().is_none() || format.vars[id].summary.is_some() {
         return Role::Other;
     }
     // In `l: 1..r, r: 1..n`, the size is one step further away.

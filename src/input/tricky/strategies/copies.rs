@@ -28,7 +28,7 @@ fn original_of(survey: &Survey, id: VarId) -> Option<VarId> {
         let counts = vars[id].kind.counts().into_iter();
         counts.map(|count| &count.expr).collect()
     };
-    if sizes(id).is_empty() || survey.is_field(id) {
+    if sizes(id).is_empty() || survey.is_field(id) || vars[id].kind.board().is_some() {
         return None;
     }
     (0..id).find(|&other| {

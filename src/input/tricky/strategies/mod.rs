@@ -33,11 +33,11 @@ type Strategy = fn(&Survey) -> Vec<Idea>;
 /// The strategies take turns in this order, so that a budget drops only the last ideas of each. The
 /// number is how many small ideas, and how many large ones, a strategy gives in one turn.
 const STRATEGIES: &[(Strategy, usize)] = &[
-    (dense::ideas, 2),
-    (coincidences::ideas, 2),
     (trees::ideas, 4),
     (reachable::ideas, 3),
     (shortest_paths::ideas, 3),
+    (dense::ideas, 2),
+    (coincidences::ideas, 2),
     (strings::ideas, 4),
     (grids::ideas, 3),
     (latin_squares::ideas, 2),

@@ -30,6 +30,7 @@ fn x_of(survey: &Survey, y: VarId) -> Option<VarId> {
     let is_alike = |id: &VarId| {
         survey.roles[*id] == Role::Value
             && vars[*id].kind.counts().is_empty()
+            && vars[*id].kind.exprs() == vars[y].kind.exprs()
             && vars[*id].parent == vars[y].parent
             && survey.hulls[*id] == survey.hulls[y]
     };
@@ -67,22 +68,30 @@ fn collinear(scene: &mut Scene, place: Place) -> i128 {
     }
 }
 
-/// The points go round the largest circle.
+/// The points go round a circle or an ellipse, evenly or not. If it is small, rounding makes some
+/// of them collinear or equally far apart.
 fn convex(scene: &mut Scene, place: Place) -> i128 {
     if place.count == 1 {
         return scene.anywhere(place);
     }
-    let radius = (place.allowed.count() - 1) / 2;
-    let centre = place.allowed.lo + radius;
+    let largest = (place.allowed.count() - 1) / 2;
+    let centre = place.allowed.lo + largest;
+    let count = place.count as i128;
+    let radius = scene
+        .styled("radius", &[largest, largest, count * count])
+        .min(largest);
     let is_upper = 2 * place.index < place.count;
     let sign = if is_upper { 1 } else { -1 };
-    match latest_x(scene, place.id) {
-        Some(x) => centre + sign * (radius * radius - (x - centre).pow(2)).max(0).isqrt(),
-        None => {
-            let step = (2 * place.index % place.count) as i128;
-            centre + sign * (radius - 2 * radius * step / place.count as i128)
-        }
+    if let Some(x) = latest_x(scene, place.id) {
+        let height = (radius * radius - (x - centre).pow(2)).max(0).isqrt();
+        let hundredths = scene.styled("roundness", &[100, 100, 99, 90, 50, 5]);
+        return centre + sign * height * hundredths / 100;
     }
+    let gap = 4 * radius / count;
+    let most_shift = scene.styled("unevenness", &[0, gap / 8, gap, gap]);
+    let step = (2 * place.index % place.count) as i128;
+    let from_end = 2 * radius * step / count + scene.rng.between(0, most_shift);
+    centre + sign * (radius - from_end.min(2 * radius))
 }
 
 fn lattice(scene: &mut Scene, place: Place) -> i128 {

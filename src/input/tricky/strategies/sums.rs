@@ -28,7 +28,7 @@ fn set_parameters(survey: &Survey, case: &mut Case, rng: &mut Rng) {
     }
     let mut parameters = case.vars();
     parameters.retain(|&id| survey.roles[id] == Role::Value && survey.is_single(id));
-    parameters.retain(|&id| survey.format.vars[id].summary.is_none());
+
     let list = &lists[rng.index(lists.len())];
     let mut sums = neighbouring_sums(list, parameters.len(), rng);
     if rng.one_in(2) {
