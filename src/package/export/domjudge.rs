@@ -41,7 +41,7 @@ pub(super) fn check_file_name(zip: &Path) -> Result<(), Diagnostic> {
 /// Refuses what DOMjudge would ignore, and leaves out the points.
 pub(super) fn prepare(export: &mut Exporter<'_>) -> Result<(), Diagnostic> {
     let problem = export.problem;
-    if !problem.extra.is_empty() || !problem.included.is_empty() {
+    if !problem.extra.is_empty() {
         return Err(export.refusal("files that are compiled with each submission", USE_KATTIS));
     }
     if !export.pass_fail && !scores::is_won_whole(&groups::all(export)) {

@@ -53,6 +53,15 @@ impl<'a> Exporter<'a> {
         .help(help)
     }
 
+    /// Only Kattis adds files to a submission by its language.
+    pub fn refuse_included_files(&self) -> Result<(), Diagnostic> {
+        let has_them = matches!(self.target, Target::Kattis | Target::KattisLegacy);
+        if has_them || self.problem.included.is_empty() {
+            return Ok(());
+        }
+        Err(self.refusal("files that are included by language", USE_KATTIS))
+    }
+
     pub fn refuse_named_files(&self) -> Result<(), Diagnostic> {
         let files = self.problem.task.submission_files();
         if files.input.is_some() || files.output.is_some() {

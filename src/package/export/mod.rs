@@ -82,6 +82,7 @@ pub(crate) fn export(
         warnings: Vec::new(),
     };
     scores::refuse_special(&export)?;
+    export.refuse_included_files()?;
     match request.target {
         Target::Kattis | Target::KattisLegacy => kattis::write(&mut export)?,
         Target::Domjudge => {

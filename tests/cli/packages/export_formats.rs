@@ -175,6 +175,7 @@ fn what_the_other_judge_would_misjudge_is_refused() {
             "domjudge",
             checker("program: modules.py, scores: false") + TESTS,
         ),
+        ("hydro", format!("include: {{c: t}}\n{TESTS}")),
         ("kattis", format!("extra: [start.rs]\n{TESTS}")),
         ("kattis", format!("{scoring}{GROUPS}")),
         ("kattis", format!("{scoring}{sums}")),

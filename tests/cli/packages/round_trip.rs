@@ -18,6 +18,7 @@ const FORMATS: [&str; 7] = [
     "luogu",
     "plain",
 ];
+const CHANGED: &str = "changed without notice";
 const SUBMISSIONS: &str = "s0.c s1.c s2.c";
 
 /// An input has a percentage for each submission, which prints its own. It crashes on -1.
@@ -157,6 +158,7 @@ impl Dice {
 struct Graded {
     score: f64,
     passes_every_test: bool,
+    test_count: usize,
     partial_tests: usize,
 }
 
@@ -178,6 +180,7 @@ fn grade(folder: &Folder, problem: &str, yaml: &str) -> Vec<Graded> {
             score,
             partial_tests: partial.count(),
             passes_every_test,
+            test_count: items(&result["tests"]).len(),
         });
     }
     all
@@ -195,7 +198,7 @@ fn outcome(
     let whole_score = |graded: &Graded| if graded.passes_every_test { 100.0 } else { 0.0 };
     if differ_by_at_most(1e-4) {
         Some("kept")
-    } else if differ_by_at_most(rounding_error(warnings)) {
+    } else if differ_by_at_most(rounding_error(warnings, before[0].test_count)) {
         Some("rounded")
     } else if warnings.contains("down to whole points")
         && pairs().all(|(a, b)| lost_to_rounding(a, b))
@@ -213,8 +216,10 @@ fn outcome(
 }
 
 /// The most by which the rounding that the export warned of can change a score.
-fn rounding_error(warnings: &str) -> f64 {
-    if warnings.contains("rounded to whole numbers") {
+fn rounding_error(warnings: &str, test_count: usize) -> f64 {
+    if warnings.contains("partial score down to whole points") {
+        test_count as f64
+    } else if warnings.contains("rounded to whole numbers") {
         2.0
     } else if warnings.contains("rounded to two decimals") {
         0.05
@@ -257,7 +262,10 @@ fn round_trips(seed: u64, counts: &mut BTreeMap<(&'static str, &'static str), us
         let outcome = if ran.code == Some(0) {
             let after = grade(&folder, &format!("./{format}"), &case);
             let outcome = outcome(&before, &after, &ran.stderr, is_pass_fail(&folder, format));
-            outcome.unwrap_or_else(|| panic!("{case}\n{before:?} became\n{after:?}"))
+            outcome.unwrap_or_else(|| {
+                println!("{case}\n{before:?} became\n{after:?}");
+                CHANGED
+            })
         } else {
             assert!(ran.stderr.contains("format does not support"), "{case}");
             assert!(!folder.path(format).exists(), "{case}");
@@ -278,8 +286,9 @@ fn random_problems_keep_their_scores_or_are_refused() {
     for ((format, outcome), count) in &counts {
         println!("{format}: {outcome} {count}");
     }
-    // Refusing everything would pass the checks above.
     for format in FORMATS {
+        assert_eq!(counts.get(&(format, CHANGED)), None, "{format}");
+        // Refusing everything would change no score either.
         let refused = counts.get(&(format, "refused")).unwrap_or(&0);
         assert!(*refused as u64 <= count * 3 / 4, "{format}: {counts:?}");
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::xml::Element;
 use crate::base::diagnostic::Diagnostic;
-use crate::package::export::exporter::{Exporter, USE_KATTIS};
+use crate::package::export::exporter::Exporter;
 use crate::package::export::{adapter, domjudge};
 use crate::package::{folder, names};
 use crate::program::Source;
@@ -99,9 +99,7 @@ impl Files {
     /// Adds the files that are compiled with each submission.
     pub fn add_graders(&mut self, export: &mut Exporter<'_>) -> Result<(), Diagnostic> {
         let problem = export.problem;
-        if !problem.included.is_empty() {
-            return Err(export.refusal("files under `include`", USE_KATTIS));
-        }
+
         for extra in &problem.extra {
             let name = folder::name(extra);
             let file_type = if adapter::is_cpp(&name) {
