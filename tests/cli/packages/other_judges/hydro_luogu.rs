@@ -5,7 +5,7 @@ use std::io::Write;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-use crate::harness::{Folder, Ran, Transcript};
+use crate::harness::{Folder, Ran, Transcript, items};
 
 const ONE_TEST: &str = "tests: [{input: '1', answer: '1'}]";
 
@@ -79,6 +79,57 @@ sys.exit(not is_right)
         .judge("export kept --format kattis --out k")
         .exits(2)
         .snapshot();
+}
+
+#[test]
+fn an_exported_comparison_of_spacing_gives_the_same_verdicts() {
+    needs!("g++");
+    let texts = [
+        "", "\n", "\n\n", "1 2", "1 2\n", "1 2\r\n", "1 2\n\n", "1 2 \n", " 1 2\n", "\n1 2\n",
+        "1  2\n", "12\n", "1\n2\n", "1\n\n2\n", "1\n \n2", "1 2\n ",
+    ];
+    let folder = Folder::empty();
+    for (row, answer) in texts.iter().enumerate() {
+        for (column, output) in texts.iter().enumerate() {
+            let name = row * texts.len() + column;
+            folder
+                .write(format!("p/{name}.in"), "")
+                .write(format!("p/{name}.ans"), answer);
+            folder.write(format!("outputs/{name}.out"), output);
+        }
+    }
+    let tests = "tests: [files: '*.in']";
+    for comparison in ["words", "strict", "lemon-lines", "diff:-b", "diff:-wB"] {
+        let compare = format!("compare: '{comparison}'");
+        folder.write("one/problem.yaml", format!("{compare}\n{ONE_TEST}"));
+        folder
+            .judge(&format!("export one --format luogu --out {comparison}"))
+            .exits(0);
+        let mut compiler = folder.program("g++");
+        Ran::of(compiler.args([&format!("{comparison}/checker.cpp"), "-o", "checker"])).exits(0);
+        folder.write(
+            "p/problem.yaml",
+            format!("{compare}\noutput_only: true\n{tests}"),
+        );
+        let result = folder.grade("p outputs --all");
+        assert_eq!(items(&result["tests"]).len(), texts.len() * texts.len());
+        for test in items(&result["tests"]) {
+            let name = test["name"].as_str().unwrap().trim_start_matches("main/");
+            let files = [format!("outputs/{name}.out"), format!("p/{name}.ans")];
+            let ran = Ran::of(
+                folder
+                    .program(folder.path("checker"))
+                    .arg("in")
+                    .args(&files),
+            );
+            let texts = files.map(|file| folder.read(file));
+            assert_eq!(
+                ran.code == Some(0),
+                test["verdict"] == "AC",
+                "{comparison} {texts:?}"
+            );
+        }
+    }
 }
 
 #[test]
