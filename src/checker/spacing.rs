@@ -10,7 +10,7 @@ use super::stream::Stream;
 pub(crate) enum Spacing {
     /// The same words on the same lines. This is Lemon's default.
     Words,
-    /// Every blank counts, but CR before LF and the last line feed do not. This is Hydro's `strict`.
+    /// Every blank counts, but CR before LF and the last line feed do not, as in Hydro.
     Strict,
     /// Every blank counts. The output may end with more line feeds than the answer, but not fewer.
     LemonLines,

@@ -140,7 +140,8 @@ fn check_worthless_tests(
             return Err(export.refusal(&what, "rewrite the checker for the testlib protocol"));
         }
         export.warn(format!(
-            "with a Lemon checker, Hydro accepts any output on the tests of `{name}` that are worth 0"
+            "with a Lemon checker, \
+             Hydro accepts any output on the tests of `{name}` that are worth 0"
         ));
     }
     Ok(())

@@ -94,6 +94,7 @@ fn our_scores(folder: &Folder, problem: &str) -> Vec<f64> {
         command += &format!(" s{submission}.c");
     }
     let ran = folder.judge(&command);
+    assert!(ran.json()["results"].is_array(), "{ran:#?}");
     let mut scores = Vec::new();
     for result in items(&ran.json()["results"]) {
         let score = result["score"].as_f64();
