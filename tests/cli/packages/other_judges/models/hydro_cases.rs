@@ -79,8 +79,9 @@ fn random_groups(dice: &mut Dice, is_lemon: bool) -> Vec<Value> {
     let count = 2 + dice.below(4);
     for index in 0..count {
         let mut tests = Vec::new();
-        for _ in 0..=dice.below(3) {
-            let input = dice.input("100|", &OUTPUTS);
+        for number in 0..=dice.below(3) {
+            // The last line keeps the inputs of a group apart.
+            let input = format!("{}{number}\n", dice.input("100|", &OUTPUTS));
             tests.push(json!({"input": input, "answer": unescape("100|")}));
         }
         let scoring = dice.pick(&["max", "all", "all", "sum", "min"][usize::from(is_lemon)..]);
