@@ -74,7 +74,14 @@ fn add_compare(folder: &Folder, kind: u64) -> Value {
 
 /// Each test is worth a multiple of 100, because Hydro rounds partial scores down.
 /// Hydro cannot tell a Lemon checker's verdict on a test worth 0, so it gets no such tests.
-fn random_groups(dice: &mut Dice, is_lemon: bool) -> Vec<Value> {
+fn random_groups(dice: &mut Dice, compare: &Value) -> Vec<Value> {
+    let is_lemon = compare["protocol"] == "lemon";
+    // A Kattis checker's scores are refused if the tests with points differ in worth.
+    let highest = if compare["protocol"] == "kattis" && compare["scores"] == true {
+        100
+    } else {
+        200
+    };
     let mut groups: Vec<Value> = Vec::new();
     let count = 2 + dice.below(4);
     for index in 0..count {
@@ -86,7 +93,7 @@ fn random_groups(dice: &mut Dice, is_lemon: bool) -> Vec<Value> {
         }
         let scoring = dice.pick(&["max", "all", "all", "sum", "min"][usize::from(is_lemon)..]);
         let worth = if index + 1 < count && !is_lemon {
-            dice.pick(&[0, 100, 200])
+            dice.pick(&[0, 100, highest])
         } else {
             100
         };
@@ -123,7 +130,7 @@ fn random_exports_score_on_hydro_as_they_do_here() {
         let mut dice = Dice::new(seed);
         let folder = Folder::empty();
         let compare = add_compare(&folder, seed);
-        let groups = random_groups(&mut dice, compare["protocol"] == "lemon");
+        let groups = random_groups(&mut dice, &compare);
         let problem = json!({"compare": compare, "groups": groups});
         folder.write("p/problem.yaml", problem.to_string());
         let ours = our_scores(&folder, "p");
