@@ -65,7 +65,7 @@ pub(super) enum Record {
     Test {
         submission: String,
         test: String,
-        result: TestResult,
+        result: Box<TestResult>,
     },
 }
 
@@ -181,7 +181,7 @@ impl Journal {
                     }
                     damaged.remove(&key);
                     let results = stored.entry(submission).or_default();
-                    results.tests.insert(test, result);
+                    results.tests.insert(test, *result);
                 }
             }
         }
@@ -231,7 +231,7 @@ mod tests {
         Record::Test {
             submission: "s".into(),
             test: test.into(),
-            result: TestResult::new(Verdict::Wa, "第1行\n"),
+            result: TestResult::new(Verdict::Wa, "第1行\n").into(),
         }
     }
 

@@ -122,7 +122,7 @@ impl GradingHooks for JournalHooks<'_> {
             self.store(&Record::Test {
                 submission: self.submission.to_owned(),
                 test: self.tests[test].clone(),
-                result: result.clone(),
+                result: Box::new(result.clone()),
             });
         }
     }

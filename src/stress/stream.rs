@@ -234,7 +234,7 @@ impl<'a> InputStream<'a> {
         {
             match repaired {
                 Ok(bytes) => {
-                    input = Arc::new(FreshInput::new(input.group, bytes, input.origin.clone()))
+                    input = Arc::new(FreshInput::new(input.group, bytes, input.origin.clone()));
                 }
                 Err(reason) => return Ok(Err(reason)),
             }

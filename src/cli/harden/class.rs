@@ -52,7 +52,7 @@ fn loose_sources(context: &Context, folder: &Path) -> Option<Vec<PathBuf>> {
     let mut sources = Vec::new();
     for entry in std::fs::read_dir(folder).ok()?.flatten() {
         let path = entry.path();
-        if walk::is_ignored(&entry.file_name()) {
+        if walk::is_ignored(entry.file_name()) {
             continue;
         }
         if path.is_dir() {

@@ -91,7 +91,7 @@ fn convert(events: Vec<Event<'_>>, footnotes: &HashMap<String, String>) -> Strin
                 in_code = false;
                 closing(tag).into()
             }
-            _ => continue,
+            Event::TaskListMarker(_) => continue,
         };
     }
     latex.trim_end().to_owned()

@@ -111,7 +111,7 @@ impl Trial {
         let to_strike = fault.filter(|fault| !fault.is_lasting());
         let (has_struck, outcome) = match self.command {
             "serve" | "worker" => self.through_service(command, to_strike),
-            _ => self.to_its_end(command, to_strike),
+            _ => self.run_to_end(command, to_strike),
         };
         if outcome == Outcome::Accepted && to_strike.is_some() && !has_struck {
             return Outcome::Missed;
@@ -119,7 +119,7 @@ impl Trial {
         outcome
     }
 
-    fn to_its_end(&mut self, mut command: Command, fault: Option<Fault>) -> (bool, Outcome) {
+    fn run_to_end(&mut self, mut command: Command, fault: Option<Fault>) -> (bool, Outcome) {
         let mut judge = self.start(&mut command);
         let pid = Pid::from_child(&judge.0);
         let is_done = || judge.has_ended();

@@ -9,12 +9,19 @@ fn description(lines: &str, domain: &str, rule: &str) -> String {
     format!("lines: [{lines}]\nvars: {{v: {domain}}}\nrequire: {rule}")
 }
 
+/// Each case has the lines, the domain of `v`, a rule, and a part of the message.
+fn assert_refused(cases: &[(&str, &str, &str, &str)]) {
+    for (lines, domain, rule, expected) in cases {
+        let text = description(lines, domain, rule);
+        let refusal = try_format(&text).err().unwrap_or_else(|| panic!("{text}"));
+        assert!(refusal.location.is_some(), "{refusal}");
+        assert!(refusal.to_string().contains(expected), "{text}\n{refusal}");
+    }
+}
+
 #[test]
-fn a_bad_description_is_refused_with_its_reason() {
-    let forms = "{rows: 2, forms: [a x, b], vars: {x: 1..6}, ";
-    let skipping = format!("{forms}require: 'x[i-1] < x'}}");
-    let unknown_form = format!("{forms}weights: {{c: 2}}}}");
-    for (lines, domain, rule, expected) in [
+fn a_bad_condition_is_refused_with_its_reason() {
+    assert_refused(&[
         ("v", ARRAY, "sum(v) > 27", "no input is possible"),
         (
             "v",
@@ -53,10 +60,14 @@ fn a_bad_description_is_refused_with_its_reason() {
             "v[1] != 0",
             "can only be compared with a character",
         ),
-        ("v", &skipping, "", "an earlier row may not have `x`"),
-        ("v", &unknown_form, "", "no form starts with `c`"),
         ("v", "[]", "", "expected from 1 to 256 values"),
         ("v", "[1, 5..]", "", "needs both ends"),
+    ]);
+}
+
+#[test]
+fn a_bad_type_or_layout_is_refused_with_its_reason() {
+    assert_refused(&[
         (
             "v",
             "{array: 3, of: [1, 9], distinct: true}",
@@ -117,12 +128,18 @@ fn a_bad_description_is_refused_with_its_reason() {
             "can hold the first character of the separator",
         ),
         ("(v)", ARRAY, "", "`v` cannot touch a separator"),
-    ] {
-        let text = description(lines, domain, rule);
-        let refusal = try_format(&text).err().unwrap_or_else(|| panic!("{text}"));
-        assert!(refusal.location.is_some(), "{refusal}");
-        assert!(refusal.to_string().contains(expected), "{text}\n{refusal}");
-    }
+    ]);
+}
+
+#[test]
+fn bad_rows_are_refused_with_their_reason() {
+    let forms = "{rows: 2, forms: [a x, b], vars: {x: 1..6}, ";
+    let skipping = format!("{forms}require: 'x[i-1] < x'}}");
+    let unknown_form = format!("{forms}weights: {{c: 2}}}}");
+    assert_refused(&[
+        ("v", &skipping, "", "an earlier row may not have `x`"),
+        ("v", &unknown_form, "", "no form starts with `c`"),
+    ]);
 }
 
 #[test]
