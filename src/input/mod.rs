@@ -22,8 +22,11 @@ mod types;
 mod values;
 
 pub(crate) use api::Drawing;
+pub(crate) use domain::latex::latex_number;
 pub(crate) use emit::schema::{input_schema, where_schema};
 pub(crate) use emit::validator;
+pub(crate) use expr::constants::Constants;
+pub(crate) use expr::syntax::is_name;
 pub(crate) use generate::coverage::Coverage;
 pub(crate) use generate::plan::Scale;
 pub(crate) use spec::answer_range::AnswerRange;

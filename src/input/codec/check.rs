@@ -3,6 +3,7 @@
 use super::elements::{check_elements, check_row};
 use super::tally::{Repeats, Tally};
 use crate::input::spec::block::{Block, Requirement};
+use crate::input::spec::difference::Difference;
 use crate::input::spec::kind::{Class, Kind};
 use crate::input::spec::model::{Format, Var};
 use crate::input::values::fault::Fault;
@@ -47,7 +48,25 @@ pub(crate) fn check_block(
     for rule in &form.element_rules {
         check_elements(format, rule, values, env).map_err(|(_, fault)| fault.complaint)?;
     }
+    for rule in &form.differences {
+        check_difference(format, rule, values).map_err(|fault| fault.complaint)?;
+    }
     Ok(())
+}
+
+pub(super) fn check_difference(
+    format: &Format,
+    rule: &Difference,
+    values: &[Value],
+) -> Result<(), Fault> {
+    if rule.holds(format, values) {
+        return Ok(());
+    }
+    let [first, second] = rule.vars.map(|id| &format.vars[id].name);
+    Err(Fault::new(format!(
+        "`{first}` equals `{second}`, which breaks {}",
+        rule.source.text
+    )))
 }
 
 fn check_sorted(table: &Table) -> Result<(), Fault> {
@@ -61,7 +80,7 @@ fn check_sorted(table: &Table) -> Result<(), Fault> {
     }
 }
 
-/// For rows, this checks only their number and their order.
+/// For rows, this checks only their number, their order and `includes`.
 pub(crate) fn check_value(
     format: &Format,
     var: &Var,
@@ -80,6 +99,14 @@ pub(crate) fn check_value(
             rows.count.check(value.length(), "rows", &env.numbers)?;
             if rows.is_sorted() {
                 check_sorted(value.table())?;
+            }
+            for &form in &rows.includes {
+                if !value.table().rows().any(|(found, _)| found == form) {
+                    let tag = rows.block.forms[form].tag().unwrap_or_default();
+                    return Err(Fault::new(format!(
+                        "has no row of the form `{tag}`, which breaks `includes`"
+                    )));
+                }
             }
             Ok(())
         }

@@ -94,6 +94,11 @@ impl<'a> Reader<'a> {
             elements::check_elements(format, rule, values, &self.env)
                 .map_err(|(id, fault)| self.cursor.locate("", self.starts[id], fault))?;
         }
+        for rule in &form.differences {
+            let later = self.starts[rule.vars[0]].max(self.starts[rule.vars[1]]);
+            check::check_difference(format, rule, values)
+                .map_err(|fault| self.cursor.locate("", later, fault))?;
+        }
         Ok(())
     }
 

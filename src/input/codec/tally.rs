@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::input::spec::rows::{Rows, Unique};
+use crate::input::spec::rows::{Fields, Rows};
 use crate::input::values::fault::Fault;
 use crate::input::values::value::{Env, Value};
 
@@ -55,6 +55,8 @@ pub(crate) struct Repeats<'a> {
     seen_rows: HashSet<(usize, Vec<Value>)>,
     /// The values so far, for each `unique`.
     seen_values: Vec<HashSet<Value>>,
+    /// The combinations so far, for each list of fields in `distinct`.
+    seen_keys: Vec<HashSet<Vec<i64>>>,
 }
 
 impl<'a> Repeats<'a> {
@@ -63,6 +65,7 @@ impl<'a> Repeats<'a> {
             rows,
             seen_rows: HashSet::new(),
             seen_values: vec![HashSet::new(); rows.unique.len()],
+            seen_keys: vec![HashSet::new(); rows.keys.len()],
         }
     }
 
@@ -73,6 +76,14 @@ impl<'a> Repeats<'a> {
                 return Err(Fault::new(format!(
                     "repeats a value, which breaks {}",
                     unique.source.text
+                )));
+            }
+        }
+        for (key, seen) in self.rows.keys.iter().zip(&self.seen_keys) {
+            if combination(key, row).is_some_and(|numbers| seen.contains(&numbers)) {
+                return Err(Fault::new(format!(
+                    "repeats the fields of an earlier row, which breaks {}",
+                    key.source.text
                 )));
             }
         }
@@ -89,12 +100,23 @@ impl<'a> Repeats<'a> {
         for (unique, seen) in self.rows.unique.iter().zip(&mut self.seen_values) {
             seen.extend(unique.slots.iter().map(|&slot| row[slot].clone()));
         }
+        for (key, seen) in self.rows.keys.iter().zip(&mut self.seen_keys) {
+            seen.extend(combination(key, row));
+        }
         Ok(())
     }
 }
 
+/// The values of the fields of `key`, if the row has them all.
+fn combination(key: &Fields, row: &[Value]) -> Option<Vec<i64>> {
+    let values = key.slots.iter().map(|&slot| &row[slot]);
+    values
+        .map(|value| (*value != Value::Absent).then(|| *value.int()))
+        .collect()
+}
+
 /// Whether a field of `unique` holds a value that was `seen`, or that another of its fields holds.
-fn repeats_value(unique: &Unique, seen: &HashSet<Value>, row: &[Value]) -> bool {
+fn repeats_value(unique: &Fields, seen: &HashSet<Value>, row: &[Value]) -> bool {
     for (index, &slot) in unique.slots.iter().enumerate() {
         let value = &row[slot];
         if *value == Value::Absent {

@@ -56,6 +56,10 @@ pub(crate) trait Domain {
 
     fn sample(&self, draw: &mut Draw) -> Result<Value, SampleError>;
 
+    /// Changes a proposed value a little, toward the options that few values meet by chance. A
+    /// valid value stays as it is, and the result must still be checked.
+    fn mend(&self, _value: &mut Value, _env: &Env) {}
+
     /// Its edge cases, the most useful first.
     fn factors(&self, known: &[Interval]) -> Vec<Factor>;
 

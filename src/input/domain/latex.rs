@@ -258,6 +258,11 @@ fn symbol(name: &str) -> String {
     }
 }
 
+/// The number as the constraints show it.
+pub(crate) fn latex_number(number: i128) -> String {
+    number_latex(number).0
+}
+
 /// Round numbers from 10^4 up are written as powers of ten.
 fn number_latex(number: i128) -> (String, Precedence) {
     let digits = number.to_string();

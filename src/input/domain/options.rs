@@ -58,6 +58,7 @@ pub(crate) enum Schema {
     Values(&'static str),
     List(&'static str),
     Flag(&'static str),
+    FlagOrList(&'static str),
     Map(&'static str),
     Choice(&'static str, &'static [&'static str]),
     /// The variables of a block.
@@ -78,6 +79,9 @@ impl Schema {
     pub const SORTED: Self = Self::Flag("Each is at least the one before");
     pub const EXACTLY: Self = Self::Map("How often some characters occur: { A: 1, B: 1 }");
     pub const DISTINCT: Self = Self::Flag("No two are equal");
+    pub const INCLUDES: Self = Self::List("The characters, or the forms of rows, that must occur");
+    pub const SMALLER_FIRST: Self = Self::Flag("Each edge is written with its smaller end first");
+    pub const DISTINCT_WEIGHTS: Self = Self::Flag("No two edges have the same weight");
     pub const BASE: Self = Self::Scalar("The first number; 1 unless given");
     pub const WEIGHT: Self = Self::Values("The range of a third number on each edge's line");
 }

@@ -56,6 +56,10 @@ fn describe_block(format: &Format, block: &Block, latex: &Latex) -> Vec<String> 
     for rule in block.element_rules.iter().chain(&block.row_rules) {
         lines.push(latex.element_rule(rule));
     }
+    for rule in &block.differences {
+        let [first, second] = rule.vars.map(|id| latex.symbol(id));
+        lines.push(format!(r"${first} \ne {second}$"));
+    }
     lines
 }
 
@@ -67,6 +71,8 @@ fn describe_rows(format: &Format, id: VarId, rows: &Rows, latex: &Latex) -> Vec<
         totals,
         distinct,
         unique,
+        keys,
+        includes,
         only,
         weights: _,
         list,
@@ -103,6 +109,23 @@ fn describe_rows(format: &Format, id: VarId, rows: &Rows, latex: &Latex) -> Vec<
         lines.push(format!(
             "No value of {} occurs twice in the {all}",
             fields.join(" or ")
+        ));
+    }
+    for key in keys {
+        let symbols: Vec<_> = key
+            .slots
+            .iter()
+            .map(|&slot| latex.symbol(block.vars[slot]))
+            .collect();
+        lines.push(format!(
+            "No two {all} have the same $({})$",
+            symbols.join(", ")
+        ));
+    }
+    for tag in includes.iter().filter_map(|&form| block.forms[form].tag()) {
+        lines.push(format!(
+            "At least one of the {all} starts with {}",
+            code(tag)
         ));
     }
     if only.is_some() {

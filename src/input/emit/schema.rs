@@ -22,6 +22,12 @@ pub(crate) fn input_schema() -> Value {
     });
     let mut properties = block_properties(&["lines", "vars", "require"], CHECKED_DEPTH);
     properties.insert("cases".to_owned(), cases);
+    let constants = json!({
+        "description": "Named integers for expressions, and for {{NAME}} in the statement",
+        "type": "object",
+        "additionalProperties": scalar("An integer expression, which may use earlier constants"),
+    });
+    properties.insert("constants".to_owned(), constants);
     json!({"type": "object", "properties": properties})
 }
 
@@ -82,6 +88,9 @@ fn property(schema: Schema, info: &TypeInfo, depth: usize) -> Value {
         Schema::Scalar(description) => scalar(description),
         Schema::List(description) | Schema::Values(description) => values(description),
         Schema::Flag(description) => json!({"description": description, "type": "boolean"}),
+        Schema::FlagOrList(description) => {
+            json!({"description": description, "type": ["boolean", "array"]})
+        }
         Schema::Map(description) => json!({"description": description, "type": "object"}),
         Schema::Choice(description, words) => json!({"description": description, "enum": words}),
         Schema::Vars => vars(depth),

@@ -97,7 +97,7 @@ fn packable(format: &Format) -> Option<(VarId, VarId)> {
         .rev()
         .filter_map(|&id| Some((id, format.rows(id)?)))
         .find(|(_, rows)| rows.list.is_none())?;
-    if !rows.block.row_rules.is_empty() {
+    if !rows.block.row_rules.is_empty() || !rows.keys.is_empty() || !rows.includes.is_empty() {
         return None;
     }
     let count = rows.count.expr.as_var()?;

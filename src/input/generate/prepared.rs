@@ -7,6 +7,7 @@ use crate::input::domain::draw::{self, Pick, SampleError};
 use crate::input::expr::ast::{Expr, VarId};
 use crate::input::expr::elements::ElementRule;
 use crate::input::spec::block::Form;
+use crate::input::spec::difference::Difference;
 use crate::input::spec::model::Format;
 
 /// How many neighbouring values are tried for one integer before its whole block is begun again.
@@ -21,6 +22,7 @@ pub(super) struct PreparedForm {
     /// The arrays and strings that have summaries, or conditions on their elements.
     pub arrays: Vec<VarId>,
     pub element_rules: Vec<ElementRule>,
+    pub differences: Vec<Difference>,
     pub others: Vec<VarId>,
     /// The intervals as the current attempt has narrowed them.
     pub working: Vec<Interval>,
@@ -116,6 +118,7 @@ impl Sampler<'_> {
             integers,
             arrays,
             element_rules: form.element_rules.clone(),
+            differences: form.differences.clone(),
             others,
             working: known.clone(),
             before: known.clone(),

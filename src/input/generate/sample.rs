@@ -22,6 +22,8 @@ use crate::input::values::value::{Env, Input, LARGEST_INPUT, Value};
 
 /// How many failures are allowed for one input, besides a few for each row that is made.
 const MAX_FAILURES: u64 = 1_000;
+/// How often a value that must differ from another is drawn again in one attempt.
+const REDRAWS: usize = 8;
 
 pub(crate) struct Sampler<'a> {
     pub format: &'a Format,
@@ -180,10 +182,43 @@ impl Sampler<'_> {
             values[slot] = self.make(id, prepared, relaxed)?;
             self.env.set(id, &values[slot]);
         }
+        self.make_different(prepared, values)?;
         // The next row or case may have more room.
         let is_own = |size: VarId| prepared.integers.iter().any(|(id, _)| *id == size);
         self.size_caps.retain(|cap| !is_own(cap.size));
         Ok(())
+    }
+
+    /// Draws the second of two values again while they are equal and must differ. Edge cases ask
+    /// for the same extreme in both, so the new value has no pick.
+    fn make_different(
+        &mut self,
+        prepared: &PreparedForm,
+        values: &mut [Value],
+    ) -> Result<(), SampleError> {
+        let format = self.format;
+        for rule in &prepared.differences {
+            let mut vars = rule.vars.into_iter().rev();
+            let Some(id) = vars.find(|id| prepared.others.contains(id)) else {
+                continue;
+            };
+            for _ in 0..REDRAWS {
+                if rule.holds(format, values) {
+                    break;
+                }
+                let pick = std::mem::replace(&mut self.plan.picks[id], Pick::Free);
+                let made_before = self.made;
+                let value = self.make(id, prepared, true);
+                self.plan.picks[id] = pick;
+                self.made = made_before;
+                values[format.vars[id].slot] = value?;
+            }
+        }
+        let mut rules = prepared.differences.iter();
+        match rules.find(|rule| !rule.holds(format, values)) {
+            Some(rule) => Err(SampleError::Rule(rule.source.clone())),
+            None => Ok(()),
+        }
     }
 
     /// Makes a value that is not an integer.

@@ -149,6 +149,7 @@ impl Sampler<'_> {
             numbers.reverse();
         }
         let distinct = matches!(&var.kind, Kind::Array(array) if array.distinct)
+            || matches!(&var.kind, Kind::String(text) if text.distinct)
             || matches!(var.kind, Kind::Permutation(_));
         let mut draft = Draft::new(numbers, distinct);
         draft.is_counted =

@@ -138,17 +138,19 @@ impl Sampler<'_> {
         };
         let mut tally = Tally::new(rows);
         let mut repeats = Repeats::new(rows);
-        let attempts = if rows.distinct || !rows.unique.is_empty() {
+        let attempts = if rows.distinct || !rows.unique.is_empty() || !rows.keys.is_empty() {
             ATTEMPTS + 20 * count
         } else {
             ATTEMPTS
         };
         let mut row = vec![Value::Absent; table.width];
         let mut forecast = Forecast::new(rows, count);
+        let mut missing = rows.includes.clone();
         for index in 0..count {
             let made_before = self.made;
             for attempt in 1.. {
                 let chosen = self.choose_form(id, rows, &forms, index, count);
+                let chosen = needed_form(&forms, &missing, count - index).unwrap_or(chosen);
                 let (form, prepared) = &mut forms[chosen];
                 let relaxed = attempt > STRICT_ATTEMPTS;
                 // The caps are rules for this attempt only.
@@ -181,6 +183,7 @@ impl Sampler<'_> {
             if let Some(words) = &mut room.words {
                 words.add(&self.env.numbers);
             }
+            missing.retain(|&form| form != usize::from(table.forms[index]));
             self.failures_left += FAILURES_PER_ROW;
             self.count_row(id, table.forms[index].into(), made_before, &mut forecast)?;
         }
@@ -222,6 +225,11 @@ impl Sampler<'_> {
         let guided = guide.and_then(|guide| guide.begin_row(id, index, count, forms.len()));
         if guided.is_some() || forms.len() == 1 {
             return guided.unwrap_or(0);
+        }
+        // With a picked form, the others are there only for `includes`.
+        if let Pick::Exactly(only) = self.plan.picks[id] {
+            let picked = forms.iter().position(|(form, _)| *form as i128 == only);
+            return picked.unwrap_or(0);
         }
         let weights = forms
             .iter()
@@ -281,7 +289,8 @@ impl Sampler<'_> {
         size.check(self.format, id).map_err(SampleError::Fatal)
     }
 
-    /// Each form that can occur. A plan that picks a form of the rows `id` gets only that one.
+    /// Each form that can occur. A plan that picks a form of the rows `id` gets only that one, and
+    /// those of `includes`.
     fn prepare_forms(
         &mut self,
         id: VarId,
@@ -299,11 +308,15 @@ impl Sampler<'_> {
         let mut forms = Vec::new();
         let mut obstacle = SampleError::Value("has no form left".to_owned());
         for form in rows.allowed_forms() {
-            if matches!(self.plan.picks[id], Pick::Exactly(only) if only != form as i128) {
+            let is_needed = rows.includes.contains(&form);
+            let is_other =
+                matches!(self.plan.picks[id], Pick::Exactly(only) if only != form as i128);
+            if is_other && !is_needed {
                 continue;
             }
             match self.prepare_form(&rows.block.forms[form], &known, count == 1) {
                 Ok(prepared) => forms.push((form, prepared)),
+                Err(error) if is_needed => return Err(error),
                 Err(error) => obstacle = error,
             }
         }
@@ -355,6 +368,14 @@ impl Sampler<'_> {
             targets,
         }
     }
+}
+
+/// The index in `forms` of a `missing` form, if the rows that are `left` are all needed for those.
+fn needed_form(forms: &[(usize, PreparedForm)], missing: &[usize], left: usize) -> Option<usize> {
+    if missing.len() < left {
+        return None;
+    }
+    forms.iter().position(|(form, _)| missing.contains(form))
 }
 
 impl RowRoom<'_> {

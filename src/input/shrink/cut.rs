@@ -206,6 +206,9 @@ fn repair_block(
         let value = &mut values[format.vars[id].slot];
         shorten(format, id, value, env, &cuts);
         clamp_numbers(format, id, value, env, &cuts);
+        if let Some(domain) = format.vars[id].kind.leaf() {
+            domain.mend(value, env);
+        }
         env.set(id, value);
         if let Some(rows) = format.rows(id) {
             for (form, row) in rows_mut(value) {

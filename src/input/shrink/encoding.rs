@@ -19,7 +19,7 @@ pub(super) struct Encoding<'a> {
 
 /// Every option is named here, so that a new one does not compile until it has been considered.
 /// One that only restricts the values needs no step, since each candidate is validated. One that
-/// most candidates would break needs a repair in `cut`, as sizes and ranges have.
+/// most candidates would break needs a repair in `cut`, or in its type's `mend`.
 pub(super) fn encoding(kind: &Kind) -> Encoding<'_> {
     match kind {
         Kind::Real(Real { range: _, digits }) => Encoding {
@@ -34,14 +34,17 @@ pub(super) fn encoding(kind: &Kind) -> Encoding<'_> {
             length: _,
             letters,
             balanced: _,
+            distinct: _,
         })
         | Kind::Grid(Grid {
             sides: _,
+            fixed: _,
             of: GridContent::Letters(letters),
         }) => {
             let Letters {
                 alphabet,
                 exactly: _,
+                includes: _,
                 written: _,
             } = letters;
             Encoding {
@@ -59,12 +62,15 @@ pub(super) fn encoding(kind: &Kind) -> Encoding<'_> {
         | Kind::Permutation(Permutation { length: _, base: _ })
         | Kind::Grid(Grid {
             sides: _,
+            fixed: _,
             of: GridContent::Numbers(_),
         })
         | Kind::Tree(Tree {
             vertices: _,
             base: _,
             weight: _,
+            smaller_first: _,
+            distinct_weights: _,
             parents: _,
             ordered: _,
             root: _,
@@ -82,6 +88,8 @@ pub(super) fn encoding(kind: &Kind) -> Encoding<'_> {
             edges: _,
             base: _,
             weight: _,
+            smaller_first: _,
+            distinct_weights: _,
             directed: _,
             connected: _,
             acyclic: _,
@@ -104,6 +112,8 @@ pub(super) fn encoding(kind: &Kind) -> Encoding<'_> {
             totals: _,
             distinct: _,
             unique: _,
+            keys: _,
+            includes: _,
             only: _,
             weights: _,
             list: _,

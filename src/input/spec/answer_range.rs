@@ -1,19 +1,19 @@
 //! The range that a group's `where` puts on the numbers in its answers.
 
 use crate::base::diagnostic::Diagnostic;
-use crate::input::expr::syntax::Scope;
+use crate::input::expr::constants::Constants;
 use crate::yaml::Node;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct AnswerRange {
     low: Option<i128>,
     high: Option<i128>,
-    /// The range as the setter wrote it.
+    /// The range as the setter wrote it, but with numbers in place of constants.
     pub text: String,
 }
 
 impl AnswerRange {
-    pub fn parse(node: &Node) -> Result<Self, Diagnostic> {
+    pub fn parse(node: &Node, constants: &Constants) -> Result<Self, Diagnostic> {
         let text = node.text()?.trim();
         let Some((low, high)) = text.split_once("..").filter(|_| text != "..") else {
             return Err(node
@@ -21,9 +21,9 @@ impl AnswerRange {
                 .help("to choose tests with one answer, move this to a recipe's `where`"));
         };
         let range = Self {
-            low: end(low, node)?,
-            high: end(high, node)?,
-            text: text.to_owned(),
+            low: end(low, node, constants)?,
+            high: end(high, node, constants)?,
+            text: constants.resolve(node)?,
         };
         if range
             .low
@@ -68,9 +68,9 @@ impl AnswerRange {
     }
 }
 
-fn end(text: &str, node: &Node) -> Result<Option<i128>, Diagnostic> {
+fn end(text: &str, node: &Node, constants: &Constants) -> Result<Option<i128>, Diagnostic> {
     if text.trim().is_empty() {
         return Ok(None);
     }
-    Ok(Scope::default().expr(text, node)?.constant())
+    constants.eval(text, node).map(Some)
 }

@@ -1,5 +1,6 @@
 //! The lines of the whole input, of one case or of one row.
 
+use super::difference::Difference;
 use crate::input::bounds::propagate::Rule;
 use crate::input::expr::ast::{Condition, VarId};
 use crate::input::expr::elements::ElementRule;
@@ -17,6 +18,8 @@ pub(crate) struct Block {
     pub element_rules: Vec<ElementRule>,
     /// The conditions between a row and the rows before it.
     pub row_rules: Vec<ElementRule>,
+    /// The pairs of its strings, words or arrays that must differ.
+    pub differences: Vec<Difference>,
     /// Whether its rows follow each other on one line.
     pub shares_line: bool,
 }
@@ -47,6 +50,8 @@ pub(crate) struct Form {
     pub require: Vec<usize>,
     /// Those of the block's `element_rules` that apply to it.
     pub element_rules: Vec<ElementRule>,
+    /// Those of the block's `differences` that apply to it.
+    pub differences: Vec<Difference>,
     /// All that the integers must satisfy, for sampling.
     pub rules: Vec<Rule>,
 }

@@ -1,6 +1,7 @@
 //! Works out what the integers can be, and refuses a description that no input fits.
 
 use super::block::{Block, Form};
+use super::kind::Kind;
 use super::model::{Format, Var};
 use super::summary::Statistic;
 use super::{list, rules, schedule, separators};
@@ -43,6 +44,14 @@ fn derive_block(format: &mut Format, parent: Option<VarId>) -> Result<(), Diagno
                 .error("no form has all of this rule's variables"));
         }
     }
+    for rule in &block.differences {
+        if !forms.iter().any(|form| form.has_all(rule.vars.into_iter())) {
+            return Err(rule
+                .source
+                .node
+                .error("no form has all of this rule's variables"));
+        }
+    }
     check_indexed_rules(format, block, &forms)?;
     format.block_mut(parent).forms = forms;
     Ok(())
@@ -75,6 +84,9 @@ fn check_indexed_rules(format: &Format, block: &Block, forms: &[Form]) -> Result
 
 /// Why the options of `var` contradict each other, whatever the integers are.
 fn clash(format: &Format, var: &Var) -> Option<String> {
+    if let Kind::Rows(rows) = &var.kind {
+        return rows.clash();
+    }
     if let Some(clash) = var.kind.leaf()?.clash(var.shape) {
         return Some(clash);
     }

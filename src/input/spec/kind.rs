@@ -204,6 +204,7 @@ impl Kind {
             Self::Tree(tree) => exprs.extend(tree.root.iter().chain(&tree.children)),
             Self::String(text) => exprs.extend(text.letters.exprs()),
             Self::Grid(grid) => {
+                exprs.extend(grid.fixed.exprs());
                 if let GridContent::Letters(letters) = &grid.of {
                     exprs.extend(letters.exprs());
                 }

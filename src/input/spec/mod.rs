@@ -7,6 +7,7 @@ pub(crate) mod answer_range;
 pub(crate) mod block;
 mod declare;
 pub(crate) mod derive;
+pub(crate) mod difference;
 pub(crate) mod kind;
 mod layout;
 pub(crate) mod list;

@@ -12,6 +12,7 @@ use super::summary::{Statistic, Summary};
 use crate::base::diagnostic::Diagnostic;
 use crate::input::domain::shape::Shape;
 use crate::input::expr::ast::VarId;
+use crate::input::expr::constants::Constants;
 use crate::input::expr::syntax::Scope;
 use crate::input::values::value::{Env, Input, Value};
 use crate::solver::Solver;
@@ -20,6 +21,7 @@ use crate::yaml::Node;
 #[derive(Clone)]
 pub(crate) struct Format {
     pub vars: Vec<Var>,
+    pub constants: Constants,
     /// With `cases`, it holds just their number and a `rows` variable whose rows they are.
     pub root: Block,
     /// That `rows` variable.
@@ -146,7 +148,10 @@ impl Format {
         if let Some(rows) = parent {
             visible_blocks.extend(self.ancestors(rows).map(Some));
         }
-        let mut scope = Scope::default();
+        let mut scope = Scope {
+            constants: self.constants.clone(),
+            ..Scope::default()
+        };
         for (id, var) in self.vars.iter().enumerate() {
             if !visible_blocks.contains(&var.parent) {
                 continue;

@@ -13,19 +13,30 @@ use crate::base::diagnostic::Diagnostic;
 use crate::input::domain::options::{Handler, Setting};
 use crate::input::domain::range::{Count, Range};
 use crate::input::expr::ast::{Expr, VarId};
+use crate::input::expr::constants::Constants;
 use crate::input::expr::syntax;
 use crate::solver::Solver;
 use crate::yaml::{self, Node};
 
 const DEEPEST_ROWS: usize = 4;
-const INPUT_KEYS: [&str; 6] = ["lines", "vars", "cases", "require", "validator", "repair"];
+const INPUT_KEYS: [&str; 7] = [
+    "constants",
+    "lines",
+    "vars",
+    "cases",
+    "require",
+    "validator",
+    "repair",
+];
 const RESERVED_NAMES: [&str; 6] = ["min", "max", "and", "or", "answer", "require"];
 
 /// Reads the `input` node, and ignores its `validator` and `repair` keys.
 pub(crate) fn parse(input: &Node, solver: Arc<Solver>) -> Result<Format, Diagnostic> {
     let fields = input.fields(&INPUT_KEYS)?;
+    let constants = fields.optional("constants", Constants::parse)?;
     let mut format = Format {
         vars: Vec::new(),
+        constants: constants.unwrap_or_default(),
         root: Block::default(),
         cases: None,
         solver,
@@ -172,6 +183,11 @@ fn declare_named(
         return Err(key
             .error(format!("`{name}` cannot be a variable's name"))
             .help(help));
+    }
+    if format.constants.get(name).is_some() {
+        return Err(key
+            .error(format!("`{name}` is already a constant"))
+            .help("rename one of them"));
     }
     let scope = format.scope(parent);
     let mut visible = scope.integers.iter().chain(&scope.others);

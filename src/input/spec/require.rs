@@ -1,6 +1,7 @@
 //! Reads `require`, and tells conditions on integers from those on elements and on rows.
 
 use super::block::Requirement;
+use super::difference::Difference;
 use super::kind::Kind;
 use super::model::Format;
 use crate::base::diagnostic::Diagnostic;
@@ -16,6 +17,10 @@ pub(super) fn add_requirements(
 ) -> Result<(), Diagnostic> {
     let scope = format.scope(parent);
     for node in rules.items() {
+        if let Some(difference) = Difference::parse(format, parent, node)? {
+            format.block_mut(parent).differences.push(difference);
+            continue;
+        }
         let source = Source::require(node.text()?.trim(), node);
         let (condition, at) = scope.condition(node)?;
         check_letters(format, &condition, node)?;

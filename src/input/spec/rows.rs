@@ -9,6 +9,7 @@ use crate::input::domain::options::{
 use crate::input::domain::range::Count;
 use crate::input::expr::ast::Expr;
 use crate::input::expr::source::Source;
+use crate::yaml::Shape;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Rows {
@@ -16,7 +17,12 @@ pub(crate) struct Rows {
     pub block: Block,
     pub totals: Vec<Total>,
     pub distinct: bool,
-    pub unique: Vec<Unique>,
+    /// In each of these lists of fields, no value occurs twice, whether in one row or in two.
+    pub unique: Vec<Fields>,
+    /// For each of these lists of integer fields, no two rows agree in all of them.
+    pub keys: Vec<Fields>,
+    /// The forms that must occur.
+    pub includes: Vec<usize>,
     /// The forms that `where` has left, if it named any.
     pub only: Option<(Vec<usize>, Source)>,
     /// How often each form is generated. It is empty if they are equally common.
@@ -25,9 +31,9 @@ pub(crate) struct Rows {
     pub list: Option<List>,
 }
 
-/// No value occurs twice in these fields, whether in one row or in two.
+/// The fields that an option names.
 #[derive(Debug, Clone)]
-pub(crate) struct Unique {
+pub(crate) struct Fields {
     /// The fields' slots.
     pub slots: Vec<usize>,
     pub source: Source,
@@ -95,8 +101,16 @@ impl Declared for Rows {
             .handled_by(Handler::Total)],
             distinct: [TypeOption::narrowable(
                 "distinct",
-                Schema::DISTINCT,
+                Schema::FlagOrList("No two are equal. For rows, it may list the fields: [x, y]"),
                 Self::set_distinct
+            )
+            .handled_by(Handler::SetterInRows)],
+            // `distinct` sets them.
+            keys: [],
+            includes: [TypeOption::narrowable(
+                "includes",
+                Schema::INCLUDES,
+                Self::add_included
             )],
             unique: [TypeOption::narrowable(
                 "unique",
@@ -122,11 +136,68 @@ impl Declared for Rows {
 
 impl Rows {
     fn set_distinct(&mut self, setting: &Setting) -> Result<(), Diagnostic> {
+        if matches!(setting.value.shape(), Shape::List(_)) {
+            return self.add_key(setting);
+        }
         if self.distinct {
             setting.refuse_widening(true)?;
         }
         let set = setting.set_flag(&mut self.distinct);
-        set.map_err(|refusal| refusal.help("for the values of some fields, use `unique`"))
+        set.map_err(|refusal| refusal.help("write `true`, or a list of fields such as `[x, y]`"))
+    }
+
+    /// Applies `distinct` with a list of fields. The setting's scope is the one inside the rows.
+    fn add_key(&mut self, setting: &Setting) -> Result<(), Diagnostic> {
+        let key = self.listed_fields(setting)?;
+        let fields = key.slots.iter().map(|&slot| self.block.vars[slot]);
+        let is_integer = |field| setting.scope.integers.iter().any(|(_, id)| *id == field);
+        if key.slots.is_empty() || !fields.clone().all(is_integer) {
+            let refusal = setting
+                .value
+                .error("`distinct` takes a list of integer fields");
+            return Err(refusal.help("for a field of another type, use `unique`"));
+        }
+        if !self
+            .block
+            .forms
+            .iter()
+            .any(|form| form.has_all(fields.clone()))
+        {
+            return Err(setting.value.error("no form has all of these fields"));
+        }
+        self.keys.push(key);
+        Ok(())
+    }
+
+    /// Applies `includes`.
+    fn add_included(&mut self, setting: &Setting) -> Result<(), Diagnostic> {
+        let tags: Vec<_> = self.block.forms.iter().filter_map(Form::tag).collect();
+        if tags.len() < 2 {
+            return Err(setting
+                .value
+                .error("`includes` is for rows that have several `forms`"));
+        }
+        for item in setting.value.items() {
+            let tag = item.text()?.trim();
+            let Some(form) = tags.iter().position(|known| *known == tag) else {
+                let refusal = item.error(format!("no form starts with `{tag}`"));
+                return Err(refusal.suggest(tag, &tags));
+            };
+            if !self.includes.contains(&form) {
+                self.includes.push(form);
+            }
+        }
+        Ok(())
+    }
+
+    /// Why `includes` and `only` contradict each other.
+    pub(super) fn clash(&self) -> Option<String> {
+        let allowed = self.allowed_forms();
+        let lost = self.includes.iter().find(|form| !allowed.contains(form))?;
+        let tag = self.block.forms[*lost].tag()?;
+        Some(format!(
+            "`includes` needs the form `{tag}`, which `only` leaves out"
+        ))
     }
 
     /// Applies `only`.
@@ -197,6 +268,11 @@ impl Rows {
 
     /// The setting's scope is the one inside the rows.
     fn add_unique(&mut self, setting: &Setting) -> Result<(), Diagnostic> {
+        self.unique.push(self.listed_fields(setting)?);
+        Ok(())
+    }
+
+    fn listed_fields(&self, setting: &Setting) -> Result<Fields, Diagnostic> {
         let mut fields = Vec::new();
         for (name, id) in setting.scope.integers.iter().chain(&setting.scope.others) {
             if let Some(slot) = self.block.vars.iter().position(|field| field == id) {
@@ -221,8 +297,11 @@ impl Rows {
                 names.push(name);
             }
         }
-        let source = Source::written("unique", &format!("[{}]", names.join(", ")), setting.value);
-        self.unique.push(Unique { slots, source });
-        Ok(())
+        let source = Source::written(
+            setting.key,
+            &format!("[{}]", names.join(", ")),
+            setting.value,
+        );
+        Ok(Fields { slots, source })
     }
 }

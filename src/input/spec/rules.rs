@@ -3,7 +3,7 @@
 use super::block::Form;
 use super::kind::{Class, Kind};
 use super::model::{Format, Var};
-use super::rows::{Rows, Unique};
+use super::rows::{Fields, Rows};
 use super::{list, summary_rules};
 use crate::input::bounds::propagate::{End, Rule};
 use crate::input::domain::range::Range;
@@ -65,9 +65,23 @@ fn of_variable(format: &Format, id: VarId) -> Vec<Rule> {
         Class::Integer(range) => rules.extend(within_range(id, range)),
         Class::Rows(rows) => {
             rules.extend(of_rows(format, id, rows));
+            if !rows.includes.is_empty() {
+                let condition = rows.count.expr.at_least(rows.includes.len() as i128);
+                rules.push(implied_by(
+                    var,
+                    condition,
+                    "`includes` needs a row of each of its forms",
+                ));
+            }
             if rows.block.forms.len() == 1 {
                 for unique in &rows.unique {
                     rules.extend(room_for_unique(format, id, rows, unique));
+                }
+                for key in &rows.keys {
+                    let fields = key.slots.iter().map(|&slot| rows.block.vars[slot]);
+                    if let Some(most) = count_combinations(format, id, 1, fields) {
+                        rules.push(Rule::new(rows.count.expr.at_most(most), key.source.clone()));
+                    }
                 }
             }
             if rows.distinct
@@ -139,8 +153,20 @@ fn most_distinct_rows(format: &Format, id: VarId, rows: &Rows) -> Option<Expr> {
     if rows.list.is_some() {
         return list::count_of_values(format, id);
     }
-    let mut product = Expr::Number(rows.block.forms.len() as i128);
-    for &field in &rows.block.vars {
+    let fields = rows.block.vars.iter().copied();
+    count_combinations(format, id, rows.block.forms.len(), fields)
+}
+
+/// How many ways there are to choose one of so many `forms`, and a value for each of the `fields`
+/// of the rows `id`.
+fn count_combinations(
+    format: &Format,
+    id: VarId,
+    forms: usize,
+    fields: impl Iterator<Item = VarId>,
+) -> Option<Expr> {
+    let mut product = Expr::Number(forms as i128);
+    for field in fields {
         let mut values = values_between(outer_bounds(format, id, field)?).with(Op::Max, 1);
         if let Some(range) = format.vars[field].kind.range()
             && range.has_list()
@@ -155,7 +181,7 @@ fn most_distinct_rows(format: &Format, id: VarId, rows: &Rows) -> Option<Expr> {
 }
 
 /// The rule that the fields of `unique` have enough values for all the rows.
-fn room_for_unique(format: &Format, id: VarId, rows: &Rows, unique: &Unique) -> Option<Rule> {
+fn room_for_unique(format: &Format, id: VarId, rows: &Rows, unique: &Fields) -> Option<Rule> {
     let (&first, others) = unique.slots.split_first()?;
     let [mut lo, mut hi] = outer_bounds(format, id, rows.block.vars[first])?;
     for &slot in others {

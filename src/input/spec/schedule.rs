@@ -59,6 +59,12 @@ pub(super) fn schedule(
             form.element_rules.push(rule.clone());
         }
     }
+    form.differences.clear();
+    for rule in &format.block(parent).differences {
+        if form.has_all(rule.vars.into_iter()) {
+            form.differences.push(rule.clone());
+        }
+    }
     Ok(())
 }
 

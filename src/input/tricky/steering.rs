@@ -216,6 +216,9 @@ impl Guide for Steering<'_> {
         let mut replacement = None;
         if let Some((mut value, is_shaped)) = self.propose(id, sampled, env) {
             move_into_list(&format.vars[id].kind, &mut value, env);
+            if let Some(domain) = format.vars[id].kind.leaf() {
+                domain.mend(&mut value, env);
+            }
             if check_value(format, &format.vars[id], &value, env).is_ok() {
                 self.has_shaped |= is_shaped;
                 replacement = Some(value);

@@ -4,15 +4,18 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::rng::Rng;
 use crate::input::bounds::interval::Interval;
 use crate::input::domain::candidates::Candidates;
-use crate::input::domain::draw::{Draw, Pick, SampleError};
+use crate::input::domain::draw::{Draw, Pick, SampleError, distinct_numbers};
 use crate::input::domain::factor::Factor;
+use crate::input::domain::interface::Implied;
 use crate::input::domain::latex::Latex;
 use crate::input::domain::options::Setting;
 use crate::input::domain::range::{Count, Range, last_label};
 use crate::input::domain::set::NumberSet;
 use crate::input::domain::shape::Shape;
+use crate::input::expr::ast::Expr;
 use crate::input::values::cursor::Cursor;
 use crate::input::values::fault::Fault;
+use crate::input::values::seen::first_repeat;
 use crate::input::values::value::{Edges, Env, Value};
 use crate::input::values::writer::Writer;
 
@@ -21,6 +24,8 @@ pub(super) struct EdgeList<'a> {
     /// The number of the first vertex.
     pub base: i64,
     pub weight: Option<&'a Range>,
+    pub smaller_first: bool,
+    pub distinct_weights: bool,
 }
 
 /// Applies `weight`. It adds a number to each line, so `where` can only narrow one that is there.
@@ -123,16 +128,70 @@ impl EdgeList<'_> {
             // A weight is the third word on its line.
             return Err(Fault::at(fault.word * 3 + 2, fault.complaint));
         }
+        if self.smaller_first
+            && let Some(index) = graph.ends.iter().position(|[from, to]| from > to)
+        {
+            let complaint = "has the larger end first, which breaks `smaller_first: true`";
+            return Err(self.fault(index, complaint));
+        }
+        if self.distinct_weights
+            && let Some(index) = first_repeat(graph.weights.iter().map(|&weight| weight as u64))
+        {
+            let complaint = "repeats a weight, which breaks `distinct_weights: true`";
+            return Err(Fault::at(index * 3 + 2, complaint));
+        }
         Ok(())
+    }
+
+    pub(super) fn clash(&self, directed: bool) -> Option<String> {
+        let clash = if self.smaller_first && directed {
+            "`smaller_first` cannot go with `directed`; it already fixes the order of the ends"
+        } else if self.distinct_weights && self.weight.is_none() {
+            "`distinct_weights: true` needs `weight`"
+        } else {
+            return None;
+        };
+        Some(clash.to_owned())
+    }
+
+    /// The rule that there are enough weights for so many `edges`.
+    pub(super) fn implied(&self, edges: &Expr) -> Option<Implied> {
+        let range = self.weight.filter(|_| self.distinct_weights)?;
+        let why = "`distinct_weights: true` needs as many values in `weight` as there are edges";
+        Some((edges.at_most(range.count()), why))
+    }
+
+    pub(super) fn mend(&self, value: &mut Value, env: &Env) {
+        let Value::Graph(graph) = value else {
+            return;
+        };
+        if self.smaller_first {
+            put_smaller_first(&mut graph.ends);
+        }
+        if let Some(range) = self.weight
+            && self.distinct_weights
+        {
+            spread_apart(&mut graph.weights, range.interval(&env.numbers));
+        }
     }
 
     pub(super) fn with_random_weights(
         &self,
         vertices: usize,
-        ends: Vec<[u32; 2]>,
+        mut ends: Vec<[u32; 2]>,
         draw: &mut Draw,
     ) -> Result<Value, SampleError> {
+        if self.smaller_first {
+            put_smaller_first(&mut ends);
+        }
         let weights = match &self.weight {
+            Some(range) if self.distinct_weights && !ends.is_empty() => {
+                let allowed = range.set(&draw.env.numbers);
+                let window = draw.window(allowed.ranks(), ends.len(), true)?;
+                let mut ranks = distinct_numbers(window, ends.len(), draw.rng);
+                allowed.unrank(&mut ranks);
+                ranks
+            }
             Some(range) => draw.members(&range.set(&draw.env.numbers), ends.len())?,
             None => Vec::new(),
         };
@@ -173,6 +232,7 @@ impl EdgeList<'_> {
             radices.extend(std::iter::repeat_n(allowed.count(), count));
         }
         let lightest = allowed.ranks().lo;
+        let smaller_first = self.smaller_first;
         Candidates::new(radices, move |digits| {
             let (ends, weights) = digits.split_at(edge_digits);
             let ranks = weights
@@ -180,9 +240,13 @@ impl EdgeList<'_> {
                 .map(|&digit| (lightest + digit as i128) as i64);
             let mut weights: Vec<_> = ranks.collect();
             allowed.unrank(&mut weights);
+            let mut ends = decode(ends)?;
+            if smaller_first {
+                put_smaller_first(&mut ends);
+            }
             Some(Value::Graph(Box::new(Edges {
                 vertices,
-                ends: decode(ends)?,
+                ends,
                 weights,
             })))
         })
@@ -204,7 +268,36 @@ impl EdgeList<'_> {
             let bounds = latex.between(range, "w");
             lines.push(format!("{bounds} for each weight in ${symbol}$"));
         }
+        if self.distinct_weights {
+            lines.push(format!("The weights in ${symbol}$ are distinct"));
+        }
+        if self.smaller_first {
+            lines.push(format!(
+                "Each edge of ${symbol}$ is written with its smaller end first"
+            ));
+        }
         lines
+    }
+}
+
+fn put_smaller_first(ends: &mut [[u32; 2]]) {
+    for pair in ends {
+        pair.sort_unstable();
+    }
+}
+
+/// Moves equal numbers apart within `allowed`, if it has room. Numbers that differ keep their order.
+fn spread_apart(numbers: &mut [i64], allowed: Interval) {
+    if allowed.count() < numbers.len() as i128 {
+        return;
+    }
+    let mut order: Vec<_> = (0..numbers.len()).collect();
+    order.sort_by_key(|&index| numbers[index]);
+    let mut free = Interval::new(allowed.lo, allowed.hi + 1 - numbers.len() as i128);
+    for index in order {
+        let number = free.nearest(numbers[index].into());
+        numbers[index] = number as i64;
+        free = Interval::new(number + 1, free.hi + 1);
     }
 }
 

@@ -25,6 +25,9 @@ pub(crate) struct Graph {
     /// The number of the first vertex.
     pub base: i64,
     pub weight: Option<Range>,
+    /// Each edge is written with its smaller end first.
+    pub smaller_first: bool,
+    pub distinct_weights: bool,
     pub directed: bool,
     /// The directions of the edges are ignored for this.
     pub connected: bool,
@@ -57,6 +60,8 @@ impl Graph {
         EdgeList {
             base: self.base,
             weight: self.weight.as_ref(),
+            smaller_first: self.smaller_first,
+            distinct_weights: self.distinct_weights,
         }
     }
 
@@ -133,6 +138,8 @@ impl Default for Graph {
             edges: Count::default(),
             base: 1,
             weight: None,
+            smaller_first: false,
+            distinct_weights: false,
             directed: false,
             connected: false,
             acyclic: false,
@@ -204,6 +211,16 @@ impl Declared for Graph {
                 Schema::Flag("The vertices form two sides, and every edge joins the two"),
                 |graph: &mut Self, setting| setting.set_restriction(&mut graph.bipartite)
             )],
+            smaller_first: [TypeOption::narrowable(
+                "smaller_first",
+                Schema::SMALLER_FIRST,
+                |graph: &mut Self, setting| setting.set_restriction(&mut graph.smaller_first)
+            )],
+            distinct_weights: [TypeOption::narrowable(
+                "distinct_weights",
+                Schema::DISTINCT_WEIGHTS,
+                |graph: &mut Self, setting| setting.set_restriction(&mut graph.distinct_weights)
+            )],
             weight: [TypeOption::narrowable(
                 "weight",
                 Schema::WEIGHT,
@@ -223,7 +240,7 @@ impl Domain for Graph {
         if self.acyclic && shape == Some(Shape::Cycle) {
             return Some("`shape: cycle` clashes with `acyclic: true`".to_owned());
         }
-        None
+        self.list().clash(self.directed)
     }
 
     fn implied(&self, shape: Option<Shape>) -> Vec<Implied> {
@@ -256,6 +273,7 @@ impl Domain for Graph {
         if self.bipartite {
             rules.extend(self.implied_by_sides(shape));
         }
+        rules.extend(self.list().implied(m));
         rules.extend(self.implied_by_shape(shape));
         rules
     }
@@ -294,6 +312,10 @@ impl Domain for Graph {
         self.list().with_random_weights(vertices, ends, draw)
     }
 
+    fn mend(&self, value: &mut Value, env: &Env) {
+        self.list().mend(value, env);
+    }
+
     fn factors(&self, known: &[Interval]) -> Vec<Factor> {
         let mut factors = self.list().factors(
             &[Shape::Path, Shape::Cycle, Shape::Dense, Shape::Star],
@@ -308,12 +330,14 @@ impl Domain for Graph {
     }
 
     fn describe(&self, symbol: &str, latex: &Latex) -> Vec<String> {
-        // The edge list describes the base and the weights.
+        // The edge list describes the base, the weights and the order of the ends.
         let Self {
             vertices,
             edges: _,
             base: _,
             weight: _,
+            smaller_first: _,
+            distinct_weights: _,
             directed,
             connected,
             acyclic,

@@ -19,6 +19,8 @@ impl Graph {
             edges,
             base,
             weight: _,
+            smaller_first: _,
+            distinct_weights: _,
             directed,
             connected,
             acyclic,

@@ -1,5 +1,6 @@
 //! `grid`: lines of characters, or of integers.
 
+use super::grid_cells::FixedCells;
 use super::letters::{self, Letters};
 use crate::base::diagnostic::Diagnostic;
 use crate::input::bounds::interval::Interval;
@@ -25,6 +26,7 @@ pub(crate) struct Grid {
     /// The height and the width.
     pub sides: [Count; 2],
     pub of: GridContent,
+    pub fixed: FixedCells,
 }
 
 #[derive(Debug, Clone)]
@@ -59,13 +61,49 @@ impl Grid {
         }
     }
 
-    fn add_counts(&mut self, setting: &Setting) -> Result<(), Diagnostic> {
+    /// The characters, for an option that only a grid of characters has.
+    fn letters_for(&mut self, setting: &Setting) -> Result<&mut Letters, Diagnostic> {
         match &mut self.of {
-            GridContent::Letters(letters) => letters.add_counts(setting),
+            GridContent::Letters(letters) => Ok(letters),
             GridContent::Numbers(_) => {
-                Err(setting.value.error("`exactly` is for a grid of characters"))
+                let message = format!("`{}` is for a grid of characters", setting.key);
+                Err(setting.value.error(message))
             }
         }
+    }
+
+    fn add_counts(&mut self, setting: &Setting) -> Result<(), Diagnostic> {
+        self.letters_for(setting)?.add_counts(setting)
+    }
+
+    fn add_included(&mut self, setting: &Setting) -> Result<(), Diagnostic> {
+        self.letters_for(setting)?.add_included(setting)
+    }
+
+    fn add_cells(&mut self, setting: &Setting) -> Result<(), Diagnostic> {
+        self.letters_for(setting)?;
+        self.fixed.add_listed(setting)
+    }
+
+    fn set_border(&mut self, setting: &Setting) -> Result<(), Diagnostic> {
+        self.letters_for(setting)?;
+        self.fixed.set_border(setting)
+    }
+
+    /// Writes the fixed cells, and then what `includes` lacks into the first of the cells `open`.
+    fn complete(&self, value: &mut Value, open: impl Iterator<Item = usize>, env: &Env) {
+        let (GridContent::Letters(letters), Value::Grid(grid)) = (&self.of, value) else {
+            return;
+        };
+        let is_fixed = self.fixed.write(grid, letters, env);
+        letters.insert_included(&mut grid.cells, open.filter(|&cell| !is_fixed[cell]));
+    }
+
+    /// Whether [`Self::complete`] has anything to do.
+    fn needs_completing(&self) -> bool {
+        let has_includes =
+            matches!(&self.of, GridContent::Letters(letters) if !letters.includes.is_empty());
+        has_includes || !self.fixed.is_empty()
     }
 
     fn size(&self, env: &Env) -> Result<(usize, usize), Fault> {
@@ -116,6 +154,7 @@ impl Default for Grid {
         Self {
             sides: Default::default(),
             of: GridContent::Letters(Letters::default()),
+            fixed: FixedCells::default(),
         }
     }
 }
@@ -135,7 +174,20 @@ impl Declared for Grid {
             )],
             of: [
                 TypeOption::narrowable("of", Schema::OF, Self::narrow_content).required(),
-                TypeOption::narrowable("exactly", Schema::EXACTLY, Self::add_counts)
+                TypeOption::narrowable("exactly", Schema::EXACTLY, Self::add_counts),
+                TypeOption::narrowable("includes", Schema::INCLUDES, Self::add_included)
+            ],
+            fixed: [
+                TypeOption::narrowable(
+                    "cells",
+                    Schema::List("Cells with a fixed character: [[1, 1, S], [n, m, T]]"),
+                    Self::add_cells
+                ),
+                TypeOption::narrowable(
+                    "border",
+                    Schema::Scalar("The character of the first and last rows and columns"),
+                    Self::set_border
+                )
             ],
         })
     }
@@ -162,12 +214,27 @@ impl Grid {
 }
 
 impl Domain for Grid {
-    fn implied(&self, _: Option<Shape>) -> Vec<Implied> {
-        if let GridContent::Letters(letters) = &self.of {
-            letters.implied(&self.volume())
-        } else {
-            Vec::new()
+    fn clash(&self, shape: Option<Shape>) -> Option<String> {
+        let GridContent::Letters(letters) = &self.of else {
+            return None;
+        };
+        if let Some(shape) = shape
+            && !self.fixed.is_empty()
+        {
+            return Some(format!(
+                "`shape: {}` cannot go with `cells` or `border`",
+                shape.name()
+            ));
         }
+        letters.clash(shape).or_else(|| self.fixed.clash(letters))
+    }
+
+    fn implied(&self, _: Option<Shape>) -> Vec<Implied> {
+        let mut rules = self.fixed.implied(&self.sides);
+        if let GridContent::Letters(letters) = &self.of {
+            rules.extend(letters.implied(&self.volume()));
+        }
+        rules
     }
 
     fn volume(&self) -> Expr {
@@ -229,7 +296,8 @@ impl Domain for Grid {
         match &self.of {
             GridContent::Numbers(range) => range.check_all(cells, &env.numbers),
             GridContent::Letters(letters) => {
-                letters.check(cells.iter().map(|&letter| letter as u8), *width, env)
+                letters.check(cells.iter().map(|&letter| letter as u8), *width, env)?;
+                self.fixed.check(value.grid(), env)
             }
         }
     }
@@ -268,8 +336,25 @@ impl Domain for Grid {
                     Some(shape) => coloured(shape, width, count, letters.random_pair(draw)),
                 };
                 letters.insert_counted(&mut cells, draw);
-                Ok(grid_value(height, width, cells))
+                let mut value = grid_value(height, width, cells);
+                if self.needs_completing() {
+                    self.complete(
+                        &mut value,
+                        letters.cells_from_anywhere(count, draw.rng),
+                        draw.env,
+                    );
+                    // The fixed cells may contradict each other, or leave too little room.
+                    self.check(&value, draw.env, draw.solver)?;
+                }
+                Ok(value)
             }
+        }
+    }
+
+    fn mend(&self, value: &mut Value, env: &Env) {
+        if self.needs_completing() {
+            let count = value.grid().cells.len();
+            self.complete(value, (0..count).rev(), env);
         }
     }
 
@@ -314,10 +399,16 @@ impl Domain for Grid {
     }
 
     fn describe(&self, symbol: &str, latex: &Latex) -> Vec<String> {
-        let Self { sides: _, of } = self;
-        match of {
+        let Self {
+            sides: _,
+            of,
+            fixed,
+        } = self;
+        let mut lines = match of {
             GridContent::Letters(letters) => letters.describe(symbol, latex),
             GridContent::Numbers(range) => vec![latex.between(range, &format!("{symbol}_{{i,j}}"))],
-        }
+        };
+        lines.extend(fixed.describe(symbol, latex));
+        lines
     }
 }

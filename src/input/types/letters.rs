@@ -11,6 +11,7 @@ use crate::input::domain::factor::Factor;
 use crate::input::domain::interface::Implied;
 use crate::input::domain::latex::{Latex, letter_code};
 use crate::input::domain::options::Setting;
+use crate::input::domain::shape::Shape;
 use crate::input::expr::ast::{Expr, Op};
 use crate::input::expr::source::Source;
 use crate::input::values::fault::Fault;
@@ -22,6 +23,8 @@ pub(crate) struct Letters {
     pub alphabet: Vec<u8>,
     /// The characters that occur a fixed number of times.
     pub exactly: Vec<(u8, Expr)>,
+    /// The characters that occur at least once.
+    pub includes: Vec<u8>,
     /// Each `of` with the alphabet that it left, so that a message can name the one that is broken.
     pub written: Vec<(Vec<u8>, Source)>,
 }
@@ -86,6 +89,80 @@ impl Letters {
         Ok(())
     }
 
+    /// Applies `includes`.
+    pub(super) fn add_included(&mut self, setting: &Setting) -> Result<(), Diagnostic> {
+        for item in setting.value.items() {
+            for letter in item.parsed(expand)? {
+                if !self.includes.contains(&letter) {
+                    self.includes.push(letter);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Why `includes` contradicts the other options.
+    pub(super) fn clash(&self, shape: Option<Shape>) -> Option<String> {
+        let free = self.free();
+        if let Some(&stray) = self.includes.iter().find(|letter| !free.contains(letter)) {
+            return Some(format!(
+                "`includes` has `{}`, which must be in `of` and not in `exactly`",
+                stray as char
+            ));
+        }
+        let shape = shape.filter(|_| !self.includes.is_empty())?;
+        Some(format!(
+            "`shape: {}` cannot go with `includes`",
+            shape.name()
+        ))
+    }
+
+    /// Writes each missing character of `includes` over one that can be spared. It tries the cells of
+    /// `open` in order.
+    pub(super) fn insert_included<T: Copy + From<u8> + Into<i64>>(
+        &self,
+        cells: &mut [T],
+        mut open: impl Iterator<Item = usize>,
+    ) {
+        if self.includes.is_empty() {
+            return;
+        }
+        let code = |cell: T| cell.into() as u8;
+        let mut counts = [0usize; 256];
+        for &cell in cells.iter() {
+            counts[usize::from(code(cell))] += 1;
+        }
+        for &letter in &self.includes {
+            if counts[usize::from(letter)] > 0 {
+                continue;
+            }
+            let can_spare = |old: u8| {
+                let is_needed = self.includes.contains(&old) && counts[usize::from(old)] == 1;
+                !is_needed && !self.is_counted(old)
+            };
+            let Some(index) = open.find(|&index| can_spare(code(cells[index]))) else {
+                return;
+            };
+            counts[usize::from(code(cells[index]))] -= 1;
+            counts[usize::from(letter)] = 1;
+            cells[index] = letter.into();
+        }
+    }
+
+    /// The indices of `count` cells from a random one onwards, for [`Self::insert_included`].
+    pub(super) fn cells_from_anywhere(
+        &self,
+        count: usize,
+        rng: &mut Rng,
+    ) -> impl Iterator<Item = usize> + use<> {
+        let start = if self.includes.is_empty() || count == 0 {
+            0
+        } else {
+            rng.index(count)
+        };
+        (start..count).chain(0..start)
+    }
+
     /// Applies `of`. A character that `exactly` counts stays in the alphabet.
     pub(super) fn narrow_alphabet(&mut self, setting: &Setting) -> Result<(), Diagnostic> {
         let value = setting.value;
@@ -110,7 +187,7 @@ impl Letters {
         Ok(())
     }
 
-    fn is_counted(&self, letter: u8) -> bool {
+    pub(super) fn is_counted(&self, letter: u8) -> bool {
         self.exactly.iter().any(|(counted, _)| *counted == letter)
     }
 
@@ -120,19 +197,31 @@ impl Letters {
     }
 
     /// The characters that may occur any number of times.
-    fn free(&self) -> Vec<u8> {
+    pub(super) fn free(&self) -> Vec<u8> {
         let mut free = self.alphabet.clone();
         free.retain(|&letter| !self.is_counted(letter));
         free
     }
 
     pub(super) fn implied(&self, cells: &Expr) -> Vec<Implied> {
-        let why = "the counts of `exactly` must fit";
+        let mut rules = Vec::new();
         let counts = self.exprs().cloned();
-        let Some(sum) = counts.reduce(|sum, count| sum.with(Op::Add, count)) else {
-            return Vec::new();
+        let sum = counts.reduce(|sum, count| sum.with(Op::Add, count));
+        if !self.includes.is_empty() {
+            let needed = sum
+                .clone()
+                .unwrap_or_default()
+                .with(Op::Add, self.includes.len() as i128);
+            rules.push((
+                needed.at_most(cells),
+                "the characters of `includes` must fit",
+            ));
+        }
+        let Some(sum) = sum else {
+            return rules;
         };
-        let mut rules: Vec<_> = self.exprs().map(|count| (count.at_least(0), why)).collect();
+        let why = "the counts of `exactly` must fit";
+        rules.extend(self.exprs().map(|count| (count.at_least(0), why)));
         if self.free().is_empty() {
             rules.push((sum.equals(cells), why));
         } else {
@@ -163,6 +252,14 @@ impl Letters {
                 word: index / width,
                 byte: Some(index % width),
             });
+        }
+        for &letter in &self.includes {
+            if !cells.clone().any(|cell| cell == letter) {
+                return Err(Fault::new(format!(
+                    "has no `{}`, which breaks `includes`",
+                    letter as char
+                )));
+            }
         }
         for (letter, count) in &self.exactly {
             let found = cells.clone().filter(|cell| cell == letter).count();
@@ -278,6 +375,7 @@ impl Letters {
         let Self {
             alphabet,
             exactly,
+            includes,
             written: _,
         } = self;
         let runs = alphabet
@@ -291,6 +389,12 @@ impl Letters {
             }
         }
         let mut lines = vec![format!("${symbol}$ consists of {}", parts.join(", "))];
+        for &letter in includes {
+            lines.push(format!(
+                "${symbol}$ has at least one {}",
+                letter_code(letter)
+            ));
+        }
         for (letter, count) in exactly {
             let count = latex.expr(count);
             let letter = letter_code(*letter);

@@ -5,7 +5,8 @@ use super::letters::Letters;
 use crate::base::diagnostic::Diagnostic;
 use crate::input::bounds::interval::Interval;
 use crate::input::domain::candidates::Candidates;
-use crate::input::domain::draw::{Draw, Pick, SampleError, log_uniform};
+use crate::input::domain::digits::Restriction;
+use crate::input::domain::draw::{Draw, Pick, SampleError, distinct_numbers, log_uniform};
 use crate::input::domain::factor::Factor;
 use crate::input::domain::interface::{Domain, Implied};
 use crate::input::domain::latex::Latex;
@@ -15,6 +16,7 @@ use crate::input::domain::shape::Shape;
 use crate::input::expr::ast::{Expr, Op};
 use crate::input::values::cursor::Cursor;
 use crate::input::values::fault::Fault;
+use crate::input::values::seen::first_repeat;
 use crate::input::values::value::{Env, Value};
 use crate::input::values::writer::Writer;
 use crate::solver::Solver;
@@ -25,6 +27,8 @@ pub(crate) struct Text {
     pub letters: Letters,
     /// Each bracket is closed by one of its own kind, and the pairs do not cross.
     pub balanced: bool,
+    /// No character occurs twice.
+    pub distinct: bool,
 }
 
 fn repeat_to(length: usize, unit: &[u8]) -> Vec<u8> {
@@ -68,8 +72,16 @@ impl Declared for Text {
                 .required(),
                 TypeOption::narrowable("exactly", Schema::EXACTLY, |text: &mut Self, setting| text
                     .letters
-                    .add_counts(setting))
+                    .add_counts(setting)),
+                TypeOption::narrowable("includes", Schema::INCLUDES, |text: &mut Self, setting| {
+                    text.letters.add_included(setting)
+                })
             ],
+            distinct: [TypeOption::narrowable(
+                "distinct",
+                Schema::DISTINCT,
+                |text: &mut Self, setting| setting.set_restriction(&mut text.distinct)
+            )],
             balanced: [TypeOption::narrowable(
                 "balanced",
                 Schema::Flag("The brackets (), [], {} and <> are properly nested"),
@@ -79,8 +91,55 @@ impl Declared for Text {
     }
 }
 
+impl Text {
+    /// The option that `distinct` cannot go with, if there is one.
+    fn rival_of_distinct(&self, shape: Option<Shape>) -> Option<&'static str> {
+        if shape.is_some() {
+            Some("shape")
+        } else if self.balanced {
+            Some("balanced")
+        } else if !self.letters.exactly.is_empty() {
+            Some("exactly")
+        } else {
+            None
+        }
+    }
+
+    fn random_distinct(&self, length: usize, draw: &mut Draw) -> Result<Vec<u8>, SampleError> {
+        let alphabet = &self.letters.alphabet;
+        let window = draw.window(Interval::new(0, alphabet.len() as i128 - 1), length, true)?;
+        let indices = distinct_numbers(window, length, draw.rng).into_iter();
+        Ok(indices.map(|index| alphabet[index as usize]).collect())
+    }
+
+    /// Writes the first unused characters over those that repeat.
+    fn replace_repeats(&self, text: &mut [u8]) {
+        let mut unused = self.letters.alphabet.clone();
+        unused.retain(|letter| !text.contains(letter));
+        let mut unused = unused.into_iter();
+        let mut seen = [false; 256];
+        for letter in text {
+            if seen[usize::from(*letter)] {
+                *letter = unused.next().unwrap_or(*letter);
+            }
+            seen[usize::from(*letter)] = true;
+        }
+    }
+}
+
 impl Domain for Text {
     fn clash(&self, shape: Option<Shape>) -> Option<String> {
+        if self.distinct
+            && let Some(rival) = self.rival_of_distinct(shape)
+        {
+            return Some(format!("`{rival}` cannot go with `distinct` in a string"));
+        }
+        if self.balanced && !self.letters.includes.is_empty() {
+            return Some("`includes` cannot go with `balanced`".to_owned());
+        }
+        if let Some(clash) = self.letters.clash(shape) {
+            return Some(clash);
+        }
         if self.balanced {
             let with_shape =
                 shape.map(|shape| format!("`shape: {}` cannot go with `balanced`", shape.name()));
@@ -97,6 +156,16 @@ impl Domain for Text {
 
     fn implied(&self, _: Option<Shape>) -> Vec<Implied> {
         let mut rules = self.letters.implied(&self.length.expr);
+        if self.distinct {
+            let fits = self
+                .length
+                .expr
+                .at_most(self.letters.alphabet.len() as i128);
+            rules.push((
+                fits,
+                "`distinct: true` needs as many characters in `of` as the length",
+            ));
+        }
         if self.balanced && brackets::fillers(&self.letters).is_empty() {
             let is_even = self.length.expr.with(Op::Remainder, 2).equals(0);
             rules.push((is_even, "`balanced: true` needs an even length"));
@@ -132,6 +201,14 @@ impl Domain for Text {
         if self.balanced {
             brackets::check(value.text())?;
         }
+        if self.distinct
+            && let Some(index) = first_repeat(value.text().iter().map(|&letter| letter.into()))
+        {
+            return Err(Fault {
+                byte: Some(index),
+                ..Fault::new("repeats a character, which breaks `distinct: true`")
+            });
+        }
         Ok(())
     }
 
@@ -153,6 +230,7 @@ impl Domain for Text {
         let length = self.length.get(&draw.env.numbers)?;
         let mut text = match draw.shape {
             None if self.balanced => brackets::sample(&self.letters, length, draw),
+            None if self.distinct => self.random_distinct(length, draw)?,
             None => self.letters.random(length, draw)?,
             Some(Shape::OneLetter) => repeat_to(length, &self.letters.random(1, draw)?),
             Some(Shape::Alternating) => repeat_to(length, &self.letters.random_pair(draw)),
@@ -168,7 +246,20 @@ impl Domain for Text {
             }
         };
         self.letters.insert_counted(&mut text, draw);
+        let open = self.letters.cells_from_anywhere(length, draw.rng);
+        self.letters.insert_included(&mut text, open);
         Ok(Value::Text(text))
+    }
+
+    fn mend(&self, value: &mut Value, _: &Env) {
+        let Value::Text(text) = value else {
+            return;
+        };
+        if self.distinct {
+            self.replace_repeats(text);
+        }
+        let open = (0..text.len()).rev();
+        self.letters.insert_included(text, open);
     }
 
     fn factors(&self, _: &[Interval]) -> Vec<Factor> {
@@ -187,7 +278,11 @@ impl Domain for Text {
 
     fn candidates<'a>(&'a self, env: &Env) -> Result<Candidates<'a>, Fault> {
         let length = self.length.get(&env.numbers)?;
-        Ok(self.letters.candidates(length, env, Value::Text))
+        let all = self.letters.candidates(length, env, Value::Text);
+        if self.distinct {
+            return Ok(all.restricted(length, Restriction::Distinct));
+        }
+        Ok(all)
     }
 
     fn candidates_of_shape<'a>(&'a self, shape: Shape, env: &Env) -> Result<Candidates<'a>, Fault> {
@@ -217,6 +312,7 @@ impl Domain for Text {
             length,
             letters,
             balanced,
+            distinct,
         } = self;
         let length = latex.expr(&length.expr);
         let mut lines = Vec::new();
@@ -225,6 +321,9 @@ impl Domain for Text {
             lines.push(format!("$|{symbol}| = {length}$"));
         }
         lines.extend(letters.describe(symbol, latex));
+        if *distinct {
+            lines.push(format!("The characters of ${symbol}$ are distinct"));
+        }
         if *balanced {
             lines.push(format!("The brackets in ${symbol}$ are balanced"));
         }

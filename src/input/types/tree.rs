@@ -30,6 +30,9 @@ pub(crate) struct Tree {
     /// The number of the first vertex.
     pub base: i64,
     pub weight: Option<Range>,
+    /// Each edge is written with its smaller end first.
+    pub smaller_first: bool,
+    pub distinct_weights: bool,
     /// It is one line with the parent of each vertex after the first, which is the root.
     pub parents: bool,
     /// Each parent comes before its child.
@@ -70,6 +73,8 @@ impl Tree {
         EdgeList {
             base: self.base,
             weight: self.weight.as_ref(),
+            smaller_first: self.smaller_first,
+            distinct_weights: self.distinct_weights,
         }
     }
 
@@ -95,6 +100,8 @@ impl Default for Tree {
             vertices: Count::default(),
             base: 1,
             weight: None,
+            smaller_first: false,
+            distinct_weights: false,
             parents: false,
             ordered: false,
             root: None,
@@ -131,6 +138,16 @@ impl Declared for Tree {
                 "write",
                 Schema::Choice("A line for each edge, or one line of parents", LAYOUTS),
                 Self::set_layout
+            )],
+            smaller_first: [TypeOption::narrowable(
+                "smaller_first",
+                Schema::SMALLER_FIRST,
+                |tree: &mut Self, setting| setting.set_restriction(&mut tree.smaller_first)
+            )],
+            distinct_weights: [TypeOption::narrowable(
+                "distinct_weights",
+                Schema::DISTINCT_WEIGHTS,
+                |tree: &mut Self, setting| setting.set_restriction(&mut tree.distinct_weights)
             )],
             weight: [TypeOption::narrowable(
                 "weight",
@@ -191,10 +208,12 @@ impl Domain for Tree {
             "`write: parents` cannot have `weight`; put the weights in an array"
         } else if self.parents && (self.root.is_some() || self.directed) {
             "`root` and `directed` are for a tree that is written as edges"
+        } else if self.parents && self.smaller_first {
+            "`smaller_first` is for a tree that is written as edges; use `ordered: true`"
         } else if self.ordered && !self.parents {
             "`ordered: true` needs `write: parents`"
         } else {
-            return None;
+            return self.list().clash(self.directed);
         };
         Some(clash.to_owned())
     }
@@ -203,6 +222,8 @@ impl Domain for Tree {
         let why = "a tree needs at least one vertex";
         let mut rules = vec![(self.vertices.expr.at_least(1), why)];
         rules.extend(self.implied_by_root(shape));
+        let edges = self.vertices.expr.with(Op::Subtract, 1);
+        rules.extend(self.list().implied(&edges));
         rules
     }
 
@@ -306,6 +327,10 @@ impl Domain for Tree {
         self.list().with_random_weights(vertices, ends, draw)
     }
 
+    fn mend(&self, value: &mut Value, env: &Env) {
+        self.list().mend(value, env);
+    }
+
     fn factors(&self, known: &[Interval]) -> Vec<Factor> {
         let shapes = [Shape::Path, Shape::Star, Shape::Binary, Shape::Caterpillar];
         let mut factors = self.list().factors(&shapes, known);
@@ -349,11 +374,13 @@ impl Domain for Tree {
     }
 
     fn describe(&self, symbol: &str, latex: &Latex) -> Vec<String> {
-        // The edge list describes the weights.
+        // The edge list describes the weights and the order of the ends.
         let Self {
             vertices,
             base,
             weight: _,
+            smaller_first: _,
+            distinct_weights: _,
             parents: _,
             ordered,
             root,

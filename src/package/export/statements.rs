@@ -10,6 +10,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::package::pictures::{self, Picture};
 use crate::package::{folder, statement};
 use crate::problem::Group;
+use crate::report::statement::constants;
 
 const PDFLATEX_PICTURES: [&str; 4] = ["png", "jpg", "jpeg", "pdf"];
 
@@ -28,6 +29,11 @@ pub(super) fn translations(export: &mut Exporter<'_>) -> Result<Vec<Translation>
     let mut translations = Vec::new();
     for statement in statement::markdown(problem)? {
         let text = statement.read()?;
+        let mut warnings = Vec::new();
+        let text = constants::fill(problem, &statement.path, &text, &mut warnings);
+        for warning in warnings {
+            export.warn(warning);
+        }
         let (heading, body) = split_heading(&text);
         // Only a translation takes its title from its heading.
         let title = match heading {

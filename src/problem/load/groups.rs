@@ -141,6 +141,8 @@ fn group(node: &Node, problem: &Problem, equal_share: Option<&Score>) -> Result<
         None => problem.format.clone(),
     };
     let recipes = recipes::list(fields.require("tests")?, dir, format.as_ref())?;
+    let constants = recipes::constants(format.as_ref());
+    let answer_range = answer_node.map(|node| AnswerRange::parse(node, &constants));
     let group = Group {
         name,
         points,
@@ -150,7 +152,7 @@ fn group(node: &Node, problem: &Problem, equal_share: Option<&Score>) -> Result<
         narrowing: narrowing.map(Node::canonical).unwrap_or_default(),
         validators: programs::validators(fields.get("validator"), dir)?,
         repair: fields.optional("repair", |node| programs::repair(node, problem))?,
-        answer_range: answer_node.map(AnswerRange::parse).transpose()?,
+        answer_range: answer_range.transpose()?,
         limits: fields.optional("limits", |node| values::limits(node, problem.limits))?,
         compare: fields.optional("compare", |node| programs::compare(node, dir))?,
         scoring: fields.optional("scoring", scoring)?.unwrap_or(Scoring::All),

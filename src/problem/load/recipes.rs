@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{patterns, values};
 use crate::base::diagnostic::Diagnostic;
-use crate::input::Format;
+use crate::input::{Constants, Format};
 use crate::problem::recipe::MOST_TRICKY_TESTS;
 use crate::problem::{MOST_TESTS, Recipe, RecipeKind};
 use crate::yaml::{Fields, Node, Shape};
@@ -34,6 +34,11 @@ pub(super) fn list(
             .help("list some recipes: `[edge, random: 10]`"));
     }
     items.iter().map(|item| recipe(item, dir, format)).collect()
+}
+
+/// There are none if the input is not described.
+pub(super) fn constants(format: Option<&Format>) -> Constants {
+    format.map_or_else(Constants::default, |format| format.constants.clone())
 }
 
 /// Applies a `where`. If the input is not described, it may only ask for an answer.
@@ -77,7 +82,7 @@ fn recipe(node: &Node, dir: &Path, format: Option<&Format>) -> Result<Recipe, Di
     recipe.narrowing = narrowing;
     if let Some(where_node) = where_node {
         if let Some(answer) = where_node.get("answer") {
-            recipe.answer = Some(answer.text()?.trim().to_owned());
+            recipe.answer = Some(constants(format).resolve(answer)?);
         }
         recipe.format = narrow(format, where_node)?;
     }

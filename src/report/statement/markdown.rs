@@ -10,7 +10,7 @@ use super::wording::NOTE_HEADINGS;
 use super::{maths, picture};
 use crate::base::diagnostic::Diagnostic;
 
-const OPTIONS: Options = Options::ENABLE_MATH
+pub(super) const OPTIONS: Options = Options::ENABLE_MATH
     .union(Options::ENABLE_TABLES)
     .union(Options::ENABLE_FOOTNOTES)
     .union(Options::ENABLE_STRIKETHROUGH);

@@ -1,5 +1,6 @@
 //! The statement as one page that needs no other file.
 
+pub(crate) mod constants;
 mod markdown;
 mod maths;
 mod picture;
@@ -73,7 +74,10 @@ pub(crate) fn render_text(
     source: &str,
     language: &str,
 ) -> Result<Statement, Failure> {
-    let rendered = markdown::render(path, source)?;
+    let mut warnings = Vec::new();
+    let source = constants::fill(problem, path, source, &mut warnings);
+    let rendered = markdown::render(path, &source)?;
+    warnings.extend(rendered.warnings);
     let words = wording::of(language);
     let constraints = problem.format.iter().flat_map(Format::constraints);
     let page = StatementPage {
@@ -89,7 +93,7 @@ pub(crate) fn render_text(
     };
     Ok(Statement {
         html: page.render().doing(|| "render the statement")?,
-        warnings: rendered.warnings,
+        warnings,
     })
 }
 

@@ -1,6 +1,7 @@
 //! The input language, as a setter meets it.
 
 mod conditions;
+mod constants;
 mod examples;
 
 use crate::harness::{Folder, Transcript};

@@ -108,6 +108,10 @@ impl Writer<'_> {
         for rule in &form.element_rules {
             self.line(self.cpp.element_loop(rule));
         }
+        for rule in &form.differences {
+            let [first, second] = rule.vars.map(|id| self.cpp.name(id));
+            self.require(&format!("{first} != {second}"), &rule.source.text);
+        }
     }
 
     fn separator(&mut self, separator: &Separator) {
@@ -193,13 +197,15 @@ impl Writer<'_> {
 
     /// In C++ the variable of the rows is the counter of their loop.
     fn rows(&mut self, id: VarId, rows: &Rows) {
-        // `allowed_forms` applies `only`, and the weights allow and forbid nothing.
+        // The weights allow and forbid nothing. Other methods apply the other options left out here.
         let Rows {
             count,
             block,
             totals,
             distinct,
             unique,
+            keys: _,
+            includes: _,
             only: _,
             weights: _,
             list,
@@ -213,6 +219,7 @@ impl Writer<'_> {
         for index in 0..unique.len() {
             self.line(format!("std::set<std::string> unique{index}_{name};"));
         }
+        self.declare_sets(id, rows);
         let records = *distinct || !unique.is_empty();
         if records {
             self.line(format!("std::set<std::string> seen_{name};"));
@@ -259,10 +266,50 @@ impl Writer<'_> {
             );
         }
         self.close();
+        self.check_included(id, rows);
         if records {
             self.line("--recording;");
         }
         self.close();
+    }
+
+    /// The sets for the fields of `distinct`, and for the forms that have occurred.
+    fn declare_sets(&mut self, id: VarId, rows: &Rows) {
+        let name = self.cpp.name(id);
+        for index in 0..rows.keys.len() {
+            self.line(format!("std::set<Ints> key{index}_{name};"));
+        }
+        if !rows.includes.is_empty() {
+            self.line(format!("std::set<std::string> tags_{name};"));
+        }
+    }
+
+    /// Adds the row that has just been read to those sets.
+    fn add_to_sets(&mut self, id: VarId, rows: &Rows, form: &Form) {
+        let name = self.cpp.name(id);
+        for (index, key) in rows.keys.iter().enumerate() {
+            let fields = key.slots.iter().map(|&slot| rows.block.vars[slot]);
+            if form.has_all(fields.clone()) {
+                let fields: Vec<_> = fields.map(|field| self.cpp.name(field)).collect();
+                let fields = fields.join(", ");
+                self.require(
+                    &format!("key{index}_{name}.insert(Ints{{{fields}}}).second"),
+                    &key.source.text,
+                );
+            }
+        }
+        if !rows.includes.is_empty() {
+            self.line(format!("tags_{name}.insert(tag_{name});"));
+        }
+    }
+
+    fn check_included(&mut self, id: VarId, rows: &Rows) {
+        let name = self.cpp.name(id);
+        for &form in &rows.includes {
+            let tag = rows.block.forms[form].tag().unwrap_or_default();
+            let condition = format!("tags_{name}.count({})", literal(tag.as_bytes()));
+            self.require(&condition, &format!("a row of the form `{tag}`"));
+        }
     }
 
     /// The fields whose values in earlier rows a condition may need.
@@ -295,6 +342,7 @@ impl Writer<'_> {
     fn row(&mut self, id: VarId, rows: &Rows, form: &Form) {
         self.form(&rows.block, form);
         self.compare_rows(id, rows, form);
+        self.add_to_sets(id, rows, form);
         for (index, total) in rows.totals.iter().enumerate() {
             if !total.counts_in(form, &rows.block) {
                 continue;

@@ -7,8 +7,8 @@ use crate::input::domain::shape::Shape;
 use crate::input::expr::ast::{Expr, VarId};
 use crate::input::spec::kind::Kind;
 use crate::input::types::{
-    Array, Choice, Convex, Goal, Graph, Grid, GridContent, Letters, Permutation, Puzzle, Real,
-    Text, Tree,
+    Array, Choice, Convex, FixedCells, Goal, Graph, Grid, GridContent, Letters, Permutation,
+    Puzzle, Real, Text, Tree,
 };
 
 pub(super) struct Check {
@@ -34,6 +34,23 @@ fn one_of(name: &str, Choice { words }: &Choice) -> Check {
     )
 }
 
+fn edge_lines(name: &str, smaller_first: bool, distinct_weights: bool) -> Vec<Check> {
+    let mut checks = Vec::new();
+    if smaller_first {
+        checks.push(check(
+            format!("smaller_first({name})"),
+            "the smaller end of each edge first",
+        ));
+    }
+    if distinct_weights {
+        checks.push(check(
+            format!("distinct({name}.weights)"),
+            "no weight twice",
+        ));
+    }
+    checks
+}
+
 impl Translator<'_> {
     /// Every option is named here or in the methods below, so that none can go unchecked.
     pub fn checks(self, id: VarId) -> Vec<Check> {
@@ -53,10 +70,7 @@ impl Translator<'_> {
                     "a permutation",
                 )]
             }
-            Kind::Grid(Grid { sides: _, of }) => match of {
-                GridContent::Letters(letters) => self.letters(name, letters),
-                GridContent::Numbers(range) => self.all_within(name, range),
-            },
+            Kind::Grid(grid) => self.grid(name, grid),
             Kind::Tree(tree) => self.tree(name, tree),
             Kind::Graph(graph) => self.graph(name, graph),
             Kind::Board(puzzle) => self.board(name, puzzle),
@@ -76,10 +90,43 @@ impl Translator<'_> {
             length: _,
             letters,
             balanced,
+            distinct,
         } = text;
         let mut checks = self.letters(name, letters);
+        if *distinct {
+            checks.push(check(format!("distinct({name})"), "no character twice"));
+        }
         if *balanced {
             checks.push(check(format!("balanced({name})"), "balanced brackets"));
+        }
+        checks
+    }
+
+    fn grid(self, name: &str, grid: &Grid) -> Vec<Check> {
+        let Grid {
+            sides,
+            of,
+            fixed: FixedCells { listed, border },
+        } = grid;
+        let mut checks = match of {
+            GridContent::Letters(letters) => self.letters(name, letters),
+            GridContent::Numbers(range) => self.all_within(name, range),
+        };
+        let width = self.size(&sides[1]);
+        for ([row, column], letter) in listed {
+            let [row, column] = [row, column].map(|index| self.expr(index));
+            let condition = format!("cell_is({name}, {width}, {row}, {column}, {letter})");
+            checks.push(check(
+                condition,
+                &format!("`{}` in the stated cell", *letter as char),
+            ));
+        }
+        if let Some(letter) = border {
+            let condition = format!("border_is({name}, {width}, {letter})");
+            checks.push(check(
+                condition,
+                &format!("a border of `{}`", *letter as char),
+            ));
         }
         checks
     }
@@ -134,6 +181,8 @@ impl Translator<'_> {
             vertices: _,
             base: _,
             weight,
+            smaller_first,
+            distinct_weights,
             parents: _,
             ordered,
             root,
@@ -141,6 +190,7 @@ impl Translator<'_> {
             children,
         } = tree;
         let mut checks = self.weights(name, weight.as_ref());
+        checks.extend(edge_lines(name, *smaller_first, *distinct_weights));
         checks.push(check(format!("tree({name})"), "a tree"));
         let top = self.root(tree);
         if root.is_some() {
@@ -170,6 +220,8 @@ impl Translator<'_> {
             edges: _,
             base,
             weight,
+            smaller_first,
+            distinct_weights,
             directed,
             connected,
             acyclic,
@@ -179,6 +231,7 @@ impl Translator<'_> {
             from,
         } = graph;
         let mut checks = self.weights(name, weight.as_ref());
+        checks.extend(edge_lines(name, *smaller_first, *distinct_weights));
         if !loops {
             checks.push(check(
                 format!("loopless({name})"),
@@ -268,10 +321,18 @@ impl Translator<'_> {
         let Letters {
             alphabet,
             exactly,
+            includes,
             written: _,
         } = letters;
         let among = format!("all_among({name}, {})", literal(alphabet));
         let mut checks = vec![check(among, "only the allowed characters")];
+        for letter in includes {
+            let condition = format!("0 < count_of({name}, {letter})");
+            checks.push(check(
+                condition,
+                &format!("at least one `{}`", *letter as char),
+            ));
+        }
         for (letter, count) in exactly {
             let condition = format!("count_of({name}, {letter}) == {}", self.expr(count));
             checks.push(check(

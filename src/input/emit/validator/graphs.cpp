@@ -53,6 +53,12 @@ inline bool loopless(const Graph &graph) {
     return true;
 }
 
+inline bool smaller_first(const Graph &graph) {
+    for (auto edge : graph.edges)
+        if (edge.first > edge.second) return false;
+    return true;
+}
+
 inline bool parents_first(const Graph &graph) {
     for (auto edge : graph.edges)
         if (edge.first >= edge.second) return false;

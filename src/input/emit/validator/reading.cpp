@@ -182,6 +182,20 @@ bool distinct(std::vector<Item> items) {
     return std::adjacent_find(items.begin(), items.end()) == items.end();
 }
 
+// The row and the column count from 1.
+inline bool cell_is(const Ints &cells, Int width, Num row, Num column, Int wanted) {
+    if (cells.empty() || !(1 <= row && row <= Int(cells.size()) / width && 1 <= column && column <= width)) return false;
+    return cells[Int(row.value - 1) * width + Int(column.value - 1)] == wanted;
+}
+
+inline bool border_is(const Ints &cells, Int width, Int wanted) {
+    for (Int cell = 0, count = cells.size(); cell < count; ++cell) {
+        bool inside = width <= cell && cell < count - width && cell % width != 0 && cell % width != width - 1;
+        if (!inside && cells[cell] != wanted) return false;
+    }
+    return true;
+}
+
 inline bool is_permutation_from(const Ints &numbers, Int base) {
     return all_within(numbers, base, Num(base) + numbers.size() - 1) && distinct(numbers);
 }

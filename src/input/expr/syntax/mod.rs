@@ -4,17 +4,19 @@ mod indices;
 
 use self::indices::Context;
 use super::ast::{Comparison, Condition, Expr, Op, Relation, Term, VarId};
+use super::constants::Constants;
 use crate::base::diagnostic::Diagnostic;
 use crate::yaml::Node;
 
 /// This also bounds how deeply an expression nests.
 const LONGEST_EXPRESSION: usize = 256;
 
-/// The variables that a domain may name.
+/// The variables and constants that a domain may name.
 #[derive(Default)]
 pub(crate) struct Scope {
     pub integers: Vec<(String, VarId)>,
     pub others: Vec<(String, VarId)>,
+    pub constants: Constants,
 }
 
 impl Scope {
@@ -362,6 +364,9 @@ impl<'a> Parser<'a> {
         if let Some((_, id)) = self.scope.integers.iter().find(|(known, _)| known == name) {
             return Ok(Expr::Var(*id));
         }
+        if let Some(number) = self.scope.constants.get(name) {
+            return Ok(Expr::Number(number));
+        }
         if self.scope.others.iter().any(|(known, _)| known == name) {
             return Err(self.node.error(format!(
                 "`{name}` is not an integer, so an expression cannot use it"
@@ -371,7 +376,9 @@ impl<'a> Parser<'a> {
     }
 
     fn unknown(&self, name: &str) -> Diagnostic {
-        let known: Vec<_> = self.scope.integers.iter().map(|(known, _)| known).collect();
+        let integers = self.scope.integers.iter();
+        let mut known: Vec<_> = integers.map(|(known, _)| known.as_str()).collect();
+        known.extend(self.scope.constants.names());
         let refusal = self.node.error(format!("unknown variable `{name}`"));
         refusal.suggest(name, &known)
     }

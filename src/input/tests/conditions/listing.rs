@@ -43,6 +43,23 @@ fn each_constraint_leaves_its_known_count() {
             30,
         ),
         ("{array: 0..2, of: {word: [L, R]}}", "", 7),
+        ("{tree: 4, smaller_first: true}", "", 16),
+        ("{tree: 3, weight: 1..3, distinct_weights: true}", "", 18),
+        ("{string: 3, of: a-e, distinct: true}", "", 60),
+        // The functions from 4 places onto 3 letters.
+        ("{string: 4, of: abc, includes: abc}", "", 36),
+        ("{grid: [3, 4], of: abc, border: a}", "", 9),
+        (
+            "{grid: [2, 2], of: ab, cells: [[1, 2, a]], includes: b}",
+            "",
+            7,
+        ),
+        ("{rows: 3, forms: [a, b], includes: b, vars: {}}", "", 7),
+        (
+            "{rows: 2, lines: [x y], distinct: [x], vars: {x: 1..3, y: 0..1}}",
+            "",
+            24,
+        ),
     ] {
         println!("{domain} {rules}");
         let format = format(&format!(

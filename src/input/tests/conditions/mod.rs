@@ -4,6 +4,7 @@ mod large;
 mod listing;
 mod messages;
 pub(in crate::input) mod oracles;
+mod restrictions;
 mod shrinking;
 mod statement;
 

@@ -248,6 +248,81 @@ pub(in crate::input) const CASES: &[(&str, Oracle)] = &[
             _ => false,
         },
     ),
+    (
+        "{lines: [n m, g], vars: {n: 1..7, m: 0..9, g: {graph: n, edges: m, weight: 1..12, \
+         smaller_first: true, distinct_weights: true, loops: true, multi: true}}}",
+        |text| {
+            let lines = numbers(text);
+            let weights: Vec<_> = lines[1..].iter().map(|edge| edge[2]).collect();
+            let is_in_order = |edge: &Vec<i64>| [1, edge[0], edge[1], lines[0][0]].is_sorted();
+            lines[1..].iter().all(is_in_order) && within(&weights, 1..=12) && all_differ(&weights)
+        },
+    ),
+    (
+        "{lines: [n, t], vars: {n: 1..9, t: {tree: n, smaller_first: true}}}",
+        |text| {
+            let lines = numbers(text);
+            let mut both_ways = lines[1..].to_vec();
+            both_ways.extend(lines[1..].iter().map(|edge| vec![edge[1], edge[0]]));
+            within(&both_ways.concat(), 1..=lines[0][0])
+                && lines[1..].iter().all(|edge| edge[0] < edge[1])
+                && reached(1, &both_ways) == lines[0][0]
+        },
+    ),
+    (
+        "{lines: [n, s t, u], require: s != t, vars: {n: 1..9, \
+         s: {string: n, of: a-e, distinct: true}, t: {string: n, of: a-e}, \
+         u: {string: 2..6, of: a-e, includes: be}}}",
+        |text| {
+            let [n, s, t, u] = text.split_whitespace().collect::<Vec<_>>()[..] else {
+                return false;
+            };
+            [s, t].iter().all(|word| word.len().to_string() == n)
+                && (2..=6).contains(&u.len())
+                && all_differ(s.as_bytes())
+                && s != t
+                && u.contains('b')
+                && u.contains('e')
+        },
+    ),
+    (
+        "{lines: [h w, g], vars: {h: 3..5, w: 3..6, g: {grid: [h, w], of: '.xSo', border: x, \
+         cells: [[2, w-1, .]], exactly: {S: 1}, includes: o}}}",
+        |text| {
+            let rows: Vec<_> = text.lines().skip(1).collect();
+            let is_wall = |row: &str| row.chars().all(|cell| cell == 'x');
+            rows.iter()
+                .all(|row| row.starts_with('x') && row.ends_with('x'))
+                && is_wall(rows[0])
+                && is_wall(rows[rows.len() - 1])
+                && rows[1].ends_with(".x")
+                && text.matches('S').count() == 1
+                && text.contains('o')
+        },
+    ),
+    (
+        "{constants: {SIDE: 3, MOST: SIDE * SIDE}, lines: [n, r], vars: {n: 1..MOST, \
+         r: {rows: n, forms: [1 x y z, 2 x y z], includes: 2, distinct: [x, y], \
+         vars: {x: 1..SIDE, y: 1..SIDE, z: 0..MOST}}}}",
+        |text| {
+            let rows = &numbers(text)[1..];
+            let points: Vec<_> = rows.iter().map(|row| &row[1..3]).collect();
+            rows.iter()
+                .all(|row| within(&row[..1], 1..=2) && within(&row[3..], 0..=9))
+                && rows.iter().any(|row| row[0] == 2)
+                && within(&points.concat(), 1..=3)
+                && all_differ(&points)
+        },
+    ),
+    (
+        "{lines: [n, r], vars: {n: 2..6, r: {rows: n-1, lines: [a], \
+         vars: {a: {array: 1..n, of: 0..9}}, require: len(a) == n - i}}}",
+        |text| {
+            let lines = numbers(text);
+            let mut rows = lines[1..].iter().zip(1..);
+            rows.all(|(row, i)| row.len() as i64 == lines[0][0] - i && within(row, 0..=9))
+        },
+    ),
 ];
 
 fn second_line(text: &str) -> &str {
