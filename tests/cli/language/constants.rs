@@ -35,8 +35,7 @@ fn bounds_groups_and_answers_use_them() {
     let over = folder.judge("validate p --input over.in");
     over.exits(1).says("breaks `n: LOW..MAX_N`");
     // From -2, whose double is the first in `LOW..`, up to 5, and one test with the answer 10.
-    let nine_tests = "9 tests";
-    folder.judge("generate p").exits(0).says(nine_tests);
+    folder.judge("generate p").exits(0).says("9 tests");
     folder.edit(YAML, "MAX_N: 2*10^5", "MAX_N: 120000");
     folder.judge("generate p").exits(0).says("6 tests");
 }
@@ -75,7 +74,7 @@ fn the_statement_gets_their_values() {
 
     let export = folder.judge("export p --format kattis --out kattis");
     export.exits(0).says("`MAXN` is not a constant");
-    let latex = folder.read("kattis/problem_statement/problem.en.tex");
+    let latex = folder.read("kattis/statement/problem.en.tex");
     for part in [
         r"n \le {2 \cdot 10^{5}}",
         "2^{5}",
