@@ -1,4 +1,4 @@
-//! Opens the folder or zip that a teacher gives, and finds its problems and its contestants.
+//! Opens the folder or archive that a teacher gives, and finds its problems and its contestants.
 
 use std::path::{Path, PathBuf};
 
@@ -93,8 +93,10 @@ impl Layout {
             });
         }
         if !root.is_dir() {
-            let neither =
-                Diagnostic::new(format!("{} is neither a folder nor a zip", path.display()));
+            let neither = Diagnostic::new(format!(
+                "{} is not a folder, a zip or a tar",
+                path.display()
+            ));
             return Err(neither.help("unpack it, and give the folder").into());
         }
         let problem_paths = problems::paths(root, wanted)?;

@@ -22,14 +22,8 @@ pub(super) struct Encoding<'a> {
 /// most candidates would break needs a repair in `cut`, or in its type's `mend`.
 pub(super) fn encoding(kind: &Kind) -> Encoding<'_> {
     match kind {
-        Kind::Real(Real { range: _, digits }) => Encoding {
-            digits: *digits,
-            ..Encoding::default()
-        },
-        Kind::Word(Choice { words }) => Encoding {
-            words: Some(words),
-            ..Encoding::default()
-        },
+        Kind::Real(real) => of_real(real),
+        Kind::Word(choice) => of_word(choice),
         Kind::String(Text {
             length: _,
             letters,
@@ -40,18 +34,7 @@ pub(super) fn encoding(kind: &Kind) -> Encoding<'_> {
             sides: _,
             fixed: _,
             of: GridContent::Letters(letters),
-        }) => {
-            let Letters {
-                alphabet,
-                exactly: _,
-                includes: _,
-                written: _,
-            } = letters;
-            Encoding {
-                alphabet: Some(alphabet),
-                ..Encoding::default()
-            }
-        }
+        }) => of_letters(letters),
         Kind::Integer(_)
         | Kind::Array(Array {
             length: _,
@@ -118,5 +101,34 @@ pub(super) fn encoding(kind: &Kind) -> Encoding<'_> {
             weights: _,
             list: _,
         }) => Encoding::default(),
+    }
+}
+
+fn of_real(real: &Real) -> Encoding<'_> {
+    let Real { range: _, digits } = real;
+    Encoding {
+        digits: *digits,
+        ..Encoding::default()
+    }
+}
+
+fn of_word(choice: &Choice) -> Encoding<'_> {
+    let Choice { words } = choice;
+    Encoding {
+        words: Some(words),
+        ..Encoding::default()
+    }
+}
+
+fn of_letters(letters: &Letters) -> Encoding<'_> {
+    let Letters {
+        alphabet,
+        exactly: _,
+        includes: _,
+        written: _,
+    } = letters;
+    Encoding {
+        alphabet: Some(alphabet),
+        ..Encoding::default()
     }
 }

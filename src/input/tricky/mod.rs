@@ -154,7 +154,7 @@ impl<'a> Tricky<'a> {
         }
         if let Some(finish) = idea.finish {
             cases::change_each(format, &mut input, |case| {
-                finish(&self.survey, case, &mut rng)
+                finish(&self.survey, case, &mut rng);
             });
         }
         self.survey.allows(&input).then_some(input)

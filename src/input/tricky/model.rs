@@ -20,15 +20,15 @@ pub(crate) enum Growth {
     Sizes(u32),
 }
 
-/// How a list is made longer.
+/// What is repeated to make a list longer.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stretch {
-    RepeatEach,
-    RepeatAll,
-    RepeatFirst,
-    RepeatLast,
+    EachValue,
+    WholeList,
+    FirstValue,
+    LastValue,
     /// Numbers go on rising and falling by the same steps. Anything else is repeated.
-    RepeatSteps,
+    Steps,
 }
 
 pub(super) struct Model {
@@ -54,11 +54,11 @@ impl Model {
         });
         let mut rng = Rng::new(seed, &["model"]);
         let stretches = [
-            Stretch::RepeatEach,
-            Stretch::RepeatAll,
-            Stretch::RepeatFirst,
-            Stretch::RepeatLast,
-            Stretch::RepeatSteps,
+            Stretch::EachValue,
+            Stretch::WholeList,
+            Stretch::FirstValue,
+            Stretch::LastValue,
+            Stretch::Steps,
         ];
         let mut model = Self {
             values,
@@ -107,10 +107,10 @@ impl Model {
     /// The index in a list of `length` that element `index` of `count` follows.
     fn source(&self, index: usize, count: usize, length: usize) -> usize {
         match self.stretch {
-            Stretch::RepeatEach => index * length / count,
-            Stretch::RepeatAll | Stretch::RepeatSteps => index % length,
-            Stretch::RepeatFirst => (index + length).saturating_sub(count),
-            Stretch::RepeatLast => index.min(length - 1),
+            Stretch::EachValue => index * length / count,
+            Stretch::WholeList | Stretch::Steps => index % length,
+            Stretch::FirstValue => (index + length).saturating_sub(count),
+            Stretch::LastValue => index.min(length - 1),
         }
     }
 
@@ -150,7 +150,7 @@ impl Model {
         let mut value = match (self.original(place.id, place.index, place.count)?, sampled) {
             (Value::Text(old), Value::Text(new)) => Value::Text(self.stretched(old, new.len())?),
             (Value::Numbers(old), Value::Numbers(new))
-                if self.stretch == Stretch::RepeatSteps && old.len() > 1 =>
+                if self.stretch == Stretch::Steps && old.len() > 1 =>
             {
                 Value::Numbers(repeat_steps(old, new.len()))
             }
