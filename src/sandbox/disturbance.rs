@@ -15,6 +15,7 @@ const HARMLESS_PAUSES: Duration = Duration::from_millis(500);
 pub(crate) enum Disturbance {
     Killed,
     Paused,
+    Stopped,
     Stalled,
     LowDisk,
 }
@@ -24,6 +25,7 @@ impl fmt::Display for Disturbance {
         f.write_str(match self {
             Self::Killed => "it was ended by a signal that the judge did not send",
             Self::Paused => "the machine or the judge was paused",
+            Self::Stopped => "it was stopped by a signal",
             Self::Stalled => "it reached the wall-clock limit, but was not sleeping",
             Self::LowDisk => "its disk was nearly full",
         })

@@ -102,6 +102,8 @@ struct Observed {
     slept: Duration,
     /// It was not sleeping when it reached the wall limit.
     stalled: bool,
+    /// It may have gone on since, but it or the other side of an interactive run lost that time.
+    was_stopped: bool,
 }
 
 impl Monitor<'_> {
@@ -196,6 +198,9 @@ impl Monitor<'_> {
             self.list_members();
             self.update_delay();
         }
+        if is_scan {
+            self.observed.was_stopped |= self.members.iter().copied().any(usage::is_stopped);
+        }
         self.measure();
         if self.observed.memory > self.job.limits.memory {
             return Some(Limit::Memory);
@@ -207,11 +212,7 @@ impl Monitor<'_> {
             return Some(Limit::Cpu);
         }
         if self.is_over_wall_limit() {
-            self.observed.stalled = self
-                .members
-                .iter()
-                .copied()
-                .any(usage::is_stopped_or_active);
+            self.observed.stalled = !self.members.iter().copied().all(usage::is_asleep);
             return Some(Limit::Wall);
         }
         None
@@ -350,6 +351,8 @@ impl Monitor<'_> {
             Some(Disturbance::Killed)
         } else if self.pauses.was_paused() {
             Some(Disturbance::Paused)
+        } else if self.observed.was_stopped {
+            Some(Disturbance::Stopped)
         } else if self.observed.stalled {
             Some(Disturbance::Stalled)
         } else if !was_stopped_here && is_touched && self.free_space.was_low() {

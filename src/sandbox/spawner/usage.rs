@@ -109,12 +109,10 @@ pub(super) fn is_asleep(pid: Pid) -> bool {
     !tasks(pid).any(|task| is_active(&task))
 }
 
-/// Whether a signal has stopped a thread, or one is running or waiting for a core or a disk.
-pub(super) fn is_stopped_or_active(pid: Pid) -> bool {
-    tasks(pid).any(|task| {
-        let stat = read_lossy(format!("{task}/stat"));
-        matches!(stat_fields(&stat).next(), Some("R" | "D" | "T" | "t"))
-    })
+/// Whether a signal or a debugger has stopped the process.
+pub(super) fn is_stopped(pid: Pid) -> bool {
+    let stat = read_lossy(format!("/proc/{pid}/stat"));
+    matches!(stat_fields(&stat).next(), Some("T" | "t"))
 }
 
 /// Whether the thread is running, ready to run or waiting for a disk.

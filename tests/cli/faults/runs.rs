@@ -34,9 +34,13 @@ fn start(site: &Site, input: &str, flags: &str) -> Child {
 }
 
 fn program_of(judge: &Child) -> Descendant {
+    process_of(judge, "program")
+}
+
+fn process_of(judge: &Child, name: &str) -> Descendant {
     eventually("the program to start", || {
         let all = descendants::of(Pid::from_child(judge));
-        all.into_iter().find(|process| process.name == "program")
+        all.into_iter().find(|process| process.name == name)
     })
 }
 
@@ -57,6 +61,34 @@ fn a_program_that_is_killed_from_outside_is_run_again() {
         assert!(program_of(&judge).signal(signal));
         finish(judge, 0, 1).says("a signal that the judge did not send");
     }
+}
+
+#[test]
+fn an_interactor_that_is_stopped_for_a_while_is_no_tle() {
+    needs!("gcc");
+    let folder = Folder::empty();
+    let problem = "limits: { time: 100ms }\ninteractor: { program: talk.c, protocol: kattis }\n\
+                   tests: [files: 1.in]";
+    let headers = "#include <stdio.h>\n#include <sys/prctl.h>\n#include <time.h>\n";
+    let talk = "int main() { prctl(PR_SET_NAME, \"talk\"); while (clock() < 500000); \
+                puts(\"1\"); fflush(stdout); getchar(); return 42; }";
+    folder
+        .write("task/problem.yaml", problem)
+        .write("task/1.in", "")
+        .write("task/talk.c", [headers, talk].concat())
+        .write("a.c", [headers, "int main() { getchar(); }"].concat());
+    let mut command = folder.command();
+    command.args(["grade", "task", "a.c"]);
+    command.env("JUDGE_LOG", "debug");
+    command.stdout(Stdio::piped()).stderr(Stdio::piped());
+    let judge = command.spawn().unwrap();
+    let interactor = process_of(&judge, "talk");
+    assert!(interactor.signal(Signal::STOP));
+    // It goes on after the solution has run out of wall time, and before it has itself.
+    std::thread::sleep(Duration::from_millis(2500));
+    interactor.signal(Signal::CONT);
+    let ran = Ran::from(judge.wait_with_output().unwrap());
+    ran.exits(0).says(REPEATED);
 }
 
 #[test]
