@@ -3,6 +3,7 @@
 use std::fs::{File, TryLockError};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use rusqlite::Connection;
 
@@ -11,6 +12,9 @@ use crate::base::diagnostic::Diagnostic;
 const SCHEMA_VERSION: u32 = 1;
 /// This is "grid" in ASCII. It tells this database from another program's.
 const APPLICATION_ID: u32 = 0x6772_6964;
+/// A process that a killed server was just starting holds the lock for a moment longer.
+const LOCK_WAIT: Duration = Duration::from_secs(2);
+const LOCK_RETRY: Duration = Duration::from_millis(20);
 
 /// Returns the lock that keeps a second server from using the database.
 pub(super) fn create_and_lock(path: &Path) -> Result<File, Diagnostic> {
@@ -22,13 +26,25 @@ pub(super) fn create_and_lock(path: &Path) -> Result<File, Diagnostic> {
     let mut lock_path = real_path.into_os_string();
     lock_path.push(".lock");
     let lock = create_private(lock_path.as_ref())?;
-    match lock.try_lock() {
+    match lock_soon(&lock) {
         Ok(()) => Ok(lock),
         Err(TryLockError::WouldBlock) => {
             let message = format!("another `judge serve` is using {}", path.display());
             Err(Diagnostic::new(message).help("stop it, or give this one its own --database"))
         }
         Err(TryLockError::Error(error)) => Err(Diagnostic::io("lock", path, &error)),
+    }
+}
+
+fn lock_soon(lock: &File) -> Result<(), TryLockError> {
+    let deadline = Instant::now() + LOCK_WAIT;
+    loop {
+        match lock.try_lock() {
+            Err(TryLockError::WouldBlock) if Instant::now() < deadline => {
+                std::thread::sleep(LOCK_RETRY);
+            }
+            result => return result,
+        }
     }
 }
 
