@@ -31,7 +31,9 @@ fn temporary_entries(folder: &Folder) -> Vec<PathBuf> {
 
 /// Starts a long grading in a process group of its own, and returns its unpacked answer.
 fn start_grading(folder: &Folder) -> (Process, PathBuf) {
-    let mut command = folder.program("sh");
+    // A shell's background job ignores SIGINT, and so would a test that runs in one.
+    let mut command = folder.program("env");
+    command.args(["--default-signal=INT", "sh"]);
     let script = "umask 0; exec \"$0\" grade t.zip a.c --time-limit 100s";
     command.args(["-c", script, JUDGE]).process_group(0);
     command.env("TMPDIR", folder.path("tmp"));

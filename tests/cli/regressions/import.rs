@@ -284,12 +284,10 @@ fn kattis_types_that_exclude_each_other_are_refused() {
 fn hydro_settings_that_no_kind_of_task_has_are_refused() {
     for (settings, complaint) in [
         ("type: submit_answer", "an output-only task"),
-        ("type: interactive\ninteractor: talk.py", "`kattis` checker"),
+        ("type: default", "checker"),
     ] {
         let folder = Folder::workspace();
-        folder
-            .write("ext/p/config.yaml", format!("{settings}\nmulti_pass: 2\n"))
-            .write("ext/p/talk.py", "");
+        folder.write("ext/p/config.yaml", format!("{settings}\nmulti_pass: 2\n"));
         add_test(&folder, "ext/p/1", 1);
         assert_import_refused(&folder, complaint);
     }
