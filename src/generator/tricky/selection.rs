@@ -59,11 +59,12 @@ impl<'a> Selection<'a> {
     }
 
     /// How much `candidate` is like the tests. Two inputs of one family mostly catch the same
-    /// mistakes, so that counts for more than an answer.
+    /// mistakes, and so do two of one idea. Both count for more than an answer.
     pub fn likeness(&self, candidate: &Candidate) -> usize {
         let of_family = self.families.get(&candidate.seed).copied().unwrap_or(0);
         let has_label = usize::from(self.has_label(&candidate.label));
-        self.with_kind_of(candidate) + self.with_answer_of(candidate) + 4 * of_family + has_label
+        let of_answer = self.with_kind_of(candidate) + self.with_answer_of(candidate);
+        of_answer + 4 * of_family + 3 * has_label
     }
 
     /// Saves `candidate` unless a test has its input, and says whether it did.

@@ -21,6 +21,7 @@ pub(super) fn text(scene: &mut Scene, idea: &Idea, kind: &Kind, sampled: &[u8]) 
     };
     keep_counted(letters, sampled, &mut text);
     scene.texts.push(text.clone());
+    scene.letter_count += text.len();
     Some(text)
 }
 

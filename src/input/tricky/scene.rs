@@ -35,6 +35,8 @@ pub(super) struct Scene<'a> {
     /// How many positions the current row has so far.
     pub positions_in_row: usize,
     pub texts: Vec<Vec<u8>>,
+    /// The total length of `texts`.
+    pub letter_count: usize,
     /// Those of the latest tree or graph.
     pub landmarks: Option<Landmarks>,
 }
@@ -51,6 +53,7 @@ impl<'a> Scene<'a> {
             numbers: Vec::new(),
             positions_in_row: 0,
             texts: Vec::new(),
+            letter_count: 0,
             landmarks: None,
         }
     }
@@ -62,6 +65,7 @@ impl<'a> Scene<'a> {
         self.parameters.clear();
         self.numbers.clear();
         self.texts.clear();
+        self.letter_count = 0;
         self.landmarks = None;
         for numbers in &mut self.history {
             numbers.clear();

@@ -1,6 +1,7 @@
 //! The `tricky` recipe: its budget, its repeatability, and its use of the reference's answers.
 
 mod killers;
+mod patterns;
 
 use std::collections::{BTreeMap, BTreeSet};
 

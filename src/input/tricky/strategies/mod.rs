@@ -3,10 +3,14 @@
 mod coincidences;
 mod copies;
 mod dense;
+mod digits;
+mod divisibility;
 mod grids;
 mod hash_tables;
+mod index_arrays;
 mod intervals;
 mod latin_squares;
+mod letter_counts;
 mod mixed;
 mod modulus;
 mod orders;
@@ -46,6 +50,7 @@ const STRATEGIES: &[(Strategy, usize)] = &[
     (intervals::ideas, 2),
     (sums::ideas, 2),
     (copies::ideas, 2),
+    (index_arrays::ideas, 2),
     (special_numbers::ideas, 2),
     (mixed::ideas, 1),
     (union_find::ideas, 2),
@@ -56,6 +61,9 @@ const STRATEGIES: &[(Strategy, usize)] = &[
     (orders::ideas, 1),
     (modulus::ideas, 1),
     (quicksort::ideas, 1),
+    (divisibility::ideas, 2),
+    (letter_counts::ideas, 1),
+    (digits::ideas, 1),
 ];
 
 /// The ideas of all the strategies, the most useful first.

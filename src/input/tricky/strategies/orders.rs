@@ -1,4 +1,4 @@
-//! Arrays and permutations that are nearly in order, or whose cycles have special lengths.
+//! Arrays and permutations that are nearly in order or in runs, or whose cycles have special lengths.
 
 use crate::input::spec::kind::Kind;
 use crate::input::tricky::idea::Idea;
@@ -12,6 +12,7 @@ pub(super) fn ideas(survey: &Survey) -> Vec<Idea> {
     }
     let mut ideas = vec![
         Idea::small("nearly-sorted").orders(nearly_sorted),
+        Idea::small("sorted-runs").orders(sorted_runs),
         Idea::large("large-nearly-sorted").orders(nearly_sorted),
     ];
     if survey.has_kind(|kind| matches!(kind, Kind::Permutation(_))) {
@@ -36,6 +37,24 @@ fn nearly_sorted(scene: &mut Scene, elements: &mut [i64]) {
         2 => elements[first..=last].reverse(),
         3 => elements[first..=last].rotate_left(1),
         _ => elements.rotate_left(first),
+    }
+}
+
+/// A few runs of random elements. They all rise, all fall, or do so in turn.
+fn sorted_runs(scene: &mut Scene, elements: &mut [i64]) {
+    scene.rng.shuffle(elements);
+    let longest = scene.styled("run", &[3, 4, elements.len() / 2 + 1, elements.len()]);
+    let directions = [[false, false], [false, false], [true, true], [false, true]];
+    let mut falls = scene.styled("directions", &directions);
+    let mut start = 0;
+    while start < elements.len() {
+        let end = elements.len().min(start + 1 + scene.rng.index(longest));
+        elements[start..end].sort_unstable();
+        if falls[0] {
+            elements[start..end].reverse();
+        }
+        falls.reverse();
+        start = end;
     }
 }
 

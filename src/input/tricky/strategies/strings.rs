@@ -1,5 +1,6 @@
 //! Strings that are shaped together: copies and pieces of each other, and patterns with one flaw.
 
+use crate::input::spec::kind::Kind;
 use crate::input::tricky::idea::Idea;
 use crate::input::tricky::letters::{SMALL_ALPHABET, few_letters};
 use crate::input::tricky::scene::Scene;
@@ -9,11 +10,12 @@ pub(super) fn ideas(survey: &Survey) -> Vec<Idea> {
     if !survey.has_strings() {
         return Vec::new();
     }
-    vec![
+    let mut ideas = vec![
         Idea::small("related-strings").texts(related),
         Idea::small("stretched-words").texts(stretched_words),
         Idea::small("nearly-periodic").texts(nearly_periodic),
         Idea::small("nearly-palindrome").texts(nearly_palindrome),
+        Idea::small("repeated-pieces").texts(repeated_pieces),
         Idea::small("long-runs").texts(long_runs),
         Idea::small("first-letter-differs")
             .texts(|_, letters, length| one_differs(letters, length, 0)),
@@ -30,7 +32,18 @@ pub(super) fn ideas(survey: &Survey) -> Vec<Idea> {
         Idea::large("large-nearly-periodic").texts(nearly_periodic),
         Idea::large("large-nearly-palindrome").texts(nearly_palindrome),
         Idea::large("large-sorted-letters").texts(sorted),
-    ]
+    ];
+    if has_several_strings(survey) {
+        ideas.insert(2, Idea::small("first-in-pieces").texts(first_in_pieces));
+    }
+    ideas
+}
+
+fn has_several_strings(survey: &Survey) -> bool {
+    let vars = &survey.format.vars;
+    let mut strings: Vec<_> = (0..vars.len()).collect();
+    strings.retain(|&id| matches!(vars[id].kind, Kind::String(_)));
+    strings.len() > 1 || strings.iter().any(|&id| survey.is_field(id))
 }
 
 pub(super) fn one_letter(_: &mut Scene, letters: &[u8], length: usize) -> Vec<u8> {
@@ -117,6 +130,35 @@ fn related(scene: &mut Scene, letters: &[u8], length: usize) -> Vec<u8> {
     with_flaw(scene, letters, text)
 }
 
+/// Pieces of the string's own start, forward or backward, among unrelated letters. With all the
+/// letters in use, little else repeats.
+fn repeated_pieces(scene: &mut Scene, letters: &[u8], length: usize) -> Vec<u8> {
+    let mut text = vec![scene.any(letters), scene.any(letters)];
+    while text.len() < length {
+        let start = scene.rng.index(text.len() - 1);
+        let anywhere = start + 2 + scene.rng.index(text.len() - start - 1);
+        let end = scene.any(&[anywhere, text.len()]);
+        let mut piece = text[start..end].to_vec();
+        if scene.rng.one_in(2) {
+            piece.reverse();
+        }
+        let unrelated = scene.rng.index(4);
+        text.extend((0..unrelated).map(|_| scene.any(letters)));
+        text.extend(piece);
+    }
+    text.truncate(length);
+    text
+}
+
+/// The later strings, when they are joined, spell the first one again and again.
+fn first_in_pieces(scene: &mut Scene, letters: &[u8], length: usize) -> Vec<u8> {
+    let Some(first) = scene.texts.first().filter(|first| !first.is_empty()) else {
+        return (0..length).map(|_| scene.any(letters)).collect();
+    };
+    let indices = scene.letter_count..scene.letter_count + length;
+    indices.map(|index| first[index % first.len()]).collect()
+}
+
 fn subsequence(scene: &mut Scene, text: &[u8], length: usize) -> Vec<u8> {
     let mut kept = Vec::with_capacity(length);
     for (index, &letter) in text.iter().enumerate() {
@@ -136,7 +178,7 @@ fn nearly_periodic(scene: &mut Scene, letters: &[u8], length: usize) -> Vec<u8> 
     with_flaw(scene, letters, text)
 }
 
-fn nearly_palindrome(scene: &mut Scene, letters: &[u8], length: usize) -> Vec<u8> {
+pub(super) fn nearly_palindrome(scene: &mut Scene, letters: &[u8], length: usize) -> Vec<u8> {
     let mut text = few_letters(scene, letters, length);
     for index in 0..length / 2 {
         text[length - 1 - index] = text[index];
@@ -194,7 +236,7 @@ fn all_different(scene: &mut Scene, letters: &[u8], length: usize) -> Vec<u8> {
     with_flaw(scene, letters, text)
 }
 
-fn sorted(scene: &mut Scene, letters: &[u8], length: usize) -> Vec<u8> {
+pub(super) fn sorted(scene: &mut Scene, letters: &[u8], length: usize) -> Vec<u8> {
     let mut text: Vec<_> = (0..length).map(|_| scene.any(letters)).collect();
     text.sort_unstable();
     if scene.rng.one_in(2) {
