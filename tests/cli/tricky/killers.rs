@@ -56,6 +56,26 @@ fn pairs_make_a_union_find_deep_whichever_root_it_keeps() {
 }
 
 #[test]
+fn versions_are_deep_and_far_apart_and_are_used_again() {
+    needs!("g++");
+    let input = "{lines: [q, r], vars: {q: 1..2000, \
+                 r: {rows: q, forms: [0 t, 1 t], vars: {t: 0..q-1}, require: [t < i]}}}";
+    reaches(
+        input,
+        program!("versions.cpp"),
+        &[900_000, 1_400_000, 490_000],
+    );
+}
+
+#[test]
+fn a_queue_is_long_when_it_is_asked_about() {
+    needs!("g++");
+    let input = "{lines: [q, r], vars: {q: 1..20000, \
+                 r: {rows: q, forms: [push x, pop, sum], vars: {x: 0..9}}}}";
+    reaches(input, program!("queue.cpp"), &[30_000_000]);
+}
+
+#[test]
 fn arrays_defeat_unordered_map_and_a_middle_pivot() {
     needs!("g++");
     let input = "{lines: [n, a], vars: {n: 1..16000, a: {array: n, of: 1..10^9}}}";

@@ -5,6 +5,7 @@ mod copies;
 mod dense;
 mod digits;
 mod divisibility;
+mod earlier_rows;
 mod grids;
 mod hash_tables;
 mod index_arrays;
@@ -45,6 +46,7 @@ const STRATEGIES: &[(Strategy, usize)] = &[
     (strings::ideas, 4),
     (grids::ideas, 3),
     (latin_squares::ideas, 2),
+    (earlier_rows::ideas, 2),
     (queries::ideas, 2),
     (proportion::ideas, 2),
     (intervals::ideas, 2),
