@@ -14,6 +14,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Failure;
 use crate::base::parallel;
 use crate::base::progress::{Event, Progress};
+use crate::base::verdict::Verdict;
 use crate::context::Context;
 use crate::program::Program;
 
@@ -33,7 +34,11 @@ impl Target<'_> {
     pub fn run(&self, input: &FreshInput) -> Result<RunOutcome, Failure> {
         match self.oracle.judge(self.program, input)? {
             RunOutcome::Failed(example) if !(self.is_wanted)(&example)? => {
-                Ok(RunOutcome::Passed { time_used: 1.0 })
+                // A quick failure must not lead a climb toward slow inputs.
+                let is_slow = example.result.verdict == Verdict::Tle;
+                Ok(RunOutcome::Passed {
+                    time_used: if is_slow { 1.0 } else { 0.0 },
+                })
             }
             outcome => Ok(outcome),
         }
