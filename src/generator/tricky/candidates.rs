@@ -41,6 +41,14 @@ pub(super) enum Source<'a> {
     Shrunk(&'a Candidate, &'a Input),
 }
 
+/// An input that no program has seen yet.
+#[derive(Clone)]
+pub(super) struct Draft {
+    pub input: Input,
+    idea: usize,
+    seed: u64,
+}
+
 pub(super) struct Trials<'a> {
     pub tools: &'a Tools<'a>,
     pub step: &'a Step<'a>,
@@ -87,6 +95,14 @@ impl Trials<'_> {
 
     /// It is `None` if no input was found, or if `where` asks for another answer.
     pub fn run_one(&self, request: &Request<'_>) -> Result<Option<Candidate>, Failure> {
+        match self.draft(request) {
+            Some(draft) => self.evaluate(draft),
+            None => Ok(None),
+        }
+    }
+
+    /// This step runs no program.
+    pub fn draft(&self, request: &Request<'_>) -> Option<Draft> {
         let tricky = self.tricky;
         let (input, idea, seed) = match request.source {
             Source::Idea(idea, extent) => {
@@ -107,10 +123,20 @@ impl Trials<'_> {
                 (input, parent.idea, parent.seed)
             }
         };
-        let Some(mut input) = input else {
-            return Ok(None);
-        };
-        let label = tricky.label(idea).to_owned();
+        Some(Draft {
+            input: input?,
+            idea,
+            seed,
+        })
+    }
+
+    pub fn evaluate(&self, draft: Draft) -> Result<Option<Candidate>, Failure> {
+        let Draft {
+            mut input,
+            idea,
+            seed,
+        } = draft;
+        let label = self.tricky.label(idea).to_owned();
         let name = format!("{}-{label}", self.step.name);
         let Some(bytes) = self.admit(&mut input, &name)? else {
             return Ok(None);

@@ -25,6 +25,8 @@ const CHEAP_ROUNDS: usize = 3;
 /// Large inputs are made a few at a time, so that they are not all in memory at once. The number is
 /// fixed, since the tests must not depend on `--jobs`.
 const COSTLY_BATCH: usize = 4;
+/// How many more small inputs are tried for each test, if nearly all have the same answer.
+const LONG_SEARCH: usize = 15;
 
 /// Gives at most `budget` different tests to `save`.
 pub(super) fn make<'a>(
@@ -169,6 +171,9 @@ fn searched_tests(
         budget
     };
     search.run(runs / 2, 2 * runs, rng)?;
+    if search.has_usual_answer() {
+        search.run_until_found(budget / 2, LONG_SEARCH * budget, rng)?;
+    }
     let spare = budget - selection.count();
     let mut tests = Vec::new();
     tests.extend(search.smallest_one(runs / 2)?);

@@ -6,6 +6,7 @@ use super::boundary::Pair;
 use super::candidates::{Candidate, Request, Source, Trials};
 use super::smallest::smallest;
 use crate::base::error::Failure;
+use crate::base::parallel;
 use crate::base::rng::Rng;
 use crate::input::{Extent, Growth};
 
@@ -15,6 +16,8 @@ const BATCH: usize = 8;
 const LARGEST_PARENT: usize = 4000;
 /// How many patterns are tried at a middling size for each large input that is wanted.
 const PATTERN_TRIES: usize = 8;
+/// How many inputs a long search may draw for each one that it runs, since many are repeats.
+const DRAWS_PER_RUN: usize = 8;
 const MIDDLING_GROWTH: Growth = Growth::Sizes(12);
 
 pub(super) struct Search<'a> {
@@ -22,6 +25,8 @@ pub(super) struct Search<'a> {
     pub found: Vec<Candidate>,
     /// The pairs of `found` that differ in one value.
     pub close_pairs: Vec<Pair>,
+    /// The hashes of the inputs that have been tried.
+    tried: HashSet<blake3::Hash>,
     /// The commonest answer to the ideas' own inputs, and the percentage of them that have it.
     commonest: Option<(blake3::Hash, usize)>,
 }
@@ -36,6 +41,7 @@ impl<'a> Search<'a> {
         Self {
             trials,
             commonest: commonest.map(|(hash, count)| (hash.into(), 100 * count / found.len())),
+            tried: found.iter().map(|found| found.input_hash).collect(),
             found,
             close_pairs: Vec::new(),
         }
@@ -96,19 +102,54 @@ impl<'a> Search<'a> {
             if batch * BATCH >= least && !self.has_few_answers() {
                 break;
             }
-            let parents = self.parents();
-            let requests: Vec<_> = (0..BATCH).map(|_| self.request(&parents, rng)).collect();
-            let candidates = self.trials.run(&requests)?;
-            let parents: Vec<_> = requests
-                .iter()
-                .map(|request| self.close_parent(request))
-                .collect();
-            for (parent, candidate) in parents.into_iter().zip(candidates) {
-                if let Some(candidate) = candidate {
-                    self.close_pairs
-                        .extend(parent.map(|parent| [parent, self.found.len()]));
-                    self.found.push(candidate);
-                }
+            self.try_batch(rng)?;
+        }
+        Ok(())
+    }
+
+    /// Tries up to `most` more inputs, until `wanted` different ones lack the usual answer. Without
+    /// them, a program that always prints that answer would pass.
+    pub fn run_until_found(
+        &mut self,
+        wanted: usize,
+        most: usize,
+        rng: &mut Rng,
+    ) -> Result<(), Failure> {
+        let last_run = self.tried.len() + most;
+        for _ in 0..DRAWS_PER_RUN * most / BATCH {
+            let unusual = self.found.iter().filter(|found| !self.is_usual(found));
+            let unusual: HashSet<_> = unusual.map(|found| found.input_hash).collect();
+            if unusual.len() >= wanted || self.tried.len() >= last_run {
+                break;
+            }
+            self.try_batch(rng)?;
+        }
+        Ok(())
+    }
+
+    /// Draws a batch of inputs, and runs the reference on those that are new.
+    fn try_batch(&mut self, rng: &mut Rng) -> Result<(), Failure> {
+        let trials = self.trials;
+        let parents = self.parents();
+        let mut drafts = Vec::new();
+        for _ in 0..BATCH {
+            let request = self.request(&parents, rng);
+            if let Some(draft) = trials.draft(&request) {
+                drafts.push((self.close_parent(&request), draft));
+            }
+        }
+        drafts.retain(|(_, draft)| {
+            let hash = blake3::hash(&trials.format.write(&draft.input));
+            self.tried.insert(hash)
+        });
+        let jobs = trials.tools.context.jobs;
+        let candidates =
+            parallel::try_map(&drafts, jobs, |(_, draft)| trials.evaluate(draft.clone()))?;
+        for ((parent, _), candidate) in drafts.into_iter().zip(candidates) {
+            if let Some(candidate) = candidate {
+                self.close_pairs
+                    .extend(parent.map(|parent| [parent, self.found.len()]));
+                self.found.push(candidate);
             }
         }
         Ok(())

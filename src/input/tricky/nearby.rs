@@ -4,6 +4,7 @@ use super::survey::{Role, Survey, letters_of};
 use crate::base::rng::Rng;
 use crate::input::bounds::interval::Interval;
 use crate::input::expr::ast::VarId;
+use crate::input::expr::primes::gcd;
 use crate::input::shrink::visit::visit_mut;
 use crate::input::values::value::{Cells, Edges, Input, Value};
 
@@ -99,7 +100,6 @@ impl Change<'_> {
     }
 
     fn number(&mut self, old: i64) -> i64 {
-        let allowed = self.allowed.unwrap_or(Interval::WORD);
         let old = i128::from(old);
         let new = match self.rng.index(8) {
             0 => old + 1,
@@ -113,7 +113,7 @@ impl Change<'_> {
             6 => old / 2,
             _ => old + self.rng.between(-5, 5),
         };
-        allowed.nearest(new) as i64
+        self.allowed_number(new)
     }
 
     /// The elements at the two ends are chosen more often, since loops go wrong there.
@@ -127,16 +127,44 @@ impl Change<'_> {
             _ => self.rng.index(elements.len()),
         };
         let other = self.rng.index(elements.len());
-        let choice = self.rng.index(5);
+        let choice = self.rng.index(6);
         if choice == 0 || (self.allowed.is_none() && self.letters.is_empty()) {
             elements.swap(index, other);
         } else if choice == 1 {
             elements[index] = elements[other];
-        } else if self.letters.is_empty() {
-            elements[index] = self.number(elements[index]);
-        } else {
+        } else if choice == 2 {
+            self.shift(elements);
+        } else if !self.letters.is_empty() {
             elements[index] = self.letters[self.rng.index(self.letters.len())].into();
+        } else if common_step(elements) > 1 && self.rng.one_in(2) {
+            let steps = self.rng.between(-2, 2) * common_step(elements);
+            elements[index] = self.allowed_number(i128::from(elements[index]) + steps);
+        } else {
+            elements[index] = self.number(elements[index]);
         }
+    }
+
+    /// Moves all the elements one step up or down, which keeps their pattern.
+    fn shift(&mut self, elements: &mut [i64]) {
+        let direction = [1, -1][self.rng.index(2)];
+        if self.letters.is_empty() {
+            let step = direction * common_step(elements);
+            for element in elements {
+                *element = self.allowed_number(i128::from(*element) + step);
+            }
+            return;
+        }
+        let count = self.letters.len() as i128;
+        for element in elements {
+            let mut letters = self.letters.iter();
+            let index = letters.position(|&letter| i64::from(letter) == *element);
+            let moved = (index.unwrap_or(0) as i128 + direction).rem_euclid(count);
+            *element = self.letters[moved as usize].into();
+        }
+    }
+
+    fn allowed_number(&self, number: i128) -> i64 {
+        self.allowed.unwrap_or(Interval::WORD).nearest(number) as i64
     }
 
     fn edge(&mut self, graph: &mut Edges) {
@@ -147,6 +175,15 @@ impl Change<'_> {
         let edge = self.rng.index(graph.ends.len());
         graph.ends[edge][self.rng.index(2)] = self.rng.index(graph.vertices) as u32;
     }
+}
+
+/// The greatest common divisor, and at least 1. A change by this much keeps the elements multiples.
+fn common_step(elements: &[i64]) -> i128 {
+    let mut step = 0;
+    for &element in elements {
+        step = gcd(step, element.into()).unwrap_or(1);
+    }
+    step.max(1)
 }
 
 /// Swaps two rows, two columns, or two cells of one of them. Each keeps some properties of a grid and

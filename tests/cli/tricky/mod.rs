@@ -67,6 +67,23 @@ fn inputs(tests: &BTreeMap<String, Test>) -> Vec<(&String, &String)> {
 }
 
 #[test]
+fn an_answer_that_needs_several_conditions_at_once_is_found() {
+    needs!("gcc");
+    let input = "{lines: [a], vars: {a: {array: 6, of: 0..5000}}}";
+    // The values must rise, be multiples of 50, and lie between 200 and 900.
+    let reference = r#"#include <stdio.h>
+int main(void) {
+  int last = 150, next, fits = 1;
+  for (; scanf("%d", &next) == 1; last = next) fits &= next > last && next % 50 == 0;
+  puts(fits && last <= 900 ? "Yes" : "No");
+}
+"#;
+    let tests = generate(&problem(input, ["a.c", reference], "[tricky]"), "");
+    let fitting = tests.values().filter(|test| test.answer == "Yes\n");
+    assert!(fitting.count() >= 8);
+}
+
+#[test]
 fn a_rare_answer_is_found_at_small_and_large_sizes_and_on_its_boundary() {
     needs!("gcc");
     let tests = generate(&problem(RISES_INPUT, ["a.c", RISES], "[tricky]"), "");

@@ -138,3 +138,14 @@ fn later_strings_spell_the_first_one() {
         different(words[0].as_bytes()) > 5 && words[1..].concat().starts_with(words[0])
     });
 }
+
+#[test]
+fn values_double_up_to_the_top_of_their_range() {
+    needs!("gcc");
+    let input = "{lines: [n, a], vars: {n: 1..600, a: {array: n, of: 1..10^15}}}";
+    only_tricky_makes(input, |test| {
+        let numbers = test.numbers();
+        let pairs = numbers[1..].windows(2);
+        pairs.filter(|pair| pair[1] == 2 * pair[0]).count() >= 40
+    });
+}

@@ -17,6 +17,7 @@ mod modulus;
 mod orders;
 mod points;
 mod polynomial_hashes;
+mod progressions;
 mod proportion;
 mod queries;
 mod quicksort;
@@ -64,6 +65,7 @@ const STRATEGIES: &[(Strategy, usize)] = &[
     (modulus::ideas, 1),
     (quicksort::ideas, 1),
     (divisibility::ideas, 2),
+    (progressions::ideas, 2),
     (letter_counts::ideas, 1),
     (digits::ideas, 1),
 ];
