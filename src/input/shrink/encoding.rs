@@ -24,13 +24,8 @@ pub(super) fn encoding(kind: &Kind) -> Encoding<'_> {
     match kind {
         Kind::Real(real) => of_real(real),
         Kind::Word(choice) => of_word(choice),
-        Kind::String(Text {
-            length: _,
-            letters,
-            balanced: _,
-            distinct: _,
-        })
-        | Kind::Grid(Grid {
+        Kind::String(text) => of_text(text),
+        Kind::Grid(Grid {
             sides: _,
             fixed: _,
             of: GridContent::Letters(letters),
@@ -118,6 +113,16 @@ fn of_word(choice: &Choice) -> Encoding<'_> {
         words: Some(words),
         ..Encoding::default()
     }
+}
+
+fn of_text(text: &Text) -> Encoding<'_> {
+    let Text {
+        length: _,
+        letters,
+        balanced: _,
+        distinct: _,
+    } = text;
+    of_letters(letters)
 }
 
 fn of_letters(letters: &Letters) -> Encoding<'_> {

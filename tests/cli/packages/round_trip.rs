@@ -196,13 +196,11 @@ fn outcome(
     let pairs = || before.iter().zip(after);
     let differ_by_at_most = |most: f64| pairs().all(|(a, b)| (a.score - b.score).abs() <= most);
     let whole_score = |graded: &Graded| if graded.passes_every_test { 100.0 } else { 0.0 };
+    let is_rounded_down =
+        warnings.contains("down to whole points") && pairs().all(|(a, b)| lost_to_rounding(a, b));
     if differ_by_at_most(1e-4) {
         Some("kept")
-    } else if differ_by_at_most(rounding_error(warnings, before[0].test_count)) {
-        Some("rounded")
-    } else if warnings.contains("down to whole points")
-        && pairs().all(|(a, b)| lost_to_rounding(a, b))
-    {
+    } else if differ_by_at_most(rounding_error(warnings, before[0].test_count)) || is_rounded_down {
         Some("rounded")
     } else if is_pass_fail && pairs().all(|(a, b)| b.score == whole_score(a)) {
         Some("pass-fail")
