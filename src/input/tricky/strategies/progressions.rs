@@ -6,6 +6,9 @@ use crate::input::tricky::idea::Idea;
 use crate::input::tricky::scene::{Place, Scene};
 use crate::input::tricky::survey::{Role, Survey};
 
+/// Half of this many elements are enough to double up to the top of any range.
+const DOUBLING_SIZE: i128 = 128;
+
 pub(super) fn ideas(survey: &Survey) -> Vec<Idea> {
     let mut ideas = Vec::new();
     let has_list = !survey.lists(Role::Value).is_empty();
@@ -13,8 +16,11 @@ pub(super) fn ideas(survey: &Survey) -> Vec<Idea> {
         ideas.push(Idea::small("round-values").numbers(round_values));
     }
     if has_list && survey.has_values_from(1000) {
-        ideas.push(Idea::small("doubling").numbers(doubling));
-        ideas.push(Idea::large("large-doubling").numbers(doubling));
+        ideas.push(
+            Idea::small("doubling")
+                .upto(DOUBLING_SIZE)
+                .numbers(doubling),
+        );
     }
     if survey.has_strings() {
         ideas.push(Idea::small("evenly-spaced-letters").texts(evenly_spaced));
