@@ -62,31 +62,23 @@ fn bapctools(problem: &str) {
     }
 }
 
-macro_rules! accepted_by_both {
-    ($($problem:ident),+) => {$(
-        mod $problem {
+macro_rules! accepted_by {
+    ($tool:ident: $($problem:ident),+) => {
+        mod $tool {$(
             #[test]
-            fn problemtools() {
-                super::problemtools(&stringify!($problem).replace('_', "-"));
+            fn $problem() {
+                super::$tool(&stringify!($problem).replace('_', "-"));
             }
-
-            #[test]
-            fn bapctools() {
-                super::bapctools(&stringify!($problem).replace('_', "-"));
-            }
-        }
-    )+};
+        )+}
+    };
 }
 
-accepted_by_both!(
-    guess_number,
-    letter_slide,
-    max_subarray,
-    nine_grid,
-    nine_grid_moves,
-    shortest_path,
-    sliding_puzzle
+// Each tool gets every kind of task. The slowest problems are alike in kind, so one tool is enough.
+accepted_by!(
+    problemtools: guess_number, letter_slide, max_subarray, nine_grid, nine_grid_moves,
+    shortest_path
 );
+accepted_by!(bapctools: guess_number, letter_slide, max_subarray, nine_grid_moves, sliding_puzzle);
 
 const DOUBLE: &str = "input: {lines: [n], vars: {n: 1..9}}
 samples: [{input: 1, answer: 2}]

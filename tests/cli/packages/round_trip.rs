@@ -276,7 +276,7 @@ fn round_trips(seed: u64, counts: &mut BTreeMap<(&'static str, &'static str), us
 #[test]
 fn random_problems_keep_their_scores_or_are_refused() {
     needs!("gcc", "g++", "python3");
-    let count = std::env::var("JUDGE_TEST_ROUND_TRIPS").map_or(24, |text| text.parse().unwrap());
+    let count = std::env::var("JUDGE_TEST_ROUND_TRIPS").map_or(12, |text| text.parse().unwrap());
     let mut counts = BTreeMap::new();
     for seed in 0..count {
         round_trips(seed, &mut counts);

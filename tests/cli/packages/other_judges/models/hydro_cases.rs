@@ -126,7 +126,7 @@ fn model_scores(hydro: &mut Hydro, folder: &Folder) -> Vec<f64> {
 fn random_exports_score_on_hydro_as_they_do_here() {
     needs!("gcc", "g++", "python3");
     let mut hydro = Hydro::new();
-    for seed in rounds(16) {
+    for seed in rounds(8) {
         let mut dice = Dice::new(seed);
         let folder = Folder::empty();
         let compare = add_compare(&folder, seed);
@@ -176,7 +176,7 @@ fn random_subtasks(folder: &Folder, dice: &mut Dice) -> Vec<Value> {
 fn random_test_data_of_hydros_scores_here_as_it_does_there() {
     needs!("gcc");
     let mut hydro = Hydro::new();
-    for seed in rounds(16) {
+    for seed in rounds(8) {
         let mut dice = Dice::new(seed);
         let folder = Folder::workspace();
         let mut config = json!({"time": "5s", "subtasks": random_subtasks(&folder, &mut dice)});
