@@ -204,3 +204,18 @@ pub(crate) fn distinct_numbers(from: Interval, count: usize, rng: &mut Rng) -> V
         .filter(|&number| seen.insert(number as u64));
     fresh.take(count).collect()
 }
+
+/// Moves equal numbers apart within `allowed`, if it has room. Numbers that differ keep their order.
+pub(crate) fn spread_apart(numbers: &mut [i64], allowed: Interval) {
+    if allowed.count() < numbers.len() as i128 {
+        return;
+    }
+    let mut order: Vec<_> = (0..numbers.len()).collect();
+    order.sort_by_key(|&index| numbers[index]);
+    let mut free = Interval::new(allowed.lo, allowed.hi + 1 - numbers.len() as i128);
+    for index in order {
+        let number = free.nearest(numbers[index].into());
+        numbers[index] = number as i64;
+        free = Interval::new(number + 1, free.hi + 1);
+    }
+}

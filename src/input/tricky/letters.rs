@@ -13,7 +13,7 @@ pub(super) const SMALL_ALPHABET: usize = 5;
 /// A string as long as `sampled`.
 pub(super) fn text(scene: &mut Scene, idea: &Idea, kind: &Kind, sampled: &[u8]) -> Option<Vec<u8>> {
     let letters = letters_of(kind)?;
-    let free = in_styled_order(scene, free_letters(letters))?;
+    let free = in_styled_order(scene, letters.free())?;
     let mut text = match idea.text {
         Some(maker) if !sampled.is_empty() => maker(scene, &free, sampled.len()),
         _ if idea.number.is_some() => few_letters(scene, &free, sampled.len()),
@@ -30,7 +30,7 @@ pub(super) fn text(scene: &mut Scene, idea: &Idea, kind: &Kind, sampled: &[u8]) 
 pub(super) fn grid(scene: &mut Scene, idea: &Idea, kind: &Kind, sampled: &Cells) -> Option<Cells> {
     let Cells { height, width, .. } = *sampled;
     let letters = letters_of(kind)?;
-    let free = free_letters(letters);
+    let free = letters.free();
     let mut cells = match idea.grid {
         Some(pattern) => {
             let pair = [*free.first()?, *free.last()?];
@@ -78,19 +78,6 @@ pub(super) fn few_letters(scene: &mut Scene, letters: &[u8], length: usize) -> V
     text
 }
 
-fn is_counted(letters: &Letters, letter: u8) -> bool {
-    letters
-        .exactly
-        .iter()
-        .any(|(counted, _)| *counted == letter)
-}
-
-fn free_letters(letters: &Letters) -> Vec<u8> {
-    let mut free = letters.alphabet.clone();
-    free.retain(|&letter| !is_counted(letters, letter));
-    free
-}
-
 /// Strategies use the first few letters, so the style decides which those are. It is `None` if
 /// there are none.
 fn in_styled_order(scene: &Scene, mut letters: Vec<u8>) -> Option<Vec<u8>> {
@@ -113,7 +100,7 @@ fn in_styled_order(scene: &Scene, mut letters: Vec<u8>) -> Option<Vec<u8>> {
 /// Puts the letters that occur a fixed number of times where the sampler put them.
 fn keep_counted(letters: &Letters, sampled: &[u8], made: &mut [u8]) {
     for (made, &sampled) in made.iter_mut().zip(sampled) {
-        if is_counted(letters, sampled) {
+        if letters.is_counted(sampled) {
             *made = sampled;
         }
     }

@@ -3,6 +3,7 @@
 use super::idea::{GridMaker, NumberMaker, OrderMaker};
 use super::scene::{Place, Scene};
 use crate::input::bounds::interval::Interval;
+use crate::input::domain::draw::spread_apart;
 use crate::input::domain::shape::Shape;
 use crate::input::spec::kind::Kind;
 use crate::input::spec::model::Var;
@@ -60,7 +61,7 @@ fn is_distinct(var: &Var) -> bool {
 /// Changes `elements` as little as it can, so that they are as distinct and sorted as `var` asks.
 pub(super) fn conform(var: &Var, elements: &mut [i64], allowed: Interval) {
     if is_distinct(var) {
-        move_apart(elements, allowed);
+        spread_apart(elements, allowed);
     }
     let is_sorted = matches!(&var.kind, Kind::Array(array) if array.sorted);
     if is_sorted || matches!(var.shape, Some(Shape::Rising | Shape::Falling)) {
@@ -68,19 +69,6 @@ pub(super) fn conform(var: &Var, elements: &mut [i64], allowed: Interval) {
     }
     if var.shape == Some(Shape::Falling) {
         elements.reverse();
-    }
-}
-
-/// Gives equal elements neighbouring values, and keeps the order of all. `allowed` has room.
-fn move_apart(elements: &mut [i64], allowed: Interval) {
-    let mut by_value: Vec<_> = (0..elements.len()).collect();
-    by_value.sort_by_key(|&index| elements[index]);
-    let mut least = allowed.lo;
-    for (rank, &index) in by_value.iter().enumerate() {
-        let most = allowed.hi - (by_value.len() - 1 - rank) as i128;
-        let value = i128::from(elements[index]).max(least).min(most);
-        elements[index] = value as i64;
-        least = value + 1;
     }
 }
 

@@ -136,8 +136,10 @@ impl Change<'_> {
             self.shift(elements);
         } else if !self.letters.is_empty() {
             elements[index] = self.letters[self.rng.index(self.letters.len())].into();
-        } else if common_step(elements) > 1 && self.rng.one_in(2) {
-            let steps = self.rng.between(-2, 2) * common_step(elements);
+        } else if let step @ 2.. = common_step(elements)
+            && self.rng.one_in(2)
+        {
+            let steps = self.rng.between(-2, 2) * step;
             elements[index] = self.allowed_number(i128::from(elements[index]) + steps);
         } else {
             elements[index] = self.number(elements[index]);

@@ -4,7 +4,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::rng::Rng;
 use crate::input::bounds::interval::Interval;
 use crate::input::domain::candidates::Candidates;
-use crate::input::domain::draw::{Draw, Pick, SampleError, distinct_numbers};
+use crate::input::domain::draw::{Draw, Pick, SampleError, distinct_numbers, spread_apart};
 use crate::input::domain::factor::Factor;
 use crate::input::domain::interface::Implied;
 use crate::input::domain::latex::Latex;
@@ -283,21 +283,6 @@ impl EdgeList<'_> {
 fn put_smaller_first(ends: &mut [[u32; 2]]) {
     for pair in ends {
         pair.sort_unstable();
-    }
-}
-
-/// Moves equal numbers apart within `allowed`, if it has room. Numbers that differ keep their order.
-fn spread_apart(numbers: &mut [i64], allowed: Interval) {
-    if allowed.count() < numbers.len() as i128 {
-        return;
-    }
-    let mut order: Vec<_> = (0..numbers.len()).collect();
-    order.sort_by_key(|&index| numbers[index]);
-    let mut free = Interval::new(allowed.lo, allowed.hi + 1 - numbers.len() as i128);
-    for index in order {
-        let number = free.nearest(numbers[index].into());
-        numbers[index] = number as i64;
-        free = Interval::new(number + 1, free.hi + 1);
     }
 }
 

@@ -187,7 +187,7 @@ impl Letters {
         Ok(())
     }
 
-    pub(super) fn is_counted(&self, letter: u8) -> bool {
+    pub fn is_counted(&self, letter: u8) -> bool {
         self.exactly.iter().any(|(counted, _)| *counted == letter)
     }
 
@@ -197,7 +197,7 @@ impl Letters {
     }
 
     /// The characters that may occur any number of times.
-    pub(super) fn free(&self) -> Vec<u8> {
+    pub fn free(&self) -> Vec<u8> {
         let mut free = self.alphabet.clone();
         free.retain(|&letter| !self.is_counted(letter));
         free
