@@ -284,7 +284,7 @@ fn kattis_types_that_exclude_each_other_are_refused() {
 fn hydro_settings_that_no_kind_of_task_has_are_refused() {
     for (settings, complaint) in [
         ("type: submit_answer", "an output-only task"),
-        ("type: default", "checker"),
+        ("type: default", "`kattis` checker"),
     ] {
         let folder = Folder::workspace();
         folder.write("ext/p/config.yaml", format!("{settings}\nmulti_pass: 2\n"));
