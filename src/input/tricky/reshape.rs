@@ -1,7 +1,8 @@
 //! Changes the whole of one variable, in ways that often change how long a program takes.
 
-use super::survey::Survey;
+use super::survey::{Survey, letters_of};
 use crate::base::rng::Rng;
+use crate::input::bounds::interval::Interval;
 use crate::input::expr::ast::VarId;
 use crate::input::shrink::visit::visit_mut;
 use crate::input::spec::model::Format;
@@ -43,6 +44,9 @@ pub(super) fn reshaped(survey: &Survey, input: &Input, rng: &mut Rng) -> Option<
 fn reshape_variable(format: &Format, input: &mut Input, chosen: VarId, seed: u64) {
     let rng = &mut Rng::new(seed, &["reshape"]);
     let way = rng.index(usize::MAX);
+    // Most shapes lose values, so without new ones a constant sequence would stay constant.
+    let has_new_values = rng.one_in(3);
+    let letters = letters_of(&format.vars[chosen].kind).map(|letters| &letters.alphabet[..]);
     let mut occurrence = 0;
     visit_mut(format, input, &mut |id, value, env| {
         let range = format.vars[id].kind.range();
@@ -58,6 +62,10 @@ fn reshape_variable(format: &Format, input: &mut Input, chosen: VarId, seed: u64
             // A number's bounds may depend on the one that has changed.
             *number = allowed.nearest(wanted) as i64;
         } else if id == chosen {
+            if has_new_values {
+                let allowed = range.map(|range| range.interval(&env.numbers));
+                draw_again(value, allowed, letters, rng);
+            }
             reshape_value(value, way, rng);
         }
     });
@@ -75,6 +83,19 @@ fn moved_number(way: usize, low: i128, high: i128, occurrence: i128, rng: &mut R
         6 => high - occurrence,
         _ if occurrence % 2 == 0 => low + a_little,
         _ => high - a_little,
+    }
+}
+
+fn draw_again(value: &mut Value, allowed: Option<Interval>, letters: Option<&[u8]>, rng: &mut Rng) {
+    if let Value::Numbers(numbers) = value
+        && let Some(allowed) = allowed.filter(|allowed| allowed.lo <= allowed.hi)
+    {
+        numbers.fill_with(|| rng.between(allowed.lo, allowed.hi) as i64);
+    }
+    if let Value::Text(text) = value
+        && let Some(letters) = letters
+    {
+        text.fill_with(|| letters[rng.index(letters.len())]);
     }
 }
 

@@ -42,7 +42,8 @@ fn two_causes_of_slowness_are_put_together() {
             "#include <stdio.h>\nint main(void) { puts(\"0\"); }",
         );
     assert_eq!(folder.grade("p problems/p/slow.c")["verdict"], "AC");
-    let words = format!("harden p --no-mutants --save {AMPLE}");
+    // Measured times steer the climb. It needs about 200 steps, and has 40,000.
+    let words = format!("harden p --no-mutants --save --tries 20000 {AMPLE}");
     folder
         .judge(&words)
         .exits(0)
