@@ -19,6 +19,7 @@ mod package;
 mod problem;
 mod program;
 mod report;
+mod reuse;
 mod sandbox;
 mod service;
 pub mod solver;

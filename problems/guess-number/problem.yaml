@@ -10,6 +10,17 @@ input:
 
 interactor: { program: interactor.cpp, protocol: kattis }
 
+samples:
+  - input: 10 7
+    interaction: |
+      <10
+      >5
+      <higher
+      >8
+      <lower
+      >7
+      <correct
+
 groups:
   - { name: small, points: 30, where: { n: ..30 }, tests: [edge, random: 3] }
   - name: full

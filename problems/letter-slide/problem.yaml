@@ -13,6 +13,10 @@ input:
 
 answer: { solver: reachable, board: state }
 
+constraints:
+  names:
+    state: { en: each board, zh: 每个局面 }
+
 samples:
   - input: |
       3

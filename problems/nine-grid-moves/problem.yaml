@@ -11,6 +11,11 @@ input:
 answer: { program: solutions/bfs.cpp }
 compare: { program: checker.cpp, protocol: kattis }
 
+constraints:
+  names:
+    start: { en: the start, zh: 起始局面 }
+    goal: { en: the goal, zh: 目标局面 }
+
 samples:
   - input: |
       12345678.

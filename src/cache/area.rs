@@ -18,16 +18,18 @@ pub(crate) enum Area {
     TestData,
     MeasuredTimes,
     WorkerProblems,
+    Validations,
 }
 
 impl Area {
-    pub(super) const ALL: [Self; 6] = [
+    pub(super) const ALL: [Self; 7] = [
         Self::Programs,
         Self::Toolchains,
         Self::SolverTables,
         Self::TestData,
         Self::MeasuredTimes,
         Self::WorkerProblems,
+        Self::Validations,
     ];
 
     pub fn path(self, cache_dir: &Path) -> PathBuf {
@@ -42,6 +44,7 @@ impl Area {
             Self::TestData => "data",
             Self::MeasuredTimes => "slowest-1",
             Self::WorkerProblems => "problems",
+            Self::Validations => "validations",
         }
     }
 
@@ -53,6 +56,7 @@ impl Area {
             Self::TestData => "test data of problems outside a workspace",
             Self::MeasuredTimes => "measured time limits",
             Self::WorkerProblems => "a worker's problems",
+            Self::Validations => "results that `validate` reuses",
         }
     }
 
@@ -69,7 +73,9 @@ impl Area {
             Self::SolverTables => {
                 is_table_name(stem) && ["table", "lock", "partial"].contains(&extension)
             }
-            Self::TestData | Self::MeasuredTimes => key::is_key(stem) && extension.is_empty(),
+            Self::TestData | Self::MeasuredTimes | Self::Validations => {
+                key::is_key(stem) && extension.is_empty()
+            }
             Self::WorkerProblems => blake3::Hash::from_hex(stem).is_ok() && extension.is_empty(),
         }
     }

@@ -147,7 +147,7 @@ pub(super) fn submission(
     Ok(submission)
 }
 
-/// Opens the problems that are named. With none named, opens every problem of the workspace whose
+/// Opens the problems and rounds that are named. With none named, opens every problem of the workspace whose
 /// own programs can run on this machine.
 pub(super) fn problems(
     context: &Context,
@@ -155,10 +155,11 @@ pub(super) fn problems(
     overrides: &TaskOverrides,
 ) -> Result<Vec<Problem>, Failure> {
     if !named.is_empty() {
-        return named
-            .iter()
-            .map(|name| package::open_for(context, name, overrides))
-            .collect();
+        let mut problems = Vec::new();
+        for name in named {
+            problems.extend(package::open_each(context, name, overrides)?);
+        }
+        return Ok(problems);
     }
     let names = context.config.problem_names()?;
     if names.is_empty() {

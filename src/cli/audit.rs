@@ -18,10 +18,16 @@ pub(super) fn show(problem: &Problem, audit: &Audit) -> String {
     if !audit.solutions.is_empty() {
         parts.push(solutions_table(problem, &audit.solutions));
     }
-    if !audit.answers.is_empty() {
+    if audit.answers_repeat {
         parts.push(histogram(&audit.answers));
     }
     parts.extend(audit.findings.iter().map(finding));
+    if audit.data_reused {
+        parts.push(paint(
+            style::DIM,
+            "the checks of the unchanged data are reused; --rejudge runs everything again",
+        ));
+    }
     let outcome = if audit.ok {
         paint(style::GOOD, "passed")
     } else {
@@ -82,6 +88,9 @@ fn solution_row(solution: &SolutionCheck) -> Vec<String> {
     let mut row = vec![mark, paint(style::PLAIN, &solution.submission)];
     row.extend(result.groups.iter().map(|group| group_cell(result, group)));
     row.extend([score, paint(style::PLAIN, &solution.expected)]);
+    if solution.reused {
+        row.push(paint(style::DIM, "(reused)"));
+    }
     row
 }
 

@@ -8,12 +8,12 @@ use super::arguments::RuleArgs;
 use super::{Shell, Status};
 use crate::base::error::Failure;
 use crate::base::printable;
-use crate::generator;
 use crate::package::export::{self, Request, Target};
+use crate::{generator, package};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A name in the workspace, or the path of a problem or package
+    /// A name in the workspace, the path of a problem or package, or a round's YAML file
     problem: PathBuf,
     /// The judge that it is for
     #[arg(long, ignore_case = true)]
@@ -44,6 +44,8 @@ enum Format {
     Luogu,
     /// Only the inputs and answers
     Plain,
+    /// For contestants: the statement, samples, limits and attachments
+    Kit,
 }
 
 pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
@@ -55,6 +57,7 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
         Format::Hydro => Target::Hydro,
         Format::Luogu => Target::Luogu,
         Format::Plain => Target::Plain,
+        Format::Kit => Target::Kit,
     };
     let request = Request {
         target,
@@ -64,15 +67,26 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
     request.check()?;
     let programs = args.rules.task.secret_paths();
     let context = &shell.context(std::slice::from_ref(&args.problem), &programs)?;
-    let problem = args.rules.open(context, &args.problem)?;
-    let tests = generator::ensure(context, &problem)?.tests;
-    let with_rules = args.rules.applied(&problem)?;
-    let warnings = export::export(context, &with_rules, &tests, &request)?;
+    let mut warnings = Vec::new();
+    let mut problems = Vec::new();
+    for opened in package::open_each(context, &args.problem, &args.rules.overrides()?)? {
+        warnings.extend_from_slice(&opened.warnings);
+        let tests = generator::ensure(context, &opened)?.tests;
+        problems.push((args.rules.applied(&opened)?, tests));
+    }
+    let name = if let Some(round) = package::round_at(&context.config, &args.problem)? {
+        warnings.extend(export::export_round(context, &round, &problems, &request)?);
+        round.name
+    } else {
+        let (problem, tests) = &problems[0];
+        warnings.extend(export::export(context, problem, tests, &request)?);
+        problem.name.clone()
+    };
     let out = args.out.display().to_string();
     shell.say(format_args!("wrote {}", printable::line(out.as_bytes())));
-    let warnings = [problem.warnings, warnings].concat();
+
     shell.json(json!({
-        "problem": problem.name,
+        "problem": name,
         "format": target.name(),
         "out": out,
         "warnings": warnings,

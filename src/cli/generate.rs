@@ -18,7 +18,7 @@ const DIFFERENCES_SHOWN: usize = 10;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// [default: all of the workspace's]
+    /// Problems or rounds [default: all of the workspace's problems]
     #[arg(value_name = "PROBLEM")]
     problems: Vec<PathBuf>,
     /// Use this seed instead of the problem's

@@ -66,7 +66,7 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
         context.runner()?.expect_builds(&sources);
     }
 
-    let grader = Grader::new(context, &problem, &tests);
+    let grader = Grader::new(context, &problem, &tests).with_transcripts();
     let options = Options {
         all: args.all || only.is_some(),
         only: only.as_deref(),

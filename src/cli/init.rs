@@ -15,6 +15,9 @@ use crate::fs::atomic;
 use crate::fs::tree::FileTree;
 
 static PROBLEMS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/problems");
+/// It lists the bundled problems.
+const ROUND: &str = include_str!("template/round.yaml");
+const ROUND_FILE: &str = "round.yaml";
 const SETTINGS: &str = include_str!("../../judge.toml");
 
 #[derive(clap::Args)]
@@ -64,6 +67,11 @@ pub(super) fn run(Args { dir, empty }: Args, shell: &Shell) -> Result<Status, Fa
             files.write_folder(&target)?;
             added.push(name);
         }
+    }
+    let round = dir.join(ROUND_FILE);
+    if !empty && !round.exists() {
+        atomic::write(&round, ROUND.as_bytes())
+            .map_err(|error| Diagnostic::io("write", &round, &error))?;
     }
     let shown = printable::shell_word(&printable::line(dir.as_os_str().as_encoded_bytes()));
     shell.say(format_args!(

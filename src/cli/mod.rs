@@ -34,7 +34,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::base::error::Failure;
-use crate::{problem, sandbox};
+use crate::{package, problem, sandbox};
 use shell::{Shell, Status};
 
 const AFTER_HELP: &str = "\
@@ -80,9 +80,9 @@ enum Command {
     Contest(contest::Args),
     /// Turn another judge's package into a problem of the workspace
     Import(import::Args),
-    /// Write a problem as another judge's package
+    /// Write a problem or a round as another judge's package
     Export(export::Args),
-    /// Render a problem's statement as one page
+    /// Write a statement, a round's booklet or an editorial, as PDF or HTML
     Statement(statement::Args),
     /// Run an HTTP API that grades submissions
     Serve(serve::Args),
@@ -92,8 +92,11 @@ enum Command {
     Doctor(doctor::Args),
     /// Empty the cache
     Clean(clean::Args),
-    /// Print the JSON Schema of problem.yaml
-    Schema,
+    /// Print the JSON Schema of problem.yaml, or of a round
+    Schema {
+        #[arg(value_parser = ["problem", "round"], default_value = "problem")]
+        of: String,
+    },
     /// Print a shell's completion script
     Completions {
         /// The shell
@@ -135,8 +138,13 @@ fn run(command: Command, shell: &Shell) -> Result<Status, Failure> {
         Command::Worker(args) => worker::run(args, shell),
         Command::Doctor(args) => doctor::run(args, shell),
         Command::Clean(args) => clean::run(args, shell),
-        Command::Schema => {
-            shell.write(format!("{:#}\n", problem::schema::schema()).as_bytes());
+        Command::Schema { of } => {
+            let schema = if of == "round" {
+                package::round::schema()
+            } else {
+                problem::schema::schema()
+            };
+            shell.write(format!("{schema:#}\n").as_bytes());
             Ok(Status::Passed)
         }
         Command::Completions { shell: kind } => {

@@ -13,11 +13,11 @@ use crate::base::error::Failure;
 use crate::base::units;
 use crate::generator::Tools;
 
-use crate::validate::{self, Audit};
+use crate::validate::{self, Audit, Request};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// [default: all of the workspace's]
+    /// Problems or rounds [default: all of the workspace's problems]
     #[arg(value_name = "PROBLEM")]
     problems: Vec<PathBuf>,
     /// Check only these input files
@@ -29,6 +29,15 @@ pub(super) struct Args {
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
+    /// Reuse nothing from the last validation
+    #[arg(long)]
+    rejudge: bool,
+    /// Run only the solutions with this in their names; may be repeated
+    #[arg(long = "solution", value_name = "WORD", conflicts_with = "input")]
+    solutions: Vec<String>,
+    /// Also run the accepted solutions and the checker with sanitizers
+    #[arg(long, conflicts_with = "input")]
+    sanitize: bool,
     #[command(flatten)]
     reports: ReportArgs,
     #[command(flatten)]
@@ -78,10 +87,16 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
     }
     let context = &shell.context(&args.problems, &args.rules.task.secret_paths())?;
     let overrides = args.rules.overrides()?;
+    let request = Request {
+        strict: args.strict,
+        rejudge: args.rejudge,
+        sanitize: args.sanitize,
+        solutions: &args.solutions,
+    };
     let mut audits = Vec::new();
     for opened in arguments::problems(context, &args.problems, &overrides)? {
         let problem = args.rules.applied(&opened)?;
-        let audit = validate::audit(context, &opened, &problem, args.strict)?;
+        let audit = validate::audit(context, &opened, &problem, request)?;
         let gap = if audits.is_empty() { "" } else { "\n" };
         shell.say(format_args!("{gap}{}", audit::show(&problem, &audit)));
         audits.push((problem, audit));

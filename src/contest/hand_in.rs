@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::folder::ContestantFolder;
-use super::keys;
+
 use super::matching::{self, Choice};
 use super::roster::Roster;
 use super::standings::EntryOutcome;
@@ -12,6 +12,7 @@ use crate::base::printable;
 use crate::grader::Submission;
 use crate::problem::Problem;
 use crate::program::Languages;
+use crate::reuse::{SubmissionId, keys};
 
 /// Everything that one contestant handed in.
 pub(super) struct HandIn {
@@ -30,6 +31,22 @@ pub(super) struct Slot {
 }
 
 impl HandIn {
+    pub fn submissions(&self) -> Vec<(SubmissionId, &Submission)> {
+        let mut submissions = Vec::new();
+        for (problem, slot) in self.slots.iter().enumerate() {
+            if let Ok((submission, key)) = &slot.submission {
+                submissions.push((
+                    SubmissionId {
+                        problem,
+                        key: key.clone(),
+                    },
+                    submission,
+                ));
+            }
+        }
+        submissions
+    }
+
     /// `keys` has one item for each problem.
     pub fn read(
         folder: &ContestantFolder,

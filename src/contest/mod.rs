@@ -4,17 +4,12 @@
 mod exam_files;
 mod folder;
 mod hand_in;
-mod journal;
-mod journal_hooks;
-mod judging;
-mod keys;
+
 mod matching;
 mod roster;
 mod search;
 mod standings;
-mod watch;
 
-pub(crate) use journal::ResultStore;
 pub(crate) use roster::Roster;
 pub(crate) use search::{Search, UnpackedZip};
 pub(crate) use standings::{EntryOutcome, ProblemEntry, Row, Standings};
@@ -22,11 +17,11 @@ pub(crate) use standings::{EntryOutcome, ProblemEntry, Row, Standings};
 use crate::base::error::Failure;
 use crate::base::parallel;
 use crate::context::Context;
-use crate::grader::Grader;
+use crate::grader::{Grader, Options};
 use crate::problem::Problem;
+use crate::reuse::{self, Judging, ResultStore, Results, SubmissionId, keys};
 use crate::testdata::Test;
 use hand_in::{HandIn, Slot};
-use judging::{Judging, Results, SubmissionId};
 
 pub(crate) struct Contest<'a> {
     pub title: String,
@@ -43,11 +38,11 @@ pub(crate) struct Contest<'a> {
 
 impl<'a> Contest<'a> {
     pub fn grade(self, context: &Context) -> Result<Standings<'a>, Failure> {
-        let programs: Vec<_> = self.problems.iter().map(watch::problem_programs).collect();
+        let programs: Vec<_> = self.problems.iter().map(reuse::problem_programs).collect();
         let mut graders = Vec::new();
         let mut submission_keys = Vec::new();
         for (problem, tests) in self.problems.iter().zip(self.tests) {
-            graders.push(Grader::new(context, problem, tests));
+            graders.push(Grader::new(context, problem, tests).with_transcripts());
             submission_keys.push(keys::Submissions::new(context, problem)?);
         }
         let hand_ins = parallel::map(&self.roster.folders, context.jobs, |folder| {
@@ -58,10 +53,18 @@ impl<'a> Contest<'a> {
             graders: &graders,
             programs: &programs,
             store: self.store,
-            all: self.all,
+            options: Options {
+                all: self.all,
+                ..Options::default()
+            },
             rejudge: self.rejudge,
         };
-        let results = judging.run(&hand_ins)?;
+        let submissions: Vec<_> = hand_ins.iter().flat_map(HandIn::submissions).collect();
+        let results = judging.run(&submissions)?;
+        let judged = submissions
+            .iter()
+            .filter(|(id, _)| !results.is_reused(id))
+            .count();
 
         let mut rows: Vec<_> = hand_ins
             .into_iter()
@@ -73,7 +76,7 @@ impl<'a> Contest<'a> {
             problems: self.problems,
             rows,
             notes: self.roster.notes.clone(),
-            judged: results.judged_now,
+            judged,
         })
     }
 }
@@ -83,9 +86,7 @@ fn row(hand_in: HandIn, results: &Results) -> Row {
     for (problem, Slot { submission, notes }) in hand_in.slots.into_iter().enumerate() {
         let outcome = match submission {
             Ok((submission, key)) => {
-                // Copies of a file share one result, but each has its own name.
-                let mut result = results.by_id[&SubmissionId { problem, key }].clone();
-                result.submission.clone_from(&submission.name);
+                let result = results.of(&SubmissionId { problem, key }, &submission);
                 EntryOutcome::Graded(Box::new((submission, result)))
             }
             Err(outcome) => outcome,

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use super::journal;
 use crate::base::diagnostic::Diagnostic;
 use crate::fs::temporary::TemporaryFolder;
 use crate::program::Languages;
@@ -34,7 +33,7 @@ impl Search<'_> {
     }
 
     pub(super) fn is_teachers_folder(&self, path: &Path) -> bool {
-        let holds_reports = path.join(journal::FOLDER).is_dir();
+        let holds_reports = path.join(crate::reuse::FOLDER).is_dir();
         holds_reports
             || path
                 .canonicalize()

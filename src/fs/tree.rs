@@ -57,6 +57,12 @@ impl FileTree {
         );
     }
 
+    pub fn add_folder(&mut self, name: &str, files: Self) {
+        for (inner, content) in files.0 {
+            self.0.insert(format!("{name}/{inner}"), content);
+        }
+    }
+
     /// Whether there is a file or a folder of this name.
     pub fn has(&self, name: &str) -> bool {
         if self.0.contains_key(name) {

@@ -86,6 +86,9 @@ impl<'a> GroupKeys<'a> {
             total: _,
             solutions: _,
             lenient: _,
+            examples: _,
+            publication: _,
+            settings: _,
             warnings: _,
             unpacked: _,
         } = tools.problem;

@@ -86,6 +86,21 @@ impl<'a> Tools<'a> {
         Ok(None)
     }
 
+    /// Each of the problem's own programs, with the reference last.
+    pub fn sources(&self) -> Vec<(&Path, &Source)> {
+        let mut sources: Vec<_> = self
+            .programs
+            .iter()
+            .map(|(path, program)| (*path, &program.source))
+            .collect();
+        if let (Some(Answer::Program(path)), Some(reference)) =
+            (&self.problem.answer, &self.reference)
+        {
+            sources.push((path, &reference.source));
+        }
+        sources
+    }
+
     pub(super) fn source_key(&self, path: &Path) -> &str {
         &self.programs[path].source_key
     }

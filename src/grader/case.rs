@@ -7,6 +7,7 @@ use super::result::TestResult;
 use super::running::{self, Execution, PeakUsage};
 use super::submission::{BuildFailure, with_extra};
 use crate::base::diagnostic::Diagnostic;
+use crate::base::dialogue::Dialogue;
 use crate::base::error::{Doing, Error, Failure};
 use crate::base::score::Score;
 use crate::base::verdict::Verdict;
@@ -15,6 +16,10 @@ use crate::problem::{CheckerProgram, Problem};
 use crate::program::{Build, Program, Source};
 use crate::sandbox::Data;
 use crate::testdata::TestFile;
+
+/// How much of the end of a dialogue a failed test shows.
+const TRANSCRIPT_LINES: usize = 10;
+const TRANSCRIPT_WIDTH: usize = 100;
 
 /// Judges by a problem's rules. It knows no tests, so each case says what it is worth.
 pub(crate) struct CaseJudge<'a> {
@@ -42,13 +47,21 @@ pub(crate) struct JudgedRun {
     pub execution: Option<Execution>,
 }
 
+/// What is gathered over the passes of one test.
+#[derive(Default)]
+pub(super) struct PassLog {
+    pub usage: PeakUsage,
+    /// With `None`, nothing is recorded.
+    pub dialogue: Option<Dialogue>,
+}
+
 impl<'a> CaseJudge<'a> {
     /// Builds the problem's checkers. If one fails, [`Self::fault`] says why.
     pub fn new(context: &'a Context, problem: &'a Problem) -> Self {
         Self::with_sources(context, problem, |path| context.setter_source(path))
     }
 
-    pub(super) fn with_sources(
+    pub fn with_sources(
         context: &'a Context,
         problem: &'a Problem,
         source_of: impl Fn(&Path) -> Result<Source, Diagnostic>,
@@ -82,6 +95,40 @@ impl<'a> CaseJudge<'a> {
 
     /// Runs `program` on `case`, in as many passes as the task asks for, and judges it.
     pub fn judge_program(&self, program: &Program, case: TestCase<'_>) -> Result<JudgedRun, Error> {
+        self.run_passes(program, case, &mut PassLog::default())
+    }
+
+    /// Runs `program` against the interactor, and returns what the two said.
+    pub fn record_dialogue(
+        &self,
+        program: &Program,
+        case: TestCase<'_>,
+    ) -> Result<(TestResult, Dialogue), Error> {
+        let mut log = PassLog {
+            dialogue: Some(Dialogue::default()),
+            ..PassLog::default()
+        };
+        let run = self.run_passes(program, case, &mut log)?;
+        Ok((run.result, log.dialogue.unwrap_or_default()))
+    }
+
+    /// Repeats a failed interactive test to record it. A run that ends differently shows nothing.
+    pub fn add_transcript(&self, result: &mut TestResult, program: &Program, case: TestCase<'_>) {
+        if self.problem.task.is_interactive()
+            && result.verdict.is_failure()
+            && let Ok((again, dialogue)) = self.record_dialogue(program, case)
+            && again.verdict == result.verdict
+        {
+            result.transcript = dialogue.end(TRANSCRIPT_LINES, TRANSCRIPT_WIDTH);
+        }
+    }
+
+    fn run_passes(
+        &self,
+        program: &Program,
+        case: TestCase<'_>,
+        log: &mut PassLog,
+    ) -> Result<JudgedRun, Error> {
         if let Some(result) = self.static_memory_failure(program, case.group) {
             return Ok(JudgedRun {
                 result,
@@ -90,11 +137,11 @@ impl<'a> CaseJudge<'a> {
         }
         let most_passes = self.problem.task.passes();
         let mut next_pass = None;
-        let mut usage = PeakUsage::default();
+
         for _ in 0..most_passes {
-            let (pass, execution) = self.run_pass(program, case, next_pass.as_ref(), &mut usage)?;
+            let (pass, execution) = self.run_pass(program, case, next_pass.as_ref(), log)?;
             if pass.next_pass.is_none() {
-                let result = usage.added_to(pass.result);
+                let result = log.usage.added_to(pass.result);
                 return Ok(JudgedRun { result, execution });
             }
             next_pass = pass.next_pass;
@@ -110,17 +157,17 @@ impl<'a> CaseJudge<'a> {
         program: &Program,
         case: TestCase<'_>,
         request: Option<&NextPass>,
-        usage: &mut PeakUsage,
+        log: &mut PassLog,
     ) -> Result<(PassResult, Option<Execution>), Error> {
         let input = request.map_or(case.input, |next| Data::Bytes(&next.input));
         let feedback = request.map_or(&[][..], |next| &next.feedback);
         let case = TestCase { input, ..case };
         if let Some(interactor) = self.problem.task.interactor() {
-            let pass = self.interact(program, interactor, case, feedback, usage)?;
+            let pass = self.interact(program, interactor, case, feedback, log)?;
             return Ok((pass, None));
         }
         let execution = self.run_solution(program, case)?;
-        usage.add(&execution.facts);
+        log.usage.add(&execution.facts);
         let mut pass = match execution.output() {
             Ok(output) => self.check(case, Data::Captured(output), feedback)?,
             Err(failure) => PassResult::from(*failure),

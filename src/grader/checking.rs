@@ -11,6 +11,7 @@ use crate::base::error::{Doing, Error};
 use crate::base::verdict::Verdict;
 use crate::checker::{self, Call, CheckerOutput, CheckerResult, Comparison};
 use crate::problem::{CheckerProgram, Compare};
+use crate::program::Program;
 use crate::sandbox::{Captured, Data, Facts, Limits, Run};
 use crate::testdata;
 
@@ -100,8 +101,15 @@ impl<'a> CheckerRun<'a> {
     }
 
     /// Reads what the program decided. An error is the program's own fault, so it gives JE.
-    pub fn interpret(&self, facts: &Facts) -> Result<CheckerResult, Error> {
+    pub fn interpret(&self, program: &Program, facts: &Facts) -> Result<CheckerResult, Error> {
         let role = self.role;
+        // A sanitizer's exit code could be taken for a verdict.
+        if let Some(finding) = program.finding(facts) {
+            return Err(Error::new(format!(
+                "the {role} has a bug: {}",
+                finding.text
+            )));
+        }
         let code = running::exit_code(facts, self.limits)
             .map_err(|why| Error::new(format!("the {role} failed: {why}")))?;
         let mut collected = Vec::new();
@@ -190,12 +198,12 @@ impl CaseJudge<'_> {
         let facts = self
             .context
             .undisturbed(|| runner.run(program, &run.run()))?;
-        let checked = run.interpret(&facts)?;
+        let checked = run.interpret(program, &facts)?;
         run.result(checked, facts)
     }
 }
 
-fn compare(
+pub(super) fn compare(
     comparison: &Comparison,
     answer: Data<'_>,
     output: Data<'_>,

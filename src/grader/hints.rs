@@ -48,12 +48,9 @@ impl CaseJudge<'_> {
         case: TestCase<'_>,
         execution: &Execution,
     ) {
-        if !result.verdict.is_failure() {
-            return;
-        }
         let memory_limit = self.problem.limits_of(case.group).memory;
         explain_run(result, program, &execution.facts, memory_limit);
-        if !result.hint.is_empty() {
+        if !result.verdict.is_failure() || !result.hint.is_empty() || !result.finding.is_empty() {
             return;
         }
         if execution.wrote_file_for_stdout() {
@@ -95,6 +92,11 @@ pub(super) fn explain_run(
     facts: &Facts,
     memory_limit: u64,
 ) {
+    if let Some(finding) = program.finding(facts) {
+        result.finding = finding.text;
+        result.stderr = running::shown_end(finding.own_stderr.as_bytes());
+        return;
+    }
     if !result.verdict.is_failure() {
         return;
     }

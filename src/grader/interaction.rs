@@ -1,24 +1,64 @@
 //! Runs a solution against an interactor, and decides which of the two caused a failure.
 
-use super::case::{CaseJudge, TestCase};
-use super::checking::{CheckerRun, Feedback, PassResult};
+use super::case::{CaseJudge, PassLog, TestCase};
+use super::checking::{self, CheckerRun, Feedback, PassResult};
 use super::hints;
-use super::running::{self, PeakUsage};
-use crate::base::error::Error;
-use crate::checker::CheckerVerdict;
+use super::running;
+use crate::base::dialogue::{Dialogue, Speaker};
+use crate::base::error::{Doing, Error};
+use crate::checker::{CheckerVerdict, Comparison};
 use crate::problem::{CheckerProgram, Compare};
 use crate::program::Program;
 use crate::sandbox::{Data, InteractiveFacts, Limit, Run};
 
 impl CaseJudge<'_> {
-    /// Runs one pass, and adds the solution's time and memory to `usage`.
+    /// Says how a typed dialogue of one pass differs from what the interactor does with its input.
+    pub fn check_dialogue(
+        &self,
+        interactor: &CheckerProgram,
+        case: TestCase<'_>,
+        dialogue: &Dialogue,
+    ) -> Result<Option<String>, Error> {
+        let rules = self.share_rules(interactor, case);
+        let call = interactor.protocol.interactor_call();
+        let limits = self.checker_limits(interactor, self.problem.limits.time);
+        let interactor_run = CheckerRun::new("interactor", rules, call, case, &[], limits);
+        let queries = dialogue.said_by(Speaker::Solution);
+        let run = Run {
+            stdin: Data::Bytes(&queries),
+            ..interactor_run.run()
+        };
+        let built = self.program_of(interactor)?;
+        let facts = self.context.runner()?.run(built, &run)?;
+        let checked = interactor_run.interpret(built, &facts)?;
+        if checked.verdict == CheckerVerdict::Wrong {
+            return Ok(Some(format!(
+                "the interactor rejects it: {}",
+                checked.message
+            )));
+        }
+        let replies = facts
+            .stdout
+            .to_vec()
+            .doing(|| "read the interactor's output")?;
+        let typed = dialogue.said_by(Speaker::Judge);
+        let compared = checking::compare(
+            &Comparison::Tokens,
+            Data::Bytes(&typed),
+            Data::Bytes(&replies),
+        )?;
+        let differs = compared.verdict.is_failure();
+        Ok(differs.then(|| format!("the interactor replies differently: {}", compared.reason)))
+    }
+
+    /// Runs one pass, and adds it to `log`.
     pub(super) fn interact(
         &self,
         program: &Program,
         interactor: &CheckerProgram,
         case: TestCase<'_>,
         feedback: Feedback<'_>,
-        usage: &mut PeakUsage,
+        log: &mut PassLog,
     ) -> Result<PassResult, Error> {
         let (allowed, limits) = self.limits(program, case.group);
         let mut interactor_limits = self.checker_limits(interactor, allowed.time);
@@ -45,14 +85,16 @@ impl CaseJudge<'_> {
             collect: &[],
             limits,
         };
+        let sides = [(program, &solution_run), (built, &interactor_run.run())];
         let InteractiveFacts {
             solution,
             interactor,
             solution_ended_first,
             interactor_slept,
+            dialogue,
         } = self.repeat_if_doubtful(
             allowed.time,
-            || runner.run_interactive((program, &solution_run), (built, &interactor_run.run())),
+            || runner.run_interactive(sides[0], sides[1], log.dialogue.is_some()),
             |facts| &facts.solution,
         )?;
         if interactor_slept {
@@ -60,9 +102,12 @@ impl CaseJudge<'_> {
                 "the interactor was sleeping while the solution waited for it",
             ));
         }
-        usage.add(&solution);
+        log.usage.add(&solution);
+        if let Some(recorded) = &mut log.dialogue {
+            recorded.add_pass(dialogue);
+        }
 
-        let checked = interactor_run.interpret(&interactor);
+        let checked = interactor_run.interpret(built, &interactor);
         let is_rejected = match &checked {
             Ok(checked) => checked.verdict == CheckerVerdict::Wrong,
             Err(_) => true,

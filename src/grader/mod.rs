@@ -45,6 +45,8 @@ pub(crate) struct Grader<'a> {
     pub tests: &'a [Test],
     pub judge: CaseJudge<'a>,
     pub worths: TestWorths,
+    /// A failed interactive test is run a second time, to show the end of its dialogue.
+    pub adds_transcripts: bool,
 }
 
 impl<'a> Grader<'a> {
@@ -66,7 +68,13 @@ impl<'a> Grader<'a> {
             tests,
             judge: CaseJudge::with_sources(context, problem, source_of),
             worths: TestWorths::of_tests(problem, tests),
+            adds_transcripts: false,
         }
+    }
+
+    pub fn with_transcripts(mut self) -> Self {
+        self.adds_transcripts = true;
+        self
     }
 
     /// Says why nothing can be judged, if that is so.
@@ -113,7 +121,13 @@ impl<'a> Grader<'a> {
             answer: answer.as_ref().map_or(Data::Bytes(b""), TestFile::data),
         };
         match prepared {
-            Prepared::Program(program) => Ok(self.judge.judge_program(program, case)?.result),
+            Prepared::Program(program) => {
+                let mut result = self.judge.judge_program(program, case)?.result;
+                if self.adds_transcripts {
+                    self.judge.add_transcript(&mut result, program, case);
+                }
+                Ok(result)
+            }
             Prepared::Outputs(outputs) => match outputs.find(test, self.tests) {
                 Ok(path) => self.judge.judge_file(case, path),
                 Err(why) => Ok(TestResult::new(Verdict::Wa, why)),

@@ -75,6 +75,10 @@ pub(crate) struct TestResult {
     pub share: Score,
     /// The lines around the first difference.
     pub diff: Vec<DiffLine>,
+    /// The end of a failed interactive test's dialogue, as [`crate::base::dialogue`] writes it.
+    pub transcript: String,
+    /// What a sanitizer found, with its place in the source. It may quote the test's numbers.
+    pub finding: String,
 }
 
 /// A test's result as it is printed and stored. Under RE, `message` also holds stderr.
@@ -94,6 +98,10 @@ struct TestResultJson<'a> {
     stderr: Cow<'a, str>,
     #[serde(default, skip_serializing_if = "str::is_empty")]
     hint: Cow<'a, str>,
+    #[serde(default, skip_serializing_if = "str::is_empty")]
+    transcript: Cow<'a, str>,
+    #[serde(default, skip_serializing_if = "str::is_empty")]
+    finding: Cow<'a, str>,
 }
 
 impl Serialize for TestResult {
@@ -109,6 +117,8 @@ impl Serialize for TestResult {
             diff: Cow::Borrowed(&self.diff),
             stderr: Cow::Borrowed(&self.stderr),
             hint: Cow::Borrowed(&self.hint),
+            transcript: Cow::Borrowed(&self.transcript),
+            finding: Cow::Borrowed(&self.finding),
         };
         if self.verdict == Verdict::Re && !self.stderr.is_empty() {
             json.message = Cow::Owned(format!("{}\n{}", self.reason, self.stderr));
@@ -140,6 +150,8 @@ impl From<TestResultJson<'_>> for TestResult {
             hint: json.hint.into_owned(),
             share: json.share,
             diff: json.diff.into_owned(),
+            transcript: json.transcript.into_owned(),
+            finding: json.finding.into_owned(),
         }
     }
 }
@@ -163,6 +175,8 @@ impl TestResult {
             hint: String::new(),
             share,
             diff: Vec::new(),
+            transcript: String::new(),
+            finding: String::new(),
         }
     }
 
@@ -171,7 +185,7 @@ impl TestResult {
         self
     }
 
-    /// The text to show: the reason, and below it the program's stderr and the hint.
+    /// The text to show: the reason, and below it all that helps to explain it.
     pub fn message(&self) -> Cow<'_, str> {
         let mut message = Cow::Borrowed(self.reason.as_str());
         if !self.stderr.is_empty() {
@@ -182,6 +196,13 @@ impl TestResult {
                 "stderr:\n"
             };
             *message.to_mut() += &format!("\n{label}{}", self.stderr);
+        }
+        if !self.transcript.is_empty() {
+            let heading = "the judge (<) and the program (>) said:";
+            *message.to_mut() += &format!("\n{heading}\n{}", self.transcript);
+        }
+        if !self.finding.is_empty() {
+            *message.to_mut() += &format!("\ncause: {}", self.finding);
         }
         if !self.hint.is_empty() {
             *message.to_mut() += &format!("\nhint: {}", self.hint);
@@ -208,6 +229,8 @@ impl TestResult {
     fn remove_secrets(&mut self) {
         self.diff.clear();
         self.stderr.clear();
+        self.transcript.clear();
+        self.finding.clear();
         match self.verdict {
             Verdict::Ac => self.reason.clear(),
             // The judge writes these reasons itself.

@@ -53,6 +53,9 @@ impl RulesKey {
             total: _,
             solutions: _,
             lenient: _,
+            examples: _,
+            publication: _,
+            settings: _,
             warnings: _,
             unpacked: _,
         } = grader.problem;

@@ -267,7 +267,11 @@ fn verdict(limit: Option<Limit>, over_time: bool, exit: Exit) -> Option<Verdict>
 }
 
 pub(crate) fn stderr_end(facts: &Facts) -> String {
-    printable::tail(facts.stderr_tail.trim_ascii_end(), STDERR_SHOWN)
+    shown_end(&facts.stderr_tail)
+}
+
+pub(super) fn shown_end(stderr: &[u8]) -> String {
+    printable::tail(stderr.trim_ascii_end(), STDERR_SHOWN)
 }
 
 /// Returns the exit code of one of the setter's programs, or says why it has none.

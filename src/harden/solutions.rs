@@ -1,7 +1,5 @@
 //! Chooses the setter's solutions that `harden` works on, and builds them.
 
-use std::path::Path;
-
 use super::mutation::{Grammar, LARGEST_MUTATED};
 use super::runner::{RunResult, TestRunner};
 use crate::base::diagnostic::Diagnostic;
@@ -10,21 +8,13 @@ use crate::base::progress::Event;
 use crate::base::verdict::Verdict;
 use crate::base::{text, units};
 use crate::grader::{BuildFailure, CaseJudge};
-use crate::problem::{Answer, Expectation, Problem, Solution};
+use crate::problem::{Expectation, Problem, Solution};
 use crate::program::{Program, Source};
 use crate::stress;
 
 /// Returns the declared solutions and the reference, or those whose names contain one of `only`.
 pub(super) fn chosen(problem: &Problem, only: &[String]) -> Result<Vec<Solution>, Diagnostic> {
-    let mut solutions = problem.solutions.clone();
-    if let Some(Answer::Program(path)) = &problem.answer
-        && !solutions.iter().any(|solution| solution.path == *path)
-    {
-        solutions.push(Solution {
-            path: path.clone(),
-            expected: Expectation::Overall(vec![Verdict::Ac]),
-        });
-    }
+    let mut solutions = problem.solutions_and_reference();
     if solutions.is_empty() {
         let message = format!(
             "{} has no solutions with which to check its tests",
@@ -35,29 +25,8 @@ pub(super) fn chosen(problem: &Problem, only: &[String]) -> Result<Vec<Solution>
              `solutions: {solutions/right.cpp: AC, solutions/greedy.cpp: WA}`",
         ));
     }
-    if only.is_empty() {
-        return Ok(solutions);
-    }
-    let names: Vec<_> = solutions
-        .iter()
-        .map(|solution| problem.relative(&solution.path))
-        .collect();
-    for part in only {
-        if !names.iter().any(|name| is_named_by(name, part)) {
-            let message = format!("{} has no solution `{part}`", problem.name);
-            return Err(Diagnostic::new(message).suggest(part, &names));
-        }
-    }
-    solutions.retain(|solution| {
-        let name = problem.relative(&solution.path);
-        only.iter().any(|part| is_named_by(&name, part))
-    });
+    problem.choose_solutions(&mut solutions, only)?;
     Ok(solutions)
-}
-
-/// `word` is a part of the name, or a longer path to the same file.
-fn is_named_by(name: &str, word: &str) -> bool {
-    name.contains(word) || Path::new(word).ends_with(name)
 }
 
 /// Returns where `solution` is declared to fail on a test, and with which verdicts.

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::rng::Rng;
 use crate::input::codec::{read, write};
-use crate::input::emit::describe;
+use crate::input::emit::describe::{self, Constraint};
+use crate::input::emit::naming::Naming;
 use crate::input::generate::coverage::{self, Coverage};
 use crate::input::generate::plan::Scale;
 use crate::input::generate::{edges, exhaustive, sample};
@@ -86,14 +87,17 @@ impl Format {
         listing::listing(self)
     }
 
-    /// A line of Markdown with `$maths$` for each constraint.
-    pub fn constraints(&self) -> Vec<String> {
-        describe::constraints(self)
+    pub fn constraints(&self, naming: &Naming) -> Vec<Constraint> {
+        describe::constraints(self, naming)
     }
 
-    /// The lines of [`Self::constraints`] that `where` has added.
-    pub fn narrowing(&self) -> Vec<String> {
-        describe::added_constraints(self)
+    /// Those of [`Self::constraints`] that `where` has added.
+    pub fn narrowing(&self, naming: &Naming) -> Vec<Constraint> {
+        describe::added_constraints(self, naming)
+    }
+
+    pub fn variable_names(&self) -> Vec<&str> {
+        self.vars.iter().map(|var| var.name.as_str()).collect()
     }
 
     /// Checks that `name` is a board. With `needs_distance`, the solver must support its size.

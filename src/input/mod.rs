@@ -23,6 +23,8 @@ mod values;
 
 pub(crate) use api::Drawing;
 pub(crate) use domain::latex::latex_number;
+pub(crate) use emit::describe::Constraint;
+pub(crate) use emit::naming::Naming;
 pub(crate) use emit::schema::{input_schema, where_schema};
 pub(crate) use emit::validator;
 pub(crate) use expr::constants::Constants;

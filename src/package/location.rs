@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::read::format::{self, PackageFormat};
 use super::read::{hydro, lemon, luogu, polygon};
+use super::round::Round;
 use super::{archive, folder};
 use crate::base::diagnostic::Diagnostic;
 use crate::config::Config;
@@ -24,10 +25,47 @@ pub(super) struct ProblemLocation {
     pub task: Option<String>,
 }
 
+/// The round that `argument` names, if it is a YAML file and not some problem's settings.
+pub(crate) fn round_at(config: &Config, argument: &Path) -> Result<Option<Round>, Diagnostic> {
+    if !is_round(argument) {
+        return Ok(None);
+    }
+    Round::read(config, argument).map(Some)
+}
+
+fn is_round(argument: &Path) -> bool {
+    folder::has_extension(argument, &["yaml", "yml"])
+        && !SETTINGS_FILES.contains(&folder::name(argument).as_str())
+        && argument.is_file()
+}
+
+/// The arguments that stand for a round's problems, with their labels, or else `argument` itself.
+pub(super) fn expand_round(
+    config: &Config,
+    argument: &Path,
+) -> Result<Vec<(PathBuf, Option<String>)>, Diagnostic> {
+    let Some(round) = round_at(config, argument)? else {
+        return Ok(vec![(argument.to_owned(), None)]);
+    };
+    Ok(round
+        .problems
+        .into_iter()
+        .map(|problem| (problem.argument, Some(problem.label)))
+        .collect())
+}
+
 /// What to hide from sandboxed programs for the problem that `argument` names. An archive is unpacked in
 /// the temporary folder, which is always hidden. An argument that names nothing is reported later,
 /// when the problem is opened.
 pub(crate) fn secret_paths(config: &Config, argument: &Path) -> Vec<PathBuf> {
+    let arguments = expand_round(config, argument).unwrap_or_default();
+    arguments
+        .iter()
+        .flat_map(|(argument, _)| paths_of_problem(config, argument))
+        .collect()
+}
+
+fn paths_of_problem(config: &Config, argument: &Path) -> Vec<PathBuf> {
     let Ok(ProblemLocation { path, .. }) = locate(config, argument) else {
         return Vec::new();
     };
@@ -58,6 +96,12 @@ pub(super) fn locate(config: &Config, argument: &Path) -> Result<ProblemLocation
             path: config.folders.problems.join(name),
             task: None,
         });
+    }
+    if is_round(argument) {
+        let message = format!("{} is not a problem", argument.display());
+        let help =
+            "if it is a round, name one of its problems; a problem's own file is problem.yaml";
+        return Err(Diagnostic::new(message).help(help));
     }
     let name = folder::name(argument);
     let parent = Path::new(".").join(argument.parent().unwrap_or(argument));

@@ -10,12 +10,14 @@ mod names;
 mod opening;
 mod pictures;
 mod read;
+pub(crate) mod round;
 mod sources;
 mod standalone;
 mod statement;
 mod unused;
 
 pub(crate) use import::import;
-pub(crate) use location::secret_paths;
+pub(crate) use location::{round_at, secret_paths};
 pub(crate) use names::submission_file;
-pub(crate) use opening::{lemon_contest, open, open_for};
+pub(crate) use opening::{lemon_contest, open, open_each, open_for};
+pub(crate) use round::Round;

@@ -39,6 +39,21 @@ pub(crate) fn open_for(
     Ok(problem)
 }
 
+/// As [`open_for`], but a round gives all its problems, each with its label.
+pub(crate) fn open_each(
+    context: &Context,
+    argument: &Path,
+    overrides: &TaskOverrides,
+) -> Result<Vec<Problem>, Failure> {
+    let mut problems = Vec::new();
+    for (argument, label) in location::expand_round(&context.config, argument)? {
+        let mut problem = open_for(context, &argument, overrides)?;
+        problem.publication.label = label;
+        problems.push(problem);
+    }
+    Ok(problems)
+}
+
 /// The folder `data` is judged by the settings of its `package`, unless that cannot be read.
 fn load_around_data(
     context: &Context,

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use crate::base::score::Score;
 use crate::base::verdict::Verdict;
 
 #[derive(Debug, Clone)]
@@ -17,11 +18,33 @@ pub(crate) enum Expectation {
     Overall(Vec<Verdict>),
     /// Each named group's verdict is one of those given for it.
     PerGroup(Vec<(String, Vec<Verdict>)>),
+    /// The submission's score is in this range, ends included.
+    Score { low: Score, high: Score },
 }
+
+/// What `rejected` stands for: any failure of a program that compiles.
+pub(super) const REJECTED: [Verdict; 5] = [
+    Verdict::Wa,
+    Verdict::Tle,
+    Verdict::Mle,
+    Verdict::Ole,
+    Verdict::Re,
+];
 
 impl Expectation {
     pub fn is_accepted(&self) -> bool {
         *self == Self::Overall(vec![Verdict::Ac])
+    }
+
+    /// Whether the setter chose `verdict`, and did not just allow any failure.
+    pub fn names(&self, verdict: Verdict) -> bool {
+        let is_named_in =
+            |verdicts: &[Verdict]| verdicts != REJECTED && verdicts.contains(&verdict);
+        match self {
+            Self::Overall(verdicts) => is_named_in(verdicts),
+            Self::PerGroup(groups) => groups.iter().any(|(_, verdicts)| is_named_in(verdicts)),
+            Self::Score { .. } => false,
+        }
     }
 
     /// The verdicts that are declared for `group`, if any are.
@@ -29,7 +52,7 @@ impl Expectation {
         match self {
             // An overall AC is the only overall verdict that fixes the verdict of every group.
             Self::Overall(verdicts) if self.is_accepted() => Some(verdicts),
-            Self::Overall(_) => None,
+            Self::Overall(_) | Self::Score { .. } => None,
             Self::PerGroup(groups) => groups
                 .iter()
                 .find(|(name, _)| name == group)
@@ -38,8 +61,18 @@ impl Expectation {
     }
 
     /// Whether a submission did as declared. `of_group` gives its verdict in each group.
-    pub fn is_met(&self, verdict: Verdict, of_group: impl Fn(&str) -> Verdict) -> bool {
+    pub fn is_met(
+        &self,
+        verdict: Verdict,
+        score: &Score,
+        of_group: impl Fn(&str) -> Verdict,
+    ) -> bool {
         match self {
+            // A score may be declared as it is shown, with two decimals.
+            Self::Score { low, high } => {
+                verdict != Verdict::Ce
+                    && (low.rounded(2)..=high.rounded(2)).contains(&score.rounded(2))
+            }
             Self::Overall(verdicts) => verdicts.contains(&verdict),
             Self::PerGroup(groups) => groups
                 .iter()
@@ -51,6 +84,8 @@ impl Expectation {
 impl fmt::Display for Expectation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Score { low, high } if low == high => write!(f, "{low} points"),
+            Self::Score { low, high } => write!(f, "{low} to {high} points"),
             Self::Overall(verdicts) => f.write_str(&show_choice(verdicts)),
             Self::PerGroup(groups) => {
                 let parts: Vec<_> = groups
@@ -64,6 +99,9 @@ impl fmt::Display for Expectation {
 }
 
 fn show_choice(verdicts: &[Verdict]) -> String {
+    if verdicts == REJECTED {
+        return "rejected".to_owned();
+    }
     let codes: Vec<_> = verdicts.iter().map(|verdict| verdict.code()).collect();
     codes.join(" or ")
 }

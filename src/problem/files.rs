@@ -18,6 +18,9 @@ impl Problem {
             included,
             groups,
             solutions,
+            publication,
+            examples: _,
+            settings: _,
             rules: _,
             total: _,
             lenient: _,
@@ -53,6 +56,9 @@ impl Problem {
         }
         for solution in solutions {
             files.push(&solution.path);
+        }
+        for file in &publication.attachments {
+            files.push(file);
         }
         files.sort();
         files.dedup();

@@ -169,21 +169,6 @@ impl Group {
         }
     }
 
-    /// A line of Markdown for each constraint that the group adds. `answer` is the word for that.
-    pub fn constraints(&self, answer: &str) -> Vec<String> {
-        let mut lines = self
-            .format
-            .as_ref()
-            .map(Format::narrowing)
-            .unwrap_or_default();
-        lines.extend(
-            self.answer_range
-                .iter()
-                .map(|range| range.constraint(answer)),
-        );
-        lines
-    }
-
     /// Samples are public; all other tests are secret.
     pub fn is_samples(&self) -> bool {
         self.name == SAMPLES

@@ -1,6 +1,7 @@
 //! The checked model of a problem. Every source of problems loads into it.
 
 mod exam;
+mod example;
 mod expectation;
 mod files;
 mod group;
@@ -8,6 +9,7 @@ mod included;
 mod key_text;
 mod load;
 
+mod publication;
 mod recipe;
 pub(crate) mod schema;
 mod special;
@@ -20,12 +22,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub(crate) use exam::{ExamLanguage, ExamRules};
+pub(crate) use example::Example;
 pub(crate) use expectation::{Expectation, Solution};
 pub(crate) use group::{
     Accept, Dependency, Group, MOST_POINTS, SAMPLES, ScoreRules, Scoring, Worth,
 };
 pub(crate) use included::IncludedFile;
 pub(crate) use load::{FILE_NAME, check_name, load, load_node};
+pub(crate) use publication::{AddedConstraint, ConstraintEdits, Publication};
 pub(crate) use recipe::{MOST_TESTS, Recipe, RecipeKind, StoredTest};
 pub(crate) use special::SpecialScoring;
 pub(crate) use task::{
@@ -37,6 +41,8 @@ pub(crate) use total::{Part, Total};
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::score::Score;
+use crate::base::units::GIB;
+use crate::base::verdict::Verdict;
 use crate::checker::Comparison;
 use crate::config::DefaultLimits;
 use crate::fs::temporary::TemporaryFolder;
@@ -69,6 +75,10 @@ pub(crate) struct Problem {
     pub solutions: Vec<Solution>,
     /// A solution that is declared AC may fail tests, as long as it earns points.
     pub lenient: bool,
+    pub examples: Vec<Example>,
+    pub publication: Publication,
+    /// All of `problem.yaml` but `solutions`, in canonical form, for cache keys.
+    pub settings: String,
     /// These say what loading had to leave out or assume.
     pub warnings: Vec<String>,
     /// Keeps an unpacked archive on disk for as long as the problem is in use.
@@ -138,6 +148,9 @@ impl Problem {
             total: None,
             solutions: Vec::new(),
             lenient: false,
+            examples: Vec::new(),
+            publication: Publication::default(),
+            settings: String::new(),
             warnings: Vec::new(),
             unpacked: None,
         }
@@ -202,6 +215,61 @@ impl Problem {
                 checker.accepts_partial = false;
             }
         }
+    }
+
+    /// The same problem with the time and memory that a program needs when sanitizers check it.
+    pub fn with_room_for_sanitizers(&self) -> Self {
+        let mut problem = self.clone();
+        problem.rules = ExamRules::default();
+        let of_groups = problem
+            .groups
+            .iter_mut()
+            .flat_map(|group| &mut group.limits);
+        for limits in of_groups.chain([&mut problem.limits]) {
+            limits.time = 10 * limits.time + Duration::from_secs(2);
+            limits.memory = 2 * limits.memory + GIB;
+        }
+        problem
+    }
+
+    /// Keeps the `solutions` that any of `words` names, or all if there are no words. A word is a
+    /// part of a name, or a longer path to the same file.
+    pub fn choose_solutions(
+        &self,
+        solutions: &mut Vec<Solution>,
+        words: &[String],
+    ) -> Result<(), Diagnostic> {
+        let is_named_by =
+            |name: &str, word: &str| name.contains(word) || Path::new(word).ends_with(name);
+        let names: Vec<_> = solutions
+            .iter()
+            .map(|solution| self.relative(&solution.path))
+            .collect();
+        for word in words {
+            if !names.iter().any(|name| is_named_by(name, word)) {
+                let message = format!("{} has no solution `{word}`", self.name);
+                return Err(Diagnostic::new(message).suggest(word, &names));
+            }
+        }
+        solutions.retain(|solution| {
+            let name = self.relative(&solution.path);
+            words.is_empty() || words.iter().any(|word| is_named_by(&name, word))
+        });
+        Ok(())
+    }
+
+    /// The declared solutions, and the reference if it is not among them.
+    pub fn solutions_and_reference(&self) -> Vec<Solution> {
+        let mut solutions = self.solutions.clone();
+        if let Some(Answer::Program(path)) = &self.answer
+            && !solutions.iter().any(|solution| solution.path == *path)
+        {
+            solutions.push(Solution {
+                path: path.clone(),
+                expected: Expectation::Overall(vec![Verdict::Ac]),
+            });
+        }
+        solutions
     }
 
     pub fn apply(&mut self, overrides: &Overrides) {

@@ -10,7 +10,7 @@ use crate::input;
 pub(crate) fn schema() -> Value {
     let properties = json!({
         "format": {"description": "The version of this format", "const": 1},
-        "title": text("The problem's title"),
+        "title": translated("The problem's title"),
         "seed": {"description": "Changes every random test", "type": "integer", "minimum": 0},
         "limits": limits(),
         "input": input(),
@@ -37,6 +37,13 @@ pub(crate) fn schema() -> Value {
         "total": {"$ref": "#/definitions/total"},
         "solutions": solutions(),
         "lenient": flag("A solution declared AC may fail tests if it earns points"),
+        "accepts": one_or_more(example("An input, or an output, that must be accepted")),
+        "rejects": one_or_more(example("An input, or an output, that must be rejected")),
+        "author": one_or_more(text("Who wrote the problem")),
+        "source": one_or_more(text("The contest or course that it comes from")),
+        "license": one_or_more(text("Its licence, such as CC BY-SA 4.0")),
+        "attachments": one_or_more(string("A file that contestants get")),
+        "constraints": constraints(),
     });
     let mut schema = object("A gridjudge problem", properties, &[]);
     schema["definitions"] = json!({"total": total()});
@@ -57,6 +64,37 @@ fn object(description: &str, properties: Value, required: &[&str]) -> Value {
 /// Text is read as typed, so what YAML takes for a number is text too.
 fn text(description: &str) -> Value {
     json!({"description": description, "type": ["string", "number", "boolean"]})
+}
+
+pub(crate) fn translated(description: &str) -> Value {
+    let by_language = json!({"type": "object", "additionalProperties": text(description)});
+    json!({"description": description, "anyOf": [text(description), by_language]})
+}
+
+fn example(description: &str) -> Value {
+    let properties = json!({
+        "input": text("The input"),
+        "output": text("The output to judge"),
+        "answer": text("The answer, if the reference should not give it"),
+        "group": text("The group whose constraints and checker apply"),
+    });
+    object(description, properties, &["input"])
+}
+
+fn constraints() -> Value {
+    let by_key =
+        |description| json!({"type": "object", "additionalProperties": translated(description)});
+    let properties = json!({
+        "names": by_key("What the constraints call this variable: $N$, or some words"),
+        "reword": by_key("The text that replaces this variable's lines, or the line with these words"),
+        "hide": one_or_more(text("A variable, or some English words of a line")),
+        "add": {"description": "Lines that a validator checks"},
+    });
+    object(
+        "Changes to the constraints in the statement",
+        properties,
+        &[],
+    )
 }
 
 fn string(description: &str) -> Value {
@@ -134,6 +172,7 @@ fn sample() -> Value {
         "input": text("The input"),
         "answer": text("The answer, which is checked against the reference"),
         "files": one_or_more(string("A pattern of input files")),
+        "interaction": string("A dialogue, with < before the judge's lines and > before the rest"),
     });
     object("A public test, run first for no points", properties, &[])
 }
@@ -242,16 +281,21 @@ fn count(description: &str) -> Value {
 }
 
 fn solutions() -> Value {
-    let per_group = json!({"type": "object", "additionalProperties": verdicts()});
+    let score = json!({"type": ["number", "string"], "minimum": 0, "pattern": "^[0-9]"});
+    let per_group = json!({
+        "type": "object",
+        "properties": {"score": {"anyOf": [verdicts(), score]}},
+        "additionalProperties": verdicts(),
+    });
     json!({
         "description": "Each solution's file and the verdict that it must get",
         "type": "object",
-        "additionalProperties": {"anyOf": [verdicts(), per_group]},
+        "additionalProperties": {"anyOf": [verdicts(), per_group, score]},
     })
 }
 
 fn verdicts() -> Value {
-    one_or_more(json!({"enum": Verdict::DECLARABLE}))
+    json!({"anyOf": [one_or_more(json!({"enum": Verdict::DECLARABLE})), {"const": "rejected"}]})
 }
 
 #[cfg(test)]

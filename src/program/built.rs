@@ -133,9 +133,10 @@ impl BuiltProgram {
     /// Replaces paths into the cache with the names that the author gave.
     fn restore_file_names(&self, stderr: &mut Vec<u8>) {
         if let Ok(text) = str::from_utf8(stderr)
-            && text.contains(&self.folder)
+            && !text.is_empty()
         {
             let restored = self.renamed.restore(text, &self.folder);
+            let restored = self.renamed.restore_before_line(&restored);
             *stderr = restored.replace(&self.folder, "").into_bytes();
         }
     }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::build_mode::ASAN_OPTIONS;
 use super::language::Language;
 use super::template::{self, Words};
 use super::toolchain::Toolchain;
@@ -42,6 +43,9 @@ fn environment(
     }
     if !language.env.contains_key("LANG") {
         variables.push("LANG=C.UTF-8".to_owned());
+    }
+    if language.has_sanitizer() && !language.env.contains_key("ASAN_OPTIONS") {
+        variables.push(format!("ASAN_OPTIONS={ASAN_OPTIONS}"));
     }
     for (name, value) in &language.env {
         variables.push(format!("{name}={}", template::fill(value, values)));

@@ -195,6 +195,19 @@ impl RenamedFiles {
         }
         message
     }
+
+    /// Does the same where a compiled program names its source, as in `solution.c:7`.
+    pub fn restore_before_line(&self, message: &str) -> String {
+        let mut message = message.to_owned();
+        for (name, original) in self
+            .0
+            .iter()
+            .filter(|(name, original)| !original.ends_with(name))
+        {
+            message = message.replace(&format!("{name}:"), &format!("{original}:"));
+        }
+        message
+    }
 }
 
 /// Whether this kind of file refers to others that are compiled apart, and does not include them.

@@ -1,5 +1,6 @@
 //! Languages, toolchains and the build cache.
 
+mod build_mode;
 mod built;
 mod cache;
 mod cache_path;
@@ -12,6 +13,7 @@ mod crash;
 mod detection;
 mod executable;
 mod file_name;
+mod findings;
 mod flags;
 mod includes;
 mod java;
@@ -30,6 +32,7 @@ mod tool;
 mod toolchain;
 mod warm_up;
 
+pub(crate) use build_mode::BuildMode;
 pub(crate) use built::Program;
 pub(crate) use detection::language_of;
 pub(crate) use language::{Language, LanguageOverride, Languages};

@@ -143,7 +143,7 @@ impl Runner {
     pub fn build(&self, source: &Source) -> Result<Build, Failure> {
         source.check()?;
         let configured = self.language_of(source)?;
-        let language = &*configured.with_exam_flags(source.exam_flags.as_deref());
+        let language = &*configured.with_mode(source.exam_flags.as_deref(), source.mode);
         let compiler = match self.compiler(language) {
             Ok(compiler) => compiler,
             Err(advice) => return Ok(Build::NoToolchain(advice)),

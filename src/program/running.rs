@@ -25,6 +25,7 @@ impl Runner {
         &self,
         (solution, solution_run): (&Program, &Run),
         (interactor, interactor_run): (&Program, &Run),
+        records: bool,
     ) -> Result<InteractiveFacts, Error> {
         let solution = &*solution.0;
         let interactor = &*interactor.0;
@@ -37,6 +38,7 @@ impl Runner {
                     &interactor_command,
                     &interactor.with_headroom(interactor_run),
                 ),
+                records,
             )
         })?;
         solution.interpret(&mut facts.solution)?;

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use super::build_mode::BuildMode;
 use super::file_name::is_relative_name;
 use super::language::Language;
 use super::main_file;
@@ -27,6 +28,7 @@ pub(crate) struct Source {
     pub extras: BTreeSet<String>,
     /// These replace the language's standard, its optimisation and `ONLINE_JUDGE`.
     pub exam_flags: Option<Vec<String>>,
+    pub mode: BuildMode,
 }
 
 impl Source {
@@ -46,6 +48,7 @@ impl Source {
             language: None,
             extras: BTreeSet::new(),
             exam_flags: None,
+            mode: BuildMode::default(),
         }
     }
 
@@ -112,6 +115,11 @@ impl Source {
         self.extras.insert(name.to_owned());
     }
 
+    pub fn sanitized(mut self) -> Self {
+        self.mode.is_sanitized = true;
+        self
+    }
+
     pub fn hash(&self) -> blake3::Hash {
         let Self {
             main,
@@ -119,6 +127,7 @@ impl Source {
             language,
             extras,
             exam_flags,
+            mode,
         } = self;
         let mut hasher = blake3::Hasher::new();
         hash_with_length(&mut hasher, main.as_bytes());
@@ -130,6 +139,13 @@ impl Source {
         }
         if let Some(flags) = exam_flags {
             hash_with_length(&mut hasher, flags.join(" ").as_bytes());
+        }
+        let BuildMode {
+            is_local,
+            is_sanitized,
+        } = *mode;
+        if is_local || is_sanitized {
+            hasher.update(&[is_local.into(), is_sanitized.into()]);
         }
         hasher.finalize()
     }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{Captured, Disturbance, MaybeDisturbed};
+use crate::base::dialogue::Dialogue;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Limit {
@@ -78,6 +79,8 @@ pub(crate) struct InteractiveFacts {
     pub solution_ended_first: bool,
     /// The solution reached its wall limit because the interactor was sleeping.
     pub interactor_slept: bool,
+    /// It is empty unless the run was recorded.
+    pub dialogue: Dialogue,
 }
 
 impl MaybeDisturbed for Facts {

@@ -15,21 +15,31 @@ use rustix::io::{ioctl_fionread, retry_on_intr};
 use super::disturbance::PauseMeter;
 use super::pool::Pool;
 use super::protocol::{Activity, Ending, Progress, Report, Request};
+use super::relay::Recorder;
 use super::session::Session;
 use super::{Captured, Command, Disturbance, Exit, Facts, InteractiveFacts, Limit, Run};
+
+use crate::base::dialogue::Speaker;
 
 /// How long an interactor may keep working before it is told that the solution has failed.
 const GRACE: Duration = Duration::from_secs(2);
 /// After this many idle reports in a row, the interactor is taken to be waiting for input.
 const IDLE_REPORTS: u32 = 3;
 
+/// With `records`, the two are slower to hear each other, so such a run must decide no verdict.
 pub(super) fn run(
     pool: &Pool,
     solution: (&Command, &Run),
     interactor: (&Command, &Run),
+    records: bool,
 ) -> io::Result<InteractiveFacts> {
-    let solution = Side::open(pool, solution)?;
+    let mut solution = Side::open(pool, solution)?;
     let mut interactor = Side::open(pool, interactor)?;
+    let mut recorder = Recorder::default();
+    if records {
+        solution.record(&mut recorder, Speaker::Solution)?;
+        interactor.record(&mut recorder, Speaker::Judge)?;
+    }
     // In a deadlock, it is the solution that must run out of time.
     interactor.session.job.limits.wall += solution.session.job.limits.wall;
     let pauses = PauseMeter::since(Instant::now());
@@ -54,6 +64,7 @@ pub(super) fn run(
         interactor: interactor?,
         solution_ended_first: supervisor.solution_ended_first,
         interactor_slept: supervisor.interactor_slept,
+        dialogue: recorder.finish(),
     };
     // While the judge is paused, neither program learns that the other has ended.
     if supervisor.pauses.was_paused() {
@@ -88,6 +99,13 @@ impl<'a> Side<'a> {
             discarded: 0,
             ending: None,
         })
+    }
+
+    fn record(&mut self, recorder: &mut Recorder, speaker: Speaker) -> io::Result<()> {
+        if let Some(output) = self.output_held.take() {
+            self.output_held = Some(recorder.relay(speaker, output)?);
+        }
+        Ok(())
     }
 
     fn start(&self, input: &PipeReader) -> io::Result<()> {

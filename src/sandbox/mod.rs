@@ -13,6 +13,7 @@ mod logging;
 mod pool;
 mod protection;
 mod protocol;
+mod relay;
 mod run;
 mod runner;
 mod session;

@@ -86,8 +86,9 @@ impl Sandbox {
         &self,
         solution: (&Command, &Run),
         interactor: (&Command, &Run),
+        records: bool,
     ) -> io::Result<InteractiveFacts> {
-        interactive::run(&self.pool, solution, interactor)
+        interactive::run(&self.pool, solution, interactor, records)
     }
 }
 

@@ -1,15 +1,10 @@
 //! Tries the setter's checker on outputs whose verdict is known.
 
-use std::path::Path;
-
-use super::{Audit, Level};
-use crate::base::diagnostic::Diagnostic;
+use super::test_files::{TestFiles, has_full_points};
+use super::{Audit, Level, altered_answers};
 use crate::base::error::{Error, Failure};
-use crate::base::score::Score;
-use crate::base::text;
 use crate::base::verdict::Verdict;
-use crate::context::LARGEST_TEST;
-use crate::grader::{Grader, TestCase, TestResult};
+use crate::grader::{Grader, TestResult};
 use crate::problem::Compare;
 use crate::sandbox::Data;
 use crate::testdata::Test;
@@ -64,32 +59,24 @@ pub(super) fn probe(grader: &Grader<'_>, audit: &mut Audit) -> Result<(), Failur
             }
         }
     }
+    for checker in problem.checker_programs() {
+        let compare = Compare::Program(checker.clone());
+        let mut tests: Vec<&Test> = grader.tests.iter().collect();
+        tests.retain(|test| *problem.compare_of(test.group) == compare);
+        altered_answers::probe(grader, &tests, audit)?;
+    }
     Ok(())
 }
 
 fn faults_on(grader: &Grader<'_>, test: &Test) -> Result<Vec<CheckerFault>, Failure> {
-    let input = read_normalised(&test.input)?;
-    let answer = match &test.answer {
-        Some(path) => read_normalised(path)?,
-        None => Vec::new(),
-    };
-    let case = TestCase {
-        group: test.group,
-        worth: grader.worth(test.group),
-        input: Data::Bytes(&input),
-        answer: Data::Bytes(&answer),
-    };
+    let files = TestFiles::read(test)?;
+    let case = files.case(grader);
     let mut faults = Vec::new();
-    for probe in probes(&answer, grader.problem.answer.is_some()) {
+    for probe in probes(&files.answer, grader.problem.answer.is_some()) {
         let result = grader.judge.judge_output(case, Data::Bytes(probe.output));
         faults.extend(probe.fault(result));
     }
     Ok(faults)
-}
-
-fn read_normalised(path: &Path) -> Result<Vec<u8>, Diagnostic> {
-    let bytes = text::read_bytes(path, LARGEST_TEST)?;
-    Ok(text::normalise(&bytes).into_owned())
 }
 
 fn probes(answer: &[u8], has_reference: bool) -> Vec<Probe<'_>> {
@@ -149,9 +136,8 @@ impl<'a> Probe<'a> {
                 });
             }
         };
-        // A poor output may rightly be accepted with a part of the points.
-        let has_full_points = result.share >= Score::one();
-        let is_accepted = result.verdict == Verdict::Ac && (self.is_right || has_full_points);
+        let is_accepted =
+            has_full_points(&result) || (self.is_right && result.verdict == Verdict::Ac);
         if is_accepted == self.is_right {
             return None;
         }

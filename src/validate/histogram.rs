@@ -21,7 +21,7 @@ struct AnswerStart {
     hash: String,
 }
 
-#[derive(Debug, PartialEq, serde::Serialize)]
+#[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Bar {
     /// One line of an answer, or a range of numbers.
     pub answer: String,
@@ -61,8 +61,16 @@ pub(super) fn of_answers(
     {
         audit.add(Level::Warning, warning);
     }
+    audit.answers_repeat = has_common_answers(&counts);
     audit.answers = bars(counts);
     Ok(())
+}
+
+/// One bar says nothing, and neither do the bars of answers that nearly all differ.
+fn has_common_answers(counts: &BTreeMap<String, u64>) -> bool {
+    let total: u64 = counts.values().sum();
+    let commonest = counts.values().copied().max().unwrap_or(0);
+    counts.len() > 1 && commonest > 2 && 10 * commonest >= total
 }
 
 /// Says why a program could pass most of the tests without solving them.

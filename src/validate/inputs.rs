@@ -68,7 +68,7 @@ fn answer_mistake(
     }
 }
 
-fn mistake_in(outcome: Result<(), Failure>) -> Result<Option<Diagnostic>, Failure> {
+pub(super) fn mistake_in(outcome: Result<(), Failure>) -> Result<Option<Diagnostic>, Failure> {
     match outcome {
         Err(Failure::Author(mistake)) => Ok(Some(mistake)),
         other => other.map(|()| None),

@@ -1,13 +1,19 @@
 //! Checks a problem's data, checker and solutions, and reports errors and weaknesses.
 
+mod alterations;
+mod altered_answers;
 mod checker;
+mod examples;
 mod histogram;
 mod inputs;
+mod memory;
 mod provenance;
+mod sanitized;
 mod solutions;
+mod test_files;
 mod timing;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub(crate) use histogram::Bar;
 pub(crate) use inputs::check_file;
@@ -21,7 +27,20 @@ use crate::context::Context;
 use crate::generator::Tools;
 use crate::grader::Grader;
 use crate::problem::Problem;
-use crate::testdata::{Snapshot, Test};
+use crate::testdata::Snapshot;
+use memory::Memory;
+use provenance::AuditedData;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Request<'a> {
+    /// A warning fails the problem too.
+    pub strict: bool,
+    /// Nothing from an earlier validation is reused.
+    pub rejudge: bool,
+    pub sanitize: bool,
+    /// Only the solutions that these words name are run. With none, all are.
+    pub solutions: &'a [String],
+}
 
 #[derive(Default, Serialize)]
 pub(crate) struct Audit {
@@ -32,6 +51,11 @@ pub(crate) struct Audit {
     pub findings: Vec<Finding>,
     pub solutions: Vec<SolutionCheck>,
     pub answers: Vec<Bar>,
+    /// Some answers are common, so their histogram is worth showing.
+    #[serde(skip)]
+    pub answers_repeat: bool,
+    /// The findings on the data and the checker come from an earlier validation.
+    pub data_reused: bool,
     pub suggested_time_limit_ms: Option<u64>,
 }
 
@@ -44,7 +68,7 @@ pub(crate) struct Finding {
     pub mistake: Option<Diagnostic>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Level {
     Error,
@@ -81,20 +105,25 @@ pub(crate) fn audit(
     context: &Context,
     stored: &Problem,
     graded: &Problem,
-    strict: bool,
+    request: Request<'_>,
 ) -> Result<Audit, Failure> {
+    graded.choose_solutions(&mut graded.solutions.clone(), request.solutions)?;
     let mut audit = Audit {
         problem: stored.name.clone(),
         ..Audit::default()
     };
-    let outcome = run_checks(context, stored, graded, &mut audit);
+    let outcome = run_checks(context, stored, graded, request, &mut audit);
     context.progress.send(Event::Idle);
     match outcome {
         Err(Failure::Author(mistake)) => audit.add_mistake(context.shown_paths.in_mistake(mistake)),
         other => other?,
     }
     audit.findings.sort_by_key(|finding| finding.level);
-    let worst_allowed = if strict { Level::Note } else { Level::Warning };
+    let worst_allowed = if request.strict {
+        Level::Note
+    } else {
+        Level::Warning
+    };
     audit.ok = audit
         .findings
         .iter()
@@ -106,36 +135,70 @@ fn run_checks(
     context: &Context,
     stored: &Problem,
     graded: &Problem,
+    request: Request<'_>,
     audit: &mut Audit,
 ) -> Result<(), Failure> {
+    let memory = Memory::open(context, graded, request.rejudge)?;
     let tools = Tools::new(context, stored)?;
     let data = provenance::load_data(context, stored, audit)?;
     let tests = &data.generated.tests;
     audit.tests = tests.len();
     let snapshot = Snapshot::take(tests)?;
-    let checked = check_tests(&tools, graded, tests, audit)
-        .and_then(|()| provenance::check_reproducible(&tools, &data, audit));
+    let grader = Grader::new(context, graded, tests);
+    let checked = check_data(&tools, &grader, &data, &memory, audit)
+        .and_then(|()| check_solutions(&grader, &memory, request, audit));
     // No finding can be trusted if the tests changed in the meantime.
     snapshot.check()?;
     checked
 }
 
-fn check_tests(
+fn check_data(
     tools: &Tools<'_>,
-    graded: &Problem,
-    tests: &[Test],
+    grader: &Grader<'_>,
+    data: &AuditedData,
+    memory: &Memory,
     audit: &mut Audit,
 ) -> Result<(), Failure> {
-    inputs::check_tests(tools, tests, audit)?;
-    histogram::of_answers(tools.problem, tests, audit)?;
-
-    let grader = Grader::new(tools.context, graded, tests);
-    match grader.fault() {
-        Some(fault) => audit.add(Level::Error, fault),
-        None => checker::probe(&grader, audit)?,
+    let key = memory::data_key(tools, grader)?;
+    audit.data_reused = memory.recall_data_checks(&key, audit);
+    if audit.data_reused {
+        return Ok(());
     }
-    solutions::check(&grader, audit)?;
-    timing::suggest(&grader, audit);
+    let earlier_findings = audit.findings.len();
+    inputs::check_tests(tools, grader.tests, audit)?;
+    histogram::of_answers(tools.problem, grader.tests, audit)?;
+    if let Some(fault) = grader.fault() {
+        audit.add(Level::Error, fault);
+    } else {
+        checker::probe(grader, audit)?;
+        examples::check(tools, grader, audit)?;
+    }
+    provenance::check_reproducible(tools, data, audit)?;
+    memory.keep_data_checks(key, &audit.findings[earlier_findings..], audit);
+    Ok(())
+}
+
+fn check_solutions(
+    grader: &Grader<'_>,
+    memory: &Memory,
+    request: Request<'_>,
+    audit: &mut Audit,
+) -> Result<(), Failure> {
+    let problem = grader.problem;
+    let mut chosen = problem.solutions.clone();
+    problem.choose_solutions(&mut chosen, request.solutions)?;
+    solutions::check(grader, &chosen, memory, audit)?;
+    // A limit that is suggested from a part of the solutions could be too low.
+    if request.solutions.is_empty() {
+        solutions::note_unlisted(grader.context, problem, audit);
+        timing::suggest(grader, memory, audit)?;
+    }
+    if request.sanitize {
+        if request.solutions.is_empty() {
+            chosen = problem.solutions_and_reference();
+        }
+        sanitized::check(grader, &chosen, audit)?;
+    }
     Ok(())
 }
 

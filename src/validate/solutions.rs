@@ -1,12 +1,17 @@
 //! Grades the setter's solutions, and compares each verdict with the declared one.
 
+use super::memory::Memory;
 use super::{Audit, Level};
 use crate::base::error::Failure;
-use crate::base::progress::Event;
+
 use crate::base::verdict::Verdict;
 use crate::checker::Protocol;
-use crate::grader::{self, Grader, Job, Options, Submission, SubmissionResult};
-use crate::problem::{Expectation, Problem};
+use crate::context::Context;
+use crate::fs::walk::{self, Links};
+use crate::grader::{Grader, Options, Submission, SubmissionResult};
+use crate::problem::{Expectation, Origin, Problem, Solution};
+
+const DEEPEST_SOLUTION: usize = 4;
 
 #[derive(serde::Serialize)]
 pub(crate) struct SolutionCheck {
@@ -15,12 +20,21 @@ pub(crate) struct SolutionCheck {
     /// This is SKIP if the toolchain is missing.
     pub verdict: Verdict,
     pub ok: bool,
+    /// The result comes from an earlier validation.
+    pub reused: bool,
     pub result: SubmissionResult,
+    #[serde(skip)]
+    pub declared: Expectation,
     #[serde(skip)]
     pub work: Submission,
 }
 
-pub(super) fn check(grader: &Grader<'_>, audit: &mut Audit) -> Result<(), Failure> {
+pub(super) fn check(
+    grader: &Grader<'_>,
+    chosen: &[Solution],
+    memory: &Memory,
+    audit: &mut Audit,
+) -> Result<(), Failure> {
     let context = grader.context;
     let problem = grader.problem;
     let mut solutions = problem.solutions.iter();
@@ -31,33 +45,16 @@ pub(super) fn check(grader: &Grader<'_>, audit: &mut Audit) -> Result<(), Failur
         );
     }
     let mut submissions = Vec::new();
-    for solution in &problem.solutions {
+    for solution in chosen {
         submissions.push(Submission::of_setter(context, problem, &solution.path)?);
     }
-    let sources: Vec<_> = submissions.iter().filter_map(Submission::source).collect();
-    if !sources.is_empty() {
-        context.runner()?.expect_builds(&sources);
-    }
+
     let options = Options {
         every_group: true,
         ..Options::default()
     };
-    let jobs: Vec<_> = submissions
-        .iter()
-        .map(|submission| Job {
-            grader,
-            submission,
-            options,
-        })
-        .collect();
-    let total = (jobs.len() * grader.tests.len()) as u64;
-    context.progress.send(Event::Stage {
-        label: &format!("{}: solutions", problem.name),
-        total,
-    });
-    let results = grader::grade_all(context, &jobs, &*context.progress);
-
-    for ((solution, work), result) in problem.solutions.iter().zip(submissions).zip(results) {
+    let results = memory.grade(grader, &submissions, options)?;
+    for ((solution, work), (result, reused)) in chosen.iter().zip(submissions).zip(results) {
         let expected = &solution.expected;
         let is_tolerated = is_tolerated(problem, expected, &result);
         let is_met = is_tolerated || meets(problem, expected, &result);
@@ -74,12 +71,14 @@ pub(super) fn check(grader: &Grader<'_>, audit: &mut Audit) -> Result<(), Failur
         audit.solutions.push(SolutionCheck {
             submission: work.name.clone(),
             expected: expected.to_string(),
+            declared: expected.clone(),
             verdict: if result.not_run {
                 Verdict::Skip
             } else {
                 result.verdict
             },
             ok: is_met || result.not_run,
+            reused,
             result,
             work,
         });
@@ -87,11 +86,56 @@ pub(super) fn check(grader: &Grader<'_>, audit: &mut Audit) -> Result<(), Failur
     Ok(())
 }
 
+/// Names the programs in `solutions/` that nothing runs.
+pub(super) fn note_unlisted(context: &Context, problem: &Problem, audit: &mut Audit) {
+    if problem.origin == Origin::Package {
+        return;
+    }
+    let mut used = Vec::new();
+    for path in problem.files() {
+        used.push(path.to_owned());
+    }
+    // A solution may include or import another file.
+    for check in &audit.solutions {
+        let main = problem.dir.join(&check.submission);
+        let names = check
+            .work
+            .source()
+            .into_iter()
+            .flat_map(|source| source.files.keys());
+        used.extend(names.map(|name| main.with_file_name(name)));
+    }
+    let mut unlisted = Vec::new();
+    for entry in walk::entries(
+        &problem.dir.join("solutions"),
+        Links::Keep,
+        DEEPEST_SOLUTION,
+    )
+    .flatten()
+    {
+        let path = entry.path();
+        if context.languages.by_path(path).is_some()
+            && !used.iter().any(|used| path.starts_with(used))
+        {
+            unlisted.push(problem.relative(path));
+        }
+    }
+    unlisted.sort();
+    if !unlisted.is_empty() {
+        let names = unlisted.join(", ");
+        audit.add(
+            Level::Note,
+            format!("not run, since `solutions` in problem.yaml does not list them: {names}"),
+        );
+    }
+}
+
 fn meets(problem: &Problem, expected: &Expectation, result: &SubmissionResult) -> bool {
     if result.verdict == Verdict::Je {
         return false;
     }
-    if expected.is_met(result.verdict, |group| result.group_verdict(group)) {
+    let score = result.score.clone().unwrap_or_default();
+    if expected.is_met(result.verdict, &score, |group| result.group_verdict(group)) {
         return true;
     }
     let has_lost_points = result.score.as_ref() < Some(&result.max_score);
@@ -119,6 +163,14 @@ fn is_tolerated(problem: &Problem, expected: &Expectation, result: &SubmissionRe
 }
 
 fn describe_mismatch(expected: &Expectation, result: &SubmissionResult) -> String {
+    if let (Expectation::Score { .. }, Some(score)) = (expected, &result.score)
+        && result.verdict != Verdict::Ce
+    {
+        return format!(
+            "{} is declared to get {expected} but gets {score}",
+            result.submission
+        );
+    }
     let wrong_group = result.groups.iter().find(|group| {
         group.verdict != Verdict::Skip
             && expected

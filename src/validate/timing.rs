@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
+use super::memory::Memory;
 use super::{Audit, Level, SolutionCheck};
+use crate::base::error::Failure;
 use crate::base::units::show_time;
 use crate::base::verdict::Verdict;
 use crate::grader::{Grader, Options, TestResult};
@@ -20,9 +22,13 @@ struct Timing {
     millis: f64,
 }
 
-pub(super) fn suggest(grader: &Grader<'_>, audit: &mut Audit) {
+pub(super) fn suggest(
+    grader: &Grader<'_>,
+    memory: &Memory,
+    audit: &mut Audit,
+) -> Result<(), Failure> {
     let Some(accepted) = check_accepted(grader, audit) else {
-        return;
+        return Ok(());
     };
     let limit = round_up(accepted.millis * ROOM_ABOVE_ACCEPTED);
     let wanted = limit as f64 * ROOM_BELOW_TOO_SLOW;
@@ -30,7 +36,7 @@ pub(super) fn suggest(grader: &Grader<'_>, audit: &mut Audit) {
         "the slowest run that must pass, by {}, takes {:.0}ms",
         accepted.solution, accepted.millis
     );
-    if let Some(Timing { solution, millis }) = fastest_too_slow(grader, audit, wanted) {
+    if let Some(Timing { solution, millis }) = fastest_too_slow(grader, memory, audit, wanted)? {
         basis += &format!(
             "; the fastest solution that must get TLE, {solution}, takes at least {millis:.0}ms"
         );
@@ -40,7 +46,7 @@ pub(super) fn suggest(grader: &Grader<'_>, audit: &mut Audit) {
                  make the tests larger"
             );
             audit.add(Level::Warning, warning);
-            return;
+            return Ok(());
         }
     }
     audit.suggested_time_limit_ms = Some(limit);
@@ -49,6 +55,7 @@ pub(super) fn suggest(grader: &Grader<'_>, audit: &mut Audit) {
         Level::Note,
         format!("suggested time limit: {shown} ({basis})"),
     );
+    Ok(())
 }
 
 /// Warns of solutions that come close to the limit, and returns the slowest run that must pass.
@@ -94,35 +101,47 @@ fn slowest_required_run<'a>(
         return None;
     }
     let problem = grader.problem;
-    let mut solutions = problem.solutions.iter();
-    let declared =
-        solutions.find(|solution| problem.relative(&solution.path) == check.submission)?;
+
     let runs = check.result.tests.iter().zip(grader.tests);
     let required = runs.filter(|(run, test)| {
         let group = &problem.groups[test.group].name;
-        run.verdict == Verdict::Ac && declared.expected.of_group(group) == Some(&[Verdict::Ac])
+        run.verdict == Verdict::Ac && check.declared.of_group(group) == Some(&[Verdict::Ac])
     });
     required.max_by(|(a, _), (b, _)| a.cpu_ms.total_cmp(&b.cpu_ms))
 }
 
-fn fastest_too_slow(grader: &Grader<'_>, audit: &Audit, wanted: f64) -> Option<Timing> {
-    let too_slow = audit
-        .solutions
-        .iter()
-        .filter(|check| check.ok && check.verdict == Verdict::Tle);
-    let timings = too_slow.map(|check| Timing {
-        solution: check.submission.clone(),
-        millis: least_millis(grader, check, wanted),
-    });
-    timings.min_by(|a, b| a.millis.total_cmp(&b.millis))
+fn fastest_too_slow(
+    grader: &Grader<'_>,
+    memory: &Memory,
+    audit: &Audit,
+    wanted: f64,
+) -> Result<Option<Timing>, Failure> {
+    let mut timings = Vec::new();
+    for check in &audit.solutions {
+        // A solution that may fail in any way, or is declared by its score, need not be slow.
+        if check.ok && check.verdict == Verdict::Tle && check.declared.names(Verdict::Tle) {
+            timings.push(Timing {
+                solution: check.submission.clone(),
+                millis: least_millis(grader, memory, check, wanted)?,
+            });
+        }
+    }
+    Ok(timings
+        .into_iter()
+        .min_by(|a, b| a.millis.total_cmp(&b.millis)))
 }
 
 /// Returns a lower bound on the time of a too-slow solution. If the solution was killed before
 /// `wanted` milliseconds, it runs again with that limit.
-fn least_millis(grader: &Grader<'_>, check: &SolutionCheck, wanted: f64) -> f64 {
+fn least_millis(
+    grader: &Grader<'_>,
+    memory: &Memory,
+    check: &SolutionCheck,
+    wanted: f64,
+) -> Result<f64, Failure> {
     let measured = check.result.slowest_ms() / check.result.time_factor;
     if measured >= wanted {
-        return measured;
+        return Ok(measured);
     }
     let mut with_more_time = grader.problem.clone();
     with_more_time.apply(&Overrides {
@@ -130,14 +149,15 @@ fn least_millis(grader: &Grader<'_>, check: &SolutionCheck, wanted: f64) -> f64 
         ..Overrides::default()
     });
     let grader = Grader::new(grader.context, &with_more_time, grader.tests);
-    let result = grader.grade(&check.work, Options::default());
+    let work = std::slice::from_ref(&check.work);
+    let (result, _) = memory.grade(&grader, work, Options::default())?.remove(0);
     let mut longest = result.slowest_ms();
     for test in &result.tests {
         if test.verdict == Verdict::Tle {
             longest = longest.max(test.wall_ms.min(wanted * result.time_factor));
         }
     }
-    longest / result.time_factor
+    Ok(longest / result.time_factor)
 }
 
 /// Rounds up to a limit that a statement would give, in milliseconds.

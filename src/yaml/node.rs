@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::outline;
 use super::write::quote;
 use crate::base::diagnostic::Diagnostic;
+use crate::base::locale::{self, Translated};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Node(Arc<NodeData>);
@@ -169,6 +170,47 @@ impl Node {
         parse: impl FnOnce(&str) -> Result<T, String>,
     ) -> Result<T, Diagnostic> {
         parse(self.text()?.trim()).map_err(|message| self.error(message))
+    }
+
+    /// One text, which is taken to be English, or a text under each language's code.
+    pub fn translated(&self) -> Result<Translated, Diagnostic> {
+        let Shape::Map(entries) = self.shape() else {
+            let text = self.text()?.trim().to_owned();
+            return Ok(Translated(vec![(locale::DEFAULT_CODE.to_owned(), text)]));
+        };
+        let mut texts = Vec::new();
+        for (key, text) in entries {
+            let code = key.text()?;
+            let language = locale::main_part(code);
+            if !(2..=3).contains(&language.len())
+                || !language.bytes().all(|byte| byte.is_ascii_alphabetic())
+            {
+                return Err(key
+                    .error(format!("`{code}` is not the code of a language"))
+                    .help(
+                        "write `{en: TEXT, zh: TEXT}`; if this is one text with a colon, quote it",
+                    ));
+            }
+            texts.push((code.to_owned(), text.text()?.trim().to_owned()));
+        }
+        if texts.is_empty() {
+            return Err(self
+                .error("the text is missing")
+                .help("write `{en: TEXT, zh: TEXT}`"));
+        }
+        Ok(Translated(texts))
+    }
+
+    /// Refuses a document whose `format` is above `newest`. This comes before any other check,
+    /// because a newer file may have keys that this release would only call unknown.
+    pub fn check_format(&self, newest: u32) -> Result<(), Diagnostic> {
+        let Some(format) = self.get("format") else {
+            return Ok(());
+        };
+        Diagnostic::check_format(format.number()?, newest).map_err(|newer| Diagnostic {
+            location: format.error("").location,
+            ..newer
+        })
     }
 
     /// The content without comments or layout, for hashing.

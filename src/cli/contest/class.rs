@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::problems;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Failure;
-use crate::base::printable;
+use crate::base::{locale, printable};
 use crate::contest::{Roster, Search, UnpackedZip};
 use crate::context::Context;
 use crate::fs::archive_name;
@@ -21,7 +21,7 @@ pub(in crate::cli) struct Class {
 
 /// What a class's folder holds, apart from the contestants' files.
 struct Layout {
-    /// The title of a Lemon contest. It is empty if there is none.
+    /// The title of a Lemon contest or a round. It is empty if there is none.
     title: String,
     problems: Vec<Problem>,
     /// The paths from which `problems` were opened.
@@ -101,11 +101,15 @@ impl Layout {
         }
         let problem_paths = problems::paths(root, wanted)?;
         let mut problems = Vec::new();
+        let mut title = String::new();
         for problem in &problem_paths {
-            problems.push(package::open_for(context, problem, overrides)?);
+            if let Some(round) = package::round_at(&context.config, problem)? {
+                title = round.title.get(locale::DEFAULT_CODE).to_owned();
+            }
+            problems.extend(package::open_each(context, problem, overrides)?);
         }
         Ok(Self {
-            title: String::new(),
+            title,
             problems,
             problem_paths,
             contestants: unpacked.map_or(path, |zip| &zip.top).to_owned(),

@@ -12,7 +12,8 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Failure;
 use crate::base::units::counted;
 use crate::base::verdict::Verdict;
-use crate::contest::{Contest, EntryOutcome, ProblemEntry, ResultStore, Standings};
+use crate::contest::{Contest, EntryOutcome, ProblemEntry, Standings};
+use crate::reuse::ResultStore;
 use crate::{generator, report};
 pub(super) use class::Class;
 

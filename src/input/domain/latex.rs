@@ -2,6 +2,7 @@
 
 use super::limit::Limit;
 use super::range::Range;
+use crate::base::locale::Locale;
 use crate::input::expr::ast::{Comparison, Condition, Expr, Op, Relation, Term, VarId};
 use crate::input::expr::elements::ElementRule;
 
@@ -15,19 +16,51 @@ enum Precedence {
 }
 
 /// Writes expressions over the variables of one description.
+#[derive(Clone)]
 pub(crate) struct Latex {
+    pub locale: Locale,
     /// Each variable's symbol, by its id.
     symbols: Vec<String>,
+    /// The words that sentences use in place of some symbols.
+    subjects: Vec<(String, String)>,
     /// What stands for `i` in the index of an element.
     index: String,
 }
 
 impl Latex {
-    pub fn new<'a>(names: impl Iterator<Item = &'a str>) -> Self {
+    /// `given` has the setter's own names for some of the variables.
+    pub fn new<'a>(
+        names: impl Iterator<Item = &'a str>,
+        given: &[(String, String)],
+        locale: Locale,
+    ) -> Self {
         Self {
-            symbols: names.map(variable_symbol).collect(),
+            locale,
+            symbols: names.map(|name| variable_symbol(name, given)).collect(),
+            subjects: Vec::new(),
             index: "i".to_owned(),
         }
+    }
+
+    /// Makes sentences call a variable by `words`.
+    pub fn call(&mut self, id: VarId, words: String) {
+        self.subjects.push((self.symbol(id), words));
+    }
+
+    /// The words for the variable with this symbol, if it has any.
+    pub fn words(&self, symbol: &str) -> Option<&str> {
+        let (_, words) = self.subjects.iter().find(|(own, _)| own == symbol)?;
+        Some(words)
+    }
+
+    /// What a sentence calls the variable with this symbol.
+    pub fn subject(&self, symbol: &str) -> String {
+        self.words(symbol)
+            .map_or_else(|| format!("${symbol}$"), str::to_owned)
+    }
+
+    pub fn say(&self, english: String, chinese: String) -> String {
+        self.locale.pick(english, chinese)
     }
 
     pub fn symbol(&self, id: VarId) -> String {
@@ -101,7 +134,7 @@ impl Latex {
     /// Such as `$1 \le a_i \le n$`, where `subject` is `a_i`.
     pub(crate) fn between(&self, range: &Range, subject: &str) -> String {
         if range.has_list() {
-            return each_limit(&range.limits, subject, &|end| self.expr(end));
+            return self.each_limit(&range.limits, subject, &|end| self.expr(end));
         }
         let [lo, hi] = range.ends();
         let single_value = range.limits.iter().rfind(|limit| limit.lo == limit.hi);
@@ -119,15 +152,44 @@ impl Latex {
         }
     }
 
+    /// What each of `limits` says of `subject`. `show` writes a bound.
+    pub(crate) fn each_limit(
+        &self,
+        limits: &[Limit],
+        subject: &str,
+        show: &dyn Fn(&Expr) -> String,
+    ) -> String {
+        let mut phrases = Vec::new();
+        for limit in limits {
+            let listed = &limit.listed;
+            if listed.is_empty() {
+                phrases.push(bounded(limit.lo.as_ref(), subject, limit.hi.as_ref(), show));
+            } else if listed.iter().all(|[lo, hi]| lo == hi) {
+                let values: Vec<_> = listed.iter().map(|[value, _]| show(value)).collect();
+                phrases.push(format!(r"${subject} \in \{{{}\}}$", values.join(", ")));
+            } else {
+                let parts = listed
+                    .iter()
+                    .map(|[lo, hi]| bounded(Some(lo), subject, Some(hi), show));
+                phrases.push(
+                    parts
+                        .collect::<Vec<_>>()
+                        .join(self.locale.pick(" or ", " 或 ")),
+                );
+            }
+        }
+        phrases.join(self.locale.pick(", and ", "，且 "))
+    }
+
     pub(crate) fn condition(&self, condition: &Condition) -> String {
         let mut alternatives = Vec::new();
         for all in &condition.alternatives {
             let chains =
                 all.chunk_by(|a, b| a.right == b.left && !is_in_words(a) && !is_in_words(b));
             let phrases: Vec<_> = chains.map(|chain| self.chain(chain)).collect();
-            alternatives.push(phrases.join(" and "));
+            alternatives.push(phrases.join(self.locale.pick(" and ", " 且 ")));
         }
-        alternatives.join(" or ")
+        alternatives.join(self.locale.pick(" or ", " 或 "))
     }
 
     /// Comparisons of which each starts with the end of the one before.
@@ -136,7 +198,9 @@ impl Latex {
         let left = self.expr(&first.left);
         let relation = sign(first.relation);
         match (&first.left, &first.right) {
-            (Expr::IsPrime(_), _) => format!("${left}$ is prime"),
+            (Expr::IsPrime(_), _) => {
+                self.say(format!("${left}$ is prime"), format!("${left}$ 是质数"))
+            }
             (_, Expr::Letter(letter)) => format!("${left} {relation}$ {}", letter_code(*letter)),
             (Expr::Letter(letter), right) => {
                 format!("{} ${relation} {}$", letter_code(*letter), self.expr(right))
@@ -154,11 +218,15 @@ impl Latex {
     /// The condition of `rule`, with its index if it applies to just one.
     pub(crate) fn element_rule(&self, rule: &ElementRule) -> String {
         let Some(at) = &rule.at else {
-            return format!("{} for each $i$", self.condition(&rule.condition));
+            let condition = self.condition(&rule.condition);
+            return self.say(
+                format!("{condition} for each $i$"),
+                format!("对每个 $i$，{condition}"),
+            );
         };
         let at_index = Self {
-            symbols: self.symbols.clone(),
             index: self.expr(at),
+            ..self.clone()
         };
         at_index.condition(&rule.condition)
     }
@@ -178,30 +246,6 @@ fn sign(relation: Relation) -> &'static str {
         Relation::Equal => "=",
         Relation::Unequal => r"\ne",
     }
-}
-
-/// What each of `limits` says of `subject`. `show` writes a bound.
-pub(crate) fn each_limit(
-    limits: &[Limit],
-    subject: &str,
-    show: &dyn Fn(&Expr) -> String,
-) -> String {
-    let mut phrases = Vec::new();
-    for limit in limits {
-        let listed = &limit.listed;
-        if listed.is_empty() {
-            phrases.push(bounded(limit.lo.as_ref(), subject, limit.hi.as_ref(), show));
-        } else if listed.iter().all(|[lo, hi]| lo == hi) {
-            let values: Vec<_> = listed.iter().map(|[value, _]| show(value)).collect();
-            phrases.push(format!(r"${subject} \in \{{{}\}}$", values.join(", ")));
-        } else {
-            let parts = listed
-                .iter()
-                .map(|[lo, hi]| bounded(Some(lo), subject, Some(hi), show));
-            phrases.push(parts.collect::<Vec<_>>().join(" or "));
-        }
-    }
-    phrases.join(", and ")
 }
 
 fn bounded(
@@ -234,16 +278,27 @@ fn without(bound: &Expr, known: &Expr) -> Expr {
     bound.clone()
 }
 
-fn variable_symbol(name: &str) -> String {
+fn variable_symbol(name: &str, given: &[(String, String)]) -> String {
     if let Some(array) = name.strip_suffix("[i]") {
-        return format!("{}_i", symbol(array));
+        return format!("{}_i", variable_symbol(array, given));
     }
     let call = name.strip_suffix(')').and_then(|rest| rest.split_once('('));
     match call {
-        Some(("len", inner)) => format!("|{}|", variable_symbol(inner)),
-        Some(("sum", inner)) => format!(r"\sum {}_i", symbol(inner)),
-        Some((function, inner)) => format!(r"\{function}({})", symbol(inner)),
-        None => symbol(name),
+        Some(("len", inner)) => format!("|{}|", variable_symbol(inner, given)),
+        Some(("sum", inner)) => format!(r"\sum {}_i", variable_symbol(inner, given)),
+        Some((function, inner)) => format!(r"\{function}({})", variable_symbol(inner, given)),
+        None => match given.iter().find(|(own, _)| own == name) {
+            Some((_, text)) => given_symbol(text),
+            None => symbol(name),
+        },
+    }
+}
+
+/// `text` is `$SYMBOL$`, or words.
+fn given_symbol(text: &str) -> String {
+    match text.strip_prefix('$') {
+        Some(formula) => format!("{{{}}}", formula.trim_end_matches('$')),
+        None => format!(r"\text{{{text}}}"),
     }
 }
 

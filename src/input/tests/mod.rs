@@ -14,13 +14,29 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
 use super::codec::check::check_block;
-use super::{Format, Input, Reading, Scale};
+use super::{Format, Input, Naming, Reading, Scale};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::rng::Rng;
 use crate::solver::Solver;
 use crate::yaml::Node;
 
 static SOLVER: LazyLock<Arc<Solver>> = LazyLock::new(|| Arc::new(Solver::new()));
+
+fn constraints(format: &Format) -> Vec<String> {
+    format
+        .constraints(&Naming::default())
+        .into_iter()
+        .map(|line| line.text)
+        .collect()
+}
+
+fn narrowing(format: &Format) -> Vec<String> {
+    format
+        .narrowing(&Naming::default())
+        .into_iter()
+        .map(|line| line.text)
+        .collect()
+}
 
 fn try_format(input: &str) -> Result<Format, Diagnostic> {
     Format::parse(&Node::parse("p.yaml", input)?, SOLVER.clone())

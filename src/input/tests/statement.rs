@@ -29,13 +29,13 @@ fn constraints_read_as_in_a_statement() {
         r"$0 \le \mathit{max\_k} < 100$ or $n = 1$",
         r"The sum of $n$ over all cases is at most $2 \cdot 10^{5}$",
     ];
-    assert_eq!(format(QUERIES).constraints(), expected);
+    assert_eq!(crate::input::tests::constraints(&format(QUERIES)), expected);
 }
 
 #[test]
 fn a_group_shows_only_what_it_adds() {
     let whole = format(QUERIES);
-    assert!(whole.narrowing().is_empty());
+    assert!(crate::input::tests::narrowing(&whole).is_empty());
     let group = narrow(
         &whole,
         "{n: ..100, t: max, a: {of: ..-1, shape: rising}, s: {string: 2}, queries: {only: '?'}}",
@@ -48,7 +48,7 @@ fn a_group_shows_only_what_it_adds() {
         r"$|s| = 2$",
         r"All rows of $\mathit{queries}$ start with `?`",
     ];
-    assert_eq!(group.narrowing(), expected);
+    assert_eq!(crate::input::tests::narrowing(&group), expected);
 }
 
 #[test]

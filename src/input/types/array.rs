@@ -246,6 +246,7 @@ impl Domain for Array {
     }
 
     fn describe(&self, symbol: &str, latex: &Latex) -> Vec<String> {
+        let it = latex.subject(symbol);
         let Self {
             length: _,
             of,
@@ -254,9 +255,17 @@ impl Domain for Array {
         } = self;
         let mut lines = vec![latex.between(of, &format!("{symbol}_i"))];
         match (sorted, distinct) {
-            (true, true) => lines.push(format!("${symbol}$ is strictly increasing")),
-            (true, false) => lines.push(format!("${symbol}$ never decreases")),
-            (false, true) => lines.push(format!("The elements of ${symbol}$ are distinct")),
+            (true, true) => lines.push(latex.say(
+                format!("{it} is strictly increasing"),
+                format!("{it} 严格递增"),
+            )),
+            (true, false) => {
+                lines.push(latex.say(format!("{it} never decreases"), format!("{it} 单调不降")));
+            }
+            (false, true) => lines.push(latex.say(
+                format!("The elements of {it} are distinct"),
+                format!("{it} 的元素互不相同"),
+            )),
             (false, false) => {}
         }
         lines

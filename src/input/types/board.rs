@@ -231,6 +231,7 @@ impl Domain for Puzzle {
     }
 
     fn describe(&self, symbol: &str, latex: &Latex) -> Vec<String> {
+        let it = latex.subject(symbol);
         let Self {
             sides,
             tiles,
@@ -240,18 +241,25 @@ impl Domain for Puzzle {
             farthest,
         } = self;
         let [rows, columns] = sides.each_ref().map(|side| latex.expr(&side.expr));
-        let content = tiles.describe();
+        let content = tiles.describe(latex);
         let goal = match goal {
-            Goal::Ordered => "the goal".to_owned(),
+            Goal::Ordered => latex.locale.pick("the goal", "目标状态").to_owned(),
             Goal::Fixed(goal) => code(&tiles.word(goal)),
-            Goal::Toward(id) => format!("${}$", latex.symbol(*id)),
+            Goal::Toward(id) => latex.subject(&latex.symbol(*id)),
         };
-        let mut lines = vec![format!(
-            r"${symbol}$ is a ${rows} \times {columns}$ board with {content}"
+        let mut lines = vec![latex.say(
+            format!(r"{it} has ${rows} \times {columns}$ cells, with {content}"),
+            format!(r"{it} 有 ${rows} \times {columns}$ 个格子，{content}"),
         )];
         match solvable {
-            Some(true) => lines.push(format!("${symbol}$ can reach {goal}")),
-            Some(false) => lines.push(format!("${symbol}$ cannot reach {goal}")),
+            Some(true) => lines.push(latex.say(
+                format!("{it} can reach {goal}"),
+                format!("{it} 可以到达 {goal}"),
+            )),
+            Some(false) => lines.push(latex.say(
+                format!("{it} cannot reach {goal}"),
+                format!("{it} 无法到达 {goal}"),
+            )),
             None => {}
         }
         // The first limit is implicit, so neither it nor its upper end is shown.
@@ -260,12 +268,16 @@ impl Domain for Puzzle {
         {
             let implicit_end = format!(r" \le {}", u32::MAX);
             let bounds = latex.between(range, "d").replace(&implicit_end, "");
-            lines.push(format!(
-                "{bounds}, where $d$ is the fewest moves from ${symbol}$ to {goal}"
+            lines.push(latex.say(
+                format!("{bounds}, where $d$ is the fewest moves from {it} to {goal}"),
+                format!("从 {it} 到 {goal} 的最少步数 $d$ 满足 {bounds}"),
             ));
         }
         if *farthest {
-            lines.push(format!("${symbol}$ is as far from {goal} as it can be"));
+            lines.push(latex.say(
+                format!("{it} is as far from {goal} as it can be"),
+                format!("从 {it} 到 {goal} 的最少步数达到最大可能值"),
+            ));
         }
         lines
     }

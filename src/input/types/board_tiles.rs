@@ -2,7 +2,7 @@
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::printable;
-use crate::input::domain::latex::code;
+use crate::input::domain::latex::{Latex, code};
 use crate::input::values::fault::Fault;
 use crate::input::values::seen::first_repeat;
 use crate::solver::{Board, BoardError, Size};
@@ -72,13 +72,19 @@ impl Tiles {
     }
 
     /// What a board holds, for the statement.
-    pub(super) fn describe(&self) -> String {
+    pub(super) fn describe(&self, latex: &Latex) -> String {
         match self {
-            Self::Numbers => "each number from $0$ up once, $0$ being the blank".to_owned(),
+            Self::Numbers => latex.say(
+                "each number from $0$ up once, $0$ being the blank".to_owned(),
+                "从 $0$ 起的每个数恰好出现一次，$0$ 表示空格".to_owned(),
+            ),
             Self::Letters { tiles, blank: _ } => {
                 let tiles = code(&tiles.iter().collect::<String>());
                 let blank = code(&self.label(0));
-                format!("each of {tiles} once, and the blank {blank}")
+                latex.say(
+                    format!("each of {tiles} once, and the blank {blank}"),
+                    format!("{tiles} 各出现一次，另有一个空格 {blank}"),
+                )
             }
         }
     }

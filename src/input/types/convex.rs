@@ -229,6 +229,7 @@ impl Domain for Convex {
     }
 
     fn describe(&self, symbol: &str, latex: &Latex) -> Vec<String> {
+        let it = latex.subject(symbol);
         // `order` names the direction.
         let Self {
             sides,
@@ -238,15 +239,27 @@ impl Domain for Convex {
         } = self;
         let count = latex.expr(&sides[0].expr);
         let order = self.order();
+        let chinese_order = if self.clockwise {
+            "顺时针"
+        } else {
+            "逆时针"
+        };
+        let bounds = latex.between(of, "x, y");
         let mut lines = vec![
-            format!("${symbol}$ is a convex polygon with ${count}$ vertices, in {order} order"),
-            format!(
-                "{} for each vertex of ${symbol}$",
-                latex.between(of, "x, y")
+            latex.say(
+                format!("{it} is convex, and has ${count}$ vertices in {order} order"),
+                format!("{it} 是凸的，其 ${count}$ 个顶点按{chinese_order}给出"),
+            ),
+            latex.say(
+                format!("{bounds} for each vertex of {it}"),
+                format!("{it} 的每个顶点满足 {bounds}"),
             ),
         ];
         if !collinear {
-            lines.push(format!("No three vertices of ${symbol}$ are on one line"));
+            lines.push(latex.say(
+                format!("No three vertices of {it} are on one line"),
+                format!("{it} 的任意三个顶点不共线"),
+            ));
         }
         lines
     }

@@ -43,6 +43,13 @@ pub(super) fn narrow_weight(
     setting.narrow_range(weight.get_or_insert_default())
 }
 
+#[derive(Clone, Copy)]
+pub(super) enum GraphKind {
+    Directed,
+    Undirected,
+    Tree,
+}
+
 impl EdgeList<'_> {
     /// A fault on the line of the edge `index`.
     pub(super) fn fault(&self, index: usize, complaint: &str) -> Fault {
@@ -255,25 +262,51 @@ impl EdgeList<'_> {
     pub(super) fn describe(
         &self,
         symbol: &str,
-        noun: &str,
+        kind: GraphKind,
         vertices: &Count,
         latex: &Latex,
     ) -> Vec<String> {
+        let it = latex.subject(symbol);
         let first = self.base;
         let last = latex.expr(&last_label(&vertices.expr, first));
-        let mut lines = vec![format!(
-            r"${symbol}$ is {noun} on the vertices ${first}, \ldots, {last}$"
-        )];
+        let labels = format!(r"${first}, \ldots, {last}$");
+        let (noun, adjective, chinese) = match kind {
+            GraphKind::Directed => ("a directed graph", "is directed, and ", "是有向图，"),
+            GraphKind::Undirected => ("an undirected graph", "is undirected, and ", "是无向图，"),
+            GraphKind::Tree => ("a tree", "", "是一棵树，"),
+        };
+        // "The graph is a graph" would say nothing.
+        let mut lines = vec![match latex.words(symbol) {
+            Some(_) if matches!(kind, GraphKind::Tree) => latex.say(
+                format!("{it} has the vertices {labels}"),
+                format!("{it} 的顶点编号为 {labels}"),
+            ),
+            Some(_) => latex.say(
+                format!("{it} {adjective}has the vertices {labels}"),
+                format!("{it} {chinese}顶点编号为 {labels}"),
+            ),
+            None => latex.say(
+                format!("{it} is {noun} on the vertices {labels}"),
+                format!("{it} {chinese}顶点编号为 {labels}"),
+            ),
+        }];
         if let Some(range) = self.weight {
             let bounds = latex.between(range, "w");
-            lines.push(format!("{bounds} for each weight in ${symbol}$"));
+            lines.push(latex.say(
+                format!("{bounds} for each weight in {it}"),
+                format!("{it} 中的每个边权满足 {bounds}"),
+            ));
         }
         if self.distinct_weights {
-            lines.push(format!("The weights in ${symbol}$ are distinct"));
+            lines.push(latex.say(
+                format!("The weights in {it} are distinct"),
+                format!("{it} 的边权互不相同"),
+            ));
         }
         if self.smaller_first {
-            lines.push(format!(
-                "Each edge of ${symbol}$ is written with its smaller end first"
+            lines.push(latex.say(
+                format!("Each edge of {it} is written with its smaller end first"),
+                format!("{it} 的每条边先给出编号较小的端点"),
             ));
         }
         lines

@@ -1,6 +1,6 @@
 //! `graph`: a line for each edge.
 
-use super::edge_list::{self, EdgeList};
+use super::edge_list::{self, EdgeList, GraphKind};
 use crate::base::diagnostic::Diagnostic;
 use crate::input::bounds::interval::Interval;
 use crate::input::domain::candidates::Candidates;
@@ -330,6 +330,7 @@ impl Domain for Graph {
     }
 
     fn describe(&self, symbol: &str, latex: &Latex) -> Vec<String> {
+        let it = latex.subject(symbol);
         // The edge list describes the base, the weights and the order of the ends.
         let Self {
             vertices,
@@ -346,34 +347,42 @@ impl Domain for Graph {
             bipartite,
             from,
         } = self;
-        let noun = if *directed {
-            "a directed graph"
+        let kind = if *directed {
+            GraphKind::Directed
         } else {
-            "an undirected graph"
+            GraphKind::Undirected
         };
-        let mut lines = self.list().describe(symbol, noun, vertices, latex);
+        let mut lines = self.list().describe(symbol, kind, vertices, latex);
         if *connected && *directed {
-            lines.push(format!(
-                "${symbol}$ is connected, if the directions are ignored"
+            lines.push(latex.say(
+                format!("{it} is connected, if the directions are ignored"),
+                format!("忽略边的方向后，{it} 是连通的"),
             ));
         } else if *connected {
-            lines.push(format!("${symbol}$ is connected"));
+            lines.push(latex.say(format!("{it} is connected"), format!("{it} 是连通的")));
         }
         if *acyclic {
-            lines.push(format!("${symbol}$ has no cycle"));
+            lines.push(latex.say(format!("{it} has no cycle"), format!("{it} 中没有环")));
         } else if !loops {
-            lines.push(format!("${symbol}$ has no edge from a vertex to itself"));
+            lines.push(latex.say(
+                format!("{it} has no edge from a vertex to itself"),
+                format!("{it} 中没有自环"),
+            ));
         }
         if !multi {
-            lines.push(format!("${symbol}$ has no repeated edge"));
+            lines.push(latex.say(
+                format!("{it} has no repeated edge"),
+                format!("{it} 中没有重边"),
+            ));
         }
         if *bipartite {
-            lines.push(format!("${symbol}$ is bipartite"));
+            lines.push(latex.say(format!("{it} is bipartite"), format!("{it} 是二分图")));
         }
         if let Some(from) = from {
             let from = latex.expr(from);
-            lines.push(format!(
-                "Every vertex of ${symbol}$ can be reached from vertex ${from}$"
+            lines.push(latex.say(
+                format!("Every vertex of {it} can be reached from vertex ${from}$"),
+                format!("从顶点 ${from}$ 出发可以到达 {it} 的每个顶点"),
             ));
         }
         lines

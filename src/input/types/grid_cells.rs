@@ -161,16 +161,26 @@ impl FixedCells {
     }
 
     pub(super) fn describe(&self, symbol: &str, latex: &Latex) -> Vec<String> {
+        let it = latex.subject(symbol);
         let Self { listed, border } = self;
         let mut lines = Vec::new();
         for ([row, column], letter) in listed {
             let [row, column] = [row, column].map(|index| latex.expr(index));
             let letter = letter_code(*letter);
-            lines.push(format!("${symbol}_{{{row},{column}}} =$ {letter}"));
+            lines.push(match latex.words(symbol) {
+                Some(_) => latex.say(
+                    format!("Cell $({row}, {column})$ of {it} is {letter}"),
+                    format!("{it} 的格子 $({row}, {column})$ 是 {letter}"),
+                ),
+                None => format!("${symbol}_{{{row},{column}}} =$ {letter}"),
+            });
         }
         if let Some(letter) = border {
             let letter = letter_code(*letter);
-            lines.push(format!("Each cell on the border of ${symbol}$ is {letter}"));
+            lines.push(latex.say(
+                format!("Each cell on the border of {it} is {letter}"),
+                format!("{it} 边界上的格子都是 {letter}"),
+            ));
         }
         lines
     }

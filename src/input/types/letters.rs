@@ -372,6 +372,7 @@ impl Letters {
     }
 
     pub(super) fn describe(&self, symbol: &str, latex: &Latex) -> Vec<String> {
+        let it = latex.subject(symbol);
         let Self {
             alphabet,
             exactly,
@@ -383,22 +384,31 @@ impl Letters {
         let mut parts = Vec::new();
         for run in runs {
             if let [first, _, _, .., last] = *run {
-                parts.push(format!("{} to {}", letter_code(first), letter_code(last)));
+                let [first, last] = [first, last].map(letter_code);
+                parts.push(latex.say(format!("{first} to {last}"), format!("{first} 到 {last}")));
             } else {
                 parts.extend(run.iter().copied().map(letter_code));
             }
         }
-        let mut lines = vec![format!("${symbol}$ consists of {}", parts.join(", "))];
+        let parts = latex.locale.list(&parts);
+        let mut lines = vec![latex.say(
+            format!("{it} consists of {parts}"),
+            format!("{it} 只含 {parts}"),
+        )];
         for &letter in includes {
-            lines.push(format!(
-                "${symbol}$ has at least one {}",
-                letter_code(letter)
+            let letter = letter_code(letter);
+            lines.push(latex.say(
+                format!("{it} has at least one {letter}"),
+                format!("{it} 中至少有一个 {letter}"),
             ));
         }
         for (letter, count) in exactly {
             let count = latex.expr(count);
             let letter = letter_code(*letter);
-            lines.push(format!("${symbol}$ has exactly ${count}$ of {letter}"));
+            lines.push(latex.say(
+                format!("{it} has exactly ${count}$ of {letter}"),
+                format!("{it} 中恰有 ${count}$ 个 {letter}"),
+            ));
         }
         lines
     }

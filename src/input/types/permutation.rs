@@ -150,10 +150,12 @@ impl Domain for Permutation {
     }
 
     fn describe(&self, symbol: &str, latex: &Latex) -> Vec<String> {
+        let it = latex.subject(symbol);
         let Self { length, base } = self;
         let last = latex.expr(&last_label(&length.expr, *base));
-        vec![format!(
-            r"${symbol}$ is a permutation of ${base}, \ldots, {last}$"
+        vec![latex.say(
+            format!(r"{it} is a permutation of ${base}, \ldots, {last}$"),
+            format!(r"{it} 是 ${base}, \ldots, {last}$ 的一个排列"),
         )]
     }
 }

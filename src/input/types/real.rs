@@ -7,7 +7,7 @@ use crate::input::domain::candidates::Candidates;
 use crate::input::domain::draw::{Draw, SampleError, Spread};
 use crate::input::domain::factor::Factor;
 use crate::input::domain::interface::Domain;
-use crate::input::domain::latex::{Latex, each_limit};
+use crate::input::domain::latex::Latex;
 use crate::input::domain::options::{Declared, Schema, Setting, TypeOption, option_table};
 use crate::input::domain::range::Range;
 use crate::input::expr::ast::{Expr, Op};
@@ -209,13 +209,16 @@ impl Domain for Real {
     fn describe(&self, symbol: &str, latex: &Latex) -> Vec<String> {
         let Self { range, digits } = self;
         let bounds = if range.has_list() {
-            each_limit(&range.limits, symbol, &|end| self.bound_latex(end, latex))
+            latex.each_limit(&range.limits, symbol, &|end| self.bound_latex(end, latex))
         } else {
             let [lo, hi] = range.ends().map(|end| self.bound_latex(&end, latex));
             format!(r"${lo} \le {symbol} \le {hi}$")
         };
-        let digits = units::counted(*digits as usize, "digit");
-        vec![format!("{bounds}, with at most {digits} after the point")]
+        let counted = units::counted(*digits as usize, "digit");
+        vec![latex.say(
+            format!("{bounds}, with at most {counted} after the point"),
+            format!("{bounds}，小数点后至多 {digits} 位"),
+        )]
     }
 }
 

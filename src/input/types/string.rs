@@ -308,6 +308,7 @@ impl Domain for Text {
     }
 
     fn describe(&self, symbol: &str, latex: &Latex) -> Vec<String> {
+        let it = latex.subject(symbol);
         let Self {
             length,
             letters,
@@ -322,10 +323,16 @@ impl Domain for Text {
         }
         lines.extend(letters.describe(symbol, latex));
         if *distinct {
-            lines.push(format!("The characters of ${symbol}$ are distinct"));
+            lines.push(latex.say(
+                format!("The characters of {it} are distinct"),
+                format!("{it} 的字符互不相同"),
+            ));
         }
         if *balanced {
-            lines.push(format!("The brackets in ${symbol}$ are balanced"));
+            lines.push(latex.say(
+                format!("The brackets in {it} are balanced"),
+                format!("{it} 中的括号是匹配的"),
+            ));
         }
         lines
     }

@@ -1,7 +1,7 @@
 //! `tree`: its edges, or the parent of each vertex but the first.
 
 use super::components::Components;
-use super::edge_list::{self, EdgeList};
+use super::edge_list::{self, EdgeList, GraphKind};
 use super::{tree_root, tree_sample};
 use crate::base::diagnostic::Diagnostic;
 use crate::input::bounds::interval::Interval;
@@ -374,6 +374,7 @@ impl Domain for Tree {
     }
 
     fn describe(&self, symbol: &str, latex: &Latex) -> Vec<String> {
+        let it = latex.subject(symbol);
         // The edge list describes the weights and the order of the ends.
         let Self {
             vertices,
@@ -387,27 +388,35 @@ impl Domain for Tree {
             directed,
             children,
         } = self;
-        let mut lines = self.list().describe(symbol, "a tree", vertices, latex);
+        let mut lines = self
+            .list()
+            .describe(symbol, GraphKind::Tree, vertices, latex);
         if self.is_rooted() {
             let root = root
                 .as_ref()
                 .map_or(base.to_string(), |root| latex.expr(root));
-            lines.push(format!("The root of ${symbol}$ is vertex ${root}$"));
+            lines.push(latex.say(
+                format!("The root of {it} is vertex ${root}$"),
+                format!("{it} 的根是顶点 ${root}$"),
+            ));
         }
         if *directed {
-            lines.push(format!(
-                "Each edge of ${symbol}$ goes from a parent to its child"
+            lines.push(latex.say(
+                format!("Each edge of {it} goes from a parent to its child"),
+                format!("{it} 的每条边从父节点指向子节点"),
             ));
         }
         for most in children {
             let most = latex.expr(most);
-            lines.push(format!(
-                "The number of children of each vertex of ${symbol}$ is at most ${most}$"
+            lines.push(latex.say(
+                format!("The number of children of each vertex of {it} is at most ${most}$"),
+                format!("{it} 的每个顶点至多有 ${most}$ 个子节点"),
             ));
         }
         if *ordered {
-            lines.push(format!(
-                "In ${symbol}$, a parent's number is below its child's"
+            lines.push(latex.say(
+                format!("In {it}, a parent's number is below its child's"),
+                format!("{it} 中父节点的编号小于子节点的编号"),
             ));
         }
         lines

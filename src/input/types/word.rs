@@ -125,10 +125,17 @@ impl Domain for Choice {
         }))
     }
 
-    fn describe(&self, symbol: &str, _: &Latex) -> Vec<String> {
+    fn describe(&self, symbol: &str, latex: &Latex) -> Vec<String> {
         let Self { words } = self;
         let words: Vec<_> = words.iter().map(|word| code(word)).collect();
-        let one_of = if words.len() > 1 { "one of " } else { "" };
-        vec![format!("${symbol}$ is {one_of}{}", words.join(", "))]
+        let it = latex.subject(symbol);
+        let list = latex.locale.list(&words);
+        if words.len() == 1 {
+            return vec![latex.say(format!("{it} is {list}"), format!("{it} 为 {list}"))];
+        }
+        vec![latex.say(
+            format!("{it} is one of {list}"),
+            format!("{it} 为 {list} 之一"),
+        )]
     }
 }

@@ -6,7 +6,7 @@ use crate::base::units::counted;
 
 use crate::context::Context;
 use crate::fs::tree::FileTree;
-use crate::package::statement;
+use crate::package::{folder, statement};
 use crate::problem::{CheckerProgram, Compare, Limits, Problem};
 
 use crate::testdata::Test;
@@ -92,6 +92,13 @@ impl<'a> Exporter<'a> {
         }
     }
 
+    pub fn add_attachments(&mut self, into: &str) {
+        for path in &self.problem.publication.attachments {
+            self.tree
+                .copy(format!("{into}/{}", folder::name(path)), path);
+        }
+    }
+
     /// The way in which every test is judged, for formats that have only one.
     pub fn single_compare(&self) -> Result<&'a Compare, Diagnostic> {
         let problem = self.problem;
@@ -137,6 +144,9 @@ impl<'a> Exporter<'a> {
         let mut left_out = Vec::new();
         if !statement::markdown(problem)?.is_empty() {
             left_out.push("the statement".to_owned());
+        }
+        if !problem.publication.attachments.is_empty() {
+            left_out.push("the attachments".to_owned());
         }
         if !problem.solutions.is_empty() {
             left_out.push(counted(problem.solutions.len(), "solution"));

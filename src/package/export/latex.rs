@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
-use pulldown_cmark::{Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, HeadingLevel, LinkType, Tag, TagEnd};
+
+use crate::report::statement::markdown;
 
 /// What TeX could read as markup in an address, and what an address can hold as `%XX` instead.
 const ENCODED_IN_ADDRESS: &AsciiSet = &CONTROLS
@@ -21,10 +23,6 @@ const ENCODED_IN_ADDRESS: &AsciiSet = &CONTROLS
 /// Other schemes, such as `run:`, make a PDF reader open files or start programs.
 const LINK_PREFIXES: [&str; 4] = ["http://", "https://", "ftp://", "mailto:"];
 
-const OPTIONS: Options = Options::ENABLE_MATH
-    .union(Options::ENABLE_TABLES)
-    .union(Options::ENABLE_FOOTNOTES);
-
 /// `body` is in LaTeX.
 pub(super) fn statement(title: &str, body: &str) -> String {
     format!(
@@ -37,7 +35,9 @@ pub(super) fn statement(title: &str, body: &str) -> String {
 pub(super) fn from_markdown(markdown: &str) -> String {
     let mut text = Vec::new();
     let mut footnotes = HashMap::new();
-    let mut events = Parser::new_ext(markdown, OPTIONS);
+    let mut events = markdown::parse(markdown)
+        .into_iter()
+        .map(|(event, _)| event);
     while let Some(event) = events.next() {
         if let Event::Start(Tag::FootnoteDefinition(label)) = event {
             let end = Event::End(TagEnd::FootnoteDefinition);

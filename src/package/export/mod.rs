@@ -6,12 +6,15 @@ mod exporter;
 mod groups;
 mod hydro;
 mod kattis;
+mod kit;
 mod latex;
 mod luogu;
 mod page;
 mod plain;
 mod polygon;
 mod programs;
+mod round;
+mod samples;
 mod scores;
 mod solutions;
 mod standard;
@@ -21,6 +24,7 @@ mod validators;
 
 use std::path::Path;
 
+pub(crate) use round::export_round;
 pub(crate) use target::Target;
 
 use super::folder;
@@ -33,6 +37,7 @@ use crate::problem::Problem;
 use crate::testdata::{Snapshot, Test};
 use exporter::Exporter;
 
+#[derive(Clone, Copy)]
 pub(crate) struct Request<'a> {
     pub target: Target,
     /// The points are left out, so that a submission is only right or wrong.
@@ -44,6 +49,14 @@ pub(crate) struct Request<'a> {
 impl Request<'_> {
     fn is_zip(&self) -> bool {
         folder::has_extension(self.out, &["zip", "kpp"])
+    }
+
+    fn write(&self, tree: &FileTree) -> Result<(), Diagnostic> {
+        if self.is_zip() {
+            tree.write_zip(self.out)
+        } else {
+            tree.write_folder(self.out)
+        }
     }
 
     /// Refuses to write over a folder, before any work is done.
@@ -71,6 +84,21 @@ pub(crate) fn export(
     tests: &[Test],
     request: &Request<'_>,
 ) -> Result<Vec<String>, Failure> {
+    let (tree, warnings) = gather(context, problem, tests, request)?;
+    request.write(&tree)?;
+    for warning in &warnings {
+        context.progress.send(Event::Warning(warning));
+    }
+    Ok(warnings)
+}
+
+/// Returns the package's files and the warnings.
+fn gather(
+    context: &Context,
+    problem: &Problem,
+    tests: &[Test],
+    request: &Request<'_>,
+) -> Result<(FileTree, Vec<String>), Failure> {
     let snapshot = Snapshot::take(tests)?;
     let mut export = Exporter {
         context,
@@ -81,8 +109,10 @@ pub(crate) fn export(
         tree: FileTree::default(),
         warnings: Vec::new(),
     };
-    scores::refuse_special(&export)?;
-    export.refuse_included_files()?;
+    if request.target != Target::Kit {
+        scores::refuse_special(&export)?;
+        export.refuse_included_files()?;
+    }
     match request.target {
         Target::Kattis | Target::KattisLegacy => kattis::write(&mut export)?,
         Target::Domjudge => {
@@ -93,19 +123,12 @@ pub(crate) fn export(
         Target::Hydro => hydro::write(&mut export)?,
         Target::Luogu => luogu::write(&mut export, request.is_zip())?,
         Target::Plain => plain::write(&mut export)?,
+        Target::Kit => kit::write(&mut export)?,
     }
     // From here on, the tree itself notices a change of the files that it copies.
     snapshot.check()?;
-    if !problem.rules.is_none() {
+    if !problem.rules.is_none() && request.target != Target::Kit {
         export.warn("the exam rules are left out; set the languages and flags on the other judge");
     }
-    if request.is_zip() {
-        export.tree.write_zip(request.out)?;
-    } else {
-        export.tree.write_folder(request.out)?;
-    }
-    for warning in &export.warnings {
-        context.progress.send(Event::Warning(warning));
-    }
-    Ok(export.warnings)
+    Ok((export.tree, export.warnings))
 }

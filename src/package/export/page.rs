@@ -5,8 +5,8 @@ use std::path::Path;
 use super::exporter::Exporter;
 use crate::base::error::Failure;
 use crate::generator::Tools;
-use crate::problem::{Files, Group, Task};
-use crate::report;
+use crate::problem::{Files, Group, Problem, Task};
+use crate::report::statement;
 
 /// Renders `markdown`, which is the text of the file `path`, as the exported problem is judged.
 pub(super) fn render(
@@ -16,17 +16,24 @@ pub(super) fn render(
     language: &str,
 ) -> Result<String, Failure> {
     let tools = Tools::new(export.context, export.problem)?;
-    let mut shown = export.problem.clone();
+    let shown = as_judged(export.problem, export.pass_fail);
+    let document = statement::of_text(&tools, &shown, path, markdown, language)?;
+    let html = document.html()?;
+    for warning in document.warnings {
+        export.warn(warning);
+    }
+    Ok(html)
+}
+
+/// The problem with the limits, groups and files that the other judge will have.
+pub(super) fn as_judged(problem: &Problem, pass_fail: bool) -> Problem {
+    let mut shown = problem.clone();
     shown.limits = shown.limits_of(0);
-    if export.pass_fail {
+    if pass_fail {
         shown.groups.retain(Group::is_samples);
     }
     if shown.task.named_files().stdio {
         shown.task = Task::batch(Files::default());
     }
-    let page = report::statement::render_text(&tools, &shown, path, markdown, language)?;
-    for warning in page.warnings {
-        export.warn(warning);
-    }
-    Ok(page.html)
+    shown
 }

@@ -227,7 +227,7 @@ fn passes_arguments(export: &Exporter<'_>, role: Role, by_group: &[Vec<String>])
                     .all(|word| !word.is_empty() && word.chars().all(is_plain))
                 && words.join(" ").len() <= LONGEST_FLAGS
         }
-        Target::Polygon | Target::Hydro | Target::Luogu | Target::Plain => false,
+        Target::Polygon | Target::Hydro | Target::Luogu | Target::Plain | Target::Kit => false,
     }
 }
 

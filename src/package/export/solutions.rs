@@ -3,7 +3,7 @@
 use super::exporter::Exporter;
 use crate::base::verdict::Verdict::{self, Ac, Re, Tle, Wa};
 use crate::package::folder;
-use crate::problem::{Answer, Expectation, Problem, Solution};
+use crate::problem::{Expectation, Problem, Solution};
 use crate::program::Source;
 
 /// With the reference solution. There are none if they would not work in the package.
@@ -14,20 +14,7 @@ pub(super) fn all(export: &mut Exporter<'_>) -> Vec<Solution> {
         export.warn("the solutions are left out, since they use the named files");
         return Vec::new();
     }
-    solutions_and_reference(export.problem)
-}
-
-fn solutions_and_reference(problem: &Problem) -> Vec<Solution> {
-    let mut solutions = problem.solutions.clone();
-    if let Some(Answer::Program(path)) = &problem.answer
-        && !solutions.iter().any(|solution| solution.path == *path)
-    {
-        solutions.push(Solution {
-            path: path.clone(),
-            expected: Expectation::Overall(vec![Ac]),
-        });
-    }
-    solutions
+    export.problem.solutions_and_reference()
 }
 
 /// The verdicts that the whole submission may get.
@@ -35,6 +22,11 @@ pub(super) fn overall_verdicts(problem: &Problem, expected: &Expectation) -> Vec
     let by_group = match expected {
         Expectation::Overall(verdicts) => return verdicts.clone(),
         Expectation::PerGroup(by_group) => by_group,
+        Expectation::Score { low, .. } if *low >= problem.max_score() => return vec![Ac],
+        Expectation::Score { high, .. } if *high >= problem.max_score() => {
+            return vec![Ac, Wa, Tle, Re];
+        }
+        Expectation::Score { .. } => return vec![Wa, Tle, Re],
     };
     let mut overall = Vec::new();
     for (_, verdicts) in by_group {

@@ -9,8 +9,9 @@ use super::latex;
 use crate::base::diagnostic::Diagnostic;
 use crate::package::pictures::{self, Picture};
 use crate::package::{folder, statement};
-use crate::problem::Group;
-use crate::report::statement::constants;
+
+use crate::report::statement::constraints::{Constraints, Subtask};
+use crate::report::statement::{constants, wording};
 
 const PDFLATEX_PICTURES: [&str; 4] = ["png", "jpg", "jpeg", "pdf"];
 
@@ -36,8 +37,12 @@ pub(super) fn translations(export: &mut Exporter<'_>) -> Result<Vec<Translation>
         }
         let (heading, body) = split_heading(&text);
         // Only a translation takes its title from its heading.
-        let title = match heading {
-            Some(heading) if !translations.is_empty() => heading,
+        let title = match (
+            problem.publication.titles.exactly(&statement.language),
+            heading,
+        ) {
+            (Some(title), _) => title,
+            (None, Some(heading)) if !translations.is_empty() => heading,
             _ => &problem.title,
         };
         let pictures = pictures::find(problem, &statement.path, body, &mut export.warnings)?;
@@ -67,7 +72,46 @@ impl Translation {
     }
 
     pub fn with_constraints(&self, export: &Exporter<'_>) -> String {
-        format!("{}\n{}", self.body, constraints(export, &self.language))
+        format!("{}\n{}", self.body, self.constraints(export))
+    }
+
+    /// In Markdown. The subtasks are a list, since a table in LaTeX would not wrap its lines.
+    pub fn constraints(&self, export: &Exporter<'_>) -> String {
+        let words = wording::of(&self.language);
+        // The page in HTML gives the same warnings.
+        let constraints =
+            Constraints::new(export.problem, &self.body, &self.language, &mut Vec::new());
+        let mut text = String::new();
+        if let Some(tolerance) = &constraints.tolerance {
+            text += &format!("\n{tolerance}\n");
+        }
+        if !constraints.lines.is_empty() {
+            text += &format!("\n## {}\n\n", words.constraints);
+        }
+        for line in &constraints.lines {
+            text += &format!("- {line}\n");
+        }
+        if constraints.subtasks.len() > 1 && !export.pass_fail {
+            text += &format!("\n## {}\n\n", words.subtasks);
+            for Subtask {
+                number,
+                points,
+                lines,
+            } in &constraints.subtasks
+            {
+                let further = if lines.is_empty() {
+                    words.nothing_further.to_owned()
+                } else {
+                    lines.join("; ")
+                };
+                let colon = words.colon;
+                text += &format!(
+                    "{number}. {}{colon}{points}. {}{colon}{further}\n",
+                    words.points, words.further
+                );
+            }
+        }
+        text
     }
 
     /// Converts `markdown`, which is a part of this statement. A picture that would stop pdfLaTeX
@@ -120,62 +164,4 @@ fn split_heading(text: &str) -> (Option<&str>, &str) {
     };
     let (heading, body) = rest.split_once('\n').unwrap_or((rest, ""));
     (Some(heading.trim()), body.trim())
-}
-
-struct Wording {
-    constraints: &'static str,
-    groups: &'static str,
-    points: &'static str,
-    answer: &'static str,
-}
-
-const ENGLISH: Wording = Wording {
-    constraints: "Constraints",
-    groups: "Groups",
-    points: "points",
-    answer: "answer",
-};
-const CHINESE: Wording = Wording {
-    constraints: "数据范围",
-    groups: "子任务",
-    points: "分",
-    answer: "答案",
-};
-
-/// In Markdown.
-pub(super) fn constraints(export: &Exporter<'_>, language: &str) -> String {
-    let problem = export.problem;
-    let Some(format) = &problem.format else {
-        return String::new();
-    };
-    let wording = if language.starts_with("zh") {
-        CHINESE
-    } else {
-        ENGLISH
-    };
-    let mut text = format!("\n## {}\n\n", wording.constraints);
-    for line in format.constraints() {
-        text += &format!("- {line}\n");
-    }
-    let secret: Vec<&Group> = problem
-        .groups
-        .iter()
-        .filter(|group| !group.is_samples())
-        .collect();
-    if secret.len() > 1 && !export.pass_fail {
-        text += &format!("\n## {}\n\n", wording.groups);
-        for group in secret {
-            text += &group_line(group, &wording);
-        }
-    }
-    text
-}
-
-fn group_line(group: &Group, wording: &Wording) -> String {
-    let mut line = format!("- `{}` ({} {})", group.name, group.points, wording.points);
-    let constraints = group.constraints(wording.answer).join("; ");
-    if !constraints.is_empty() {
-        line += &format!(": {constraints}");
-    }
-    line + "\n"
 }

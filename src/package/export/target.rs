@@ -9,6 +9,7 @@ pub(crate) enum Target {
     Hydro,
     Luogu,
     Plain,
+    Kit,
 }
 
 impl Target {
@@ -21,6 +22,7 @@ impl Target {
             Self::Hydro => "hydro",
             Self::Luogu => "luogu",
             Self::Plain => "plain",
+            Self::Kit => "kit",
         }
     }
 }

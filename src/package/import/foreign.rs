@@ -208,6 +208,9 @@ impl SettingsWriter<'_> {
         let by_group = match expected {
             Expectation::Overall(choice) => return verdicts(choice),
             Expectation::PerGroup(by_group) => by_group,
+            Expectation::Score { low, high } => {
+                return format!("{}..{}", low.exact(), high.exact()).into();
+            }
         };
         let groups = &self.problem.groups;
         let mut renamed = Map::new();

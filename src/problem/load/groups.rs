@@ -40,7 +40,10 @@ pub(super) fn read(
         .filter(|node| !node.items().is_empty());
     let tests = fields.get("tests").filter(|node| !node.items().is_empty());
     if let Some(samples) = samples {
-        problem.groups.push(samples_group(samples, problem)?);
+        let group = samples_group(samples, problem)?;
+        if !group.recipes.is_empty() {
+            problem.groups.push(group);
+        }
     }
     match (fields.get("groups"), tests) {
         (Some(groups), None) => add_groups(groups, problem)?,
@@ -50,7 +53,7 @@ pub(super) fn read(
                 .error("there are both `tests` and `groups`")
                 .help("move these tests into a group"));
         }
-        (None, None) if samples.is_some() => {
+        (None, None) if !problem.groups.is_empty() => {
             problem.warnings.push(format!(
                 "{} has no tests but its samples, which earn no points",
                 problem.name
@@ -74,11 +77,15 @@ pub(super) fn read(
 fn samples_group(node: &Node, problem: &Problem) -> Result<Group, Diagnostic> {
     let mut recipes = Vec::new();
     for (index, sample) in node.list()?.iter().enumerate() {
+        // A dialogue with no input is only shown, and is no test.
+        if sample.get("interaction").is_some() && !values::has_key_besides(sample, "interaction")? {
+            continue;
+        }
         let kind = if sample.get("files").is_some() {
             let files = sample.fields(&["files"])?.require("files")?;
             RecipeKind::Files(patterns::stored_tests(files, &problem.dir)?)
         } else {
-            recipes::typed_input(sample.fields(&["input", "answer", "files"])?)?
+            recipes::typed_input(sample.fields(&["input", "answer", "files", "interaction"])?)?
         };
         let mut recipe = Recipe::new(&(index + 1).to_string(), kind);
         recipe.node = Some(sample.clone());

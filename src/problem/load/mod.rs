@@ -1,9 +1,11 @@
 //! Reads `problem.yaml` into a [`Problem`].
 
+mod examples;
 mod groups;
 mod other_answers;
 mod patterns;
 mod programs;
+mod publication;
 mod recipes;
 mod solutions;
 mod task;
@@ -24,7 +26,7 @@ use crate::yaml::{Node, Shape};
 
 pub(crate) const FILE_NAME: &str = "problem.yaml";
 const FORMAT: u32 = 1;
-pub(super) const KEYS: [&str; 20] = [
+pub(super) const KEYS: [&str; 27] = [
     "format",
     "title",
     "seed",
@@ -45,6 +47,13 @@ pub(super) const KEYS: [&str; 20] = [
     "total",
     "solutions",
     "lenient",
+    "accepts",
+    "rejects",
+    "author",
+    "source",
+    "license",
+    "attachments",
+    "constraints",
 ];
 
 /// Loads the problem in `dir`, whose generated tests belong in `data_dir`.
@@ -73,14 +82,13 @@ pub(crate) fn load_node(
             .error("the file is empty")
             .help("`judge new NAME` creates a problem that you can edit"));
     }
-    check_format_version(root)?;
+    root.check_format(FORMAT)?;
     let fields = root.fields(&KEYS)?;
     let mut problem = Problem::new(name, dir, defaults);
     problem.origin = Origin::Native {
         data_dir: data_dir.to_owned(),
     };
-    let title = fields.optional("title", Node::text)?.unwrap_or(name);
-    problem.title = title.trim().to_owned();
+    problem.settings = canonical_settings(root)?;
     problem.seed = fields.optional("seed", Node::number)?.unwrap_or(0);
     if let Some(limits) = fields.get("limits") {
         problem.limits = values::limits(limits, problem.limits)?;
@@ -98,6 +106,8 @@ pub(crate) fn load_node(
     groups::read(root, fields, &mut problem)?;
     other_answers::add(&mut problem);
     check_recipes(&problem)?;
+    publication::read(fields, &mut problem)?;
+    problem.examples = examples::read(fields, &problem)?;
     problem.total = fields.optional("total", |node| total::read(node, &problem.groups))?;
     problem.lenient = fields.optional("lenient", Node::flag)?.unwrap_or(false);
     if let Some(solutions) = fields.get("solutions")
@@ -108,15 +118,15 @@ pub(crate) fn load_node(
     Ok(problem)
 }
 
-/// This comes first, because a newer file may have keys that this release would only call unknown.
-fn check_format_version(root: &Node) -> Result<(), Diagnostic> {
-    let Some(format) = root.get("format") else {
-        return Ok(());
-    };
-    Diagnostic::check_format(format.number()?, FORMAT).map_err(|newer| Diagnostic {
-        location: format.error("").location,
-        ..newer
-    })
+/// Declaring a solution must not make `validate` check the data again.
+fn canonical_settings(root: &Node) -> Result<String, Diagnostic> {
+    let mut settings = String::new();
+    for (key, value) in root.entries()? {
+        if key.text()? != "solutions" {
+            settings += &format!("{}: {}\n", key.canonical(), value.canonical());
+        }
+    }
+    Ok(settings)
 }
 
 fn read_input(input: &Node, solver: &Arc<Solver>, problem: &mut Problem) -> Result<(), Diagnostic> {

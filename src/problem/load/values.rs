@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::units;
-use crate::problem::Limits;
+use crate::problem::{Limits, Problem};
 use crate::yaml::{Fields, Node, Shape};
 
 pub(super) fn limits(node: &Node, defaults: Limits) -> Result<Limits, Diagnostic> {
@@ -54,6 +54,16 @@ pub(super) fn args(fields: Fields<'_>) -> Result<Vec<String>, Diagnostic> {
         args.push(node.text()?.to_owned());
     }
     Ok(args)
+}
+
+/// Returns the index of the group that `node` names.
+pub(super) fn group(node: &Node, problem: &Problem) -> Result<usize, Diagnostic> {
+    problem
+        .group_named(node.text()?.trim())
+        .map_err(|unknown| Diagnostic {
+            location: node.error("").location,
+            ..unknown
+        })
 }
 
 /// Returns the items of a key that may hold one value or a list, or be absent.

@@ -1,193 +1,208 @@
-//! Renders Markdown with maths as HTML. The author's own HTML is shown as text.
+//! Reads Markdown with maths. The author's own HTML is text, and its comments are dropped.
 
 use std::ops::Range;
-use std::path::Path;
 
-use pulldown_cmark::{Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd};
-use pulldown_latex::config::DisplayMode;
+use pulldown_cmark::{Alignment, CowStr, Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
-use super::wording::NOTE_HEADINGS;
-use super::{maths, picture};
-use crate::base::diagnostic::Diagnostic;
+use super::maths;
+use crate::base::locale::is_unspaced;
 
 pub(super) const OPTIONS: Options = Options::ENABLE_MATH
     .union(Options::ENABLE_TABLES)
     .union(Options::ENABLE_FOOTNOTES)
     .union(Options::ENABLE_STRIKETHROUGH);
-const ALLOWED_LINK_PREFIXES: [&str; 4] = ["http://", "https://", "mailto:", "#"];
-/// Finding the line of each warning takes a pass over the statement.
-const MOST_WARNINGS: usize = 100;
+/// Unicode never assigns this, so no text needs it. Markdown takes it for a letter.
+const FILLER: char = '\u{FDD0}';
 
-/// An event, and the bytes of the source that it comes from.
-type SpannedEvent<'a> = (Event<'a>, Range<usize>);
+/// Formatted text, as the events of the Markdown parser.
+#[derive(Clone, Default)]
+pub(super) struct Text(pub Vec<Event<'static>>);
 
-pub(super) struct RenderedMarkdown {
-    /// The text of a first-level heading at the very start.
-    pub title: Option<String>,
-    pub body_html: String,
-    /// Everything from the first of [`NOTE_HEADINGS`] onwards.
-    pub notes_html: String,
-    pub warnings: Vec<String>,
-}
-
-/// `source` is the text of the file `path`.
-pub(super) fn render(path: &Path, source: &str) -> Result<RenderedMarkdown, Diagnostic> {
-    let parser = Parser::new_ext(source, OPTIONS);
-    let mut events: Vec<SpannedEvent<'_>> = parser.into_offset_iter().collect();
-    let title = take_title(&mut events);
-    let notes = events.split_off(start_of_notes(&events));
-    let mut renderer = Renderer {
-        path,
-        source,
-        warnings: Vec::new(),
-        picture_bytes: 0,
+/// Each event, with the bytes of `source` that it comes from.
+pub(crate) fn parse(source: &str) -> Vec<(Event<'static>, Range<usize>)> {
+    let (filled, fillers) = with_fillers(source);
+    let original = |offset: usize| {
+        offset - FILLER.len_utf8() * fillers.partition_point(|&filler| filler < offset)
     };
-    Ok(RenderedMarkdown {
-        title,
-        body_html: renderer.html(events)?,
-        notes_html: renderer.html(notes)?,
-        warnings: renderer.warnings,
-    })
-}
-
-fn take_title(events: &mut Vec<SpannedEvent<'_>>) -> Option<String> {
-    let Some((Event::Start(Tag::Heading { level, .. }), _)) = events.first() else {
-        return None;
-    };
-    if *level != HeadingLevel::H1 {
-        return None;
-    }
-    let (title, event_count) = read_heading(events);
-    events.drain(..event_count);
-    Some(title)
-}
-
-fn start_of_notes(events: &[SpannedEvent<'_>]) -> usize {
-    for (index, (event, _)) in events.iter().enumerate() {
-        if let Event::Start(Tag::Heading { .. }) = event {
-            let (heading, _) = read_heading(&events[index..]);
-            if NOTE_HEADINGS.contains(&heading.to_lowercase().as_str()) {
-                return index;
-            }
-        }
-    }
-    events.len()
-}
-
-/// Returns the text of the heading that `events` start with, and its number of events.
-fn read_heading(events: &[SpannedEvent<'_>]) -> (String, usize) {
-    let mut heading = String::new();
-    for (index, (event, _)) in events.iter().enumerate() {
-        match event {
-            Event::End(TagEnd::Heading(_)) => return (heading, index + 1),
-            Event::Text(text)
-            | Event::Code(text)
-            | Event::InlineMath(text)
-            | Event::InlineHtml(text) => heading.push_str(text),
-            _ => {}
-        }
-    }
-    (heading, events.len())
-}
-
-struct Renderer<'a> {
-    path: &'a Path,
-    source: &'a str,
-    warnings: Vec<String>,
-    picture_bytes: u64,
-}
-
-impl<'a> Renderer<'a> {
-    fn html(&mut self, events: Vec<SpannedEvent<'a>>) -> Result<String, Diagnostic> {
-        let mut safe_events = Vec::new();
-        for (event, span) in events {
-            let safe_event = self.make_safe(event, &span);
-            safe_events.push(safe_event.map_err(|error| self.locate(error, &span))?);
-        }
-        Ok(to_html(safe_events))
-    }
-
-    fn make_safe(
-        &mut self,
-        mut event: Event<'a>,
-        span: &Range<usize>,
-    ) -> Result<Event<'a>, Diagnostic> {
-        match &mut event {
-            Event::Html(_) | Event::InlineHtml(_) if self.is_comment(span) => {
-                return Ok(Event::Text("".into()));
-            }
-            Event::Html(text) | Event::InlineHtml(text) => return Ok(Event::Text(text.clone())),
-            Event::InlineMath(latex) => return formula(latex, DisplayMode::Inline),
-            Event::DisplayMath(latex) => return formula(latex, DisplayMode::Block),
-            Event::Start(Tag::Image { dest_url, .. }) => {
-                *dest_url = picture::data_url(self.path, dest_url, &mut self.picture_bytes)?.into();
-            }
-            Event::Start(Tag::Link {
-                dest_url,
-                link_type,
-                ..
-            }) if *link_type != LinkType::Email && !is_allowed_link(dest_url) => {
-                self.warn_of_link(dest_url, span);
-                *dest_url = "#".into();
-            }
-            _ => {}
-        }
-        Ok(event)
-    }
-
-    fn is_comment(&self, span: &Range<usize>) -> bool {
-        self.source[span.start..].starts_with("<!--")
-            && self.source[..span.end].trim_end().ends_with("-->")
-    }
-
-    fn warn_of_link(&mut self, url: &str, span: &Range<usize>) {
-        if self.warnings.len() == MOST_WARNINGS {
-            self.warnings.push("more links are left out".to_owned());
-        }
-        if self.warnings.len() > MOST_WARNINGS {
-            return;
-        }
-        let message = format!("the link to `{url}` is left out; a page can link only to the web");
-        let warning = self.locate(Diagnostic::new(message), span);
-        self.warnings.push(warning.to_string());
-    }
-
-    fn locate(&self, diagnostic: Diagnostic, span: &Range<usize>) -> Diagnostic {
-        let file = self.path.display().to_string();
-        diagnostic.at(&file, self.source.as_bytes(), span.start, span.len())
-    }
-}
-
-/// Renders one line that the judge wrote. A formula that cannot be rendered is shown as code.
-pub(super) fn render_inline(line: &str) -> String {
     let mut events = Vec::new();
-    for event in Parser::new_ext(line, OPTIONS) {
-        match event {
-            Event::Start(Tag::Paragraph) | Event::End(TagEnd::Paragraph) => {}
-            Event::InlineMath(latex) | Event::DisplayMath(latex) => {
-                events.push(formula(&latex, DisplayMode::Inline).unwrap_or(Event::Code(latex)));
+    let mut is_in_comment = false;
+    for (event, span) in Parser::new_ext(&filled, OPTIONS).into_offset_iter() {
+        let span = original(span.start)..original(span.end);
+        let event = match event {
+            Event::Html(html) | Event::InlineHtml(html) => Event::Text(without_fillers(
+                &without_comments(&html, &mut is_in_comment),
+            )),
+            Event::Start(Tag::HtmlBlock) => Event::Start(Tag::Paragraph),
+            Event::End(TagEnd::HtmlBlock) => Event::End(TagEnd::Paragraph),
+            Event::Text(text) => Event::Text(without_fillers(&text)),
+            Event::Code(text) => Event::Code(without_fillers(&text)),
+            Event::InlineMath(text) => Event::InlineMath(without_fillers(&text)),
+            Event::DisplayMath(text) => Event::DisplayMath(without_fillers(&text)),
+            Event::SoftBreak if joins_chinese(source, &span) => continue,
+            other => other.into_static(),
+        };
+        events.push((event, span));
+    }
+    events
+}
+
+/// Markdown wants a space on the far side of `**` that touches punctuation, as in `**注意：**答案`.
+/// Chinese has no spaces, so a filler goes between the two. Returns where each filler is too.
+fn with_fillers(source: &str) -> (String, Vec<usize>) {
+    let mut filled = String::new();
+    let mut fillers = Vec::new();
+    let mut rest = source;
+    while let Some(start) = rest.find(['*', '~']) {
+        let (before, from_run) = rest.split_at(start);
+        let after = from_run.trim_start_matches(['*', '~']);
+        let [last, next] = [before.chars().next_back(), after.chars().next()];
+        filled += before;
+        if needs_filler(last, next) {
+            fillers.push(filled.len());
+            filled.push(FILLER);
+        }
+        filled += &from_run[..from_run.len() - after.len()];
+        if needs_filler(next, last) {
+            fillers.push(filled.len());
+            filled.push(FILLER);
+        }
+        rest = after;
+    }
+    (filled + rest, fillers)
+}
+
+fn needs_filler(this_side: Option<char>, far_side: Option<char>) -> bool {
+    let (Some(this), Some(far)) = (this_side, far_side) else {
+        return false;
+    };
+    let is_punctuation = !this.is_alphanumeric() && !this.is_whitespace() && this != '\\';
+    is_punctuation && far.is_alphanumeric() && (is_unspaced(this) || is_unspaced(far))
+}
+
+fn without_fillers(text: &str) -> CowStr<'static> {
+    text.replace(FILLER, "").into()
+}
+
+/// A comment may go on over several events.
+fn without_comments(mut html: &str, is_in_comment: &mut bool) -> String {
+    let mut kept = String::new();
+    loop {
+        let mark = if *is_in_comment { "-->" } else { "<!--" };
+        let (before, after) = html.split_once(mark).unzip();
+        if !*is_in_comment {
+            kept += before.unwrap_or(html);
+        }
+        let Some(after) = after else {
+            return kept;
+        };
+        *is_in_comment = !*is_in_comment;
+        html = after;
+    }
+}
+
+/// A line break between two Chinese characters stands for no space.
+fn joins_chinese(source: &str, line_end: &Range<usize>) -> bool {
+    source[..line_end.start].ends_with(is_unspaced)
+        && source[line_end.end..].trim_start().starts_with(is_unspaced)
+}
+
+impl Text {
+    pub fn literal(text: &str) -> Self {
+        Self(vec![Event::Text(text.to_owned().into())])
+    }
+
+    /// One line of Markdown from the YAML or from the judge. A formula that cannot be rendered is
+    /// shown as code, and pictures and links as their text.
+    pub fn line(line: &str) -> Self {
+        let mut events = Vec::new();
+        for (event, _) in parse(line) {
+            match event {
+                Event::InlineMath(latex) | Event::DisplayMath(latex) => {
+                    events.push(match maths::check(&latex) {
+                        Ok(()) => Event::InlineMath(latex),
+                        Err(_) => Event::Code(latex),
+                    });
+                }
+                Event::Text(_)
+                | Event::Code(_)
+                | Event::SoftBreak
+                | Event::Start(Tag::Emphasis | Tag::Strong)
+                | Event::End(TagEnd::Emphasis | TagEnd::Strong) => events.push(event),
+                _ => {}
             }
-            Event::Html(text) | Event::InlineHtml(text) => events.push(Event::Text(text)),
-            other => events.push(other),
+        }
+        Self(events)
+    }
+
+    /// A title from the YAML is Markdown only if it has a formula.
+    pub fn title(title: &str) -> Self {
+        let text = Self::line(title);
+        if text
+            .0
+            .iter()
+            .any(|event| matches!(event, Event::InlineMath(_)))
+        {
+            text
+        } else {
+            Self::literal(title)
         }
     }
-    to_html(events)
-}
 
-fn to_html(events: Vec<Event<'_>>) -> String {
-    let mut html = String::new();
-    pulldown_cmark::html::push_html(&mut html, events.into_iter());
-    html
-}
+    pub fn plain(&self) -> String {
+        let mut plain = String::new();
+        for event in &self.0 {
+            if let Event::Text(text) | Event::Code(text) | Event::InlineMath(text) = event {
+                plain += text;
+            }
+        }
+        plain
+    }
 
-fn formula<'a>(latex: &str, display_mode: DisplayMode) -> Result<Event<'a>, Diagnostic> {
-    let mathml = maths::to_mathml(latex, display_mode)?;
-    Ok(Event::InlineHtml(mathml.into()))
-}
+    fn add(&mut self, tag: Tag<'static>, content: Self) {
+        let end = tag.to_end();
+        self.0.push(Event::Start(tag));
+        self.0.extend(content.0);
+        self.0.push(Event::End(end));
+    }
 
-fn is_allowed_link(url: &str) -> bool {
-    let url = url.to_lowercase();
-    ALLOWED_LINK_PREFIXES
-        .iter()
-        .any(|prefix| url.starts_with(prefix))
+    pub fn add_paragraph(&mut self, content: Self) {
+        self.add(Tag::Paragraph, content);
+    }
+
+    pub fn add_heading(&mut self, heading: &str) {
+        let tag = Tag::Heading {
+            level: HeadingLevel::H2,
+            id: None,
+            classes: Vec::new(),
+            attrs: Vec::new(),
+        };
+        self.add(tag, Self::literal(heading));
+    }
+
+    pub fn add_list(&mut self, items: impl Iterator<Item = Self>) {
+        self.add(Tag::List(None), Self::each_in(&Tag::Item, items));
+    }
+
+    pub fn table(headings: &[&str], rows: Vec<Vec<Self>>) -> Self {
+        let mut content = Self::default();
+        let cells = headings.iter().map(|heading| Self::literal(heading));
+        content.add(Tag::TableHead, Self::each_in(&Tag::TableCell, cells));
+        for row in rows {
+            content.add(
+                Tag::TableRow,
+                Self::each_in(&Tag::TableCell, row.into_iter()),
+            );
+        }
+        let mut table = Self::default();
+        table.add(Tag::Table(vec![Alignment::None; headings.len()]), content);
+        table
+    }
+
+    fn each_in(tag: &Tag<'static>, contents: impl Iterator<Item = Self>) -> Self {
+        let mut all = Self::default();
+        for content in contents {
+            all.add(tag.clone(), content);
+        }
+        all
+    }
 }

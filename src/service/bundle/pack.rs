@@ -80,6 +80,9 @@ impl Packer {
             answer: _,
             solutions: _,
             lenient: _,
+            examples: _,
+            publication: _,
+            settings: _,
             warnings: _,
             unpacked: _,
         } = problem;
@@ -159,6 +162,7 @@ impl Packer {
             // Only submissions get extra files and an exam's flags.
             extras: _,
             exam_flags: _,
+            mode: _,
         } = source;
         let mut packed_files = BTreeMap::new();
         for (name, bytes) in files {

@@ -156,6 +156,7 @@ impl VerifiedFiles<'_> {
             language,
             extras: BTreeSet::new(),
             exam_flags: None,
+            mode: crate::program::BuildMode::default(),
         })
     }
 

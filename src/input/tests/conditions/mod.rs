@@ -145,7 +145,7 @@ fn where_adds_each_constraint() {
         };
         assert!(accepts(&narrowed, allowed) && accepts(&whole, refused));
         assert!(!accepts(&narrowed, refused));
-        assert!(!narrowed.narrowing().is_empty());
+        assert!(!crate::input::tests::narrowing(&narrowed).is_empty());
         for text in texts(&narrowed, scale, 20)
             .iter()
             .chain(edge_texts(&narrowed).values())

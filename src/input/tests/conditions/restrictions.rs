@@ -116,7 +116,7 @@ fn where_adds_each_of_them_and_the_statement_says_so() {
         let narrowed = narrow(&whole, narrowing);
         let refusal = narrowed.read(text, "in", Reading::Strict).unwrap_err();
         assert!(refusal.to_string().contains(complaint), "{refusal}");
-        assert_eq!(narrowed.narrowing(), [constraint]);
+        assert_eq!(crate::input::tests::narrowing(&narrowed), [constraint]);
         assert_eq!(texts(&narrowed, scale, 20).len(), 20);
         assert!(edge_texts(&narrowed).contains_key("min"), "{narrowing}");
     }

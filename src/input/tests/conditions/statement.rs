@@ -73,9 +73,12 @@ fn each_constraint_has_its_line() {
         let format = format(&format!(
             "lines: [v]\nvars: {{v: {domain}}}\nrequire: {rule}"
         ));
-        let lines = format.constraints();
+        let lines = crate::input::tests::constraints(&format);
         assert!(lines.iter().any(|own| own == line), "{line}: {lines:#?}");
     }
     let narrowed = narrow(&single(array), "sum(v): ..20");
-    assert_eq!(narrowed.narrowing(), [r"$\sum v_i \le 20$"]);
+    assert_eq!(
+        crate::input::tests::narrowing(&narrowed),
+        [r"$\sum v_i \le 20$"]
+    );
 }

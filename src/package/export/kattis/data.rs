@@ -6,9 +6,12 @@ use super::input_validators::ArgsByValidator;
 use super::output_validator::OutputValidator;
 use super::scoring::{self, Scores};
 use crate::base::diagnostic::Diagnostic;
+use crate::base::dialogue::Speaker;
+use crate::base::error::Failure;
 
 use crate::package::export::exporter::{Exporter, USE_KATTIS};
 use crate::package::export::groups::{self, ExportedGroup};
+use crate::package::export::samples;
 use crate::package::names;
 use crate::problem::SAMPLES;
 use crate::testdata::Test;
@@ -27,7 +30,7 @@ pub(super) fn add(
     export: &mut Exporter<'_>,
     mut groups: Vec<ExportedGroup<'_>>,
     validators: &Validators,
-) -> Result<Vec<String>, Diagnostic> {
+) -> Result<Vec<String>, Failure> {
     refuse_legacy_blanks(export, validators)?;
     let folders = folders(&groups, export.pass_fail);
     let Scores {
@@ -67,6 +70,7 @@ pub(super) fn add(
             }
         }
     }
+    add_dialogues(export, &groups[0].tests)?;
     if !export.is_legacy_kattis() && !export.problem.task.is_interactive() {
         add_valid_output_settings(export, &validators.output);
     }
@@ -118,6 +122,34 @@ fn add_tests(export: &mut Exporter<'_>, folder: &str, tests: &[&Test]) {
         let name = groups::test_name(test, index, tests.len());
         export.add_test(&format!("{folder}/{name}"), "ans", test);
     }
+}
+
+/// `tests` are those of the first group, which has the samples if there are any.
+fn add_dialogues(export: &mut Exporter<'_>, tests: &[&Test]) -> Result<(), Failure> {
+    for (index, sample) in samples::dialogues(export)?.iter().enumerate() {
+        let original = sample.test.and_then(|test| export.tests.get(test));
+        let position =
+            original.and_then(|original| tests.iter().position(|test| test.name == original.name));
+        let name = match position {
+            Some(position) => groups::test_name(tests[position], position, tests.len()),
+            None => format!("dialogue-{}", index + 1),
+        };
+        let stem = format!("data/{SAMPLES}/{name}");
+        export.tree.add(
+            format!("{stem}.interaction"),
+            samples::interaction_file(&sample.dialogue),
+        );
+        // Without these, contestants could download the interactor's input.
+        if !export.is_legacy_kattis() && position.is_some() {
+            for (ending, speaker) in [("in", Speaker::Judge), ("ans", Speaker::Solution)] {
+                export.tree.add(
+                    format!("{stem}.{ending}.download"),
+                    sample.dialogue.said_by(speaker),
+                );
+            }
+        }
+    }
+    Ok(())
 }
 
 fn add_settings(export: &mut Exporter<'_>, folder: &str, settings: &Value) {

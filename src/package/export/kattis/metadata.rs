@@ -26,6 +26,7 @@ pub(super) fn add(export: &mut Exporter<'_>, titles: Value, validator: &OutputVa
             "uuid": uuid(&export.problem.name),
         })
     };
+    super::credits::add(export, &mut metadata);
     metadata["limits"] = limits(export);
     let mut text = yaml::write(&metadata);
     if export.is_legacy_kattis() {

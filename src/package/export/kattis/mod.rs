@@ -1,5 +1,6 @@
 //! A Kattis package, in the version `2025-09` or `legacy`. DOMjudge reads a part of the latter.
 
+mod credits;
 mod data;
 mod entry_point;
 mod included;
@@ -49,6 +50,7 @@ pub(super) fn write(export: &mut Exporter<'_>) -> Result<(), Failure> {
         statements::add(export)?
     };
     included::add(export)?;
+    export.add_attachments("attachments");
     submissions::add(export, &folders)?;
     metadata::add(export, titles, &validators.output);
     Ok(())

@@ -44,6 +44,10 @@ pub(super) fn write(export: &mut Exporter<'_>) -> Result<(), Failure> {
         .child(judging(export, keeps_scores).child(testset))
         .child(files.into_element())
         .child(assets);
+    if !problem.publication.attachments.is_empty() {
+        export.add_attachments("attachments");
+        export.warn("Polygon does not read the folder `attachments`; upload its files by hand");
+    }
     export.tree.add(DESCRIPTOR, root.document());
     export.warn("left out, because the polygon format does not support it: the output limit");
     Ok(())

@@ -3,7 +3,7 @@
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag};
 
 use crate::package::export::exporter::Exporter;
-use crate::package::export::statements::{self, Translation};
+use crate::package::export::statements::Translation;
 
 pub(super) const NOTES: &str = "notes";
 const INPUT: usize = 1;
@@ -58,7 +58,7 @@ pub(super) fn split(
 ) -> Vec<(Section, String)> {
     let mut texts = vec![String::new(); SECTIONS.len()];
     distribute(&translation.body, 0, &mut texts);
-    let constraints = statements::constraints(export, &translation.language);
+    let constraints = translation.constraints(export);
     distribute(&constraints, INPUT, &mut texts);
     let shared = definitions(&translation.body);
     let mut sections = Vec::new();

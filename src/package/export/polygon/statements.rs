@@ -1,9 +1,12 @@
 //! The statements, in each of the forms that readers of Polygon packages take.
 
+use std::path::Path;
+
 use serde_json::{Value, json};
 
 use super::sections::{self, SECTIONS, Section};
 use super::xml::Element;
+use crate::base::dialogue::Speaker;
 use crate::base::error::Failure;
 use crate::base::text;
 use crate::base::units::MIB;
@@ -11,10 +14,9 @@ use crate::context::LARGEST_TEST;
 use crate::package::export::exporter::Exporter;
 use crate::package::export::groups::ExportedGroup;
 use crate::package::export::latex;
-use crate::package::export::page;
 use crate::package::export::statements::{self, Translation};
+use crate::package::export::{page, samples};
 use crate::package::statement;
-use crate::testdata::Test;
 
 /// Polygon names a language in English.
 const LANGUAGES: [(&str, &str); 16] = [
@@ -46,11 +48,7 @@ pub(super) fn add(
     export: &mut Exporter<'_>,
     groups: &[ExportedGroup<'_>],
 ) -> Result<Statements, Failure> {
-    let samples = if groups[0].is_samples() {
-        &groups[0].tests[..]
-    } else {
-        &[]
-    };
+    let samples = &shown_samples(export, groups)?;
     let sources = statement::markdown(export.problem)?;
     let mut added = Statements::default();
     for (translation, source) in statements::translations(export)?.iter().zip(sources) {
@@ -64,7 +62,7 @@ pub(super) fn add(
             ));
             continue;
         };
-        added.add_latex(export, translation, language, samples)?;
+        added.add_latex(export, translation, language, samples);
         match page::render(export, &source.path, &source.read()?, &source.language) {
             Ok(html) => {
                 let path = format!("statements/.html/{language}/problem.html");
@@ -78,7 +76,7 @@ pub(super) fn add(
     }
     if added.names.is_empty() {
         let empty = Translation::empty(export);
-        added.add_latex(export, &empty, "english", samples)?;
+        added.add_latex(export, &empty, "english", samples);
     }
     Ok(added)
 }
@@ -106,8 +104,8 @@ impl Statements {
         export: &mut Exporter<'_>,
         translation: &Translation,
         language: &str,
-        samples: &[&Test],
-    ) -> Result<(), Failure> {
+        samples: &[[Vec<u8>; 2]],
+    ) {
         let folder = format!("statements/{language}");
         let sections_folder = format!("statement-sections/{language}");
         let mut properties = properties(export, translation, language);
@@ -123,12 +121,20 @@ impl Statements {
             latex::escape(&translation.title),
         );
         let mut examples = Vec::new();
-        for (index, test) in samples.iter().enumerate() {
+        for (index, [input, output]) in samples.iter().enumerate() {
             let name = format!("example.{:02}", index + 1);
             for folder in [&folder, &sections_folder] {
-                export.add_test_as(&format!("{folder}/{name}"), ["", ".a"], test);
+                export.tree.add(format!("{folder}/{name}"), input.clone());
+                export
+                    .tree
+                    .add(format!("{folder}/{name}.a"), output.clone());
             }
-            examples.push(example(test, &name)?);
+            examples.push(json!({
+                "input": String::from_utf8_lossy(input),
+                "output": String::from_utf8_lossy(output),
+                "inputFile": name,
+                "outputFile": format!("{name}.a"),
+            }));
         }
         properties["sampleTests"] = examples.into();
         translation.add_pictures(export, &folder);
@@ -143,7 +149,6 @@ impl Statements {
             .push(statement_element(language, &path, "application/x-tex"));
         let name = Element::new("name").attribute("language", language);
         self.names.push(name.attribute("value", &translation.title));
-        Ok(())
     }
 }
 
@@ -168,21 +173,29 @@ fn properties(export: &Exporter<'_>, translation: &Translation, language: &str) 
     })
 }
 
-fn example(test: &Test, name: &str) -> Result<Value, Failure> {
-    let mut texts = Vec::new();
-    for path in [Some(&test.input), test.answer.as_ref()] {
-        let bytes = path
-            .map(|path| text::read_bytes(path, LARGEST_TEST))
-            .transpose()?;
-        let bytes = bytes.unwrap_or_default();
-        texts.push(String::from_utf8_lossy(&text::normalise(&bytes)).into_owned());
+/// The input and the output of each sample, or what each side says in an interactive task.
+fn shown_samples(
+    export: &mut Exporter<'_>,
+    groups: &[ExportedGroup<'_>],
+) -> Result<Vec<[Vec<u8>; 2]>, Failure> {
+    let mut shown = Vec::new();
+    if export.problem.task.is_interactive() {
+        for sample in samples::dialogues(export)? {
+            shown.push(
+                [Speaker::Judge, Speaker::Solution].map(|side| sample.dialogue.said_by(side)),
+            );
+        }
+    } else if groups[0].is_samples() {
+        for test in &groups[0].tests {
+            let answer = test.answer.as_deref().map(read_test_file).transpose()?;
+            shown.push([read_test_file(&test.input)?, answer.unwrap_or_default()]);
+        }
     }
-    Ok(json!({
-        "input": texts[0],
-        "output": texts[1],
-        "inputFile": name,
-        "outputFile": format!("{name}.a"),
-    }))
+    Ok(shown)
+}
+
+fn read_test_file(path: &Path) -> Result<Vec<u8>, Failure> {
+    Ok(text::normalise(&text::read_bytes(path, LARGEST_TEST)?).into_owned())
 }
 
 /// The statement for the style `olymp`.

@@ -1,4 +1,4 @@
-//! The keys of a contest's stored results. They change whenever a result could, and they come from
+//! The keys of stored results. They change whenever a result could, and they come from
 //! content, never from dates.
 
 use std::path::Path;
@@ -15,7 +15,7 @@ use crate::program::{Language, Runner, Source};
 use crate::testdata::{self, Test};
 
 /// Makes the keys of one problem's submissions.
-pub(super) struct Submissions<'a> {
+pub(crate) struct Submissions<'a> {
     /// An output-only task has none.
     runner: Option<&'a Runner>,
     /// The hash of the files that the problem compiles in.
@@ -70,7 +70,7 @@ impl<'a> Submissions<'a> {
         }
     }
 
-    fn of_source(&self, source: &Source) -> String {
+    pub fn of_source(&self, source: &Source) -> String {
         let environment = self
             .runner
             .map(|runner| EnvironmentKey::new(runner, source));
@@ -130,7 +130,7 @@ pub(super) fn of_outputs(folder: &Path) -> Result<String, Diagnostic> {
 }
 
 /// Returns a key for each of the grader's tests.
-pub(super) fn of_tests(grader: &Grader<'_>) -> Result<Vec<String>, Error> {
+pub(crate) fn of_tests(grader: &Grader<'_>) -> Result<Vec<String>, Error> {
     let group_rules: Vec<String> = (0..grader.problem.groups.len())
         .map(|group| grader.rules_key(group))
         .collect();

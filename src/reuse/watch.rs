@@ -1,4 +1,4 @@
-//! Notices edits to the files that a contest reads after it has made its keys from them.
+//! Notices edits to files that are read after keys were made from them.
 //!
 //! A result that came from an edited file must not be stored under the key of the old one. The
 //! grader watches the tests themselves.
@@ -10,7 +10,7 @@ use crate::grader::{Submission, Work};
 use crate::problem::Problem;
 
 /// The files of a problem's checkers, and those that are compiled with each submission.
-pub(super) fn problem_programs(problem: &Problem) -> Fingerprint {
+pub(crate) fn problem_programs(problem: &Problem) -> Fingerprint {
     let mut paths = problem.extra.clone();
     for checker in problem.checker_programs() {
         paths.push(checker.program.clone());
@@ -57,6 +57,6 @@ impl<'a> Watched<'a> {
 
 fn changed(change: &str) -> Error {
     Error::new(format!(
-        "{change} during the contest; run the same command to continue"
+        "{change} during the judging; run the same command to continue"
     ))
 }

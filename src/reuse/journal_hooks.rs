@@ -44,7 +44,7 @@ impl<'a> JournalHooks<'a> {
         &self,
         grader: &Grader<'_>,
         submission: &Submission,
-        all: bool,
+        options: Options<'_>,
     ) -> Option<SubmissionResult> {
         let name = &submission.name;
         if self.stored.is_none() {
@@ -63,9 +63,8 @@ impl<'a> JournalHooks<'a> {
             first_missing: OnceLock::new(),
         };
         let options = Options {
-            all,
             hooks: Some(&replay),
-            ..Options::default()
+            ..options
         };
         let result = grader.grade(submission, options);
         if let Some(&test) = replay.first_missing.get() {

@@ -19,16 +19,16 @@ use crate::fs::atomic;
 use crate::grader::TestResult;
 
 /// The folder of the journals, inside the folder of reports.
-pub(super) const FOLDER: &str = ".results";
+pub(crate) const FOLDER: &str = ".results";
 /// Part of each file's name, so that a release never changes a file of another format.
 const FORMAT: u32 = 1;
 /// Results that no longer apply are kept up to this many, in case an edit is undone.
 const SPARE_LINES: usize = 50_000;
 
-/// The folder of journals, locked against other runs.
+/// The folder of journals.
 pub(crate) struct ResultStore {
     folder: PathBuf,
-    _lock: File,
+    _lock: Option<File>,
 }
 
 /// One problem's results. Submissions and tests are stored by keys made from their content.
@@ -83,7 +83,16 @@ impl ResultStore {
         }
         Ok(Self {
             folder,
-            _lock: lock,
+            _lock: Some(lock),
+        })
+    }
+
+    /// It has no lock. Runs at the same time can lose each other's results, which costs only time.
+    pub fn in_cache(folder: &Path) -> Result<Self, Error> {
+        std::fs::create_dir_all(folder).doing(|| format!("make {}", folder.display()))?;
+        Ok(Self {
+            folder: folder.to_owned(),
+            _lock: None,
         })
     }
 

@@ -1,5 +1,7 @@
 //! `judge statement`.
 
+pub mod printing;
+
 use crate::harness::{Folder, Transcript};
 
 const STATEMENT: &str = "problems/nine-grid/statement.md";
@@ -17,7 +19,7 @@ fn the_page_holds_what_the_yaml_knows() {
         "<b>256MiB</b>",
         "<math",
         "12345678.\n123.46758",
-        "<td>near</td>",
+        "<tr><td>1</td><td>30</td>",
         "<tr><td></td><td>4</td><td>6</td></tr>",
     ] {
         assert!(page.contains(part), "{part}");
@@ -52,7 +54,15 @@ fn the_authors_text_stays_text() {
         .judge("statement nine-grid")
         .exits(0)
         .stdout;
-    for part in ["<script", "<img", "javascript:", "<b>T", "hidden", "<<"] {
+    for part in [
+        "<script>a",
+        "<script><",
+        "<img",
+        "javascript:",
+        "<b>T",
+        "hidden",
+        "<<",
+    ] {
         assert!(!page.contains(part), "{part} in {page}");
     }
 }

@@ -3,7 +3,6 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
 
-use super::hand_in::HandIn;
 use super::journal::{Journal, Record, ResultStore};
 use super::journal_hooks::JournalHooks;
 use super::keys;
@@ -15,37 +14,50 @@ use crate::context::Context;
 use crate::fs::fingerprint::Fingerprint;
 use crate::grader::{self, Grader, Job, Options, Submission, SubmissionResult};
 
-pub(super) struct Judging<'a> {
+pub(crate) struct Judging<'a> {
     pub context: &'a Context,
     /// One for each problem.
     pub graders: &'a [Grader<'a>],
     /// The state of each problem's programs before they were read.
     pub programs: &'a [Fingerprint],
     pub store: &'a ResultStore,
-    pub all: bool,
+    pub options: Options<'a>,
     pub rejudge: bool,
 }
 
 /// Copies of one file have the same id. They are judged once, so they cannot get different
 /// verdicts.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct SubmissionId {
+pub(crate) struct SubmissionId {
     /// The index of the problem.
     pub problem: usize,
     pub key: String,
 }
 
-pub(super) struct Results {
-    pub by_id: HashMap<SubmissionId, SubmissionResult>,
-    /// How many submissions needed judging, with each copy counted.
-    pub judged_now: usize,
+pub(crate) struct Results {
+    by_id: HashMap<SubmissionId, SubmissionResult>,
+    /// The submissions that needed judging.
+    judged_now: HashSet<SubmissionId>,
 }
 
-/// The submissions of a class, with each file listed once.
+impl Results {
+    /// Copies of a file share one result, but each has its own name.
+    pub fn of(&self, id: &SubmissionId, submission: &Submission) -> SubmissionResult {
+        let mut result = self.by_id[id].clone();
+        result.submission.clone_from(&submission.name);
+        result
+    }
+
+    pub fn is_reused(&self, id: &SubmissionId) -> bool {
+        !self.judged_now.contains(id)
+    }
+}
+
+/// The submissions, with each file listed once.
 #[derive(Default)]
 struct Distinct<'a> {
     submissions: Vec<(SubmissionId, &'a Submission)>,
-    copies: HashMap<SubmissionId, usize>,
+    ids: HashSet<SubmissionId>,
 }
 
 /// A submission for which the journal does not hold every result.
@@ -56,8 +68,8 @@ struct Pending<'a> {
 }
 
 impl Judging<'_> {
-    pub fn run(&self, hand_ins: &[HandIn]) -> Result<Results, Failure> {
-        let distinct = Distinct::of(hand_ins);
+    pub fn run(&self, submissions: &[(SubmissionId, &Submission)]) -> Result<Results, Failure> {
+        let distinct = Distinct::of(submissions);
         let test_keys: Vec<_> = self
             .graders
             .iter()
@@ -80,7 +92,8 @@ impl Judging<'_> {
             let watched = Watched::new(&self.programs[id.problem], submission, &id.key)?;
             let tests = &test_keys[id.problem];
             let hooks = JournalHooks::new(journal, &id.key, tests, watched, &failed_write);
-            if let Some(result) = hooks.replay(&self.graders[id.problem], submission, self.all) {
+            if let Some(result) = hooks.replay(&self.graders[id.problem], submission, self.options)
+            {
                 by_id.insert(id.clone(), result);
             } else {
                 pending.push(Pending {
@@ -95,10 +108,10 @@ impl Judging<'_> {
         if let Some(error) = failed_write.get() {
             return Err(error.clone().into());
         }
-        let mut judged_now = 0;
+        let mut judged_now = HashSet::new();
         for (Pending { id, hooks, .. }, result) in pending.iter().zip(new_results) {
             if !hooks.is_known_compile_error(&result) {
-                judged_now += distinct.copies[*id];
+                judged_now.insert((*id).clone());
             }
             by_id.insert((*id).clone(), hooks.with_stored_warnings(result));
         }
@@ -135,9 +148,8 @@ impl Judging<'_> {
         } in pending
         {
             let options = Options {
-                all: self.all,
                 hooks: Some(hooks),
-                ..Options::default()
+                ..self.options
             };
             jobs.push(Job {
                 grader: &self.graders[id.problem],
@@ -167,29 +179,18 @@ impl Judging<'_> {
 }
 
 impl<'a> Distinct<'a> {
-    fn of(hand_ins: &'a [HandIn]) -> Self {
+    fn of(submissions: &[(SubmissionId, &'a Submission)]) -> Self {
         let mut distinct = Self::default();
-        for hand_in in hand_ins {
-            for (problem, slot) in hand_in.slots.iter().enumerate() {
-                if let Ok((submission, key)) = &slot.submission {
-                    let key = key.clone();
-                    distinct.add(SubmissionId { problem, key }, submission);
-                }
+        for (id, submission) in submissions {
+            if distinct.ids.insert(id.clone()) {
+                distinct.submissions.push((id.clone(), submission));
             }
         }
         distinct
     }
 
-    fn add(&mut self, id: SubmissionId, submission: &'a Submission) {
-        let copies = self.copies.entry(id.clone()).or_default();
-        *copies += 1;
-        if *copies == 1 {
-            self.submissions.push((id, submission));
-        }
-    }
-
     fn has(&self, problem: usize, key: &str) -> bool {
         let key = key.to_owned();
-        self.copies.contains_key(&SubmissionId { problem, key })
+        self.ids.contains(&SubmissionId { problem, key })
     }
 }
