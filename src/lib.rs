@@ -22,6 +22,7 @@ mod report;
 mod reuse;
 mod sandbox;
 mod service;
+mod similarity;
 pub mod solver;
 mod stress;
 mod testdata;

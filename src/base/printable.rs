@@ -33,6 +33,33 @@ pub(crate) fn tail(bytes: &[u8], limit: usize) -> String {
     format!("…{}", text(&bytes[cut.unwrap_or(from)..]))
 }
 
+/// The bytes that [`text`] showed as `shown`, as far as those above ASCII go.
+pub(crate) fn original_bytes(shown: &str) -> Vec<u8> {
+    let mut parts = shown.split('\\');
+    let mut bytes = parts.next().unwrap_or_default().as_bytes().to_vec();
+    for part in parts {
+        let byte = part
+            .strip_prefix('x')
+            .and_then(|digits| u8::from_str_radix(digits.get(..2)?, 16).ok());
+        let character = part.strip_prefix("u{").and_then(|rest| {
+            let (digits, after) = rest.split_once('}')?;
+            Some((
+                char::from_u32(u32::from_str_radix(digits, 16).ok()?)?,
+                after,
+            ))
+        });
+        if let Some(byte @ 0x80..) = byte {
+            bytes.push(byte);
+            bytes.extend(part["xFF".len()..].bytes());
+        } else if let Some((character, after)) = character {
+            bytes.extend(format!("{character}{after}").bytes());
+        } else {
+            bytes.extend(format!("\\{part}").bytes());
+        }
+    }
+    bytes
+}
+
 pub(crate) fn starts_character(byte: u8) -> bool {
     byte & 0xC0 != 0x80
 }

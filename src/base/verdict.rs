@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::locale::Locale;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
 pub(crate) enum Verdict {
@@ -58,6 +60,21 @@ impl Verdict {
             Self::Je => "judge error",
             Self::Skip => "not run",
         }
+    }
+
+    pub fn meaning_in(self, locale: Locale) -> &'static str {
+        let chinese = match self {
+            Self::Ac => "正确",
+            Self::Wa => "答案错误",
+            Self::Tle => "超出时间限制",
+            Self::Mle => "超出内存限制",
+            Self::Ole => "超出输出限制",
+            Self::Re => "运行时错误",
+            Self::Ce => "编译错误",
+            Self::Je => "评测出错",
+            Self::Skip => "未运行",
+        };
+        locale.pick(self.meaning(), chinese)
     }
 
     pub fn is_failure(self) -> bool {

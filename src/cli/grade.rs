@@ -95,7 +95,7 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
         warnings: &problem.warnings,
     });
     args.reports
-        .write_graded(&problem, &submissions, &results)?;
+        .write_graded(&problem, &tests, &submissions, &results)?;
     let statuses = results.iter().map(|result| Status::from(result.verdict));
     Ok(statuses.max().unwrap_or(Status::Passed))
 }

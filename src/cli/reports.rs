@@ -9,6 +9,7 @@ use crate::fs::atomic;
 use crate::grader::{Submission, SubmissionResult};
 use crate::problem::Problem;
 use crate::report::{self, Review};
+use crate::testdata::Test;
 use crate::validate::Audit;
 
 #[derive(clap::Args)]
@@ -39,10 +40,11 @@ impl ReportArgs {
     pub fn write_graded(
         &self,
         problem: &Problem,
+        tests: &[Test],
         submissions: &[Submission],
         results: &[SubmissionResult],
     ) -> Result<(), Failure> {
-        self.write(&[Review::of_grading(problem, submissions, results)])
+        self.write(&[Review::of_grading(problem, tests, submissions, results)])
     }
 
     pub fn write_audits(&self, audits: &[(Problem, Audit)]) -> Result<(), Failure> {

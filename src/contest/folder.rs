@@ -3,16 +3,29 @@
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
+use super::download::Identity;
 use super::search::Search;
-use crate::base::{natural, printable};
+use crate::base::{locale, natural, printable};
+use crate::fs::archive_name;
+use crate::fs::temporary::TemporaryFolder;
 use crate::fs::walk::{self, Links};
+use crate::program;
 
-const DEEPEST_FILE: usize = 4;
+/// A Java project has its sources this far down, under a wrapping folder or two.
+const DEEPEST_FILE: usize = 16;
+const MOST_ARCHIVES: usize = 20;
 const MOST_FILES: usize = 20_000;
 const OUTPUT_EXTENSIONS: [&str; 3] = [".out", ".ans", ".txt"];
 
+#[derive(Default)]
 pub(super) struct ContestantFolder {
     pub name: String,
+    /// The name in the download, if the teacher's sheet has given another.
+    pub former_name: Option<String>,
+    pub identity: Identity,
+    /// The rows of the teacher's sheet that get this score.
+    pub gradebook_rows: Vec<usize>,
+    pub notes: Vec<String>,
     pub path: PathBuf,
     /// In natural order.
     pub files: Vec<ContestantFile>,
@@ -24,6 +37,8 @@ pub(super) struct ContestantFile {
     pub path: PathBuf,
     /// The printable path from the contestant's folder.
     pub name: String,
+    /// The contestant's folder, or the unpacked archive that holds the file.
+    pub root: PathBuf,
     pub is_link: bool,
     pub is_source: bool,
 }
@@ -54,9 +69,13 @@ impl ContestantFolder {
                 }
             };
             let is_link = entry.file_type().is_symlink();
-            if is_link || entry.file_type().is_file() {
+            let name = relative_name(&path, entry.path());
+            if (is_link || entry.file_type().is_file())
+                && !program::is_beside_program(Path::new(&name))
+            {
                 files.push(ContestantFile {
-                    name: relative_name(&path, entry.path()),
+                    name,
+                    root: path.clone(),
                     is_link,
                     is_source: search.is_source(entry.path()),
                     path: entry.into_path(),
@@ -69,24 +88,78 @@ impl ContestantFolder {
             path,
             files,
             read_error,
+            ..Self::default()
         }
     }
 
-    /// Whether any file is named as a submission to one of the problems.
-    pub fn has_submission(&self, search: &Search<'_>) -> bool {
-        self.files.iter().any(|file| file.is_submission(search))
+    pub fn unreadable(name: &str, why: String) -> Self {
+        Self {
+            name: name.to_owned(),
+            read_error: Some(why),
+            ..Self::default()
+        }
+    }
+
+    /// A student from the teacher's sheet who handed in nothing.
+    pub fn absent(name: String, row: usize, id: &str) -> Self {
+        let id = (!id.is_empty()).then(|| printable::line(id.as_bytes()));
+        Self {
+            name,
+            identity: Identity {
+                id,
+                ..Identity::default()
+            },
+            gradebook_rows: vec![row],
+            ..Self::default()
+        }
+    }
+
+    /// Puts each archive's files in its place, and returns the folders that hold them.
+    pub fn unpack_archives(&mut self, search: &Search<'_>) -> Vec<TemporaryFolder> {
+        let mut kept = Vec::new();
+        for _ in 0..MOST_ARCHIVES {
+            let is_archive =
+                |file: &ContestantFile| !file.is_link && archive_name::has_ending(&file.path);
+            let Some(index) = self.files.iter().position(is_archive) else {
+                break;
+            };
+            let ContestantFile { path, name, .. } = self.files.remove(index);
+            match search.unpacked(&path) {
+                Ok(unpacked) => {
+                    let inner = Self::read(name.clone(), unpacked.top, search);
+                    for mut file in inner.files {
+                        file.name = format!("{name}/{}", file.name);
+                        self.files.push(file);
+                    }
+                    self.read_error = self.read_error.take().or(inner.read_error);
+                    kept.push(unpacked.dir);
+                }
+                Err(cause) => self.read_error = Some(format!("{name} cannot be unpacked: {cause}")),
+            }
+        }
+        kept
+    }
+
+    /// The texts by which a teacher may know this contestant, the surest first.
+    pub fn keys(&self) -> Vec<String> {
+        let mut keys: Vec<String> = self.identity.id.iter().cloned().collect();
+        for name in [&self.name].into_iter().chain(&self.former_name) {
+            keys.push(name.clone());
+            keys.extend(name.rsplit('/').map(str::to_owned));
+            // A folder is often called `ID_NAME`.
+            for word in name.split(['/', '_', '-', ' ', '(', ')']) {
+                if word.contains(locale::is_unspaced)
+                    || word.bytes().filter(u8::is_ascii_digit).count() >= 3
+                {
+                    keys.push(word.to_owned());
+                }
+            }
+        }
+        keys
     }
 }
 
 impl ContestantFile {
-    fn is_submission(&self, search: &Search<'_>) -> bool {
-        search.problems.iter().any(|name| self.is_source_for(name))
-            || search
-                .output_only
-                .iter()
-                .any(|name| self.is_output_for(name))
-    }
-
     /// `PROBLEM.ext` or `PROBLEM/PROBLEM.ext`, in any letter case.
     pub fn is_source_for(&self, problem: &str) -> bool {
         let name = stem(&self.name).to_lowercase();
@@ -117,10 +190,22 @@ impl ContestantFile {
         rest.starts_with('/') || rest.trim_start_matches(['_', '-']).parse::<u32>().is_ok()
     }
 
+    /// Whether it is an archive of a kind that cannot be unpacked.
+    pub fn is_other_archive(&self) -> bool {
+        is_other_archive(&self.path)
+    }
+
     /// The first folder of the file's name, which is empty for a file at the top.
     pub fn top_folder(&self) -> &str {
         self.name.split_once('/').map_or("", |(top, _)| top)
     }
+}
+
+pub(super) fn is_other_archive(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    ["rar", "7z", "gz"]
+        .iter()
+        .any(|known| extension.eq_ignore_ascii_case(known))
 }
 
 fn relative_name(folder: &Path, file: &Path) -> String {

@@ -5,18 +5,18 @@ use std::path::Path;
 use super::folder::ContestantFolder;
 
 use super::matching::{self, Choice};
+use super::program_choice;
 use super::roster::Roster;
 use super::standings::EntryOutcome;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::printable;
-use crate::grader::Submission;
+use crate::grader::{Submission, Work};
 use crate::problem::Problem;
 use crate::program::Languages;
 use crate::reuse::{SubmissionId, keys};
 
 /// Everything that one contestant handed in.
 pub(super) struct HandIn {
-    pub contestant: String,
     /// One for each problem.
     pub slots: Vec<Slot>,
     /// The notes that belong to no problem.
@@ -53,27 +53,39 @@ impl HandIn {
         problems: &[Problem],
         keys: &[keys::Submissions<'_>],
         languages: &Languages,
+        strict_names: bool,
     ) -> Self {
-        let matched = matching::match_files(folder, problems, languages);
+        let matched = matching::match_files(folder, problems, languages, strict_names);
         let mut slots = Vec::new();
         for (index, (choice, mut notes)) in matched.choices.into_iter().enumerate() {
             let submission = match choice {
-                Choice::One { path, name } => {
+                Choice::One { path, name, within } => {
                     let name = format!("{}/{name}", folder.name);
-                    let read = read_submission(&problems[index], &keys[index], &path, name);
+                    let read = read_submission(
+                        &problems[index],
+                        &path,
+                        within.as_deref(),
+                        name,
+                        languages,
+                    );
+                    let read = read.and_then(|submission| {
+                        keys[index].of(&submission).map(|key| (submission, key))
+                    });
                     if let Err(error) = &read {
                         notes.push(printable::line(error.to_string().as_bytes()));
                     }
                     read.or(Err(EntryOutcome::Unreadable))
                 }
-                Choice::Missing if folder.read_error.is_some() => Err(EntryOutcome::Unreadable),
+                Choice::Missing | Choice::Unjudged if folder.read_error.is_some() => {
+                    Err(EntryOutcome::Unreadable)
+                }
                 Choice::Missing => Err(EntryOutcome::Missing),
+                Choice::Unjudged => Err(EntryOutcome::Unjudged),
                 Choice::Ambiguous => Err(EntryOutcome::Ambiguous),
             };
             slots.push(Slot { submission, notes });
         }
         Self {
-            contestant: folder.name.clone(),
             slots,
             notes: matched.notes,
         }
@@ -91,17 +103,16 @@ impl Roster {
         notes.extend_from_slice(&self.notes);
         let mut submissions = Vec::new();
         for folder in &self.folders {
-            let matched = matching::match_files(folder, std::slice::from_ref(problem), languages);
+            let matched =
+                matching::match_files(folder, std::slice::from_ref(problem), languages, false);
             for (choice, reasons) in matched.choices {
-                let Choice::One { path, name } = choice else {
+                let Choice::One { path, name, within } = choice else {
                     notes.extend(reasons.iter().map(|why| format!("{}: {why}", folder.name)));
                     continue;
                 };
-                match Submission::read(problem, &path) {
-                    Ok(submission) => submissions.push(Submission {
-                        name: format!("{}/{name}", folder.name),
-                        ..submission
-                    }),
+                let name = format!("{}/{name}", folder.name);
+                match read_submission(problem, &path, within.as_deref(), name, languages) {
+                    Ok(submission) => submissions.push(submission),
                     Err(error) => notes.push(error.to_string()),
                 }
             }
@@ -110,14 +121,17 @@ impl Roster {
     }
 }
 
+/// `within` is the folder of a program of several files.
 fn read_submission(
     problem: &Problem,
-    keys: &keys::Submissions<'_>,
     path: &Path,
+    within: Option<&Path>,
     name: String,
-) -> Result<(Submission, String), Diagnostic> {
-    let mut submission = Submission::read(problem, path)?;
-    let key = keys.of(&submission)?;
-    submission.name = name;
-    Ok((submission, key))
+    languages: &Languages,
+) -> Result<Submission, Diagnostic> {
+    let work = match within {
+        Some(folder) => Work::Source(program_choice::read_program(folder, path, languages)?),
+        None => Submission::read(problem, path)?.work,
+    };
+    Ok(Submission { name, work })
 }

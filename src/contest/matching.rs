@@ -1,11 +1,11 @@
 //! Decides which of a contestant's files is the submission to which problem. A file that does not
 //! clearly match is named in a note, and is never judged on a guess.
 
-use std::collections::HashMap;
-use std::path::PathBuf;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
 
-use super::exam_files;
 use super::folder::{ContestantFile, ContestantFolder, stem};
+use super::{exam_files, program_choice};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::units;
 use crate::problem::Problem;
@@ -22,8 +22,12 @@ pub(super) enum Choice {
     One {
         path: PathBuf,
         name: String,
+        /// The folder in which the other files of its program may lie.
+        within: Option<PathBuf>,
     },
     Missing,
+    /// Something was handed in, but nothing that can be judged.
+    Unjudged,
     Ambiguous,
 }
 
@@ -33,54 +37,165 @@ pub(super) struct Matched {
     pub notes: Vec<String>,
 }
 
+/// With `strict_names`, a source must be `PROBLEM.ext` or `PROBLEM/PROBLEM.ext`, as in an exam.
 pub(super) fn match_files(
     folder: &ContestantFolder,
     problems: &[Problem],
     languages: &Languages,
+    strict_names: bool,
 ) -> Matched {
-    let mut misnamed: Vec<Vec<&ContestantFile>> = vec![Vec::new(); problems.len()];
-    let mut unmatched = Vec::new();
-    let mut named: Vec<Vec<&ContestantFile>> = vec![Vec::new(); problems.len()];
+    let is_strict = |problem: &Problem| {
+        strict_names || !problem.rules.is_none() || problem.task.is_output_only()
+    };
+    let mut named = exactly_named(folder, problems);
+    let mut rest: Vec<&ContestantFile> = folder.files.iter().collect();
+    let exact: HashSet<&PathBuf> = named.iter().flatten().map(|file| &file.path).collect();
+    rest.retain(|file| !exact.contains(&file.path));
+    for (problem, named) in problems.iter().zip(&mut named) {
+        if named.is_empty() && !is_strict(problem) {
+            *named = loosely_named(&mut rest, problem, problems.len() == 1, languages);
+        }
+    }
+    let mut choices = Vec::new();
+    for (problem, named) in problems.iter().zip(named) {
+        let mut notes = Vec::new();
+        let has_files = !named.is_empty();
+        let mut choice = choose(folder, problem, named, languages, &mut notes);
+        if let Choice::One { path, within, .. } = &mut choice
+            && !is_strict(problem)
+        {
+            *within = take_rest_of_program(
+                folder,
+                path,
+                &mut rest,
+                problem,
+                problems.len() == 1,
+                languages,
+            );
+        }
+        if matches!(choice, Choice::Missing) && has_files && problem.rules.is_none() {
+            choice = Choice::Unjudged;
+        }
+        choices.push((choice, notes));
+    }
+    let mut notes = folder.notes.clone();
+    notes.extend(folder.read_error.clone());
+    notes.extend(account_for_rest(rest, problems, &mut choices));
+    Matched { choices, notes }
+}
+
+/// For each problem, the files that have its name and are in its place.
+fn exactly_named<'a>(
+    folder: &'a ContestantFolder,
+    problems: &[Problem],
+) -> Vec<Vec<&'a ContestantFile>> {
+    let mut named = vec![Vec::new(); problems.len()];
     let by_name: HashMap<_, _> = problems
         .iter()
         .enumerate()
         .map(|(index, problem)| (problem.name.to_lowercase(), index))
         .collect();
     for file in &folder.files {
-        let mut is_named = false;
         for name in file.possible_problems() {
             if let Some(&index) = by_name.get(&name)
                 && is_named_for(file, &problems[index])
             {
                 named[index].push(file);
-                is_named = true;
             }
         }
-        if is_named {
-            continue;
+    }
+    named
+}
+
+/// Takes from `rest` the sources with the problem's name, or else the programs in a folder of that
+/// name. If there is no other problem, any program will do.
+fn loosely_named<'a>(
+    rest: &mut Vec<&'a ContestantFile>,
+    problem: &Problem,
+    is_only_problem: bool,
+    languages: &Languages,
+) -> Vec<&'a ContestantFile> {
+    let sources = || {
+        rest.iter()
+            .copied()
+            .filter(|file| file.is_source && !file.is_link)
+    };
+    let mut found: Vec<_> = sources()
+        .filter(|file| program_choice::has_name_of(file, problem))
+        .collect();
+    if found.is_empty() {
+        found.extend(
+            sources().filter(|file| program_choice::problem_folder(file, problem).is_some()),
+        );
+        if found.is_empty() && is_only_problem {
+            found.extend(sources());
         }
+        found = program_choice::starting_files(found, problem, is_only_problem, languages);
+    }
+    rest.retain(|file| found.iter().all(|own| own.path != file.path));
+    found
+}
+
+/// If the program at `path` has more files, takes them from `rest` and returns their folder.
+fn take_rest_of_program(
+    folder: &ContestantFolder,
+    path: &Path,
+    rest: &mut Vec<&ContestantFile>,
+    problem: &Problem,
+    is_only_problem: bool,
+    languages: &Languages,
+) -> Option<PathBuf> {
+    let file = folder.files.iter().find(|file| file.path == path)?;
+    let within = program_choice::folder_of_program(file, problem, is_only_problem);
+    if !rest.iter().any(|other| other.path.starts_with(&within)) {
+        return None;
+    }
+    let program = program_choice::read_program(&within, path, languages).ok()?;
+    if program.files.len() == 1 {
+        return None;
+    }
+    rest.retain(|other| {
+        program
+            .files
+            .keys()
+            .all(|name| within.join(name) != other.path)
+    });
+    Some(within)
+}
+
+/// Names the files that were not judged. A problem that they may be meant for is not missing.
+fn account_for_rest(
+    rest: Vec<&ContestantFile>,
+    problems: &[Problem],
+    choices: &mut [(Choice, Vec<String>)],
+) -> Option<String> {
+    let has_nothing_else = choices
+        .iter()
+        .all(|(choice, _)| matches!(choice, Choice::Missing));
+    let mut misnamed: Vec<Vec<&ContestantFile>> = vec![Vec::new(); problems.len()];
+    let mut unmatched = Vec::new();
+    for file in rest {
         match likely_problem(file, problems) {
             Some(problem) => misnamed[problem].push(file),
-            None if file.is_source => unmatched.push(file),
+            None if file.is_source || file.is_other_archive() || has_nothing_else => {
+                unmatched.push(file); }
             None => {}
         }
     }
-    let mut choices = Vec::new();
-    for ((problem, named), misnamed) in problems.iter().zip(named).zip(misnamed) {
-        let mut notes = Vec::new();
-        let choice = choose(folder, problem, named, languages, &mut notes);
-        notes.extend(note_on_misnamed(problem, &choice, misnamed));
-        choices.push((choice, notes));
+    for ((problem, misnamed), (choice, notes)) in problems.iter().zip(misnamed).zip(choices) {
+        let may_be_meant = !misnamed.is_empty() || !unmatched.is_empty();
+        notes.extend(note_on_misnamed(problem, choice, misnamed));
+        // An exam's own judge gives 0 for a file that it does not find.
+        if matches!(choice, Choice::Missing) && may_be_meant && problem.rules.is_none() {
+            *choice = Choice::Unjudged;
+        }
     }
-    let mut notes = Vec::new();
-    notes.extend(folder.read_error.clone());
-    if !unmatched.is_empty() {
-        notes.push(format!(
-            "not judged, because no problem has such a name: {}",
-            list(&unmatched)
-        ));
-    }
-    Matched { choices, notes }
+    let why = if unmatched.iter().any(|file| file.is_source) {
+        "not judged, because no problem has such a name"
+    } else {
+        "not judged, because there is no source that can be read"
+    };
+    (!unmatched.is_empty()).then(|| format!("{why}: {}", list(&unmatched)))
 }
 
 fn is_named_for(file: &ContestantFile, problem: &Problem) -> bool {
@@ -121,6 +236,7 @@ fn choose(
         return Choice::One {
             path: folder.path.join(name),
             name: name.to_owned(),
+            within: None,
         };
     }
     if !others.iter().all(|other| is_copy(first, other)) {
@@ -138,6 +254,7 @@ fn choose(
     Choice::One {
         path: first.path.clone(),
         name: first.name.clone(),
+        within: None,
     }
 }
 

@@ -1,26 +1,40 @@
 //! Grades a class: finds each contestant's submissions, judges those that have no stored result,
 //! and ranks the contestants.
 
+mod adjustments;
+mod download;
 mod exam_files;
+mod explanation;
 mod folder;
+mod gradebook;
 mod hand_in;
-
+mod lateness;
 mod matching;
+mod nesting;
+mod person_index;
+mod program_choice;
 mod roster;
 mod search;
+mod similar;
 mod standings;
 
+pub(crate) use adjustments::Adjustments;
+pub(crate) use explanation::add_small_inputs;
+pub(crate) use gradebook::{Gradebook, GradebookRequest};
+pub(crate) use lateness::Penalty;
 pub(crate) use roster::Roster;
 pub(crate) use search::{Search, UnpackedZip};
+pub(crate) use similar::compare_programs;
 pub(crate) use standings::{EntryOutcome, ProblemEntry, Row, Standings};
 
 use crate::base::error::Failure;
-use crate::base::parallel;
+use crate::base::{parallel, units};
 use crate::context::Context;
-use crate::grader::{Grader, Options};
+use crate::grader::{Grader, Options, TestResult};
 use crate::problem::Problem;
 use crate::reuse::{self, Judging, ResultStore, Results, SubmissionId, keys};
 use crate::testdata::Test;
+use folder::ContestantFolder;
 use hand_in::{HandIn, Slot};
 
 pub(crate) struct Contest<'a> {
@@ -34,6 +48,9 @@ pub(crate) struct Contest<'a> {
     pub all: bool,
     /// Whether the stored results are discarded first.
     pub rejudge: bool,
+    /// Whether a source must have exactly its problem's name.
+    pub strict_names: bool,
+    pub adjustments: &'a Adjustments,
 }
 
 impl<'a> Contest<'a> {
@@ -46,7 +63,13 @@ impl<'a> Contest<'a> {
             submission_keys.push(keys::Submissions::new(context, problem)?);
         }
         let hand_ins = parallel::map(&self.roster.folders, context.jobs, |folder| {
-            HandIn::read(folder, self.problems, &submission_keys, &context.languages)
+            HandIn::read(
+                folder,
+                self.problems,
+                &submission_keys,
+                &context.languages,
+                self.strict_names,
+            )
         });
         let judging = Judging {
             context,
@@ -68,20 +91,44 @@ impl<'a> Contest<'a> {
 
         let mut rows: Vec<_> = hand_ins
             .into_iter()
-            .map(|hand_in| row(hand_in, &results))
+            .zip(&self.roster.folders)
+            .map(|(hand_in, folder)| row(hand_in, folder, &results))
             .collect();
+        let mut notes = self.roster.notes.clone();
+        notes.extend(notes_on_written_files(self.problems, &rows));
+        notes.extend(self.adjustments.apply(&mut rows));
         standings::rank(&mut rows);
         Ok(Standings {
             title: self.title,
             problems: self.problems,
             rows,
-            notes: self.roster.notes.clone(),
+            tests: self.tests,
+            similar: Vec::new(),
+            notes,
             judged,
         })
     }
 }
 
-fn row(hand_in: HandIn, results: &Results) -> Row {
+fn notes_on_written_files(problems: &[Problem], rows: &[Row]) -> Vec<String> {
+    let mut notes = Vec::new();
+    for (index, problem) in problems.iter().enumerate() {
+        let results = rows.iter().filter_map(|row| row.entries[index].result());
+        let count = results
+            .filter(|result| result.tests.iter().any(TestResult::wrote_file_for_stdout))
+            .count();
+        if count > 0 {
+            notes.push(format!(
+                "{}: {} wrote a file, but stdout is judged; if the task is to use {0}.in and {0}.out, add --file-io",
+                problem.name,
+                units::counted(count, "program")
+            ));
+        }
+    }
+    notes
+}
+
+fn row(hand_in: HandIn, folder: &ContestantFolder, results: &Results) -> Row {
     let mut entries = Vec::new();
     for (problem, Slot { submission, notes }) in hand_in.slots.into_iter().enumerate() {
         let outcome = match submission {
@@ -91,7 +138,16 @@ fn row(hand_in: HandIn, results: &Results) -> Row {
             }
             Err(outcome) => outcome,
         };
-        entries.push(ProblemEntry { outcome, notes });
+        entries.push(ProblemEntry {
+            outcome,
+            notes,
+            overridden: None,
+            small_input: None,
+        });
     }
-    Row::new(hand_in.contestant, entries, hand_in.notes)
+    Row {
+        identity: folder.identity.clone(),
+        gradebook_rows: folder.gradebook_rows.clone(),
+        ..Row::new(folder.name.clone(), entries, hand_in.notes)
+    }
 }

@@ -3,18 +3,20 @@
 use std::path::{Path, PathBuf};
 
 use crate::base::diagnostic::Diagnostic;
+use crate::base::printable;
 use crate::fs::temporary::TemporaryFolder;
 use crate::program::Languages;
 
 pub(crate) struct Search<'a> {
-    /// The names of the problems.
+    /// The names and the labels of the problems.
     pub problems: &'a [String],
-    /// Those of `problems` that may be answered with files of output.
-    pub output_only: &'a [String],
+
     pub languages: &'a Languages,
     /// Canonical paths of folders that are the teacher's own.
     pub excluded: &'a [PathBuf],
-    /// Opens a contestant's own zip.
+    /// The folder of the `judge.toml` that is in use.
+    pub workspace: Option<&'a Path>,
+    /// Opens a contestant's own archive.
     pub unpack: fn(&Path) -> Result<UnpackedZip, Diagnostic>,
 }
 
@@ -32,7 +34,22 @@ impl Search<'_> {
         self.languages.by_path(path).is_some()
     }
 
-    pub(super) fn is_teachers_folder(&self, path: &Path) -> bool {
+    pub(super) fn is_applied_settings(&self, path: &Path) -> bool {
+        let real = |folder: &Path| folder.canonicalize().ok();
+        self.workspace.and_then(real) == path.parent().and_then(real)
+    }
+
+    /// An error is its cause, without the archive's path, which may be a temporary one.
+    pub(super) fn unpacked(&self, path: &Path) -> Result<UnpackedZip, String> {
+        (self.unpack)(path).map_err(|mistake| {
+            let cause = mistake
+                .message
+                .replace(&format!("{}: ", path.display()), "");
+            printable::line(cause.as_bytes())
+        })
+    }
+
+    pub(super) fn is_teachers(&self, path: &Path) -> bool {
         let holds_reports = path.join(crate::reuse::FOLDER).is_dir();
         holds_reports
             || path

@@ -1,13 +1,25 @@
 //! A graded class: who got what, and in which order.
 
+use jiff::SignedDuration;
+
+use super::download::Identity;
+use crate::base::locale::Locale;
 use crate::base::score::Score;
 use crate::base::verdict::Verdict;
 use crate::grader::{Submission, SubmissionResult};
 use crate::problem::Problem;
+use crate::program::Source;
+use crate::similarity::Comparison;
+use crate::stress::Counterexample;
+use crate::testdata::Test;
 
 pub(crate) struct Standings<'a> {
     pub title: String,
     pub problems: &'a [Problem],
+    /// The tests of each problem.
+    pub tests: &'a [Vec<Test>],
+    /// One for each problem, or none if the programs were not compared.
+    pub similar: Vec<SimilarPrograms>,
     /// Best first, and in natural order within a tie.
     pub rows: Vec<Row>,
     /// Notes on files that belong to no contestant.
@@ -16,9 +28,63 @@ pub(crate) struct Standings<'a> {
     pub judged: usize,
 }
 
+pub(crate) struct SimilarPrograms {
+    /// The index of each compared program's row.
+    pub rows: Vec<usize>,
+    pub comparison: Comparison,
+}
+
+/// Something other than the tests that bears on a contestant's score.
+pub(crate) enum Remark {
+    /// `delay` is `None` if the platform says only that it is late.
+    Late {
+        delay: Option<SignedDuration>,
+        percent: Score,
+    },
+    Extension(String),
+    Override {
+        score: Score,
+    },
+    Comment(String),
+}
+
+impl Remark {
+    pub fn text(&self, locale: Locale) -> String {
+        match self {
+            Self::Late { delay, percent } => {
+                let minutes = delay.map(|delay| delay.as_secs().unsigned_abs().div_ceil(60));
+                let mut text = match minutes.map(|minutes| (minutes / 60, minutes % 60)) {
+                    Some((hours, minutes)) => locale.pick(
+                        format!("Handed in {hours} h {minutes} min late"),
+                        format!("迟交 {hours} 小时 {minutes} 分钟"),
+                    ),
+                    None => locale.pick("Handed in late", "迟交").to_owned(),
+                };
+                if !percent.is_zero() {
+                    text += &locale.pick(
+                        format!(", which costs {percent}% of the score"),
+                        format!("，扣除得分的 {percent}%"),
+                    );
+                }
+                text
+            }
+            Self::Extension(text) => format!("{}{text}", locale.pick("Extension: ", "延期：")),
+            Self::Override { score } => locale.pick(
+                format!("The teacher set the total to {score}"),
+                format!("教师将总分定为 {score}"),
+            ),
+            Self::Comment(text) => format!("{}{text}", locale.pick("Comment: ", "评语：")),
+        }
+    }
+}
+
 pub(crate) struct Row {
     pub rank: usize,
     pub contestant: String,
+    pub identity: Identity,
+    /// The rows of the teacher's sheet that get this score.
+    pub gradebook_rows: Vec<usize>,
+    pub remarks: Vec<Remark>,
     /// The points that are known: a lower bound unless the row is complete.
     pub points: Score,
     /// One for each problem.
@@ -29,12 +95,18 @@ pub(crate) struct Row {
 /// One contestant's result on one problem.
 pub(crate) struct ProblemEntry {
     pub outcome: EntryOutcome,
+    /// The teacher's score, which replaces the judge's.
+    pub overridden: Option<Score>,
+    /// A small input that is no secret test, on which the program fails.
+    pub small_input: Option<Counterexample>,
     pub notes: Vec<String>,
 }
 
 pub(crate) enum EntryOutcome {
     Graded(Box<(Submission, SubmissionResult)>),
     Missing,
+    /// Something was handed in, but nothing that can be judged.
+    Unjudged,
     /// Several files could be the submission.
     Ambiguous,
     Unreadable,
@@ -44,23 +116,28 @@ impl ProblemEntry {
     pub fn result(&self) -> Option<&SubmissionResult> {
         match &self.outcome {
             EntryOutcome::Graded(graded) => Some(&graded.1),
-            EntryOutcome::Missing | EntryOutcome::Ambiguous | EntryOutcome::Unreadable => None,
+            _ => None,
+        }
+    }
+
+    pub fn source(&self) -> Option<&Source> {
+        match &self.outcome {
+            EntryOutcome::Graded(graded) => graded.0.source(),
+            _ => None,
         }
     }
 
     /// `None` if the score is not known. That must never be shown as a zero.
     pub fn score(&self) -> Option<Score> {
-        match &self.outcome {
-            EntryOutcome::Graded(graded) => graded.1.score.clone(),
-            EntryOutcome::Missing => Some(Score::zero()),
-            EntryOutcome::Ambiguous | EntryOutcome::Unreadable => None,
-        }
+        let nothing = matches!(self.outcome, EntryOutcome::Missing).then(Score::zero);
+        self.earned().cloned().or(nothing)
     }
 
     pub fn status(&self) -> &'static str {
         match self.outcome {
             EntryOutcome::Graded(_) => "graded",
             EntryOutcome::Missing => "missing",
+            EntryOutcome::Unjudged => "unjudged",
             EntryOutcome::Ambiguous => "ambiguous",
             EntryOutcome::Unreadable => "unreadable",
         }
@@ -72,9 +149,11 @@ impl ProblemEntry {
             .map_or(self.status(), |result| result.verdict.code())
     }
 
-    /// The points earned by a submission that was judged to the end.
+    /// The teacher's points, or those of a submission that was judged to the end.
     pub fn earned(&self) -> Option<&Score> {
-        self.result()?.score.as_ref()
+        self.overridden
+            .as_ref()
+            .or_else(|| self.result()?.score.as_ref())
     }
 }
 
@@ -83,6 +162,9 @@ impl Row {
         Self {
             rank: 0,
             contestant,
+            identity: Identity::default(),
+            gradebook_rows: Vec::new(),
+            remarks: Vec::new(),
             points: entries.iter().filter_map(ProblemEntry::earned).sum(),
             entries,
             notes,
@@ -90,7 +172,39 @@ impl Row {
     }
 
     pub fn is_complete(&self) -> bool {
-        self.entries.iter().all(|entry| entry.score().is_some())
+        self.has_fixed_total() || self.entries.iter().all(|entry| entry.score().is_some())
+    }
+
+    fn has_fixed_total(&self) -> bool {
+        self.remarks
+            .iter()
+            .any(|remark| matches!(remark, Remark::Override { .. }))
+    }
+
+    pub fn is_overridden(&self) -> bool {
+        self.has_fixed_total() || self.entries.iter().any(|entry| entry.overridden.is_some())
+    }
+
+    pub fn has_handed_in(&self) -> bool {
+        self.entries
+            .iter()
+            .any(|entry| !matches!(entry.outcome, EntryOutcome::Missing))
+    }
+
+    pub(super) fn override_score(&mut self, problem: usize, score: Score) {
+        self.entries[problem].overridden = Some(score);
+        self.points = self.entries.iter().filter_map(ProblemEntry::earned).sum();
+    }
+
+    pub(super) fn override_total(&mut self, score: Score) {
+        self.points = score.clone();
+        self.remarks.push(Remark::Override { score });
+    }
+
+    pub(super) fn penalise(&mut self, delay: Option<SignedDuration>, percent: Score) {
+        let lost = &(&self.points * &percent) / 100;
+        self.points.0 -= lost.0;
+        self.remarks.push(Remark::Late { delay, percent });
     }
 
     /// `130`, or `≥ 130` while a score is unknown.
@@ -110,8 +224,31 @@ impl Standings<'_> {
         })
     }
 
+    /// Whether the students' platform takes the handouts back as a zip.
+    pub fn has_feedback(&self) -> bool {
+        self.rows
+            .iter()
+            .any(|row| row.identity.feedback_name.is_some())
+    }
+
     pub fn entries(&self) -> impl Iterator<Item = &ProblemEntry> {
         self.rows.iter().flat_map(|row| &row.entries)
+    }
+
+    /// The remarks on `row`, with its problems whose scores the teacher has set.
+    pub fn remarks_on(&self, row: &Row, locale: Locale) -> Vec<String> {
+        let mut texts = Vec::new();
+        for (problem, entry) in self.problems.iter().zip(&row.entries) {
+            if let Some(score) = &entry.overridden {
+                let name = &problem.name;
+                texts.push(locale.pick(
+                    format!("The teacher set the score on {name} to {score}"),
+                    format!("教师将 {name} 的得分定为 {score}"),
+                ));
+            }
+        }
+        texts.extend(row.remarks.iter().map(|remark| remark.text(locale)));
+        texts
     }
 
     /// What opening the problems had to leave out or assume.

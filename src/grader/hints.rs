@@ -3,13 +3,14 @@
 //! A hint is a fixed text, so it can be shown even for a secret test.
 
 use super::case::{CaseJudge, TestCase};
+use super::hint_texts;
 use super::result::TestResult;
 use super::running::{self, Execution};
 use crate::base::text;
 use crate::base::units::KIB;
 use crate::base::verdict::Verdict;
 use crate::program::Program;
-use crate::sandbox::{self, Data, Exit, Facts};
+use crate::sandbox::{Data, Exit, Facts};
 use crate::testdata;
 
 /// How much of a test is read to see its line ends.
@@ -57,9 +58,9 @@ impl CaseJudge<'_> {
             if result.verdict == Verdict::Wa {
                 result.reason += &execution.written_instead();
             }
-            result.hint = "the program wrote a file, but this problem reads stdin and judges \
-                           stdout; remove `freopen` or the like, or grade with --file-io"
-                .to_owned();
+            hint_texts::WROTE_FILE.clone_into(&mut result.hint);
+        } else if result.verdict == Verdict::Wa && execution.written().is_none() {
+            hint_texts::NO_OUTPUT_FILE.clone_into(&mut result.hint);
         } else if self.failed_after_right_output(result, case, execution) {
             result.hint = after_right_output(program, execution.facts.exit).to_owned();
         } else if let Some(file) = file_with_cr_line_ends(case) {
@@ -105,16 +106,11 @@ pub(super) fn explain_run(
     }
     let stack_took_memory = result.verdict == Verdict::Mle && facts.clues.stack > memory_limit / 2;
     if stack_took_memory || stderr_has_any(facts, &STACK_OVERFLOW) {
-        result.hint = "the stack overflowed; look for recursion that is too deep or never ends, \
-                       or for a huge local array"
-            .to_owned();
+        hint_texts::STACK_OVERFLOW.clone_into(&mut result.hint);
     } else if was_refused_process(program, facts) {
-        result.hint = "a submission may not start processes, though it may use threads".to_owned();
+        hint_texts::STARTED_PROCESS.clone_into(&mut result.hint);
     } else if stderr_has_any(facts, &TOO_MANY_OPEN_FILES) {
-        result.hint = format!(
-            "a submission may have at most {} files open at once",
-            sandbox::MAX_OPEN_FILES
-        );
+        hint_texts::OPEN_FILES.clone_into(&mut result.hint);
     }
 }
 
@@ -125,12 +121,11 @@ fn was_refused_process(program: &Program, facts: &Facts) -> bool {
 
 fn after_right_output(program: &Program, exit: Exit) -> &'static str {
     match exit {
-        Exit::Signal(_) => "the output was right, but the program then crashed",
+        Exit::Signal(_) => hint_texts::CRASHED_AFTER,
         Exit::Code(_) if program.language() == "c" && source_has_any(program, &["void main"]) => {
-            "the output was right, but `void main` leaves the exit code to chance; \
-             write `int main` and return 0"
+            hint_texts::VOID_MAIN
         }
-        Exit::Code(_) => "the output was right, but the program must end with exit code 0",
+        Exit::Code(_) => hint_texts::EXIT_CODE,
     }
 }
 

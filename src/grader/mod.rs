@@ -4,6 +4,7 @@ mod batch;
 mod case;
 mod checking;
 mod exam;
+mod hint_texts;
 mod hints;
 mod home_judge;
 mod interaction;
@@ -22,6 +23,7 @@ use std::path::Path;
 
 pub(crate) use batch::{GradingHooks, Job, Options, grade_all};
 pub(crate) use case::{CaseJudge, JudgedRun, TestCase};
+pub(crate) use hint_texts::translated_hint;
 pub(crate) use result::{GroupResult, SCHEMA, SubmissionResult, TestResult};
 pub(crate) use running::{execute, exit_code, stderr_end};
 pub(crate) use submission::{BuildFailure, Prepared, Submission, Work, with_extra};

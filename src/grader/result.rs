@@ -49,6 +49,9 @@ pub(crate) struct GroupResult {
     pub verdict: Verdict,
     pub score: Option<Score>,
     pub max_score: Score,
+    /// The group that this one needs, and whose failure has cost it its points.
+    #[serde(skip)]
+    pub failed_need: Option<String>,
     /// The indices of the group's tests in [`SubmissionResult::tests`].
     #[serde(skip)]
     pub tests: std::ops::Range<usize>,
@@ -217,6 +220,10 @@ impl TestResult {
         } else {
             format!("{} ({usage}): {}", self.verdict, self.reason)
         }
+    }
+
+    pub fn wrote_file_for_stdout(&self) -> bool {
+        self.hint == super::hint_texts::WROTE_FILE
     }
 
     pub fn is_sample(&self) -> bool {

@@ -119,6 +119,7 @@ fn score_group(
             verdict,
             score: (!is_unknown).then(|| earned.min(group.points.clone())),
             max_score: group.points.clone(),
+            failed_need: failed_need.cloned(),
             tests: range.clone(),
         },
         passed: group.rules.accept.is_met(&passes) && failed_need.is_none(),

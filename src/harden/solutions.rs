@@ -1,6 +1,6 @@
 //! Chooses the setter's solutions that `harden` works on, and builds them.
 
-use super::mutation::{Grammar, LARGEST_MUTATED};
+use super::mutation::LARGEST_MUTATED;
 use super::runner::{RunResult, TestRunner};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Failure;
@@ -9,6 +9,7 @@ use crate::base::verdict::Verdict;
 use crate::base::{text, units};
 use crate::grader::{BuildFailure, CaseJudge};
 use crate::problem::{Expectation, Problem, Solution};
+use crate::program::Grammar;
 use crate::program::{Program, Source};
 use crate::stress;
 
@@ -94,7 +95,9 @@ impl Original {
         let judge = &runner.grader.judge;
         let mut source = judge.context.setter_source(&solution.path)?;
         let extension = source.main.rsplit_once('.').map(|(_, extension)| extension);
-        let Some(grammar) = extension.and_then(Grammar::of_extension) else {
+        let grammar = extension.and_then(Grammar::of_extension);
+        // There are no rules for mutating Java.
+        let Some(grammar) = grammar.filter(|&grammar| grammar != Grammar::Java) else {
             warn_left_out(judge, solution, "only C, C++, Rust and Python are mutated");
             return Ok(None);
         };

@@ -17,6 +17,8 @@ pub(crate) struct Publication {
     /// Files that contestants get with the statement.
     pub attachments: Vec<PathBuf>,
     pub constraints: ConstraintEdits,
+    /// The advice for those who fail a group, each with the name of its group.
+    pub hints: Vec<(String, Translated)>,
     /// The typed dialogues, each with its position among the samples, counted from 1.
     pub dialogues: Vec<(usize, Dialogue)>,
 }
@@ -40,6 +42,11 @@ pub(crate) struct AddedConstraint {
 }
 
 impl Publication {
+    pub fn hint_of(&self, group: &str, language: &str) -> Option<&str> {
+        let (_, hint) = self.hints.iter().find(|(own, _)| own == group)?;
+        Some(hint.get(language))
+    }
+
     /// The dialogue that was typed for the sample whose recipe has this name.
     pub fn dialogue_of(&self, recipe: &str) -> Option<&Dialogue> {
         let mut typed = self.dialogues.iter();

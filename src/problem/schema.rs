@@ -247,6 +247,7 @@ fn group() -> Value {
         "compare": compare(),
         "validator": validators(),
         "repair": repair(),
+        "hint": translated("Advice for those who fail this group"),
     });
     object("A group of tests", properties, &["name", "tests"])
 }

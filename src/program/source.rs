@@ -15,6 +15,15 @@ use crate::fs::walk::{self, ANY_DEPTH, Links};
 /// The most bytes in all the files of one program. It is this large for the sake of executables.
 pub(crate) const LARGEST_SOURCE: u64 = 64 * MIB;
 pub(super) const MOST_FILES: usize = 1000;
+const TOOLS_FOLDERS: [&str; 7] = [
+    "/src/test/",
+    "/CMakeFiles/",
+    "/__pycache__/",
+    "/site-packages/",
+    "/venv/",
+    "/target/debug/",
+    "/target/release/",
+];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Source {
@@ -90,6 +99,9 @@ impl Source {
                 continue;
             }
             let name = entry.path().strip_prefix(path).unwrap_or(entry.path());
+            if links == Links::Keep && is_beside_program(name) {
+                continue;
+            }
             let name = name.to_string_lossy().into_owned();
             let bytes = text::read_bytes(entry.path(), LARGEST_SOURCE)?;
             // Checking after each file stops a huge folder early. The check needs some main file.
@@ -182,6 +194,13 @@ impl Source {
         }
         Ok(())
     }
+}
+
+/// Whether a project's file is one of its unit tests or was made by its tools. `name` is its path
+/// from the project's folder.
+pub(crate) fn is_beside_program(name: &Path) -> bool {
+    let name = format!("/{}", name.to_string_lossy());
+    TOOLS_FOLDERS.iter().any(|folder| name.contains(folder))
 }
 
 fn hash_with_length(hasher: &mut blake3::Hasher, bytes: &[u8]) {

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::html::{self, HANDOUTS, PAGES, Site};
+use super::html::{self, HANDOUTS, PAGES, SIMILAR, STUDENTS, Site};
 use super::json::ContestDocument;
-use super::{csv, table, xlsx};
+use super::{Style, csv, feedback, table, xlsx};
 use crate::base::error::{Doing, Error};
 use crate::base::parallel;
 use crate::contest::Standings;
@@ -22,30 +22,32 @@ pub(crate) fn write_folder(
     standings: &Standings<'_>,
     out: &Path,
     reveal: bool,
+    style: Style,
 ) -> Result<(), Error> {
-    let site = Site::new(standings, reveal);
+    let site = Site::new(standings, reveal, style);
     let written = parallel::try_map(&site.pages(), context.jobs, |page| {
         let path = out.join(site.path_of(*page));
         save(&path, site.render(*page))?;
         Ok::<_, Error>(path)
     })?;
-    write_data_files(standings, out)?;
+    write_data_files(standings, out, style)?;
+    feedback::write(standings, &site, out).doing(|| "pack the handouts")?;
     // The index comes last, so that it never links to a file that is not there yet.
     save(&out.join("index.html"), site.render_index())?;
     remove_stale_pages(out, &written.into_iter().collect())
 }
 
-fn write_data_files(standings: &Standings<'_>, out: &Path) -> Result<(), Error> {
+fn write_data_files(standings: &Standings<'_>, out: &Path, style: Style) -> Result<(), Error> {
     let json = ContestDocument::new(standings).to_file();
     save(&out.join("results.json"), json.map_err(io::Error::other))?;
 
-    let by_contestant = table::standings(standings);
+    let by_contestant = table::standings(standings, style);
     save(&out.join("results.csv"), csv::render(&by_contestant))?;
 
-    let by_submission = table::submissions(standings);
+    let by_submission = table::submissions(standings, style);
     let sheets = [
-        ("Standings", &by_contestant),
-        ("Submissions", &by_submission),
+        (style.say("Standings", "排名"), &by_contestant),
+        (style.say("Submissions", "提交"), &by_submission),
     ];
     let workbook = xlsx::render(&sheets).map_err(io::Error::other);
     save(&out.join("results.xlsx"), workbook)
@@ -72,7 +74,7 @@ fn write_if_changed(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// Removes the pages of contestants and problems that are gone. Other people's files stay.
 fn remove_stale_pages(out: &Path, written: &HashSet<PathBuf>) -> Result<(), Error> {
-    for folder in [PAGES, HANDOUTS] {
+    for folder in [PAGES, HANDOUTS, STUDENTS, SIMILAR] {
         let entries = WalkDir::new(out.join(folder)).max_depth(2);
         for entry in entries.into_iter().flatten() {
             let path = entry.path();

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::base::locale::Locale;
 use crate::base::score::Score;
 use crate::base::verdict::Verdict;
 use crate::contest::{ProblemEntry, Row, Standings};
@@ -18,6 +19,15 @@ pub(crate) struct ContestDocument<'a> {
     warnings: Vec<String>,
     standings: Vec<Standing<'a>>,
     results: Vec<ContestantResult<'a>>,
+    /// The highest score comes first.
+    similar: Vec<SimilarPair<'a>>,
+}
+
+#[derive(Serialize)]
+struct SimilarPair<'a> {
+    problem: &'a str,
+    contestants: [&'a str; 2],
+    score: f64,
 }
 
 #[derive(Serialize)]
@@ -31,11 +41,16 @@ struct Versioned<'a> {
 struct Standing<'a> {
     rank: usize,
     contestant: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<&'a str>,
     /// This is `None` while the score on any problem is unknown.
     score: Option<&'a Score>,
     known_score: &'a Score,
     problems: Vec<ProblemStanding<'a>>,
     notes: &'a [String],
+    /// Lateness, extensions, overrides and comments.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    remarks: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -59,7 +74,7 @@ impl<'a> ContestDocument<'a> {
         let mut rows = Vec::new();
         let mut results = Vec::new();
         for row in &standings.rows {
-            rows.push(Standing::new(row, standings.problems));
+            rows.push(Standing::new(row, standings));
             for result in row.entries.iter().filter_map(ProblemEntry::result) {
                 results.push(ContestantResult {
                     contestant: &row.contestant,
@@ -77,6 +92,7 @@ impl<'a> ContestDocument<'a> {
             warnings: standings.problem_warnings(),
             standings: rows,
             results,
+            similar: similar_pairs(standings),
         }
     }
 
@@ -89,22 +105,41 @@ impl<'a> ContestDocument<'a> {
     }
 }
 
+fn similar_pairs<'a>(standings: &'a Standings<'a>) -> Vec<SimilarPair<'a>> {
+    let mut pairs = Vec::new();
+    for (problem, similar) in standings.problems.iter().zip(&standings.similar) {
+        for pair in &similar.comparison.pairs {
+            pairs.push(SimilarPair {
+                problem: &problem.name,
+                contestants: pair
+                    .programs
+                    .map(|program| &*standings.rows[similar.rows[program]].contestant),
+                score: (pair.score * 1e4).round() / 1e4,
+            });
+        }
+    }
+    pairs.sort_by(|a, b| b.score.total_cmp(&a.score));
+    pairs
+}
+
 impl<'a> Standing<'a> {
-    fn new(row: &'a Row, problems: &'a [Problem]) -> Self {
+    fn new(row: &'a Row, standings: &'a Standings<'a>) -> Self {
         let score = if row.is_complete() {
             Some(&row.points)
         } else {
             None
         };
-        let entries = problems.iter().zip(&row.entries);
+        let entries = standings.problems.iter().zip(&row.entries);
         let problems = entries.map(|(problem, entry)| ProblemStanding::new(problem, entry));
         Self {
             rank: row.rank,
             contestant: &row.contestant,
+            id: row.identity.id.as_deref(),
             score,
             known_score: &row.points,
             problems: problems.collect(),
             notes: &row.notes,
+            remarks: standings.remarks_on(row, Locale::English),
         }
     }
 }

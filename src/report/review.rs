@@ -3,10 +3,12 @@
 use crate::base::verdict::Verdict;
 use crate::grader::{Submission, SubmissionResult};
 use crate::problem::Problem;
+use crate::testdata::Test;
 use crate::validate::{Audit, Finding, Level};
 
 pub(crate) struct Review<'a> {
     pub(super) problem: &'a Problem,
+    pub(super) tests: &'a [Test],
     /// Only `validate` examines the problem itself.
     pub(super) audit: Option<&'a Audit>,
     pub(super) submissions: Vec<ReviewedSubmission<'a>>,
@@ -23,6 +25,7 @@ pub(super) struct ReviewedSubmission<'a> {
 impl<'a> Review<'a> {
     pub fn of_grading(
         problem: &'a Problem,
+        tests: &'a [Test],
         submissions: &'a [Submission],
         results: &'a [SubmissionResult],
     ) -> Self {
@@ -38,6 +41,7 @@ impl<'a> Review<'a> {
                 });
         Self {
             problem,
+            tests,
             audit: None,
             submissions: reviewed.collect(),
         }
@@ -52,6 +56,7 @@ impl<'a> Review<'a> {
         });
         Self {
             problem,
+            tests: &audit.checked_tests,
             audit: Some(audit),
             submissions: reviewed.collect(),
         }

@@ -1,22 +1,23 @@
 //! The standings as rows and columns, for both kinds of spreadsheet.
 
+use super::Style;
 use crate::base::printable;
 use crate::base::score::Score;
 use crate::contest::{ProblemEntry, Row, Standings};
 use crate::grader::SubmissionResult;
 
-const SUBMISSION_COLUMNS: [&str; 11] = [
-    "Contestant",
-    "Problem",
-    "File",
-    "Language",
-    "Verdict",
-    "Score",
-    "Out of",
-    "CPU ms",
-    "Memory KiB",
-    "First failure",
-    "Compiler flags",
+const SUBMISSION_COLUMNS: [(&str, &str); 11] = [
+    ("Contestant", "选手"),
+    ("Problem", "题目"),
+    ("File", "文件"),
+    ("Language", "语言"),
+    ("Verdict", "结果"),
+    ("Score", "得分"),
+    ("Out of", "满分"),
+    ("CPU ms", "CPU 毫秒"),
+    ("Memory KiB", "内存 KiB"),
+    ("First failure", "第一个未通过的测试点"),
+    ("Compiler flags", "编译选项"),
 ];
 
 pub(super) enum Cell {
@@ -39,32 +40,49 @@ impl Cell {
     }
 
     /// An entry without a score is shown as text, so that no sum or mean counts it as a zero.
-    fn score(entry: &ProblemEntry) -> Self {
+    fn score(entry: &ProblemEntry, style: Style) -> Self {
         match entry.earned() {
             Some(score) => Self::points(score),
-            None => Self::text(entry.verdict_or_status()),
+            None => Self::text(style.status(entry.verdict_or_status())),
         }
     }
 }
 
 /// One row for each contestant.
-pub(super) fn standings(standings: &Standings<'_>) -> Table {
+pub(super) fn standings(standings: &Standings<'_>, style: Style) -> Table {
     let mut names = Vec::new();
     for problem in standings.problems {
         names.push(printable::line(problem.name.as_bytes()));
     }
-    let mut header = Vec::from(["Rank", "Contestant", "Total"].map(String::from));
+    let mut header = Vec::from(
+        style
+            .locale
+            .pick(["Rank", "Contestant", "Total"], ["名次", "选手", "总分"])
+            .map(String::from),
+    );
     header.extend_from_slice(&names);
-    header.extend(names.iter().map(|name| format!("{name} verdict")));
-    header.push("Notes".to_owned());
+    header.extend(
+        names
+            .iter()
+            .map(|name| format!("{name} {}", style.say("verdict", "结果"))),
+    );
+    header.push(style.say("Notes", "备注").to_owned());
+    let has_ids = standings.rows.iter().any(|row| row.identity.id.is_some());
+    if has_ids {
+        header.push(style.say("ID", "学号").to_owned());
+    }
     let mut rows = Vec::new();
     for row in &standings.rows {
-        rows.push(contestant_cells(standings, row));
+        let mut cells = contestant_cells(standings, row, style);
+        if has_ids {
+            cells.push(Cell::text(row.identity.id.as_deref().unwrap_or_default()));
+        }
+        rows.push(cells);
     }
     Table { header, rows }
 }
 
-fn contestant_cells(standings: &Standings<'_>, row: &Row) -> Vec<Cell> {
+fn contestant_cells(standings: &Standings<'_>, row: &Row, style: Style) -> Vec<Cell> {
     let total = if row.is_complete() {
         Cell::points(&row.points)
     } else {
@@ -76,27 +94,34 @@ fn contestant_cells(standings: &Standings<'_>, row: &Row) -> Vec<Cell> {
         total,
     ];
     for entry in &row.entries {
-        cells.push(Cell::score(entry));
+        cells.push(Cell::score(entry, style));
     }
     for entry in &row.entries {
-        cells.push(Cell::text(entry.verdict_or_status()));
+        cells.push(Cell::text(style.status(entry.verdict_or_status())));
     }
-    cells.push(Cell::text(&standings.notes_on(row).join(" | ")));
+    let notes = [
+        standings.remarks_on(row, style.locale),
+        standings.notes_on(row),
+    ]
+    .concat();
+    cells.push(Cell::text(&notes.join(" | ")));
     cells
 }
 
 /// One row for each submission.
-pub(super) fn submissions(standings: &Standings<'_>) -> Table {
+pub(super) fn submissions(standings: &Standings<'_>, style: Style) -> Table {
     let mut rows = Vec::new();
     for row in &standings.rows {
         for entry in &row.entries {
             if let Some(result) = entry.result() {
-                rows.push(submission_cells(&row.contestant, entry, result));
+                rows.push(submission_cells(&row.contestant, entry, result, style));
             }
         }
     }
     Table {
-        header: SUBMISSION_COLUMNS.map(String::from).into(),
+        header: SUBMISSION_COLUMNS
+            .map(|(english, chinese)| style.say(english, chinese).to_owned())
+            .into(),
         rows,
     }
 }
@@ -105,6 +130,7 @@ fn submission_cells(
     contestant: &str,
     entry: &ProblemEntry,
     result: &SubmissionResult,
+    style: Style,
 ) -> Vec<Cell> {
     let peak_memory_kib = result.tests.iter().map(|test| test.memory_kib).max();
     let first_failure = result.first_failure().map_or("", |(_, test)| &test.name);
@@ -114,7 +140,7 @@ fn submission_cells(
         Cell::text(&result.submission),
         Cell::text(&result.language),
         Cell::text(entry.verdict_or_status()),
-        Cell::score(entry),
+        Cell::score(entry, style),
         Cell::points(&result.max_score),
         Cell::Number(result.slowest_ms()),
         Cell::Number(peak_memory_kib.unwrap_or(0) as f64),

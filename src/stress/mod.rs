@@ -13,6 +13,7 @@ mod stream;
 mod tricky;
 mod words;
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -34,13 +35,16 @@ use crate::context::Context;
 use crate::grader::{BuildFailure, CaseJudge, Submission, TestWorths};
 use crate::problem::Problem;
 use crate::program::Program;
+use crate::testdata;
 
-/// Shrinking has its own time, so that a failure found at the last moment is shrunk too.
-const LEAST_SHRINKING_TIME: Duration = Duration::from_secs(60);
-
+#[derive(Default)]
 pub(crate) struct Options<'a> {
     pub seed: u64,
     pub duration: Duration,
+    /// Shrinking has its own time, so that a failure found at the last moment is shrunk too.
+    pub shrinking_time: Duration,
+    /// The hashes of inputs that must not be reported.
+    pub excluded: HashSet<String>,
     /// The search stops after this many numbers of the stream, unless the time runs out first.
     pub tries: Option<u64>,
     pub group: Option<&'a str>,
@@ -84,7 +88,10 @@ pub(crate) fn stress(
     let target = Target {
         oracle: &oracle,
         program: &program,
-        is_wanted: &any_but_judge_error,
+        is_wanted: &|example| {
+            Ok(any_but_judge_error(example)?
+                && !options.excluded.contains(&testdata::hash(&example.input)))
+        },
     };
     let (search, searched) = match &given {
         Some(input) => {
@@ -113,16 +120,20 @@ pub(crate) fn stress(
             label: "Shrinking",
             total: 0,
         });
-        let budget = Budget::from_now(context, options.duration.max(LEAST_SHRINKING_TIME));
+        let budget = Budget::from_now(context, options.shrinking_time);
         found = Some(shrink(target, &stream, example, search.reached, budget));
     }
     context.progress.send(Event::Idle);
+    let mut found = found.transpose()?;
+    if let Some(shrunk) = &mut found {
+        oracle.add_transcript(&program, &mut shrunk.example);
+    }
     Ok(Report {
         runs: search.runs,
         searched,
         exhausted,
         unanswered: search.unanswered,
-        found: found.transpose()?,
+        found,
     })
 }
 

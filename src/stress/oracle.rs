@@ -126,6 +126,17 @@ impl<'a> Oracle<'a> {
         })))
     }
 
+    pub(super) fn add_transcript(&self, program: &Program, example: &mut Counterexample) {
+        let case = TestCase {
+            group: example.group,
+            worth: self.worths.of_group(example.group),
+            input: Data::Bytes(&example.input),
+            answer: Data::Bytes(example.answer.as_deref().unwrap_or_default()),
+        };
+        self.judge
+            .add_transcript(&mut example.result, program, case);
+    }
+
     fn answer(&self, input: &FreshInput) -> Result<ReferenceAnswer, Failure> {
         if let Some(program) = &self.brute_force {
             return self.run_brute_force(program, input);

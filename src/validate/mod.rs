@@ -27,7 +27,7 @@ use crate::context::Context;
 use crate::generator::Tools;
 use crate::grader::Grader;
 use crate::problem::Problem;
-use crate::testdata::Snapshot;
+use crate::testdata::{Snapshot, Test};
 use memory::Memory;
 use provenance::AuditedData;
 
@@ -47,6 +47,8 @@ pub(crate) struct Audit {
     pub problem: String,
     pub ok: bool,
     pub tests: usize,
+    #[serde(skip)]
+    pub checked_tests: Vec<Test>,
     /// Errors come first.
     pub findings: Vec<Finding>,
     pub solutions: Vec<SolutionCheck>,
@@ -143,6 +145,7 @@ fn run_checks(
     let data = provenance::load_data(context, stored, audit)?;
     let tests = &data.generated.tests;
     audit.tests = tests.len();
+    audit.checked_tests.clone_from(tests);
     let snapshot = Snapshot::take(tests)?;
     let grader = Grader::new(context, graded, tests);
     let checked = check_data(&tools, &grader, &data, &memory, audit)

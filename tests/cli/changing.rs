@@ -165,7 +165,7 @@ fn no_result_is_stored_after_a_file_that_is_compiled_in_has_changed() {
     });
     assert_eq!(code, 3);
     assert!(
-        log.contains("two.h has changed during the contest"),
+        log.contains("two.h has changed during the judging"),
         "{log}"
     );
     folder.write("problems/double/two.h", "#define TWO 2\n");

@@ -118,14 +118,11 @@ impl Layout {
 
     fn read_roster(&self, context: &Context, path: &Path) -> Result<Roster, Diagnostic> {
         let mut names = Vec::new();
-        let mut output_only = Vec::new();
         for problem in &self.problems {
             names.push(problem.name.clone());
-            if problem.task.is_output_only() {
-                output_only.push(problem.name.clone());
-            }
+            names.extend(problem.publication.label.clone());
         }
-        self.search(context, path, &names, &output_only)
+        self.search(context, path, &names)
     }
 
     /// Also opens each problem of the workspace for which anyone has a file.
@@ -147,8 +144,8 @@ impl Layout {
                     .to_owned()
             })
             .collect();
-        // The problems are not open yet, so any of them may be output-only.
-        let roster = self.search(context, path, &stems, &stems)?;
+
+        let roster = self.search(context, path, &stems)?;
         let mentioned = roster.mentioned_names();
         for (name, stem) in names.iter().zip(&stems) {
             if mentioned.contains(&stem.to_lowercase()) {
@@ -164,16 +161,17 @@ impl Layout {
         context: &Context,
         path: &Path,
         problems: &[String],
-        output_only: &[String],
     ) -> Result<Roster, Diagnostic> {
         let search = Search {
             problems,
-            output_only,
+            workspace: context.config.root.as_deref(),
             languages: &context.languages,
             excluded: &self.teachers_folders(context),
-            unpack: unpack_contestants_zip,
+            unpack,
         };
-        Roster::read(&self.contestants, &search).map_err(|mistake| mistake.within(path.display()))
+        let name = name_without_extension(path)?;
+        Roster::read(&self.contestants, &name, &search)
+            .map_err(|mistake| mistake.within(path.display()))
     }
 
     /// Canonical paths that must not be taken for contestants, though they may lie among them.
@@ -183,6 +181,7 @@ impl Layout {
             folders.push(problem);
             folders.extend(problem.parent());
         }
+        folders.extend(self.problems.iter().map(|problem| problem.dir.as_path()));
         let config = &context.config;
         if config.root.is_some() {
             folders.push(&config.folders.problems);
@@ -214,13 +213,4 @@ fn unpack(path: &Path) -> Result<UnpackedZip, Diagnostic> {
         .find(|folder| folder.parent() == Some(dir.path()));
     let top = top.unwrap_or(dir.path()).to_owned();
     Ok(UnpackedZip { dir, top, root })
-}
-
-/// The roster names the zip itself, and its path may be a temporary one.
-fn unpack_contestants_zip(path: &Path) -> Result<UnpackedZip, Diagnostic> {
-    unpack(path).map_err(|mut mistake| {
-        let named = format!("{}: ", path.display());
-        mistake.message = mistake.message.replace(&named, "");
-        mistake
-    })
 }

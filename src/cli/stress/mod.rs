@@ -22,6 +22,8 @@ use crate::problem::Problem;
 use crate::stress::{self, Counterexample, Extent, Options, SavedTest, StoredInput};
 use json::{ResultJson, StressJson};
 
+const LEAST_SHRINKING_TIME: Duration = Duration::from_secs(60);
+
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// A name in the workspace, or a path
@@ -83,6 +85,8 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
     let options = Options {
         seed: args.seed.unwrap_or(problem.seed),
         duration: args.duration,
+        shrinking_time: args.duration.max(LEAST_SHRINKING_TIME),
+        excluded: Default::default(),
         tries: args.tries,
         group: args.group.as_deref(),
         against: args.against.as_deref(),

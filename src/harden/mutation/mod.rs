@@ -8,44 +8,15 @@ mod tests;
 use std::collections::HashSet;
 use std::ops::Range;
 
-use tree_sitter::{Node, Parser, Tree};
+use tree_sitter::Node;
 
 use crate::base::printable;
+use crate::program::Grammar;
 
 /// A larger source is probably generated, and has more mutants than could be compiled.
 pub(crate) const LARGEST_MUTATED: usize = 256 << 10;
 /// How much of a line is shown on each side of the change, and of the change itself.
 const SHOWN: usize = 60;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Grammar {
-    C,
-    Cpp,
-    Rust,
-    Python,
-}
-
-impl Grammar {
-    pub fn of_extension(extension: &str) -> Option<Self> {
-        match extension.to_lowercase().as_str() {
-            "c" => Some(Self::C),
-            "cpp" | "cc" | "cxx" | "c++" => Some(Self::Cpp),
-            "rs" => Some(Self::Rust),
-            "py" | "py3" | "pypy" => Some(Self::Python),
-            _ => None,
-        }
-    }
-
-    fn language(self) -> tree_sitter::Language {
-        match self {
-            Self::C => tree_sitter_c::LANGUAGE,
-            Self::Cpp => tree_sitter_cpp::LANGUAGE,
-            Self::Rust => tree_sitter_rust::LANGUAGE,
-            Self::Python => tree_sitter_python::LANGUAGE,
-        }
-        .into()
-    }
-}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -129,15 +100,9 @@ fn on_one_line(bytes: &[u8]) -> String {
     printable::head(&words.join(&b' '), SHOWN)
 }
 
-fn parse(grammar: Grammar, source: &[u8]) -> Option<Tree> {
-    let mut parser = Parser::new();
-    parser.set_language(&grammar.language()).ok()?;
-    parser.parse(source, None)
-}
-
 /// Returns every mutation of `source`, in the order of the text. No two give the same result.
 pub(crate) fn mutations(grammar: Grammar, source: &[u8]) -> Vec<Mutation> {
-    let Some(tree) = parse(grammar, source) else {
+    let Some(tree) = grammar.parse(source) else {
         return Vec::new();
     };
     let mut rules = rules::Rules {

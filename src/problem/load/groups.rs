@@ -12,7 +12,7 @@ use crate::yaml::{Fields, Node};
 
 const DEFAULT_POINTS: usize = 100;
 
-const GROUP_KEYS: [&str; 15] = [
+const GROUP_KEYS: [&str; 16] = [
     "name",
     "points",
     "scoring",
@@ -28,6 +28,7 @@ const GROUP_KEYS: [&str; 15] = [
     "compare",
     "validator",
     "repair",
+    "hint",
 ];
 
 pub(super) fn read(

@@ -29,6 +29,7 @@ pub(super) fn read(fields: Fields<'_>, problem: &mut Problem) -> Result<(), Diag
         license: fields.optional("license", joined)?,
         attachments: attachments(fields.get("attachments"), problem)?,
         constraints: edits.unwrap_or_default(),
+        hints: hints(fields.get("groups"))?,
         dialogues: dialogues(fields.get("samples"), problem)?,
     };
     Ok(())
@@ -41,6 +42,16 @@ fn joined(node: &Node) -> Result<String, Diagnostic> {
         texts.push(item.text()?.trim());
     }
     Ok(texts.join(", "))
+}
+
+fn hints(groups: Option<&Node>) -> Result<Vec<(String, Translated)>, Diagnostic> {
+    let mut hints = Vec::new();
+    for group in values::items(groups) {
+        if let (Some(name), Some(hint)) = (group.get("name"), group.get("hint")) {
+            hints.push((name.text()?.trim().to_owned(), hint.translated()?));
+        }
+    }
+    Ok(hints)
 }
 
 fn attachments(node: Option<&Node>, problem: &Problem) -> Result<Vec<PathBuf>, Diagnostic> {

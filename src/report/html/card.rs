@@ -3,18 +3,18 @@
 use askama::Template;
 
 use super::display::{limits_text, percent, score_percent, score_text, short_name, was_judged};
-use super::highlight::{self, Span};
+use super::failure::{Failure, TestInputs};
+use super::listing::{self, SourceListing};
+use crate::base::printable;
+use crate::base::score::Score;
 use crate::base::units::{self, KIB};
 use crate::base::verdict::Verdict;
-use crate::base::{printable, text};
 use crate::checker::Side;
 use crate::grader::{GroupResult, SubmissionResult, TestResult};
 use crate::problem::{Limits, Problem};
 use crate::program::Source;
-
-/// At most this much is shown of all the files of a submission together.
-const MAX_SOURCE_BYTES: usize = 256 << 10;
-const ELF_MAGIC: &[u8] = b"\x7fELF";
+use crate::report::Style;
+use crate::stress::Counterexample;
 
 #[derive(Template)]
 #[template(path = "html/templates/card.html")]
@@ -24,26 +24,29 @@ pub(super) struct Card<'a> {
     pub source: Option<&'a Source>,
     /// Each `id` starts with this, because a page may hold several cards.
     pub id_prefix: &'a str,
+    pub style: Style,
+    pub inputs: &'a TestInputs<'a>,
+    /// Whether the inputs of secret tests may be shown.
+    pub reveal: bool,
+    pub small_input: Option<&'a Counterexample>,
 }
 
 struct GroupSection<'a> {
     group: &'a GroupResult,
     limits: Option<Limits>,
-    /// Each test comes with its index among all the submission's tests.
-    tests: Vec<(usize, &'a TestResult)>,
+    /// Why the group lost its points, and the setter's hint.
+    remarks: Vec<String>,
+    /// The failed tests, and then the others, which are folded under a summary.
+    tables: Vec<(Option<String>, Vec<NumberedTest<'a>>)>,
 }
+
+/// A test with its index among all the submission's tests.
+type NumberedTest<'a> = (usize, &'a TestResult);
 
 /// How much of one limit a test used.
 struct UsageBar {
     text: String,
     percent: u32,
-}
-
-struct SourceListing<'a> {
-    name: &'a str,
-    lines: Vec<Vec<Span>>,
-    /// This says why the lines are not the whole file, if they are not.
-    remark: &'static str,
 }
 
 impl<'a> Card<'a> {
@@ -59,7 +62,8 @@ impl<'a> Card<'a> {
             sections.push(GroupSection {
                 group,
                 limits: self.applied_limits(index),
-                tests: own_tests.collect(),
+                remarks: self.remarks(group),
+                tables: self.tables(own_tests.collect()),
             });
         }
         sections
@@ -75,9 +79,104 @@ impl<'a> Card<'a> {
         Some(limits)
     }
 
-    fn passed_tests(&self) -> usize {
-        let tests = self.result.tests.iter();
-        tests.filter(|test| test.verdict == Verdict::Ac).count()
+    fn remarks(&self, group: &GroupResult) -> Vec<String> {
+        let locale = self.style.locale;
+        let mut remarks = Vec::new();
+        if let Some(needed) = &group.failed_need {
+            remarks.push(locale.pick(
+                format!("This group earns no points until the group {needed} passes."),
+                format!("必须先通过子任务 {needed}，本子任务才能得分。"),
+            ));
+        }
+        let hint = self
+            .problem
+            .publication
+            .hint_of(&group.name, self.style.say("en", "zh"));
+        if let Some(hint) = hint
+            && group.verdict.is_failure()
+            && group.verdict != Verdict::Je
+        {
+            remarks.push(format!("{}{hint}", self.style.say("Hint: ", "提示：")));
+        }
+        remarks
+    }
+
+    fn tables(&self, tests: Vec<NumberedTest<'a>>) -> Vec<(Option<String>, Vec<NumberedTest<'a>>)> {
+        let mut failed = Vec::new();
+        let mut passed = Vec::new();
+        let mut skipped = Vec::new();
+        for (index, test) in tests {
+            match test.verdict {
+                Verdict::Skip => skipped.push((index, test)),
+                Verdict::Ac if test.share >= Score::one() => passed.push((index, test)),
+                _ => failed.push((index, test)),
+            }
+        }
+        let style = self.style;
+        let passed_text =
+            style.counted(passed.len(), "test", "个测试点") + style.say(" passed", "通过");
+        let why_skipped = style.say(
+            " not run (SKIP), since an earlier failure had decided the score",
+            "未运行（SKIP），因为之前的错误已经决定了得分",
+        );
+        let skipped_text = style.counted(skipped.len(), "test", "个测试点") + why_skipped;
+        let mut tables = vec![
+            (None, failed),
+            (Some(passed_text), passed),
+            (Some(skipped_text), skipped),
+        ];
+        tables.retain(|(_, tests)| !tests.is_empty());
+        tables
+    }
+
+    fn passed_text(&self) -> String {
+        let tests = &self.result.tests;
+        let passed = tests
+            .iter()
+            .filter(|test| test.verdict == Verdict::Ac)
+            .count();
+        let total = tests.len();
+        self.style.locale.pick(
+            format!("{passed} of {total} tests passed"),
+            format!("通过 {passed} / {total} 个测试点"),
+        )
+    }
+
+    fn fails_with_full_score(&self) -> bool {
+        let result = self.result;
+        result.first_failure().is_some() && result.score.as_ref() == Some(&result.max_score)
+    }
+
+    /// It is empty unless the test earned a part of its points.
+    fn share_text(&self, test: &TestResult) -> String {
+        if test.share.is_zero() || test.share == Score::one() {
+            return String::new();
+        }
+        let percent = &test.share * &Score::whole(100);
+        self.style.locale.pick(
+            format!("{percent}% of its points. "),
+            format!("得到 {percent}% 的分数。"),
+        )
+    }
+
+    fn failure(&self, &index: &usize) -> Failure {
+        let test = &self.result.tests[index];
+        let is_shown = test.verdict.is_failure() && (self.reveal || test.is_sample());
+        let input = if is_shown {
+            self.inputs.excerpt(index)
+        } else {
+            None
+        };
+        Failure::new(test, input, self.style)
+    }
+
+    fn small_failure(&self) -> Option<Failure> {
+        let example = self.small_input?;
+        Some(Failure::new(
+            &example.result,
+            Some(&printable::text(example.input.trim_ascii_end())),
+            self.style,
+        ))
     }
 
     fn score_percent(&self) -> u32 {
@@ -88,40 +187,9 @@ impl<'a> Card<'a> {
     }
 
     fn listings(&self) -> Vec<SourceListing<'a>> {
-        let Some(source) = self.source else {
-            return Vec::new();
-        };
-        let mut files: Vec<_> = source.files.iter().collect();
-        // The main file comes first.
-        files.sort_by_key(|(name, _)| **name != source.main);
-        let mut bytes_left = MAX_SOURCE_BYTES;
-        let mut listings = Vec::new();
-        for (name, bytes) in files {
-            listings.push(self.listing(name, bytes, &mut bytes_left));
-        }
-        listings
-    }
-
-    fn listing(&self, name: &'a str, bytes: &[u8], bytes_left: &mut usize) -> SourceListing<'a> {
-        if bytes.starts_with(ELF_MAGIC) {
-            return SourceListing {
-                name,
-                lines: Vec::new(),
-                remark: "This is a built program.",
-            };
-        }
-        let bytes = text::normalise(bytes);
-        let remark = if bytes.len() > *bytes_left {
-            "The rest is too long to show."
-        } else {
-            ""
-        };
-        let shown = printable::head(&bytes, *bytes_left);
-        *bytes_left = bytes_left.saturating_sub(bytes.len());
-        SourceListing {
-            name,
-            lines: highlight::lines(&shown, &self.result.language),
-            remark,
+        match self.source {
+            Some(source) => listing::listings(source, &self.result.language, self.style),
+            None => Vec::new(),
         }
     }
 }

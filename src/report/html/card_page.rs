@@ -7,15 +7,18 @@ use askama::Template;
 
 use super::card::Card;
 use super::display::score_text;
+use super::failure::TestInputs;
 use super::render_page;
 use crate::base::units::counted;
 use crate::base::verdict::Verdict;
+use crate::report::Style;
 use crate::report::review::{Review, ReviewedSubmission, describe_finding};
 use crate::validate::Audit;
 
 #[derive(Template)]
 #[template(path = "html/templates/card_page.html")]
 pub(super) struct CardPage {
+    pub style: Style,
     pub title: String,
     pub subtitle: String,
     pub links: Vec<Link>,
@@ -40,6 +43,14 @@ pub(super) struct PageSection {
     pub remark: String,
     pub notes: Vec<String>,
     pub card_html: String,
+    /// The page that has the card, if this one does not.
+    pub url: Option<String>,
+}
+
+impl CardPage {
+    fn has_links_to_cards(&self) -> bool {
+        self.sections.iter().any(|section| section.url.is_some())
+    }
 }
 
 impl PageSection {
@@ -76,6 +87,7 @@ impl PageSection {
 
     fn of_submission(
         review: &Review<'_>,
+        inputs: &TestInputs<'_>,
         reviewed: &ReviewedSubmission<'_>,
         id_prefix: &str,
     ) -> io::Result<Self> {
@@ -85,6 +97,10 @@ impl PageSection {
             result,
             source: reviewed.submission.source(),
             id_prefix,
+            style: Style::default(),
+            inputs,
+            reveal: true,
+            small_input: None,
         };
         let Some(expected) = reviewed.expected else {
             return Self::of_card(result.submission.clone(), &card);
@@ -109,9 +125,12 @@ pub(crate) fn render_reviews(reviews: &[Review<'_>]) -> io::Result<Vec<u8>> {
         if let Some(audit) = review.audit {
             sections.push(PageSection::of_audit(audit));
         }
+        let inputs = TestInputs::new(review.tests);
         for reviewed in &review.submissions {
             let id_prefix = format!("p{}", sections.len());
-            sections.push(PageSection::of_submission(review, reviewed, &id_prefix)?);
+            sections.push(PageSection::of_submission(
+                review, &inputs, reviewed, &id_prefix,
+            )?);
         }
     }
     let title = match reviews {
@@ -119,6 +138,7 @@ pub(crate) fn render_reviews(reviews: &[Review<'_>]) -> io::Result<Vec<u8>> {
         _ => counted(reviews.len(), "problem"),
     };
     render_page(&CardPage {
+        style: Style::default(),
         title,
         subtitle: pass_summary(reviews),
         links: Vec::new(),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::ops::Range;
 
-use super::display::{percent, short_name, was_judged};
+use super::display::{short_name, was_judged};
 use crate::base::verdict::Verdict;
 use crate::contest::Standings;
 use crate::grader::SubmissionResult;
@@ -81,28 +81,20 @@ impl<'a> HeatMap<'a> {
         }
     }
 
-    pub fn pass_rates(&self) -> Vec<Option<u32>> {
-        let columns = 0..self.columns.len();
-        columns.map(|column| self.pass_rate(column)).collect()
+    /// For each column, how many contestants failed one of its tests.
+    pub fn failure_counts(&self) -> Vec<usize> {
+        let has_failed = |verdict: Verdict| verdict.is_failure() && was_judged(verdict);
+        let count = |column: usize| {
+            self.rows
+                .iter()
+                .filter(|row| has_failed(row.cells[column].verdict))
+                .count()
+        };
+        (0..self.columns.len()).map(count).collect()
     }
 
-    /// The percentage that passed, among the contestants who reached the column's test.
-    fn pass_rate(&self, column: usize) -> Option<u32> {
-        let mut reached = 0u32;
-        let mut passed = 0u32;
-        for row in &self.rows {
-            let verdict = row.cells[column].verdict;
-            if was_judged(verdict) {
-                reached += 1;
-            }
-            if verdict == Verdict::Ac {
-                passed += 1;
-            }
-        }
-        if reached == 0 {
-            return None;
-        }
-        Some(percent(passed.into(), reached.into()))
+    pub fn has_shared_columns(&self) -> bool {
+        self.columns.iter().any(|column| column.tests.len() > 1)
     }
 
     pub fn miniature_height(&self) -> usize {

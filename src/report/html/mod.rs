@@ -4,8 +4,12 @@ mod card;
 mod card_page;
 mod display;
 mod distribution;
+mod failure;
+mod hardest;
 mod heat_map;
 mod highlight;
+mod listing;
+mod pair_page;
 mod site;
 
 use std::io;
@@ -13,7 +17,7 @@ use std::io;
 use askama::Template;
 
 pub(crate) use card_page::render_reviews;
-pub(super) use site::{HANDOUTS, PAGES, Site};
+pub(super) use site::{HANDOUTS, PAGES, Page, SIMILAR, STUDENTS, Site};
 
 use crate::base::printable;
 

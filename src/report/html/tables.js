@@ -6,9 +6,7 @@ const headings = [...table.tHead.querySelectorAll("[data-first]")];
 const collator = new Intl.Collator(undefined, { numeric: true });
 
 // Each sort starts from the page's own order, so ties stay in order of rank.
-function sortBy(heading) {
-  const current = heading.getAttribute("aria-sort");
-  const direction = { ascending: "descending", descending: "ascending" }[current] ?? heading.dataset.first;
+function sortBy(heading, direction) {
   const sign = direction === "ascending" ? 1 : -1;
   const keyed = rows.map((row) => {
     const cell = row.cells[heading.cellIndex];
@@ -21,12 +19,20 @@ function sortBy(heading) {
   for (const { row } of keyed) body.append(row);
   filter();
 }
-for (const heading of headings) heading.addEventListener("click", () => sortBy(heading));
+for (const [column, heading] of headings.entries()) {
+  heading.addEventListener("click", () => {
+    const current = heading.getAttribute("aria-sort");
+    const direction = { ascending: "descending", descending: "ascending" }[current] ?? heading.dataset.first;
+    sortBy(heading, direction);
+    history.replaceState({ column, direction }, "");
+  });
+}
 
 const search = document.querySelector(".search");
 const input = search.querySelector("input");
-const plain = (text) => text.normalize("NFKD").replace(/[\p{M}\s]/gu, "").toLowerCase();
-const names = new Map(rows.map((row) => [row, plain(row.querySelector(".name").textContent)]));
+const plain = (text) => text.normalize("NFKD").replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
+const nameOf = (cell) => `${plain(cell.querySelector("a").textContent)} ${plain(cell.dataset.search)}`;
+const names = new Map(rows.map((row) => [row, nameOf(row.querySelector(".name"))]));
 const more = document.querySelector(".more");
 // Laying out rows is what makes a long table slow, so the rest wait until they are asked for.
 let mostShown = 200;
@@ -37,9 +43,9 @@ function filter() {
   for (const row of [...body.rows]) {
     row.hidden = !words.every((word) => names.get(row).includes(word)) || ++found > mostShown;
   }
-  search.querySelector("output").value = words.length ? `${found} of ${rows.length}` : "";
+  search.querySelector("output").value = words.length ? `${found} / ${rows.length}` : "";
   more.hidden = found <= mostShown;
-  more.textContent = `Show all ${found}`;
+  more.textContent = `${more.dataset.label} ${found}`;
 }
 
 function showAll() {
@@ -47,7 +53,16 @@ function showAll() {
   filter();
 }
 more.addEventListener("click", showAll);
-addEventListener("beforeprint", showAll);
+// Paper cannot scroll, so a table that is wider than the page is printed smaller.
+const PRINTED_WIDTH = 660;
+addEventListener("beforeprint", () => {
+  showAll();
+  table.style.width = "min-content";
+  table.style.setProperty("--fit", Math.min(1, PRINTED_WIDTH / table.scrollWidth));
+  table.style.width = "";
+});
+// Going back keeps the order.
+if (history.state?.direction) sortBy(headings[history.state.column], history.state.direction);
 filter();
 search.hidden = false;
 input.addEventListener("input", filter);

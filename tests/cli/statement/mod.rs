@@ -48,7 +48,7 @@ fn the_authors_text_stays_text() {
     let text = "# <b>T\n\n<script>a</script>\n\n\
                 x <img onerror=a> [l](javascript:a) $a<b$ $\\text{<script>}$ \
                 $\\operatorname{<script>}$ \
-        $\\mathrm{<script>}$ $\\color{red}{<script>}$ <!-- hidden -->\n";
+        $\\mathrm{<script>}$ $\\color{red}{<script>}$ <!-- unseen -->\n";
     let page = folder
         .write(STATEMENT, text)
         .judge("statement nine-grid")
@@ -60,7 +60,7 @@ fn the_authors_text_stays_text() {
         "<img",
         "javascript:",
         "<b>T",
-        "hidden",
+        "unseen",
         "<<",
     ] {
         assert!(!page.contains(part), "{part} in {page}");

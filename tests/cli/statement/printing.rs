@@ -49,7 +49,7 @@ fn a_pdf_has_the_samples_exactly_and_the_authors_text_as_text() {
     for part in [
         "#set page(width: 1cm)",
         "#panic(\"x\") _",
-        "<b>b</b>",
+        "@a <b>b",
         "RIGHTMOST",
         "The footnote",
         "Setter \"#1\"",
