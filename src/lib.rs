@@ -14,6 +14,7 @@ mod fs;
 mod generator;
 mod grader;
 mod harden;
+mod infer;
 mod input;
 mod package;
 mod problem;

@@ -10,22 +10,12 @@ use crate::measure::{Bench, Target, report, seconds, setting, status_kib, succee
 const TESTS: i64 = 10;
 const CONTEST: &str = "contest class --out out";
 
-/// Each problem's name, its headers, and C++ that turns the numbers `v` into `answer`. Two in three
-/// use the catch-all header, which is slow to compile and is what most contestants write.
-const PROBLEMS: [(&str, &[&str], &str); 3] = [
-    (
-        "sum",
-        &["iostream", "numeric", "vector"],
-        "answer = accumulate(v.begin(), v.end(), 0LL);",
-    ),
-    (
-        "median",
-        &["bits/stdc++.h"],
-        "sort(v.begin(), v.end()); answer = v[n / 2];",
-    ),
+/// Each problem's name, and C++ that turns the numbers `v` into `answer`.
+const PROBLEMS: [(&str, &str); 3] = [
+    ("sum", "answer = accumulate(v.begin(), v.end(), 0LL);"),
+    ("median", "sort(v.begin(), v.end()); answer = v[n / 2];"),
     (
         "distinct",
-        &["bits/stdc++.h"],
         "answer = set<long long>(v.begin(), v.end()).size();",
     ),
 ];
@@ -62,13 +52,31 @@ pub fn run() {
     at_ten_times_the_size(size);
 }
 
+/// Of ten contestants, five start with the catch-all header, two have a directive before it, and
+/// three list ordinary headers, in one of twelve ways.
+fn preamble(contestant: usize) -> String {
+    let before = match contestant % 10 {
+        0..5 => "",
+        5 => "#pragma GCC optimize(\"O3\")\n",
+        6 => "#define _CRT_SECURE_NO_WARNINGS\n",
+        _ => {
+            let mut headers = vec!["algorithm", "numeric", "set", "vector"];
+            headers.rotate_left(contestant % 4);
+            headers.insert(0, "iostream");
+            headers.extend(["cstdio", "string"].iter().take(contestant % 3));
+            return headers
+                .iter()
+                .map(|header| format!("#include <{header}>\n"))
+                .collect();
+        }
+    };
+    format!("{before}#include <bits/stdc++.h>\n")
+}
+
 fn against_a_shell_loop(size: usize) {
     let bench = class(size, "cpp", |contestant, problem| {
-        let (_, headers, body) = PROBLEMS[problem];
-        let includes: String = headers
-            .iter()
-            .map(|header| format!("#include <{header}>\n"))
-            .collect();
+        let (_, body) = PROBLEMS[problem];
+        let includes = preamble(contestant);
         format!(
             "{includes}using namespace std;\nint owner = {contestant};\n\
              int main() {{\n    int n; cin >> n;\n    \
@@ -104,7 +112,7 @@ fn against_a_shell_loop(size: usize) {
         " s",
         Target::None,
     );
-    report("  faster by", shell / first, "x", Target::AtLeast(2.0));
+    report("  faster by", shell / first, "x", Target::AtLeast(3.0));
     report(
         "  an unchanged rerun, as a part of the first run",
         100.0 * again / first,

@@ -6,7 +6,7 @@ use std::process::Stdio;
 
 use serde_json::Value;
 
-use crate::measure::{Bench, Target, judge_binary, report, side_by_side, succeed};
+use crate::measure::{Bench, Target, judge_binary, report, seconds, side_by_side, succeed};
 
 const TESTS: usize = 2000;
 const TIERS: [&str; 2] = ["namespaces", "landlock"];
@@ -31,8 +31,20 @@ int main() {
     fprintf(stderr, "%ld", peak);
 }"#;
 
-const CONTEST_PROGRAM: &str = r#"#include <bits/stdc++.h>
-using namespace std;
+const PREAMBLES: [(&str, &str); 3] = [
+    ("bits/stdc++.h first", "#include <bits/stdc++.h>\n"),
+    (
+        "bits/stdc++.h after a pragma",
+        "#pragma GCC optimize(\"unroll-loops\")\n#include <bits/stdc++.h>\n",
+    ),
+    (
+        "five ordinary headers",
+        "#include <algorithm>\n#include <climits>\n#include <iostream>\n#include <queue>\n\
+#include <vector>\n",
+    ),
+];
+
+const CONTEST_PROGRAM: &str = r#"using namespace std;
 int main() {
     int a, b;
     cin >> a >> b;
@@ -88,7 +100,6 @@ pub fn run() {
         "x",
         Target::AtMost(11.0),
     );
-    new_source(&bench);
     kill_point(&bench);
     peak_memory(&bench);
     large_output(&bench);
@@ -197,30 +208,49 @@ fn bubblewrap(bench: &Bench) {
 }
 
 /// Grades a source that differs from all before it. `sources` counts them.
-fn grade_new_source(bench: &Bench, sources: &mut u32) {
+fn grade_new_source(bench: &Bench, preamble: &str, sources: &mut u32) {
     *sources += 1;
-    bench.write("new.cpp", format!("{CONTEST_PROGRAM} // {sources}"));
+    bench.write(
+        "new.cpp",
+        format!("{preamble}{CONTEST_PROGRAM} // {sources}"),
+    );
     succeed(&mut bench.judge("grade one new.cpp"));
 }
 
-fn new_source(bench: &Bench) {
-    let mut sources = 0;
-    // The header is precompiled once it has been wanted a few times.
-    for _ in 0..4 {
-        grade_new_source(bench, &mut sources);
+pub fn new_sources() {
+    let bench = Bench::new();
+    bench.write("one/1.in", "0 1\n");
+    bench.write("one/1.ans", "1\n");
+    for (name, preamble) in PREAMBLES {
+        new_source(&bench, name, preamble);
     }
+}
+
+fn new_source(bench: &Bench, name: &str, preamble: &str) {
+    let mut sources = 0;
+    let first = seconds(|| grade_new_source(bench, preamble, &mut sources));
+    let second = seconds(|| grade_new_source(bench, preamble, &mut sources));
+    // The second source has started the header in the background.
+    std::thread::sleep(std::time::Duration::from_secs(15));
     let [judged, compiled] = side_by_side(
         7,
         [
-            &mut || grade_new_source(bench, &mut sources),
+            &mut || grade_new_source(bench, preamble, &mut sources),
             &mut running(bench, "g++", "-O2 new.cpp -o new"),
         ],
     );
     report(
-        "plain g++ -O2 against grading a new bits/stdc++.h source",
+        &format!("plain g++ -O2 against grading a new source with {name}"),
         compiled / judged,
         "x",
         Target::AtLeast(2.5),
+    );
+    report("  the time of that grading", judged, " s", Target::None);
+    report(
+        "  the edit that starts the header, against the one before",
+        second / first,
+        "x",
+        Target::AtMost(1.2),
     );
 }
 

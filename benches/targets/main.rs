@@ -10,13 +10,16 @@ mod measure;
 mod service;
 mod solver;
 mod stress;
+mod validate;
 
-const BENCHMARKS: [(&str, fn()); 6] = [
+const BENCHMARKS: [(&str, fn()); 8] = [
     ("grading", grading::run),
+    ("compiling", grading::new_sources),
     ("solver", solver::run),
     ("format", format::run),
     ("stress", stress::run),
     ("contest", contest::run),
+    ("validate", validate::run),
     ("service", service::run),
 ];
 

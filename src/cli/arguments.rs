@@ -14,6 +14,7 @@ use crate::generator::Tools;
 use crate::grader::{Submission, Work};
 use crate::package;
 use crate::problem::{ExamRules, Overrides, Problem, TaskOverrides};
+use crate::program::Source;
 use crate::yaml::Node;
 
 #[derive(clap::Args, Clone, Default)]
@@ -133,18 +134,28 @@ pub(super) fn submission(
     language: Option<&str>,
 ) -> Result<Submission, Failure> {
     let mut submission = Submission::read(problem, path)?;
-    if let Work::Source(source) = &mut submission.work
-        && let Some(name) = language
-    {
-        let Some(language) = context.languages.by_name(name) else {
-            let languages = context.languages.iter();
-            let known: Vec<_> = languages.map(|language| &language.name).collect();
-            let unknown = Diagnostic::new(format!("unknown language `{name}`"));
-            return Err(unknown.suggest(name, &known).into());
-        };
-        source.language = Some(language.name.clone());
+    if let Work::Source(source) = &mut submission.work {
+        set_language(context, source, language)?;
     }
     Ok(submission)
+}
+
+pub(super) fn set_language(
+    context: &Context,
+    source: &mut Source,
+    name: Option<&str>,
+) -> Result<(), Diagnostic> {
+    let Some(name) = name else {
+        return Ok(());
+    };
+    let Some(language) = context.languages.by_name(name) else {
+        let languages = context.languages.iter();
+        let known: Vec<_> = languages.map(|language| &language.name).collect();
+        let unknown = Diagnostic::new(format!("unknown language `{name}`"));
+        return Err(unknown.suggest(name, &known));
+    };
+    source.language = Some(language.name.clone());
+    Ok(())
 }
 
 /// Opens the problems and rounds that are named. With none named, opens every problem of the workspace whose

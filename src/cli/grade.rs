@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use super::arguments::{self, RuleArgs};
 use super::reports::ReportArgs;
-use super::{Shell, Status, results};
+use super::{Shell, Status, precompile, results};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Failure;
 use crate::base::printable;
 use crate::base::progress::Event;
+use crate::context::Context;
 use crate::generator;
 use crate::grader::{self, Grader, Job, Options, Submission, SubmissionResult};
 use crate::problem::Problem;
@@ -30,6 +31,9 @@ pub(super) struct Args {
     /// The submissions' language, if their file names do not show it
     #[arg(long, value_name = "NAME")]
     language: Option<String>,
+    /// Run the first failed test again, for what it printed and, with sanitizers, for its cause
+    #[arg(long)]
+    explain: bool,
     /// Show every test, and the compiler's warnings
     #[arg(long, short)]
     verbose: bool,
@@ -48,6 +52,10 @@ struct Document<'a> {
 pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
     let programs = [args.submissions.clone(), args.rules.task.secret_paths()].concat();
     let context = &shell.context(std::slice::from_ref(&args.problem), &programs)?;
+    precompile::afterwards(context, || grade(&args, shell, context))
+}
+
+fn grade(args: &Args, shell: &Shell, context: &Context) -> Result<Status, Failure> {
     let opened = args.rules.open(context, &args.problem)?;
     let problem = args.rules.applied(&opened)?;
     let language = args.language.as_deref();
@@ -84,11 +92,18 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
         label: &problem.name,
         total: (jobs.len() * tests.len()) as u64,
     });
-    let results = grader::grade_all(context, &jobs, &*context.progress);
+    let mut results = grader::grade_all(context, &jobs, &*context.progress);
+    let mut outputs = vec![Vec::new(); results.len()];
+    if args.explain {
+        for ((result, submission), output) in results.iter_mut().zip(&submissions).zip(&mut outputs)
+        {
+            *output = explain(&grader, submission, result)?;
+        }
+    }
     context.progress.send(Event::Idle);
 
     if !shell.is_json() {
-        print_results(shell, &args, &problem, &results, &tests);
+        print_results(shell, args, &problem, &results, &outputs, &tests);
     }
     shell.json(Document {
         results: &results,
@@ -100,11 +115,29 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
     Ok(statuses.max().unwrap_or(Status::Passed))
 }
 
+/// Adds the first failure's cause. Returns what the program printed there, if no difference shows it.
+fn explain(
+    grader: &Grader<'_>,
+    submission: &Submission,
+    result: &mut SubmissionResult,
+) -> Result<Vec<u8>, Failure> {
+    let (Some(source), Some((index, _))) = (submission.source(), result.first_failure()) else {
+        return Ok(Vec::new());
+    };
+    let failed = &mut result.tests[index];
+    grader.add_cause(failed, source, index)?;
+    match grader.judge.build(source) {
+        Ok(program) if failed.diff.is_empty() => Ok(grader.examine(&program, index)?.output),
+        _ => Ok(Vec::new()),
+    }
+}
+
 fn print_results(
     shell: &Shell,
     args: &Args,
     problem: &Problem,
     results: &[SubmissionResult],
+    outputs: &[Vec<u8>],
     tests: &[Test],
 ) {
     let partial = !args.test.is_empty();
@@ -118,9 +151,13 @@ fn print_results(
             shell.say("");
         }
         let submission = &args.submissions[index];
-        shell.say(results::show(result, tests, view, |test| {
-            rerun_command(args, submission, test)
-        }));
+        shell.say(results::show(
+            result,
+            tests,
+            view,
+            &outputs[index],
+            |test| rerun_command(args, submission, test),
+        ));
     }
 }
 

@@ -15,6 +15,7 @@ mod init;
 mod list;
 mod logging;
 mod new;
+mod precompile;
 mod puzzle;
 mod reports;
 mod results;
@@ -26,6 +27,7 @@ mod stress;
 mod style;
 mod task_arguments;
 mod terminal;
+mod test;
 mod validate;
 mod worker;
 
@@ -66,6 +68,8 @@ enum Command {
     Generate(generate::Args),
     /// Judge submissions
     Grade(grade::Args),
+    /// Run your source on its samples, and show why it fails
+    Test(test::Args),
     /// Check that inputs are valid, answers are right and solutions get their verdicts
     Validate(validate::Args),
     /// Validate one input and print its reference answer
@@ -92,6 +96,8 @@ enum Command {
     Doctor(doctor::Args),
     /// Empty the cache
     Clean(clean::Args),
+    #[command(hide = true)]
+    Precompile(precompile::Args),
     /// Print the JSON Schema of problem.yaml, or of a round
     Schema {
         #[arg(value_parser = ["problem", "round"], default_value = "problem")]
@@ -125,6 +131,8 @@ fn run(command: Command, shell: &Shell) -> Result<Status, Failure> {
         Command::List => list::run(shell),
         Command::Generate(args) => generate::run(args, shell),
         Command::Grade(args) => grade::run(args, shell),
+        Command::Test(args) => test::run(args, shell),
+        Command::Precompile(args) => precompile::run(args, shell),
         Command::Validate(args) => validate::run(args, shell),
         Command::Solve(args) => solve::run(args, shell),
         Command::Puzzle(args) => puzzle::run(args, shell),

@@ -1,5 +1,7 @@
 //! One submission's result, as the terminal shows it.
 
+use std::path::Path;
+
 use super::style::{self, Table, paint};
 use crate::base::score::Score;
 use crate::base::verdict::Verdict;
@@ -10,6 +12,7 @@ use crate::sandbox::Data;
 use crate::testdata::{self, Test};
 
 const LINES_SHOWN: usize = 8;
+const MOST_LINES_SHOWN: usize = 200;
 const LINE_WIDTH: usize = 100;
 const HEAD: u64 = 64 * units::KIB;
 
@@ -21,11 +24,12 @@ pub(super) struct View {
     pub flags: bool,
 }
 
-/// `rerun` gives the command that runs one test again.
+/// `output` is shown with the first failure. `rerun` gives the command that runs one test again.
 pub(super) fn show(
     result: &SubmissionResult,
     tests: &[Test],
     view: View,
+    output: &[u8],
     rerun: impl Fn(&str) -> String,
 ) -> String {
     let about = format!("({}, isolation: {})", result.language, result.isolation);
@@ -53,7 +57,7 @@ pub(super) fn show(
         None => parts.push(table(result, view).to_string()),
         Some((index, failed)) => {
             parts.push(table(result, view).to_string());
-            parts.push(explain(failed, &tests[index], rerun(&failed.name)));
+            parts.push(explain(failed, &tests[index], output, rerun(&failed.name)));
         }
     }
     let meaning = if result.not_run {
@@ -136,7 +140,7 @@ fn peak_time_and_memory(tests: &[TestResult]) -> [String; 2] {
     ]
 }
 
-fn explain(result: &TestResult, test: &Test, rerun: String) -> String {
+fn explain(result: &TestResult, test: &Test, output: &[u8], rerun: String) -> String {
     let message = result.message();
     let (first, rest) = message.split_once('\n').unwrap_or((&message, ""));
     let first = if first.is_empty() {
@@ -152,10 +156,12 @@ fn explain(result: &TestResult, test: &Test, rerun: String) -> String {
         ),
         style::indent(rest, 4),
     ];
-    if let Ok(input) = testdata::head(Data::File(&test.input), HEAD) {
-        let heading = format!("input, from {}:", test.input.display());
-        parts.push(format!("  {}", paint(style::DIM, heading)));
-        parts.push(excerpt(&text::normalise(&input)));
+    parts.push(titled_file(
+        &format!("input, from {}", test.input.display()),
+        &test.input,
+    ));
+    if !output.is_empty() {
+        parts.push(titled_excerpt("printed", output));
     }
     parts.push(diff(&result.diff));
     parts.push(format!(
@@ -167,12 +173,42 @@ fn explain(result: &TestResult, test: &Test, rerun: String) -> String {
     parts.join("\n")
 }
 
+pub(super) fn titled_excerpt(title: &str, bytes: &[u8]) -> String {
+    titled(title, bytes, LINES_SHOWN)
+}
+
+/// This is for what the user ran the program to see.
+pub(super) fn titled_whole(title: &str, bytes: &[u8]) -> String {
+    titled(title, bytes, MOST_LINES_SHOWN)
+}
+
+/// It is empty if the file cannot be read.
+pub(super) fn titled_file(title: &str, path: &Path) -> String {
+    let start = testdata::head(Data::File(path), HEAD);
+    start
+        .map(|start| titled_excerpt(title, &text::normalise(&start)))
+        .unwrap_or_default()
+}
+
+fn titled(title: &str, bytes: &[u8], most_lines: usize) -> String {
+    let lines = if bytes.is_empty() {
+        format!("    {}", paint(style::DIM, "(nothing)"))
+    } else {
+        first_lines(bytes, most_lines)
+    };
+    format!("  {}\n{lines}", paint(style::DIM, format_args!("{title}:")))
+}
+
 /// The start of some data, indented.
 pub(super) fn excerpt(bytes: &[u8]) -> String {
+    first_lines(bytes, LINES_SHOWN)
+}
+
+fn first_lines(bytes: &[u8], most_lines: usize) -> String {
     let bytes = bytes.strip_suffix(b"\n").unwrap_or(bytes);
     let mut shown = Vec::new();
     for line in bytes.split(|&byte| byte == b'\n') {
-        if shown.len() == LINES_SHOWN {
+        if shown.len() == most_lines {
             shown.push("    …".to_owned());
             break;
         }

@@ -62,9 +62,7 @@ pub(crate) fn add_small_inputs(
                         break;
                     }
                 };
-                slot.insert(
-                    example.filter(|example| example.input.len() <= MOST_BYTES),
-                );
+                slot.insert(example.filter(|example| example.input.len() <= MOST_BYTES));
             }
             entry.small_input.clone_from(&found[&source.hash()]);
         }

@@ -41,6 +41,7 @@ pub(super) struct ContestantFile {
     pub root: PathBuf,
     pub is_link: bool,
     pub is_source: bool,
+    pub is_for_other_problem: bool,
 }
 
 impl ContestantFolder {
@@ -74,6 +75,7 @@ impl ContestantFolder {
                 && !program::is_beside_program(Path::new(&name))
             {
                 files.push(ContestantFile {
+                    is_for_other_problem: search.is_for_other_problem(&name),
                     name,
                     root: path.clone(),
                     is_link,

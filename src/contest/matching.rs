@@ -51,6 +51,9 @@ pub(super) fn match_files(
     let mut rest: Vec<&ContestantFile> = folder.files.iter().collect();
     let exact: HashSet<&PathBuf> = named.iter().flatten().map(|file| &file.path).collect();
     rest.retain(|file| !exact.contains(&file.path));
+    let for_others: Vec<_> = rest
+        .extract_if(.., |file| file.is_for_other_problem)
+        .collect();
     for (problem, named) in problems.iter().zip(&mut named) {
         if named.is_empty() && !is_strict(problem) {
             *named = loosely_named(&mut rest, problem, problems.len() == 1, languages);
@@ -81,6 +84,16 @@ pub(super) fn match_files(
     let mut notes = folder.notes.clone();
     notes.extend(folder.read_error.clone());
     notes.extend(account_for_rest(rest, problems, &mut choices));
+    if !for_others.is_empty()
+        && choices
+            .iter()
+            .any(|(choice, _)| matches!(choice, Choice::Missing))
+    {
+        notes.push(format!(
+            "not judged, because no problem has such a name: {}",
+            list(&for_others)
+        ));
+    }
     Matched { choices, notes }
 }
 
@@ -178,7 +191,8 @@ fn account_for_rest(
         match likely_problem(file, problems) {
             Some(problem) => misnamed[problem].push(file),
             None if file.is_source || file.is_other_archive() || has_nothing_else => {
-                unmatched.push(file); }
+                unmatched.push(file);
+            }
             None => {}
         }
     }

@@ -188,6 +188,7 @@ impl Roster {
             return Ok(());
         }
         let holds_several = is_download
+            || own_name == "source"
             || inside.len() > 1
             || contestant
                 .files

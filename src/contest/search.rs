@@ -10,6 +10,8 @@ use crate::program::Languages;
 pub(crate) struct Search<'a> {
     /// The names and the labels of the problems.
     pub problems: &'a [String],
+    /// The names of the teacher's problems that are not graded this time.
+    pub other_problems: &'a [String],
 
     pub languages: &'a Languages,
     /// Canonical paths of folders that are the teacher's own.
@@ -35,7 +37,7 @@ impl Search<'_> {
     }
 
     pub(super) fn is_applied_settings(&self, path: &Path) -> bool {
-        let real = |folder: &Path| folder.canonicalize().ok();
+        let real = |folder: &Path| Path::new(".").join(folder).canonicalize().ok();
         self.workspace.and_then(real) == path.parent().and_then(real)
     }
 
@@ -57,9 +59,19 @@ impl Search<'_> {
                 .is_ok_and(|real| self.excluded.contains(&real))
     }
 
+    /// Whether the file with this path from a contestant's folder is for one of the other problems.
+    pub(super) fn is_for_other_problem(&self, name: &str) -> bool {
+        let has_part = |problem: &String| {
+            let path = Path::new(name).with_extension("");
+            path.iter().any(|part| part.eq_ignore_ascii_case(problem))
+        };
+        self.other_problems.iter().any(has_part) && !self.problems.iter().any(has_part)
+    }
+
     pub(super) fn is_problem_name(&self, name: &str) -> bool {
         self.problems
             .iter()
+            .chain(self.other_problems)
             .any(|problem| problem.eq_ignore_ascii_case(name))
     }
 }

@@ -2,8 +2,10 @@
 
 mod batch;
 mod case;
+mod cause;
 mod checking;
 mod exam;
+mod examining;
 mod hint_texts;
 mod hints;
 mod home_judge;
@@ -23,6 +25,7 @@ use std::path::Path;
 
 pub(crate) use batch::{GradingHooks, Job, Options, grade_all};
 pub(crate) use case::{CaseJudge, JudgedRun, TestCase};
+pub(crate) use examining::Examined;
 pub(crate) use hint_texts::translated_hint;
 pub(crate) use result::{GroupResult, SCHEMA, SubmissionResult, TestResult};
 pub(crate) use running::{execute, exit_code, stderr_end};
@@ -104,7 +107,12 @@ impl<'a> Grader<'a> {
         result.named(&test.name)
     }
 
-    fn try_test(&self, prepared: &Prepared, test: &Test) -> Result<TestResult, Error> {
+    /// Loads the test's files for `work`.
+    fn with_case<T>(
+        &self,
+        test: &Test,
+        work: impl FnOnce(TestCase<'_>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         let compare = self.problem.compare_of(test.group);
         let normalise = test.as_saved && !compare.keeps_bytes();
         let input = TestFile::load(&test.input, normalise)?;
@@ -116,13 +124,16 @@ impl<'a> Grader<'a> {
             Some(path) => Some(TestFile::load(path, normalise && program_reads_answer)?),
             None => None,
         };
-        let case = TestCase {
+        work(TestCase {
             group: test.group,
             worth: self.worth(test.group),
             input: input.data(),
             answer: answer.as_ref().map_or(Data::Bytes(b""), TestFile::data),
-        };
-        match prepared {
+        })
+    }
+
+    fn try_test(&self, prepared: &Prepared, test: &Test) -> Result<TestResult, Error> {
+        self.with_case(test, |case| match prepared {
             Prepared::Program(program) => {
                 let mut result = self.judge.judge_program(program, case)?.result;
                 if self.adds_transcripts {
@@ -134,7 +145,7 @@ impl<'a> Grader<'a> {
                 Ok(path) => self.judge.judge_file(case, path),
                 Err(why) => Ok(TestResult::new(Verdict::Wa, why)),
             },
-        }
+        })
     }
 
     fn prepare(&self, submission: &Submission) -> Result<Prepared, BuildFailure> {

@@ -42,6 +42,11 @@ pub(crate) enum BuildFailure {
 }
 
 impl BuildFailure {
+    pub(super) fn into_message(self) -> String {
+        let (Self::Compile(message) | Self::NoToolchain(message) | Self::Judge(message)) = self;
+        message
+    }
+
     pub(super) fn of_judge(why: impl Display) -> Self {
         Self::Judge(why.to_string())
     }

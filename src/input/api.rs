@@ -44,6 +44,15 @@ impl Format {
         read::read(self, text, file, reading)
     }
 
+    pub fn accepts(&self, text: &[u8]) -> bool {
+        self.read(text, "", Reading::Lenient).is_ok()
+    }
+
+    /// The offset in `text` of each of its `cases`.
+    pub fn case_starts(&self, text: &[u8]) -> Vec<usize> {
+        read::case_starts(self, text)
+    }
+
     pub fn write(&self, input: &Input) -> Vec<u8> {
         write::write(self, input)
     }

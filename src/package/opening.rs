@@ -230,7 +230,14 @@ impl<'a> OpenedPath<'a> {
             }
             PackageFormat::Native => {
                 let data_dir = self.data_dir();
-                let problem = problem::load(name, dir, &data_dir, defaults, &context.solver)?;
+                let problem = problem::load(
+                    name,
+                    dir,
+                    &data_dir,
+                    defaults,
+                    &context.solver,
+                    self.overrides.brute_force.as_deref(),
+                )?;
                 let config = &context.config;
                 let generated = config
                     .root

@@ -1,5 +1,7 @@
 //! A checker, an interactor or file names that replace a problem's own for one command.
 
+use std::path::PathBuf;
+
 use super::{CheckerProgram, Compare, Files, Problem, Task};
 use crate::base::diagnostic::Diagnostic;
 use crate::checker::{Comparison, Protocol};
@@ -11,6 +13,8 @@ pub(crate) struct TaskOverrides {
     pub file_io: Option<FileStem>,
     /// The command has a time limit of its own, so none needs to be measured.
     pub has_time_limit: bool,
+    /// It gives the answers, so the problem needs neither a reference nor tests.
+    pub brute_force: Option<PathBuf>,
 }
 
 /// The NAME of the files `NAME.in` and `NAME.out`.

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::language::Language;
 use super::template::Words;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct BuildMode {
     /// It defines `LOCAL` and not `ONLINE_JUDGE`, and the compiler warns of more.
     pub is_local: bool,
@@ -20,7 +20,7 @@ const WARNINGS: [&str; 4] = [
     "-Wno-unused-result",
 ];
 /// Optimising would remove some faulty accesses. A program goes on after a bad index, so that
-/// AddressSanitizer can say whether it reads or writes there.
+/// a later check can say whether it reads or writes there.
 const SANITIZERS: [&str; 7] = [
     "-O0",
     "-g",

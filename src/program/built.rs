@@ -86,6 +86,8 @@ impl BuiltProgram {
         command.view = self.view.clone();
         command.view.fingerprint = fingerprint;
         command.profile = self.profile;
+        // A sanitizer reports the line of a stack overflow, but not that of running out of memory.
+        command.stack = self.source.mode.is_sanitized.then_some(limits.memory / 2);
         command
     }
 

@@ -311,6 +311,23 @@ impl BuildCache {
         Ok(number)
     }
 
+    /// Counts one more use of `key`, by any process, and returns the count. Keys share a fixed number
+    /// of counters, so that these files stay few.
+    pub fn count_use(&self, key: &str) -> u64 {
+        let hash = blake3::hash(key.as_bytes());
+        let [slot, first, second, ..] = *hash.as_bytes();
+        let owner = u64::from(u16::from_le_bytes([first, second])) << 32;
+        let count = |old: u64| {
+            if old >> 32 == owner >> 32 {
+                old + 1
+            } else {
+                owner + 1
+            }
+        };
+        self.update_number(&format!("{slot}.count"), count)
+            .map_or(0, |number| number - owner)
+    }
+
     fn add_to_total_size(&self, added: u64) -> io::Result<()> {
         self.update_number(PROGRAMS_TOTAL_SIZE, |known| {
             // A total of 0 means that the entries have never been measured.

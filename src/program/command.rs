@@ -26,6 +26,7 @@ pub(super) fn from_template(
     Command {
         executable,
         args,
+        stack: None,
         env: environment(language, toolchain, values),
         view: View::default(),
         profile: Profile::Single,

@@ -10,6 +10,7 @@ use super::compiler::{Compiler, Invocation};
 use super::java;
 use super::language::EXECUTABLE;
 use super::layout::Layout;
+use super::preamble::HEADER;
 use super::precompiled::PrecompiledHeader;
 use super::template::PROGRAM;
 use crate::base::error::{Doing, Error};
@@ -26,22 +27,20 @@ enum Artifact {
 }
 
 impl Compiler<'_> {
-    /// Fills `folder` with what running the program needs. `coming` is the number of later builds
-    /// that could use a precompiled header.
+    /// Fills `folder` with what running the program needs.
     pub fn compile(
         &self,
         layout: &Layout,
-        coming: u64,
+        header: Option<PrecompiledHeader>,
         folder: &Path,
     ) -> Result<BuildRecord, Error> {
         if self.language.compile.is_empty() {
             self.copy(layout, folder).doing(|| "write to the cache")?;
             return Ok(BuildRecord::success(String::new()));
         }
-        if self.can_use_header(layout)
-            && let Some(header) = self.precompiled_header(coming)
-        {
+        if let Some(header) = header {
             if let Some(record) = self.compile_with_header(layout, &header, folder) {
+                log::debug!("compiled with the precompiled header ({})", header.key);
                 return Ok(record);
             }
             log::debug!("compiling again without the precompiled header, which may be at fault");
@@ -64,7 +63,7 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    /// Returns `None` if the header is damaged, or after a failure that it may have caused.
+    /// Returns `None` if the header is damaged, or the compiler has anything to say about it.
     fn compile_with_header(
         &self,
         layout: &Layout,
@@ -83,8 +82,9 @@ impl Compiler<'_> {
             return None;
         }
         let record = record.ok()?;
-        let names_header = record.messages.contains("PCH") || record.messages.contains(".gch");
-        if !record.is_built && names_header {
+        // Messages must name only the source's own lines, whatever the cache holds.
+        if record.messages.contains(HEADER) || (!record.is_built && record.messages.contains("PCH"))
+        {
             return None;
         }
         Some(record)
@@ -101,7 +101,17 @@ impl Compiler<'_> {
         for (name, bytes) in &warm_up_files {
             files.push((name.as_str(), Data::Bytes(bytes)));
         }
+        let rewritten = header.map(|header| {
+            (
+                &header.unit,
+                header.preamble.replaced_in(&layout.files[&header.unit]),
+            )
+        });
         for (name, bytes) in &layout.files {
+            let bytes = match &rewritten {
+                Some((unit, rewritten)) if *unit == name => rewritten,
+                _ => &**bytes,
+            };
             files.push((name.as_str(), Data::Bytes(bytes)));
         }
         let readable = header.map(|header| (header.folder.clone(), header.files.fingerprint));
@@ -154,7 +164,7 @@ impl Compiler<'_> {
             return Ok(None);
         };
         let scratch = atomic::scratch_folder_in(folder).doing(|| "write to the cache")?;
-        let record = self.compile(&Layout::new(&sample, self.language), 0, scratch.path())?;
+        let record = self.compile(&Layout::new(&sample, self.language), None, scratch.path())?;
         if record.is_built {
             return Ok(None);
         }

@@ -24,6 +24,7 @@ mod language;
 mod layout;
 mod main_file;
 mod older_standard;
+mod preamble;
 mod precompiled;
 mod references;
 mod runner;

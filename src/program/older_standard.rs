@@ -60,7 +60,9 @@ impl Runner {
         };
         let key = older.key(layout);
         let _pin = self.cache.pin(&key);
-        let record = self.get_or_compile(&older, &key, layout, &layout.main);
+        let record = self.cache.get_or_build(&key, &layout.main, |folder| {
+            older.compile(layout, None, folder)
+        });
         record.is_ok_and(|record| record.is_built)
     }
 }

@@ -1,8 +1,8 @@
 //! Builds programs, with the toolchain of their language and through the build cache.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::built::{BuiltProgram, Program};
@@ -11,6 +11,7 @@ use super::compiler::Compiler;
 use super::executable::{self, Unrunnable};
 use super::language::{EXECUTABLE, Language, Languages};
 use super::layout::Layout;
+use super::precompiled::{self, HeaderDemand, HeaderRequest};
 use super::source::Source;
 use super::toolchain::Toolchain;
 use super::{cache_path, detection};
@@ -44,8 +45,7 @@ pub(crate) struct Runner {
     cache_dir: PathBuf,
     languages: Languages,
     toolchains: BTreeMap<String, OnceLock<Result<Toolchain, String>>>,
-    /// The number of builds still to come that could use a precompiled header.
-    expected_header_users: AtomicU64,
+    header_demand: Mutex<HeaderDemand>,
 }
 
 impl Runner {
@@ -72,7 +72,7 @@ impl Runner {
             cache_dir,
             toolchains,
             languages,
-            expected_header_users: AtomicU64::new(0),
+            header_demand: Mutex::default(),
         })
     }
 
@@ -108,36 +108,57 @@ impl Runner {
         if sources.len() <= 1 {
             return;
         }
-        let keys: BTreeSet<String> = sources
+        let unbuilt: HashSet<_> = sources
             .iter()
-            .filter_map(|source| self.key_of_header_user(source))
+            .filter_map(|source| self.header_keys(source))
             .collect();
-        self.expected_header_users.store(keys.len() as u64, Relaxed);
+        let mut expected = HashMap::new();
+        for key in unbuilt.into_iter().flat_map(|(_, header_keys)| header_keys) {
+            *expected.entry(key).or_default() += 1;
+        }
+        precompiled::lock(&self.header_demand).expected = expected;
     }
 
-    /// Returns the key of a source that is not built yet and could use a precompiled header.
-    fn key_of_header_user(&self, source: &Source) -> Option<String> {
-        let language = self.language_of(source).ok()?;
-        if language.name != "cpp" || source.check().is_err() {
+    /// The key of a source that is not built yet, and those of the headers that it could use.
+    fn header_keys(&self, source: &Source) -> Option<(String, Vec<String>)> {
+        let configured = self.language_of(source).ok()?;
+        if configured.name != "cpp" || source.check().is_err() {
             return None;
         }
+        let language = &*configured.with_mode(source.exam_flags.as_deref(), source.mode);
         let compiler = self.compiler(language).ok()?;
         let layout = Layout::new(source, language);
-        if !compiler.can_use_header(&layout) {
-            return None;
-        }
+        let (_, preambles) = compiler.preambles(&layout)?;
         let key = compiler.key(&layout);
-        if self.cache.contains(&key) {
-            return None;
-        }
-        Some(key)
+        let header_keys = preambles
+            .iter()
+            .map(|preamble| compiler.header_key(&preamble.text));
+        (!self.cache.contains(&key)).then(|| (key, header_keys.collect()))
     }
 
-    /// Counts off one expected build, and returns how many are left.
-    fn count_off_header_user(&self) -> u64 {
-        self.expected_header_users
-            .fetch_update(Relaxed, Relaxed, |count| count.checked_sub(1))
-            .map_or(0, |previous| previous - 1)
+    /// From now on a build waits for a header only if enough announced builds need it.
+    pub fn defer_headers(&self) {
+        precompiled::lock(&self.header_demand).deferred = Some(Vec::new());
+    }
+
+    pub fn take_deferred_headers(&self) -> Vec<HeaderRequest> {
+        precompiled::lock(&self.header_demand)
+            .deferred
+            .take()
+            .unwrap_or_default()
+    }
+
+    pub fn build_header(&self, request: &HeaderRequest) -> Result<(), Error> {
+        let unknown = || Error::new(format!("unknown language `{}`", request.language));
+        let configured = self
+            .languages
+            .by_name(&request.language)
+            .ok_or_else(unknown)?;
+        let language = configured.with_mode(request.exam_flags.as_deref(), request.mode);
+        self.compiler(&language)
+            .map_err(Error::new)?
+            .build_header(&request.text)?;
+        Ok(())
     }
 
     pub fn build(&self, source: &Source) -> Result<Build, Failure> {
@@ -160,7 +181,7 @@ impl Runner {
         cache_path::check(&self.cache_dir, language, &layout.main)?;
         let key = compiler.key(&layout);
         let pin = self.cache.pin(&key);
-        let record = self.get_or_compile(&compiler, &key, &layout, &source.main)?;
+        let record = self.get_or_compile(&compiler, &key, &layout, source)?;
         let messages = layout.renamed.restore(&record.messages, "");
         if record.is_toolchain_fault {
             return Ok(Build::NoToolchain(record.messages));
@@ -191,21 +212,17 @@ impl Runner {
         Ok(Build::Ready(Program(Arc::new(built))))
     }
 
-    /// The log calls the program `name`.
-    pub(super) fn get_or_compile(
+    /// `layout` is that of `source`.
+    fn get_or_compile(
         &self,
         compiler: &Compiler,
         key: &str,
         layout: &Layout,
-        name: &str,
+        source: &Source,
     ) -> Result<BuildRecord, Error> {
-        self.cache.get_or_build(key, name, |folder| {
-            let coming = if compiler.can_use_header(layout) {
-                self.count_off_header_user()
-            } else {
-                0
-            };
-            let record = compiler.compile(layout, coming, folder)?;
+        self.cache.get_or_build(key, &source.main, |folder| {
+            let header = compiler.precompiled_header(layout, source, &self.header_demand);
+            let record = compiler.compile(layout, header, folder)?;
             if !record.is_built
                 && let Some(fault) = compiler.toolchain_fault(folder)?
             {

@@ -18,6 +18,8 @@ pub(crate) struct Command {
     pub env: Vec<String>,
     pub view: View,
     pub profile: Profile,
+    /// The size of the stack, if it is to run out before the memory does.
+    pub stack: Option<u64>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

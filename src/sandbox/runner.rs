@@ -100,6 +100,7 @@ fn check_set_up(pool: &Pool) -> io::Result<()> {
         env: Vec::new(),
         view: View::default(),
         profile: Profile::Single,
+        stack: None,
     };
     let run = Run {
         args: &[],

@@ -8,7 +8,7 @@ use super::{plain, syntax, usage};
 use crate::base::text;
 use crate::program::{Grammar, Source};
 
-const TOKENS_PER_FRAGMENT: usize = 8;
+const TOKENS_PER_FRAGMENT: usize = 10;
 /// Only this much of a file is compared. More is a table of data, and not code.
 const MOST_BYTES: usize = 256 << 10;
 const HEADERS: [&str; 3] = ["h", "hh", "hpp"];
@@ -64,7 +64,8 @@ fn definitions(source: &Source) -> Vec<Definition> {
         match Grammar::of_extension(&extension).and_then(|grammar| grammar.parse(&text)) {
             Some(tree) => syntax::add(&tree, &text, file, &mut definitions),
             None if extension == main_extension => {
-                definitions.push(plain::tokens(&text, &extension, file)); }
+                definitions.push(plain::tokens(&text, &extension, file));
+            }
             None => {}
         }
     }

@@ -16,12 +16,12 @@ use crate::program::Source;
 use fragments::Fingerprints;
 
 /// Pairs with a lower score are not reported. `docs/similarity.md` says how it was chosen.
-const LEAST_SCORE: f64 = 0.14;
-/// This is added to a program's weight, so that two programs of a few lines do not score highly.
-const SMALL_PROGRAM: f64 = 10.0;
-/// A fragment that more programs have counts for nothing, which also keeps the work linear.
+const LEAST_SCORE: f64 = 0.15;
+/// No program weighs less than this, so that two programs of a few lines do not score highly.
+const LEAST_WEIGHT: f64 = 20.0;
+/// A fragment that more programs have is no evidence, which also keeps the work linear.
 const MOST_OWNERS: usize = 64;
-/// In a smaller class, half of it may well have copied from each other.
+/// In a smaller class, most of it may well have copied from each other.
 const FEWEST_FOR_MAJORITY: usize = 10;
 const MOST_PARTNERS: usize = 20;
 
@@ -46,17 +46,25 @@ impl Comparison {
     /// What the `templates` have counts for nothing.
     pub fn new(programs: &[&Source], templates: &[Source], jobs: usize) -> Self {
         let starter: HashSet<u64> = templates.iter().flat_map(fragments::of_template).collect();
-        let mut fingerprints =
-            parallel::map(programs, jobs, |source| fragments::fingerprints(source));
+        let mut fingerprints = parallel::map(programs, jobs, |source| {
+            let mut own = fragments::fingerprints(source);
+            own.retain(|fragment| !starter.contains(fragment));
+            own
+        });
         let mut owners: HashMap<u64, Vec<u32>> = HashMap::new();
         for (index, own) in (0..).zip(&fingerprints) {
-            for fragment in own.iter().filter(|fragment| !starter.contains(fragment)) {
+            for fragment in own {
                 owners.entry(*fragment).or_default().push(index);
             }
         }
+        let weight_of = |own: &Fingerprints| {
+            let total: f64 = own.iter().map(|fragment| weight(&owners[fragment])).sum();
+            total.max(LEAST_WEIGHT)
+        };
+        let weights: Vec<f64> = fingerprints.iter().map(weight_of).collect();
         let most_owners = match programs.len() {
             count if count < FEWEST_FOR_MAJORITY => count,
-            count => MOST_OWNERS.min(count / 2),
+            count => MOST_OWNERS.min(count * 3 / 4),
         };
         owners.retain(|_, owners| owners.len() <= most_owners);
         for own in &mut fingerprints {
@@ -66,22 +74,14 @@ impl Comparison {
             pairs: Vec::new(),
             owners,
         };
-        comparison.pairs = comparison.best_pairs(&fingerprints, jobs);
+        comparison.pairs = comparison.best_pairs(&fingerprints, &weights, jobs);
         comparison
     }
 
-    fn best_pairs(&self, fingerprints: &[Fingerprints], jobs: usize) -> Vec<Pair> {
-        let weights: Vec<f64> = fingerprints
-            .iter()
-            .map(|own| {
-                own.iter()
-                    .map(|fragment| weight(&self.owners[fragment]))
-                    .sum()
-            })
-            .collect();
+    fn best_pairs(&self, fingerprints: &[Fingerprints], weights: &[f64], jobs: usize) -> Vec<Pair> {
         let indices: Vec<usize> = (0..fingerprints.len()).collect();
         let by_program = parallel::map(&indices, jobs, |&index| {
-            self.partners(index, &fingerprints[index], &weights)
+            self.partners(index, &fingerprints[index], weights)
         });
         let mut pairs = by_program.concat();
         sort(&mut pairs);
@@ -94,17 +94,18 @@ impl Comparison {
         let mut shared: HashMap<usize, f64> = HashMap::new();
         for fragment in own {
             let owners = &self.owners[fragment];
+            let weight = weight(owners);
             for other in owners
                 .iter()
                 .map(|&other| other as usize)
                 .filter(|&other| other != index)
             {
-                *shared.entry(other).or_default() += weight(owners);
+                *shared.entry(other).or_default() += weight;
             }
         }
         let mut pairs = Vec::new();
         for (other, shared_weight) in shared {
-            let score = shared_weight / (weights[index].min(weights[other]) + SMALL_PROGRAM);
+            let score = shared_weight / weights[index].min(weights[other]);
             if score >= LEAST_SCORE {
                 let programs = [index.min(other), index.max(other)];
                 pairs.push(Pair { programs, score });
@@ -129,7 +130,7 @@ impl Comparison {
 
 /// The more programs have a fragment, the less it says about any two of them.
 fn weight(owners: &[u32]) -> f64 {
-    1.0 / (owners.len().max(2) - 1) as f64
+    ((owners.len().max(2) - 1) as f64).powf(-0.75)
 }
 
 fn sort(pairs: &mut [Pair]) {

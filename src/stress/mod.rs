@@ -2,6 +2,7 @@
 
 mod climb;
 mod counts;
+mod failing_case;
 mod input;
 mod listing;
 mod oracle;
@@ -11,6 +12,7 @@ mod shrink;
 mod stored;
 mod stream;
 mod tricky;
+mod undescribed;
 mod words;
 
 use std::collections::HashSet;
@@ -18,6 +20,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 pub(crate) use climb::Climb;
+pub(crate) use failing_case::{FailingCase, failing_case};
 pub(crate) use input::{Counterexample, FreshInput};
 pub(crate) use listing::Extent;
 pub(crate) use oracle::{Oracle, RunOutcome};
@@ -26,6 +29,7 @@ pub(crate) use search::{Budget, Search, Target, UnansweredInputs};
 pub(crate) use shrink::{ShrinkStatus, Shrunk, shrink};
 pub(crate) use stored::StoredInput;
 pub(crate) use stream::InputStream;
+pub(crate) use undescribed::Undescribed;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Error, Failure};
@@ -37,7 +41,7 @@ use crate::problem::Problem;
 use crate::program::Program;
 use crate::testdata;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Options<'a> {
     pub seed: u64,
     pub duration: Duration,
@@ -53,6 +57,7 @@ pub(crate) struct Options<'a> {
     pub from: Option<StoredInput>,
 }
 
+#[derive(Default)]
 pub(crate) struct Report {
     /// How many distinct inputs were judged, up to the first that failed.
     pub runs: u64,
@@ -60,7 +65,55 @@ pub(crate) struct Report {
     /// The extent and the length of the listing, if the submission passed all of it.
     pub exhausted: Option<(Extent, usize)>,
     pub unanswered: Option<UnansweredInputs>,
+    pub repeated: u64,
+    pub invalid: u64,
     pub found: Option<Shrunk>,
+}
+
+impl Report {
+    /// How many inputs were made and not judged.
+    pub fn discarded(&self) -> u64 {
+        let unanswered = self
+            .unanswered
+            .as_ref()
+            .map_or(0, |unanswered| unanswered.count);
+        self.repeated + self.invalid + unanswered
+    }
+
+    /// Adds the counts of an `earlier` search that found nothing.
+    fn after(mut self, earlier: Self) -> Self {
+        self.runs += earlier.runs;
+        self.searched += earlier.searched;
+        self.repeated += earlier.repeated;
+        self.invalid += earlier.invalid;
+        match (&mut self.unanswered, earlier.unanswered) {
+            (Some(own), Some(other)) => own.count += other.count,
+            (own @ None, other) => *own = other,
+            (Some(_), None) => {}
+        }
+        self
+    }
+
+    /// A search that judged one input or none has not shown that the submission is right.
+    pub fn check_conclusive(&self, tries: Option<u64>) -> Result<(), Diagnostic> {
+        if let Some(unanswered) = self.unanswered.as_ref().filter(|_| self.runs == 0) {
+            let why = &unanswered.first_reason;
+            return Err(Diagnostic::new(format!(
+                "the brute-force solution failed on every input: {why}"
+            )));
+        }
+        if self.runs > 1 || self.found.is_some() || self.exhausted.is_some() || tries == Some(1) {
+            return Ok(());
+        }
+        let message = format!(
+            "only one input was judged, and {} thrown away, which shows nothing",
+            self.discarded()
+        );
+        Err(Diagnostic::new(message).help(match self.unanswered {
+Some(_) => "make the brute force answer more inputs, or the inputs smaller",
+None => "make the generator's output depend on the seed that it gets as its argument, or raise --duration",
+}))
+    }
 }
 
 /// The tests are those of `stored`. `graded` is the same problem with the command line's settings.
@@ -76,7 +129,7 @@ pub(crate) fn stress(
     let counts = counts::test_counts(context, stored, graded)?;
     let worths = TestWorths::of_counts(graded, &counts);
     let oracle = Oracle::new(&judge, &worths, options.against)?;
-    let stream = InputStream::new(&oracle, groups, options.seed);
+    let stream = InputStream::new(&oracle, groups, options.seed).with_self_seeding();
     let given = match &options.from {
         Some(stored) => Some(stored.admit(&oracle, &stream.groups)?),
         None => {
@@ -100,12 +153,12 @@ pub(crate) fn stress(
         }
         None => search_stream(context, target, &stream, options)?,
     };
-    if search.runs == 0
+    if given.is_some()
         && let Some(unanswered) = &search.unanswered
     {
         let why = &unanswered.first_reason;
         return Err(Diagnostic::new(format!(
-            "the brute-force solution failed on every input: {why}"
+            "the brute-force solution failed on the input: {why}"
         ))
         .into());
     }
@@ -126,13 +179,15 @@ pub(crate) fn stress(
     context.progress.send(Event::Idle);
     let mut found = found.transpose()?;
     if let Some(shrunk) = &mut found {
-        oracle.add_transcript(&program, &mut shrunk.example);
+        oracle.explain(&program, submission, &mut shrunk.example);
     }
     Ok(Report {
         runs: search.runs,
         searched,
         exhausted,
         unanswered: search.unanswered,
+        repeated: search.repeated,
+        invalid: search.invalid,
         found,
     })
 }

@@ -7,7 +7,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Doing, Error, Failure};
 use crate::base::verdict::Verdict;
 use crate::generator::Tools;
-use crate::grader::{self, CaseJudge, JudgedRun, TestCase, TestWorths};
+use crate::grader::{self, CaseJudge, JudgedRun, Submission, TestCase, TestWorths};
 use crate::problem::{Compare, Problem};
 use crate::program::Program;
 use crate::sandbox::Data;
@@ -126,7 +126,13 @@ impl<'a> Oracle<'a> {
         })))
     }
 
-    pub(super) fn add_transcript(&self, program: &Program, example: &mut Counterexample) {
+    /// Adds the dialogue and the cause. `program` was built from `submission`.
+    pub(super) fn explain(
+        &self,
+        program: &Program,
+        submission: &Submission,
+        example: &mut Counterexample,
+    ) {
         let case = TestCase {
             group: example.group,
             worth: self.worths.of_group(example.group),
@@ -135,6 +141,9 @@ impl<'a> Oracle<'a> {
         };
         self.judge
             .add_transcript(&mut example.result, program, case);
+        if let Some(source) = submission.source() {
+            self.judge.add_cause(&mut example.result, source, case);
+        }
     }
 
     fn answer(&self, input: &FreshInput) -> Result<ReferenceAnswer, Failure> {

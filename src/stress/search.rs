@@ -79,6 +79,8 @@ pub(crate) struct Search {
     /// How many distinct inputs the program was judged on.
     pub runs: u64,
     pub unanswered: Option<UnansweredInputs>,
+    pub repeated: u64,
+    pub invalid: u64,
     pub found: Option<Counterexample>,
     /// Among large inputs, the one that the program passed most slowly, with its share of the limit.
     pub(super) slowest: Option<(Arc<FreshInput>, f64)>,
@@ -191,6 +193,7 @@ impl Search {
         match attempt {
             Attempt::StreamFailed(failure) => self.failure = Some(failure),
             Attempt::NoInput(rejection) => {
+                self.invalid += 1;
                 self.first_rejection.get_or_insert(rejection);
             }
             // An earlier attempt may have made this one useless while it ran.
@@ -206,6 +209,7 @@ impl Search {
             }
             Attempt::Ran(id, ..) | Attempt::Skipped(id) => {
                 let is_new = self.seen.insert(id);
+                self.repeated += u64::from(!is_new);
                 if is_new && let Some(unanswered) = &mut self.unanswered {
                     unanswered.count += 1;
                 }
@@ -222,7 +226,7 @@ impl Search {
 
     pub(super) fn apply_outcome(&mut self, outcome: RunOutcome, input_length: usize) {
         match outcome {
-            RunOutcome::OutOfRange => {}
+            RunOutcome::OutOfRange => self.invalid += 1,
             RunOutcome::Passed { .. } => self.runs += 1,
             RunOutcome::Failed(example) => {
                 self.runs += 1;

@@ -12,6 +12,7 @@ use crate::generator;
 use crate::problem::Problem;
 use crate::testdata::Test;
 
+#[derive(Clone)]
 pub(crate) struct StoredInput {
     name: String,
     bytes: Vec<u8>,
@@ -20,15 +21,22 @@ pub(crate) struct StoredInput {
 }
 
 impl StoredInput {
+    pub(super) fn new(name: String, bytes: Vec<u8>) -> Self {
+        Self {
+            name,
+            bytes,
+            group: None,
+        }
+    }
+
     /// Reads the file `name`, or else the test `GROUP/TEST`, or else the only test called `TEST`.
     pub fn read(context: &Context, problem: &Problem, name: &str) -> Result<Self, Failure> {
         let path = Path::new(name);
         if path.metadata().is_ok_and(|metadata| !metadata.is_dir()) {
-            return Ok(Self {
-                name: name.to_owned(),
-                bytes: text::read_bytes(path, LARGEST_TEST)?,
-                group: None,
-            });
+            return Ok(Self::new(
+                name.to_owned(),
+                text::read_bytes(path, LARGEST_TEST)?,
+            ));
         }
         let tests = generator::ensure(context, problem)?.tests;
         let test = find_test(problem, &tests, name)?;

@@ -113,6 +113,23 @@ impl<'a> InputStream<'a> {
         }
     }
 
+    /// If there is no other way to get many inputs, finds the generators that seed themselves. Their
+    /// inputs do not depend on the stream's seed.
+    pub fn with_self_seeding(mut self) -> Self {
+        if self.has_random_inputs() {
+            return self;
+        }
+        let varies = |(_, source): &(usize, InputSource<'_>)| {
+            let InputSource::Program(path, args) = source else {
+                return false;
+            };
+            let run = || self.tools.run_generator(path, args, 0).ok();
+            run() != run()
+        };
+        (self.recipes, self.constant) = self.constant.iter().copied().partition(varies);
+        self
+    }
+
     /// Gives some of the random inputs' numbers to the ideas of the `tricky` recipe.
     pub fn with_tricky(self) -> Self {
         Self {

@@ -68,11 +68,11 @@ fn a_handout_has_the_hint_but_not_the_stderr_of_a_secret_test() {
         assert!(
             folder
                 .read("report/pages/sum/ann.html")
-                .contains("stderr:\n1and2")
+                .contains(">1and2</pre>")
         );
         let handout = folder.read("report/handouts/ann.html");
         assert!(!handout.contains("1and2"));
-        assert!(handout.contains("hint: the program wrote a file"));
+        assert!(handout.contains("Hint: the program wrote a file"));
     }
 }
 

@@ -9,6 +9,7 @@ mod changing;
 mod checkers;
 mod commands;
 mod contest;
+mod debugging;
 mod faults;
 mod generating;
 mod grading;

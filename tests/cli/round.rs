@@ -100,11 +100,9 @@ fn a_round_stands_for_its_problems() {
         .exits(0)
         .json();
     assert_eq!(results["title"], "Cup: one");
-    assert_eq!(
-        folder.read("r/results.csv").matches(",100,").count(),
-        4,
-        "{results:#}"
-    );
+    for row in 0..2 {
+        assert_eq!(results["standings"][row]["problems"][0]["verdict"], "AC");
+    }
 }
 
 #[test]

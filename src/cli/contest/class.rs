@@ -26,6 +26,8 @@ struct Layout {
     problems: Vec<Problem>,
     /// The paths from which `problems` were opened.
     problem_paths: Vec<PathBuf>,
+    /// The names of all the problems in the class's folder, chosen or not.
+    own_problems: Vec<String>,
     contestants: PathBuf,
 }
 
@@ -89,6 +91,7 @@ impl Layout {
                 title: contest.title,
                 problems: problems::choose_lemon_tasks(context, contest.problems, wanted)?,
                 problem_paths: Vec::new(),
+                own_problems: Vec::new(),
                 contestants: contest.source_dir,
             });
         }
@@ -112,6 +115,10 @@ impl Layout {
             title,
             problems,
             problem_paths,
+            own_problems: problems::paths(root, &[])?
+                .iter()
+                .map(|path| archive_name::stem(path))
+                .collect(),
             contestants: unpacked.map_or(path, |zip| &zip.top).to_owned(),
         })
     }
@@ -162,8 +169,14 @@ impl Layout {
         path: &Path,
         problems: &[String],
     ) -> Result<Roster, Diagnostic> {
+        let mut other_problems = self.own_problems.clone();
+        if context.config.root.is_some() {
+            other_problems.extend(context.config.problem_names().unwrap_or_default());
+        }
+        other_problems.retain(|name| !problems.contains(name));
         let search = Search {
             problems,
+            other_problems: &other_problems,
             workspace: context.config.root.as_deref(),
             languages: &context.languages,
             excluded: &self.teachers_folders(context),

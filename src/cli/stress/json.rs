@@ -17,10 +17,12 @@ pub(super) struct StressJson<'a> {
     pub isolation: Tier,
     pub found: bool,
     pub runs: u64,
+    pub discarded: u64,
     pub seconds: f64,
     pub exhausted: bool,
     pub listed: Option<usize>,
-    pub warnings: &'a [String],
+    pub description: Option<String>,
+    pub warnings: Vec<&'a String>,
     #[serde(flatten)]
     pub result: ResultJson<'a>,
 }
@@ -64,6 +66,7 @@ pub(in crate::cli) struct CounterexampleJson<'a> {
     output: Option<Cow<'a, str>>,
     message: Cow<'a, str>,
     group: &'a str,
+    cause: Option<&'a str>,
 }
 
 impl<'a> CounterexampleJson<'a> {
@@ -74,7 +77,11 @@ impl<'a> CounterexampleJson<'a> {
             answer: example.answer.as_deref().map(String::from_utf8_lossy),
             output: example.output.as_deref().map(String::from_utf8_lossy),
             message: example.result.message(),
-            group: &problem.groups[example.group].name,
+            group: problem
+                .groups
+                .get(example.group)
+                .map_or("main", |group| &group.name),
+            cause: (!example.result.finding.is_empty()).then_some(&example.result.finding),
         }
     }
 }

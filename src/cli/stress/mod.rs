@@ -1,35 +1,48 @@
 //! `judge stress`.
 
 mod boards;
+mod inputs;
 mod json;
 mod text;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+pub(super) use inputs::read_samples;
 pub(super) use json::CounterexampleJson;
 pub(super) use text::saved_line;
 
 use super::arguments::{self, RuleArgs};
-use super::{Shell, Status};
+use super::{Shell, Status, precompile};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Failure;
 use crate::base::{printable, units};
 use crate::context::Context;
 use crate::fs::atomic;
-
-use crate::problem::Problem;
-use crate::stress::{self, Counterexample, Extent, Options, SavedTest, StoredInput};
+use crate::grader::{Submission, Work};
+use crate::infer::Inferred;
+use crate::package;
+use crate::problem::{Compare, Problem, TaskOverrides};
+use crate::program::Languages;
+use crate::stress::{
+    self, Counterexample, Extent, Options, Report, SavedTest, StoredInput, Undescribed,
+};
 use json::{ResultJson, StressJson};
+
+const USAGE: &str = "write `judge stress a.cpp brute.cpp`, or `judge stress PROBLEM a.cpp`";
 
 const LEAST_SHRINKING_TIME: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A name in the workspace, or a path
-    problem: PathBuf,
-    /// A source file, a folder of sources, or an executable
-    submission: PathBuf,
+    /// PROBLEM and SUBMISSION, or else a source and its brute force, with samples beside them
+    #[arg(required = true, num_args = 1..=4, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    #[arg(skip)]
+    has_problem: bool,
+    /// Take the inputs from this generator, which gets a seed as its argument
+    #[arg(long = "gen", value_name = "FILE", conflicts_with_all = ["group", "from", "save"])]
+    generator: Option<PathBuf>,
     /// The same seed gives the same inputs [default: the problem's]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -61,38 +74,62 @@ pub(super) struct Args {
     rules: RuleArgs,
 }
 
-pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
-    let mut programs = vec![args.submission.clone()];
+pub(super) fn run(mut args: Args, shell: &Shell) -> Result<Status, Failure> {
+    let problem_argument = args.sort_paths(shell)?;
+    let mut programs = vec![args.program().to_owned()];
     programs.extend(args.against.clone());
     programs.extend(args.rules.task.secret_paths());
-    let context = &shell.context(std::slice::from_ref(&args.problem), &programs)?;
-    let opened = args.rules.open(context, &args.problem)?;
-    let mut problem = args.rules.applied(&opened)?;
+    let enclosing = problem_argument
+        .clone()
+        .or_else(|| package::enclosing_problem(args.program()));
+    let context = &shell.context(enclosing.as_slice(), &programs)?;
+    let overrides = TaskOverrides {
+        brute_force: args.against.clone(),
+        ..args.rules.overrides()?
+    };
+    let opened = match &problem_argument {
+        Some(problem) => package::open_for(context, problem, &overrides)?,
+        None => package::open_near(context, args.program(), &overrides)?,
+    };
+    precompile::afterwards(context, || test(&args, shell, context, &opened))
+}
+
+fn test(
+    args: &Args,
+    shell: &Shell,
+    context: &Context,
+    opened: &Problem,
+) -> Result<Status, Failure> {
+    let mut problem = args.rules.applied(opened)?;
     problem.reject_partial_scores();
     if args.save {
-        stress::check_savable(&opened)?;
+        stress::check_savable(opened)?;
     }
-    let submission = arguments::submission(
-        context,
-        &problem,
-        &args.submission,
-        args.language.as_deref(),
-    )?;
-    let from = match &args.from {
-        Some(name) => Some(StoredInput::read(context, &opened, name)?),
-        None => None,
-    };
+    let submission = args.read_submission(context, &problem)?;
     let options = Options {
         seed: args.seed.unwrap_or(problem.seed),
         duration: args.duration,
         shrinking_time: args.duration.max(LEAST_SHRINKING_TIME),
-        excluded: Default::default(),
         tries: args.tries,
         group: args.group.as_deref(),
         against: args.against.as_deref(),
-        from,
+        from: args
+            .from
+            .as_ref()
+            .map(|name| StoredInput::read(context, opened, name))
+            .transpose()?,
+        ..Options::default()
     };
-    let report = stress::stress(context, &opened, &problem, &submission, &options)?;
+    let run = Undescribed {
+        context,
+        problem: &problem,
+        submission: &submission,
+        options: &options,
+    };
+    let (report, inferred) = args.search(shell, &run, opened)?;
+    if options.from.is_none() {
+        report.check_conclusive(args.tries)?;
+    }
     if let Some(unanswered) = &report.unanswered {
         let inputs = units::counted(unanswered.count as usize, "input");
         let why = &unanswered.first_reason;
@@ -101,30 +138,7 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
         ));
     }
     let isolation = context.runner()?.tier();
-    let result = if let Some(shrunk) = &report.found {
-        let reproduce = args.command_to_reproduce(options.seed, report.searched);
-        shell.say(text::failed(
-            context,
-            &problem,
-            shrunk,
-            report.runs,
-            &reproduce,
-        ));
-        let saved = args.write_input(context, &opened, &shrunk.example)?;
-        if let Some(saved) = &saved {
-            shell.say(saved_line(saved));
-        }
-        ResultJson::Failed {
-            example: CounterexampleJson::new(&problem, &shrunk.example),
-            shrinking: shrunk.status,
-            flaky: shrunk.flaky,
-            reproduce,
-            saved: saved.map(|saved| saved.name),
-        }
-    } else {
-        shell.say(text::passed(&report, options.group, args.from.as_deref()));
-        ResultJson::passed()
-    };
+    let result = args.show(shell, &run, opened, &report)?;
     let found = report.found.is_some();
     shell.json(StressJson {
         problem: &problem.name,
@@ -133,10 +147,16 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
         isolation,
         found,
         runs: report.runs,
+        discarded: report.discarded(),
         seconds: report.searched.as_secs_f64(),
         exhausted: matches!(report.exhausted, Some((Extent::Whole, _))),
         listed: report.exhausted.map(|(_, count)| count),
-        warnings: &problem.warnings,
+        description: inferred.as_ref().map(|inferred| inferred.yaml("")),
+        warnings: problem
+            .warnings
+            .iter()
+            .chain(inferred.iter().flat_map(|inferred| &inferred.doubts))
+            .collect(),
         result,
     });
     Ok(if found {
@@ -147,6 +167,150 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
 }
 
 impl Args {
+    /// Returns the problem, if one is given. If not, the paths are `SOURCE [BRUTE [GENERATOR]]`,
+    /// and the last two move to their flags.
+    fn sort_paths(&mut self, shell: &Shell) -> Result<Option<PathBuf>, Diagnostic> {
+        let config = shell.config()?;
+        let first = self.paths[0].clone();
+        let is_program = first.extension().is_none()
+            || Languages::new(&config.languages)?.by_path(&first).is_some();
+        let has_problem = !is_program
+            || config.has_problem(&first.to_string_lossy())
+            || !(first.is_file() || first.extension().is_some());
+        self.has_problem = has_problem;
+        let others = self
+            .paths
+            .split_off(self.paths.len().min(1 + usize::from(has_problem)));
+        for path in others {
+            let mut free = [&mut self.against, &mut self.generator]
+                .into_iter()
+                .filter(|flag| flag.is_none());
+            let unexpected =
+                || Diagnostic::new(format!("{} is one path too many", path.display())).help(USAGE);
+            *free.next().ok_or_else(unexpected)? = Some(path.clone());
+        }
+        if has_problem && self.paths.len() == 1 {
+            return Err(Diagnostic::new("there is no program to test").help(USAGE));
+        }
+        Ok(has_problem.then_some(first))
+    }
+
+    fn program(&self) -> &Path {
+        &self.paths[usize::from(self.has_problem)]
+    }
+
+    /// Someone's own source may use the headers beside it, which a submission to a problem may not.
+    fn read_submission(&self, context: &Context, problem: &Problem) -> Result<Submission, Failure> {
+        let mut submission = Submission::read(problem, self.program())?;
+        if let Work::Source(source) = &mut submission.work {
+            if !self.has_problem {
+                *source = context.setter_source(self.program())?;
+            }
+            arguments::set_language(context, source, self.language.as_deref())?;
+        }
+        Ok(submission)
+    }
+
+    fn search(
+        &self,
+        shell: &Shell,
+        run: &Undescribed<'_>,
+        opened: &Problem,
+    ) -> Result<(Report, Option<Inferred>), Failure> {
+        let has_validators = !opened.validators.is_empty()
+            || opened
+                .groups
+                .iter()
+                .any(|group| !group.validators.is_empty());
+        let can_shrink_as_words = self.from.is_some() && has_validators;
+        let is_batch = !opened.task.is_interactive() && !opened.task.is_output_only();
+        let has_answers = self.against.is_some()
+            || opened.answer.is_some()
+            || opened
+                .solutions
+                .iter()
+                .any(|solution| solution.expected.is_accepted());
+        if !self.has_problem
+            && !has_answers
+            && is_batch
+            && matches!(run.problem.compare, Compare::Builtin(_))
+        {
+            return Err(Diagnostic::new("there is no brute force to compare with")
+                .help(USAGE)
+                .into());
+        }
+        if let Some(generator) = &self.generator {
+            return inputs::from_generator(shell, run, generator);
+        }
+        let uses_groups = self.group.is_some() || self.save;
+        let is_checked = has_answers || !matches!(run.problem.compare, Compare::Builtin(_));
+        if inputs::has_only_files(opened)
+            && is_batch
+            && is_checked
+            && !can_shrink_as_words
+            && !uses_groups
+        {
+            let (report, inferred) = inputs::from_samples(shell, run, opened)?;
+            return Ok((report, Some(inferred)));
+        }
+        Ok((
+            stress::stress(
+                run.context,
+                opened,
+                run.problem,
+                run.submission,
+                run.options,
+            )?,
+            None,
+        ))
+    }
+
+    /// Prints the result, and writes the files that the flags ask for.
+    fn show<'a>(
+        &self,
+        shell: &Shell,
+        run: &Undescribed<'a>,
+        opened: &Problem,
+        report: &'a Report,
+    ) -> Result<ResultJson<'a>, Failure> {
+        let Undescribed {
+            context,
+            problem,
+            options,
+            ..
+        } = *run;
+        Ok(if let Some(shrunk) = &report.found {
+            let reproduce = self.command_to_reproduce(options.seed, report.searched);
+            shell.say(text::failed(
+                context,
+                problem,
+                shrunk,
+                report.runs,
+                &reproduce,
+            ));
+            let saved = self.write_input(context, opened, &shrunk.example)?;
+            if let Some(saved) = &saved {
+                shell.say(saved_line(saved));
+            }
+            ResultJson::Failed {
+                example: CounterexampleJson::new(problem, &shrunk.example),
+                shrinking: shrunk.status,
+                flaky: shrunk.flaky,
+                reproduce,
+                saved: saved.map(|saved| saved.name),
+            }
+        } else {
+            let counts_discarded = problem.format.is_none() || self.generator.is_some();
+            shell.say(text::passed(
+                report,
+                options.group,
+                self.from.as_deref(),
+                counts_discarded,
+            ));
+            ResultJson::passed()
+        })
+    }
+
     /// Does what `--out` and `--save` ask for.
     fn write_input(
         &self,
@@ -165,10 +329,11 @@ impl Args {
     }
 
     fn command_to_reproduce(&self, seed: u64, searched: Duration) -> String {
-        let mut words = vec![
-            self.problem.display().to_string(),
-            self.submission.display().to_string(),
-        ];
+        let mut words: Vec<String> = self
+            .paths
+            .iter()
+            .map(|path| path.display().to_string())
+            .collect();
         if self.from.is_none() {
             words.extend(["--seed".to_owned(), seed.to_string()]);
         }
@@ -180,9 +345,14 @@ impl Args {
             words.extend(["--duration".to_owned(), units::show_time(time)]);
         }
         let against = self.against.as_ref().map(|path| path.display().to_string());
+        let generator = self
+            .generator
+            .as_ref()
+            .map(|path| path.display().to_string());
         for (flag, value) in [
             ("--group", &self.group),
             ("--against", &against),
+            ("--gen", &generator),
             ("--from", &self.from),
             ("--language", &self.language),
         ] {

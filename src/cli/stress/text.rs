@@ -3,7 +3,7 @@
 use super::boards;
 use crate::base::units::counted;
 use crate::base::verdict::Verdict;
-use crate::cli::results;
+use crate::cli::results::{self, titled_excerpt};
 use crate::cli::style::{self, paint};
 use crate::context::Context;
 use crate::problem::Problem;
@@ -19,9 +19,17 @@ pub(in crate::cli) fn saved_line(saved: &SavedTest) -> String {
 }
 
 /// `group` and `from` are the values of the flags with those names.
-pub(super) fn passed(report: &Report, group: Option<&str>, from: Option<&str>) -> String {
+pub(super) fn passed(
+    report: &Report,
+    group: Option<&str>,
+    from: Option<&str>,
+    counts_discarded: bool,
+) -> String {
     let inputs = counted(report.runs as usize, "input");
-    let tried = format!("{inputs} in {:.1}s", report.searched.as_secs_f64());
+    let mut tried = format!("{inputs} in {:.1}s", report.searched.as_secs_f64());
+    if counts_discarded {
+        tried += &discarded(report);
+    }
     let scope = match group {
         Some(group) => format!(" of the group {group}"),
         None => String::new(),
@@ -38,6 +46,31 @@ pub(super) fn passed(report: &Report, group: Option<&str>, from: Option<&str>) -
         (_, None) => format!("no failing input found: {tried}"),
     };
     with_verdict(Verdict::Ac, &line)
+}
+
+fn discarded(report: &Report) -> String {
+    let unanswered = report
+        .unanswered
+        .as_ref()
+        .map_or(0, |unanswered| unanswered.count);
+    let mut reasons = Vec::new();
+    for (count, reason) in [
+        (report.repeated, "repeated"),
+        (report.invalid, "invalid"),
+        (unanswered, "with no answer"),
+    ] {
+        if count > 0 {
+            reasons.push(format!("{count} {reason}"));
+        }
+    }
+    if reasons.is_empty() {
+        return ", and none thrown away".to_owned();
+    }
+    format!(
+        ", and {} thrown away ({})",
+        report.discarded(),
+        reasons.join(", ")
+    )
 }
 
 /// `command` is the one that finds the same input again.
@@ -101,16 +134,4 @@ fn headline(shrunk: &Shrunk, runs: u64) -> String {
 
 fn with_verdict(verdict: Verdict, line: &str) -> String {
     format!("{}  {}", style::verdict(verdict), paint(style::PLAIN, line))
-}
-
-fn titled_excerpt(title: &str, bytes: &[u8]) -> String {
-    let excerpt = if bytes.is_empty() {
-        format!("    {}", paint(style::DIM, "(nothing)"))
-    } else {
-        results::excerpt(bytes)
-    };
-    format!(
-        "  {}\n{excerpt}",
-        paint(style::DIM, format_args!("{title}:"))
-    )
 }

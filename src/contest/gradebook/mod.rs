@@ -153,9 +153,12 @@ impl Gradebook {
         for row in students {
             match claims.get(&row).map_or(&[][..], Vec::as_slice) {
                 [] => {
-                    roster
-                        .folders
-                        .push(ContestantFolder::absent(self.name(row), row, self.id(row))); }
+                    roster.folders.push(ContestantFolder::absent(
+                        self.name(row),
+                        row,
+                        self.id(row),
+                    ));
+                }
                 [only] => roster.folders[*only].gradebook_rows.push(row),
                 several => {
                     let names: Vec<&str> = several

@@ -106,7 +106,7 @@ fn unique_name(reading: &Reading, input: &Path, taken_names: &mut HashSet<String
     candidate
 }
 
-fn is_compiled_program(path: &Path) -> bool {
+pub(crate) fn is_compiled_program(path: &Path) -> bool {
     let mut magic = [0; 4];
     let read = File::open(path).and_then(|mut file| file.read_exact(&mut magic));
     read.is_ok() && magic == *b"\x7fELF"

@@ -19,6 +19,8 @@ struct Reader<'a> {
     env: Env,
     /// Where each variable's latest value starts.
     starts: Vec<usize>,
+    /// Where each case starts, if that is asked for.
+    case_starts: Option<Vec<usize>>,
 }
 
 /// `file` is what messages call `text`.
@@ -37,20 +39,39 @@ pub(crate) fn read(
         let mark = Diagnostic::new("the file starts with a byte order mark").at(file, &text, 0, 3);
         return Err(mark.help("save it as UTF-8 without BOM"));
     }
-    let cursor = Cursor::new(&text, file, reading);
-    let mut reader = Reader {
-        format,
-        cursor,
-        env: format.new_env(),
-        starts: vec![0; format.vars.len()],
-    };
-    let mut values = vec![Value::Absent; format.root.vars.len()];
-    reader.block(&format.root, 0, &mut values)?;
-    reader.cursor.end_file()?;
-    Ok(Input { values })
+    Reader::new(format, Cursor::new(&text, file, reading)).input()
+}
+
+/// It is empty if the format has no cases, or `text` does not fit it.
+pub(crate) fn case_starts(format: &Format, text: &[u8]) -> Vec<usize> {
+    let mut reader = Reader::new(format, Cursor::new(text, "", Reading::Lenient));
+    reader.case_starts = Some(Vec::new());
+    reader
+        .input()
+        .ok()
+        .and(reader.case_starts)
+        .unwrap_or_default()
 }
 
 impl<'a> Reader<'a> {
+    fn new(format: &'a Format, cursor: Cursor<'a>) -> Self {
+        Self {
+            format,
+            cursor,
+            env: format.new_env(),
+            starts: vec![0; format.vars.len()],
+            case_starts: None,
+        }
+    }
+
+    fn input(&mut self) -> Result<Input, Diagnostic> {
+        let root = &self.format.root;
+        let mut values = vec![Value::Absent; root.vars.len()];
+        self.block(root, 0, &mut values)?;
+        self.cursor.end_file()?;
+        Ok(Input { values })
+    }
+
     /// With several forms, the first word has been read already.
     fn block(
         &mut self,
@@ -213,6 +234,14 @@ impl<'a> Reader<'a> {
                 self.cursor.skip_blank_lines();
             }
             let start = self.cursor.position();
+            if let Some(starts) = &mut self.case_starts
+                && self
+                    .format
+                    .cases
+                    .is_some_and(|cases| self.format.vars[cases].name == name)
+            {
+                starts.push(start);
+            }
             let form = if rows.block.forms.len() > 1 {
                 self.form(name, &rows.block)?
             } else {

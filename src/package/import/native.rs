@@ -181,7 +181,7 @@ fn check_copy(context: &Context, problem: &Problem, tree: &FileTree) -> Result<(
     let dir = scratch.path().join(&problem.name);
     tree.write_folder(&dir)?;
     let limits = &context.config.limits;
-    let fault = match problem::load(&problem.name, &dir, &dir, limits, &context.solver) {
+    let fault = match problem::load(&problem.name, &dir, &dir, limits, &context.solver, None) {
         Ok(copy) => difference(problem, &copy),
         Err(mistake) => {
             let scratch_name = dir.display().to_string();

@@ -35,6 +35,7 @@ pub(super) fn read(
     root: &Node,
     fields: Fields<'_>,
     problem: &mut Problem,
+    needs_tests: bool,
 ) -> Result<(), Diagnostic> {
     let samples = fields
         .get("samples")
@@ -48,11 +49,20 @@ pub(super) fn read(
     }
     match (fields.get("groups"), tests) {
         (Some(groups), None) => add_groups(groups, problem)?,
-        (None, Some(tests)) => problem.groups.push(main_group(tests, problem)?),
+        (None, Some(tests)) => {
+            let recipes = recipes::list(tests, &problem.dir, problem.format.as_ref())?;
+            problem.groups.push(main_group(recipes, problem));
+        }
         (Some(_), Some(tests)) => {
             return Err(tests
                 .error("there are both `tests` and `groups`")
                 .help("move these tests into a group"));
+        }
+        (None, None) if !needs_tests && problem.format.is_some() => {
+            problem.groups.push(main_group(
+                vec![Recipe::new("edge", RecipeKind::Edge)],
+                problem,
+            ));
         }
         (None, None) if !problem.groups.is_empty() => {
             problem.warnings.push(format!(
@@ -98,11 +108,10 @@ fn samples_group(node: &Node, problem: &Problem) -> Result<Group, Diagnostic> {
 }
 
 /// Makes the group that `tests` at the top level stands for.
-fn main_group(tests: &Node, problem: &Problem) -> Result<Group, Diagnostic> {
-    let recipes = recipes::list(tests, &problem.dir, problem.format.as_ref())?;
+fn main_group(recipes: Vec<Recipe>, problem: &Problem) -> Group {
     let mut group = Group::new("main", Score::whole(DEFAULT_POINTS), Scoring::All, recipes);
     group.format = problem.format.clone();
-    Ok(group)
+    group
 }
 
 /// When no group states its points, they share the default points equally.

@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 pub(crate) use values::check_name;
 
-use super::{Compare, ExamRules, MOST_TESTS, Origin, Problem};
+use super::{Answer, Compare, ExamRules, MOST_TESTS, Origin, Problem};
 use crate::base::diagnostic::Diagnostic;
 use crate::config::DefaultLimits;
 use crate::input::Format;
@@ -56,16 +56,18 @@ pub(super) const KEYS: [&str; 27] = [
     "constraints",
 ];
 
-/// Loads the problem in `dir`, whose generated tests belong in `data_dir`.
+/// Loads the problem in `dir`, whose generated tests belong in `data_dir`. A `brute_force` stands in
+/// for a missing reference.
 pub(crate) fn load(
     name: &str,
     dir: &Path,
     data_dir: &Path,
     defaults: &DefaultLimits,
     solver: &Arc<Solver>,
+    brute_force: Option<&Path>,
 ) -> Result<Problem, Diagnostic> {
     let root = Node::read(&dir.join(FILE_NAME))?;
-    load_node(&root, name, dir, data_dir, defaults, solver)
+    load_node(&root, name, dir, data_dir, defaults, solver, brute_force)
 }
 
 /// Does the same as [`load`], from text that need not be on disk yet.
@@ -76,6 +78,7 @@ pub(crate) fn load_node(
     data_dir: &Path,
     defaults: &DefaultLimits,
     solver: &Arc<Solver>,
+    brute_force: Option<&Path>,
 ) -> Result<Problem, Diagnostic> {
     if matches!(root.shape(), Shape::Null) {
         return Err(root
@@ -103,8 +106,15 @@ pub(crate) fn load_node(
     if let Some(rules) = fields.get("rules") {
         problem.rules = ExamRules::read(rules)?;
     }
-    groups::read(root, fields, &mut problem)?;
+    groups::read(root, fields, &mut problem, brute_force.is_none())?;
     other_answers::add(&mut problem);
+    if let Some(path) = brute_force
+        && check_recipes(&problem).is_err()
+    {
+        problem
+            .answer
+            .get_or_insert(Answer::Program(path.to_owned()));
+    }
     check_recipes(&problem)?;
     publication::read(fields, &mut problem)?;
     problem.examples = examples::read(fields, &problem)?;

@@ -65,8 +65,19 @@ fn read(stderr: &str, files: &[&str]) -> Option<Finding> {
     })
 }
 
-/// `reads` or `writes`, if AddressSanitizer went on to report an access at the same place.
+/// `reads` or `writes`, if a sanitizer went on to report an access at the same place.
 fn access_at(place: Option<&str>, report: &[&str], files: &[&str]) -> Option<&'static str> {
+    let is_at_place = |line: &&&str| first_place(&[line], files).as_deref() == place;
+    for line in report.iter().filter(is_at_place) {
+        match line
+            .split_once(UNDEFINED)
+            .and_then(|(_, message)| message.split_once(" address "))
+        {
+            Some(("store to", _)) => return Some("writes"),
+            Some(("load of", _)) => return Some("reads"),
+            _ => {}
+        }
+    }
     let start = report.iter().position(|line| line.contains(ADDRESS))?;
     let later = &report[start..];
     if first_place(later, files).as_deref() != place {

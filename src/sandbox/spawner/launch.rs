@@ -97,7 +97,7 @@ impl Launcher {
             streams,
             root: environment.root.as_ref().map(File::as_fd),
             scratch: environment.scratch()?.as_fd(),
-            limits: self.resource_limits(job.limits, command.profile),
+            limits: self.resource_limits(job.limits, command.profile, command.stack),
             ruleset: environment.ruleset.as_ref().map(OwnedFd::as_fd),
             adds_own_files: self.tier == Tier::Landlock,
             filter,
@@ -123,14 +123,19 @@ impl Launcher {
     }
 
     /// These are only a fallback. The monitor enforces the limits that decide verdicts.
-    fn resource_limits(&self, limits: Limits, profile: Profile) -> [(Resource, Rlimit); 4] {
+    fn resource_limits(
+        &self,
+        limits: Limits,
+        profile: Profile,
+        stack: Option<u64>,
+    ) -> [(Resource, Rlimit); 4] {
         let hard = &self.hard_limits;
         let cpu = (limits.cpu.as_secs() + 3).min(hard.cpu);
         let file_size = (limits.output + 1).min(hard.file_size);
 
         let open_files = profile.open_files();
         let stack = Rlimit {
-            current: Some(stack_size(limits, profile).min(hard.stack)),
+            current: Some(stack.unwrap_or(stack_size(limits, profile)).min(hard.stack)),
             maximum: Some(hard.stack),
         };
         [

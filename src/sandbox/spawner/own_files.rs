@@ -10,7 +10,8 @@ use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
 use rustix::fs::{CWD, Mode, OFlags, openat};
 use rustix::process::Pid;
 
-const NAMES: [&CStr; 4] = [c"maps", c"stat", c"statm", c"status"];
+/// The sanitizers read their options from `environ`.
+const NAMES: [&CStr; 5] = [c"environ", c"maps", c"stat", c"statm", c"status"];
 const PATH_ONLY: OFlags = OFlags::PATH.union(OFlags::CLOEXEC);
 // These names and values are those of `linux/landlock.h`.
 const LANDLOCK_RULE_PATH_BENEATH: libc::c_int = 1;

@@ -122,7 +122,7 @@ impl Draft<'_> {
         let root = Node::parse(&self.path.display().to_string(), &splice::plain(&self.text))?;
         let defaults = &self.context.config.limits;
         let solver = &self.context.solver;
-        let loaded = problem::load_node(&root, name, dir, data_dir, defaults, solver)?;
+        let loaded = problem::load_node(&root, name, dir, data_dir, defaults, solver, None)?;
         Ok((root, loaded))
     }
 

@@ -102,6 +102,10 @@ impl Browser {
         self.post("/url", json!({"url": format!("file://{}", page.display())}));
     }
 
+    pub fn back(&self) {
+        self.post("/back", json!({}));
+    }
+
     #[track_caller]
     pub fn click(&self, selector: &str) {
         let found = self.post(
@@ -147,6 +151,13 @@ impl Browser {
             "/goog/cdp/execute",
             json!({"cmd": command, "params": params}),
         );
+    }
+
+    /// The printable width of A4 paper, with the styles for print.
+    pub fn emulate_paper(&self) {
+        self.emulate(700, "light");
+        self.devtools("Emulation.setEmulatedMedia", json!({"media": "print"}));
+        self.evaluate("dispatchEvent(new Event('beforeprint'))");
     }
 
     pub fn emulate(&self, width: u32, theme: &str) {

@@ -106,7 +106,7 @@ fn a_handout_holds_no_one_else_and_no_secret_unless_asked() {
     );
     assert_eq!(
         secrets_in(&folder, "out/pages/sum/annika.html"),
-        [true, false]
+        [true, true]
     );
     let handout = folder.read("out/handouts/annika.html");
     assert!(handout.contains("total 75 / 200"));

@@ -1,11 +1,15 @@
 //! Grading a class, and the reports.
 
 mod browser;
+mod downloads;
 mod exam;
 mod files;
+mod gradebooks;
 mod pages;
 mod resuming;
 mod roster;
+mod similarity;
+mod teaching;
 
 use serde_json::Value;
 
@@ -27,6 +31,16 @@ fn class(files: &[(&str, &str)]) -> Folder {
     for problem in ["sum", "plus"] {
         add_tests(&folder, &format!("class/problems/{problem}"));
     }
+    for (name, content) in files {
+        folder.write(format!("class/{name}"), content);
+    }
+    folder
+}
+
+/// A class with the problem `sum` beside it.
+fn one_problem(files: &[(&str, &str)]) -> Folder {
+    let folder = Folder::empty();
+    add_tests(&folder, "sum");
     for (name, content) in files {
         folder.write(format!("class/{name}"), content);
     }

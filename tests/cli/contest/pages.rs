@@ -34,7 +34,41 @@ fn a_teacher_can_find_their_way_round() {
     opens_a_submission(&browser, &marked_up);
     reads_the_heat_map(&browser);
     fits_a_phone_in_either_theme(&browser, &folder);
+    keeps_its_order_and_leads_back(&browser, &folder);
     reaches_every_row_of_a_long_table(&browser);
+    prints_every_column(&browser);
+}
+
+fn keeps_its_order_and_leads_back(browser: &Browser, folder: &Folder) {
+    browser.emulate(1200, "light");
+    browser.open(&folder.path("out/index.html"));
+    browser.click("thead th:nth-child(2) button");
+    let sorted = browser.texts(NAMES);
+    browser.click("tbody .name a");
+    assert_eq!(browser.texts("nav a"), ["← Standings", "Their handout"]);
+    browser.back();
+    assert_eq!(browser.texts(NAMES), sorted);
+    assert_eq!(sorted[0], MARKUP);
+}
+
+fn prints_every_column(browser: &Browser) {
+    let folder = class(&[("Łukasz O’Hara/sum.c", OVERFLOWS), ("bo/sum.c", OVERFLOWS)]);
+    for test in 5..=60 {
+        folder.write(format!("class/problems/sum/{test}.in"), "1 1\n");
+        folder.write(format!("class/problems/sum/{test}.ans"), "2\n");
+    }
+    run(&folder, "--problems sum", 0);
+    browser.open(&folder.path("out/pages/sum.html"));
+    assert_eq!(browser.texts("#hardest tbody td:nth-child(2)"), ["2 / 2"]);
+    browser.press("/lukasz ohara");
+    assert_eq!(browser.texts(NAMES), ["Łukasz O’Hara"]);
+    browser.emulate_paper();
+    let right_edge = "document.querySelector('#heat tbody tr:not([hidden]) td:last-child')\
+                      .getBoundingClientRect().right";
+    assert_eq!(
+        browser.evaluate(&format!("{right_edge} <= innerWidth")),
+        true
+    );
 }
 
 fn reaches_every_row_of_a_long_table(browser: &Browser) {
@@ -69,7 +103,7 @@ fn sorts_and_searches(browser: &Browser) {
     );
     browser.press("/ZOE");
     assert_eq!(browser.texts(NAMES), ["Zoë 张"]);
-    assert_eq!(browser.texts("output"), ["1 of 4"]);
+    assert_eq!(browser.texts("output"), ["1 / 4"]);
     browser.press("\u{E003}\u{E003}\u{E003}50%");
     assert_eq!(browser.texts(NAMES), [MARKUP]);
 }
@@ -90,6 +124,8 @@ fn opens_a_submission(browser: &Browser, source: &str) {
         browser.texts(".first-failure .diff .AC code"),
         [SECRET_ANSWER]
     );
+    assert_eq!(browser.texts(".tests .bar").len(), 2);
+    browser.click(".folded summary");
     assert_eq!(browser.texts(".tests .bar").len(), 8);
 }
 
@@ -99,10 +135,7 @@ fn reads_the_heat_map(browser: &Browser) {
         browser.texts("#heat tbody td[class]").concat(),
         "✓✓✓✓✓✓✓✓✓✓✓W✓✓✓W"
     );
-    assert_eq!(
-        browser.texts(".rates td").join(" ").trim(),
-        "100 100 100 50"
-    );
+    assert_eq!(browser.texts(".rates td").join(" ").trim(), "2");
     browser.click("#heat td.WA a");
     assert_eq!(browser.texts("h1"), ["s9"]);
     assert_eq!(browser.texts("tr:target > th"), ["4"]);
@@ -114,6 +147,8 @@ fn fits_a_phone_in_either_theme(browser: &Browser, folder: &Folder) {
         ("index", "dark"),
         ("pages/sum", "light"),
         ("pages/sum/s9", "dark"),
+        ("contestants/s9", "light"),
+        ("similar/sum/1", "dark"),
         ("handouts/Zoë 张", "light"),
     ] {
         browser.emulate(360, theme);

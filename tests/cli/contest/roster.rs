@@ -80,18 +80,22 @@ fn ambiguous_files_are_reported_and_never_guessed() {
     ]);
     std::os::unix::fs::symlink("../copies/sum.c", folder.path("class/linked/sum.c")).unwrap();
     let ran = folder.judge(&format!("{RUN} --json")).exits(1);
-    let nothing = ["linked", "renamed", "slips"].map(|name| format!("3 {name} 0 missing missing"));
     assert_eq!(
-        standings(&ran.json())[..2],
-        ["1 copies 100 missing AC", "1 twice null AC ambiguous"]
+        standings(&ran.json()),
+        [
+            "1 copies 100 missing AC",
+            "1 renamed null AC unjudged",
+            "1 twice null AC ambiguous",
+            "4 linked null missing unjudged",
+            "4 packed null unreadable unreadable",
+            "4 slips null unjudged unjudged"
+        ]
     );
-    assert_eq!(standings(&ran.json())[2..], nothing);
     let named = [
         "sum.c, sum/sum.c; keep one",
         "smu.c",
         "plus.c.txt",
         "sum (2).c",
-        "plus/main.c",
         "homework.c",
         "links are not",
     ];
@@ -107,12 +111,16 @@ fn ambiguous_files_are_reported_and_never_guessed() {
 
 #[test]
 fn the_contestants_are_found_even_if_no_file_is_rightly_named() {
+    needs!("gcc");
     let alone = class(&[("ann/sum/main.c", RIGHT), ("ann/plus/main.c", RIGHT)]);
-    assert_eq!(standings(&run(&alone, "", 0)), ["1 ann 0 missing missing"]);
+    assert_eq!(standings(&run(&alone, "", 0)), ["1 ann 200 AC AC"]);
     let wrapped = class(&[("week 7/ann/1.c", RIGHT), ("week 7/bob/1.c", RIGHT)]);
     assert_eq!(
-        standings(&run(&wrapped, "", 0)),
-        ["1 ann 0 missing missing", "1 bob 0 missing missing"]
+        standings(&run(&wrapped, "", 1)),
+        [
+            "1 ann null unjudged unjudged",
+            "1 bob null unjudged unjudged"
+        ]
     );
 }
 
@@ -213,6 +221,10 @@ fn in_a_workspace_the_problems_are_those_that_were_answered() {
     assert_eq!(
         standings(&run(&folder, "--problems sum,unset", 0)),
         ["1 ann 100 AC missing", "2 bob 0 missing missing"]
+    );
+    assert_eq!(
+        standings(&run(&folder, "--problems sum", 0)),
+        ["1 ann 100 AC", "2 bob 0 missing"]
     );
     for _ in 0..2 {
         let inside = folder

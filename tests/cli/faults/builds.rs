@@ -70,9 +70,9 @@ fn a_damaged_header_is_not_used() {
         site.folder.write(format!("{name}.cpp"), source);
     }
     site.judge("grade data a.cpp b.cpp c.cpp d.cpp").exits(0);
-    zero_second_quarter(&cached(&site, "stdc++.h.gch")[0]);
+    zero_second_quarter(&cached(&site, "shared-preamble.h.gch")[0]);
     site.judge("grade data e.cpp").exits(0);
-    assert!(cached(&site, "stdc++.h.gch").is_empty());
+    assert!(cached(&site, "shared-preamble.h.gch").is_empty());
 }
 
 /// The compiler first runs the file `hook`, which is not part of any key.

@@ -5,6 +5,7 @@ mod masks;
 mod ran;
 mod transcript;
 mod waiting;
+mod zips;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -15,6 +16,7 @@ pub use folder::Folder;
 pub use ran::Ran;
 pub use transcript::Transcript;
 pub use waiting::{TIMEOUT, eventually, wait_until, within};
+pub use zips::zip_of;
 
 pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
 pub const REPOSITORY: &str = env!("CARGO_MANIFEST_DIR");

@@ -1,26 +1,7 @@
 //! Zips as people make them, and those that must be refused.
 
-use std::io::{Cursor, Write};
-
-use zip::write::SimpleFileOptions;
-
 use super::{add_tests, assert_outcomes, outcomes, test_names, with_solutions};
-use crate::harness::{Folder, Ran, Transcript};
-
-/// A content that starts with `->` makes a link.
-fn zip_of(entries: &[(&str, &str)]) -> Vec<u8> {
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, content) in entries {
-        if let Some(target) = content.strip_prefix("->") {
-            zip.add_symlink(name, target, SimpleFileOptions::default())
-                .unwrap();
-        } else {
-            zip.start_file(name, SimpleFileOptions::default()).unwrap();
-            zip.write_all(content.as_bytes()).unwrap();
-        }
-    }
-    zip.finish().unwrap().into_inner()
-}
+use crate::harness::{Folder, Ran, Transcript, zip_of};
 
 fn replaced(mut bytes: Vec<u8>, old: &[u8], new: &[u8]) -> Vec<u8> {
     for at in memchr::memmem::find_iter(&bytes.clone(), old) {

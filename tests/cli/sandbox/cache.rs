@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::Stdio;
 
 use super::site::Site;
-use crate::harness::{Ran, Transcript};
+use crate::harness::{Ran, Transcript, wait_until};
 
 fn site() -> Site {
     let site = Site::new("auto", None);
@@ -30,48 +30,54 @@ fn records(site: &Site) -> Vec<String> {
     paths.iter().map(|path| site.folder.read(path)).collect()
 }
 
-/// With `-H` the compiler lists what it includes, and marks a precompiled header with `!`.
-fn builds_with_header(site: &Site) -> usize {
-    records(site)
+fn header_count(site: &Site) -> usize {
+    let mut paths = files_under(&site.path("cache/programs"));
+    // A header that is still being built lies in a hidden folder.
+    paths.retain(|path| {
+        !path
+            .ancestors()
+            .nth(2)
+            .and_then(Path::file_name)
+            .unwrap_or_default()
+            .to_string_lossy()
+            .starts_with('.')
+    });
+    paths
         .iter()
-        .filter(|record| record.contains("\"! "))
+        .filter(|path| path.ends_with("shared-preamble.h.gch"))
         .count()
 }
 
 /// Grades a new source that begins with `start` and prints `value`.
 fn uses_header(site: &Site, number: u32, start: &str, value: &str) -> bool {
-    let before = builds_with_header(site);
     let source = format!("{start}\nint main() {{ printf(\"%d\", {value}); }} // {number}");
     site.folder.write("a.cpp", source);
-    site.judge("grade data a.cpp").exits(0);
-    builds_with_header(site) > before
+    let ran = Ran::of(site.command("grade data a.cpp").env("JUDGE_LOG", "debug")).exits(0);
+    ran.stderr.contains("compiled with the precompiled header")
 }
 
 #[test]
-fn the_precompiled_header_is_used_after_three_sources_and_changes_no_meaning() {
+fn a_preamble_is_precompiled_in_the_background_and_changes_no_meaning() {
     needs!("g++");
     let site = site();
-
-    site.folder
-        .write("judge.toml", "[languages.cpp]\nflags = '-H -O0 -std=c++11'");
-    let include = "#include <bits/stdc++.h>";
-    assert_eq!(
-        [1, 2, 3, 4].map(|number| uses_header(&site, number, include, "42")),
-        [false, false, false, true]
-    );
-    assert!(uses_header(
-        &site,
-        5,
-        &format!("// twice\n{include}\n{include}"),
-        "42"
-    ));
     let checked = "sizeof(std::vector<int>) > 3 * sizeof(int *) ? 42 : 0";
-    assert!(!uses_header(
-        &site,
-        6,
-        &format!("#define _GLIBCXX_DEBUG\n{include}"),
-        checked
-    ));
+    let include = "#include <cstdio>\n#include <vector>";
+    for (count, (start, value)) in (1..).zip([
+        (include.to_owned(), "__LINE__ * 14"),
+        (format!("#define _GLIBCXX_DEBUG\n{include}"), checked),
+        (
+            format!("#pragma GCC optimize(\"fast-math\")\n{include}"),
+            "[] { volatile double x = 0; double y = x / x; return y != y ? 0 : 42; }()",
+        ),
+    ]) {
+        assert!(!uses_header(&site, 1, &start, value));
+        assert!(!uses_header(&site, 2, &start, value));
+        wait_until("the header is built", || header_count(&site) == count);
+        assert!(uses_header(&site, 3, &start, value));
+    }
+    site.folder
+        .write("a.cpp", format!("{include}\nstd::vector<int &> wrong;"));
+    site.judge("grade data a.cpp").exits(1).says("from a.cpp:2");
 }
 
 #[test]

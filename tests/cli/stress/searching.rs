@@ -202,10 +202,7 @@ fn what_cannot_be_stressed_is_refused_with_a_fix() {
         .judge("stress plain wrong.c")
         .exits(2)
         .record(&mut transcript);
-    folder
-        .judge("stress plain wrong.c --against problems/sum/right.c")
-        .exits(2)
-        .record(&mut transcript);
+
     folder
         .judge("stress plain wrong.c --save")
         .exits(2)

@@ -65,7 +65,7 @@ fn each_constraint_has_its_line() {
         (
             polygon,
             "",
-            "$v$ is a convex polygon with $5$ vertices, in clockwise order",
+            "$v$ is convex, and has $5$ vertices in clockwise order",
         ),
         (polygon, "", r"$0 \le x, y \le 9$ for each vertex of $v$"),
         (polygon, "", "No three vertices of $v$ are on one line"),
