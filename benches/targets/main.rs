@@ -8,11 +8,12 @@ mod format;
 mod grading;
 mod measure;
 mod service;
+mod similarity;
 mod solver;
 mod stress;
 mod validate;
 
-const BENCHMARKS: [(&str, fn()); 8] = [
+const BENCHMARKS: [(&str, fn()); 9] = [
     ("grading", grading::run),
     ("compiling", grading::new_sources),
     ("solver", solver::run),
@@ -20,6 +21,7 @@ const BENCHMARKS: [(&str, fn()); 8] = [
     ("stress", stress::run),
     ("contest", contest::run),
     ("validate", validate::run),
+    ("similarity", similarity::run),
     ("service", service::run),
 ];
 

@@ -29,7 +29,7 @@ const ECHO: &str = "int main() { int n; work(); scanf(\"%d\", &n); printf(\"%d\\
                     fflush(stdout); while (getchar() != EOF); }";
 const CHECKER: &str = "int main(int argc, char **argv) { int got, n; work(); \
                        fscanf(fopen(argv[1], \"r\"), \"%d\", &n); \
-                       return scanf(\"%d %d\", &got, &argc) == 1 && got == n ? 42 : 43; }";
+                       return scanf(\"%d %c\", &got, *argv) == 1 && got == n ? 42 : 43; }";
 const INTERACTOR: &str = "int main(int argc, char **argv) { int got, n; \
                           fscanf(fopen(argv[1], \"r\"), \"%d\", &n); printf(\"%d\\n\", n); \
                           fflush(stdout); work(); \
