@@ -8,7 +8,7 @@ input:
     n: 1..10^9
     x: 1..n
 
-interactor: { program: interactor.cpp, protocol: kattis }
+interactor: { program: interactor.cpp, protocol: kattis, scores: false }
 
 samples:
   - input: 10 7

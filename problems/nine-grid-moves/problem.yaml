@@ -9,7 +9,7 @@ input:
 
 # Many sequences are shortest, so the checker replays the moves and takes only their number from the answer.
 answer: { program: solutions/bfs.cpp }
-compare: { program: checker.cpp, protocol: kattis }
+compare: { program: checker.cpp, protocol: kattis, scores: false }
 
 constraints:
   names:

@@ -158,8 +158,8 @@ pub(super) fn set_language(
     Ok(())
 }
 
-/// Opens the problems and rounds that are named. With none named, opens every problem of the workspace whose
-/// own programs can run on this machine.
+/// Opens the problems and rounds that are named. With none named, opens every problem of the
+/// workspace whose own programs can run on this machine.
 pub(super) fn problems(
     context: &Context,
     named: &[PathBuf],

@@ -115,7 +115,8 @@ fn grade(args: &Args, shell: &Shell, context: &Context) -> Result<Status, Failur
     Ok(statuses.max().unwrap_or(Status::Passed))
 }
 
-/// Adds the first failure's cause. Returns what the program printed there, if no difference shows it.
+/// Adds the first failure's cause. Returns what the program printed there, if no difference shows
+/// it.
 fn explain(
     grader: &Grader<'_>,
     submission: &Submission,

@@ -127,7 +127,8 @@ impl Adjustments {
         if unknown_times > 0 && (self.deadline.is_some() || self.penalty.is_some()) {
             let cure = match self.deadline {
                 Some(_) => {
-                    "Moodle's worksheet and GitHub Classroom's grades have the times, so give one with --roster"
+                    "Moodle's worksheet and GitHub Classroom's grades have the times, \
+                     so give one with --roster"
                 }
                 None => "give --deadline",
             };
@@ -138,7 +139,10 @@ impl Adjustments {
         }
         if unknown_delays > 0 && self.penalty.as_ref().is_some_and(Penalty::has_period) {
             let students = units::counted(unknown_delays, "late student");
-            notes.push(format!("the download does not say how late anyone is, so the penalty applies once to {students}"));
+            notes.push(format!(
+                "the download does not say how late anyone is, \
+                 so the penalty applies once to {students}"
+            ));
         }
         notes
     }

@@ -119,7 +119,8 @@ fn notes_on_written_files(problems: &[Problem], rows: &[Row]) -> Vec<String> {
             .count();
         if count > 0 {
             notes.push(format!(
-                "{}: {} wrote a file, but stdout is judged; if the task is to use {0}.in and {0}.out, add --file-io",
+                "{}: {} wrote a file, but stdout is judged; \
+                 if the task is to use {0}.in and {0}.out, add --file-io",
                 problem.name,
                 units::counted(count, "program")
             ));

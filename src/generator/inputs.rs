@@ -96,7 +96,10 @@ fn nothing_made(tools: &Tools<'_>, step: &Step<'_>, rejection: Option<Diagnostic
         rejection.unwrap_or_else(|| Diagnostic::new("a validator or the repair turned each down"));
     reason
         .within(format!("no valid input was drawn for {name}"))
-        .help("describe more of the rules, or add `repair: FILE` to turn a drawn input into a valid one")
+        .help(
+            "describe more of the rules, \
+             or add `repair: FILE` to turn a drawn input into a valid one",
+        )
 }
 
 impl<'a> InputMaker<'a> {

@@ -53,6 +53,16 @@ fn body(cases: Option<&str>, top: &Scope, mark: &str) -> String {
 
 /// Every one of the `samples` is valid under the result.
 pub(crate) fn describe(samples: &[Sample], solver: &Arc<Solver>) -> Result<Inferred, Diagnostic> {
+    if let Some(sample) = samples
+        .iter()
+        .find(|sample| text::has_cr_line_ends(&sample.input))
+    {
+        return Err(Diagnostic::new(format!(
+            "{}: {}",
+            sample.name,
+            text::CR_HELP
+        )));
+    }
     let texts: Vec<String> = samples
         .iter()
         .map(|sample| String::from_utf8_lossy(&text::normalise(&sample.input)).into_owned())

@@ -54,9 +54,9 @@ pub(super) fn expand_round(
         .collect())
 }
 
-/// What to hide from sandboxed programs for the problem that `argument` names. An archive is unpacked in
-/// the temporary folder, which is always hidden. An argument that names nothing is reported later,
-/// when the problem is opened.
+/// What to hide from sandboxed programs for the problem that `argument` names. An archive is
+/// unpacked in the temporary folder, which is always hidden. An argument that names nothing is
+/// reported later, when the problem is opened.
 pub(crate) fn secret_paths(config: &Config, argument: &Path) -> Vec<PathBuf> {
     let arguments = expand_round(config, argument).unwrap_or_default();
     arguments

@@ -86,7 +86,8 @@ fn constraints() -> Value {
         |description| json!({"type": "object", "additionalProperties": translated(description)});
     let properties = json!({
         "names": by_key("What the constraints call this variable: $N$, or some words"),
-        "reword": by_key("The text that replaces this variable's lines, or the line with these words"),
+        "reword": by_key("The text that replaces this variable's lines, \
+         or the line with these words"),
         "hide": one_or_more(text("A variable, or some English words of a line")),
         "add": {"description": "Lines that a validator checks"},
     });

@@ -311,8 +311,8 @@ impl BuildCache {
         Ok(number)
     }
 
-    /// Counts one more use of `key`, by any process, and returns the count. Keys share a fixed number
-    /// of counters, so that these files stay few.
+    /// Counts one more use of `key`, by any process, and returns the count. Keys share a fixed
+    /// number of counters, so that these files stay few.
     pub fn count_use(&self, key: &str) -> u64 {
         let hash = blake3::hash(key.as_bytes());
         let [slot, first, second, ..] = *hash.as_bytes();

@@ -6,6 +6,11 @@ use super::layout::Layout;
 use super::references;
 
 pub(super) const HEADER: &str = "shared-preamble.h";
+pub(super) const PRAGMAS_HEADER: &str = "shared-preamble.h.pragmas";
+/// `#pragma GCC optimize` may change these, and `pop_options` does not restore them all.
+const OPTIMISATION_MACROS: &str = "OPTIMIZE OPTIMIZE_SIZE NO_INLINE FAST_MATH SUPPORT_SNAN \
+    NO_MATH_ERRNO FINITE_MATH_ONLY RECIPROCAL_MATH NO_SIGNED_ZEROS NO_TRAPPING_MATH \
+    ASSOCIATIVE_MATH ROUNDING_MATH";
 const CATCH_ALL: &str = "#include <bits/stdc++.h>";
 /// Most sources that list their headers have this one, and it takes the longest.
 const COMMONEST: &str = "#include <iostream>";
@@ -58,15 +63,42 @@ impl Preamble {
     /// `source` with the header in place of the preamble. Every other line keeps its number.
     pub fn replaced_in(&self, source: &[u8]) -> Vec<u8> {
         let mut start = vec![format!("#include <{HEADER}>")];
-        // GCC does not restore the options that a pragma set in a precompiled header.
-        let pragmas = self.text.lines().filter(|line| line.starts_with("#pragma"));
-        start.extend(pragmas.map(str::to_owned));
+        if pragmas(&self.text).next().is_some() {
+            start.push(format!("#include <{PRAGMAS_HEADER}>"));
+        }
         start.resize(self.line_count, String::new());
         let rest = source
             .splitn(self.line_count + 1, |&byte| byte == b'\n')
             .nth(self.line_count);
         [start.join("\n").as_bytes(), b"\n", rest.unwrap_or_default()].concat()
     }
+}
+
+fn pragmas(preamble: &str) -> impl Iterator<Item = &str> {
+    preamble.lines().filter(|line| line.starts_with("#pragma"))
+}
+
+/// The texts of [`HEADER`] and [`PRAGMAS_HEADER`].
+///
+/// A precompiled header loses the options that a pragma sets, but keeps the macros, which the rest
+/// of a source would not otherwise see. So the first undoes the pragmas, and the second repeats
+/// them.
+pub(super) fn header_texts(preamble: &str) -> [String; 2] {
+    if pragmas(preamble).next().is_none() {
+        return [preamble.to_owned(), String::new()];
+    }
+    let for_each_macro = |action: &str| -> String {
+        let names = OPTIMISATION_MACROS.split(' ');
+        names
+            .map(|name| format!("#pragma {action}(\"__{name}__\")\n"))
+            .collect()
+    };
+    let header = format!("#pragma GCC push_options\n{preamble}#pragma GCC pop_options\n");
+    let repeated: Vec<&str> = pragmas(preamble).collect();
+    [
+        for_each_macro("push_macro") + &header,
+        for_each_macro("pop_macro") + &repeated.join("\n"),
+    ]
 }
 
 fn may_replace_system_header(name: &str) -> bool {
@@ -185,7 +217,8 @@ mod tests {
     fn a_preamble_ends_at_its_last_system_header() {
         let source = "// a\r\n/* b\n*/ # include\"bits/stdc++.h\" // c\n#include <set>\n";
         assert_eq!(texts(source), [CATCH_ALL]);
-        let source = "#include <iostream>\n#include <set>\n#define int long\n#include \"own.h\"\n#include <map>";
+        let source = "#include <iostream>\n#include <set>\n#define \
+             int long\n#include \"own.h\"\n#include <map>";
         assert_eq!(
             texts(source),
             ["#include <iostream>|#include <set>", COMMONEST]
@@ -223,7 +256,7 @@ mod tests {
         let replaced = read(source, |_| false)[0].replaced_in(source.as_bytes());
         assert_eq!(
             replaced,
-            b"#include <shared-preamble.h>\n#pragma GCC target(\"avx2\")\n\nint x;"
+            b"#include <shared-preamble.h>\n#include <shared-preamble.h.pragmas>\n\nint x;"
         );
     }
 }

@@ -11,7 +11,7 @@ use super::cache::{BuildRecord, Pin};
 use super::compiler::{Compiler, Invocation};
 use super::contents::EntryFiles;
 use super::layout::Layout;
-use super::preamble::{HEADER, Preamble};
+use super::preamble::{self, HEADER, PRAGMAS_HEADER, Preamble};
 use super::source::Source;
 use crate::base::error::Error;
 use crate::base::units::MIB;
@@ -157,11 +157,16 @@ impl Compiler<'_> {
             .get_or_build(&self.header_key(text), "the precompiled header", build)
     }
 
-    /// The header's text is kept too, which the compiler reads if it cannot use the precompiled file.
+    /// The header's text is kept too, which the compiler reads if it cannot use the precompiled
+    /// file.
     fn precompile(&self, text: &str, folder: &Path) -> Result<BuildRecord, Error> {
         let output = format!("{HEADER}.gch");
+        let [header, pragmas] = preamble::header_texts(text);
         let invocation = Invocation {
-            files: vec![(HEADER, Data::Bytes(text.as_bytes()))],
+            files: vec![
+                (HEADER, Data::Bytes(header.as_bytes())),
+                (PRAGMAS_HEADER, Data::Bytes(pragmas.as_bytes())),
+            ],
             sources: ["-c", "-x", "c++-header", HEADER].map(str::to_owned).into(),
             main: HEADER.to_owned(),
             output: &output,
@@ -169,7 +174,7 @@ impl Compiler<'_> {
         };
         self.invoke(
             &invocation,
-            |name| name == Path::new(HEADER) || name == Path::new(&output),
+            |name| name.to_string_lossy().starts_with(HEADER),
             folder,
         )
     }

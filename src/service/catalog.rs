@@ -54,8 +54,8 @@ impl Catalog {
         names.doing(|| "list the problems")
     }
 
-    /// A name that is not found is looked for in a listing too, so that a folder that cannot be read
-    /// is an error.
+    /// A name that is not found is looked for in a listing too, so that a folder that cannot be
+    /// read is an error.
     pub fn has(&self, name: &str) -> Result<bool, Error> {
         if self.context.config.has_problem(name) {
             return Ok(true);

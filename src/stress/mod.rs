@@ -110,9 +110,12 @@ impl Report {
             self.discarded()
         );
         Err(Diagnostic::new(message).help(match self.unanswered {
-Some(_) => "make the brute force answer more inputs, or the inputs smaller",
-None => "make the generator's output depend on the seed that it gets as its argument, or raise --duration",
-}))
+            Some(_) => "make the brute force answer more inputs, or the inputs smaller",
+            None => {
+                "make the generator's output depend on the seed \
+                 that it gets as its argument, or raise --duration"
+            }
+        }))
     }
 }
 

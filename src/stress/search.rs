@@ -82,7 +82,8 @@ pub(crate) struct Search {
     pub repeated: u64,
     pub invalid: u64,
     pub found: Option<Counterexample>,
-    /// Among large inputs, the one that the program passed most slowly, with its share of the limit.
+    /// Among large inputs, the one that the program passed most slowly, with its share of the
+    /// limit.
     pub(super) slowest: Option<(Arc<FreshInput>, f64)>,
     seen: HashSet<InputId>,
     /// Inputs of this length or more are too large for the brute force.

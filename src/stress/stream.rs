@@ -113,8 +113,8 @@ impl<'a> InputStream<'a> {
         }
     }
 
-    /// If there is no other way to get many inputs, finds the generators that seed themselves. Their
-    /// inputs do not depend on the stream's seed.
+    /// If there is no other way to get many inputs, finds the generators that seed themselves.
+    /// Their inputs do not depend on the stream's seed.
     pub fn with_self_seeding(mut self) -> Self {
         if self.has_random_inputs() {
             return self;

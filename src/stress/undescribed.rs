@@ -143,7 +143,8 @@ impl Undescribed<'_> {
             &self.problem_with(Some(format), RecipeKind::Random(1)),
             options,
         )?;
-        // The description may be narrower than the statement, so it proves nothing about all inputs.
+        // The description may be narrower than the statement, so it proves nothing about all
+        // inputs.
         report.exhausted = None;
         report.repeated = 0;
         if let Some(found) = report

@@ -153,7 +153,8 @@ fn solutions_are_declared_by_score_or_as_rejected_and_none_is_forgotten() {
             "int main(void) { return 1; }",
         );
     }
-    let declared = "  solutions/a.c: rejected\n  solutions/b.c: 0..30\n  solutions/c.c: { score: 0 }\n  solutions/d.c: 50\n";
+    let declared = "  solutions/a.c: rejected\n  solutions/b.c: 0..30\n  \
+             solutions/c.c: { score: 0 }\n  solutions/d.c: 50\n";
     let found = audit(
         folder.write("p/problem.yaml", format!("{PROBLEM}{declared}")),
         "",
@@ -162,7 +163,8 @@ fn solutions_are_declared_by_score_or_as_rejected_and_none_is_forgotten() {
         findings(&found, "solutions/"),
         [
             "error: solutions/d.c is declared to get 50 points but gets 0",
-            "note: not run, since `solutions` in problem.yaml does not list them: solutions/colleague.c",
+            "note: not run, since `solutions` in problem.yaml \
+             does not list them: solutions/colleague.c",
             &findings(&found, "suggested time limit")[0],
         ]
     );

@@ -61,7 +61,8 @@ fn a_round_stands_for_its_problems() {
         .exits(0);
     assert_eq!(
         folder.read("dj/contest.yaml"),
-        "id: \"cup\"\nname: \"Cup: one\"\nstart_time: \"2027-03-14T09:30:00+08:00\"\nduration: \"2:30:00\"\n"
+        "id: \"cup\"\nname: \"Cup: one\"\nstart_time: \
+         \"2027-03-14T09:30:00+08:00\"\nduration: \"2:30:00\"\n"
     );
     assert!(
         folder

@@ -29,7 +29,8 @@ const WARNINGS_SHOWN: usize = 50;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A course platform's download, a folder or archive of CONTESTANT/PROBLEM.ext, or a Lemon contest
+    /// A course platform's download, a folder or archive of CONTESTANT/PROBLEM.ext, or a Lemon
+    /// contest
     #[arg(value_name = "DIR")]
     class: PathBuf,
     /// The folder for the reports, and for the results that a later run reuses

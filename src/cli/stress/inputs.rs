@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::args::{Args, USAGE};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Failure;
 use crate::base::text;
@@ -12,15 +13,65 @@ use crate::cli::style::{self, paint};
 use crate::generator;
 use crate::grader::Grader;
 use crate::infer::{self, Inferred, Sample};
-use crate::problem::{Problem, RecipeKind};
+use crate::problem::{Compare, Problem, RecipeKind};
 use crate::stress::{self, Report, Undescribed};
 use crate::testdata::Test;
 
 const MOST_SAMPLES: usize = 20;
 const LARGEST_SAMPLE: u64 = 4 * MIB;
 
+/// Also returns the description, if one was inferred.
+pub(super) fn search(
+    args: &Args,
+    shell: &Shell,
+    run: &Undescribed<'_>,
+    opened: &Problem,
+) -> Result<(Report, Option<Inferred>), Failure> {
+    let has_validators = !opened.validators.is_empty()
+        || opened
+            .groups
+            .iter()
+            .any(|group| !group.validators.is_empty());
+    let can_shrink_as_words = args.from.is_some() && has_validators;
+    let is_batch = !opened.task.is_interactive() && !opened.task.is_output_only();
+    let has_answers = args.against.is_some()
+        || opened.answer.is_some()
+        || opened
+            .solutions
+            .iter()
+            .any(|solution| solution.expected.is_accepted());
+    if !args.has_problem
+        && !has_answers
+        && is_batch
+        && matches!(run.problem.compare, Compare::Builtin(_))
+    {
+        return Err(Diagnostic::new("there is no brute force to compare with")
+            .help(USAGE)
+            .into());
+    }
+    if let Some(generator) = &args.generator {
+        return from_generator(shell, run, generator);
+    }
+    let uses_groups = args.group.is_some() || args.save;
+    let is_checked = has_answers || !matches!(run.problem.compare, Compare::Builtin(_));
+    if has_only_files(opened) && is_batch && is_checked && !can_shrink_as_words && !uses_groups {
+        let (report, inferred) = from_samples(shell, run, opened)?;
+        return Ok((report, Some(inferred)));
+    }
+    Ok((
+        stress::stress(
+            run.context,
+            opened,
+            run.problem,
+            run.submission,
+            run.options,
+        )?,
+        None,
+    ))
+}
+
 /// Whether `problem` has neither a description nor a generator.
-pub(super) fn has_only_files(problem: &Problem) -> bool {
+fn has_only_files(problem: &Problem) -> bool {
     let mut recipes = problem.groups.iter().flat_map(|group| &group.recipes);
     problem.format.is_none()
         && !recipes.any(|recipe| matches!(recipe.kind, RecipeKind::Program { .. }))
@@ -45,7 +96,7 @@ pub(in crate::cli) fn read_samples(
     Ok(samples)
 }
 
-pub(super) fn from_samples(
+fn from_samples(
     shell: &Shell,
     run: &Undescribed<'_>,
     opened: &Problem,
@@ -58,8 +109,14 @@ pub(super) fn from_samples(
             .collect(),
     )?;
     let inferred = infer::describe(&samples, &run.context.solver).map_err(|mistake| {
-        Diagnostic::new(format!("cannot infer what the inputs look like: {}", mistake.message))
-            .help("give a generator with --gen, or samples such as 1.in, or describe `input` in a problem.yaml")
+        Diagnostic::new(format!(
+            "cannot infer what the inputs look like: {}",
+            mistake.message
+        ))
+        .help(
+            "give a generator with --gen, or samples such as 1.in, \
+             or describe `input` in a problem.yaml",
+        )
     })?;
     show(shell, "the samples", &inferred);
     if let Some(brute_force) = run.options.against {
@@ -67,12 +124,15 @@ pub(super) fn from_samples(
     }
     let (report, needs_tiny) = run.with_description(&inferred)?;
     if needs_tiny {
-        shell.terminal.warn("the failing input has a size of 1, as no sample does; check that the statement allows it");
+        shell.terminal.warn(
+            "the failing input has a size of 1, \
+             as no sample does; check that the statement allows it",
+        );
     }
     Ok((report, inferred))
 }
 
-pub(super) fn from_generator(
+fn from_generator(
     shell: &Shell,
     run: &Undescribed<'_>,
     generator: &Path,
@@ -121,7 +181,11 @@ fn check_brute_force(
         }
         let result = grader.examine(&program, index)?.result;
         if result.verdict == Verdict::Wa {
-            shell.terminal.warn(&format!("{name} gives a wrong answer for {input}, so its other answers may be wrong too: {}", result.reason));
+            shell.terminal.warn(&format!(
+                "{name} gives a wrong answer for {input}, \
+                 so its other answers may be wrong too: {}",
+                result.reason
+            ));
         }
         if result.verdict != Verdict::Ac {
             break;

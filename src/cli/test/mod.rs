@@ -109,7 +109,10 @@ fn test(
         .values()
         .any(|bytes| memchr::memmem::find(bytes, b"freopen(").is_some());
     if has_freopen && subject.source.mode.is_local && report.verdict != Verdict::Ac {
-        shell.terminal.warn("the source has `freopen`, and LOCAL is defined; if that is the cause, add --online-judge");
+        shell.terminal.warn(
+            "the source has `freopen`, and LOCAL is defined; \
+             if that is the cause, add --online-judge",
+        );
     }
     shell.json(report.json(&subject.problem));
     Ok(Status::from(report.verdict))

@@ -32,7 +32,8 @@ impl Delimited {
         let Some(text) = encoding.decode_without_bom_handling_and_without_replacement(bytes) else {
             let message = format!("{} is not {} text", path.display(), encoding.name());
             return Err(Diagnostic::new(message).help(
-                "save it as CSV UTF-8, or name its encoding, as in --encoding gbk or --encoding windows-1252",
+                "save it as CSV UTF-8, or name its encoding, \
+                 as in --encoding gbk or --encoding windows-1252",
             ));
         };
         let start = text.len() - text.trim_start_matches('\u{FEFF}').len();

@@ -79,8 +79,8 @@ impl<'a> Search<'a> {
         ))
     }
 
-    /// Inputs with the usual answer that are one change away from another answer. Those of different
-    /// families are first.
+    /// Inputs with the usual answer that are one change away from another answer. Those of
+    /// different families are first.
     pub fn near_misses(&self) -> Vec<&Candidate> {
         let mut family_sizes = BTreeMap::new();
         let mut ranked = Vec::new();

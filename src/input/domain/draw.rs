@@ -205,7 +205,8 @@ pub(crate) fn distinct_numbers(from: Interval, count: usize, rng: &mut Rng) -> V
     fresh.take(count).collect()
 }
 
-/// Moves equal numbers apart within `allowed`, if it has room. Numbers that differ keep their order.
+/// Moves equal numbers apart within `allowed`, if it has room. Numbers that differ keep their
+/// order.
 pub(crate) fn spread_apart(numbers: &mut [i64], allowed: Interval) {
     if allowed.count() < numbers.len() as i128 {
         return;

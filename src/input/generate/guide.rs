@@ -14,7 +14,8 @@ pub(crate) trait Guide {
     fn begin_row(&mut self, rows: VarId, index: usize, count: usize, forms: usize)
     -> Option<usize>;
 
-    /// The value in `allowed` to try first for `id`. An attempt is `relaxed` after some have failed.
+    /// The value in `allowed` to try first for `id`. An attempt is `relaxed` after some have
+    /// failed.
     fn integer(&mut self, id: VarId, allowed: Interval, relaxed: bool) -> Option<i128>;
 
     /// A valid value to use instead of `sampled`.

@@ -47,14 +47,16 @@ fn every_idea_that_is_offered_can_be_made() {
         "{lines: [n k, a, b, p], vars: {n: 1..6000, k: 1..10^12, a: {array: n, of: 1..10^12}, \
          b: {array: n, of: 1..10^12, distinct: true}, p: {permutation: n}}}",
         "{lines: [s, t], vars: {s: {string: 1..900, of: a-z0-9}, t: {string: 1..900, of: a-z0-9}}}",
-        "{lines: [n m, g], vars: {n: 1..40, m: 1..40, g: {grid: [n, m], of: '.#S', exactly: {S: 1}}}}",
+        "{lines: [n m, g], vars: {n: 1..40, m: 1..40, \
+         g: {grid: [n, m], of: '.#S', exactly: {S: 1}}}}",
         "{lines: [n, t], vars: {n: 1..900, t: {tree: n, write: parents, ordered: true}}}",
         "{lines: [n m, g], vars: {n: 2..900, m: 1..900, g: {graph: n, edges: m, weight: 1..10^6}}}",
         "{lines: [n m, g], vars: {n: 2..900, m: 1..900, g: {graph: n, edges: m, bipartite: true}}}",
         "{lines: [n r, t], vars: {n: 2..900, r: 1..n, t: {tree: n, root: r, directed: true}}}",
         "{lines: [n, s], vars: {n: 1..900, s: {string: 2*n, of: (), balanced: true}}}",
         "{lines: [n k, a], vars: {n: 1..900, k: 1..sum(a), a: {array: n, of: [-1, 1..10^9]}}}",
-        "{lines: [n, a], vars: {n: 1..900, a: {array: n, of: 1..10^9}}, require: ['a[i] != a[i+1]']}",
+        "{lines: [n, a], vars: {n: 1..900, a: {array: n, \
+         of: 1..10^9}}, require: ['a[i] != a[i+1]']}",
         "{lines: [n, w], vars: {n: 1..900, w: {array: n, of: {string: 1..9, of: a-z}}}}",
         "{lines: [n, p], vars: {n: 3..900, p: {convex: n, of: -10^9..10^9}}}",
         "{lines: [n q, r], vars: {n: 1..900, q: 1..900, r: {rows: q, forms: [1 x y, 2 l h], \

@@ -1,4 +1,5 @@
-//! Turns a strategy's skeleton into a tree or a graph with the sizes and options that are asked for.
+//! Turns a strategy's skeleton into a tree or a graph with the sizes and options that are asked
+//! for.
 
 use std::collections::HashSet;
 

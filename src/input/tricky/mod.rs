@@ -92,8 +92,8 @@ impl<'a> Tricky<'a> {
         self.ideas[idea].size == Size::Large && self.survey.can_be_large()
     }
 
-    /// Whether the idea's test is worth having even if it has the same answer as most others. A large
-    /// structure can make a solution slow whatever the answer is.
+    /// Whether the idea's test is worth having even if it has the same answer as most others. A
+    /// large structure can make a solution slow whatever the answer is.
     pub fn suits_any_answer(&self, idea: usize) -> bool {
         self.ideas[idea].suits_any_answer
             || (self.is_costly(idea) && self.ideas[idea].has_structure())

@@ -188,8 +188,8 @@ fn common_step(elements: &[i64]) -> i128 {
     step.max(1)
 }
 
-/// Swaps two rows, two columns, or two cells of one of them. Each keeps some properties of a grid and
-/// breaks others. The grid is not empty.
+/// Swaps two rows, two columns, or two cells of one of them. Each keeps some properties of a grid
+/// and breaks others. The grid is not empty.
 pub(super) fn swap_in_grid(grid: &mut Cells, rng: &mut Rng) {
     let width = grid.width;
     let rows = [rng.index(grid.height), rng.index(grid.height)];

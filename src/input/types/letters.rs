@@ -117,8 +117,8 @@ impl Letters {
         ))
     }
 
-    /// Writes each missing character of `includes` over one that can be spared. It tries the cells of
-    /// `open` in order.
+    /// Writes each missing character of `includes` over one that can be spared. It tries the cells
+    /// of `open` in order.
     pub(super) fn insert_included<T: Copy + From<u8> + Into<i64>>(
         &self,
         cells: &mut [T],

@@ -14,7 +14,8 @@ use crate::program::{Build, Source};
 /// The longest `validator_flags` that DOMjudge's database holds.
 const LONGEST_FLAGS: usize = 255;
 
-/// Hydro multiplies doubles and rounds down, so a share of exactly 0.29 would earn 28 of 100 points.
+/// Hydro multiplies doubles and rounds down, so a share of exactly 0.29 would earn 28 of 100
+/// points.
 const JUST_OVER_ONE: f64 = 1.0 + 1e-7;
 
 /// How the other judge calls the program.

@@ -56,8 +56,8 @@ pub(super) const KEYS: [&str; 27] = [
     "constraints",
 ];
 
-/// Loads the problem in `dir`, whose generated tests belong in `data_dir`. A `brute_force` stands in
-/// for a missing reference.
+/// Loads the problem in `dir`, whose generated tests belong in `data_dir`. A `brute_force` stands
+/// in for a missing reference.
 pub(crate) fn load(
     name: &str,
     dir: &Path,

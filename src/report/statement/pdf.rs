@@ -69,7 +69,8 @@ fn mistake(stderr: &str) -> Diagnostic {
             .help("it must be version 0.14 or later; write a .typ file to see the source");
     };
     let help = if first.starts_with(locale::is_unspaced) {
-        "install a Chinese font (apt install fonts-noto-cjk), or name its folder in TYPST_FONT_PATHS"
+        "install a Chinese font (apt install fonts-noto-cjk), \
+         or name its folder in TYPST_FONT_PATHS"
     } else {
         "install a font that has it, or name its folder in TYPST_FONT_PATHS"
     };

@@ -44,7 +44,11 @@ fn each_planted_bug_gets_its_line_in_both_tiers() {
 fn the_verdict_is_the_ordinary_runs_and_the_cause_is_in_words() {
     needs!("gcc");
     let folder = desk();
-    folder.write("a.c", "#include <stdio.h>\nint a[4], n;\nint main() {\nscanf(\"%d\", &n);\na[n + 1] = 1;\nputs(\"49\");\n}\n");
+    folder.write(
+        "a.c",
+        "#include <stdio.h>\nint a[4], n;\nint main() {\nscanf(\"%d\", \
+         &n);\na[n + 1] = 1;\nputs(\"49\");\n}\n",
+    );
     let document = folder.judge("test a.c --json").exits(1).json();
     let tests = items(&document["tests"]);
     assert_eq!(tests[0]["verdict"], "WA");

@@ -75,6 +75,18 @@ fn a_preamble_is_precompiled_in_the_background_and_changes_no_meaning() {
         wait_until("the header is built", || header_count(&site) == count);
         assert!(uses_header(&site, 3, &start, value));
     }
+    // Whether a pragma defines this macro depends on GCC's version, but must not on the header.
+    let start = format!("#pragma GCC optimize(\"Ofast\")\n{include}");
+    let end = "#ifdef __FAST_MATH__\n#error\n#endif\nint main() { puts(\"42\"); }";
+    let code = |number: u32| {
+        site.folder
+            .write("a.cpp", format!("{start}\n{end} // {number}"));
+        site.judge("grade data a.cpp").code
+    };
+    let plain = [code(1), code(2)];
+    wait_until("the header is built", || header_count(&site) == 4);
+    assert_eq!(plain, [code(3); 2]);
+
     site.folder
         .write("a.cpp", format!("{include}\nstd::vector<int &> wrong;"));
     site.judge("grade data a.cpp").exits(1).says("from a.cpp:2");

@@ -197,7 +197,8 @@ impl Writer<'_> {
 
     /// In C++ the variable of the rows is the counter of their loop.
     fn rows(&mut self, id: VarId, rows: &Rows) {
-        // The weights allow and forbid nothing. Other methods apply the other options left out here.
+        // The weights allow and forbid nothing. Other methods apply the other options left out
+        // here.
         let Rows {
             count,
             block,

@@ -1,4 +1,5 @@
-//! Arrays and permutations that are nearly in order or in runs, or whose cycles have special lengths.
+//! Arrays and permutations that are nearly in order or in runs, or whose cycles have special
+//! lengths.
 
 use crate::input::spec::kind::Kind;
 use crate::input::tricky::idea::Idea;

@@ -67,7 +67,8 @@ fn funnel(_: &mut Scene, room: Room) -> Skeleton {
     graph
 }
 
-/// Layers of two vertices with equal weights, so that the number of shortest routes doubles at each.
+/// Layers of two vertices with equal weights, so that the number of shortest routes doubles at
+/// each.
 fn diamonds(_: &mut Scene, room: Room) -> Skeleton {
     let used = room.vertices.min(room.edges / 2 + 2);
     let mut graph = Skeleton::default();
