@@ -128,7 +128,7 @@ fn sanitizers_find_what_the_verdicts_hide() {
     assert_eq!(audit(&folder, "")["ok"], true);
     let found = findings(&audit(&folder, "--sanitize"), "has a bug");
     assert!(
-        found[0].contains("odd.c:5: goes past the end of an array of 9 ints"),
+        found[0].contains("odd.c:5: reads past the end of an array of 9 ints"),
         "{found:?}"
     );
     let folder = problem();

@@ -17,7 +17,7 @@ fn each_planted_bug_gets_its_line_in_both_tiers() {
     }
     for tier in ["namespaces", "landlock"] {
         if folder
-            .judge(&format!("test a.cpp p --isolation {tier}"))
+            .judge(&format!("grade p a.cpp --test 1 --isolation {tier}"))
             .code
             == Some(3)
         {

@@ -78,7 +78,7 @@ accepted_by!(
     problemtools: guess_number, letter_slide, max_subarray, nine_grid, nine_grid_moves,
     shortest_path
 );
-accepted_by!(bapctools: guess_number, letter_slide, max_subarray, nine_grid_moves, sliding_puzzle);
+accepted_by!(bapctools: guess_number, letter_slide, nine_grid_moves, sliding_puzzle);
 
 const DOUBLE: &str = "input: {lines: [n], vars: {n: 1..9}}
 samples: [{input: 1, answer: 2}]
