@@ -127,6 +127,20 @@ fn is_invisible(c: char) -> bool {
     )
 }
 
+/// The first `count` lines, each cut as [`head`] cuts it. A last line says if there are more.
+pub(crate) fn first_lines(bytes: &[u8], count: usize, width: usize) -> Vec<String> {
+    let mut lines = bytes.split(|&byte| byte == b'\n');
+    let mut shown: Vec<String> = lines
+        .by_ref()
+        .take(count)
+        .map(|line| head(line, width))
+        .collect();
+    if lines.next().is_some() {
+        shown.push("…".to_owned());
+    }
+    shown
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

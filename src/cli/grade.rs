@@ -11,7 +11,7 @@ use crate::base::printable;
 use crate::base::progress::Event;
 use crate::context::Context;
 use crate::generator;
-use crate::grader::{self, Grader, Job, Options, Submission, SubmissionResult};
+use crate::grader::{self, Grader, Options, Submission, SubmissionResult};
 use crate::problem::Problem;
 use crate::testdata::Test;
 
@@ -80,14 +80,7 @@ fn grade(args: &Args, shell: &Shell, context: &Context) -> Result<Status, Failur
         only: only.as_deref(),
         ..Options::default()
     };
-    let jobs: Vec<_> = submissions
-        .iter()
-        .map(|submission| Job {
-            grader: &grader,
-            submission,
-            options,
-        })
-        .collect();
+    let jobs = grader.jobs(&submissions, options);
     context.progress.send(Event::Stage {
         label: &problem.name,
         total: (jobs.len() * tests.len()) as u64,
@@ -127,9 +120,12 @@ fn explain(
     };
     let failed = &mut result.tests[index];
     grader.add_cause(failed, source, index)?;
+    if !failed.diff.is_empty() {
+        return Ok(Vec::new());
+    }
     match grader.judge.build(source) {
-        Ok(program) if failed.diff.is_empty() => Ok(grader.examine(&program, index)?.output),
-        _ => Ok(Vec::new()),
+        Ok(program) => Ok(grader.examine(&program, index)?.output),
+        Err(_) => Ok(Vec::new()),
     }
 }
 

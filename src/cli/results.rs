@@ -206,15 +206,8 @@ pub(super) fn excerpt(bytes: &[u8]) -> String {
 
 fn first_lines(bytes: &[u8], most_lines: usize) -> String {
     let bytes = bytes.strip_suffix(b"\n").unwrap_or(bytes);
-    let mut shown = Vec::new();
-    for line in bytes.split(|&byte| byte == b'\n') {
-        if shown.len() == most_lines {
-            shown.push("    …".to_owned());
-            break;
-        }
-        shown.push(format!("    {}", printable::head(line, LINE_WIDTH)));
-    }
-    shown.join("\n")
+    let lines = printable::first_lines(bytes, most_lines, LINE_WIDTH);
+    format!("    {}", lines.join("\n    "))
 }
 
 /// Whether [`excerpt`] leaves out any of `bytes`.

@@ -74,6 +74,15 @@ pub(crate) fn grade_all(
 }
 
 impl Grader<'_> {
+    pub fn jobs<'a>(&'a self, submissions: &'a [Submission], options: Options<'a>) -> Vec<Job<'a>> {
+        let job = |submission| Job {
+            grader: self,
+            submission,
+            options,
+        };
+        submissions.iter().map(job).collect()
+    }
+
     /// Grades on the calling thread alone.
     pub fn grade(&self, submission: &Submission, options: Options<'_>) -> SubmissionResult {
         let job = Job {

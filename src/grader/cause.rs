@@ -7,7 +7,7 @@ use super::result::TestResult;
 use super::submission::BuildFailure;
 use crate::base::progress::Event;
 use crate::base::verdict::Verdict;
-use crate::program::{self, Source};
+use crate::program::Source;
 
 /// An optimised endless recursion is often a TLE, and needs this long to overflow without that.
 const TIME_TO_FILL_STACK: Duration = Duration::from_secs(2);
@@ -15,11 +15,10 @@ const TIME_TO_FILL_STACK: Duration = Duration::from_secs(2);
 impl CaseJudge<'_> {
     /// Gives a failed `result` its finding, if there is one. The verdict stays as it is.
     pub fn add_cause(&self, result: &mut TestResult, source: &Source, case: TestCase<'_>) {
-        let language = program::language_of(&self.context.languages, source);
         let is_runs_own_fault = result.verdict.is_failure() && result.verdict != Verdict::Je;
         if !is_runs_own_fault
             || !result.finding.is_empty()
-            || !language.is_ok_and(|language| language.can_be_sanitized())
+            || !source.can_be_sanitized(&self.context.languages)
         {
             return;
         }

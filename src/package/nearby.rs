@@ -41,7 +41,7 @@ pub(crate) fn open_near(
     {
         return open_for(context, &enclosing, overrides);
     }
-    let mut problem = Problem::new(&stem(source), &home, &context.config.limits);
+    let mut problem = Problem::new(&folder::stem(source), &home, &context.config.limits);
     if !samples.is_empty() {
         let recipes = vec![Recipe::new("", RecipeKind::Files(samples))];
         problem.groups.push(Group::new(
@@ -66,13 +66,6 @@ pub(crate) fn enclosing_problem(source: &Path) -> Option<PathBuf> {
     folders
         .find(|folder| is_problem(folder))
         .map(Path::to_owned)
-}
-
-fn stem(path: &Path) -> String {
-    path.file_stem()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned()
 }
 
 /// The tests in `home` and in its folders for samples. An input may have no answer. Where several
@@ -126,7 +119,7 @@ pub(crate) fn samples_for(
 
 /// `a.in`, `a1.in`, `A_2.in` and `a/3.in` are named after `a.cpp`, and `ab.in` is not.
 fn is_named_after(test: &StoredTest, source: &Path) -> bool {
-    let own = stem(source).to_lowercase();
+    let own = folder::stem(source).to_lowercase();
     let is_generic = SAMPLE_FOLDERS.contains(&own.as_str()) || !own.contains(char::is_alphabetic);
     let name = test.name.to_lowercase();
     let mut rests = name.split('/').filter_map(|part| part.strip_prefix(&own));

@@ -204,6 +204,11 @@ impl Problem {
         programs
     }
 
+    /// A checker or an interactor may work out the answer for itself.
+    pub fn needs_answers(&self, group: usize) -> bool {
+        !self.task.is_interactive() && matches!(self.compare_of(group), Compare::Builtin(_))
+    }
+
     /// Makes a test with a part of its points fail, for commands that look for failures.
     pub fn reject_partial_scores(&mut self) {
         if let Task::Interactive { interactor, .. } = &mut self.task {

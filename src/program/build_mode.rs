@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::language::Language;
+use super::detection;
+use super::language::{Language, Languages};
+use super::source::Source;
 use super::template::Words;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -36,8 +38,14 @@ pub(super) const ASAN_OPTIONS: &str = "detect_leaks=0";
 /// These give a failed assertion and a trap their place in the source.
 const MORE_ASAN_OPTIONS: &str = "handle_abort=1:handle_sigill=1:detect_stack_use_after_return=1";
 
+impl Source {
+    pub fn can_be_sanitized(&self, languages: &Languages) -> bool {
+        detection::language_of(languages, self).is_ok_and(Language::can_be_sanitized)
+    }
+}
+
 impl Language {
-    pub fn can_be_sanitized(&self) -> bool {
+    fn can_be_sanitized(&self) -> bool {
         !self.sanitizer_flags().is_empty()
     }
 

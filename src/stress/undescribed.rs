@@ -74,10 +74,7 @@ impl Undescribed<'_> {
             .all(|sample| sample.input.len() > LARGE_INPUT)
             && let Some((format, inferred)) = self.description(&samples)
         {
-            let cautious = inferred
-                .as_ref()
-                .and_then(|inferred| inferred.cautious.as_ref());
-            small = self.run_described(cautious.unwrap_or(&format), &self.briefly())?;
+            small = self.run_described(&format, &self.briefly())?;
             if small.found.is_some() {
                 return Ok((small, inferred));
             }
@@ -104,30 +101,26 @@ impl Undescribed<'_> {
         let Some((format, inferred)) = self.description(&samples) else {
             return Ok((report, None));
         };
-        let cautious = inferred
-            .as_ref()
-            .and_then(|inferred| inferred.cautious.as_ref());
+
         let options = Options {
             from: Some(StoredInput::new(name, found.example.input.clone())),
             ..self.options.clone()
         };
-        if let Some(mut shrunk) = self
-            .run_described(cautious.unwrap_or(&format), &options)?
-            .found
-        {
+        if let Some(mut shrunk) = self.run_described(&format, &options)?.found {
             shrunk.first_length = found.first_length;
             *found = shrunk;
         }
         Ok((report, inferred))
     }
 
-    /// The problem's own description, or else an inferred one.
+    /// The problem's own description, or else the cautious form of an inferred one.
     fn description(&self, samples: &[Sample]) -> Option<(Format, Option<Inferred>)> {
         if let Some(format) = &self.problem.format {
             return Some((format.clone(), None));
         }
         let inferred = infer::describe(samples, &self.context.solver).ok()?;
-        Some((inferred.format.clone(), Some(inferred)))
+        let format = inferred.cautious.as_ref().unwrap_or(&inferred.format);
+        Some((format.clone(), Some(inferred)))
     }
 
     fn briefly(&self) -> Options<'_> {

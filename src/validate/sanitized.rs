@@ -8,9 +8,9 @@ use crate::base::error::Failure;
 use crate::base::progress::Event;
 use crate::base::units::counted;
 use crate::base::verdict::Verdict;
-use crate::grader::{self, Grader, Job, Options, Submission, SubmissionResult, Work};
+use crate::grader::{self, Grader, Options, Submission, SubmissionResult, Work};
 use crate::problem::Solution;
-use crate::program::{self, Source};
+use crate::program::Source;
 
 pub(super) fn check(
     plain: &Grader<'_>,
@@ -21,10 +21,7 @@ pub(super) fn check(
     let problem = plain.problem.with_room_for_sanitizers();
     let sanitized_source = |path: &Path| context.setter_source(path).map(Source::sanitized);
     let grader = Grader::with_sources(context, &problem, plain.tests, sanitized_source);
-    let can_be_sanitized = |source: &Source| {
-        program::language_of(&context.languages, source)
-            .is_ok_and(|language| language.can_be_sanitized())
-    };
+    let can_be_sanitized = |source: &Source| source.can_be_sanitized(&context.languages);
     let mut checker_count = 0;
     for checker in problem.checker_programs() {
         checker_count += usize::from(can_be_sanitized(&context.setter_source(&checker.program)?));
@@ -46,15 +43,7 @@ pub(super) fn check(
             submissions.push(submission);
         }
     }
-    let options = Options::default();
-    let jobs: Vec<_> = submissions
-        .iter()
-        .map(|submission| Job {
-            grader: &grader,
-            submission,
-            options,
-        })
-        .collect();
+    let jobs = grader.jobs(&submissions, Options::default());
     context.progress.send(Event::Stage {
         label: &format!("{}: sanitizers", problem.name),
         total: (jobs.len() * grader.tests.len()) as u64,

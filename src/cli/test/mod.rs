@@ -13,7 +13,7 @@ use crate::base::parallel;
 use crate::base::verdict::Verdict;
 use crate::context::Context;
 use crate::grader::{BuildFailure, Grader};
-use crate::problem::{Compare, Problem};
+use crate::problem::Problem;
 use crate::program::{Program, Source};
 use crate::testdata::Test;
 use crate::{generator, package, stress};
@@ -50,10 +50,7 @@ struct Subject {
 }
 
 pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
-    let problem = args
-        .problem
-        .clone()
-        .or_else(|| package::enclosing_problem(&args.source));
+    let problem = args.problem_path();
     let context = &shell.context(problem.as_slice(), &args.rules.task.secret_paths())?;
     if args.watch {
         watch::run(&args, shell, context);
@@ -62,6 +59,11 @@ pub(super) fn run(args: Args, shell: &Shell) -> Result<Status, Failure> {
 }
 
 impl Args {
+    fn problem_path(&self) -> Option<PathBuf> {
+        let enclosing = || package::enclosing_problem(&self.source);
+        self.problem.clone().or_else(enclosing)
+    }
+
     fn open(&self, context: &Context) -> Result<Problem, Failure> {
         match &self.problem {
             Some(problem) => self.rules.open(context, problem),
@@ -160,8 +162,7 @@ fn run_tests(args: &Args, context: &Context, subject: &Subject) -> Result<TestRe
 fn outcome(grader: &Grader<'_>, program: &Program, index: usize) -> Result<Outcome, Error> {
     let test = &grader.tests[index];
     let run = grader.examine(program, index)?;
-    let needs_answer = matches!(grader.problem.compare_of(test.group), Compare::Builtin(_))
-        && !grader.problem.task.is_interactive();
+    let needs_answer = grader.problem.needs_answers(test.group);
     let has_ended_well = matches!(run.result.verdict, Verdict::Ac | Verdict::Wa);
     Ok(Outcome {
         is_unchecked: test.answer.is_none() && needs_answer && has_ended_well,

@@ -39,10 +39,7 @@ pub(super) fn run(args: &Args, shell: &Shell, context: &Context) -> ! {
 }
 
 fn state(args: &Args, context: &Context) -> State {
-    let problem = args
-        .problem
-        .clone()
-        .or_else(|| package::enclosing_problem(&args.source));
+    let problem = args.problem_path();
     let home = args
         .problem
         .clone()

@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 pub(crate) use values::check_name;
 
-use super::{Answer, Compare, ExamRules, MOST_TESTS, Origin, Problem};
+use super::{Answer, ExamRules, MOST_TESTS, Origin, Problem};
 use crate::base::diagnostic::Diagnostic;
 use crate::config::DefaultLimits;
 use crate::input::Format;
@@ -152,9 +152,7 @@ fn read_input(input: &Node, solver: &Arc<Solver>, problem: &mut Problem) -> Resu
 fn check_recipes(problem: &Problem) -> Result<(), Diagnostic> {
     let mut count = 0;
     for (index, group) in problem.groups.iter().enumerate() {
-        // A checker or an interactor may work out the answer for itself.
-        let needs_answers = !problem.task.is_interactive()
-            && matches!(problem.compare_of(index), Compare::Builtin(_));
+        let needs_answers = problem.needs_answers(index);
         for recipe in &group.recipes {
             count += recipe.count();
             if count > MOST_TESTS {

@@ -55,15 +55,7 @@ impl<'a> TestInputs<'a> {
 
 fn excerpt(bytes: &[u8]) -> String {
     let bytes = text::normalise(bytes);
-    let mut lines = Vec::new();
-    for line in bytes.trim_ascii_end().split(|&byte| byte == b'\n') {
-        if lines.len() == INPUT_LINES {
-            lines.push("…".to_owned());
-            break;
-        }
-        lines.push(printable::head(line, INPUT_WIDTH));
-    }
-    lines.join("\n")
+    printable::first_lines(bytes.trim_ascii_end(), INPUT_LINES, INPUT_WIDTH).join("\n")
 }
 
 impl Failure {
