@@ -24,7 +24,7 @@ pub(super) fn run(args: &Args, shell: &Shell, context: &Context) -> ! {
         {
             shell.terminal.error(&failure);
         }
-        shell.say(paint(style::DIM, "waiting for a change; Ctrl-C ends\n"));
+        shell.say(paint(style::DIM, "waiting for a change; Ctrl-C ends") + "\n");
         // An editor may save in several steps, so the state must hold still first.
         let mut last = tested.clone();
         loop {
